@@ -1,0 +1,26 @@
+#!/bin/sh
+# Install what pip cannot, on Debian and Ubuntu, and only if it is missing.
+#   system-packages.sh driver         Mesa's EGL driver
+#   system-packages.sh venv PYTHON    Python's venv module
+set -eu
+command -v apt-get >/dev/null || exit 0
+
+packages=""
+case "$1" in
+driver)
+    for package in libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri; do
+        dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || packages="$packages $package"
+    done
+    ;;
+venv)
+    "$2" -c 'import ensurepip' 2>/dev/null || packages=" python3-venv"
+    ;;
+esac
+[ -n "$packages" ] || exit 0
+
+echo "Installing with apt-get:$packages"
+sudo=""
+[ "$(id -u)" -eq 0 ] || sudo=sudo
+$sudo apt-get update -qq
+# shellcheck disable=SC2086
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $packages

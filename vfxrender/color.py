@@ -1,0 +1,14 @@
+"""The sRGB transfer function."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def linear_from_srgb(encoded: ArrayLike) -> NDArray[np.float64]:
+    value = np.clip(np.asarray(encoded, float), 0, None)
+    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+
+
+def srgb_from_linear(linear: ArrayLike) -> NDArray[np.float64]:
+    value = np.clip(np.asarray(linear, float), 0, None)
+    return np.where(value <= 0.0031308, value * 12.92, 1.055 * value ** (1 / 2.4) - 0.055)

@@ -1,0 +1,27 @@
+"""The most that vfxrender takes on. Each limit is checked before the memory or the time is spent."""
+
+PICTURE_SIDE = 8192
+FRAMES = 500_000
+FPS = 1000
+MAGNITUDE = 1e12  # of any number in a scene; squares of larger ones leave the range of a shader's floats
+
+SCENE_BYTES = 2_000_000  # of a scene or an effect file
+SCENE_DEPTH = 32
+SCENE_VALUES = 200_000  # after aliases are expanded
+EXTENDS_DEPTH = 16
+EXPRESSION_LENGTH = 1000
+ANIMATION_COST = 400_000_000  # operations, over all animations and all frames
+
+OBJECTS = 2000
+LIGHTS = 8
+EFFECTS_PER_OBJECT = 16
+COPIES = 32
+SEGMENTS = 24  # 50 vertices of 13 components: inside the 1,024 that OpenGL guarantees a geometry shader
+LISTED_OBJECTS = 16  # in one parameter of an effect
+
+FILE_BYTES = 2_000_000_000
+MODEL_TRIANGLES = 10_000_000  # with instanced nodes multiplied out
+DRAWN_TRIANGLES = 50_000_000  # a frame, with tessellation and copies multiplied out
+BLADES = 20_000_000  # a frame, within `far`
+IMAGE_SIDE = 16_384
+IMAGE_PIXELS = 120_000_000

@@ -1,0 +1,62 @@
+"""Matrices for column vectors, named by the spaces that they join."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+
+
+def rotation(degrees: Floats) -> Floats:
+    """3 by 3: about x, then y, then z."""
+    (sx, sy, sz), (cx, cy, cz) = np.sin(np.radians(degrees)).round(15), np.cos(np.radians(degrees)).round(15)
+    return np.array(
+        [
+            [cy * cz, sx * sy * cz - cx * sz, cx * sy * cz + sx * sz],
+            [cy * sz, sx * sy * sz + cx * cz, cx * sy * sz - sx * cz],
+            [-sy, sx * cy, cx * cy],
+        ]
+    )
+
+
+def rotations_about(vectors: Floats) -> Floats:
+    """(..., 3, 3): about each vector, by its length in radians."""
+    angles = np.linalg.norm(vectors, axis=-1)[..., None, None]
+    cross = np.cross(np.eye(3), vectors[..., None, :])
+    return np.eye(3) + np.sinc(angles / np.pi) * cross + np.sinc(angles / (2 * np.pi)) ** 2 / 2 * (cross @ cross)
+
+
+def affine(linear: Floats, offset: Floats | float = 0.0) -> Floats:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = linear, offset
+    return matrix
+
+
+def moved(matrix: Floats, points: Floats) -> Floats:
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def inverse(matrix: Floats) -> Floats:
+    """Of an affine matrix, which may flatten space."""
+    linear = matrix[:3, :3]
+    undone = np.linalg.inv(linear) if abs(np.linalg.det(linear)) > 1e-60 else np.linalg.pinv(linear)
+    return affine(undone, -undone @ matrix[:3, 3])
+
+
+def facing(back: Floats, turn: float = 0.0) -> Floats:
+    """The rows right, up and back of an upright view. Straight up or down, `turn` (degrees about y) picks its right."""
+    x, y, z = back / np.linalg.norm(back)
+    level = math.hypot(x, z)
+    dx, dz = (x / level, z / level) if level > 1e-9 else (math.sin(math.radians(turn)), math.cos(math.radians(turn)))
+    return np.array([[dz, 0, -dx], [-y * dx, level, -y * dz], [x, y, z]])
+
+
+def projection(half_width: float, half_height: float, near: float, far: float, perspective: bool) -> Floats:
+    """Clip from view. In perspective the half sizes are those at a distance of 1."""
+    matrix = np.diag([1 / half_width, 1 / half_height, 2 / (near - far), 1])
+    matrix[2, 3] = (far + near) / (near - far)
+    if perspective:
+        matrix[2:, 2:] = [[(far + near) / (near - far), 2 * far * near / (near - far)], [-1, 0]]
+    return matrix

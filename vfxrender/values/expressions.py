@@ -1,0 +1,112 @@
+"""Arithmetic over time. Python parses the text; only the node types below are ever evaluated, all on floats."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections.abc import Callable
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from vfxrender import limits
+from vfxrender.arrays import Floats
+from vfxrender.errors import InputError, quoted, suggestion
+from vfxrender.values.timeline import Moments
+
+
+def _smoothstep(low: Floats, high: Floats, x: Floats) -> Floats:
+    share = np.clip((x - low) / (high - low), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
+_OF_ONE = "sin cos tan asin acos atan sinh cosh tanh sqrt cbrt exp log2 log10 abs sign floor ceil trunc round radians"
+FUNCTIONS: dict[str, tuple[Callable[..., Any], range]] = {
+    **{name: (getattr(np, name), range(1, 2)) for name in (*_OF_ONE.split(), "degrees")},
+    **{name: (getattr(np, name), range(2, 3)) for name in ("atan2", "hypot", "pow", "mod", "fmod")},
+    "log": (lambda x, base=np.e: np.log(x) / np.log(base), range(1, 3)),
+    "min": (lambda *values: reduce(np.minimum, values), range(2, 17)),
+    "max": (lambda *values: reduce(np.maximum, values), range(2, 17)),
+    "fract": (lambda x: x - np.floor(x), range(1, 2)),
+    "sat": (lambda x: np.clip(x, 0, 1), range(1, 2)),
+    "step": (lambda edge, x: (x >= edge) * 1.0, range(2, 3)),
+    "clamp": (np.clip, range(3, 4)),
+    "mix": (lambda a, b, share: a + (b - a) * share, range(3, 4)),
+    "smoothstep": (_smoothstep, range(3, 4)),
+}
+NAMES = ("t", "phase", "duration", "pi", "tau")
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: np.add,
+    ast.Sub: np.subtract,
+    ast.Mult: np.multiply,
+    ast.Div: np.divide,
+    ast.FloorDiv: np.floor_divide,
+    ast.Mod: np.mod,
+    ast.Pow: np.power,
+    ast.USub: np.negative,
+    ast.UAdd: np.positive,
+}
+
+Step = float | str | tuple[str | type, int]
+"""A number or a name to push, or a function or operator and how many values it takes."""
+
+
+class Expression:
+    """Compiled to steps in postfix order."""
+
+    def __init__(self, text: str) -> None:
+        if len(text) > limits.EXPRESSION_LENGTH:
+            raise InputError(f"the expression has {len(text):,} characters; the limit is {limits.EXPRESSION_LENGTH:,}")
+        self.text = text
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                pending: list[ast.expr] = [ast.parse(" ".join(text.lower().split()), mode="eval").body]
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            raise InputError(f"cannot read the expression {quoted(text)}: {getattr(error, 'msg', error)}") from None
+        self.steps: list[Step] = []
+        while pending:
+            step, operands = _step(pending.pop())
+            self.steps.append(step)
+            pending += operands
+        self.steps.reverse()
+
+    def evaluate(self, moments: Moments) -> Floats:
+        names = dict(
+            zip(NAMES, (moments.times, moments.phases, moments.timeline.duration, np.pi, 2 * np.pi), strict=True)
+        )
+        stack: list[Any] = []
+        with np.errstate(all="ignore"):
+            for step in self.steps:
+                if isinstance(step, tuple):
+                    name, count = step
+                    function = FUNCTIONS[name][0] if isinstance(name, str) else _OPERATORS[name]
+                    stack[-count:] = [function(*stack[-count:])]
+                else:
+                    stack.append(np.asarray(names[step] if isinstance(step, str) else step, float))
+        return np.broadcast_to(stack[0], moments.times.shape)
+
+
+def _step(node: ast.expr) -> tuple[Step, list[ast.expr]]:
+    match node:
+        case ast.Constant(value=int() | float() as value) if not isinstance(value, bool):
+            return float(str(value)), []  # by way of text, so that a huge integer is infinite and not an error
+        case ast.Name(id=name) if name in NAMES:
+            return name, []
+        case ast.Name(id=name):
+            hint = f"; call it as {name}(...)" if name in FUNCTIONS else suggestion(name, NAMES)
+            raise InputError(f"an expression does not know the name {quoted(name)}{hint}")
+        case ast.BinOp(op=ast.BitXor()):
+            raise InputError("write a power as ** in an expression, not as ^")
+        case ast.BinOp(left=left, op=operator, right=right) if type(operator) in _OPERATORS:
+            return (type(operator), 2), [left, right]
+        case ast.UnaryOp(op=sign, operand=operand) if type(sign) in _OPERATORS:
+            return (type(sign), 1), [operand]
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
+            if name not in FUNCTIONS:
+                raise InputError(f"an expression has no function {quoted(name)}{suggestion(name, FUNCTIONS)}")
+            if len(arguments) not in (counts := FUNCTIONS[name][1]):
+                wanted = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
+                raise InputError(f"{name} is given {len(arguments)} values, but takes {wanted}")
+            return (name, len(arguments)), arguments
+    raise InputError(f"an expression holds only numbers, arithmetic, maths functions and {', '.join(NAMES)}")

@@ -1,0 +1,34 @@
+"""Kinds whose value is the content of a file."""
+
+from __future__ import annotations
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry.images import decode_image
+from vfxrender.geometry.material import Image
+from vfxrender.geometry.panorama import decode_panorama
+from vfxrender.values.kinds import InputPath, Kind, Reading
+from vfxrender.values.nodes import Node
+
+
+class ImageFile(Kind[Image]):
+    wanted = "the path of a PNG, JPEG or WebP file"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Image:
+        path = InputPath().read(node, name, reading)
+        return reading.once(("image", path), lambda: decode_image(reading.files.read(path), str(path)))
+
+
+class PanoramaFile(Kind[Floats]):
+    wanted = "the path of a Radiance .hdr file"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Floats:
+        path = InputPath().read(node, name, reading)
+        return decode_panorama(reading.files.read(path), str(path))
+
+
+class FontFile(Kind[bytes]):
+    wanted = "the path of a TrueType or OpenType file"
+
+    def read(self, node: Node, name: str, reading: Reading) -> bytes:
+        path = InputPath().read(node, name, reading)
+        return reading.once(("font", path), lambda: reading.files.read(path))

@@ -1,0 +1,249 @@
+"""Kinds of value. A kind reads a node, and describes itself in words and as JSON Schema."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from vfxrender import limits
+from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
+from vfxrender.files import Files, local_path
+from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, repeated
+from vfxrender.values.tracks import Track
+
+T = TypeVar("T")
+Schema = dict[str, Any]
+BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+
+
+@dataclass
+class Reading:
+    """What is gathered while one scene is read, so that one run can report every problem."""
+
+    files: Files = field(default_factory=Files)
+    duration: float | None = None  # None while it is not known
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
+    animated: list[Track] = field(default_factory=list)
+    references: list[Scalar] = field(default_factory=list)  # to objects, by name
+    loaded: dict[Any, Any] = field(default_factory=dict)
+
+    @contextmanager
+    def noting(self, where: Where) -> Iterator[None]:
+        """Note what is wrong in the block, and go on after it."""
+        try:
+            yield
+        except InputError as error:
+            self.problems += error.located(where)
+
+    def once(self, identity: Any, load: Callable[[], T]) -> T:
+        """Objects that name the same file or shape share it."""
+        if identity not in self.loaded:
+            self.loaded[identity] = load()
+        return self.loaded[identity]
+
+
+class Kind(Generic[T]):
+    wanted = "a value"
+
+    def read(self, node: Node, name: str, reading: Reading) -> T:
+        """`name` is what messages call the value."""
+        raise NotImplementedError
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "number"]}
+
+    def refusal(self, node: Node, name: str, hint: str = "") -> InputError:
+        if not isinstance(node, Scalar):
+            found = f"a list of {len(node.items)}" if isinstance(node, Sequence) else "a mapping"
+        else:
+            found = "empty" if node.empty else quoted(node.text)
+        return InputError(f"{name} must be {self.wanted}, not {found}{hint}", node.where)
+
+    def text(self, node: Node, name: str) -> str:
+        if not isinstance(node, Scalar) or node.empty:
+            raise self.refusal(node, name)
+        return node.text
+
+
+class Text(Kind[str]):
+    wanted = "text"
+
+    def read(self, node: Node, name: str, reading: Reading) -> str:
+        if isinstance(node, Scalar) and node.text:
+            return node.text
+        raise self.refusal(node, name, "; put it in quotes")
+
+
+class Raw(Kind[Node]):
+    """Left as it is, to be read later."""
+
+    def read(self, node: Node, name: str, reading: Reading) -> Node:
+        return node
+
+    def schema(self) -> Schema:
+        return {}
+
+
+class InputPath(Kind[Path]):
+    wanted = "a file's path"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Path:
+        return local_path(self.text(node, name), node.where.folder)
+
+
+class ObjectName(Kind[Scalar]):
+    wanted = "an object's name"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Scalar:
+        if not isinstance(node, Scalar) or not node.text:
+            raise self.refusal(node, name)
+        reading.references.append(node)
+        return node
+
+
+class Flag(Kind[bool]):
+    wanted = "true or false"
+
+    def read(self, node: Node, name: str, reading: Reading) -> bool:
+        word = canonical(self.text(node, name))
+        if word not in BOOLEANS:
+            raise self.refusal(node, name)
+        return BOOLEANS[word]
+
+    def schema(self) -> Schema:
+        return {"type": "boolean"}
+
+
+class Choice(Kind[str]):
+    def __init__(self, *options: str) -> None:
+        self.options = options
+        self.wanted = " or ".join(filter(None, (", ".join(options[:-1]), options[-1])))
+
+    def read(self, node: Node, name: str, reading: Reading) -> str:
+        word = canonical(text := self.text(node, name))
+        if word in BOOLEANS and word not in self.options:
+            word = str(BOOLEANS[word]).lower()
+        if word not in self.options:
+            raise InputError(f"{name} cannot be {quoted(text)}{suggestion(word, self.options)}", node.where)
+        return word
+
+    def schema(self) -> Schema:
+        return {"enum": [{"true": True, "false": False}.get(option, option) for option in self.options]}
+
+
+class Number(Kind[float]):
+    def __init__(self, low: float = -math.inf, high: float = math.inf, *, above: bool = False, whole: bool = False):
+        """`above` leaves `low` itself out."""
+        self.low, self.high, self.above, self.whole = low, high, above, whole
+        bounds = [f"{'above' if above else 'from'} {low:.12g}"] if low > -math.inf else []
+        bounds += [f"{'to' if bounds and not above else 'up to'} {high:.12g}"] if high < math.inf else []
+        self.wanted = " ".join(["a whole number" if whole else "a number", *bounds])
+
+    def read(self, node: Node, name: str, reading: Reading) -> float:
+        text = self.text(node, name)
+        if text.lower().lstrip("+-.") in ("nan", "inf", "infinity"):
+            raise self.refusal(node, name, "; write a finite number")
+        try:
+            value = float(text.replace("\N{MINUS SIGN}", "-"))
+        except ValueError:
+            raise self.refusal(node, name, _number_hint(text)) from None
+        if abs(value) > limits.MAGNITUDE:
+            raise self.refusal(node, name, f"; the limit is {limits.MAGNITUDE:g}")
+        if not self.low <= value <= self.high or (self.above and value == self.low) or (self.whole and value % 1):
+            raise self.refusal(node, name)
+        return int(value) if self.whole else value
+
+    def schema(self) -> Schema:
+        bounds = {"exclusiveMinimum" if self.above else "minimum": self.low, "maximum": self.high}
+        return {"type": "integer" if self.whole else "number"} | {k: v for k, v in bounds.items() if math.isfinite(v)}
+
+
+def _number_hint(text: str) -> str:
+    if text.replace(",", "", 1).lstrip("-").isdigit():
+        return "; write decimals with a point, and no thousands separator"
+    return "; an expression is written {expr: ...}" if any(sign in text for sign in "*/(") else ""
+
+
+class Time(Kind[float]):
+    """Seconds from the start, within the clip."""
+
+    wanted = "a time in seconds, or a share of the clip such as 50%"
+
+    def read(self, node: Node, name: str, reading: Reading) -> float:
+        text = self.text(node, name).strip().lower()
+        try:
+            value = float(text.removesuffix("%") if text.endswith("%") else text.removesuffix("s"))
+        except ValueError:
+            raise self.refusal(node, name, _number_hint(text)) from None
+        seconds = value / 100 * (reading.duration or 1) if text.endswith("%") else value
+        if not 0 <= seconds <= (reading.duration or limits.MAGNITUDE):
+            span = f", which runs from 0 to {reading.duration:g} s" if reading.duration else ""
+            raise InputError(f"the time {text} is outside the clip{span}", node.where)
+        return seconds
+
+
+class ListOf(Kind[tuple[T, ...]]):
+    """A single item may stand without brackets."""
+
+    def __init__(self, item: Kind[T], most: int = limits.SCENE_VALUES, least: int = 0) -> None:
+        self.item, self.most, self.least = item, most, least
+        self.wanted = f"a list, each {item.wanted}"
+
+    def read(self, node: Node, name: str, reading: Reading) -> tuple[T, ...]:
+        nodes = node.items if isinstance(node, Sequence) else (node,)
+        if len(nodes) > self.most:
+            raise InputError(f"{name} has {len(nodes):,} entries; the limit is {self.most:,}", node.where)
+        if len(nodes) < self.least:
+            raise InputError(f"{name} needs at least {self.least} in its list", node.where)
+        items = []
+        for item in nodes:
+            with reading.noting(item.where):
+                items.append(self.item.read(item, name, reading))
+        if len(items) < self.least:
+            raise InputError(())
+        return tuple(items)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [{"type": "array", "items": self.item.schema()}, self.item.schema()]}
+
+
+class Named(Kind[dict[str, T]]):
+    """A mapping whose keys are the user's own names, taken exactly."""
+
+    def __init__(self, item: Kind[T], wanted: str, most: int = limits.SCENE_VALUES) -> None:
+        self.item, self.wanted, self.most = item, wanted, most
+
+    def read(self, node: Node, name: str, reading: Reading) -> dict[str, T]:
+        if not isinstance(node, Mapping):
+            raise self.refusal(node, name)
+        if len(node.entries) > self.most:
+            raise InputError(f"{name} has {len(node.entries):,} entries; the limit is {self.most:,}", node.where)
+        items = {}
+        for key, value in node.entries:
+            with reading.noting(key.where):
+                items[key.text] = self.item.read(value, quoted(key.text), reading)
+        return items
+
+    def schema(self) -> Schema:
+        return {"type": "object", "additionalProperties": self.item.schema()}
+
+
+def entries(node: Mapping, known: Iterable[str], owner: str, reading: Reading, noun: str = "key") -> dict[str, Node]:
+    """A mapping's values by canonical key. Unknown and repeated keys are noted and left out."""
+    known = list(known)
+    found: dict[str, tuple[Scalar, Node]] = {}
+    for key, value in node.entries:
+        word = canonical(key.text)
+        if word in found:
+            reading.problems.append(repeated(key, found[word][0]))
+        elif word in known:
+            found[word] = key, value
+        else:
+            hint = "; put a space after the colon" if ":" in word else suggestion(word, known)
+            reading.problems.append(Problem(f"{owner} has no {noun} {quoted(key.text)}{hint}", key.where))
+    return {word: value for word, (_, value) in found.items()}

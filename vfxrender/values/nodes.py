@@ -1,0 +1,213 @@
+"""YAML as a tree of text that knows where it stands. The declared kind of a value converts it later."""
+
+from __future__ import annotations
+
+import collections.abc
+import os
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+
+from vfxrender import limits
+from vfxrender.errors import InputError, Problem, Where, quoted
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+QUOTE_THE_HASH = 'YAML reads an unquoted # as the start of a comment, so write a colour in quotes: "#f80"'
+
+
+@dataclass(frozen=True)
+class Scalar:
+    text: str
+    where: Where
+    plain: bool = True  # written without quotes
+
+    @property
+    def empty(self) -> bool:
+        return self.plain and self.text in ("", "~", "null", "Null", "NULL")
+
+
+@dataclass(frozen=True)
+class Sequence:
+    items: tuple[Node, ...]
+    where: Where
+
+
+@dataclass(frozen=True)
+class Mapping:
+    entries: tuple[tuple[Scalar, Node], ...]
+    where: Where
+
+    def get(self, key: str) -> Node | None:
+        return next((value for name, value in self.entries if canonical(name.text) == key), None)
+
+    def keys(self) -> set[str]:
+        return {canonical(name.text) for name, _ in self.entries}
+
+
+Node = Scalar | Sequence | Mapping
+
+
+def canonical(word: str) -> str:
+    """Keys and named choices ignore letter case and treat - as _."""
+    return word.strip().lower().replace("-", "_")
+
+
+def parse(data: bytes | str, origin: Where, problems: list[Problem]) -> Node:
+    """The tree of one YAML document. `origin` is the place of its first character."""
+    builder = _Builder(origin, problems)
+    try:
+        for event in yaml.parse(data, _LOADER):
+            builder.take(event)
+    except yaml.MarkedYAMLError as error:
+        raise _syntax_error(error, data, builder) from None
+    except (yaml.YAMLError, UnicodeError) as error:
+        reason = getattr(error, "reason", error)
+        raise InputError(f"this is not YAML text ({reason}); save it as UTF-8", origin) from None
+    return builder.root or Scalar("", builder.where(0, 0))
+
+
+def from_python(value: Any, where: Where) -> Node:
+    """The tree that the YAML of `value` would give."""
+    count = 0
+
+    def convert(value: Any, depth: int) -> Node:
+        nonlocal count
+        count += 1
+        _check_size(count, depth, where)
+        value = value.tolist() if hasattr(value, "tolist") else value
+        if isinstance(value, collections.abc.Mapping):
+            return Mapping(tuple((Scalar(str(k), where), convert(v, depth + 1)) for k, v in value.items()), where)
+        if isinstance(value, list | tuple):
+            return Sequence(tuple(convert(item, depth + 1) for item in value), where)
+        if isinstance(value, str | os.PathLike):
+            return Scalar(os.fspath(value), where, plain=False)
+        return Scalar("" if value is None else str(value), where)
+
+    return convert(value, 0)
+
+
+def to_python(node: Node) -> Any:
+    """Lists, dicts and strings, without places."""
+    if isinstance(node, Mapping):
+        return {name.text: to_python(value) for name, value in node.entries}
+    if isinstance(node, Sequence):
+        return [to_python(item) for item in node.items]
+    return None if node.empty else node.text
+
+
+def _check_size(count: int, depth: int, where: Where) -> None:
+    if depth > limits.SCENE_DEPTH:
+        raise InputError(f"this is nested more than {limits.SCENE_DEPTH} deep, which is the limit", where)
+    if count > limits.SCENE_VALUES:
+        raise InputError(f"more than {limits.SCENE_VALUES:,} values with aliases expanded, which is the limit", where)
+
+
+@dataclass
+class _Open:
+    """A list or mapping whose end has not come yet."""
+
+    event: Any
+    where: Where
+    count_before: int
+    children: list[Node] = field(default_factory=list)
+    height: int = 0
+
+
+class _Builder:
+    """Builds the tree from parser events, without recursion, counting aliases at their expanded size."""
+
+    def __init__(self, origin: Where, problems: list[Problem]) -> None:
+        self.origin = origin
+        self.problems = problems
+        self.root: Node | None = None
+        self.open: list[_Open] = []
+        self.anchors: dict[str, tuple[Node, int, int]] = {}  # node, values in it, its height
+        self.count = 0
+
+    def where(self, line: int, column: int) -> Where:
+        if self.origin.line is None:
+            return self.origin
+        return self.origin._replace(line=self.origin.line + line, column=(self.origin.column or 1) + column)
+
+    def take(self, event: Any) -> None:
+        where = self.where(event.start_mark.line, event.start_mark.column)
+        if (tag := getattr(event, "tag", None)) and not re.fullmatch(r"!|.*:(str|int|float|bool|seq|map)", tag):
+            raise InputError(f"YAML tags such as {quoted(tag)} are not supported; remove it", where)
+        if isinstance(event, yaml.ScalarEvent):
+            self.count += 1
+            self._add(Scalar(event.value, where, plain=not event.style), event.anchor, 1, 0)
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors:
+                raise InputError(f"the alias *{event.anchor} needs a finished &{event.anchor} above it", where)
+            node, size, height = self.anchors[event.anchor]
+            self.count += size
+            _check_size(self.count, len(self.open) + height, where)
+            self._add(node, None, size, height)
+        elif isinstance(event, yaml.CollectionStartEvent):
+            self.open.append(_Open(event, where, self.count))
+            self.count += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            done = self.open.pop()
+            is_list = isinstance(event, yaml.SequenceEndEvent)
+            whole = Sequence(tuple(done.children), done.where) if is_list else self._mapping(done)
+            self._add(whole, done.event.anchor, self.count - done.count_before, done.height + 1)
+        _check_size(self.count, len(self.open), where)
+
+    def _add(self, node: Node, anchor: str | None, size: int, height: int) -> None:
+        if anchor:
+            self.anchors[anchor] = node, size, height
+        if self.open:
+            self.open[-1].children.append(node)
+            self.open[-1].height = max(self.open[-1].height, height)
+        elif isinstance(node, Scalar) and node.empty:
+            return
+        elif self.root is None:
+            self.root = node
+        else:
+            raise InputError('a second YAML document begins here; remove the "---" or use two files', node.where)
+
+    def _mapping(self, done: _Open) -> Mapping:
+        own: dict[str, tuple[Scalar, Node]] = {}
+        merged: list[tuple[Scalar, Node]] = []
+        for name, value in zip(done.children[::2], done.children[1::2], strict=True):
+            if not isinstance(name, Scalar):
+                raise InputError("a key must be plain text; put text that begins with { or [ in quotes", name.where)
+            if name.text == "<<" and name.plain:
+                for source in value.items if isinstance(value, Sequence) else (value,):
+                    if not isinstance(source, Mapping):
+                        raise InputError("<< merges a mapping, or a list of mappings", source.where)
+                    merged += source.entries
+            elif name.text in own:
+                self.problems.append(repeated(name, own[name.text][0]))
+            else:
+                own[name.text] = name, value
+        taken = {canonical(text) for text in own}
+        inherited: dict[str, tuple[Scalar, Node]] = {}
+        for name, value in merged:
+            if canonical(name.text) not in taken:
+                inherited.setdefault(name.text, (name, value))
+        return Mapping((*inherited.values(), *own.values()), done.where)
+
+
+def repeated(name: Scalar, first: Scalar) -> Problem:
+    place = f" (first on line {first.where.line})" if first.where.line else ""
+    return Problem(f"the key {quoted(name.text)} is repeated{place}; remove or rename one of the two", name.where)
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str, builder: _Builder) -> InputError:
+    mark = error.problem_mark or error.context_mark
+    line, column = (mark.line, mark.column) if mark else (0, 0)
+    try:
+        lines = yaml.reader.Reader(data).buffer.splitlines()
+    except yaml.YAMLError:
+        lines = []
+    first = error.context_mark.line if error.context_mark else line
+    for number, text in list(enumerate(lines))[first : line + 1]:
+        if number == line and (tab := re.match(r" *\t", text)):
+            return InputError("this line is indented with a tab; use spaces", builder.where(number, tab.end() - 1))
+        if "flow" in (error.context or "") and (color := re.search(r"(?<=[:,\[] )#[0-9a-fA-F]{3,8}\b", text)):
+            return InputError(QUOTE_THE_HASH, builder.where(number, color.start()))
+    context = f" {error.context} from line {builder.where(first, 0).line or 1}" if error.context else ""
+    return InputError(f"this is not valid YAML: {error.problem}{context}", builder.where(line, column))

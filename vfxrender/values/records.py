@@ -1,0 +1,82 @@
+"""Dataclasses read from mappings. A field's `key(...)` is its only declaration: parser, schema and manual."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+from vfxrender.errors import InputError
+from vfxrender.values.animated import ANIMATION, is_animation
+from vfxrender.values.kinds import BOOLEANS, Kind, Reading, Schema, entries
+from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
+
+T = TypeVar("T")
+REQUIRED = "(required)"
+Shorthand = Callable[[Node], dict[str, Node] | None]
+"""Gives the entries that a lone value or an animation stands for, or None if it stands for none."""
+
+
+class Key(NamedTuple):
+    kind: Kind[Any]
+    default: Any  # as it would be written in YAML; None leaves the field None
+    doc: str
+
+
+def key(kind: Kind[Any], default: Any, doc: str) -> Any:
+    return dataclasses.field(metadata={"key": Key(kind, default, doc)})
+
+
+class Record(Kind[T]):
+    """Fields without a `key` keep their defaults, but for one named `where`, which gets the mapping's place."""
+
+    def __init__(self, cls: type[T], title: str, short: Shorthand | None = None) -> None:
+        self.cls, self.title, self.short = cls, title, short
+        fields = dataclasses.fields(cls)  # type: ignore[arg-type]
+        self.keys: dict[str, Key] = {f.name: f.metadata["key"] for f in fields if f.metadata}
+        self.located = any(f.name == "where" for f in fields)
+        self.wanted = f"a mapping with keys such as {', '.join(list(self.keys)[:3])}"
+
+    def read(self, node: Node, name: str, reading: Reading) -> T:
+        lone = not node.empty if isinstance(node, Scalar) else not isinstance(node, Mapping) or is_animation(node)
+        short = self.short(node) if self.short and lone else None
+        if short is not None:
+            given = short
+        elif isinstance(node, Mapping):
+            given = entries(node, self.keys, self.title, reading)
+        else:
+            raise self.refusal(node, name)
+        values: dict[str, Any] = {"where": node.where} if self.located else {}
+        for word, (kind, default, _) in self.keys.items():
+            if word in given:
+                with reading.noting(given[word].where):
+                    values[word] = kind.read(given[word], word if short is None else name, reading)
+            if word not in values and default is not REQUIRED:
+                values[word] = None if default is None else kind.read(from_python(default, node.where), word, reading)
+        if missing := [word for word in self.keys if word not in values]:
+            absent = [word for word in missing if word not in given]
+            raise InputError(f"{self.title} needs {' and '.join(absent)}" if absent else (), node.where)
+        return self.cls(**values)
+
+    def schema(self) -> Schema:
+        properties = {word: kind.schema() | {"description": doc} for word, (kind, _, doc) in self.keys.items()}
+        mapping = {"type": "object", "properties": properties, "additionalProperties": False}
+        return {"anyOf": [mapping, {"not": {"type": "object"}}, ANIMATION]} if self.short else mapping
+
+
+class Optional(Kind[T | None]):
+    """`false` is none, and `true` the record with its defaults."""
+
+    def __init__(self, record: Record[T]) -> None:
+        self.record = record
+        self.wanted = f"true, false or {record.wanted}"
+
+    def read(self, node: Node, name: str, reading: Reading) -> T | None:
+        if isinstance(node, Scalar) and (word := canonical(node.text)) in BOOLEANS:
+            return self.record.read(Mapping((), node.where), name, reading) if BOOLEANS[word] else None
+        if not isinstance(node, Mapping) and not self.record.short:
+            raise self.refusal(node, name)
+        return self.record.read(node, name, reading)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [{"type": "boolean"}, self.record.schema()]}

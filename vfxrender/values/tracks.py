@@ -1,0 +1,142 @@
+"""A value over time: a number, vector or colour, constant or animated."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.color import linear_from_srgb
+from vfxrender.errors import NOWHERE, Where
+from vfxrender.values.eases import Ease, ease
+from vfxrender.values.expressions import Expression
+from vfxrender.values.timeline import Moments
+
+
+class Curve(Protocol):
+    @property
+    def cost(self) -> int:
+        """Roughly the operations that one moment takes."""
+
+    def sample(self, moments: Moments) -> Floats:
+        """One row for each moment."""
+
+
+@dataclass(frozen=True, eq=False)
+class Keys:
+    times: Floats
+    values: Floats
+    eases: tuple[Ease, ...]  # each leads into its key
+
+    @property
+    def cost(self) -> int:
+        return 20 + len(set(self.eases)) + 300 * any(not isinstance(curve, str) for curve in self.eases)
+
+    def sample(self, moments: Moments) -> Floats:
+        if len(self.times) == 1:
+            return np.repeat(self.values, len(moments.times), axis=0)
+        times = moments.timeline.key_times(self.times)
+        # The nudge lets a frame that rounding put just before a key count as on it.
+        into = np.clip(np.searchsorted(times, moments.times + 1e-9, side="right"), 1, len(times) - 1)
+        span = times[into] - times[into - 1]
+        share = np.clip((moments.times - times[into - 1]) / np.maximum(span, 1e-12), 0, 1)
+        share[moments.times + 1e-9 >= times[into]] = 1
+        result = np.empty((len(share), self.values.shape[1]))
+        for curve in {self.eases[key] for key in set(into.tolist())}:
+            rows = np.array([other == curve for other in self.eases])[into]
+            key, x = into[rows], ease(curve, share[rows])[:, None]
+            before, after = self.values[key - 1], self.values[key]
+            result[rows] = before * (1 - x) + after * x
+            if curve == "spline":
+                slopes, step = self._slopes(times, moments), span[rows, None]
+                leaving, arriving = slopes[key - 1] * step - (after - before), slopes[key] * step - (after - before)
+                result[rows] += x * (1 - x) * (leaving * (1 - x) - arriving * x)
+        return result
+
+    def _slopes(self, times: Floats, moments: Moments) -> Floats:
+        """Catmull-Rom slopes; a closed path in a loop is smooth through its seam too."""
+        runs, rises = np.diff(times), np.diff(self.values, axis=0)
+        whole = times[0] == 0 and times[-1] == moments.timeline.end
+        closed = moments.timeline.loop == "true" and whole and np.allclose(self.values[0], self.values[-1])
+        first, last = (-1, 0) if closed else (0, -1)
+        order = np.array([first, *range(len(runs)), last])
+        return (rises[order[:-1]] + rises[order[1:]]) / np.maximum(runs[order[:-1]] + runs[order[1:]], 1e-12)[:, None]
+
+
+@dataclass(frozen=True, eq=False)
+class Formula:
+    expressions: tuple[Expression, ...]
+
+    @property
+    def cost(self) -> int:
+        return sum(len(expression.steps) for expression in self.expressions)
+
+    def sample(self, moments: Moments) -> Floats:
+        return np.stack([expression.evaluate(moments) for expression in self.expressions], axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Components:
+    """A vector whose numbers are animated one by one."""
+
+    tracks: tuple[Track, ...]
+
+    @property
+    def cost(self) -> int:
+        return len(self.tracks)
+
+    def sample(self, moments: Moments) -> Floats:
+        return np.concatenate([track.sample(moments) for track in self.tracks], axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    """A colour whose sRGB numbers are animated."""
+
+    encoded: Curve
+
+    @property
+    def cost(self) -> int:
+        return self.encoded.cost + 10
+
+    def sample(self, moments: Moments) -> Floats:
+        values = self.encoded.sample(moments)
+        return np.where(np.isfinite(values), linear_from_srgb(np.clip(values, 0, 1)), np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class OutAndBack:
+    """An effect's default run over the clip, which comes back in a loop."""
+
+    run: Curve
+
+    @property
+    def cost(self) -> int:
+        return self.run.cost
+
+    def sample(self, moments: Moments) -> Floats:
+        return self.run.sample(moments.out_and_back() if moments.timeline.loop == "true" else moments)
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Colours are linear here."""
+
+    curve: Curve | None
+    constant: Floats  # the value where there is no curve; otherwise it only gives the width
+    name: str = ""
+    where: Where = NOWHERE
+    low: float = -np.inf
+    high: float = np.inf
+    nonzero: bool = False
+
+    def raw(self, moments: Moments) -> Floats:
+        """Before clamping, which would hide an infinity."""
+        values = self.constant if self.curve is None else self.curve.sample(moments)
+        return np.broadcast_to(values, (len(moments.times), len(self.constant)))
+
+    def sample(self, moments: Moments) -> Floats:
+        # Every frame was checked to be finite, but trails and motion blur also look between frames.
+        return np.clip(np.nan_to_num(self.raw(moments), nan=0.0, posinf=0.0, neginf=0.0), self.low, self.high)
