@@ -1,0 +1,120 @@
+"""An effect file, read and checked, and the catalogue of those that come with vfxrender."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+from vfxrender import limits
+from vfxrender.effects.code import Code
+from vfxrender.effects.header import HEADER, Header, Param
+from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
+from vfxrender.files import Files
+from vfxrender.resources import bundled
+from vfxrender.values.kinds import Reading
+from vfxrender.values.nodes import Mapping, Scalar, canonical, parse
+
+# GLSL's keywords that someone might give to a parameter.
+_RESERVED = """
+    active attribute bool break case cast centroid class common const continue default discard do double else enum
+    external false filter fixed flat float for half if in inline input int interface invariant layout long out output
+    packed partition patch precise precision public resource return sample shared short smooth static struct switch
+    template this true uniform union using varying void volatile while
+"""
+_NEEDS = {"copies": ("copy", "shade_copy"), "props": ("place",), "growth": ("grow",)}
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    name: str
+    header: Header
+    code: Code
+
+    @cached_property
+    def params(self) -> dict[str, Param]:
+        """By canonical name."""
+        return {canonical(name): param for name, param in self.header.params.items()}
+
+    @cached_property
+    def members(self) -> dict[str, str]:
+        """What each parameter is called in the shader's `Params`."""
+        spelled = {canonical(name): name.replace("-", "_") for name in self.header.params}
+        return {name: member + "_" * (member in _RESERVED.split()) for name, member in spelled.items()}
+
+    @property
+    def is_builtin(self) -> bool:
+        return Path(self.code.where.folder) == bundled("shaders") / "effects"
+
+    def has(self, *hooks: str) -> bool:
+        return any(hook in self.code.hooks for hook in hooks)
+
+    @property
+    def moves(self) -> bool:
+        """Whether it changes the object's shape in the scene, as a clip-space effect does not."""
+        return self.header.space != "clip" and self.has("deform", "triangle")
+
+
+def builtin_names() -> list[str]:
+    return sorted(path.stem for path in (bundled("shaders") / "effects").glob("*.glsl"))
+
+
+@cache
+def builtin(name: str) -> Effect:
+    if (word := canonical(name)) not in (names := builtin_names()):
+        hint = suggestion(word, names) or '; "vfxrender effects" lists them, and the name of your own ends in .glsl'
+        raise InputError(f"there is no effect {quoted(name)}{hint}")
+    return read_effect(bundled("shaders") / "effects" / f"{word}.glsl", Files())
+
+
+def read_effect(path: Path, files: Files) -> Effect:
+    where = Where(str(path), 1, 1, str(path.parent))
+    try:
+        text = "\n".join(files.read(path, limits.SCENE_BYTES).decode("utf-8-sig").splitlines())
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; save it as UTF-8", where) from None
+    found = re.search(r"/\*---[ \t]*(\n.*?)^[ \t]*---\*/", text, re.DOTALL | re.MULTILINE)
+    if not found:
+        raise InputError("an effect file begins with a YAML header between the lines /*--- and ---*/", where)
+    reading = Reading(files)
+    node = parse(found[1], where._replace(line=text.count("\n", 0, found.start()) + 1), reading.problems)
+    header = HEADER.read(Mapping((), where) if isinstance(node, Scalar) and node.empty else node, "the header", reading)
+    with reading.noting(where):
+        effect = Effect(path.stem, header, Code(text, where))
+        reading.problems = reading.problems or _mistakes(effect, where)
+    if reading.problems:
+        raise InputError(reading.problems)
+    return effect
+
+
+def _mistakes(effect: Effect, where: Where) -> list[Problem]:
+    header, problems = effect.header, []
+    if not effect.code.hooks:
+        problems.append(
+            Problem('this effect has no hook, such as "void deform(inout Point point, Params params)"', where)
+        )
+    if header.space == "clip" and set(effect.code.hooks) - {"derive", "deform", "shade"}:
+        problems.append(Problem("a clip-space effect can only have the hooks derive, deform and shade", where))
+    for word, hooks in _NEEDS.items():
+        if bool(getattr(header, word)) != effect.has(*hooks):
+            problems.append(Problem(f"the header's {word} and the hook {hooks[0]} each need the other", where))
+    for name, param in header.params.items():
+        if not re.fullmatch(r"(?!gl_)[A-Za-z](?:[-_]?[A-Za-z0-9])*", name):
+            problems.append(Problem(f"a parameter's name is letters, digits and _, unlike {quoted(name)}", param.where))
+        if param.type == "choice" and not param.choices:
+            problems.append(Problem(f"the parameter {name} needs its choices", param.where))
+    if len(effect.params) < len(header.params):
+        problems.append(Problem("two parameters differ only in letter case; rename one", where))
+    numbers = [name for name, param in effect.params.items() if param.type in ("float", "int")]
+    named = [name for part in (header.copies, header.growth) if part for name in vars(part).values()]
+    for name in filter(None, (*named, *(param.history for param in header.params.values()))):
+        if name not in numbers:
+            problems.append(Problem(f"the header names {quoted(name)}, which is not a number parameter", where))
+    # Python reads these itself, so the shader cannot be the one to derive them.
+    counted = [*vars(header.copies).values()] if header.copies else []
+    counted += [header.growth and header.growth.segments, *(param.history for param in header.params.values())]
+    for name, param in effect.params.items():
+        if param.auto and name in counted:
+            problems.append(Problem(f"{name} cannot be auto, because it is needed before the shader runs", param.where))
+    return problems

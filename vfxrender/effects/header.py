@@ -1,0 +1,105 @@
+"""The YAML at the top of an effect file: its only declaration."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from vfxrender import limits
+from vfxrender.errors import NOWHERE, Where
+from vfxrender.geometry.primitives import PRIMITIVES
+from vfxrender.values.animated import Animated, Color, Direction, Switch, Vector
+from vfxrender.values.inputs import ImageFile
+from vfxrender.values.kinds import Choice, Kind, ListOf, Named, Number, ObjectName, Raw, Text
+from vfxrender.values.nodes import Node, Scalar, canonical
+from vfxrender.values.records import REQUIRED, Record, key
+
+GLSL_TYPES = {
+    "float": "float",
+    "int": "int",
+    "bool": "bool",
+    "vec2": "vec2",
+    "vec3": "vec3",
+    "vec4": "vec4",
+    "direction": "vec3",
+    "color": "vec3",
+    "rate": "float",
+    "choice": "int",
+    "image": "sampler2D",
+    "objects": "Objects",
+}
+_PLAIN_KINDS: dict[str, Kind[Any]] = {
+    "bool": Switch(),
+    "direction": Direction(),
+    "color": Color(),
+    "image": ImageFile(),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Param:
+    type: str = key(Choice(*GLSL_TYPES), REQUIRED, "What kind of value it is.")
+    default: Node | None = key(Raw(), None, "A value, an animation, or `auto`. Without one the scene must give it.")
+    min: float | None = key(Number(), None, "The least value.")
+    max: float | None = key(Number(), None, "The greatest value.")
+    choices: tuple[str, ...] = key(ListOf(Text(), most=64), [], "For a `choice`: the shader gets the index.")
+    history: str | None = key(Text(), None, "For `objects`: the parameter that says how many past seconds to keep.")
+    doc: str | None = key(Text(), None, "One sentence for the reference.")
+    where: Where = NOWHERE
+
+    @property
+    def auto(self) -> bool:
+        """Whether the shader derives the value when the scene gives none."""
+        default = self.default
+        return self.type != "choice" and isinstance(default, Scalar) and canonical(default.text) == "auto"
+
+    @property
+    def kind(self) -> Kind[Any]:
+        low, high = -math.inf if self.min is None else self.min, math.inf if self.max is None else self.max
+        if self.type in ("float", "int", "rate"):
+            return Animated(low, high, whole=self.type == "int")
+        if self.type.startswith("vec"):
+            return Vector(int(self.type[3]), low, high)
+        if self.type == "choice":
+            return Choice(*map(canonical, self.choices or ("none",)))
+        if self.type == "objects":
+            return ListOf(ObjectName(), most=limits.LISTED_OBJECTS)
+        return _PLAIN_KINDS[self.type]
+
+
+@dataclass(frozen=True)
+class Copies:
+    count: str = key(Text(), REQUIRED, "The `int` parameter that says how many copies there are.")
+    delay: str | None = key(Text(), None, "The parameter that says how many seconds each lags behind the last.")
+
+
+@dataclass(frozen=True)
+class Growth:
+    density: str = key(Text(), REQUIRED, "The parameter that says how many roots a square unit has.")
+    height: str = key(Text(), REQUIRED, "The parameter that says how long a strip is: none may exceed 1.5 times it.")
+    segments: str = key(Text(), REQUIRED, "The `int` parameter that allows `2 * segments + 1` vertices a strip.")
+    near: str | None = key(Text(), None, "The parameter that says from what distance the roots thin out.")
+    far: str | None = key(Text(), None, "The parameter that says at what distance none is left.")
+
+
+@dataclass(frozen=True, eq=False)
+class Header:
+    summary: str | None = key(Text(), None, "One sentence on what the effect does.")
+    doc: str | None = key(Text(), None, "More for the reference page, in Markdown.")
+    space: str = key(Choice("object", "world", "clip"), "object", "The space of positions, normals and bounds.")
+    params: dict[str, Param] = key(
+        Named(Record(Param, "a parameter"), "a mapping from name to parameter", most=48), {}, "By name."
+    )
+    detail: int = key(
+        Number(0, 256, whole=True), 48, "How many cells across `tessellation: auto` makes an object for this effect."
+    )
+    copies: Copies | None = key(Record(Copies, "copies"), None, "For the `copy` and `shade_copy` hooks.")
+    props: tuple[str, ...] = key(
+        ListOf(Choice(*PRIMITIVES), most=8), [], "The primitives that the `place` and `shade_prop` hooks get."
+    )
+    growth: Growth | None = key(Record(Growth, "growth"), None, "For the `grow` hook.")
+    example: Node | None = key(Raw(), None, "A scene that shows the effect, for its page and for `vfxrender new`.")
+
+
+HEADER = Record(Header, "an effect's header")

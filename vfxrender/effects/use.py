@@ -1,0 +1,93 @@
+"""One entry of an object's `effects`: an effect with a value for each of its parameters."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from vfxrender.effects.effect import Effect, builtin, builtin_names, read_effect
+from vfxrender.effects.header import Param
+from vfxrender.errors import InputError, Problem, Where
+from vfxrender.files import local_path
+from vfxrender.values.kinds import Kind, Reading, Schema, entries
+from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
+from vfxrender.values.tracks import Keys, OutAndBack, Track
+
+
+@dataclass(frozen=True, eq=False)
+class Use:
+    effect: Effect
+    values: dict[str, Any]
+    """A Track, a choice's name, an Image or objects' names; None for `auto`, or for an image that is not given."""
+    where: Where
+
+    def listed(self) -> list[Scalar]:
+        """The objects that its parameters name."""
+        lists = (self.values[name] for name, param in self.effect.params.items() if param.type == "objects")
+        return [name for names in lists for name in names or ()]
+
+
+class EffectEntry(Kind[Use]):
+    wanted = "an effect's name, or name: {parameters}"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Use:
+        title, body = self._split(node, name)
+        try:
+            if title.text.lower().endswith(".glsl"):
+                path = local_path(title.text, title.where.folder)
+                effect = reading.once(("effect", path), lambda: read_effect(path, reading.files))
+            else:
+                effect = builtin(title.text)
+        except InputError as error:
+            raise InputError(error.located(title.where)) from None
+        given = entries(body, effect.params, effect.name, reading, "parameter")
+        values = {}
+        for word, param in effect.params.items():
+            if word not in given and param.default is None and param.type not in ("image", "objects"):
+                reading.problems.append(Problem(f"{effect.name} needs the parameter {word}", title.where))
+            else:
+                with reading.noting(given.get(word, title).where):
+                    values[word] = _value(param, word, given.get(word), reading)
+        if len(values) < len(effect.params):
+            raise InputError(())
+        return Use(effect, values, title.where)
+
+    def _split(self, node: Node, name: str) -> tuple[Scalar, Mapping]:
+        if isinstance(node, Scalar) and not node.empty:
+            return node, Mapping((), node.where)
+        if not isinstance(node, Mapping) or not node.entries:
+            raise self.refusal(node, f"an entry of {name}")
+        (title, body), *others = node.entries
+        if others:
+            message = f"indent the parameters of {title.text} further than its name, and begin each effect with a dash"
+            raise InputError(message, others[0][0].where)
+        if isinstance(body, Scalar) and body.empty:
+            return title, Mapping((), node.where)
+        if not isinstance(body, Mapping):
+            raise InputError(f"{title.text} takes a mapping of parameters, such as {{name: value}}", body.where)
+        return title, body
+
+    def schema(self) -> Schema:
+        own = r"\.[gG][lL][sS][lL]$"
+        known = {name: _schema(builtin(name)) for name in builtin_names()}
+        mapping = {"type": "object", "properties": known, "patternProperties": {own: {}}, "additionalProperties": False}
+        return {"anyOf": [{"enum": list(known)}, {"type": "string", "pattern": own}, mapping | {"maxProperties": 1}]}
+
+
+def _value(param: Param, name: str, given: Node | None, reading: Reading) -> Any:
+    node = given or param.default
+    if node is None or (param.auto and isinstance(node, Scalar) and canonical(node.text) == "auto"):
+        return None
+    value = param.kind.read(node, name, reading)
+    if given is None and isinstance(value, Track) and isinstance(value.curve, Keys):
+        reading.animated[-1] = value = replace(value, curve=OutAndBack(value.curve))
+    return value
+
+
+def _schema(effect: Effect) -> Schema:
+    properties = {
+        name: {"anyOf": [param.kind.schema(), *[{"const": "auto"}] * param.auto], "description": param.doc or ""}
+        for name, param in effect.params.items()
+    }
+    described = {"description": effect.header.summary or "", "properties": properties}
+    return {"type": ["object", "null"], "additionalProperties": False} | described

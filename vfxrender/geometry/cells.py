@@ -1,0 +1,65 @@
+"""The undeformed surface as triangles that each hold a few hundred roots. Only those that are wanted are made."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.seams import uvs_of
+
+ROOTS_IN_A_CELL = 400
+
+
+class Cells(NamedTuple):
+    corners: Floats  # (n, 3, 11): position, normal, weld and UV
+    tags: NDArray[np.uint32]  # decided by a cell's face and by the halvings that led to it, so by no view
+
+    @classmethod
+    def of(cls, mesh: Mesh) -> Cells:
+        values = np.c_[mesh.positions, mesh.normals, mesh.normals if mesh.welds is None else mesh.welds, uvs_of(mesh)]
+        return cls(values.astype("f4")[mesh.faces], _scrambled(np.arange(len(mesh.faces), dtype=np.uint32)))
+
+    @property
+    def positions(self) -> Floats:
+        return self.corners[:, :, :3]
+
+    def only(self, chosen: NDArray[np.bool]) -> Cells:
+        return Cells(self.corners[chosen], self.tags[chosen])
+
+    def areas(self, linear: Floats) -> Floats:
+        edges = (self.positions[:, 1:] - self.positions[:, :1]) @ linear.T
+        return np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1) / 2
+
+    def halved(self, scale: Floats, density: float) -> tuple[Cells, Cells]:
+        """Those that are small enough, and the halves of the rest."""
+        edges = (np.roll(self.positions, -1, axis=1) - self.positions) * scale
+        squares = np.einsum("fci,fci->fc", edges, edges)
+        large = np.maximum(self.areas(np.diag(scale)), squares.max(axis=1) / 12) * density > ROOTS_IN_A_CELL
+        corners, tags = self.only(large)
+        # The slight bias settles ties between equal edges the same way whatever the rounding.
+        first = (squares[large] * [1.0002, 1.0001, 1]).argmax(axis=1)
+        a, b, c = (corners[np.arange(len(tags)), (first + step) % 3] for step in range(3))
+        halves = np.r_[np.stack([a, (a + b) / 2, c], axis=1), np.stack([(a + b) / 2, b, c], axis=1)]
+        return self.only(~large), Cells(halves, _scrambled(np.r_[tags * np.uint32(2), tags * np.uint32(3) + 1]))
+
+    def refined(self, scale: Floats, density: float, wanted: Callable[[Cells], Cells], most: int) -> tuple[Cells, bool]:
+        """The small cells that `wanted` keeps, and whether that was finished before there were `most`."""
+        done: list[Cells] = []
+        rest = wanted(self)
+        while len(rest.tags) and len(rest.tags) + sum(len(cells.tags) for cells in done) < most:
+            small, halves = rest.halved(scale, density)
+            done.append(small)
+            rest = wanted(halves)
+        corners, tags = zip(*done, rest, strict=True)
+        return Cells(np.concatenate(corners), np.concatenate(tags)), not len(rest.tags)
+
+
+def _scrambled(keys: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    keys = (keys ^ np.uint32(0x9E3779B9)) * np.uint32(0x85EBCA6B)
+    keys = (keys ^ keys >> np.uint32(15)) * np.uint32(0xC2B2AE35)
+    return keys ^ keys >> np.uint32(13)

@@ -1,0 +1,158 @@
+"""Triangles with their materials."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vfxrender.arrays import Floats, Ints
+from vfxrender.geometry.material import Material
+
+PER_VERTEX = ("positions", "normals", "uvs", "uvs2", "colors", "welds", "part_centers")
+
+
+class Box(NamedTuple):
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def around(cls, points: Floats) -> Box:
+        columns = np.ascontiguousarray(points.T)  # reducing along rows is many times faster
+        return cls(columns.min(axis=1).astype(float), columns.max(axis=1).astype(float))
+
+    @property
+    def center(self) -> Floats:
+        return (self.low + self.high) / 2
+
+    @property
+    def extent(self) -> Floats:
+        return self.high - self.low
+
+    @property
+    def size(self) -> float:
+        """The longest side."""
+        return float(self.extent.max())
+
+    @property
+    def radius(self) -> float:
+        return float(np.linalg.norm(self.extent)) / 2
+
+    @property
+    def corners(self) -> Floats:
+        return np.where(_CORNERS, self.high, self.low)
+
+    def padded(self, margin: float | Floats) -> Box:
+        return Box(self.low - margin, self.high + margin)
+
+
+_CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T.astype(bool)
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    """Faces wind counter-clockwise seen from the front. Every vertex is used by a face."""
+
+    positions: Floats  # (n, 3)
+    faces: Ints  # (m, 3)
+    normals: Floats  # (n, 3), unit
+    uvs: Floats | None = None  # (n, 2), v up
+    uvs2: Floats | None = None
+    colors: Floats | None = None  # (n, 4), linear
+    materials: tuple[Material, ...] = (Material(),)
+    face_materials: Ints | None = None  # (m,), ascending; None is all 0
+    parts: Ints | None = None  # (n,): which part of the model a vertex belongs to
+    welds: Floats | None = None  # (n, 3): see `seams.welded`
+    part_centers: Floats | None = None  # (n, 3): see `seams.with_part_centers`
+    spline: Floats | None = None  # the patches of a tube, of which this mesh is the smooth form; see `curve`
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(self.positions)
+
+    @cached_property
+    def batches(self) -> list[tuple[Material, int, int]]:
+        """Each material with its first face and its number of faces."""
+        if self.face_materials is None:
+            return [(self.materials[0], 0, len(self.faces))]
+        runs = zip(*np.unique(self.face_materials, return_index=True, return_counts=True), strict=True)
+        return [(self.materials[index], int(first), int(count)) for index, first, count in runs]
+
+    def transformed(self, matrix: Floats) -> Mesh:
+        """Through a 4 by 4 matrix, which must not shear a tube. The front of a mirrored face stays its front."""
+        linear = matrix[:3, :3]
+        mirrored = np.linalg.det(linear) < 0
+        cofactors = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]]) * (-1 if mirrored else 1)
+        spline = self.spline
+        if spline is not None:
+            ends, scale = spline.reshape(-1, 4, 4).copy(), np.linalg.norm(linear[0])
+            ends[..., :3] = ends[..., :3] @ linear.T
+            ends[:, 0, :3] += matrix[:3, 3]
+            ends[:, 2:, :3] /= scale
+            ends[:, 2, 3] *= scale
+            spline = ends.reshape(spline.shape)
+        return replace(
+            self,
+            spline=spline,
+            positions=self.positions @ linear.T + matrix[:3, 3],
+            normals=unit(self.normals @ cofactors.T),
+            faces=self.faces[:, ::-1] if mirrored else self.faces,
+        )
+
+    def remade(self, faces: Ints, origins: Ints, values: Callable[[Floats], Floats]) -> Mesh:
+        """A finer mesh: `origins` names each new face's old one, and `values` maps each per-vertex array."""
+        order = np.argsort(origins, kind="stable")
+        arrays: dict[str, Any] = {name: values(old) for name in PER_VERTEX if (old := getattr(self, name)) is not None}
+        materials = None if self.face_materials is None else self.face_materials[origins[order]]
+        return replace(self, faces=faces[order], face_materials=materials, parts=None, **arrays)
+
+
+def unit(vectors: Floats) -> Floats:
+    """Zero vectors stay zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def face_normals(positions: Floats, faces: Ints) -> Floats:
+    """Each as long as twice its face's area."""
+    first = positions[faces[:, 0]]
+    return np.cross(positions[faces[:, 1]] - first, positions[faces[:, 2]] - first)
+
+
+def sums(groups: Ints, values: Floats, count: int) -> Floats:
+    """The rows of `values`, added up by group."""
+    return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
+
+
+def merge(meshes: Sequence[Mesh], parts: Sequence[int] | None = None) -> Mesh:
+    """One mesh, with its faces grouped by material. `parts` gives each mesh's part; by default each is its own."""
+    counts = [len(mesh.positions) for mesh in meshes]
+    starts = np.cumsum([0, *counts[:-1]])
+    materials = {material: None for mesh in meshes for material in mesh.materials}
+    numbers = {material: number for number, material in enumerate(materials)}
+    face_materials = np.concatenate(
+        [np.full(count, numbers[material]) for mesh in meshes for material, _, count in mesh.batches]
+    )
+    order = np.argsort(face_materials, kind="stable")
+
+    def joined(name: str, width: int, absent: float) -> Floats | None:
+        arrays = [getattr(mesh, name) for mesh in meshes]
+        if all(array is None for array in arrays):
+            return None
+        filled = zip(arrays, counts, strict=True)
+        return np.concatenate([np.full((count, width), absent, "f4") if a is None else a for a, count in filled])
+
+    return Mesh(
+        positions=np.concatenate([mesh.positions for mesh in meshes]),
+        faces=np.concatenate([mesh.faces + start for mesh, start in zip(meshes, starts, strict=True)])[order],
+        normals=np.concatenate([mesh.normals for mesh in meshes]),
+        uvs=joined("uvs", 2, 0),
+        uvs2=joined("uvs2", 2, 0),
+        colors=joined("colors", 4, 1),
+        materials=tuple(materials),
+        face_materials=face_materials[order],
+        parts=np.repeat(range(len(meshes)) if parts is None else parts, counts),
+    )

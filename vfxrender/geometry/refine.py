@@ -1,0 +1,122 @@
+"""Finer meshes of the same shape, without cracks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from vfxrender.arrays import Floats, Ints
+from vfxrender.geometry.mesh import Mesh, unit
+
+
+def edge_lengths(positions: Floats, faces: Ints) -> Floats:
+    """Column i is the edge from corner i to the next."""
+    edges = positions[np.roll(faces, -1, axis=1)] - positions[faces]
+    return np.sqrt(np.einsum("fci,fci->fc", edges, edges))
+
+
+class _Splitter:
+    """Adds vertices on edges. Each new vertex is a blend of two earlier ones."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        self.mesh = mesh
+        self.faces = mesh.faces.astype(np.int64)
+        self.origins = np.arange(len(self.faces))
+        self.blends: list[tuple[Ints, Ints, Floats]] = []
+
+    def extended(self, values: Floats, first: int = 0) -> Floats:
+        for starts, ends, shares in self.blends[first:]:
+            values = np.concatenate([values, values[starts] * (1 - shares) + values[ends] * shares])
+        return values
+
+    def turned(self, rows: Ints, corners: Ints) -> Ints:
+        """The columns of these faces, each turned to start at its given corner."""
+        return self.faces[rows[:, None], (corners[:, None] + np.arange(3)) % 3].T
+
+    def swap(self, rows: Ints, *pieces: tuple[Ints, Ints, Ints]) -> None:
+        self.faces[rows] = np.stack(pieces[0], axis=1)
+        self.faces = np.concatenate([self.faces, *(np.stack(piece, axis=1) for piece in pieces[1:])])
+        self.origins = np.concatenate([self.origins, *[self.origins[rows]] * (len(pieces) - 1)])
+
+    def result(self) -> Mesh:
+        return self.mesh.remade(self.faces, self.origins, self.extended) if self.blends else self.mesh
+
+
+def split_long_edges(mesh: Mesh, longest: float, most_faces: int, scale: Floats | float = 1.0) -> Mesh:
+    """Halves every edge above `longest`, measured after `scale`; where that gives too many faces, longer ones stay.
+
+    Whether an edge is halved depends on its length alone, so the faces on both sides agree, across seams too.
+    """
+    while (finer := _halved(mesh, longest, max(most_faces, len(mesh.faces)), scale)) is None:
+        longest *= 1.5
+    return finer
+
+
+def _halved(mesh: Mesh, longest: float, most_faces: int, scale: Floats | float) -> Mesh | None:
+    splitter = _Splitter(mesh)
+    points = mesh.positions * scale
+    halved, middles = np.empty(0, np.int64), np.empty(0, np.int64)  # edges by key, ascending, and their new vertices
+    rows = np.arange(len(mesh.faces))
+    while True:
+        lengths = edge_lengths(points, splitter.faces[rows])
+        long = lengths.max(axis=1) > longest * 1.0001
+        rows, count = rows[long], len(splitter.faces)
+        if not len(rows):
+            return splitter.result()
+        if count + len(rows) > most_faces:
+            return None
+        a, b, c = splitter.turned(rows, lengths[long].argmax(axis=1))
+        keys = np.minimum(a, b) << 32 | np.maximum(a, b)
+        fresh = np.setdiff1d(keys, halved)
+        order = np.argsort(halved := np.r_[halved, fresh])
+        halved, middles = halved[order], np.r_[middles, len(points) + np.arange(len(fresh))][order]
+        splitter.blends.append((fresh >> 32, fresh & 0xFFFFFFFF, np.array(0.5)))
+        points = splitter.extended(points, -1)
+        middle = middles[np.searchsorted(halved, keys)]
+        splitter.swap(rows, (a, middle, c), (middle, b, c))
+        rows = np.r_[rows, count + np.arange(len(rows))]
+
+
+def cut(mesh: Mesh, field: Floats, levels: Iterable[float], most_faces: int) -> Mesh:
+    """With edges wherever `field`, one number for each vertex, crosses one of `levels`."""
+    splitter = _Splitter(mesh)
+    field = field.astype(float)[:, None]
+    for level in levels:
+        above = (field[:, 0] > level)[splitter.faces]
+        count = above.sum(axis=1)
+        rows = np.flatnonzero(count % 3)
+        if not len(rows) or len(splitter.faces) + 2 * len(rows) > most_faces:
+            continue
+        lone, b, c = splitter.turned(rows, (above[rows] == (count[rows] == 1)[:, None]).argmax(axis=1))
+        starts, ends = np.r_[lone, lone], np.r_[b, c]
+        rising = field[starts, 0] < field[ends, 0]
+        keys, new = np.unique(np.where(rising, starts << 32 | ends, ends << 32 | starts), return_inverse=True)
+        low, high = keys >> 32, keys & 0xFFFFFFFF
+        on_b, on_c = np.split(new + len(field), 2)
+        splitter.blends.append((low, high, (level - field[low]) / (field[high] - field[low])))
+        field = splitter.extended(field, -1)
+        splitter.swap(rows, (lone, on_b, on_c), (on_b, b, c), (on_b, c, on_c))
+    return splitter.result()
+
+
+def subdivide(mesh: Mesh, level: int, smooth: float = 0) -> Mesh:
+    """Each edge in `level` equal parts. `smooth` bulges the faces as the tessellation stage does."""
+    if level <= 1:
+        return mesh
+    i, j = np.nonzero(np.add.outer(np.arange(level + 1), np.arange(level + 1)) <= level)
+    weights = np.stack([level - i - j, i, j], axis=1) / level
+    number = np.full((level + 2, level + 2), -1)
+    number[i, j] = np.arange(len(i))
+    here, right, up, across = number[i, j], number[i + 1, j], number[i, j + 1], number[i + 1, j + 1]
+    pattern = np.r_[np.c_[here, right, up], np.c_[right, across, up]]
+    pattern = pattern[(pattern >= 0).all(axis=1)]
+    faces = (pattern + len(i) * np.arange(len(mesh.faces))[:, None, None]).reshape(-1, 3)
+    origins = np.repeat(np.arange(len(mesh.faces)), len(pattern))
+    finer = mesh.remade(faces, origins, lambda values: (weights @ values[mesh.faces]).reshape(-1, values.shape[1]))
+    if not smooth or mesh.welds is None:
+        return finer
+    flat, normals = finer.positions.reshape(len(mesh.faces), -1, 3), unit(mesh.welds)[mesh.faces]
+    heights = np.einsum("fpci,fci->fpc", flat[:, :, None] - mesh.positions[mesh.faces][:, None], normals)
+    return replace(finer, positions=(flat - 0.75 * smooth * (heights * weights) @ normals).reshape(-1, 3))

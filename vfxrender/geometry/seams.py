@@ -1,0 +1,92 @@
+"""What vertices at one place must agree on, so that a deformed mesh does not crack where its normals or UVs part."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from vfxrender.arrays import Floats, Ints
+from vfxrender.geometry.mesh import Mesh, face_normals, sums, unit
+
+
+def places(positions: Floats) -> Ints:
+    """For each vertex, a number that it shares with the vertices at the same place."""
+    low = positions.min(axis=0)
+    cells = np.rint((positions - low) * (2_000_000 / (np.ptp(positions, axis=0).max() or 1))).astype(np.int64)
+    return np.unique(cells[:, 0] << 42 | cells[:, 1] << 21 | cells[:, 2], return_inverse=True)[1]
+
+
+def corner_angles(positions: Floats, faces: Ints) -> Floats:
+    edges = unit(positions[np.roll(faces, -1, axis=1)] - positions[faces])
+    return np.arccos(np.clip(-np.einsum("fci,fci->fc", edges, np.roll(edges, 1, axis=1)), -1, 1))
+
+
+def welded(mesh: Mesh) -> Mesh:
+    """With `welds`: one normal for all the vertices at a place, weighted by the angle that each one's faces span."""
+    place = places(mesh.positions)
+    weights = np.bincount(mesh.faces.ravel(), corner_angles(mesh.positions, mesh.faces).ravel(), len(place)) + 1e-9
+    shared = sums(place, mesh.normals * weights[:, None], place.max() + 1)
+    # The normals of a two-sided sheet cancel; any one of them will do there.
+    cancelled = np.linalg.norm(shared, axis=1) < 1e-3 * np.bincount(place, weights)
+    shared[cancelled] = mesh.normals[np.unique(place, return_index=True)[1]][cancelled]
+    return replace(mesh, welds=unit(shared)[place])
+
+
+def uvs_of(mesh: Mesh) -> Floats:
+    """A mesh without UVs is mapped flat across its two longest sides."""
+    if mesh.uvs is not None:
+        return mesh.uvs
+    axes = [[2, 1], [0, 2], [0, 1]][2 - int(mesh.box.extent[::-1].argmin())]
+    flat = ((mesh.positions - mesh.box.low) / np.maximum(mesh.box.extent, 1e-30))[:, axes]
+    return np.where(np.equal(axes, 2), 1 - flat, flat)
+
+
+def shared_uvs(mesh: Mesh) -> Floats:
+    """At each vertex, the UV that the first face to touch its place has there."""
+    place, corners = places(mesh.positions), mesh.faces.ravel()
+    used, first = np.unique(place[corners], return_index=True)
+    return uvs_of(mesh)[corners[first]][np.searchsorted(used, place)]
+
+
+def edge_uvs(mesh: Mesh) -> Floats:
+    """For each corner, the UVs that the first face along the opposite edge has at that edge's two ends."""
+    place, uvs = places(mesh.positions), uvs_of(mesh)
+    starts, ends = np.roll(mesh.faces, -1, axis=1).ravel(), np.roll(mesh.faces, -2, axis=1).ravel()
+    edges = np.minimum(place[starts], place[ends]) << 32 | np.maximum(place[starts], place[ends])
+    _, first, edge = np.unique(edges, return_index=True, return_inverse=True)
+    pairs = np.c_[uvs[starts], uvs[ends]][first[edge]]
+    return np.where((place[starts] == place[starts[first[edge]]])[:, None], pairs, np.roll(pairs, 2, axis=1))
+
+
+def uv_gradients(mesh: Mesh) -> tuple[Floats, Floats]:
+    """How u, and v, change with position at each vertex."""
+    corners, uvs = mesh.positions[mesh.faces], uvs_of(mesh)[mesh.faces]
+    normals = face_normals(mesh.positions, mesh.faces)
+    inward = np.cross(unit(normals)[:, None], np.roll(corners, -2, axis=1) - np.roll(corners, -1, axis=1))
+    by_area = np.c_[np.einsum("fcu,fci->fui", uvs, inward).reshape(-1, 6), np.linalg.norm(normals, axis=1)]
+    total = sums(mesh.faces.ravel(), np.repeat(by_area, 3, axis=0), len(mesh.positions))
+    gradients = total[:, :6] / np.maximum(total[:, 6:], 1e-30)
+    return gradients[:, :3], gradients[:, 3:]
+
+
+def with_part_centers(mesh: Mesh) -> Mesh:
+    """With `part_centers`. A model that names fewer than two parts has one for each connected piece."""
+    parts = mesh.parts if mesh.parts is not None and np.ptp(mesh.parts) else _pieces(mesh)
+    parts = np.unique(parts, return_inverse=True)[1]
+    low, high = np.full((parts.max() + 1, 3), np.inf), np.full((parts.max() + 1, 3), -np.inf)
+    np.minimum.at(low, parts, mesh.positions)
+    np.maximum.at(high, parts, mesh.positions)
+    return replace(mesh, part_centers=((low + high) / 2)[parts])
+
+
+def _pieces(mesh: Mesh) -> Ints:
+    place = places(mesh.positions)
+    starts, ends = place[mesh.faces[:, :2]].ravel(), place[mesh.faces[:, 1:]].ravel()
+    roots = np.arange(place.max() + 1)
+    while (apart := roots[starts] != roots[ends]).any():
+        starts, ends = starts[apart], ends[apart]
+        np.minimum.at(roots, np.maximum(roots[starts], roots[ends]), np.minimum(roots[starts], roots[ends]))
+        while (roots != roots[roots]).any():
+            roots = roots[roots]
+    return roots[place]

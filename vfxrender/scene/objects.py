@@ -1,0 +1,126 @@
+"""An object of a scene."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vfxrender import limits
+from vfxrender.effects.use import EffectEntry, Use
+from vfxrender.errors import NOWHERE, Where
+from vfxrender.geometry.material import Image
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.scene.meshes import MeshSource
+from vfxrender.transforms import affine, rotation
+from vfxrender.values.animated import Animated, Color, Share, Switch, Vector, is_animation
+from vfxrender.values.inputs import ImageFile
+from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, ListOf, ObjectName, Reading, Schema
+from vfxrender.values.nodes import Node, Scalar, canonical
+from vfxrender.values.records import Record, key
+from vfxrender.values.timeline import Timeline
+from vfxrender.values.tracks import Track
+
+
+class Wireframe(Kind[Track | bool]):
+    wanted = "true, false or the colour of the lines"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Track | bool:
+        if isinstance(node, Scalar) and canonical(node.text) in BOOLEANS:
+            return BOOLEANS[canonical(node.text)]
+        return Color(("true", "false")).read(node, name, reading)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [Flag().schema(), Color().schema()]}
+
+
+@dataclass(frozen=True, eq=False)
+class Finish:
+    """An object's `material`. What is None stays as the model has it."""
+
+    color: Track | None = key(Color(), None, "The surface's colour. It tints a texture and replaces vertex colours.")
+    texture: Image | None = key(ImageFile(), None, "An image on the surface, with its transparency.")
+    metallic: Track | None = key(Animated(0, 1), None, "0 for paint or plastic, 1 for metal.")
+    roughness: Track | None = key(Animated(0, 1), None, "0 for a mirror, 1 for chalk.")
+    emissive: Track | None = key(Color(), None, "Light of its own.")
+    emissive_strength: Track = key(Animated(0, 1e4), 1, "Multiplies `emissive`. Light above white feeds `bloom`.")
+    opacity: Track | None = key(Animated(0, 1), None, "1 is solid.")
+    back_color: Track | None = key(Color(), None, "The colour of the back of each face.")
+    back_texture: Image | None = key(ImageFile(), None, "An image on the back, the right way round seen from there.")
+    wireframe: Track | bool = key(Wireframe(), False, "Draws the triangles' edges. With `opacity: 0`, only those.")
+    unlit: bool | None = key(Flag(), None, "The colour comes out exactly as written.")
+
+
+@dataclass(frozen=True, eq=False)
+class Tessellation:
+    level: Track | None = key(
+        Animated(1, 64), None, "Into how many parts each edge is cut; 16 if another key is given."
+    )
+    min_level: Track | None = key(Animated(1, 64), None, "The level from `far` on; 1 by default.")
+    near: Track | None = key(Animated(0), None, "The distance from the camera within which `level` holds.")
+    far: Track | None = key(Animated(0), None, "The distance at which detail has fallen to `min_level`.")
+    smooth: Track | None = key(Share(), None, "Rounds a coarse mesh by its normals.")
+    where: Where = NOWHERE
+
+    @property
+    def by_distance(self) -> bool:
+        return bool(self.min_level or self.near or self.far)
+
+
+def _level(node: Node) -> dict[str, Node] | None:
+    if isinstance(node, Scalar) and canonical(node.text) in ("auto", "off", "false"):
+        return {} if canonical(node.text) == "auto" else {"level": Scalar("1", node.where)}
+    return {"level": node} if isinstance(node, Scalar) or is_animation(node) else None
+
+
+@dataclass(frozen=True, eq=False)
+class Object:
+    mesh: Mesh | None = key(MeshSource(), None, "Its shape. Without one it is only a parent or a target.")
+    position: Track = key(Vector(), [0, 0, 0], "Where it is, in its parent's space.")
+    rotation: Track = key(Vector(), [0, 0, 0], "Degrees about x, then y, then z.")
+    scale: Track = key(Vector(or_one=True), 1, "One number or three.")
+    up: str = key(Choice("y", "z"), "y", "The mesh's upward axis: `z` for CAD files.")
+    fit: Track | None = key(Animated(0, above=True), None, "Centres the mesh and scales its longest side to this.")
+    parent: Scalar | None = key(ObjectName(), None, "The object that it moves with.")
+    visible: Track = key(Switch(), True, "Whether it is drawn. A hidden object still collides, carries and parents.")
+    rest_on: Scalar | None = key(ObjectName(), None, "Sets y so that it touches that object's deformed surface.")
+    rolling: bool = key(Flag(), False, "Turns it as a ball would along its path.")
+    material: Finish = key(Record(Finish, "a material"), {}, "What is given overrides a model's own materials.")
+    tessellation: Tessellation = key(
+        Record(Tessellation, "tessellation", _level), "auto", "`auto`, a level from 1 (off) to 64, or a mapping."
+    )
+    effects: tuple[Use, ...] = key(ListOf(EffectEntry(), limits.EFFECTS_PER_OBJECT), [], "Applied in order.")
+    where: Where = NOWHERE
+    fitted: float = 1.0  # the `fit` that `mesh` has been given; an animated one scales it from there
+
+    def needs(self) -> list[Scalar]:
+        """The objects that must be placed before this one."""
+        listed = [name for use in self.effects if use.effect.moves for name in use.listed()]
+        return [name for name in (self.parent, self.rest_on, *listed) if name]
+
+
+class ObjectEntry(Record[Object]):
+    """Leaves the mesh in object space: after `up` and `fit`."""
+
+    def __init__(self) -> None:
+        super().__init__(Object, "an object")
+
+    def read(self, node: Node, name: str, reading: Reading) -> Object:
+        item = super().read(node, name, reading)
+        if item.tessellation.level is None and (item.tessellation.by_distance or item.tessellation.smooth):
+            item = replace(item, tessellation=replace(item.tessellation, level=Track(None, np.array([16.0]))))
+        if (mesh := item.mesh) is None or (item.up == "y" and item.fit is None):
+            return item
+        duration = reading.duration or 1
+        moments = Timeline(duration, None).moments(np.linspace(0, duration, 9))
+        fit = float(item.fit.sample(moments).max()) if item.fit else None
+        shaped = reading.once((mesh, item.up, fit), lambda: _in_object_space(mesh, item.up, fit))
+        return replace(item, mesh=shaped, fitted=fit or 1.0)
+
+
+def _in_object_space(mesh: Mesh, up: str, fit: float | None) -> Mesh:
+    upright = rotation(np.array([-90 * (up == "z"), 0, 0]))
+    if fit is None:
+        return mesh.transformed(affine(upright))
+    linear = upright * fit / (mesh.box.size or 1)
+    return mesh.transformed(affine(linear, -linear @ mesh.box.center))

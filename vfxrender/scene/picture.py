@@ -1,0 +1,201 @@
+"""The parts of a scene around its objects: outputs, camera, lights, backdrop and finishing."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from vfxrender import limits
+from vfxrender.arrays import Floats
+from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.values.animated import Animated, Color, Direction, Vector, is_animation
+from vfxrender.values.inputs import FontFile, PanoramaFile
+from vfxrender.values.kinds import Choice, Kind, ListOf, Number, ObjectName, Reading, Schema, Text, Time
+from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
+from vfxrender.values.records import REQUIRED, Optional, Record, Shorthand, key
+from vfxrender.values.tracks import Track
+
+NAMED_SIZES = {"360p": (640, 360), "480p": (854, 480), "720p": (1280, 720), "1080p": (1920, 1080)}
+NAMED_SIZES |= {"1440p": (2560, 1440), "2160p": (3840, 2160), "4k": (3840, 2160)}
+PRESETS = ("studio", "day", "sunset", "night")
+FPS = Number(0, limits.FPS, above=True)
+
+
+class Size(Kind[tuple[int, int]]):
+    wanted = "a size such as 1280x720, [1280, 720], 720p, 1080p or 4k"
+
+    def read(self, node: Node, name: str, reading: Reading) -> tuple[int, int]:
+        if isinstance(node, Scalar) and canonical(node.text) in NAMED_SIZES:
+            return NAMED_SIZES[canonical(node.text)]
+        sides: tuple[Node, ...] = node.items if isinstance(node, Sequence) else ()
+        if isinstance(node, Scalar) and (found := re.fullmatch(r"\s*(\d+)\s*[xX\xd7]\s*(\d+)\s*", node.text)):
+            sides = tuple(Scalar(side, node.where) for side in found.groups())
+        if len(sides) != 2:
+            raise self.refusal(node, name)
+        width, height = (int(Number(1, whole=True).read(side, f"each side of {name}", reading)) for side in sides)
+        if max(width, height) > limits.PICTURE_SIDE:
+            raise InputError(f"{name} is {width}x{height}; the limit is {limits.PICTURE_SIDE} a side", node.where)
+        return width, height
+
+    def schema(self) -> Schema:
+        side = Number(1, limits.PICTURE_SIDE, whole=True).schema()
+        return {"type": ["string", "array"], "items": side, "minItems": 2, "maxItems": 2}
+
+
+class Bytes(Kind[int]):
+    wanted = "a file size such as 500kB or 5MB"
+
+    def read(self, node: Node, name: str, reading: Reading) -> int:
+        found = re.fullmatch(r"(\d{0,15}\.?\d{1,15})\s*(?:([kmg])(i?))?b?", self.text(node, name).strip().lower())
+        count = round(float(found[1]) * (1024 if found[3] else 1000) ** " kmg".index(found[2] or " ")) if found else 0
+        if count < 1:
+            raise self.refusal(node, name)
+        return count
+
+
+@dataclass(frozen=True)
+class Output:
+    path: str = key(Text(), REQUIRED, "The file. Its extension picks the format; `{name}` is the scene's name.")
+    size: tuple[int, int] | None = key(Size(), None, "In place of the scene's size.")
+    fps: float | None = key(FPS, None, "In place of the scene's frame rate.")
+    max_bytes: int | None = key(Bytes(), None, "The most that the file may take. A kB is 1,000 bytes.")
+    crf: float | None = key(Number(0, 51), None, "The video encoder's quality: lower is better and larger.")
+    where: Where = NOWHERE
+
+
+OUTPUT = Record(Output, "an output", lambda node: {"path": node})
+
+
+class Target(Kind[Track | Scalar]):
+    wanted = "a point or an object's name"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Track | Scalar:
+        return (ObjectName() if isinstance(node, Scalar) else Vector()).read(node, name, reading)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [ObjectName().schema(), Vector().schema()]}
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    view: str = key(
+        Choice("auto", "front"), "auto", "`front` is flat on and tightly fitted; `camera: front` for short."
+    )
+    position: Track | None = key(Vector(), None, "Where it stands. Without this or `offset` it frames the whole clip.")
+    offset: Track | None = key(Vector(), None, "Where it stands relative to the target, which it then follows.")
+    target: Track | Scalar | None = key(Target(), None, "What it looks at. By default the middle of everything.")
+    fov: Track = key(Animated(0.1, 175), 35, "The vertical field of view, in degrees.")
+    orbit: Track = key(Animated(), 0, "Degrees turned about the target's vertical axis, from +z toward +x.")
+    projection: str = key(Choice("perspective", "orthographic"), "perspective", "How depth is shown.")
+    height: Track | None = key(Animated(0, above=True), None, "The units that an orthographic view spans vertically.")
+    frame: str = key(
+        Choice("clip", "start"), "clip", "What automatic framing fits: the whole clip, or its first frame."
+    )
+    elevation: Track | None = key(Animated(-90, 90), None, "The degrees by which an automatic camera looks down.")
+    zoom: Track = key(Animated(0, above=True), 1, "Magnifies the picture.")
+    where: Where = NOWHERE
+
+
+CAMERA = Record(Camera, "the camera", lambda node: {"view": node} if isinstance(node, Scalar) else None)
+
+
+@dataclass(frozen=True, eq=False)
+class Light:
+    type: str = key(Choice("sun", "point", "spot", "ambient"), "sun", "What kind of light it is.")
+    direction: Track | None = key(Direction(), None, "The way its light travels. By default toward the objects.")
+    position: Track | None = key(Vector(), None, "Where it stands. By default above the objects and to their left.")
+    color: Track = key(Color(), "white", "Its colour.")
+    intensity: Track = key(Animated(0, 1e6), 1, "At 1 a surface that faces it shows its own colour.")
+    angle: Track = key(Animated(1, 170), 50, "The whole width of a spot's cone, in degrees.")
+    softness: Track = key(Animated(0, 45), 6, "How wide the source looks, in degrees: wider gives softer shadows.")
+
+
+class Lights(Kind[str | tuple[Light, ...]]):
+    listed = ListOf(Record(Light, "a light"), most=limits.LIGHTS)
+    wanted = f"{', '.join(PRESETS)} or a list of lights"
+
+    def read(self, node: Node, name: str, reading: Reading) -> str | tuple[Light, ...]:
+        return (Choice(*PRESETS) if isinstance(node, Scalar) else self.listed).read(node, name, reading)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [Choice(*PRESETS).schema(), self.listed.schema()]}
+
+
+@dataclass(frozen=True, eq=False)
+class Gradient:
+    top: Track = key(Color(), REQUIRED, "The colour at the top of the picture.")
+    bottom: Track = key(Color(), REQUIRED, "The colour at the bottom.")
+
+
+class Background(Kind[str | Gradient]):
+    """A plain colour is a gradient whose ends are one track."""
+
+    named = Choice("studio", "sky", "transparent")
+    gradient = Record(Gradient, "a gradient")
+    wanted = "a colour, {top, bottom}, studio, sky or transparent"
+
+    def read(self, node: Node, name: str, reading: Reading) -> str | Gradient:
+        if isinstance(node, Scalar) and canonical(node.text) in self.named.options:
+            return canonical(node.text)
+        if isinstance(node, Mapping) and not is_animation(node):
+            return self.gradient.read(node, name, reading)
+        color = Color(self.named.options).read(node, name, reading)
+        return Gradient(color, color)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [self.named.schema(), Color().schema(), self.gradient.schema()]}
+
+
+@dataclass(frozen=True, eq=False)
+class Ground:
+    color: Track | None = key(Color(), None, "Makes the floor a lit surface. Without it only its shadows show.")
+    y: Track | None = key(Animated(), None, "Its height. By default that of the lowest point at time 0.")
+
+
+@dataclass(frozen=True, eq=False)
+class Bloom:
+    strength: Track = key(Animated(0, 100), 1, "How strongly bright things glow; `bloom: 0.5` for short.")
+    radius: Track = key(Animated(0, 1), 0.6, "How far the glow spreads.")
+
+
+@dataclass(frozen=True, eq=False)
+class Fog:
+    density: Track = key(Animated(0, 1000), 1, "How thick it is; `fog: 0.5` for short.")
+    start: Track | None = key(Animated(0), None, "The distance at which it begins. By default near the target.")
+    end: Track | None = key(Animated(0), None, "The distance at which a density of 1 hides nearly all.")
+    color: Track | None = key(Color(), None, "By default things fade into the background.")
+
+
+@dataclass(frozen=True, eq=False)
+class Environment:
+    file: Floats = key(PanoramaFile(), REQUIRED, "A Radiance `.hdr` panorama; `environment: FILE` for short.")
+    intensity: Track = key(Animated(0, 1e6), 1, "Multiplies its light.")
+    rotation: Track = key(Animated(), 0, "Degrees turned about the vertical axis.")
+
+
+@dataclass(frozen=True, eq=False)
+class Caption:
+    text: str = key(Text(), REQUIRED, "What it says. Long lines wrap.")
+    start: float = key(Time(), 0, "When it appears.")
+    end: float = key(Time(), "100%", "When it has gone.")
+    position: str = key(
+        Choice("bottom", "top", "center", "bottom_left", "bottom_right", "top_left", "top_right"), "bottom", "Where."
+    )
+    size: float = key(Number(0.01, 0.5), 0.048, "The height of its type, as a share of the picture's height.")
+    color: Track = key(Color(), "white", "The colour of the text.")
+    background: Track = key(Color(), "#14161c", "The colour of the label behind the text.")
+    background_opacity: Track = key(Animated(0, 1), 0.85, "0 leaves the bare text.")
+    fade: float = key(Number(0), 0.2, "The seconds that it takes to come and go, except at the ends of the clip.")
+    font: bytes | None = key(FontFile(), None, "A TrueType or OpenType file, in place of the default font.")
+    where: Where = NOWHERE
+
+
+def _amount(word: str) -> Shorthand:
+    return lambda node: {word: node} if isinstance(node, Scalar) or is_animation(node) else None
+
+
+GROUND = Optional(Record(Ground, "the ground"))
+BLOOM = Optional(Record(Bloom, "bloom", _amount("strength")))
+FOG = Optional(Record(Fog, "fog", _amount("density")))
+ENVIRONMENT = Record(Environment, "the environment", lambda node: {"file": node})
+CAPTION = Record(Caption, "a caption", lambda node: {"text": node})
