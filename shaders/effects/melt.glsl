@@ -1,0 +1,35 @@
+/*---
+summary: Let the object sag into a puddle.
+space: world
+detail: 64
+params:
+  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: At 1 only the puddle is left.}
+  spread: {type: float, default: 1, min: 0, max: 10, doc: How far the puddle runs.}
+example:
+  loop: true
+  objects:
+    hero: {mesh: box, effects: [melt]}
+---*/
+
+void deform(inout Point point, Params params) {
+    if (params.progress <= 0.0) return;
+    float p = params.progress, size = bounds.size, tall = max(bounds.high.y - bounds.low.y, 1e-3 * size);
+    float height = point.position.y - bounds.low.y;
+    vec2 out_ = (point.position.xz - bounds.center.xz) / size;
+    // It sinks unevenly, the outside first. What would pass through the floor runs out into the puddle.
+    float eager = noise(out_ * 3.5 + 4.0) + 0.9 * length(out_);
+    float sunk = tall * (1.2 * p * p * (2.0 - p) + 0.9 * p * (1.0 - p) * eager * height / tall);
+    float left = height - sunk, knee = 0.22 * tall * min(3.0 * p, 1.0) * (1.0 - 0.8 * p);
+    float standing = 0.5 * (left + sqrt(left * left + knee * knee)), melted = (standing - left) / tall;
+    float depth = min(0.045 * size, 0.5 * tall) * sqrt(p);
+    standing = max(standing - 0.25 * knee * knee / (sunk + knee + 1e-20), 0.0);
+    point.position.y = bounds.low.y + standing + depth * (1.0 - exp(-5.0 * height / tall)) * sat(melted * 4.0);
+
+    vec2 way = out_ / sqrt(dot(out_, out_) + 0.03);
+    float lobes = 0.55 + 0.9 * noise(way * 1.9 + 9.0);
+    vec2 run = way * 0.42 * lobes * params.spread - 0.3 * out_;
+    point.position.xz += size * run * (1.0 - exp(-1.8 * melted));
+    point.data.x = sat(3.0 * melted + p);
+}
+
+void shade(inout Surface surface, Params params) { surface.roughness = mix(surface.roughness, 0.14, surface.data.x); }

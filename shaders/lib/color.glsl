@@ -1,0 +1,21 @@
+#include "lib/math.glsl"
+
+vec3 srgb_from_linear(vec3 c) {
+    return mix(c * 12.92, 1.055 * pow(max(c, 1e-8), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
+}
+
+vec3 linear_from_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
+
+// Leaves colours alone up to `knee`, then scales all three channels together, which keeps the hue.
+// Only what is far brighter than white pales.
+vec3 shouldered(vec3 color, float knee) {
+    float peak = max(largest(color), 1e-6), room = 1.0 - knee;
+    float fitted = peak <= knee ? peak : 1.0 - room * room / (peak - knee + room);
+    return mix(vec3(fitted), color * fitted / peak, 1.0 / (1.0 + 0.18 * (peak - fitted)));
+}
+
+// The toe takes off the grey veil that any surface reflects, so that a lit colour stays as rich as it was written.
+vec3 tone_mapped(vec3 color) {
+    float least = min(min(color.r, min(color.g, color.b)), 0.05);
+    return shouldered(color - least * (1.0 - 10.0 * least), 0.72);
+}

@@ -1,0 +1,129 @@
+// What an effect's hooks can see. The manual's "Writing an effect" describes it.
+#include "lib/math.glsl"
+#include "lib/noise.glsl"
+#include "lib/camera.glsl"
+#include "lib/surface.glsl"
+
+struct Clock {
+    float time;
+    float phase;
+    float duration;
+    float period;  // the time at which the phase is 1
+    bool loops;
+};
+uniform Clock clock;
+
+struct Bounds {
+    vec3 low;
+    vec3 high;
+    vec3 center;
+    float size;  // the longest side
+};
+
+struct Object {
+    Bounds rest;  // of the mesh, in object space, before any effect
+    float size;   // its longest side in world units
+    bool plain;   // neither the model nor the scene gives it a colour
+    bool plain_back;  // it is plain, or a lit card, and the scene says nothing of its back
+    mat4 world_from_object;
+    mat4 object_from_world;
+};
+uniform Object object;
+
+Bounds bounds;  // this frame's, after the effects before this one, in this effect's space
+vec2 measured;  // the least and the greatest that this effect's `measure` returns
+
+struct Point {
+    vec3 position;
+    vec3 normal;
+    vec2 uv;
+    vec3 rest;   // its position in object space before any effect
+    vec3 part;   // the rest centre of the part of the model that it belongs to
+    float clip;  // the surface is cut away where this is negative
+    vec4 data;   // for the effect's own shading hook
+    bool root;   // it is the root of something that grows, not a vertex of the surface
+};
+
+struct Triangle {
+    Point a;
+    Point b;
+    Point c;
+    vec3 center;
+    vec3 normal;
+    vec4 random;
+};
+
+struct Cuts {
+    float value;  // at this point
+    float first;  // the mesh is cut where the value is first, first + spacing, ...
+    float spacing;
+    int count;
+};
+
+struct Root {
+    vec3 position;  // in world space, like the normal and the tangent
+    vec3 normal;
+    vec3 tangent;
+    vec3 anchor;  // see `anchored`
+    vec2 uv;
+    vec4 random;
+    float scale;  // falls from 1 to 0 as it thins out with distance
+    float widen;  // rises from 1 to make up for thinned neighbours
+};
+
+struct Objects {
+    int count;
+    int samples;     // 0 is now; the others go back in time
+    int row;
+    float first_age;  // of sample 1
+    float spacing;
+};
+uniform sampler2D listed_spheres;
+
+// Centre and radius in world space.
+vec4 sphere_of(Objects objects, int index, int number) {
+    return texelFetch(listed_spheres, ivec2(number + 1, objects.row + index), 0);
+}
+
+// One sphere around all of an object's samples.
+vec4 sphere_around(Objects objects, int index) { return sphere_of(objects, index, -1); }
+
+float age_of(Objects objects, int number) {
+    return number == 0 ? 0.0 : objects.first_age + float(number - 1) * objects.spacing;
+}
+
+// The thinnest axis of the undeformed mesh other than `direction` (on a tie y, then z), squared up to `direction`.
+vec3 front_of(vec3 direction) {
+    vec3 thickness = (object.rest.high - object.rest.low) / object.rest.size + vec3(2e-4, 0, 1e-4);
+    thickness += 9.0 * step(0.999, abs(direction));
+    vec3 axis = step(thickness, vec3(-largest(-thickness)));
+    return unit(axis - direction * dot(axis, direction));
+}
+
+bool is_sheet() { return -largest(object.rest.low - object.rest.high) < 0.01 * object.rest.size; }
+
+// y, unless the undeformed mesh is low for its length; then its longest axis.
+vec3 long_axis() {
+    vec3 extent = (object.rest.high - object.rest.low) * vec3(1.001, 1.8, 1);
+    return step(largest(extent), extent);
+}
+
+// A rest position in world units: it sticks to the surface however that moves.
+vec3 anchored(vec3 rest) {
+    mat3 m = mat3(object.world_from_object);
+    return rest * vec3(length(m[0]), length(m[1]), length(m[2]));
+}
+
+// `rate` in cycles a second, rounded in a loop so that it has no seam.
+float whole_cycles(float rate) {
+    return clock.loops ? sign(rate) * max(1.0, floor(abs(rate) * clock.period + 0.5)) / clock.period : rate;
+}
+
+// How much `value` changes from one pixel to the next, for soft edges. It is 0 outside the shading of pixels.
+float pixel_width(float value) {
+#ifdef FRAGMENT
+    return length(vec2(dFdx(value), dFdy(value)));
+#else
+    return 0.0;
+#endif
+}

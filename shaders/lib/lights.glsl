@@ -1,0 +1,42 @@
+// Direct lights. Their number, types and shadow maps are fixed when the shader is compiled:
+// LIGHT_TYPES has two bits for each light and LIGHT_MAPS three.
+#include "lib/shadows.glsl"
+
+#ifdef LIGHTS
+const int SUN = 0, POINT = 1, SPOT = 2;
+uniform vec4 light_position[LIGHTS];   // w: the distance at which a lamp has its stated intensity
+uniform vec4 light_direction[LIGHTS];  // toward the light; w: the cosine of half a spot's cone
+uniform vec4 light_color[LIGHTS];      // w: the tangent of half the source's width
+
+struct Light {
+    vec3 toward;
+    vec3 color;
+    float spread;
+};
+
+Light light_at(int i, vec3 position) {
+    Light light = Light(light_direction[i].xyz, light_color[i].rgb, light_color[i].w);
+#ifdef LIGHT_TYPES
+    int type = (LIGHT_TYPES >> 2 * i) & 3;
+    if (type != SUN) {
+        vec3 offset = (light_position[i].xyz - position) / light_position[i].w;
+        light.toward = unit(offset);
+        light.color /= dot(offset, offset) + 0.01;
+    }
+    float cone = light_direction[i].w;
+    if (type == SPOT) light.color *= smoothstep(cone, mix(cone, 1.0, 0.4), dot(light.toward, light_direction[i].xyz));
+#endif
+    return light;
+}
+
+// See `shadow`.
+vec2 arriving(int i, Light light, vec3 position, vec3 normal, float chance, float skin) {
+#ifdef SHADOW_MAPS
+    int first = 0;
+    for (int before = 0; before < i; before++) first += (LIGHT_MAPS >> 3 * before) & 7;
+    int count = (LIGHT_MAPS >> 3 * i) & 7;
+    if (count > 0) return shadow(first, count, position, normal, light.toward, light.spread, chance, skin);
+#endif
+    return vec2(1, 0);
+}
+#endif

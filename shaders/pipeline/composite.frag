@@ -1,0 +1,77 @@
+// The objects over the floor over the backdrop. The target's rows run from the top, as files want them.
+#include "lib/backdrop.glsl"
+#include "lib/fog.glsl"
+#include "lib/lights.glsl"
+#include "lib/surroundings.glsl"
+#include "pipeline/floor.glsl"
+#include "pipeline/encode.glsl"
+
+#ifdef SAMPLES
+uniform sampler2DMS objects;
+#else
+uniform sampler2D objects;
+#endif
+uniform ivec4 window;  // the pixels in which objects were drawn; what is outside it is left over from other frames
+uniform sampler2D ground;
+uniform ivec4 ground_window;
+uniform vec3 floor_color;
+uniform vec4 floor_fade;  // the centre in x and z, and the distances between which it fades into the backdrop
+uniform float exposure;
+uniform sampler2D bloom;
+uniform float weight;
+out vec4 result;
+
+bool within(ivec2 pixel, ivec4 box) { return all(greaterThanEqual(pixel, box.xy)) && all(lessThan(pixel, box.zw)); }
+
+vec4 over(vec4 front, vec4 behind) { return front + behind * (1.0 - front.a); }
+
+vec4 objects_at(ivec2 pixel) {
+#ifdef SAMPLES
+    vec4 sum = vec4(0);
+    for (int i = 0; i < SAMPLES; i++) sum += texelFetch(objects, pixel, i);
+    return sum / float(SAMPLES);
+#else
+    return texelFetch(objects, pixel, 0);
+#endif
+}
+
+vec4 floor_at(vec2 at, vec3 shade) {
+    vec4 spot = on_floor(at);
+#ifdef SOLID_FLOOR
+    vec3 light = ambient(vec3(0, 1, 0)) * (1.0 - shade.y);
+#ifdef LIGHTS
+    for (int i = 0; i < LIGHTS; i++) {
+        Light source = light_at(i, spot.xyz);
+        light += source.color * sat(source.toward.y) * (1.0 - shade.x) * (1.0 - 0.6 * shade.y);
+    }
+#endif
+    float near = 1.0 - smoothstep(floor_fade.z, floor_fade.w, distance(spot.xz, floor_fade.xy));
+    return fogged(vec4(shouldered(floor_color * light * exposure, 0.72), 1) * near * near * spot.w, spot.xyz);
+#else
+    return vec4(0, 0, 0, shade.z * clearness(spot.xyz));
+#endif
+}
+
+void main() {
+    vec2 position = vec2(gl_FragCoord.x, camera.resolution.y - gl_FragCoord.y), at = position / camera.resolution * 2.0 - 1.0;
+    ivec2 pixel = ivec2(position);
+    vec4 color = backdrop(at);
+    vec3 shade = vec3(0);
+#ifdef GROUND
+    if (within(pixel, ground_window)) shade = textureLod(ground, at * 0.5 + 0.5, 0.0).xyz;
+#endif
+#if defined(GROUND) || defined(SOLID_FLOOR)
+    color = over(floor_at(at, shade), color);
+#endif
+    vec4 front = within(pixel, window) ? objects_at(pixel) : vec4(0);
+    color = over(front, color);
+#ifdef BLOOM
+    vec3 glow = 1.0 - exp(-textureLod(bloom, at * 0.5 + 0.5, 0.0).rgb);
+    color.rgb += glow * (1.0 - sat(color.rgb));
+#endif
+#ifdef ACCUMULATES
+    result = color * weight;
+#else
+    result = encoded(color, (1.0 - front.a) * step(1.0, color.a));
+#endif
+}

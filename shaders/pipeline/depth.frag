@@ -1,0 +1,12 @@
+#include "pipeline/material.glsl"
+#include "lib/dither.glsl"
+
+// In a shadow map a translucent surface covers its share of the texels, which the filter then averages.
+uniform float stipple;
+
+void main() {
+#ifdef SEE_THROUGH
+    vec3 normal;
+    if (painted(normal).opacity <= mix(0.5, 0.002 + 0.996 * dither(gl_FragCoord.xy), stipple)) discard;
+#endif
+}

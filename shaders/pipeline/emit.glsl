@@ -1,0 +1,38 @@
+// The effects' code, and what the last stage before the rasteriser hands on: to the fragment stage, or to Python.
+uniform int instance;  // which copy or prop this is
+
+#pragma effects
+
+#if defined(EMITS) && defined(PROBE)
+out vec4 probed;
+out vec4 answer;
+
+void emit(Stencil s) {
+    vec4 found = vec4(0);
+    if (stop == 1000) enter(s, WORLD);
+    #pragma each examine(s, found)
+    probed = vec4(s.at.position, s.clip);
+    answer = found;
+}
+#elif defined(EMITS)
+#include "pipeline/project.glsl"
+
+out vec3 f_position;
+out vec3 f_normal;
+out vec3 f_rest;
+out vec2 f_uv;
+out vec2 f_uv2;
+out vec4 f_color;
+out vec4 f_data[DATA];
+
+void emit(Vertex vertex) {
+    project(vertex);
+    f_position = vertex.position;
+    f_normal = vertex.normal;
+    f_rest = vertex.rest;
+    f_uv = vertex.uv;
+    f_uv2 = vertex.uv2;
+    f_color = vertex.color;
+    for (int i = 0; i < DATA; i++) f_data[i] = vertex.data[i];
+}
+#endif

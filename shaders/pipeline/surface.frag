@@ -1,0 +1,67 @@
+#include "pipeline/material.glsl"
+#include "lib/lighting.glsl"
+#include "lib/fog.glsl"
+#include "lib/dither.glsl"
+
+uniform vec2 opacity_range;  // the solid parts of a surface are drawn first, and the rest later, blended
+uniform float pass_chance;   // differs between the passes that are averaged into one frame
+uniform sampler2D occlusion_picture;
+uniform vec2 floor_shade;  // the floor's height, and how far above it things darken
+
+layout(location = 0) out vec4 out_color;  // premultiplied
+#ifdef BLOOM
+layout(location = 1) out vec4 out_glow;
+#endif
+
+float unshadowed(int i, Surface surface, vec3 normal, float chance, float skin) {
+#ifdef LIGHTS
+    vec2 found = arriving(i, light_at(i, surface.position), surface.position, normal, chance, skin);
+    // The four pixels of a block sample different patterns. In a wide penumbra they share their results.
+    vec2 odd = fract(floor(gl_FragCoord.xy) * 0.5) * 2.0 - 0.5;
+    vec2 shared_ = found - dFdx(found) * odd.x;
+    shared_ -= dFdy(shared_) * odd.y;
+    return sat(mix(found.x, shared_.x, sat(shared_.y / pixel_size(surface.position) * 0.4 - 0.4)));
+#else
+    return 1.0;
+#endif
+}
+
+void main() {
+    vec3 smooth_normal;
+    Surface surface = painted(smooth_normal);
+    float chance = fract(quad_dither(gl_FragCoord.xy) + 0.125 + pass_chance);
+#if defined(OCCLUSION) && !defined(PROP)
+    if (opacity_range.x > 0.5) surface.occlusion *= textureLod(occlusion_picture, gl_FragCoord.xy / camera.resolution, 0.0).r;
+#endif
+#if defined(PROP) || defined(UNLIT)
+    vec3 light = surface.color;
+#elif defined(CARD)
+    vec3 light = lit_card(surface, chance);
+#else
+    float low = exp(-max(surface.position.y - floor_shade.x, 0.0) / floor_shade.y);
+    surface.occlusion *= 1.0 - 0.6 * low * sat(0.45 - 0.55 * surface.normal.y);
+    vec3 light = lit(surface, smooth_normal, chance, 0.0);
+#endif
+    light = max(light, 0.0);
+    surface.emissive = max(surface.emissive, 0.0);
+
+#ifdef PROP
+    // A prop's own light adds to what is behind it, whatever its opacity.
+    vec4 color = vec4(shouldered(light * surface.opacity + surface.emissive, 1.0), surface.opacity);
+    vec3 glow = surface.emissive;
+#else
+#if defined(UNLIT) || defined(CARD)
+    vec4 color = vec4(shouldered(light + surface.emissive, 1.0), 1) * surface.opacity;
+#else
+    vec4 color = vec4(tone_mapped(light + surface.emissive), 1) * surface.opacity;
+#endif
+    vec3 glow = (surface.emissive + 0.5 * clamp(light - 1.0, 0.0, 6.0)) * surface.opacity;
+#endif
+    out_color = fogged(color, surface.position);
+#ifdef BLOOM
+    out_glow = vec4(min(glow, 200.0), surface.opacity) * clearness(surface.position);
+#endif
+#ifdef SEE_THROUGH
+    if (surface.opacity < opacity_range.x || surface.opacity >= opacity_range.y) discard;
+#endif
+}

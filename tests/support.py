@@ -1,0 +1,43 @@
+"""What many tests share: small scenes, their pixels, and the command line."""
+
+import os
+import subprocess
+import sys
+
+import numpy as np
+import yaml
+
+from vfxrender.gpu.renderer import Renderer
+from vfxrender.scene.document import Document
+
+
+def scene_of(source=None, **keys):
+    """From YAML text or a mapping. It is small and short unless it says otherwise."""
+    mapping = yaml.safe_load(source) if isinstance(source, str) else source or {}
+    return Document.open({"size": "160x120", "duration": 1, "fps": 10} | mapping | keys).scene()
+
+
+def picture(source=None, frame=0, **keys):
+    """One frame as (height, width, 4) integers."""
+    return next(Renderer(scene_of(source, **keys)).frames([frame])).astype(int)
+
+
+def flat(objects, *, height=2, position=(0, 0, 10), target=(0, 0, 0), size=200, **keys):
+    """A scene for measuring: orthographic, on black, with no floor or shadows. A unit is `size / height` pixels."""
+    camera = {"projection": "orthographic", "height": height, "position": list(position), "target": list(target)}
+    plain = {"size": [size, size], "background": "black", "ground": False, "shadows": False}
+    return plain | {"camera": camera, "objects": objects} | keys
+
+
+def silhouette(pixels, height=2):
+    """(left, right, bottom, top) of what is bright in a picture of a `flat` scene, in scene units from its middle."""
+    rows, columns = np.nonzero(pixels[..., :3].max(axis=2) > 187)
+    middle_y, middle_x, unit = pixels.shape[0] / 2, pixels.shape[1] / 2, height / pixels.shape[0]
+    sides = columns.min() - middle_x, columns.max() + 1 - middle_x, middle_y - rows.max() - 1, middle_y - rows.min()
+    return tuple(float(side * unit) for side in sides)
+
+
+def vfxrender(*arguments, cwd=None, env=None):
+    """Runs the command in a process of its own."""
+    command = [sys.executable, "-m", "vfxrender", *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True, check=False)

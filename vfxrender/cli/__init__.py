@@ -1,0 +1,1 @@
+"""The commands, one to a file. The only code that prints or exits."""

@@ -1,0 +1,1 @@
+"""From frames to files. The only package that runs ffmpeg."""

@@ -1,0 +1,1 @@
+"""From a scene to pixels. The only package that uses OpenGL."""

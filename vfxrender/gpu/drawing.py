@@ -1,0 +1,197 @@
+"""Draw calls for an object, a copy or a prop."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+import moderngl
+import numpy as np
+
+from vfxrender.geometry.curve import CAP_LEVEL, SIDES
+from vfxrender.geometry.material import Material
+from vfxrender.geometry.mesh import Box, Mesh
+from vfxrender.gpu.deforming import Deformed
+from vfxrender.gpu.looks import SOLID, Look
+from vfxrender.gpu.probe import Cloud
+from vfxrender.gpu.program import Program, Uniforms
+from vfxrender.gpu.shape import BODY, Role, Shape
+from vfxrender.gpu.stock import Stock
+from vfxrender.gpu.view import View
+from vfxrender.scene.frame import Frame
+
+LLVMPIPE_VERTICES = 65_000
+"""llvmpipe silently drops whatever one draw tessellates past 65,536 vertices."""
+_CLIP_DISTANCES = (0x3000, 0x3001)
+_NO_PLANES = np.zeros((5, 4))
+_FAINT = 0.002
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """One thing to draw, as it is at one time."""
+
+    shape: Shape
+    role: Role
+    frame: Frame
+    deformed: Deformed
+    mesh: Mesh
+    uniforms: Uniforms
+    cloud: Cloud
+    margin: float
+
+    @cached_property
+    def safe_box(self) -> Box:
+        """Around all that is drawn. Where that is not known, generously around what was probed."""
+        box = self.cloud.box
+        return box.padded(self.margin if math.isfinite(self.margin) else max(box.size, self.uniforms["object.size"]))
+
+    def seen_from(self, view: View) -> bool:
+        return len(self.cloud.kept) + self.margin > 0 and view.sees(self.cloud.box.corners, self.margin)
+
+
+def aside(view: View, stipple: bool = False) -> Uniforms:
+    """For a pass that does not look through the camera."""
+    return view.pass_uniforms() | {"through_camera": False, "jitter": (0, 0), "stipple": stipple, "floor_y": -1e30}
+
+
+class Drawer:
+    def __init__(self, stock: Stock) -> None:
+        self.stock, self.ctx = stock, stock.device.ctx
+        self.counted: int | None = None
+        """While this is a number, the triangles of the colour pass are added to it, each once."""
+
+    def depth(self, forms: Iterable[Form], view: View, uniforms: Uniforms, *, bare: bool = False) -> None:
+        """The objects' own surfaces. With `bare` their opacity is ignored."""
+        self.ctx.enable_only(moderngl.DEPTH_TEST)
+        for form in forms:
+            if form.role == BODY and form.seen_from(view):
+                for look, first, count in self._batches(form):
+                    if bare or look.varies or look.opacity(form.frame) > _FAINT:
+                        defines = look.defines if look.defines["SEE_THROUGH"] and not bare else {}
+                        program = form.shape.program(BODY, "depth.frag", defines)
+                        self._draw(form, program, uniforms | look.uniforms(form.frame), first, count)
+
+    def casts_steadily(self, form: Form) -> bool:
+        """Whether its depth stays the same for as long as its `deformed` does."""
+        shape, rule = form.shape, form.shape.item.tessellation
+        tracks = (rule.level, rule.smooth)
+        changing = shape.moves_with_camera or rule.by_distance or any(track and track.curve for track in tracks)
+        return not changing and not any(look.defines["SEE_THROUGH"] for look in self.stock.looks[shape].values())
+
+    def solid(self, form: Form, defines: dict[str, int], uniforms: Uniforms) -> None:
+        uniforms = uniforms | {"opacity_range": (SOLID, 9)}
+        for look, first, count in self._batches(form):
+            if look.varies or look.opacity(form.frame) >= SOLID:
+                self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE * look.culls)
+                self._face(form, "back")
+                program = form.shape.program(BODY, "surface.frag", defines | look.defines)
+                with self.counting():
+                    self._draw(form, program, uniforms | look.uniforms(form.frame), first, count)
+
+    def translucent_batches(self, form: Form) -> list[tuple[Look, int, int]]:
+        batches = self._batches(form)
+        return [batch for batch in batches if batch[0].varies or _FAINT < batch[0].opacity(form.frame) < SOLID]
+
+    def blended(self, form: Form, side: str, defines: dict[str, int], uniforms: Uniforms) -> None:
+        """The faces of a translucent object that show their `side`: its front or its back."""
+        self._blend(moderngl.CULL_FACE)
+        self._face(form, "front" if side == "back" else "back")
+        uniforms = uniforms | {"opacity_range": (_FAINT, SOLID)}
+        for look, first, count in self.translucent_batches(form):
+            if side == "front" or not look.culls:
+                program = form.shape.program(BODY, "surface.frag", defines | look.defines)
+                with self.counting(side == "front" and not look.varies):
+                    self._draw(form, program, uniforms | look.uniforms(form.frame), first, count)
+
+    def copy(self, form: Form, defines: dict[str, int], uniforms: Uniforms) -> None:
+        """Only its nearest layer shows, and that is set back a little, so that it never tints the object itself."""
+        self.ctx.polygon_offset = 1.0, 8.0
+        uniforms = uniforms | {"opacity_range": (_FAINT, 2)}
+        for colors in (False, True):
+            self._blend()
+            self.ctx.fbo.depth_mask = not colors
+            if not colors:
+                self.ctx.blend_func = moderngl.ZERO, moderngl.ONE
+            for look, first, count in self._batches(form):
+                program = form.shape.program(form.role, "surface.frag", defines | look.defines | {"SEE_THROUGH": 1})
+                with self.counting(colors):
+                    self._draw(form, program, uniforms | look.uniforms(form.frame), first, count)
+        self.ctx.polygon_offset = 0.0, 0.0
+
+    def prop(self, form: Form, defines: dict[str, int], uniforms: Uniforms) -> None:
+        self._blend()
+        program = form.shape.program(form.role, "surface.frag", defines)
+        with self.counting():
+            self.prepare(program, uniforms | form.uniforms)
+            self.stock.buffers.array(form.mesh, program).render(moderngl.TRIANGLES)
+
+    def _blend(self, also: int = 0) -> None:
+        self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND | also)
+        self.ctx.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        self.ctx.fbo.depth_mask = False
+
+    def _face(self, form: Form, culled: str) -> None:
+        self.ctx.cull_face = culled if form.uniforms["handedness"] > 0 else {"front": "back", "back": "front"}[culled]
+
+    def _batches(self, form: Form) -> Iterator[tuple[Look, int, int]]:
+        looks: dict[Material, Look] = self.stock.looks[form.shape]
+        return ((looks[material], first, count) for material, first, count in form.mesh.batches)
+
+    @contextmanager
+    def counting(self, wanted: bool = True) -> Iterator[None]:
+        if self.counted is None or not wanted:
+            yield
+            return
+        with self._query:
+            yield
+        self.counted += self._query.primitives
+
+    @cached_property
+    def _query(self) -> moderngl.Query:
+        return self.ctx.query(primitives=True)
+
+    def prepare(self, program: Program, uniforms: Uniforms) -> None:
+        program.set(uniforms)
+        for distance in _CLIP_DISTANCES:
+            (self.ctx.enable_direct if program.clips else self.ctx.disable_direct)(distance)
+
+    def _draw(self, form: Form, program: Program, uniforms: Uniforms, first: int, count: int) -> None:
+        surface, array = form.shape.surface, self.stock.buffers.array(form.mesh, program)
+        if surface.stage == "surface":
+            self.prepare(program, uniforms | form.uniforms)
+            array.render(moderngl.TRIANGLES, 3 * count, 3 * first)
+            return
+        detail = _detail(form, uniforms["camera.focus"])
+        travel = form.deformed.travel
+        if travel is None or form.role != BODY or form.shape.shatters or form.shape.projects:
+            culling = {"cull_planes": _NO_PLANES, "travel_low": (0, 0, 0), "travel_high": (0, 0, 0)}
+        else:
+            culling = {"travel_low": travel.low, "travel_high": travel.high}
+        self.prepare(program, detail | uniforms | form.uniforms | culling)
+        level = math.ceil(max(detail["detail.level"], detail["detail.min_level"])) + 2
+        corners, vertices = 3, level * level
+        if surface.stage == "tube":
+            assert form.mesh.spline is not None
+            corners, vertices, first, count = 2, (SIDES + 2) * max(level, CAP_LEVEL + 2), 0, len(form.mesh.spline)
+        self.ctx.patch_vertices = corners
+        most = LLVMPIPE_VERTICES // vertices if self.stock.device.is_cpu else count
+        for start in range(first, first + count, most):
+            array.render(moderngl.PATCHES, corners * min(most, first + count - start), corners * start)
+
+
+def _detail(form: Form, focus: float) -> Uniforms:
+    rule, surface, frame = form.shape.item.tessellation, form.shape.surface, form.frame
+    level = frame.number(rule.level, surface.level)
+    near = frame.number(rule.near, min(0.75 * focus, frame.number(rule.far, math.inf) / 4))
+    return {
+        "detail.level": level,
+        "detail.min_level": frame.number(rule.min_level, 1) if rule.by_distance else level,
+        "detail.near": near,
+        "detail.far": frame.number(rule.far, near + max(3 * near, focus)),
+        "detail.cells": surface.cells,
+        "detail.smoothing": frame.number(rule.smooth),
+    }

@@ -1,0 +1,77 @@
+"""A panorama as light: its brightest spot as a sun, and the rest blurred for every roughness."""
+
+from __future__ import annotations
+
+import moderngl
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry.mesh import unit
+from vfxrender.gpu.program import Uniforms
+
+_ROWS = 256
+_LAST_LEVEL = 5
+_LUMA = np.array([0.2126, 0.7152, 0.0722])
+
+
+def panorama_uniforms(ctx: moderngl.Context, pixels: Floats, with_sun: bool) -> Uniforms:
+    """With `with_sun`, the light of the brightest spot moves to `sun_color`, so that it can cast shadows."""
+    light = _resized(pixels, _ROWS)
+    directions, areas = _texels(_ROWS)
+    coarse = _resized(light, 16) @ _LUMA
+    near = directions @ _texels(16)[0].reshape(-1, 3)[coarse.argmax()] > 0.95
+    brightness = light @ _LUMA
+    usual = 2 * (brightness * areas).sum() / (4 * np.pi)
+    excess = light * (near * with_sun * np.maximum(1 - usual / np.maximum(brightness, 1e-20), 0))[..., None]
+    light = light - excess
+    toward = np.einsum("yx,yxi->i", (excess @ _LUMA) * areas, directions)
+
+    texture = ctx.texture((2 * _ROWS, _ROWS), 3, np.minimum(light, 6e4).astype("f2"), dtype="f2")
+    texture.build_mipmaps(max_level=_LAST_LEVEL)
+    for level in range(1, _LAST_LEVEL + 1):
+        texture.write(np.minimum(_blurred(light, level), 6e4).astype("f2"), level=level)
+    texture.repeat_y = False
+    return {
+        "panorama": texture,
+        "last_level": _LAST_LEVEL,
+        "panorama_harmonics": _harmonics(_resized(light, 32)),
+        "sun_toward": unit(toward) if toward.any() else np.array([0.0, 1, 0]),
+        "sun_color": np.einsum("yx,yxc->c", areas, excess) / np.pi,
+    }
+
+
+def _resized(pixels: Floats, rows: int) -> Floats:
+    """By averaging, so that a small, bright sun keeps its light."""
+    for axis, count in ((0, rows), (1, 2 * rows)):
+        starts = np.arange(count + 1) * pixels.shape[axis] // count
+        taken = np.expand_dims(np.maximum(np.diff(starts), 1), (1, 2) if axis == 0 else (0, 2))
+        pixels = np.add.reduceat(pixels, starts[:-1], axis) / taken
+    return pixels
+
+
+def _texels(rows: int) -> tuple[Floats, Floats]:
+    """Each texel's direction and solid angle. The middle of the panorama lies toward -z."""
+    turn, tilt = np.meshgrid((np.arange(2 * rows) + 0.5) / rows * np.pi - np.pi, (np.arange(rows) + 0.5) / rows * np.pi)
+    directions = np.stack([np.sin(tilt) * np.sin(turn), np.cos(tilt), -np.sin(tilt) * np.cos(turn)], axis=-1)
+    return directions, np.sin(tilt) * (np.pi / rows) ** 2
+
+
+def _blurred(light: Floats, level: int) -> Floats:
+    """For the roughness (level / last) squared. The first levels are blurred enough by being small."""
+    small = _resized(light, _ROWS >> level)
+    if level < 3:
+        return small
+    source, (directions, areas) = _resized(light, 32).reshape(-1, 3), _texels(32)
+    cosines = _texels(len(small))[0].reshape(-1, 3).astype("f4") @ directions.reshape(-1, 3).T.astype("f4")
+    sharpness = 1 + 0.5 / (level / _LAST_LEVEL) ** 8
+    weights = np.exp(sharpness * (cosines - 1)) * areas.ravel()
+    return (weights @ source / weights.sum(axis=1, keepdims=True)).reshape(small.shape)
+
+
+def _harmonics(light: Floats) -> Floats:
+    """The factors of `ambient` in lib/surroundings.glsl."""
+    directions, areas = _texels(len(light))
+    x, y, z = np.moveaxis(directions, -1, 0)
+    terms = np.array([x**0, x, y, z, x * y, y * z, z * x, 3 * y * y - 1, x * x - z * z])
+    cosine_lobe = np.array([1, *[2 / 3] * 3, *[1 / 4] * 5])
+    return np.einsum("tyx,yxc->tc", terms * areas, light) * (cosine_lobe / (terms**2 * areas).sum(axis=(1, 2)))[:, None]

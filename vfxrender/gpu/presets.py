@@ -1,0 +1,84 @@
+"""The four sets of lights, each with its surroundings and the backdrops that suit it. Colours are linear."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+Vector = tuple[float, float, float]
+
+
+class Softbox(NamedTuple):
+    toward: Vector
+    size: tuple[float, float]  # the sines of half its width and height
+    color: Vector
+
+
+class Sky(NamedTuple):
+    top: Vector
+    middle: Vector
+    horizon: Vector
+    cloud: Vector
+    stars: float = 0
+
+
+class Preset(NamedTuple):
+    toward: Vector  # the key light, which casts the shadows
+    color: Vector
+    softness: float  # degrees
+    dome: tuple[Vector, Vector, Vector]  # zenith, horizon and floor
+    softboxes: tuple[Softbox, ...]
+    backdrop: tuple[Vector, Vector]  # the studio's edges and its middle
+    sky: Sky
+
+
+_DAY_SKY = Sky((0.07, 0.23, 0.66), (0.27, 0.49, 0.84), (0.68, 0.78, 0.88), (0.9, 0.9, 0.92))
+
+PRESETS = {
+    "studio": Preset(
+        toward=(-0.44, 0.74, 0.51),
+        color=(0.84, 0.81, 0.76),
+        softness=16,
+        dome=((0.13, 0.14, 0.16), (0.25, 0.26, 0.29), (0.36, 0.36, 0.38)),
+        softboxes=(
+            Softbox((-0.5, 0.55, 0.67), (0.34, 0.25), (2.3, 2.25, 2.15)),
+            Softbox((0.93, 0.22, 0.3), (0.15, 0.45), (2.2, 2.3, 2.5)),
+            Softbox((-0.6, 0.3, -0.75), (0.13, 0.45), (4.2, 4.3, 4.6)),
+            Softbox((0.3, 0.85, -0.43), (0.42, 0.14), (2.0, 2.0, 2.1)),
+        ),
+        backdrop=((0.43, 0.46, 0.53), (0.83, 0.84, 0.87)),
+        sky=_DAY_SKY,
+    ),
+    "day": Preset(
+        toward=(-0.58, 0.68, 0.45),
+        color=(1.15, 1.06, 0.9),
+        softness=4,
+        dome=((0.17, 0.3, 0.58), (0.56, 0.63, 0.72), (0.27, 0.26, 0.2)),
+        softboxes=(Softbox((0.7, 0.4, 0.55), (0.35, 0.12), (1.2, 1.2, 1.2)),),
+        backdrop=((0.4, 0.52, 0.7), (0.84, 0.87, 0.9)),
+        sky=_DAY_SKY,
+    ),
+    "sunset": Preset(
+        toward=(-0.35, 0.125, -0.93),
+        color=(2.5, 1.3, 0.5),
+        softness=4,
+        dome=((0.14, 0.16, 0.3), (0.56, 0.37, 0.3), (0.14, 0.1, 0.07)),
+        softboxes=(
+            Softbox((-0.35, 0.16, -0.93), (0.55, 0.14), (2.0, 1.0, 0.35)),
+            Softbox((-0.55, 0.45, 0.7), (0.45, 0.3), (2.6, 1.75, 1.15)),
+        ),
+        backdrop=((0.2, 0.12, 0.2), (0.85, 0.5, 0.3)),
+        sky=Sky((0.06, 0.1, 0.27), (0.46, 0.27, 0.3), (0.92, 0.46, 0.19), (0.5, 0.25, 0.25)),
+    ),
+    "night": Preset(
+        toward=(-0.5, 0.62, 0.6),
+        color=(0.26, 0.34, 0.52),
+        softness=7,
+        dome=((0.02, 0.03, 0.07), (0.05, 0.07, 0.13), (0.025, 0.028, 0.045)),
+        softboxes=(
+            Softbox((0.75, 0.3, -0.6), (0.14, 0.4), (2.2, 3.2, 6.0)),
+            Softbox((-0.85, 0.2, -0.5), (0.08, 0.35), (3.2, 1.6, 0.9)),
+        ),
+        backdrop=((0.002, 0.003, 0.008), (0.018, 0.025, 0.055)),
+        sky=Sky((0.002, 0.004, 0.016), (0.007, 0.014, 0.045), (0.03, 0.048, 0.1), (0.025, 0.035, 0.065), stars=1.5),
+    ),
+}

@@ -1,0 +1,1 @@
+"""One scene's outputs: which files there are to be, and making them."""
