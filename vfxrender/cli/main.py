@@ -11,7 +11,7 @@ import typer
 from vfxrender.errors import VfxError
 from vfxrender.version import __version__
 
-COMMANDS = ("render",)
+COMMANDS = ("render", "check", "sheet", "batch", "compare", "effects", "schema", "new", "doctor")
 """Each is a module beside this one, with a function of the same name."""
 
 
