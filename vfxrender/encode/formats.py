@@ -1,0 +1,24 @@
+"""The kinds of file that can be written, by extension."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+
+class Format(NamedTuple):
+    extension: str
+    name: str
+    video: bool = False  # encoded by ffmpeg; the others are made of pictures
+    alpha: bool = True
+    crf: bool = False
+
+
+MP4 = Format(".mp4", "MP4", video=True, alpha=False, crf=True)
+WEBM = Format(".webm", "WebM", video=True, crf=True)
+MOV = Format(".mov", "ProRes", video=True)
+GIF = Format(".gif", "GIF")
+WEBP = Format(".webp", "WebP")
+APNG = Format(".apng", "APNG")
+PNG = Format(".png", "PNG")
+
+FORMATS = {format.extension: format for format in (MP4, GIF, WEBP, WEBM, MOV, APNG, PNG)}
