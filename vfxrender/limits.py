@@ -21,7 +21,16 @@ LISTED_OBJECTS = 16  # in one parameter of an effect
 
 FILE_BYTES = 2_000_000_000
 MODEL_TRIANGLES = 10_000_000  # with instanced nodes multiplied out
-DRAWN_TRIANGLES = 50_000_000  # a frame, with tessellation and copies multiplied out
+MODEL_VERTICES = 30_000_000  # likewise
+MODEL_NODES = 500_000  # likewise
+MODEL_PIXELS = 1_000_000_000  # of all the textures of one model
+POLYGON_CORNERS = 50_000  # of one face of a model
+TEXT_LENGTH = 10_000  # characters in one mesh
+SVG_BYTES = 10_000_000
+SVG_ELEMENTS = 20_000  # with `use` multiplied out
+SVG_DEPTH = 100
+OUTLINE_POINTS = 1_000_000  # of one text or drawing, with its curves flattened
+DRAWN_TRIANGLES = 100_000_000  # a frame, with tessellation and copies multiplied out
 BLADES = 20_000_000  # a frame, within `far`
 IMAGE_SIDE = 16_384
 IMAGE_PIXELS = 120_000_000
