@@ -11,7 +11,7 @@ vec3 linear_from_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, v
 vec3 shouldered(vec3 color, float knee) {
     float peak = max(largest(color), 1e-6), room = 1.0 - knee;
     float fitted = peak <= knee ? peak : 1.0 - room * room / (peak - knee + room);
-    return mix(vec3(fitted), color * fitted / peak, 1.0 / (1.0 + 0.18 * (peak - fitted)));
+    return mix(vec3(fitted), color * (fitted / peak), 1.0 / (1.0 + 0.18 * (peak - fitted)));
 }
 
 // The toe takes off the grey veil that any surface reflects, so that a lit colour stays as rich as it was written.

@@ -11,16 +11,15 @@ uniform float exposure;
 float unshadowed(int i, Surface surface, vec3 normal, float chance, float skin);
 
 // GGX with Smith's masking, times pi and the cosine. A wide source makes even a mirror's highlight wide.
-float highlight(vec3 n, vec3 v, vec3 l, float roughness, float spread) {
-    float a2 = square(square(roughness)) + square(0.3 * spread) + 1e-4;
-    float nl = sat(dot(n, l)), nv = max(dot(n, v), 1e-3), nh = sat(dot(n, unit(v + l)));
-    float masking = nl * sqrt(nv * nv * (1.0 - a2) + a2) + nv * sqrt(nl * nl * (1.0 - a2) + a2);
-    return a2 / square(nh * nh * (a2 - 1.0) + 1.0) * 0.5 / max(masking, 1e-4) * nl;
+float highlight(float nl, float nv, float nh, float roughness, float spread) {
+    float alpha = sqrt(square(square(roughness)) + square(0.3 * spread) + 1e-4), a2 = alpha * alpha;
+    float masking = mix(2.0 * nl * nv, nl + nv, alpha);
+    return 0.5 * a2 * nl / (square(nh * nh * (a2 - 1.0) + 1.0) * max(masking, 1e-4));
 }
 
-// `smooth_normal` is the normal before any normal map.
-vec3 lit(Surface surface, vec3 smooth_normal, float chance, float skin) {
-    vec3 n = surface.normal, v = toward_camera(surface.position);
+// `smooth_normal` is the normal before any normal map, and `v` points at the camera.
+vec3 lit(Surface surface, vec3 smooth_normal, vec3 v, float chance, float skin) {
+    vec3 n = surface.normal;
     float nv = sat(dot(n, v)), roughness = clamp(surface.roughness, 0.04, 1.0), metallic = sat(surface.metallic);
     vec3 matt = surface.color * (1.0 - metallic), mirror = mix(vec3(0.04), surface.color, metallic);
 
@@ -28,19 +27,20 @@ vec3 lit(Surface surface, vec3 smooth_normal, float chance, float skin) {
     vec3 shine = mix(mirror, vec3(1), grazing) * (1.0 - 0.25 * roughness * roughness);
     vec3 bounce = normalize(mix(reflect(-v, n), n, roughness * roughness * 0.7));
     // Light that is kept out of a crevice comes back tinted by its walls.
-    vec3 open = surface.occlusion / (1.0 - 0.55 * sat(surface.color) * (1.0 - surface.occlusion));
-    vec3 around = mix(ambient(n), ambient(-n), 0.5 * surface.translucency);
-    vec3 color = (matt * around * (1.0 - grazing) + shine * reflected(bounce, roughness)) * open;
+    vec3 open = surface.occlusion * (1.0 + 0.8 * sat(surface.color) * (1.0 - surface.occlusion));
+    vec3 around = ambient(n), mirrored = mix(reflected(bounce, roughness), around, square(square(roughness)));
+    vec3 color = (matt * around * (1.0 - grazing) + shine * mirrored) * open;
 #ifdef LIGHTS
     for (int i = 0; i < LIGHTS; i++) {
         Light light = light_at(i, surface.position);
         float nl = dot(n, light.toward), wrap = 0.6 * light.spread;
         // The source has a width, so the edge of the lit side is soft.
         float diffuse = nl > wrap ? nl : square(max(nl + wrap, 0.0)) / (4.0 * wrap + 1e-6);
-        float glance = 1.0 - sat(dot(v, unit(v + light.toward)));
+        float vl = dot(v, light.toward), halfway = inversesqrt(max(2.0 + 2.0 * vl, 1e-6));
+        float glance = 1.0 - sat((1.0 + vl) * halfway), nh = sat((dot(n, v) + nl) * halfway);
         vec3 fresnel = mix(mirror, vec3(1), square(square(glance)) * glance);
-        vec3 response = matt * diffuse + fresnel * highlight(n, v, light.toward, roughness, light.spread);
-        float through = sat(0.3 - nl) * 0.75 + 0.9 * square(square(sat(-dot(v, light.toward))));
+        vec3 response = matt * diffuse + fresnel * highlight(sat(nl), nv, nh, roughness, light.spread);
+        float through = sat(0.3 - nl) * 0.75 + 0.9 * square(square(sat(-vl)));
         response += matt * surface.translucency * through * vec3(1.15, 1.1, 0.6);
         color += light.color * response * unshadowed(i, surface, smooth_normal, chance, skin) * mix(open, vec3(1), 0.6);
     }

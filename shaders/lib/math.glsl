@@ -13,7 +13,7 @@ float ramp(float from, float to, float x) { return smoothstep(0.0, 1.0, (x - fro
 
 // Like normalize, but zero stays zero and tiny or huge vectors keep their direction.
 vec3 unit(vec3 v) {
-    v /= max(largest(abs(v)), 1e-30);
+    v *= 1.0 / max(largest(abs(v)), 1e-30);
     return v * inversesqrt(max(dot(v, v), 1e-20));
 }
 

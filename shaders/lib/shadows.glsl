@@ -1,10 +1,12 @@
 // Soft shadows from an atlas of depth maps. A light has several maps as cascades, or as the faces of a cube.
 #include "lib/math.glsl"
 
+const mat2 GOLDEN_TURN = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
+
 #ifdef SHADOW_MAPS
 uniform sampler2D shadow_atlas;
 uniform mat4 shadow_from_world[SHADOW_MAPS];  // xy / w runs from -1 to 1 over the map; z is the distance along its axis
-uniform vec4 shadow_tile[SHADOW_MAPS];        // centre and half size in texels; a texel's width in the world at w = 1
+uniform vec4 shadow_tile[SHADOW_MAPS];        // centre and half size in the atlas; a texel's width in the world at w = 1
 uniform vec3 shadow_depth[SHADOW_MAPS];       // distance = (x + y * depth) / (1 + z * depth)
 uniform float shadow_reach;                   // the gap from a caster at which a shadow is at its softest
 
@@ -14,14 +16,24 @@ struct ShadowMap {
     vec3 depth;
 };
 
-// How far in front of `at` the nearest caster is; negative where there is none.
-float gap(ShadowMap map, vec4 at) {
-    vec2 texel = map.tile.xy + clamp(at.xy / at.w * map.tile.z, 0.5 - map.tile.z, map.tile.z - 0.5);
-    float depth = texelFetch(shadow_atlas, ivec2(texel), 0).r;
-    return depth == 1.0 ? -1e30 : at.z - (map.depth.x + map.depth.y * depth) / (1.0 + map.depth.z * depth);
+vec4 mapped(mat4 from_world, vec4 place) {
+#ifdef LIGHT_TYPES
+    return from_world * place;
+#else
+    return vec4((from_world * place).xyz, place.w);  // suns have no perspective, and saying so spares the divisions
+#endif
 }
 
-const mat2 GOLDEN_TURN = mat2(-0.737369, 0.675490, -0.675490, -0.737369);
+// How far in front of `at` the nearest caster is; negative where there is none.
+float gap(ShadowMap map, vec4 at) {
+#ifdef LIGHT_TYPES
+    float depth = textureLod(shadow_atlas, map.tile.xy + clamp(at.xy / at.w, -0.999, 0.999) * map.tile.z, 0.0).r;
+    return depth == 1.0 ? -1e9 * map.tile.w : at.z - (map.depth.x + map.depth.y * depth) / (1.0 + map.depth.z * depth);
+#else
+    float depth = textureLod(shadow_atlas, map.tile.xy + clamp(at.xy, -0.999, 0.999) * map.tile.z, 0.0).r;
+    return depth == 1.0 ? -1e9 * map.tile.w : at.z - map.depth.x - map.depth.y * depth;
+#endif
+}
 
 // x is the share of the light that arrives, y the width of the penumbra.
 // `spread` is the tangent of the source's half width, and `chance`, from 0 to 1, picks the pattern of samples.
@@ -30,7 +42,7 @@ vec2 shadow(int first, int count, vec3 position, vec3 normal, vec3 toward, float
     ShadowMap map = ShadowMap(shadow_from_world[first], shadow_tile[first], shadow_depth[first]);
     float edge = 1e30;
     for (int i = count - 1; i >= 0; i--) {
-        vec4 at = shadow_from_world[first + i] * vec4(position, 1);
+        vec4 at = mapped(shadow_from_world[first + i], vec4(position, 1));
         float off = at.w > 0.0 ? max(abs(at.x), abs(at.y)) / at.w : 1e30;
         if (off < 0.9 || off < edge) {
             map = ShadowMap(shadow_from_world[first + i], shadow_tile[first + i], shadow_depth[first + i]);
@@ -38,37 +50,36 @@ vec2 shadow(int first, int count, vec3 position, vec3 normal, vec3 toward, float
         }
     }
     float facing = dot(normal, toward);
-    float texel = map.tile.w * abs((map.from_world * vec4(position, 1)).w);
-    vec4 at = map.from_world * vec4(position + normal * texel * 1.5, 1);
+    float texel = map.tile.w * abs(mapped(map.from_world, vec4(position, 1)).w);
+    vec4 at = mapped(map.from_world, vec4(position + normal * texel * 1.5, 1));
     at.z -= skin + texel * (1.0 + 1.5 * (1.0 - facing));
     // Samples lie on the surface's own plane, or a wide penumbra would find the surface itself.
     vec3 x = across(toward), y = cross(toward, x);
-    x -= toward * dot(x, normal) / max(facing, 0.2);
-    y -= toward * dot(y, normal) / max(facing, 0.2);
-    mat2x4 plane = mat2x4(map.from_world * vec4(x, 0), map.from_world * vec4(y, 0));
+    x -= toward * dot(x, normal) / max(facing, 0.08);
+    y -= toward * dot(y, normal) / max(facing, 0.08);
+    mat2x4 plane = mat2x4(mapped(map.from_world, vec4(x, 0)), mapped(map.from_world, vec4(y, 0)));
     vec2 heading = vec2(cos(TAU * chance), sin(TAU * chance));
 
     float radius = 1.25 * texel + spread * skin;
-    int taps = FILTER_TAPS;
 #ifdef SEARCH_TAPS
     float widest = radius + spread * shadow_reach;
     vec2 found = vec2(0);
     for (int i = 0; i < SEARCH_TAPS; i++) {
-        float share = (float(i) + chance) / float(SEARCH_TAPS);
-        float ahead = gap(map, at + plane * (heading * widest * share));
-        // A caster counts only if its penumbra gets this far.
-        if (ahead > 0.0 && spread * ahead + 2.0 * radius > 0.7 * widest * share) found += vec2(ahead, 1);
+        float share = (float(i) + chance) / float(SEARCH_TAPS), away = widest * share * (0.4 + 0.6 * share);
+        float ahead = gap(map, at + plane * (heading * away));
+        // A caster counts only if its penumbra gets this far. The near ones count most.
+        float weight = ahead > 0.0 && spread * ahead + 2.0 * radius > 0.7 * away ? 1.1 - share : 0.0;
+        found += weight * vec2(ahead, 1);
         heading = GOLDEN_TURN * heading;
     }
-    radius = min(radius + spread * found.x / max(found.y, 1.0), widest);
-    taps = found.y > 0.0 && facing > 0.0 ? FILTER_TAPS : 0;
+    radius = min(radius + spread * found.x / max(found.y, 1e-6), widest);
 #endif
-    float blocked = 0.0;
-    for (int i = 0; i < taps; i++) {
+    float blocked = 0.0, softness = 2.0 / (radius + texel);
+    for (int i = 0; i < FILTER_TAPS; i++) {
         float share = (float(i) + chance) / float(FILTER_TAPS);
         // More samples near the middle than an even disc has: the edge then fades out like a real source's.
         float away = radius * sqrt(share) * (0.8 + 0.35 * share * share);
-        blocked += sat(gap(map, at + plane * (heading * away)) / (0.5 * away + 0.5 * texel));
+        blocked += sat(gap(map, at + plane * (heading * away)) * softness);
         heading = GOLDEN_TURN * heading;
     }
     return vec2(1.0 - blocked / float(FILTER_TAPS) * step(edge, 1e29), radius);

@@ -1,5 +1,4 @@
 // The objects over the floor over the backdrop. The target's rows run from the top, as files want them.
-#include "lib/backdrop.glsl"
 #include "lib/fog.glsl"
 #include "lib/lights.glsl"
 #include "lib/surroundings.glsl"
@@ -11,17 +10,16 @@ uniform sampler2DMS objects;
 #else
 uniform sampler2D objects;
 #endif
-uniform ivec4 window;  // the pixels in which objects were drawn; what is outside it is left over from other frames
+uniform sampler2D backdrop;
 uniform sampler2D ground;
-uniform ivec4 ground_window;
 uniform vec3 floor_color;
 uniform vec4 floor_fade;  // the centre in x and z, and the distances between which it fades into the backdrop
 uniform float exposure;
 uniform sampler2D bloom;
 uniform float weight;
+uniform float rows;
+in vec2 at;
 out vec4 result;
-
-bool within(ivec2 pixel, ivec4 box) { return all(greaterThanEqual(pixel, box.xy)) && all(lessThan(pixel, box.zw)); }
 
 vec4 over(vec4 front, vec4 behind) { return front + behind * (1.0 - front.a); }
 
@@ -53,20 +51,23 @@ vec4 floor_at(vec2 at, vec3 shade) {
 }
 
 void main() {
-    vec2 position = vec2(gl_FragCoord.x, camera.resolution.y - gl_FragCoord.y), at = position / camera.resolution * 2.0 - 1.0;
-    ivec2 pixel = ivec2(position);
-    vec4 color = backdrop(at);
+    vec2 uv = at * vec2(0.5, -0.5) + 0.5;
+    vec4 color = textureLod(backdrop, uv, 0.0);
     vec3 shade = vec3(0);
 #ifdef GROUND
-    if (within(pixel, ground_window)) shade = textureLod(ground, at * 0.5 + 0.5, 0.0).xyz;
+    shade = textureLod(ground, uv, 0.0).xyz;
 #endif
 #if defined(GROUND) || defined(SOLID_FLOOR)
-    color = over(floor_at(at, shade), color);
+    color = over(floor_at(at * vec2(1, -1), shade), color);
 #endif
-    vec4 front = within(pixel, window) ? objects_at(pixel) : vec4(0);
+#ifdef OBJECTS
+    vec4 front = objects_at(ivec2(gl_FragCoord.x, rows - gl_FragCoord.y));
+#else
+    vec4 front = vec4(0);
+#endif
     color = over(front, color);
 #ifdef BLOOM
-    vec3 glow = 1.0 - exp(-textureLod(bloom, at * 0.5 + 0.5, 0.0).rgb);
+    vec3 glow = 1.0 - exp(-textureLod(bloom, uv, 0.0).rgb);
     color.rgb += glow * (1.0 - sat(color.rgb));
 #endif
 #ifdef ACCUMULATES

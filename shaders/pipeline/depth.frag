@@ -2,11 +2,12 @@
 #include "lib/dither.glsl"
 
 // In a shadow map a translucent surface covers its share of the texels, which the filter then averages.
+// Elsewhere only what is solid counts.
 uniform float stipple;
 
 void main() {
 #ifdef SEE_THROUGH
     vec3 normal;
-    if (painted(normal).opacity <= mix(0.5, 0.002 + 0.996 * dither(gl_FragCoord.xy), stipple)) discard;
+    if (painted(normal).opacity <= mix(0.9, 0.002 + 0.996 * dither(gl_FragCoord.xy), stipple)) discard;
 #endif
 }

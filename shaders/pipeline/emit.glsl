@@ -17,7 +17,10 @@ void emit(Stencil s) {
 #elif defined(EMITS)
 #include "pipeline/project.glsl"
 
+uniform float view_near;
+
 out vec3 f_position;
+out vec4 f_view;  // toward the camera, and the distance as shade.frag has it
 out vec3 f_normal;
 out vec3 f_rest;
 out vec2 f_uv;
@@ -28,6 +31,8 @@ out vec4 f_data[DATA];
 void emit(Vertex vertex) {
     project(vertex);
     f_position = vertex.position;
+    vec3 to_camera = (camera.position - vertex.position) / camera.focus;
+    f_view = vec4(camera.perspective ? to_camera : camera.back, dot(to_camera, camera.back) - view_near / camera.focus);
     f_normal = vertex.normal;
     f_rest = vertex.rest;
     f_uv = vertex.uv;

@@ -11,7 +11,7 @@ uniform ivec4 caption_window;
 vec4 encoded(vec4 color, float grain) {
     // Added light has no coverage of its own, which straight alpha cannot express.
     color.a = sat(max(color.a, largest(color.rgb)));
-    color.rgb = srgb_from_linear(sat(color.rgb / max(color.a, 1e-6)));
+    color.rgb = srgb_from_linear(sat(color.rgb * (1.0 / max(color.a, 1e-6))));
     color.rgb += (dither(gl_FragCoord.xy) - 0.5) * grain * 0.94 / 255.0;
 #ifdef CAPTIONS
     ivec2 texel = ivec2(gl_FragCoord.xy);

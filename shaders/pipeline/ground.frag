@@ -5,34 +5,27 @@
 #include "lib/surroundings.glsl"
 #include "lib/dither.glsl"
 
-uniform vec2 picture_from_texel;
 uniform float pass_chance;
-uniform sampler2D underside;    // the objects' depth seen from below
-uniform mat4 underside_from_world;
-uniform vec2 underside_heights;  // above the floor, at depth 0 and 1
-uniform float contact_reach;
+uniform sampler2D contact_map;  // see contact.frag; it has mipmaps
+uniform vec3 contact_from_floor;  // uv = xy + z * the floor's x and z
+uniform vec4 contact_reaches;
+uniform vec4 contact_levels;
+in vec2 at;
 out vec4 shade;
 
-const int CONTACT_TAPS = 20;
-const float OCTAVES = 5.0;
-
-// Samples are spread evenly over the octaves of distance, and each is weighed by how much sky it hides from there.
-float contact(vec3 position, float chance) {
-    vec2 heading = vec2(cos(TAU * chance), sin(TAU * chance));
+float contact(vec2 position, float chance) {
+    vec2 uv = contact_from_floor.xy + contact_from_floor.z * position;
+    vec2 heading = vec2(cos(PI * chance), sin(PI * chance)) * contact_from_floor.z * 0.62;
     float hidden = 0.0;
-    for (int i = 0; i < CONTACT_TAPS; i++) {
-        float share = (float(i) + chance) / float(CONTACT_TAPS), away = contact_reach * exp2(-OCTAVES * share);
-        vec2 uv = (underside_from_world * vec4(position + vec3(heading.x, 0, heading.y) * away, 1)).xy * 0.5 + 0.5;
-        float depth = textureLod(underside, uv, 0.0).r;
-        float ratio = square(away / max(mix(underside_heights.x, underside_heights.y, depth), away));
-        if (depth < 1.0) hidden += 4.0 * ratio / square(1.0 + ratio) * sat(4.0 * share);
-        heading = mat2(-0.737369, 0.675490, -0.675490, -0.737369) * heading;
+    for (int i = 0; i < 4; i++) {
+        hidden += textureLod(contact_map, uv + heading * contact_reaches[i], contact_levels[i])[i];
+        hidden += textureLod(contact_map, uv - heading * contact_reaches[i], contact_levels[i])[i];
     }
-    return 1.0 - exp(-2.6 * hidden / float(CONTACT_TAPS));
+    return 1.0 - exp(-0.3 * hidden);
 }
 
 void main() {
-    vec4 spot = on_floor(gl_FragCoord.xy * picture_from_texel - 1.0);
+    vec4 spot = on_floor(at);
     float chance = fract(quad_dither(gl_FragCoord.xy) + 0.125 + pass_chance);
     vec2 direct = vec2(0);  // all of it, and what is blocked
 #ifdef LIGHTS
@@ -42,7 +35,7 @@ void main() {
         direct += luminance(light.color) * sat(light.toward.y) * vec2(1, 1.0 - arrives);
     }
 #endif
-    float around = luminance(ambient(vec3(0, 1, 0))), hidden = contact(spot.xyz, chance);
+    float around = luminance(ambient(vec3(0, 1, 0))), hidden = contact(spot.xz, chance);
     float blocked = direct.y / max(direct.x, 1e-6);
     // A backdrop glows a little by itself, so no shadow on it is black.
     float shadowed = 0.85 * direct.y / (direct.x + around + 0.05);

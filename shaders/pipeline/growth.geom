@@ -42,7 +42,7 @@ vec3 shown(Surface surface) {
     return sat(surface.color + surface.emissive);
 #else
     float chance = fract(rooted[0].root.random.x * 64.0 + pass_chance);
-    return tone_mapped(lit(surface, surface.normal, chance, 0.2 * growth.height) + surface.emissive);
+    return tone_mapped(lit(surface, surface.normal, toward_camera(surface.position), chance, 0.2 * growth.height) + surface.emissive);
 #endif
 }
 

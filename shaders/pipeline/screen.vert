@@ -1,2 +1,7 @@
 // One triangle that covers the viewport.
-void main() { gl_Position = vec4(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0, 0, 1); }
+out vec2 at;  // from -1 to 1
+
+void main() {
+    at = vec2(gl_VertexID == 1 ? 3.0 : -1.0, gl_VertexID == 2 ? 3.0 : -1.0);
+    gl_Position = vec4(at, 0, 1);
+}

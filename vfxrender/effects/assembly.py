@@ -4,20 +4,26 @@ A stage file may hold:
     #include "lib/noise.glsl"     that file, once
     #pragma effects               the effects' code, each followed by its sections of `pipeline/use.glsl`
     #pragma each SECTION(args)    a call of that section for each effect that has it, in order
+
+A define whose name is that of a uniform, and whose value is a tuple of numbers, turns that uniform into a constant.
+llvmpipe takes as long to read one number of a uniform as to do a dozen multiplications.
 """
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
+
+import numpy as np
 
 from vfxrender.effects.effect import Effect
 from vfxrender.effects.header import GLSL_TYPES
 from vfxrender.errors import Where
 from vfxrender.resources import bundled
 
+_UNIFORM = re.compile(r"uniform (\w+) (\w+)((?:\[\w+\])?);")
 SPACES = ("object", "world", "clip")
 # The hooks that each section of `pipeline/use.glsl` calls.
 _CALLS = {
@@ -50,6 +56,7 @@ class Source(NamedTuple):
     """Where each line came from, if from an effect. Mesa misreports `#line`, so the table is kept here."""
 
 
+Defines = dict[str, int | tuple[float, ...]]
 Line = tuple[str, Where | None]
 
 
@@ -73,11 +80,16 @@ def _included(name: str) -> list[str]:
     return list(lines(name))
 
 
-def assemble(stage: str, defines: Mapping[str, int], steps: Sequence[Step] = ()) -> Source:
+def assemble(stage: str, defines: Defines, steps: Sequence[Step] = ()) -> Source:
     template = _included(f"pipeline/{stage}")
     called = set(re.findall(r"#pragma each (\w+)", "\n".join(template)))
     lines: list[Line] = [("#version 410 core", None)]
-    lines += [(f"#define {name} {int(value)}", None) for name, value in sorted(defines.items()) if value]
+    constants = {name: value for name, value in defines.items() if isinstance(value, tuple)}
+    lines += [
+        (f"#define {name} {value:d}", None)
+        for name, value in sorted(defines.items())
+        if value and name not in constants
+    ]
     for line in template:
         if line == "#pragma effects":
             lines += [
@@ -85,9 +97,19 @@ def assemble(stage: str, defines: Mapping[str, int], steps: Sequence[Step] = ())
             ]
         elif call := re.fullmatch(r"\s*#pragma each ((\w+)\(.*\))", line):
             lines += [(f"fx{step.number}_{call[1]};", None) for step in steps if call[2] in step.sections]
+        elif (uniform := _UNIFORM.match(line)) and uniform[2] in constants:
+            lines.append((_constant(*uniform.groups(), constants[uniform[2]]), None))
         else:
             lines.append((line, None))
     return Source("\n".join(line for line, _ in lines) + "\n", [where for _, where in lines])
+
+
+def _constant(kind: str, name: str, length: str, numbers: tuple[float, ...]) -> str:
+    """Matrices come row by row."""
+    side = int(kind[-1]) if kind[-1].isdigit() else 1
+    shape = (-1, side, side) if kind.startswith("mat") else (-1, side, 1)
+    items = [f"{kind}({', '.join(f'{x:.7g}' for x in item.T.ravel())})" for item in np.reshape(numbers, shape)]
+    return f"const {kind} {name}{length} = {f'{kind}[]' if length else ''}({', '.join(items)});"
 
 
 def _effect(step: Step, sections: frozenset[str]) -> Iterator[Line]:

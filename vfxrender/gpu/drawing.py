@@ -11,6 +11,7 @@ from functools import cached_property
 import moderngl
 import numpy as np
 
+from vfxrender.effects.assembly import Defines
 from vfxrender.geometry.curve import CAP_LEVEL, SIDES
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Box, Mesh
@@ -82,13 +83,13 @@ class Drawer:
         changing = shape.moves_with_camera or rule.by_distance or any(track and track.curve for track in tracks)
         return not changing and not any(look.defines["SEE_THROUGH"] for look in self.stock.looks[shape].values())
 
-    def solid(self, form: Form, defines: dict[str, int], uniforms: Uniforms) -> None:
+    def solid(self, form: Form, defines: Defines, uniforms: Uniforms) -> None:
         uniforms = uniforms | {"opacity_range": (SOLID, 9)}
         for look, first, count in self._batches(form):
             if look.varies or look.opacity(form.frame) >= SOLID:
                 self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE * look.culls)
                 self._face(form, "back")
-                program = form.shape.program(BODY, "surface.frag", defines | look.defines)
+                program = self._lit(form, look, defines, form.shape.projects)
                 with self.counting():
                     self._draw(form, program, uniforms | look.uniforms(form.frame), first, count)
 
@@ -96,18 +97,18 @@ class Drawer:
         batches = self._batches(form)
         return [batch for batch in batches if batch[0].varies or _FAINT < batch[0].opacity(form.frame) < SOLID]
 
-    def blended(self, form: Form, side: str, defines: dict[str, int], uniforms: Uniforms) -> None:
+    def blended(self, form: Form, side: str, defines: Defines, uniforms: Uniforms) -> None:
         """The faces of a translucent object that show their `side`: its front or its back."""
         self._blend(moderngl.CULL_FACE)
         self._face(form, "front" if side == "back" else "back")
         uniforms = uniforms | {"opacity_range": (_FAINT, SOLID)}
         for look, first, count in self.translucent_batches(form):
             if side == "front" or not look.culls:
-                program = form.shape.program(BODY, "surface.frag", defines | look.defines)
+                program = self._lit(form, look, defines, form.shape.projects or look.faded)
                 with self.counting(side == "front" and not look.varies):
                     self._draw(form, program, uniforms | look.uniforms(form.frame), first, count)
 
-    def copy(self, form: Form, defines: dict[str, int], uniforms: Uniforms) -> None:
+    def copy(self, form: Form, defines: Defines, uniforms: Uniforms) -> None:
         """Only its nearest layer shows, and that is set back a little, so that it never tints the object itself."""
         self.ctx.polygon_offset = 1.0, 8.0
         uniforms = uniforms | {"opacity_range": (_FAINT, 2)}
@@ -122,12 +123,18 @@ class Drawer:
                     self._draw(form, program, uniforms | look.uniforms(form.frame), first, count)
         self.ctx.polygon_offset = 0.0, 0.0
 
-    def prop(self, form: Form, defines: dict[str, int], uniforms: Uniforms) -> None:
+    def prop(self, form: Form, defines: Defines, uniforms: Uniforms) -> None:
         self._blend()
         program = form.shape.program(form.role, "surface.frag", defines)
         with self.counting():
             self.prepare(program, uniforms | form.uniforms)
             self.stock.buffers.array(form.mesh, program).render(moderngl.TRIANGLES)
+
+    def _lit(self, form: Form, look: Look, defines: Defines, own_shadows: bool) -> Program:
+        """With `own_shadows`, for a surface that the picture of shadows and occlusion does not show."""
+        return form.shape.program(
+            BODY, "surface.frag", defines | look.defines | ({"SHADE_PICTURE": 0} if own_shadows else {})
+        )
 
     def _blend(self, also: int = 0) -> None:
         self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND | also)

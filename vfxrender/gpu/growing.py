@@ -12,6 +12,7 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.effects.assembly import Defines
 from vfxrender.errors import InputError
 from vfxrender.geometry.cells import Cells
 from vfxrender.geometry.mesh import Box
@@ -78,9 +79,7 @@ class Layer:
         self._buffer = self.stock.device.ctx.buffer(reserve=4 * sum(_LAYOUT.values()), dynamic=True)
         self._arrays: dict[Program, moderngl.VertexArray] = {}
 
-    def draw(
-        self, body: Form, plan: Plan, view: View, thinning: float, defines: dict[str, int], uniforms: Uniforms
-    ) -> None:
+    def draw(self, body: Form, plan: Plan, view: View, thinning: float, defines: Defines, uniforms: Uniforms) -> None:
         """`uniforms` has the camera, from which density falls off, and `view` is this pass's."""
         if plan.density <= 0 or plan.height <= 0:
             return

@@ -9,14 +9,15 @@ from typing import NamedTuple
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.effects.assembly import Defines
 from vfxrender.geometry.mesh import unit
-from vfxrender.gpu.panorama import panorama_uniforms
 from vfxrender.gpu.presets import PRESETS
-from vfxrender.gpu.program import Uniforms
+from vfxrender.gpu.program import Uniforms, baked
+from vfxrender.gpu.surroundings import panorama_uniforms, preset_uniforms
 from vfxrender.gpu.survey import Survey
 from vfxrender.scene.frame import Frame
 from vfxrender.scene.picture import Gradient, Light
-from vfxrender.transforms import facing, rotation
+from vfxrender.transforms import rotation
 
 _TYPES = ("sun", "point", "spot")
 _BACKDROPS = {"transparent": 0, "studio": 2, "sky": 3}
@@ -42,7 +43,7 @@ class Lighting:
         self.types = (
             ["sun"] if self.listed is None else [light.type for light in self.listed if light.type != "ambient"]
         )
-        self.defines: dict[str, int] = {
+        self.defines: Defines = {
             "LIGHTS": len(self.types),
             "LIGHT_TYPES": sum(_TYPES.index(kind) << 2 * index for index, kind in enumerate(self.types)),
             "SOFTBOXES": len(self.preset.softboxes) if self.listed is None else 0,
@@ -50,6 +51,10 @@ class Lighting:
             "FOG": scene.fog is not None,
         }
         self.backdrop = _BACKDROPS[scene.background] if isinstance(scene.background, str) else 1
+        if self.listed is None and not scene.environment:
+            self.defines |= baked(**preset_uniforms(self.preset), **_lamp_uniforms([self._key], 1))
+        if not scene.exposure.curve and not scene.exposure.constant.any():
+            self.defines |= baked(exposure=1)
 
     def lamps(self, frame: Frame) -> list[Lamp]:
         if self.listed is None:
@@ -89,23 +94,12 @@ class Lighting:
         assert self.scene.environment is not None
         return panorama_uniforms(self.survey.stock.device.ctx, self.scene.environment.file, self.listed is None)
 
-    @cached_property
-    def _fixed(self) -> Uniforms:
-        preset = self.preset
-        fixed: Uniforms = dict(zip(("dome_zenith", "dome_horizon", "dome_floor"), preset.dome, strict=True))
-        return fixed | {
-            "softbox_from_world": np.array([facing(np.array(box.toward)) for box in preset.softboxes]),
-            "softbox_size": [box.size for box in preset.softboxes],
-            "softbox_color": [box.color for box in preset.softboxes],
-        }
-
     def lit(self, frame: Frame, focus: float) -> tuple[list[Lamp], Uniforms]:
         scene, lamps = self.scene, self.lamps(frame)
-        uniforms = self._fixed | {"exposure": 2 ** frame.number(scene.exposure)}
-        if self.listed is not None:
-            ambients = [light for light in self.listed if light.type == "ambient"]
-            even = sum((frame.value(light.color) * frame.number(light.intensity) for light in ambients), np.zeros(3))
-            uniforms |= {"dome_zenith": even, "dome_horizon": even, "dome_floor": even}
+        uniforms: Uniforms = {"exposure": 2 ** frame.number(scene.exposure), "harmonics": np.zeros((9, 3))}
+        for light in self.listed or ():
+            if light.type == "ambient":
+                uniforms["harmonics"][0] += frame.value(light.color) * frame.number(light.intensity)
         if environment := scene.environment:
             turn, strength = (
                 rotation(np.array([0, frame.number(environment.rotation), 0])),
@@ -113,6 +107,7 @@ class Lighting:
             )
             scale = (strength, self._panorama["last_level"])
             uniforms |= self._panorama | {"panorama_from_world": turn.T, "panorama_scale": scale}
+            uniforms["harmonics"] += strength * self._panorama["panorama_harmonics"]
             if self.listed is None:
                 lamps = [lamps[0]._replace(toward=turn @ lamps[0].toward, color=strength * lamps[0].color)]
         if fog := scene.fog:
@@ -120,12 +115,7 @@ class Lighting:
             start = frame.number(fog.start, min(0.6 * focus, end / 4))
             uniforms["fog_range"] = (start, 1 / max(end - start, 1e-6 * focus), frame.number(fog.density))
             uniforms["fog_color"] = (*frame.value(fog.color), 1) if fog.color else (0, 0, 0, 0)
-        distance = self._lamp_distance if self.defines["LIGHT_TYPES"] else 1
-        return lamps, uniforms | {
-            "light_position": [(*lamp.position, distance) for lamp in lamps],
-            "light_direction": [(*lamp.toward, math.cos(lamp.half_cone)) for lamp in lamps],
-            "light_color": [(*lamp.color, lamp.spread) for lamp in lamps],
-        }
+        return lamps, uniforms | _lamp_uniforms(lamps, self._lamp_distance if self.defines["LIGHT_TYPES"] else 1)
 
     def backdrop_uniforms(self, frame: Frame, lamps: list[Lamp]) -> Uniforms:
         background = self.scene.background
@@ -146,6 +136,14 @@ class Lighting:
             "sky_sun": sun.toward if sun else (0, 1, 0),
             "sky_sun_color": sun.color / max(1.0, sun.color.max()) if sun else (0, 0, 0),
         }
+
+
+def _lamp_uniforms(lamps: list[Lamp], distance: float) -> Uniforms:
+    return {
+        "light_position": [(*lamp.position, distance) for lamp in lamps],
+        "light_direction": [(*lamp.toward, math.cos(lamp.half_cone)) for lamp in lamps],
+        "light_color": [(*lamp.color, lamp.spread) for lamp in lamps],
+    }
 
 
 def _spread(degrees: float) -> float:

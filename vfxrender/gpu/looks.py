@@ -5,8 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.color import linear_from_srgb
+from vfxrender.effects.assembly import Defines
 from vfxrender.geometry.material import Material, Texture
-from vfxrender.gpu.program import Uniforms
+from vfxrender.gpu.program import Uniforms, baked
 from vfxrender.gpu.shape import Shape
 from vfxrender.gpu.textures import Role, Textures, uv_transform
 from vfxrender.scene.frame import Frame
@@ -40,12 +41,17 @@ class Look:
             "occlusion": (material.occlusion_texture, "data"),
             "emissive": (None if finish.emissive else material.emissive_texture, "color"),
         }
-        self.defines: dict[str, int] = {}
+        self.defines: Defines = {}
         self._fixed: Uniforms = {}
         for name, (texture, role) in maps.items():
             if texture:
                 self.defines[f"{name.upper()}_MAP"] = 1 + texture.uv_set
                 self._fixed |= {f"{name}_map": textures.of(texture, role), f"{name}_transform": uv_transform(texture)}
+                if texture.transform is None:
+                    self.defines |= baked(**{f"{name}_transform": uv_transform(texture)})
+                self.defines |= baked(material_sharpness=0.8 if material.lighting == "card" else 0.3)
+        if not finish.emissive and not any(material.emissive):
+            self.defines |= baked(material_emissive=(0, 0, 0))
 
         masked = material.alpha == "mask" and not finish.opacity
         faded = bool(finish.opacity and (finish.opacity.curve or finish.opacity.constant[0] < SOLID))
@@ -56,6 +62,7 @@ class Look:
         self.varies |= faded and bool(finish.wireframe)
         unlit = material.lighting == "unlit" if finish.unlit is None else finish.unlit
         self.lit = not unlit
+        self.faded = faded
         self.defines |= {
             "VERTEX_COLORS": colors is not None,
             "OWN_ALPHA": own_alpha,
@@ -75,7 +82,7 @@ class Look:
         return self._last[1]
 
     def opacity(self, frame: Frame) -> float:
-        return self.uniforms(frame)["material.color"][3]
+        return self.uniforms(frame)["material_color"][3]
 
     def _values(self, frame: Frame) -> Uniforms:
         material, finish = self.material, self.finish
@@ -83,17 +90,16 @@ class Look:
         emissive = frame.value(finish.emissive) if finish.emissive else np.array(material.emissive)
         wire = finish.wireframe
         return {
-            "material.color": (*(frame.value(finish.color) if finish.color else self.base), opacity),
-            "material.back_color": frame.value(finish.back_color) if finish.back_color else _WHITE,
-            "material.emissive": emissive * frame.number(finish.emissive_strength),
-            "material.metallic_roughness": (
+            "material_color": (*(frame.value(finish.color) if finish.color else self.base), opacity),
+            "material_back_color": frame.value(finish.back_color) if finish.back_color else _WHITE,
+            "material_emissive": emissive * frame.number(finish.emissive_strength),
+            "material_metallic_roughness": (
                 frame.number(finish.metallic, material.metallic),
                 frame.number(finish.roughness, material.roughness),
             ),
-            "material.mapped": (finish.metallic is None, finish.roughness is None),
-            "material.normal_scale": material.normal_scale,
-            "material.occlusion_strength": material.occlusion_strength,
-            "material.cutoff": material.cutoff,
-            "material.sharpness": 0.8 if material.lighting == "card" else 0.3,
-            "material.wire": (*frame.value(wire), 1) if isinstance(wire, Track) else (0, 0, 0, 0),
+            "material_mapped": (finish.metallic is None, finish.roughness is None),
+            "material_normal_scale": material.normal_scale,
+            "material_occlusion_strength": material.occlusion_strength,
+            "material_cutoff": material.cutoff,
+            "material_wire": (*frame.value(wire), 1) if isinstance(wire, Track) else (0, 0, 0, 0),
         }

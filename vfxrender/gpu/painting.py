@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.bloom import Bloom
 from vfxrender.gpu.ground import GroundShade
-from vfxrender.gpu.occlusion import Occlusion
 from vfxrender.gpu.ordering import back_to_front
 from vfxrender.gpu.program import Uniforms
 from vfxrender.gpu.quality import Quality
+from vfxrender.gpu.shading import Shading
 from vfxrender.gpu.shadows import Shadows
 from vfxrender.gpu.shape import BODY
 from vfxrender.gpu.shot import Shot
@@ -24,22 +25,22 @@ class Painter:
         self.ctx = device.ctx
         lit = any(look.lit for looks in stage.stock.looks.values() for look in looks.values())
         self.lights = dict(stage.lighting.defines)
-        self.shadows = self.ground = self.occlusion = None
+        self.shadows = self.ground = self.shading = None
         shaded = scene.shadows and bool(stage.stock.shapes)
         if shaded and stage.lighting.types and (lit or scene.ground):
             self.shadows = Shadows(stage.survey, stage.lighting, self.drawer, quality, size, stage.span)
         shadowed = self.lights | (self.shadows.defines if self.shadows else {})
         if shaded and scene.ground:
             reach = self.shadows.reach if self.shadows else 0
-            self.ground = GroundShade(self.drawer, shadowed, size, stage.subject_size, reach)
-        if shaded and lit and quality.occlusion:
-            self.occlusion = Occlusion(self.drawer, size, stage.subject_size)
+            self.ground = GroundShade(stage, shadowed, reach)
+        taps: Defines = {"SEARCH_TAPS": quality.search_taps, "FILTER_TAPS": quality.filter_taps}
+        if shaded and lit:
+            self.shading = Shading(stage, shadowed | taps, quality)
         self.bloom = Bloom(device, size, quality.samples) if scene.bloom else None
 
         shared = shadowed | {"BLOOM": bool(scene.bloom), "CLIPS": bool(scene.ground and scene.ground.color)}
         self.growth_defines = shared | {"FILTER_TAPS": 3}
-        self.defines = shared | {"SEARCH_TAPS": quality.search_taps, "FILTER_TAPS": quality.filter_taps}
-        self.defines["OCCLUSION"] = bool(self.occlusion)
+        self.defines = shared | taps | {"SHADE_PICTURE": bool(self.shading), "FLOOR": bool(self.ground)}
         # Eight bits of sRGB keep every written colour exactly, and still blend in linear light.
         colors = [self.ctx.texture(size, 4, samples=quality.samples, internal_format=SRGB8_ALPHA8)]
         colors += [self.ctx.texture(size, 4, samples=quality.samples, dtype="f2")] if scene.bloom else []
@@ -54,12 +55,12 @@ class Painter:
         uniforms = shot.uniforms | own
         if self.shadows:
             uniforms |= self.shadows.draw(shot)
-        found: Uniforms = {"objects": texture_of(self.target), "window": shot.window}
+        found: Uniforms = {"objects": texture_of(self.target)}
         if self.ground:
             found |= self.ground.draw(shot, ground_window, uniforms)
         if not shot.window.empty:
-            if self.occlusion:
-                uniforms |= self.occlusion.draw(shot, uniforms)
+            if self.shading:
+                uniforms |= self.shading.draw(shot, uniforms)
             begin(self.target, shot.window, clear=True)
             self._objects(shot, uniforms)
         if self.bloom and (bloom := self.scene.bloom):

@@ -9,7 +9,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from vfxrender.effects.assembly import Source, Step, assemble
+from vfxrender.effects.assembly import Defines, Source, Step, assemble
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 
 Uniforms = dict[str, Any]
@@ -57,6 +57,11 @@ class Program:
             values[name].use(unit)
 
 
+def baked(**values: Any) -> Defines:
+    """Uniforms as constants. Each value costs a compilation, so it is for those that many scenes share."""
+    return {name: tuple(np.ravel(value).astype(float).round(6).tolist()) for name, value in values.items()}
+
+
 def _dtype(uniform: Any) -> str:
     return {"f": "f4", "I": "u4"}.get(uniform.fmt[-1], "i4")
 
@@ -68,7 +73,7 @@ class Programs:
         self.ctx = ctx
         self._compiled: dict[tuple[str, ...], Program] = {}
 
-    def get(self, stages: Sequence[str], defines: Mapping[str, int], steps: Sequence[Step] = ()) -> Program:
+    def get(self, stages: Sequence[str], defines: Defines, steps: Sequence[Step] = ()) -> Program:
         """`stages` are files in `shaders/pipeline`. Without a fragment stage it is a probe."""
         sources = {_STAGES[stage[-4:]]: assemble(stage, defines, steps) for stage in stages}
         texts = tuple(source.text for source in sources.values())

@@ -55,7 +55,9 @@ class Readback:
         windows = [dirty.scaled(1 / plane.step[0], 1 / plane.step[1], plane.target.size) for plane in self.planes]
         for plane, window in zip(self.planes, windows, strict=True):
             if plane.packing:
-                plane.packing.run(plane.target, window, {"picture": texture_of(self.picture)})
+                picture = texture_of(self.picture)
+                picture.filter = (moderngl.LINEAR if plane.step[1] > 1 else moderngl.NEAREST,) * 2
+                plane.packing.run(plane.target, window, {"picture": picture, "pixel": 1 / np.array(picture.size)})
         if self.device.is_cpu:
             self._read(self.landing, windows)
             return [self._pasted(windows)]

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.effects.assembly import Defines
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.drawing import Drawer, aside
 from vfxrender.gpu.lighting import Lamp, Lighting
@@ -36,11 +37,10 @@ class Shadows:
         through = [lighting.lamps(frame) for frame in survey.frames]
         self.counts = [self._count(lamps) for lamps in zip(*through, strict=True)]
         self.columns = math.ceil(math.sqrt(sum(self.counts)))
-        rows = math.ceil(sum(self.counts) / self.columns)
         texels = quality.shadow_texels * max(size[1], size[0] * 9 / 16) * (1.3 if 1 < max(self.counts) < 6 else 1)
         self.side = int(min(max(texels, 384), 4096, _MOST_TEXELS / self.columns)) // 2 * 2
-        self.target = depth_target(survey.stock.device, (self.columns * self.side, rows * self.side))
-        self.defines = {
+        self.target = depth_target(survey.stock.device, (self.columns * self.side,) * 2)
+        self.defines: Defines = {
             "SHADOW_MAPS": sum(self.counts),
             "LIGHT_MAPS": sum(count << 3 * index for index, count in enumerate(self.counts)),
         }
@@ -75,7 +75,7 @@ class Shadows:
                 # Where a texel is about as wide as a blade is long, blades have no shadows to speak of.
                 if view.perspective or texel < 0.08 * plan.height:
                     layer.draw(body, plan, view, self.quality.growth_in_shadows, {"DEPTH_ONLY": 1}, uniforms)
-            tiles.append((x + self.side / 2, y + self.side / 2, self.side / 2, texel))
+            tiles.append((*(np.array([x, y, 0]) + self.side / 2) / self.target.width, texel))
             matrices.append(np.array([*view.clip_from_world[:2], -view.view_from_world[2], view.clip_from_world[3]]))
         uniforms = {
             "shadow_atlas": texture_of(self.target),

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import NamedTuple
 
-from vfxrender.effects.assembly import Step
+from vfxrender.effects.assembly import Defines, Step
 from vfxrender.effects.code import HOOKS
 from vfxrender.gpu.program import Program, Programs
 from vfxrender.gpu.surfaces import Needs, Surface, needs_of
@@ -46,7 +46,7 @@ class Shape:
         )
         self.shatters = self.first_shard < len(self.effects)
         mesh, rule = self.surface.mesh, item.tessellation
-        self._defines: dict[str, int] = {
+        self._defines: Defines = {
             "WELDS": mesh.welds is not None,
             "PARTS": mesh.part_centers is not None,
             "SHARED_UVS": ".uv" in moving,
@@ -68,12 +68,12 @@ class Shape:
             self._made[key] = self._compiled(stages, role, {"PROBE": 1, "GEOMETRY": shards, "SHARDS": shards})
         return self._made[key]
 
-    def program(self, role: Role, last: str, defines: Mapping[str, int]) -> Program:
+    def program(self, role: Role, last: str, defines: Defines) -> Program:
         """`last` is the fragment stage."""
         key = (role, last, *defines.items())
         if key not in self._made:
             stages: tuple[str, ...] = ("growth.vert", "growth.tesc", "growth.tese", "growth.geom")
-            own: dict[str, int] = {"CLIPS": 1} if ".clip" in self.mentions else {}
+            own: Defines = {"CLIPS": 1} if ".clip" in self.mentions else {}
             if role.kind == "props":
                 stages, own = _STAGES["surface"], own | {"PROP": 1}
             elif role.kind != "growth":
@@ -84,7 +84,7 @@ class Shape:
             self._made[key] = self._compiled((*stages, last), role, {**defines, **own})
         return self._made[key]
 
-    def _compiled(self, stages: tuple[str, ...], role: Role, defines: dict[str, int]) -> Program:
+    def _compiled(self, stages: tuple[str, ...], role: Role, defines: Defines) -> Program:
         steps: list[Step] = []
         slots = 0
         for number, effect in enumerate(self.effects):

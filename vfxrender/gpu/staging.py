@@ -72,8 +72,7 @@ class Stage:
         uniforms = ambient | view.camera_uniforms(self.size, self.rig.focus) | view.pass_uniforms() | light
         uniforms |= {"through_camera": True, "jitter": (0, 0), "stipple": False, "pass_chance": 0}
         uniforms["floor_y"] = floor_y - 1e-3 * self.subject_size if hides else _NO_FLOOR
-        shaded = ground is not None and self.scene.shadows
-        uniforms["floor_shade"] = (floor_y, 0.18 * self.subject_size) if shaded else (_NO_FLOOR, 1)
+        uniforms["floor_shade"] = (floor_y, 0.18 * self.subject_size)
         return Shot(frame, view, target, forms, crops, casters, lamps, floor_y, Window.around(windows), uniforms)
 
     def _rooted(self, crop: Crop) -> Box:

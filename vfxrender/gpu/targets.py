@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import moderngl
 
+from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.device import Device
 from vfxrender.gpu.program import Uniforms
 
@@ -48,6 +49,13 @@ class Window(NamedTuple):
             min(math.ceil(self.y1 * y) + margin, within[1]),
         )
 
+    def without(self, hole: Window) -> list[Window]:
+        """The strips round a window inside this one."""
+        if hole.empty:
+            return [self]
+        below, above = self._replace(y1=hole.y0), self._replace(y0=hole.y1)
+        return [below, above, hole._replace(x0=self.x0, x1=hole.x0), hole._replace(x0=hole.x1, x1=self.x1)]
+
     def flipped(self, height: int) -> Window:
         return Window(self.x0, height - self.y1, self.x1, height - self.y0)
 
@@ -55,8 +63,11 @@ class Window(NamedTuple):
 NOTHING = Window(0, 0, 0, 0)
 
 
-def color_target(device: Device, size: Size, components: int = 4, dtype: str = "f1") -> moderngl.Framebuffer:
+def color_target(
+    device: Device, size: Size, components: int = 4, dtype: str = "f1", *, smooth: bool = True
+) -> moderngl.Framebuffer:
     texture = device.ctx.texture(size, components, dtype=dtype)
+    texture.filter = (moderngl.LINEAR if smooth else moderngl.NEAREST,) * 2
     texture.repeat_x = texture.repeat_y = False
     return device.ctx.framebuffer(texture)
 
@@ -96,7 +107,7 @@ def reduced(size: Size, rows: int) -> Size:
 class ScreenPass:
     """A fragment shader run over a rectangle."""
 
-    def __init__(self, device: Device, stage: str, defines: Mapping[str, int] | None = None) -> None:
+    def __init__(self, device: Device, stage: str, defines: Defines | None = None) -> None:
         self.ctx = device.ctx
         self.program = device.programs.get(("screen.vert", stage), defines or {})
         self.triangle = device.ctx.vertex_array(self.program.native, [])
@@ -104,7 +115,7 @@ class ScreenPass:
     def run(
         self, target: moderngl.Framebuffer, window: Window | None, uniforms: Uniforms, *, add: bool = False
     ) -> None:
-        if window and window.empty:
+        if window is not None and window.empty:
             return
         begin(target, window)
         self.ctx.enable_only(moderngl.BLEND if add else moderngl.NOTHING)

@@ -65,7 +65,7 @@ class View:
         return Window(*sides.ravel().tolist()).scaled(1, 1, size, 2)
 
     def pass_uniforms(self) -> Uniforms:
-        return {"clip_from_world": self.clip_from_world, "cull_planes": self.planes}
+        return {"clip_from_world": self.clip_from_world, "cull_planes": self.planes, "view_near": self.near}
 
     def camera_uniforms(self, size: Size, focus: float) -> Uniforms:
         return {

@@ -1,4 +1,4 @@
-"""A panorama as light: its brightest spot as a sun, and the rest blurred for every roughness."""
+"""Light from all around, for lib/surroundings.glsl: a preset's dome and soft boxes, or a panorama."""
 
 from __future__ import annotations
 
@@ -7,11 +7,34 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import unit
+from vfxrender.gpu.presets import Preset
 from vfxrender.gpu.program import Uniforms
+from vfxrender.transforms import facing
 
 _ROWS = 256
 _LAST_LEVEL = 5
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
+
+
+def preset_uniforms(preset: Preset) -> Uniforms:
+    directions, _ = _texels(32)
+    zenith, horizon, floor = np.array(preset.dome)
+    up = directions[..., 1:2]
+    light = np.where(
+        up > 0, horizon + (zenith - horizon) * np.clip(up * 1.4, 0, 1), floor * np.clip(0.4 - 1.45 * up, 0, 1.3)
+    )
+    frames = np.array([facing(np.array(box.toward)) for box in preset.softboxes])
+    for box, frame in zip(preset.softboxes, frames, strict=True):
+        local = directions @ frame.T
+        inside = np.clip((box.size - np.abs(local[..., :2])) * 10 + 0.5, 0, 1).prod(axis=-1) * (local[..., 2] > 0)
+        light = light + inside[..., None] * box.color
+    return {
+        "harmonics": _harmonics(light),
+        "dome": preset.dome,
+        "softbox_from_world": frames,
+        "softbox_size": [box.size for box in preset.softboxes],
+        "softbox_color": [box.color for box in preset.softboxes],
+    }
 
 
 def panorama_uniforms(ctx: moderngl.Context, pixels: Floats, with_sun: bool) -> Uniforms:

@@ -38,7 +38,6 @@ vec3 sky(vec3 ray) {
 }
 #endif
 
-// `at` runs from -1 to 1 over the picture. Premultiplied.
 vec4 backdrop(vec2 at) {
 #if BACKDROP + 0 == 1
     return vec4(linear_from_srgb(mix(srgb_from_linear(backdrop_bottom), srgb_from_linear(backdrop_top), at.y * 0.5 + 0.5)), 1);
@@ -52,3 +51,8 @@ vec4 backdrop(vec2 at) {
     return vec4(0);
 #endif
 }
+
+in vec2 at;
+out vec4 result;  // premultiplied
+
+void main() { result = backdrop(at); }
