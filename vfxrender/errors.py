@@ -68,11 +68,17 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 120 else f'"{text[:117]}..."'
 
 
-def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown `word`: the nearest known one, or the choices if they are few."""
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word of which `word` may be a misspelling."""
     from difflib import get_close_matches
 
-    by_lower = {name.lower(): name for name in known}
-    if close := get_close_matches(word.lower()[:100], by_lower, n=1):
-        return f'; did you mean "{by_lower[close[0]]}"?'
-    return f"; choose from {', '.join(by_lower.values())}" if 0 < len(by_lower) <= 24 else ""
+    by_lower = {name.lower()[:100]: name for name in known}
+    return next((by_lower[close] for close in get_close_matches(word.lower()[:100], by_lower, n=1)), None)
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """The end of a message about an unknown `word`: the nearest known one, or the choices if they are few."""
+    known = list(known)
+    if close := nearest(word, known):
+        return f"; did you mean {quoted(close)}?"
+    return f"; choose from {', '.join(known)}" if 0 < len(known) <= 24 else ""

@@ -2,17 +2,54 @@
 
 from __future__ import annotations
 
-from vfxrender.errors import Problem, quoted, suggestion
+from vfxrender import limits
+from vfxrender.errors import Where
 from vfxrender.scene.model import Scene
+from vfxrender.scene.motion import check_motion
+from vfxrender.scene.picture import Caption
+from vfxrender.scene.references import check_references
+from vfxrender.scene.workload import check_workload
 from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping
+from vfxrender.values.timeline import Timeline
 
 
 def check(scene: Scene, root: Mapping, reading: Reading) -> None:
     """Notes problems and warnings in `reading`. Where a value was wrong, `scene` holds its default."""
-    objects = root.get("objects")
-    names = [name.text for name, _ in objects.entries] if isinstance(objects, Mapping) else []
-    for reference in reading.references:
-        if reference.text not in names:
-            message = f"there is no object {quoted(reference.text)}{suggestion(reference.text, names)}"
-            reading.problems.append(Problem(message, reference.where))
+    check_references(scene, root, reading)
+    if scene.camera.position and scene.camera.offset:
+        reading.refuse("the camera has both position and offset; keep one of the two", scene.camera.offset.where)
+    check_motion(scene, _timelines(scene, root, reading), reading)
+    check_workload(scene, reading)
+    for caption in scene.captions:
+        with reading.noting(caption.where):
+            _check_caption(caption, reading)
+
+
+def _timelines(scene: Scene, root: Mapping, reading: Reading) -> list[Timeline]:
+    """One for each frame rate that gives a clip of a possible length."""
+    if not reading.trusts(scene.where, "duration", "loop"):
+        return []
+    rates: dict[float, Where] = {}
+    if reading.trusts(scene.where, "fps") or not root.get("fps"):
+        rates[scene.fps] = (root.get("duration") or root.get("fps") or root).where
+    for output in scene.output:
+        if output.fps:
+            rates.setdefault(output.fps, output.where)
+    timelines = []
+    for fps, where in rates.items():
+        timeline, clip = scene.timeline(fps), f"a duration of {scene.duration:g} s at {fps:g} fps"
+        if timeline.frames < 1:
+            reading.refuse(f"{clip} gives no frames; raise the duration or the fps", where)
+        elif timeline.frames > limits.FRAMES:
+            excess = f"gives {timeline.frames:,} frames; the limit is {limits.FRAMES:,}"
+            reading.refuse(f"{clip} {excess}, so lower the duration or the fps", where)
+        else:
+            timelines.append(timeline)
+    return timelines
+
+
+def _check_caption(caption: Caption, reading: Reading) -> None:
+    if reading.duration and reading.trusts(caption.where, "start", "end") and caption.end <= caption.start:
+        times = f"starts at {caption.start:g} s and ends at {caption.end:g} s"
+        reading.refuse(f"this caption {times}, so it never shows; give it a later end", caption.where)

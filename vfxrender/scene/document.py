@@ -12,13 +12,15 @@ from typing import Any
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files
+from vfxrender.resources import bundled
 from vfxrender.scene.checks import check
 from vfxrender.scene.model import SCENE, VERSION, Scene
-from vfxrender.scene.overrides import Override, merged, override
+from vfxrender.scene.overrides import Override, merged_scenes, override
 from vfxrender.values.kinds import InputPath, Reading
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python, parse, repeated
 
 _TAKEN_FIRST = ("extends", "variants")
+_READY_MADE = "vfxrender:"
 
 
 @dataclass(frozen=True)
@@ -103,17 +105,30 @@ def _extended(node: Node, files: Files, problems: list[Problem], chain: tuple[st
     if (base := node.get("extends")) is None:
         return node
     try:
+        if isinstance(base, Scalar) and canonical(base.text).startswith(_READY_MADE):
+            return merged_scenes(_ready_made(canonical(base.text).removeprefix(_READY_MADE)), node)
         path = InputPath().read(base, "extends", Reading())
         if (real := os.path.realpath(path)) in chain:
             circle = " -> ".join(os.path.basename(file) for file in (*chain[chain.index(real) :], real))
             raise InputError(f"extends goes in a circle: {circle}")
         if depth >= limits.EXTENDS_DEPTH:
             raise InputError(f"extends goes more than {limits.EXTENDS_DEPTH} files deep, which is the limit")
-        whole = merged(_extended(_parsed(path, files, problems), files, problems, (*chain, real), depth + 1), node)
+        return merged_scenes(
+            _extended(_parsed(path, files, problems), files, problems, (*chain, real), depth + 1), node
+        )
     except InputError as error:
         raise InputError(error.located(base.where)) from None
-    assert isinstance(whole, Mapping)
-    return whole
+
+
+def _ready_made(name: str) -> Mapping:
+    """A base that comes with vfxrender. It is part of the version, so it is no input and knows no root."""
+    bases = {path.stem[1:]: path for path in sorted(bundled("scenes").glob("_*.yaml"))}
+    if name not in bases:
+        hint = suggestion(name, bases)
+        raise InputError(f"there is no ready-made base {quoted(name)}{hint}")
+    base = parse(bases[name].read_bytes(), Where(_READY_MADE + name, 1, 1), [])
+    assert isinstance(base, Mapping)
+    return base
 
 
 def _duration(root: Mapping) -> float | None:

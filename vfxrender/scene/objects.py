@@ -13,7 +13,7 @@ from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.meshes import MeshSource
 from vfxrender.transforms import affine, rotation
-from vfxrender.values.animated import Animated, Color, Share, Switch, Vector, is_animation
+from vfxrender.values.animated import Angles, Animated, Color, Share, Switch, Vector, is_animation
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, ListOf, ObjectName, Reading, Schema
 from vfxrender.values.nodes import Node, Scalar, canonical
@@ -77,7 +77,7 @@ def _level(node: Node) -> dict[str, Node] | None:
 class Object:
     mesh: Mesh | None = key(MeshSource(), None, "Its shape. Without one it is only a parent or a target.")
     position: Track = key(Vector(), [0, 0, 0], "Where it is, in its parent's space.")
-    rotation: Track = key(Vector(), [0, 0, 0], "Degrees about x, then y, then z.")
+    rotation: Track = key(Angles(), [0, 0, 0], "Degrees about x, then y, then z.")
     scale: Track = key(Vector(or_one=True), 1, "One number or three.")
     up: str = key(Choice("y", "z"), "y", "The mesh's upward axis: `z` for CAD files.")
     fit: Track | None = key(Animated(0, above=True), None, "Centres the mesh and scales its longest side to this.")

@@ -117,6 +117,12 @@ def _after(title: Scalar | None, parts: list[str]) -> list[str] | None:
     return None
 
 
+def merged_scenes(base: Mapping, own: Mapping) -> Mapping:
+    whole = merged(base, own)
+    assert isinstance(whole, Mapping)
+    return whole
+
+
 def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     """Mappings merge deeply; lists, animations and another form of mesh replace."""
     if not isinstance(base, Mapping) or not isinstance(own, Mapping):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import NOWHERE, InputError, Where
-from vfxrender.values.animated import Animated, Color, Direction, Vector, is_animation
+from vfxrender.values.animated import Angle, Animated, Color, Direction, Vector, is_animation
 from vfxrender.values.inputs import FontFile, PanoramaFile
 from vfxrender.values.kinds import Choice, Kind, ListOf, Number, ObjectName, Reading, Schema, Text, Time
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
@@ -85,7 +85,7 @@ class Camera:
     offset: Track | None = key(Vector(), None, "Where it stands relative to the target, which it then follows.")
     target: Track | Scalar | None = key(Target(), None, "What it looks at. By default the middle of everything.")
     fov: Track = key(Animated(0.1, 175), 35, "The vertical field of view, in degrees.")
-    orbit: Track = key(Animated(), 0, "Degrees turned about the target's vertical axis, from +z toward +x.")
+    orbit: Track = key(Angle(), 0, "Degrees turned about the target's vertical axis, from +z toward +x.")
     projection: str = key(Choice("perspective", "orthographic"), "perspective", "How depth is shown.")
     height: Track | None = key(Animated(0, above=True), None, "The units that an orthographic view spans vertically.")
     frame: str = key(
@@ -170,7 +170,7 @@ class Fog:
 class Environment:
     file: Floats = key(PanoramaFile(), REQUIRED, "A Radiance `.hdr` panorama; `environment: FILE` for short.")
     intensity: Track = key(Animated(0, 1e6), 1, "Multiplies its light.")
-    rotation: Track = key(Animated(), 0, "Degrees turned about the vertical axis.")
+    rotation: Track = key(Angle(), 0, "Degrees turned about the vertical axis.")
 
 
 @dataclass(frozen=True, eq=False)

@@ -38,6 +38,7 @@ class Animated(Kind[Track]):
 
     width = 1
     nonzero = False
+    period = 0.0
     default_ease = "linear"
 
     def __init__(self, low: float = -math.inf, high: float = math.inf, *, above: bool = False, whole: bool = False):
@@ -60,15 +61,16 @@ class Animated(Kind[Track]):
     def read(self, node: Node, name: str, reading: Reading) -> Track:
         curve = self._curve(node, name, reading)
         constant = np.zeros(self.width) if curve else self.value(node, name, reading)
-        low = self.number.low + 1e-9 * self.number.above
-        track = Track(curve, constant, name, node.where, low, min(self.number.high, limits.MAGNITUDE), self.nonzero)
+        low = max(self.number.low + 1e-9 * self.number.above, -limits.MAGNITUDE)
+        high = min(self.number.high, limits.MAGNITUDE)
+        track = Track(curve, constant, name, node.where, low, high, self.nonzero, self.period)
         if curve:
             reading.animated.append(track)
         return track
 
     def _curve(self, node: Node, name: str, reading: Reading) -> Curve | None:
         if isinstance(node, Sequence) and len(node.items) == self.width > 1 and any(map(is_animation, node.items)):
-            part = Animated(self.number.low, self.number.high)
+            part = Angle() if self.period else Animated(self.number.low, self.number.high)
             return self.computed(Components(tuple(part.read(item, name, reading) for item in node.items)))
         if not isinstance(node, Mapping):
             return None
@@ -142,6 +144,12 @@ def _ease(node: Node, reading: Reading) -> eases.Ease:
     return tuple(kind.read(item, f"an ease's {name}", reading) for kind, item, name in kinds)
 
 
+class Angle(Animated):
+    """Degrees, of which a whole turn changes nothing."""
+
+    period = 360.0
+
+
 class Share(Animated):
     """From 0 to 1, or true or false."""
 
@@ -197,6 +205,10 @@ class Vector(Animated):
         item = {"anyOf": [self.number.schema(), ANIMATION]}
         array = {"type": "array", "items": item, "minItems": self.width, "maxItems": self.width}
         return {"anyOf": [array, self.number.schema()]} if self.or_one else array
+
+
+class Angles(Vector):
+    period = Angle.period
 
 
 _AXES = {

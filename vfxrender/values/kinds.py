@@ -31,6 +31,15 @@ class Reading:
     animated: list[Track] = field(default_factory=list)
     references: list[Scalar] = field(default_factory=list)  # to objects, by name
     loaded: dict[Any, Any] = field(default_factory=dict)
+    doubted: set[tuple[Where, str]] = field(default_factory=set)
+    """By a mapping's place, its keys that hold a stand-in: they were wrong, or may have been misspelled."""
+
+    def refuse(self, message: str, where: Where) -> None:
+        self.problems.append(Problem(message, where))
+
+    def trusts(self, where: Where, *words: str) -> bool:
+        """Whether these keys are as the user meant them, so that a check of them is no echo of an earlier problem."""
+        return not any((where, word) in self.doubted for word in words)
 
     @contextmanager
     def noting(self, where: Where) -> Iterator[None]:

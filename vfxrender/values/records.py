@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from vfxrender.errors import InputError
+from vfxrender.errors import InputError, nearest
 from vfxrender.values.animated import ANIMATION, is_animation
 from vfxrender.values.kinds import BOOLEANS, Kind, Reading, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
@@ -44,17 +44,24 @@ class Record(Kind[T]):
             given = short
         elif isinstance(node, Mapping):
             given = entries(node, self.keys, self.title, reading)
+            meant = [nearest(word, self.keys) for word in list(node.keys() - self.keys.keys())[:20]]
+            # A key that resembles none may be any that is absent.
+            unsure = self.keys if None in meant else meant
+            reading.doubted |= {(node.where, word) for word in unsure if word and word not in given}
         else:
             raise self.refusal(node, name)
         values: dict[str, Any] = {"where": node.where} if self.located else {}
         for word, (kind, default, _) in self.keys.items():
             if word in given:
+                before = len(reading.problems)
                 with reading.noting(given[word].where):
                     values[word] = kind.read(given[word], word if short is None else name, reading)
+                if len(reading.problems) > before:
+                    reading.doubted.add((node.where, word))
             if word not in values and default is not REQUIRED:
                 values[word] = None if default is None else kind.read(from_python(default, node.where), word, reading)
         if missing := [word for word in self.keys if word not in values]:
-            absent = [word for word in missing if word not in given]
+            absent = [word for word in missing if word not in given and reading.trusts(node.where, word)]
             raise InputError(f"{self.title} needs {' and '.join(absent)}" if absent else (), node.where)
         return self.cls(**values)
 

@@ -85,7 +85,7 @@ class Components:
 
     @property
     def cost(self) -> int:
-        return len(self.tracks)
+        return sum(1 + track.cost for track in self.tracks)
 
     def sample(self, moments: Moments) -> Floats:
         return np.concatenate([track.sample(moments) for track in self.tracks], axis=1)
@@ -131,6 +131,25 @@ class Track:
     low: float = -np.inf
     high: float = np.inf
     nonzero: bool = False
+    period: float = 0  # values that differ by this much look the same, as angles do
+
+    @property
+    def cost(self) -> int:
+        return self.curve.cost if self.curve else 0
+
+    @property
+    def _source(self) -> Curve | None:
+        return self.curve.encoded if isinstance(self.curve, Decoded) else self.curve
+
+    @property
+    def is_computed(self) -> bool:
+        """Whether expressions give its values."""
+        return isinstance(self._source, Formula)
+
+    @property
+    def parts(self) -> tuple[Track, ...]:
+        """Its numbers, if they are animated one by one."""
+        return self._source.tracks if isinstance(self._source, Components) else ()
 
     def raw(self, moments: Moments) -> Floats:
         """Before clamping, which would hide an infinity."""
