@@ -25,7 +25,12 @@ HOOKS = {
 }
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
-_WORD = re.compile(r"(\.\s*)?\b([A-Za-z_]\w*)")
+# A number is matched whole, so that the point of `1.` is not taken for a member's.
+_WORD = re.compile(r"\d[\w.]*|(\.\s*)?\b([A-Za-z_]\w*)")
+_FUNCTION = re.compile(
+    r"(?:\b(?:const|precise|highp|mediump|lowp)\s+)*\b\w+(?:\s*\[\w*\]\s*|\s+)(\w+)\s*\([^()]*\)\s*\Z"
+)
+_QUALIFIERS = ("in", "const", "precise", "highp", "mediump", "lowp")
 _ENGINE_TYPES = re.compile(r"\b(Params|Point|Surface|Triangle|Root)\b")
 
 
@@ -38,31 +43,37 @@ class Item(NamedTuple):
     signature: str | None = None  # of a function
 
 
-def _blank(text: str) -> str:
+def blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
 def _shape(signature: str) -> list[str]:
     """The types and the direction of each argument, without their names."""
     returned, _, arguments = signature.partition("(")
-    words = [[word for word in part.split() if word not in ("in", "const")] for part in arguments[:-1].split(",")]
-    return [*returned.split(), *(" ".join(argument[:-1]) for argument in words)]
+    parts = [returned, *arguments[:-1].split(",")]
+    return [" ".join([word for word in part.split() if word not in _QUALIFIERS][:-1]) for part in parts]
 
 
 class Code:
     def __init__(self, text: str, where: Where) -> None:
-        """`text` is the whole file: the header is a comment."""
+        """`text` is the whole file, so that lines keep their numbers."""
         self.where = where
-        self.text = _COMMENT.sub(lambda comment: _blank(comment[0]), text)
-        self.text = re.sub(r"(?m)^[ \t]*#[ \t]*(version|line)\b.*", lambda line: _blank(line[0]), self.text)
+        self.text = _COMMENT.sub(lambda comment: blank(comment[0]), text)
+        self.text = re.sub(r"(?m)^[ \t]*#[ \t]*(version|line)\b.*", lambda line: blank(line[0]), self.text)
         self.items = list(self._items())
         self.names = {name for item in self.items for name in item.names} | {"Params"}
         self.hooks: dict[str, Where] = {}
-        for item in self.items:
-            if item.signature and item.names[0] in HOOKS and _ENGINE_TYPES.search(item.signature):
-                if _shape(item.signature) != _shape(wanted := HOOKS[item.names[0]]):
-                    raise InputError(f'this hook must be declared as "{wanted}"', self.place(item.start))
+        meant = [item for item in self.items if item.signature and item.names[0].lower() in HOOKS]
+        for item in meant:
+            if item.names[0] in HOOKS and _shape(item.signature or "") == _shape(HOOKS[item.names[0]]):
                 self.hooks[item.names[0]] = self.place(item.start)
+        # A helper may share a hook's name, but one that takes the engine's structs and is never called was meant as it.
+        called = self._reached(self.hooks)
+        for item in meant:
+            if item not in called and (_ENGINE_TYPES.search(item.signature or "") or not self.hooks):
+                raise InputError(
+                    f'this hook must be declared as "{HOOKS[item.names[0].lower()]}"', self.place(item.start)
+                )
         self.mentions = cache(self._mentions)
 
     def __reduce__(self) -> tuple[type, tuple[str, Where]]:
@@ -77,63 +88,81 @@ class Code:
         for directive in _DIRECTIVE.finditer(self.text):
             if macro := re.match(r"\s*#\s*define\s+(\w+)", directive[0]):
                 yield Item((macro[1],), *directive.span())
-        text = _DIRECTIVE.sub(lambda directive: _blank(directive[0]), self.text)
-        start = depth = 0
+        text = _DIRECTIVE.sub(lambda directive: blank(directive[0]), self.text)
+        start = opened = depth = 0
         for mark in re.finditer(r"[{};]", text):
+            opened = mark.start() if depth == 0 else opened
             depth += {"{": 1, "}": -1, ";": 0}[mark[0]]
             if depth < 0:
                 raise InputError("this } closes nothing", self.place(mark.start()))
             if depth:
                 continue
-            start = mark.end() - len(text[start : mark.end()].lstrip())
-            head = text[start : mark.end()].partition("{")[0].strip()
-            function = re.fullmatch(r"[^=(]*\b(\w+)\s*\([^()]*\)", head)
-            if function and mark[0] == "}":
-                yield Item((function[1],), start, mark.end(), head)
-            elif mark[0] == ";":
-                yield self._declaration(text, start, mark.end())
+            if mark[0] == ";":
+                yield self._declaration(text, mark.end() - len(text[start : mark.end()].lstrip()), mark.end())
+            elif function := _FUNCTION.search(text, max(start, opened - 2000), opened):
+                # What else stands before a function may be a macro's call, which needs no semicolon.
+                if re.search(r"[=}]", before := text[start : function.start()].rstrip()):
+                    raise InputError("a ; is missing here", self.place(start + len(before)))
+                yield Item((function[1],), function.start(), mark.end(), function[0].strip())
+            elif text[start:opened].rstrip().endswith(")"):
+                raise InputError("cannot tell this function's type, name and arguments", self.place(opened))
             else:
                 continue
             start = mark.end()
         if depth:
-            raise InputError("a { from here on is never closed", self.place(len(text) - len(text[start:].lstrip())))
+            raise InputError("this { is never closed", self.place(opened))
+        if re.search(r"[=}]", text[start:]):
+            raise InputError("a ; is missing here", self.place(len(text.rstrip())))
 
     def _declaration(self, text: str, start: int, end: int) -> Item:
         flat = text[start:end]
         if re.match(r"(uniform|in|out|layout)\b", flat):
             raise InputError("an effect declares its inputs as params in its header, not in GLSL", self.place(start))
-        while (outer := re.sub(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}", " ", flat)) != flat:
-            flat = outer
+        depth, outer = 0, []
+        for piece in re.split(r"([][(){}])", flat):
+            depth += piece in ("(", "[", "{")
+            outer.append(" " if depth else piece)
+            depth -= piece in (")", "]", "}")
+        flat = "".join(outer)
         declared = [re.findall(r"\w+", part.partition("=")[0]) for part in flat.split(",")]
         names = [words[-1] for words in declared if words] + re.findall(r"\bstruct\s+(\w+)", flat)
         return Item(() if flat.startswith("precision") else tuple(names), start, end)
 
-    def _reached(self, hooks: Iterable[str]) -> list[Item]:
-        wanted, reached = {hook for hook in hooks if hook in self.hooks}, []
-        while fresh := [item for item in self.items if item not in reached and wanted.intersection(item.names)]:
-            reached += fresh
-            wanted |= {
-                word for item in fresh for dot, word in _WORD.findall(self.text, item.start, item.end) if not dot
-            }
+    def _reached(self, hooks: Iterable[str]) -> set[Item]:
+        by_name: dict[str, list[Item]] = {}
+        for item in self.items:
+            for name in item.names:
+                by_name.setdefault(name, []).append(item)
+        wanted, reached = [hook for hook in hooks if hook in self.hooks], set[Item]()
+        while wanted:
+            for item in set(by_name.pop(wanted.pop(), ())) - reached:
+                reached.add(item)
+                wanted += [word for dot, word in _WORD.findall(self.text, item.start, item.end) if not dot]
         return reached
 
     def _mentions(self, *hooks: str) -> frozenset[str]:
         """The words that these hooks can reach. A member has its dot: `.uv`."""
         found = (_WORD.findall(self.text, item.start, item.end) for item in self._reached(hooks))
-        return frozenset(dot[:1] + word for words in found for dot, word in words)
+        return frozenset(dot[:1] + word for words in found for dot, word in words if word)
 
     def renamed(self, prefix: str, hooks: Iterable[str], members: dict[str, str], samplers: Iterable[str]) -> str:
         """With `prefix` on every top-level name and only the functions that `hooks` reach. Lines keep their numbers.
 
         `members` renames parameters. A sampler cannot be part of a struct that is changed, so each is a global.
         """
-        text, reached = self.text, self._reached(hooks)
+        reached, pieces, done = self._reached(hooks), [], 0
         for item in self.items:
             if item.signature and item not in reached:
-                text = text[: item.start] + _blank(text[item.start : item.end]) + text[item.end :]
+                pieces += [self.text[done : item.start], blank(self.text[item.start : item.end])]
+                done = item.end
+        text = "".join(pieces) + self.text[done:]
+        spelled = {member: word for word, member in members.items()}
+        members = members | {f"{word}_given": f"{member}_given" for word, member in members.items()}
         holders = "|".join({"params", *re.findall(r"\bParams\s+(\w+)", text)})
         for sampler in samplers:
-            text = re.sub(rf"\b(?:{holders})[ \t]*\.[ \t]*{sampler}\b", f"{prefix}image_{sampler}", text)
+            text = re.sub(
+                rf"\b(?:{holders})[ \t]*\.[ \t]*{spelled.get(sampler, sampler)}\b", f"{prefix}image_{sampler}", text
+            )
         fields = {
             field.start(1)
             for struct in re.finditer(r"\bstruct\s+\w+\s*\{[^{}]*\}", text)
@@ -141,6 +170,8 @@ class Code:
         }
 
         def rename(word: re.Match[str]) -> str:
+            if not word[2]:
+                return word[0]
             if word[1]:
                 return word[1] + members.get(word[2], word[2])
             return prefix + word[2] if word[2] in self.names and word.start() not in fields else word[2]

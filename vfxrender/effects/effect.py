@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from vfxrender import limits
-from vfxrender.effects.code import Code
+from vfxrender.effects.code import HOOKS, Code, blank
 from vfxrender.effects.header import HEADER, Header, Param
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files
@@ -17,12 +17,15 @@ from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping, Scalar, canonical, parse
 
 # GLSL's keywords that someone might give to a parameter.
-_RESERVED = """
-    active attribute bool break case cast centroid class common const continue default discard do double else enum
-    external false filter fixed flat float for half if in inline input int interface invariant layout long out output
-    packed partition patch precise precision public resource return sample shared short smooth static struct switch
-    template this true uniform union using varying void volatile while
-"""
+_RESERVED = re.compile(
+    """active|asm|attribute|bool|break|buffer|case|cast|centroid|class|coherent|common|const|continue|default|discard|do
+    |double|else|enum|extern|external|false|filter|fixed|flat|float|for|goto|half|highp|if|in|inline|inout|input|int
+    |interface|invariant|layout|length|long|lowp|mediump|namespace|noinline|noperspective|out|output|packed|partition
+    |patch|precise|precision|public|readonly|resource|restrict|return|row_major|sample|sampler|shared|short|sizeof|smooth
+    |static|struct|subroutine|superp|switch|template|this|true|typedef|uint|uniform|union|unsigned|using|varying|void
+    |volatile|while|writeonly|[bdfhiu]?vec[234]|d?mat[234](x[234])?|[iu]?(sampler|image)([123]D|Cube|Buffer)\\w*""",
+    re.VERBOSE,
+)
 _NEEDS = {"copies": ("copy", "shade_copy"), "props": ("place",), "growth": ("grow",)}
 
 
@@ -41,7 +44,7 @@ class Effect:
     def members(self) -> dict[str, str]:
         """What each parameter is called in the shader's `Params`."""
         spelled = {canonical(name): name.replace("-", "_") for name in self.header.params}
-        return {name: member + "_" * (member in _RESERVED.split()) for name, member in spelled.items()}
+        return {name: member + "_" * bool(_RESERVED.fullmatch(member)) for name, member in spelled.items()}
 
     @property
     def is_builtin(self) -> bool:
@@ -70,30 +73,46 @@ def builtin(name: str) -> Effect:
 
 def read_effect(path: Path, files: Files) -> Effect:
     where = Where(str(path), 1, 1, str(path.parent))
-    try:
-        text = "\n".join(files.read(path, limits.SCENE_BYTES).decode("utf-8-sig").splitlines())
-    except UnicodeDecodeError:
-        raise InputError("this is not UTF-8 text; save it as UTF-8", where) from None
-    found = re.search(r"/\*---[ \t]*(\n.*?)^[ \t]*---\*/", text, re.DOTALL | re.MULTILINE)
-    if not found:
-        raise InputError("an effect file begins with a YAML header between the lines /*--- and ---*/", where)
+    # Only comments can hold anything but ASCII, so a byte of another encoding does no harm.
+    text = re.sub(r"\r\n?", "\n", files.read(path, limits.SCENE_BYTES).decode("utf-8-sig", errors="replace"))
+    opening = re.search(r"/\*[ \t]?---[- \t]*$", text, re.MULTILINE)
+    closing = opening and re.compile(r"^[ \t]*-{3,}[ \t]*\*/", re.MULTILINE).search(text, opening.end())
+    if not opening or not closing:
+        message = "an effect file is UTF-8 text that begins with a YAML header between the lines /*--- and ---*/"
+        raise InputError(message, where)
     reading = Reading(files)
-    node = parse(found[1], where._replace(line=text.count("\n", 0, found.start()) + 1), reading.problems)
-    header = HEADER.read(Mapping((), where) if isinstance(node, Scalar) and node.empty else node, "the header", reading)
-    with reading.noting(where):
-        effect = Effect(path.stem, header, Code(text, where))
-        reading.problems = reading.problems or _mistakes(effect, where)
+    first_line = where._replace(line=text.count("\n", 0, opening.start()) + 1)
+    node = parse(text[opening.end() : closing.start()], first_line, reading.problems)
+    try:
+        header = HEADER.read(
+            Mapping((), where) if isinstance(node, Scalar) and node.empty else node, "the header", reading
+        )
+        # Blanked, because the header's own text may hold a */.
+        code = text[: opening.start()] + blank(text[opening.start() : closing.end()]) + text[closing.end() :]
+        effect = Effect(path.stem, header, Code(code, where))
+        reading.problems = reading.problems or _mistakes(effect, where) or _wrong_defaults(effect, files)
+    except InputError as error:
+        reading.problems += error.located(where)
     if reading.problems:
         raise InputError(reading.problems)
     return effect
 
 
+def _wrong_defaults(effect: Effect, files: Files) -> list[Problem]:
+    """A user's defaults are judged even where the scene gives a value. A test judges the built-in ones."""
+    reading = Reading(files)
+    for name, param in () if effect.is_builtin else effect.params.items():
+        if param.default is not None and not param.auto and param.type not in ("image", "objects"):
+            with reading.noting(param.default.where):
+                param.kind.read(param.default, name, reading)
+    return reading.problems
+
+
 def _mistakes(effect: Effect, where: Where) -> list[Problem]:
     header, problems = effect.header, []
     if not effect.code.hooks:
-        problems.append(
-            Problem('this effect has no hook, such as "void deform(inout Point point, Params params)"', where)
-        )
+        hint = "vfxrender owns main(), so write" if "main" in effect.code.names else "write"
+        problems.append(Problem(f'this effect has no hook; {hint} one such as "{HOOKS["deform"]}"', where))
     if header.space == "clip" and set(effect.code.hooks) - {"derive", "deform", "shade"}:
         problems.append(Problem("a clip-space effect can only have the hooks derive, deform and shade", where))
     for word, hooks in _NEEDS.items():
@@ -102,6 +121,8 @@ def _mistakes(effect: Effect, where: Where) -> list[Problem]:
     for name, param in header.params.items():
         if not re.fullmatch(r"(?!gl_)[A-Za-z](?:[-_]?[A-Za-z0-9])*", name):
             problems.append(Problem(f"a parameter's name is letters, digits and _, unlike {quoted(name)}", param.where))
+        if param.min is not None and param.max is not None and param.min > param.max:
+            problems.append(Problem(f"the parameter {name} has a min above its max", param.where))
         if param.type == "choice" and not param.choices:
             problems.append(Problem(f"the parameter {name} needs its choices", param.where))
     if len(effect.params) < len(header.params):

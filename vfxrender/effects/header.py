@@ -11,7 +11,7 @@ from vfxrender.errors import NOWHERE, Where
 from vfxrender.geometry.primitives import PRIMITIVES
 from vfxrender.values.animated import Animated, Color, Direction, Switch, Vector
 from vfxrender.values.inputs import ImageFile
-from vfxrender.values.kinds import Choice, Kind, ListOf, Named, Number, ObjectName, Raw, Text
+from vfxrender.values.kinds import Choice, Kind, ListOf, Named, Number, ObjectName, Raw, Reading, Text
 from vfxrender.values.nodes import Node, Scalar, canonical
 from vfxrender.values.records import REQUIRED, Record, key
 
@@ -37,6 +37,13 @@ _PLAIN_KINDS: dict[str, Kind[Any]] = {
 }
 
 
+class _ParamName(Text):
+    wanted = "a parameter's name"
+
+    def read(self, node: Node, name: str, reading: Reading) -> str:
+        return canonical(super().read(node, name, reading))
+
+
 @dataclass(frozen=True, eq=False)
 class Param:
     type: str = key(Choice(*GLSL_TYPES), REQUIRED, "What kind of value it is.")
@@ -44,7 +51,9 @@ class Param:
     min: float | None = key(Number(), None, "The least value.")
     max: float | None = key(Number(), None, "The greatest value.")
     choices: tuple[str, ...] = key(ListOf(Text(), most=64), [], "For a `choice`: the shader gets the index.")
-    history: str | None = key(Text(), None, "For `objects`: the parameter that says how many past seconds to keep.")
+    history: str | None = key(
+        _ParamName(), None, "For `objects`: the parameter that says how many past seconds to keep."
+    )
     doc: str | None = key(Text(), None, "One sentence for the reference.")
     where: Where = NOWHERE
 
@@ -70,17 +79,19 @@ class Param:
 
 @dataclass(frozen=True)
 class Copies:
-    count: str = key(Text(), REQUIRED, "The `int` parameter that says how many copies there are.")
-    delay: str | None = key(Text(), None, "The parameter that says how many seconds each lags behind the last.")
+    count: str = key(_ParamName(), REQUIRED, "The `int` parameter that says how many copies there are.")
+    delay: str | None = key(_ParamName(), None, "The parameter that says how many seconds each lags behind the last.")
 
 
 @dataclass(frozen=True)
 class Growth:
-    density: str = key(Text(), REQUIRED, "The parameter that says how many roots a square unit has.")
-    height: str = key(Text(), REQUIRED, "The parameter that says how long a strip is: none may exceed 1.5 times it.")
-    segments: str = key(Text(), REQUIRED, "The `int` parameter that allows `2 * segments + 1` vertices a strip.")
-    near: str | None = key(Text(), None, "The parameter that says from what distance the roots thin out.")
-    far: str | None = key(Text(), None, "The parameter that says at what distance none is left.")
+    density: str = key(_ParamName(), REQUIRED, "The parameter that says how many roots a square unit has.")
+    height: str = key(
+        _ParamName(), REQUIRED, "The parameter that says how long a strip is: none may exceed 1.5 times it."
+    )
+    segments: str = key(_ParamName(), REQUIRED, "The `int` parameter that allows `2 * segments + 1` vertices a strip.")
+    near: str | None = key(_ParamName(), None, "The parameter that says from what distance the roots thin out.")
+    far: str | None = key(_ParamName(), None, "The parameter that says at what distance none is left.")
 
 
 @dataclass(frozen=True, eq=False)

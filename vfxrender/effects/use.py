@@ -7,7 +7,7 @@ from typing import Any
 
 from vfxrender.effects.effect import Effect, builtin, builtin_names, read_effect
 from vfxrender.effects.header import Param
-from vfxrender.errors import InputError, Problem, Where
+from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import local_path
 from vfxrender.values.kinds import Kind, Reading, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
@@ -44,7 +44,8 @@ class EffectEntry(Kind[Use]):
         values = {}
         for word, param in effect.params.items():
             if word not in given and param.default is None and param.type not in ("image", "objects"):
-                reading.problems.append(Problem(f"{effect.name} needs the parameter {word}", title.where))
+                if len(given) == len(body.entries):
+                    reading.refuse(f"{effect.name} needs the parameter {word}", title.where)
             else:
                 with reading.noting(given.get(word, title).where):
                     values[word] = _value(param, word, given.get(word), reading)
@@ -59,7 +60,7 @@ class EffectEntry(Kind[Use]):
             raise self.refusal(node, f"an entry of {name}")
         (title, body), *others = node.entries
         if others:
-            message = f"indent the parameters of {title.text} further than its name, and begin each effect with a dash"
+            message = f"indent the parameters of {quoted(title.text)} further than its name, and begin each effect with a dash"
             raise InputError(message, others[0][0].where)
         if isinstance(body, Scalar) and body.empty:
             return title, Mapping((), node.where)
@@ -76,6 +77,8 @@ class EffectEntry(Kind[Use]):
 
 def _value(param: Param, name: str, given: Node | None, reading: Reading) -> Any:
     node = given or param.default
+    if param.type == "objects" and isinstance(node, Scalar) and node.empty:
+        return None
     if node is None or (param.auto and isinstance(node, Scalar) and canonical(node.text) == "auto"):
         return None
     value = param.kind.read(node, name, reading)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from vfxrender import limits
 from vfxrender.errors import Where
 from vfxrender.scene.model import Scene
@@ -14,12 +16,19 @@ from vfxrender.values.nodes import Mapping
 from vfxrender.values.timeline import Timeline
 
 
-def check(scene: Scene, root: Mapping, reading: Reading) -> None:
+def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene], object] | None = None) -> None:
     """Notes problems and warnings in `reading`. Where a value was wrong, `scene` holds its default."""
     check_references(scene, root, reading)
     if scene.camera.position and scene.camera.offset:
         reading.refuse("the camera has both position and offset; keep one of the two", scene.camera.offset.where)
-    check_motion(scene, _timelines(scene, root, reading), reading)
+    before = len(reading.problems)
+    timelines = _timelines(scene, root, reading)
+    # An output with no frames has just been named, and a stand-in for a wrong output is not the user's.
+    stand_in = not reading.trusts(scene.where, "output") and scene.output[0].where == scene.where
+    if also and timelines and len(reading.problems) == before and not stand_in:
+        with reading.noting(scene.where):
+            also(scene)
+    check_motion(scene, timelines, reading)
     check_workload(scene, reading)
     for caption in scene.captions:
         with reading.noting(caption.where):
@@ -28,7 +37,8 @@ def check(scene: Scene, root: Mapping, reading: Reading) -> None:
 
 def _timelines(scene: Scene, root: Mapping, reading: Reading) -> list[Timeline]:
     """One for each frame rate that gives a clip of a possible length."""
-    if not reading.trusts(scene.where, "duration", "loop"):
+    # A stray key makes every absent one doubtful, but the frames of a default duration are still worth judging.
+    if any(root.get(word) and not reading.trusts(scene.where, word) for word in ("duration", "loop")):
         return []
     rates: dict[float, Where] = {}
     if reading.trusts(scene.where, "fps") or not root.get("fps"):

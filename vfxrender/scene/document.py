@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from collections.abc import Mapping as AnyMapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from vfxrender import limits
-from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
+from vfxrender.errors import InputError, Problem, Where, nearest, quoted, suggestion
 from vfxrender.files import Files
 from vfxrender.resources import bundled
 from vfxrender.scene.checks import check
 from vfxrender.scene.model import SCENE, VERSION, Scene
-from vfxrender.scene.overrides import Override, merged_scenes, override
+from vfxrender.scene.overrides import TAKEN_FIRST, Override, merged_scenes, override
 from vfxrender.values.kinds import InputPath, Reading
-from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python, parse, repeated
+from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, from_python, parse, repeated
 
-_TAKEN_FIRST = ("extends", "variants")
 _READY_MADE = "vfxrender:"
 
 
@@ -44,48 +44,91 @@ class Document:
         return cls(_extended(node, files, problems, chain), name, files, tuple(problems))
 
     def variants(self) -> dict[str, list[Override]]:
-        node = self.root.get("variants")
-        if node is None:
-            return {}
-        if not isinstance(node, Mapping):
-            raise InputError("variants is a mapping from each variant's name to its paths and values", node.where)
-        found = {}
-        for name, changes in node.entries:
-            if not name.text or any(mark in name.text for mark in "/\\\0"):
-                raise InputError(
-                    f"the variant {quoted(name.text)} needs a name that can be part of a file's", name.where
-                )
-            if not isinstance(changes, Mapping) and not (isinstance(changes, Scalar) and changes.empty):
-                raise InputError(
-                    "a variant is a mapping from path to value, such as {background: black}", changes.where
-                )
-            pairs = changes.entries if isinstance(changes, Mapping) else ()
-            found[name.text] = [Override(path.text, value) for path, value in pairs]
+        problems = list[Problem]()
+        found = self._variants(problems)
+        if problems:
+            self.scene()  # raises these problems together with all the others
         return found
 
     def resolved(self, overrides: Iterable[Override] = (), variant: str | None = None) -> Mapping:
         """The tree that `scene` reads: the variant's changes come first, then `overrides`."""
-        variants = self.variants()
-        if variant is not None and variant not in variants:
-            hint = suggestion(variant, variants) or "; it has none"
-            raise InputError(f"the scene has no variant {quoted(variant)}{hint}", self.root.where)
-        root = Mapping(tuple(e for e in self.root.entries if canonical(e[0].text) not in _TAKEN_FIRST), self.root.where)
-        for change in (*variants.get(variant or "", ()), *overrides):
-            root = override(root, change)
+        problems = list[Problem]()
+        root = self._resolved(overrides, variant, problems)
+        if problems:
+            raise InputError(problems)
         return root
 
-    def scene(self, overrides: Iterable[Override] = (), variant: str | None = None) -> Scene:
-        """Raises every problem at once."""
-        root = self.resolved(overrides, variant)
-        reading = Reading(self.files, _duration(root), list(self.problems))
-        scene = SCENE.read(root, "the scene", reading)
-        check(scene, root, reading)
+    def scene(
+        self,
+        overrides: Iterable[Override] = (),
+        variant: str | None = None,
+        also: Callable[[Scene], object] | None = None,
+    ) -> Scene:
+        """Raises every problem at once, including those that `also` raises when it judges the scene's outputs."""
+        problems = list(self.problems)
+        root = self._resolved(overrides, variant, problems)
+        reading = Reading(self.files, _duration(root), problems)
+        try:
+            scene = SCENE.read(root, "the scene", reading)
+            scene = replace(scene, name=self.name, variant=variant, inputs=tuple(self.files.asked))
+            check(scene, root, reading, also)
+        except InputError as error:
+            reading.problems += error.problems
         if reading.problems:
-            order = {problem.where.file: None for problem in reading.problems}
-            places = {file: index for index, file in enumerate(order)}
-            raise InputError(sorted(reading.problems, key=lambda p: (places[p.where.file], p.where.line or 0)))
-        warnings = tuple(dict.fromkeys(reading.warnings))
-        return replace(scene, name=self.name, variant=variant, inputs=tuple(self.files.asked), warnings=warnings)
+            raise InputError(_in_order(reading.problems, root.where))
+        return replace(scene, warnings=tuple(dict.fromkeys(reading.warnings)))
+
+    def _variants(self, problems: list[Problem]) -> dict[str, list[Override]]:
+        node = self.root.get("variants")
+        if node is None or (isinstance(node, Scalar) and node.empty):
+            return {}
+        if not isinstance(node, Mapping):
+            problems.append(Problem("variants is a mapping from each variant's name to its changes", node.where))
+            return {}
+        if len(node.entries) > limits.VARIANTS:
+            problems.append(
+                Problem(f"there are {len(node.entries):,} variants; the limit is {limits.VARIANTS}", node.where)
+            )
+            return {}
+        found = {}
+        for name, changes in node.entries:
+            pairs = changes.entries if isinstance(changes, Mapping) else ()
+            if not name.text or not name.text.isprintable() or any(mark in name.text for mark in "/\\"):
+                fault = "needs a name that can be part of a file's"
+            elif not isinstance(changes, Mapping) and not (isinstance(changes, Scalar) and changes.empty):
+                fault = "must be a mapping from path to value, such as {background: black}"
+            elif len(pairs) > limits.VARIANT_PATHS:
+                fault = f"sets {len(pairs):,} paths; the limit is {limits.VARIANT_PATHS}"
+            else:
+                found[name.text] = [Override(path.text, value) for path, value in pairs]
+                continue
+            problems.append(Problem(f"the variant {quoted(name.text)} {fault}", name.where))
+        return found
+
+    def _resolved(self, overrides: Iterable[Override], variant: str | None, problems: list[Problem]) -> Mapping:
+        """A change that cannot be made is noted and left out."""
+        before = len(problems)
+        variants = self._variants(problems)
+        if variant is not None and variant not in variants and len(problems) == before:
+            hint = suggestion(variant, variants) or ("" if variants else "; it has none")
+            where = (self.root.get("variants") or self.root).where
+            problems.append(Problem(f"the scene has no variant {quoted(variant)}{hint}", where))
+        root = Mapping(tuple(e for e in self.root.entries if canonical(e[0].text) not in TAKEN_FIRST), self.root.where)
+        for change in (*variants.get(variant or "", ()), *overrides):
+            try:
+                root = override(root, change)
+            except InputError as error:
+                problems += error.problems
+        return root
+
+
+def _in_order(problems: list[Problem], scene: Where) -> list[Problem]:
+    """File by file, from the top."""
+    files = {file: index for index, file in enumerate(dict.fromkeys(problem.where.file for problem in problems))}
+    ordered = sorted(problems, key=lambda p: (files[p.where.file], p.where.line or 0, p.where.column or 0))
+    if len(problems) < limits.PROBLEMS:
+        return ordered
+    return [*ordered[: limits.PROBLEMS], Problem(f"stopped after {limits.PROBLEMS} problems", scene)]
 
 
 def _parsed(path: Path, files: Files, problems: list[Problem]) -> Node:
@@ -94,12 +137,21 @@ def _parsed(path: Path, files: Files, problems: list[Problem]) -> Node:
 
 def _extended(node: Node, files: Files, problems: list[Problem], chain: tuple[str, ...], depth: int = 0) -> Mapping:
     if not isinstance(node, Mapping):
-        raise InputError("a scene is a mapping with keys such as objects and camera", node.where)
+        found = (
+            "empty" if isinstance(node, Scalar) and node.empty else "a list" if isinstance(node, Sequence) else "text"
+        )
+        raise InputError(f"a scene is a mapping with keys such as objects and camera, but this is {found}", node.where)
     version = node.get("version")
-    if isinstance(version, Scalar) and version.text.isdecimal() and float(version.text) > VERSION:
-        message = f"this scene is version {version.text}, and this vfxrender reads up to version {VERSION}; upgrade it"
+    if (
+        isinstance(version, Scalar)
+        and re.fullmatch(r"[0-9]+(\.[0-9]+)?", version.text)
+        and float(version.text) > VERSION
+    ):
+        message = (
+            f"this scene is version {version.text[:20]}, and this vfxrender reads up to version {VERSION}; upgrade it"
+        )
         raise InputError(message, version.where)
-    for word in _TAKEN_FIRST:
+    for word in TAKEN_FIRST:
         names = [name for name, _ in node.entries if canonical(name.text) == word]
         problems += [repeated(name, names[0]) for name in names[1:]]
     if (base := node.get("extends")) is None:
@@ -117,7 +169,7 @@ def _extended(node: Node, files: Files, problems: list[Problem], chain: tuple[st
             _extended(_parsed(path, files, problems), files, problems, (*chain, real), depth + 1), node
         )
     except InputError as error:
-        raise InputError(error.located(base.where)) from None
+        raise InputError([*problems, *error.located(base.where)]) from None
 
 
 def _ready_made(name: str) -> Mapping:
@@ -134,7 +186,10 @@ def _ready_made(name: str) -> Mapping:
 def _duration(root: Mapping) -> float | None:
     """Read first, because times are shares of it and must lie within it."""
     kind, default, _ = SCENE.keys["duration"]
+    if not (node := root.get("duration")):
+        strays = list(root.keys() - SCENE.keys.keys())[:20]
+        return None if any(nearest(word, SCENE.keys) == "duration" for word in strays) else default
     try:
-        return kind.read(node, "duration", Reading()) if (node := root.get("duration")) else default
+        return kind.read(node, "duration", Reading())
     except InputError:
         return None

@@ -32,7 +32,9 @@ class Scene:
     seed: int = key(Number(whole=True), 0, "Decides all randomness.")
     poster: float | None = key(Time(), None, "The time of a still: `50%` by default, `25%` in a loop.")
     quality: str = key(Choice("draft", "standard", "high"), "standard", "Never changes size, timing or positions.")
-    output: tuple[picture.Output, ...] = key(ListOf(picture.OUTPUT, 64, 1), "{name}.mp4", "A path, or a list.")
+    output: tuple[picture.Output, ...] = key(
+        ListOf(picture.OUTPUT, 64, 1), picture.DEFAULT_OUTPUT, "A path, or a list."
+    )
     background: str | picture.Gradient = key(picture.Background(), "studio", "A colour comes out exactly.")
     ground: picture.Ground | None = key(
         picture.GROUND, True, "A floor that shows only shadows, unless it has a colour."
@@ -64,3 +66,4 @@ class Scene:
 
 
 SCENE = Record(Scene, "a scene")
+SCENE.read_earlier = ("extends", "variants")

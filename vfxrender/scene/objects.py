@@ -67,6 +67,9 @@ class Tessellation:
         return bool(self.min_level or self.near or self.far)
 
 
+_LONE_LEVEL = {"anyOf": [{"enum": ["auto", "off", False]}, Animated(1, 64).schema()]}
+
+
 def _level(node: Node) -> dict[str, Node] | None:
     if isinstance(node, Scalar) and canonical(node.text) in ("auto", "off", "false"):
         return {} if canonical(node.text) == "auto" else {"level": Scalar("1", node.where)}
@@ -87,7 +90,9 @@ class Object:
     rolling: bool = key(Flag(), False, "Turns it as a ball would along its path.")
     material: Finish = key(Record(Finish, "a material"), {}, "What is given overrides a model's own materials.")
     tessellation: Tessellation = key(
-        Record(Tessellation, "tessellation", _level), "auto", "`auto`, a level from 1 (off) to 64, or a mapping."
+        Record(Tessellation, "tessellation", _level, _LONE_LEVEL),
+        "auto",
+        "`auto`, a level from 1 (off) to 64, or a mapping.",
     )
     effects: tuple[Use, ...] = key(ListOf(EffectEntry(), limits.EFFECTS_PER_OBJECT), [], "Applied in order.")
     where: Where = NOWHERE
@@ -106,6 +111,8 @@ class ObjectEntry(Record[Object]):
         super().__init__(Object, "an object")
 
     def read(self, node: Node, name: str, reading: Reading) -> Object:
+        if isinstance(node, Scalar) and not node.empty and ":" not in node.text:
+            raise self.refusal(node, name, f"; write {{mesh: {node.text[:80]}}}")
         item = super().read(node, name, reading)
         if item.tessellation.level is None and (item.tessellation.by_distance or item.tessellation.smooth):
             item = replace(item, tessellation=replace(item.tessellation, level=Track(None, np.array([16.0]))))

@@ -5,16 +5,22 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
-from vfxrender.values.animated import is_animation
+from vfxrender.scene.model import SCENE
+from vfxrender.scene.picture import DEFAULT_OUTPUT
+from vfxrender.values.animated import FORMS, is_animation
 from vfxrender.values.kinds import BOOLEANS
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, parse
 
+TAKEN_FIRST = SCENE.read_earlier
 _OWN_NAMES = ("objects", "variants")  # mappings whose keys are taken exactly
 _SHORT = {"camera": "view", "tessellation": "level", "bloom": "strength", "fog": "density", "environment": "file"}
 _SHORT |= {"output": "path", "captions": "text"}
 _LISTS = ("output", "captions", "effects", "lights")  # where one entry may stand without brackets
+_ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
 _MESH_FORMS = {"plane", "curve", "text", "svg"}
+_IN_PLACE_OF = {"position": "offset", "offset": "position"}  # in the camera
 
 
 class Override(NamedTuple):
@@ -38,24 +44,54 @@ def parse_override(text: str, flag: str = "--set") -> Override:
 
 
 def override(root: Mapping, change: Override) -> Mapping:
-    return _in_mapping(root, change.path.split("."), change.value, ())
+    parts, where = change.path.split("."), change.value.where
+    if len(parts) > limits.SCENE_DEPTH:
+        raise InputError(f"this path has more than {limits.SCENE_DEPTH} parts, which is the limit", where)
+    if not change.path.strip(".") or change.path.endswith("."):
+        raise InputError(f"{quoted(change.path)} is not a path such as objects.hero.scale", where)
+    if canonical(parts[0]) in TAKEN_FIRST:
+        raise InputError(f"{parts[0]} is read before any value is set, so change it in the scene's file", where)
+    return _in_mapping(root, parts, change.value, ())
 
 
 def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...]) -> Node:
     if not parts:
         return value
     owner, where = trail[-1], value.where
+    if isinstance(node, Scalar) and node.empty:
+        node = None
+    if trail == ("lights",) and isinstance(node, Scalar | None):
+        raise InputError("the lights are a preset, which has no parts; set the whole of lights to a list", where)
+    if trail == ("output",) and node is None:
+        node = Scalar(DEFAULT_OUTPUT, where)
     if node and owner in _LISTS and not isinstance(node, Sequence) and (parts[0].isdecimal() or owner == "effects"):
         node = Sequence((node,), node.where)
     if isinstance(node, Sequence):
         return _in_list(node, parts, value, trail)
     if (parts[0].isdecimal() and trail != ("objects",) and owner != "keys") or (node is None and owner == "effects"):
         raise InputError(f"{owner} has no entry {quoted(parts[0])}; set the whole of it", where)
-    if isinstance(node, Mapping) and not (owner in _SHORT and is_animation(node) and parts[0] == _SHORT[owner]):
+    animated = node is not None and is_animation(node)
+    if animated and canonical(parts[0]) in _ANIMATION_WORDS:
+        assert isinstance(node, Mapping)
         return _in_mapping(node, parts, value, trail)
-    kept = isinstance(node, Scalar) and owner in _SHORT and canonical(node.text) not in (*BOOLEANS, "auto", "")
-    lone = ((Scalar(_SHORT[owner], node.where), node),) if kept and node else ()
-    return _in_mapping(Mapping(lone, where), parts, value, trail)
+    return _in_mapping(_spelled_out(node, owner) or Mapping((), where), parts, value, trail)
+
+
+def _spelled_out(node: Node | None, owner: str) -> Mapping | None:
+    """The mapping that a value stands for, such as `{view: front}` for the camera's `front`."""
+    if isinstance(node, Mapping) and not (owner in _SHORT and is_animation(node)):
+        return node
+    if node is None or owner not in _SHORT or isinstance(node, Sequence):
+        return None
+    if isinstance(node, Scalar) and owner not in _LISTS and canonical(node.text) in (*BOOLEANS, "auto", ""):
+        return None
+    return Mapping(((Scalar(_SHORT[owner], node.where), node),), node.where)
+
+
+def _without_rivals(node: Mapping, words: set[str]) -> Mapping:
+    """A camera's new `offset` takes the place of its old `position`, and the other way round."""
+    rivals = {_IN_PLACE_OF[word] for word in words if word in _IN_PLACE_OF} - words
+    return Mapping(tuple(entry for entry in node.entries if canonical(entry[0].text) not in rivals), node.where)
 
 
 def _in_mapping(node: Mapping, parts: list[str], value: Node, trail: tuple[str, ...]) -> Mapping:
@@ -70,6 +106,7 @@ def _in_mapping(node: Mapping, parts: list[str], value: Node, trail: tuple[str, 
             return Mapping((*node.entries[:index], changed, *node.entries[index + 1 :]), node.where)
     if trail == ("objects",) and [canonical(part) for part in parts[1:2]] not in ([], ["mesh"]):
         raise InputError(f"there is no object {quoted(parts[0])}{suggestion(parts[0], names)}", value.where)
+    node = _without_rivals(node, {canonical(parts[0])}) if trail == ("camera",) else node
     added = _set(None, parts[1:], value, (*trail, "" if exact else canonical(parts[0])))
     return Mapping((*node.entries, (Scalar(parts[0], value.where), added)), node.where)
 
@@ -125,8 +162,13 @@ def merged_scenes(base: Mapping, own: Mapping) -> Mapping:
 
 def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     """Mappings merge deeply; lists, animations and another form of mesh replace."""
+    if isinstance(own, Mapping) and not is_animation(own) and trail and trail[-1] not in _LISTS:
+        base = _spelled_out(base, trail[-1]) or base
+    if isinstance(own, Scalar) and own.empty and trail in (("objects",), ("camera",), ("variants",)):
+        return base
     if not isinstance(base, Mapping) or not isinstance(own, Mapping):
         return own
+    base = _without_rivals(base, own.keys()) if trail == ("camera",) else base
     exact = len(trail) == 1 and trail[0] in _OWN_NAMES
     if not exact and (is_animation(base) or is_animation(own) or trail[-1:] in [(word,) for word in _LISTS]):
         return own

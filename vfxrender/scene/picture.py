@@ -17,6 +17,7 @@ from vfxrender.values.tracks import Track
 
 NAMED_SIZES = {"360p": (640, 360), "480p": (854, 480), "720p": (1280, 720), "1080p": (1920, 1080)}
 NAMED_SIZES |= {"1440p": (2560, 1440), "2160p": (3840, 2160), "4k": (3840, 2160)}
+DEFAULT_OUTPUT = "{name}.mp4"
 PRESETS = ("studio", "day", "sunset", "night")
 FPS = Number(0, limits.FPS, above=True)
 
@@ -76,11 +77,12 @@ class Target(Kind[Track | Scalar]):
         return {"anyOf": [ObjectName().schema(), Vector().schema()]}
 
 
+_VIEW = Choice("auto", "front")
+
+
 @dataclass(frozen=True, eq=False)
 class Camera:
-    view: str = key(
-        Choice("auto", "front"), "auto", "`front` is flat on and tightly fitted; `camera: front` for short."
-    )
+    view: str = key(_VIEW, "auto", "`front` is flat on and tightly fitted; `camera: front` for short.")
     position: Track | None = key(Vector(), None, "Where it stands. Without this or `offset` it frames the whole clip.")
     offset: Track | None = key(Vector(), None, "Where it stands relative to the target, which it then follows.")
     target: Track | Scalar | None = key(Target(), None, "What it looks at. By default the middle of everything.")
@@ -96,7 +98,8 @@ class Camera:
     where: Where = NOWHERE
 
 
-CAMERA = Record(Camera, "the camera", lambda node: {"view": node} if isinstance(node, Scalar) else None)
+CAMERA = Record(Camera, "the camera", lambda node: {"view": node} if isinstance(node, Scalar) else None, _VIEW.schema())
+CAMERA.may_be_blank = True
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,7 +198,7 @@ def _amount(word: str) -> Shorthand:
 
 
 GROUND = Optional(Record(Ground, "the ground"))
-BLOOM = Optional(Record(Bloom, "bloom", _amount("strength")))
-FOG = Optional(Record(Fog, "fog", _amount("density")))
+BLOOM = Optional(Record(Bloom, "bloom", _amount("strength"), Animated(0).schema()))
+FOG = Optional(Record(Fog, "fog", _amount("density"), Animated(0).schema()))
 ENVIRONMENT = Record(Environment, "the environment", lambda node: {"file": node})
-CAPTION = Record(Caption, "a caption", lambda node: {"text": node})
+CAPTION = Record(Caption, "a caption", lambda node: {"text": node}, Text().schema())

@@ -15,9 +15,9 @@ _MOST_HINTS = 50  # each compares one name with all the others
 
 def check_references(scene: Scene, root: Mapping, reading: Reading) -> None:
     written = root.get("objects")
-    if written is not None and not (isinstance(written, Mapping) and scene.objects):
+    if not scene.objects and not reading.trusts(scene.where, "objects"):
         return
-    places = {name.text: name.where for name, _ in written.entries} if written else {}
+    places = {name.text: name.where for name, _ in written.entries} if isinstance(written, Mapping) else {}
     unknown = [name for name in reading.references if name.text not in places]
     for count, name in enumerate(unknown):
         hint = suggestion(name.text, places) if count < _MOST_HINTS else ""

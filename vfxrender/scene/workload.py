@@ -10,13 +10,14 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.effects.use import Use
 from vfxrender.errors import Where, quoted
 from vfxrender.geometry.curve import SIDES
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.frame import span
 from vfxrender.scene.model import Scene
 from vfxrender.scene.objects import Object
-from vfxrender.values.kinds import Reading
+from vfxrender.values.kinds import Choice, Reading
 from vfxrender.values.tracks import Track
 
 _MEASURED_FACES = 100_000  # of a larger mesh, the area is measured on a sample
@@ -30,6 +31,9 @@ class Load(NamedTuple):
 
 def check_workload(scene: Scene, reading: Reading) -> None:
     estimate = _Estimate(scene, reading)
+    for item in scene.objects.values():
+        for use in item.effects:
+            _check_counts(use, estimate, reading)
     drawn = {name: item for name, item in scene.objects.items() if item.mesh and estimate.most(item.visible) >= 0.5}
     triangles = [estimate.triangles(name, item) for name, item in drawn.items()]
     blades = [load for name, item in drawn.items() for load in estimate.blades(name, item)]
@@ -39,6 +43,18 @@ def check_workload(scene: Scene, reading: Reading) -> None:
             alone = [load for load in loads if load.count > limit]
             for count, cause, where in alone or [max(loads, key=lambda load: load.count)._replace(count=total)]:
                 reading.refuse(f"about {count:,.0f} {noun} a frame is past the limit of {limit:,}; {cause}", where)
+
+
+def _check_counts(use: Use, estimate: _Estimate, reading: Reading) -> None:
+    """These hold whatever range the effect's own header allows."""
+    header = use.effect.header
+    counted = [(header.copies.count, limits.COPIES, "")] if header.copies else []
+    if header.growth:
+        counted.append((header.growth.segments, limits.SEGMENTS, ", which every driver's geometry stage can emit"))
+    for word, limit, reason in counted:
+        if (most := estimate.most(track := use.values[word])) >= limit + 0.5:
+            message = f"{word} of {use.effect.name} reaches {most:,.0f}; lower it to the limit of {limit}{reason}"
+            reading.refuse(message, track.where)
 
 
 def _reach(near: float, far: float, share: Callable[[Floats], Floats]) -> float:
@@ -86,7 +102,7 @@ class _Estimate:
             count = count * 1.5 * self._level_squared(item, level) if tube is None else len(tube) * 2 * SIDES * level
             remedies, where = ["its tessellation level"], rule.level.where if rule.level.where.file else rule.where
         copies = [use.values[copied.count] for use in item.effects if (copied := use.effect.header.copies)]
-        if number := sum(max(math.floor(self.most(track) + 0.5), 0) for track in copies):
+        if number := sum(min(max(round(self.most(track)), 0), limits.COPIES) for track in copies):
             where = where if remedies else next(use.where for use in item.effects if use.effect.header.copies)
             remedies.append(f"its {number} copies")
         advice = f"lower {' or '.join(remedies)}" if remedies else "use a lighter mesh, or fewer objects"
@@ -115,7 +131,7 @@ class _Estimate:
             if far:
                 start = self.most(near) if rule.near else math.inf
                 area = min(area, _reach(start, self.most(far), lambda x: (1 - x) ** 2 / (1 + 5 * x)))
-            words = " or ".join(filter(None, (rule.density, rule.near, rule.far)))
+            words = Choice(*filter(None, (rule.density, rule.near, rule.far))).wanted
             yield Load(
                 area * self.most(density), f"lower {words} of {use.effect.name} on {quoted(name)}", density.where
             )

@@ -11,10 +11,10 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.color import linear_from_srgb
-from vfxrender.errors import InputError, quoted, suggestion
+from vfxrender.errors import InputError, nearest, quoted, suggestion
 from vfxrender.values import eases
 from vfxrender.values.expressions import Expression
-from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, Number, Reading, Schema, Time, entries
+from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, ListOf, Number, Reading, Schema, Time, entries
 from vfxrender.values.nodes import QUOTE_THE_HASH, Mapping, Node, Scalar, Sequence
 from vfxrender.values.tracks import Components, Curve, Decoded, Formula, Keys, Track
 
@@ -22,8 +22,15 @@ FORMS = {"expr": ("expr",), "keys": ("keys", "ease"), "from": ("from", "to", "st
 ANIMATION = {"$ref": "#/$defs/animation"}
 ANIMATION_SCHEMA: Schema = {
     "type": "object",
-    "properties": {word: {} for form in FORMS.values() for word in form}
-    | {"ease": {"anyOf": [{"enum": list(eases.NAMES)}, {"type": "array", "minItems": 4, "maxItems": 4}]}},
+    "properties": {
+        "from": {"description": "The value at the start."},
+        "to": {"description": "The value at the end."},
+        "start": Time().schema(),
+        "end": Time().schema(),
+        "ease": {"anyOf": [{"enum": list(eases.NAMES)}, ListOf(Number(), 4, 4).schema()]},
+        "keys": {"type": ["object", "array"], "description": "From time to value, or a list of {at, value, ease}."},
+        "expr": {"type": ["string", "number", "array"], "description": "Arithmetic over t, phase and duration."},
+    },
     "additionalProperties": False,
     "anyOf": [{"required": ["from", "to"]}, {"required": ["keys"]}, {"required": ["expr"]}],
 }
@@ -71,30 +78,39 @@ class Animated(Kind[Track]):
     def _curve(self, node: Node, name: str, reading: Reading) -> Curve | None:
         if isinstance(node, Sequence) and len(node.items) == self.width > 1 and any(map(is_animation, node.items)):
             part = Angle() if self.period else Animated(self.number.low, self.number.high)
-            return self.computed(Components(tuple(part.read(item, name, reading) for item in node.items)))
+            return self.computed(Components(tuple(reading.each(lambda one: part.read(one, name, reading), node.items))))
         if not isinstance(node, Mapping):
             return None
         form = next((word for word in FORMS if node.get(word)), None)
         known = FORMS[form] if form else ANIMATION_SCHEMA["properties"]
+        if not form and not any(nearest(word, ("from", "to", "keys", "expr")) for word in list(node.keys())[:20]):
+            raise self.refusal(node, name, "; an animation has from and to, or keys, or expr")
         given = entries(node, known, f"this animation of {name}", reading)
+        misspelled = len(given) < len(node.entries)
         if form == "expr":
             return self.computed(self._formula(given["expr"], name))
-        ease = _ease(given["ease"], reading) if "ease" in given else self.default_ease
+        ease = _ease(given.get("ease"), self.default_ease, reading)
         if form == "keys":
             return self._keys(given["keys"], ease, name, reading)
         if form is None or "to" not in given:
-            raise InputError(f"an animation of {name} needs from and to, or keys, or expr", node.where)
+            message = f"an animation of {name} needs from and to, or keys, or expr"
+            raise InputError(() if misspelled else message, node.where)
+        values = []
+        with reading.noting(node.where):
+            values = reading.each(lambda end: self.value(end, name, reading), (given["from"], given["to"]))
         ends = [given.get(word, Scalar(text, node.where)) for word, text in (("start", "0"), ("end", "100%"))]
-        start, end = (Time().read(time, name, reading) for time in ends)
+        start, end = reading.each(lambda time: Time().read(time, f"a time of {name}", reading), ends)
         if end < start and reading.duration:
             raise InputError(f"the animation of {name} ends at {end:g} s, before its start at {start:g} s", node.where)
-        values = [self.value(given[word], name, reading) for word in ("from", "to")]
+        if not values:
+            raise InputError(())
         return Keys(np.array([start, end]), np.array(values), (ease, ease))
 
     def _formula(self, node: Node, name: str) -> Formula:
         parts = node.items if isinstance(node, Sequence) else (node,)
         if len(parts) not in self.expression_counts():
-            raise InputError(f"{name} takes a list of {self.width} expressions, not of {len(parts)}", node.where)
+            wanted = f"a list of {self.width} expressions" if self.width > 1 else "one expression"
+            raise InputError(f"{name} takes {wanted}, not {len(parts)}; put each in quotes", node.where)
         expressions, problems = [], []
         for part in parts:
             try:
@@ -115,10 +131,12 @@ class Animated(Kind[Track]):
         if isinstance(node, Mapping):
             written = [(time, value, ease) for time, value in node.entries]
         for item in node.items if isinstance(node, Sequence) else ():
+            before = len(reading.problems)
             given = entries(item, ("at", "value", "ease"), "a key", reading) if isinstance(item, Mapping) else {}
             if not {"at", "value"} <= given.keys():
-                raise InputError("a key in a list is written {at: 1, value: 0}", item.where)
-            written.append((given["at"], given["value"], _ease(given["ease"], reading) if "ease" in given else ease))
+                form = "a key in a list is written {at: 1, value: 0}"
+                raise InputError(form if len(reading.problems) == before else (), item.where)
+            written.append((given["at"], given["value"], _ease(given.get("ease"), ease, reading)))
         if not written:
             raise InputError(f"the keys of {name} are a mapping from time to value, such as {{0: 0, 1: 1}}", node.where)
         keys = []
@@ -128,14 +146,21 @@ class Animated(Kind[Track]):
         if not keys:
             raise InputError(())
         keys.sort(key=lambda key: key[0])
-        for before, after in pairwise(keys):
-            if before[0] == after[0] and reading.duration:
+        for earlier, after in pairwise(keys):
+            if earlier[0] == after[0] and reading.duration:
                 raise InputError(f"{name} has two keys at {after[0]:g} s; move or remove one", after[3].where)
         times, values, leadings, _ = zip(*keys, strict=True)
         return Keys(np.array(times), np.array(values), leadings)
 
 
-def _ease(node: Node, reading: Reading) -> eases.Ease:
+def _ease(node: Node | None, usual: eases.Ease, reading: Reading) -> eases.Ease:
+    if node is not None:
+        with reading.noting(node.where):
+            return _given_ease(node, reading)
+    return usual
+
+
+def _given_ease(node: Node, reading: Reading) -> eases.Ease:
     if not isinstance(node, Sequence):
         return Choice(*eases.NAMES).read(node, "ease", reading)
     if len(node.items) != 4:
@@ -196,7 +221,7 @@ class Vector(Animated):
             return np.full(self.width, float(self.number.read(node, name, reading)))
         if not isinstance(node, Sequence) or len(node.items) != self.width:
             raise self.refusal(node, name, f"; write it like {[0] * self.width}")
-        return np.array([self.number.read(item, name, reading) for item in node.items], float)
+        return np.array(reading.each(lambda item: self.number.read(item, name, reading), node.items), float)
 
     def expression_counts(self) -> tuple[int, ...]:
         return (1, self.width) if self.or_one else (self.width,)
@@ -247,6 +272,8 @@ class Color(Vector):
 
     def value(self, node: Node, name: str, reading: Reading) -> Floats:
         if not isinstance(node, Scalar):
+            if not isinstance(node, Sequence) or len(node.items) != 3:
+                raise self.refusal(node, name)
             return linear_from_srgb(super().value(node, name, reading))
         if node.empty:
             raise InputError(f"{name} is empty; {QUOTE_THE_HASH}", node.where)

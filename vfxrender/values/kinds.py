@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from vfxrender import limits
-from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
+from vfxrender.errors import InputError, Problem, Where, nearest, quoted, suggestion
 from vfxrender.files import Files, local_path
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, repeated
 from vfxrender.values.tracks import Track
@@ -37,6 +38,11 @@ class Reading:
     def refuse(self, message: str, where: Where) -> None:
         self.problems.append(Problem(message, where))
 
+    def stop_if_hopeless(self) -> None:
+        """Each suggestion takes time, so a file that is nothing but mistakes is not read to its end."""
+        if len(self.problems) >= limits.PROBLEMS:
+            raise InputError(())
+
     def trusts(self, where: Where, *words: str) -> bool:
         """Whether these keys are as the user meant them, so that a check of them is no echo of an earlier problem."""
         return not any((where, word) in self.doubted for word in words)
@@ -48,16 +54,34 @@ class Reading:
             yield
         except InputError as error:
             self.problems += error.located(where)
+            self.stop_if_hopeless()
+
+    def each(self, read: Callable[[Node], T], nodes: Iterable[Node]) -> list[T]:
+        """Reads all of them or none, but notes the problems of every one."""
+        values, count = [], 0
+        for node in nodes:
+            count += 1
+            with self.noting(node.where):
+                values.append(read(node))
+        if len(values) < count:
+            raise InputError(())
+        return values
 
     def once(self, identity: Any, load: Callable[[], T]) -> T:
-        """Objects that name the same file or shape share it."""
+        """Objects that name the same file or shape share it, or its problems."""
         if identity not in self.loaded:
-            self.loaded[identity] = load()
+            try:
+                self.loaded[identity] = load()
+            except InputError as error:
+                self.loaded[identity] = error
+        if isinstance(failure := self.loaded[identity], InputError):
+            raise InputError(failure.problems)
         return self.loaded[identity]
 
 
 class Kind(Generic[T]):
     wanted = "a value"
+    may_be_blank = False  # a key with nothing under it, as when its entries are commented out, keeps its default
 
     def read(self, node: Node, name: str, reading: Reading) -> T:
         """`name` is what messages call the value."""
@@ -155,13 +179,13 @@ class Number(Kind[float]):
 
     def read(self, node: Node, name: str, reading: Reading) -> float:
         text = self.text(node, name)
-        if text.lower().lstrip("+-.") in ("nan", "inf", "infinity"):
+        if text.strip().lower().lstrip("+-.") in ("nan", "inf", "infinity"):
             raise self.refusal(node, name, "; write a finite number")
         try:
             value = float(text.replace("\N{MINUS SIGN}", "-"))
         except ValueError:
             raise self.refusal(node, name, _number_hint(text)) from None
-        if abs(value) > limits.MAGNITUDE:
+        if not abs(value) <= limits.MAGNITUDE:
             raise self.refusal(node, name, f"; the limit is {limits.MAGNITUDE:g}")
         if not self.low <= value <= self.high or (self.above and value == self.low) or (self.whole and value % 1):
             raise self.refusal(node, name)
@@ -175,6 +199,8 @@ class Number(Kind[float]):
 def _number_hint(text: str) -> str:
     if text.replace(",", "", 1).lstrip("-").isdigit():
         return "; write decimals with a point, and no thousands separator"
+    if re.fullmatch(r"[-+.\d]+ ?[a-zA-Z%\xb0]+", text):
+        return "; write it without a unit"
     return "; an expression is written {expr: ...}" if any(sign in text for sign in "*/(") else ""
 
 
@@ -190,6 +216,8 @@ class Time(Kind[float]):
         except ValueError:
             raise self.refusal(node, name, _number_hint(text)) from None
         seconds = value / 100 * (reading.duration or 1) if text.endswith("%") else value
+        if not math.isfinite(value):
+            raise self.refusal(node, name, "; write a finite number")
         if not 0 <= seconds <= (reading.duration or limits.MAGNITUDE):
             span = f", which runs from 0 to {reading.duration:g} s" if reading.duration else ""
             raise InputError(f"the time {text} is outside the clip{span}", node.where)
@@ -202,6 +230,7 @@ class ListOf(Kind[tuple[T, ...]]):
     def __init__(self, item: Kind[T], most: int = limits.SCENE_VALUES, least: int = 0) -> None:
         self.item, self.most, self.least = item, most, least
         self.wanted = f"a list, each {item.wanted}"
+        self.may_be_blank = not least
 
     def read(self, node: Node, name: str, reading: Reading) -> tuple[T, ...]:
         nodes = node.items if isinstance(node, Sequence) else (node,)
@@ -218,11 +247,14 @@ class ListOf(Kind[tuple[T, ...]]):
         return tuple(items)
 
     def schema(self) -> Schema:
-        return {"anyOf": [{"type": "array", "items": self.item.schema()}, self.item.schema()]}
+        array = {"type": "array", "items": (item := self.item.schema()), "minItems": self.least, "maxItems": self.most}
+        return array if self.least > 1 else {"anyOf": [array, item]}
 
 
 class Named(Kind[dict[str, T]]):
     """A mapping whose keys are the user's own names, taken exactly."""
+
+    may_be_blank = True
 
     def __init__(self, item: Kind[T], wanted: str, most: int = limits.SCENE_VALUES) -> None:
         self.item, self.wanted, self.most = item, wanted, most
@@ -253,6 +285,15 @@ def entries(node: Mapping, known: Iterable[str], owner: str, reading: Reading, n
         elif word in known:
             found[word] = key, value
         else:
-            hint = "; put a space after the colon" if ":" in word else suggestion(word, known)
-            reading.problems.append(Problem(f"{owner} has no {noun} {quoted(key.text)}{hint}", key.where))
+            reading.refuse(f"{owner} has no {noun} {quoted(key.text)}{_key_hint(word, value, known)}", key.where)
+        reading.stop_if_hopeless()
     return {word: value for word, (_, value) in found.items()}
+
+
+def _key_hint(word: str, value: Node, known: list[str]) -> str:
+    if ":" in word:
+        return "; put a space after the colon"
+    # Inside braces a comma ends the value, and what follows it becomes a key with nothing after it.
+    if isinstance(value, Scalar) and value.empty and not nearest(word, known):
+        return "; write decimals with a point" if word.isdecimal() else "; put a value that holds a comma in quotes"
+    return suggestion(word, known)

@@ -63,8 +63,9 @@ def parse(data: bytes | str, origin: Where, problems: list[Problem]) -> Node:
     except yaml.MarkedYAMLError as error:
         raise _syntax_error(error, data, builder) from None
     except (yaml.YAMLError, UnicodeError) as error:
-        reason = getattr(error, "reason", error)
-        raise InputError(f"this is not YAML text ({reason}); save it as UTF-8", origin) from None
+        reason, before = getattr(error, "reason", error), data[: getattr(error, "position", 0)]
+        where = builder.where(before.count(b"\n") if isinstance(before, bytes) else before.count("\n"), 0)
+        raise InputError(f"this is not YAML text ({reason}); save it as UTF-8", where) from None
     return builder.root or Scalar("", builder.where(0, 0))
 
 
@@ -209,5 +210,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str, builder: _Buil
             return InputError("this line is indented with a tab; use spaces", builder.where(number, tab.end() - 1))
         if "flow" in (error.context or "") and (color := re.search(r"(?<=[:,\[] )#[0-9a-fA-F]{3,8}\b", text)):
             return InputError(QUOTE_THE_HASH, builder.where(number, color.start()))
+    if "mapping values are not allowed" in (error.problem or ""):
+        cure = 'check this line\'s indentation and the colon on the line above, and put text that holds ": " in quotes'
+        return InputError(f"this is not valid YAML: a key cannot begin here; {cure}", builder.where(line, column))
     context = f" {error.context} from line {builder.where(first, 0).line or 1}" if error.context else ""
     return InputError(f"this is not valid YAML: {error.problem}{context}", builder.where(line, column))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import dataclasses
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar
 
-from vfxrender.errors import InputError, nearest
-from vfxrender.values.animated import ANIMATION, is_animation
+from vfxrender.errors import InputError, nearest, quoted
+from vfxrender.values.animated import is_animation
 from vfxrender.values.kinds import BOOLEANS, Kind, Reading, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
 
@@ -30,8 +31,11 @@ def key(kind: Kind[Any], default: Any, doc: str) -> Any:
 class Record(Kind[T]):
     """Fields without a `key` keep their defaults, but for one named `where`, which gets the mapping's place."""
 
-    def __init__(self, cls: type[T], title: str, short: Shorthand | None = None) -> None:
-        self.cls, self.title, self.short = cls, title, short
+    read_earlier: tuple[str, ...] = ()  # keys that are gone by now, but of which a stray one may be a misspelling
+
+    def __init__(self, cls: type[T], title: str, short: Shorthand | None = None, lone: Schema | None = None) -> None:
+        """`lone` describes the values that `short` takes."""
+        self.cls, self.title, self.short, self.lone = cls, title, short, lone or {"type": "string"}
         fields = dataclasses.fields(cls)  # type: ignore[arg-type]
         self.keys: dict[str, Key] = {f.name: f.metadata["key"] for f in fields if f.metadata}
         self.located = any(f.name == "where" for f in fields)
@@ -43,16 +47,16 @@ class Record(Kind[T]):
         if short is not None:
             given = short
         elif isinstance(node, Mapping):
-            given = entries(node, self.keys, self.title, reading)
+            given = entries(node, [*self.keys, *self.read_earlier], self.title, reading)
             meant = [nearest(word, self.keys) for word in list(node.keys() - self.keys.keys())[:20]]
             # A key that resembles none may be any that is absent.
             unsure = self.keys if None in meant else meant
             reading.doubted |= {(node.where, word) for word in unsure if word and word not in given}
         else:
-            raise self.refusal(node, name)
+            raise self.refusal(node, name, self._hint(node))
         values: dict[str, Any] = {"where": node.where} if self.located else {}
         for word, (kind, default, _) in self.keys.items():
-            if word in given:
+            if word in given and not (kind.may_be_blank and default is not REQUIRED and _blank(given[word])):
                 before = len(reading.problems)
                 with reading.noting(given[word].where):
                     values[word] = kind.read(given[word], word if short is None else name, reading)
@@ -65,10 +69,25 @@ class Record(Kind[T]):
             raise InputError(f"{self.title} needs {' and '.join(absent)}" if absent else (), node.where)
         return self.cls(**values)
 
+    def _hint(self, node: Node) -> str:
+        if isinstance(node, Scalar) and (found := re.match(r"([\w-]+):\S", node.text)):
+            return f"; put a space after {quoted(found[1] + ':')}"
+        if isinstance(node, Scalar) and "color" in self.keys:
+            return '; a colour is written {color: "#f80"}'
+        return "; indent its keys under it, or remove it" if _blank(node) else ""
+
     def schema(self) -> Schema:
-        properties = {word: kind.schema() | {"description": doc} for word, (kind, _, doc) in self.keys.items()}
+        """No key is required here, because a base scene may give it."""
+        properties = {}
+        for word, (kind, default, doc) in self.keys.items():
+            properties[word] = {"anyOf": [kind.schema(), {"type": "null"}]} if kind.may_be_blank else kind.schema()
+            properties[word] |= {"description": doc} | ({} if default in (None, REQUIRED) else {"default": default})
         mapping = {"type": "object", "properties": properties, "additionalProperties": False}
-        return {"anyOf": [mapping, {"not": {"type": "object"}}, ANIMATION]} if self.short else mapping
+        return {"anyOf": [mapping, self.lone]} if self.short else mapping
+
+
+def _blank(node: Node) -> bool:
+    return isinstance(node, Scalar) and node.empty
 
 
 class Optional(Kind[T | None]):

@@ -67,6 +67,7 @@ class Moments(NamedTuple):
         return self.times / self.timeline.end if self.timeline.end else np.ones_like(self.times)
 
     def out_and_back(self) -> Moments:
-        end = self.timeline.end
-        # Rounded, so that a frame on the way back shows the very time of its twin on the way out.
-        return Moments(self.timeline, np.round(1 - np.abs(1 - 2 * self.times / end), 12) * end)
+        end, fps = self.timeline.end, self.timeline.fps
+        times = end - np.abs(end - 2 * self.times)
+        # Rounded in frames, so that a frame on the way back shows the very time of its twin on the way out.
+        return Moments(self.timeline, np.round(times * fps, 6) / fps if fps else times)

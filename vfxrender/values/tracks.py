@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
 
-from vfxrender.arrays import Floats
+from vfxrender.arrays import Floats, Ints
 from vfxrender.color import linear_from_srgb
 from vfxrender.errors import NOWHERE, Where
 from vfxrender.values.eases import Ease, ease
@@ -32,7 +33,13 @@ class Keys:
 
     @property
     def cost(self) -> int:
-        return 20 + len(set(self.eases)) + 300 * any(not isinstance(curve, str) for curve in self.eases)
+        return 20 + len(self._curves[0]) + 300 * any(not isinstance(curve, str) for curve in self.eases)
+
+    @cached_property
+    def _curves(self) -> tuple[list[Ease], Ints]:
+        """The different eases, and which of them each key has."""
+        numbers = {curve: number for number, curve in enumerate(dict.fromkeys(self.eases))}
+        return list(numbers), np.array([numbers[curve] for curve in self.eases])
 
     def sample(self, moments: Moments) -> Floats:
         if len(self.times) == 1:
@@ -44,8 +51,9 @@ class Keys:
         share = np.clip((moments.times - times[into - 1]) / np.maximum(span, 1e-12), 0, 1)
         share[moments.times + 1e-9 >= times[into]] = 1
         result = np.empty((len(share), self.values.shape[1]))
-        for curve in {self.eases[key] for key in set(into.tolist())}:
-            rows = np.array([other == curve for other in self.eases])[into]
+        curves, numbers = self._curves[0], self._curves[1][into]
+        for number in set(numbers.tolist()):
+            curve, rows = curves[number], numbers == number
             key, x = into[rows], ease(curve, share[rows])[:, None]
             before, after = self.values[key - 1], self.values[key]
             result[rows] = before * (1 - x) + after * x
@@ -61,7 +69,7 @@ class Keys:
         whole = times[0] == 0 and times[-1] == moments.timeline.end
         closed = moments.timeline.loop == "true" and whole and np.allclose(self.values[0], self.values[-1])
         first, last = (-1, 0) if closed else (0, -1)
-        order = np.array([first, *range(len(runs)), last])
+        order = np.r_[first, : len(runs), last]
         return (rises[order[:-1]] + rises[order[1:]]) / np.maximum(runs[order[:-1]] + runs[order[1:]], 1e-12)[:, None]
 
 
