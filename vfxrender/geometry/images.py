@@ -3,20 +3,113 @@
 from __future__ import annotations
 
 import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from vfxrender import limits
+from vfxrender.arrays import Ints
 from vfxrender.errors import InputError, quoted
 from vfxrender.geometry.material import Image
 
+if TYPE_CHECKING:
+    import PIL.Image
+    from PIL.ImageFile import ImageFile
+
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+_FORMATS = ("PNG", "JPEG", "BMP", "WEBP", "TGA")  # BMP and TGA for the textures of older models
+_ORIENTATION = 0x0112
+# Pillow keeps only the high bytes of 16-bit colour. Unpacked as the other byte order, the same rows give the low ones.
+_LOW_BYTES = {
+    "RGB;16B": ("RGB;16L", [0, 1, 2]),
+    "RGBA;16B": ("RGBA;16L", [0, 1, 2, 3]),
+    "LA;16B": ("RGBA", [1, 1, 1, 3]),
+}
 
 
-def decode_image(data: bytes, name: str) -> Image:
-    """`name` is what messages call the image."""
+def image_pixels(data: bytes, name: str) -> int:
+    """How many pixels the header claims."""
+    with _opened(data, name) as picture:
+        return picture.width * picture.height
+
+
+def decode_image(data: bytes, name: str, *, as_stored: bool = False) -> Image:
+    """`name` is what messages call the image. `as_stored` ignores its orientation and colour profile, as models do."""
+    with _opened(data, name) as picture:
+        packing = str(picture.tile[0].args) if picture.format == "PNG" and picture.tile else ""
+        if packing == "I;16B" or packing in _LOW_BYTES:
+            pixels = _wide(picture, packing, data, name)
+        else:
+            pixels = np.asarray((picture if as_stored else _in_srgb(picture)).convert("RGBA"))
+        return Image(pixels if as_stored else _upright(pixels, picture.getexif().get(_ORIENTATION)))
+
+
+def check_size(width: int, height: int, name: str) -> None:
+    if max(width, height) > limits.IMAGE_SIDE or width * height > limits.IMAGE_PIXELS:
+        raise _too_large(name, f"is {width:,} by {height:,} pixels")
+
+
+def _too_large(name: str, predicate: str) -> InputError:
+    limit = f"the limit is {limits.IMAGE_SIDE:,} a side and {limits.IMAGE_PIXELS:,} pixels in all"
+    return InputError(f"the image {quoted(name)} {predicate}; {limit}")
+
+
+@contextmanager
+def _opened(data: bytes, name: str) -> Iterator[ImageFile]:
     import PIL.Image
 
     try:
-        return Image(np.asarray(PIL.Image.open(io.BytesIO(data)).convert("RGBA")))
-    except OSError as error:
-        raise InputError(f"cannot read the image {quoted(name)}: {error}") from None
+        with warnings.catch_warnings(action="ignore"), PIL.Image.open(io.BytesIO(data), formats=_FORMATS) as picture:
+            check_size(*picture.size, name)
+            yield picture
+    except InputError:
+        raise
+    except PIL.Image.DecompressionBombError:
+        raise _too_large(name, "is too large") from None
+    except PIL.UnidentifiedImageError:
+        raise InputError(f"{quoted(name)} is not a PNG, JPEG or WebP image, or is cut off in its header") from None
+    except Exception as error:  # Pillow's decoders raise errors of many classes
+        raise InputError(f"the image {quoted(name)} is damaged or cut off: {error}") from None
+
+
+def _wide(picture: ImageFile, packing: str, data: bytes, name: str) -> Ints:
+    values = np.asarray(picture).astype(np.uint16).reshape(picture.height, picture.width, -1)
+    if packing in _LOW_BYTES:
+        other_packing, channels = _LOW_BYTES[packing]
+        with _opened(data, name) as again:
+            again.tile = [again.tile[0]._replace(args=other_packing)]
+            values = values << 8 | np.asarray(again)[..., channels]
+    if values.shape[2] == 4:
+        return values
+    pixels = np.full((picture.height, picture.width, 4), 0xFFFF, np.uint16)
+    pixels[..., :3] = values
+    if "transparency" in picture.info:
+        pixels[(values == picture.info["transparency"]).all(axis=2), 3] = 0
+    return pixels
+
+
+def _in_srgb(picture: PIL.Image.Image) -> PIL.Image.Image:
+    """Phones save Display P3, and print shops CMYK: the numbers mean little without the profile."""
+    if not picture.info.get("icc_profile") or picture.mode not in ("RGB", "RGBA", "CMYK"):
+        return picture
+    from PIL import ImageCms
+
+    try:
+        profile = ImageCms.getOpenProfile(io.BytesIO(picture.info["icc_profile"]))
+        if "sRGB" in ImageCms.getProfileDescription(profile) or "transparency" in picture.info:
+            return picture
+        mode = "RGBA" if picture.mode == "RGBA" else "RGB"
+        return ImageCms.profileToProfile(picture, profile, ImageCms.createProfile("sRGB"), outputMode=mode) or picture
+    except ImageCms.PyCMSError:
+        return picture  # viewers ignore a damaged profile too
+
+
+def _upright(pixels: Ints, orientation: object) -> Ints:
+    """EXIF orientations 5 to 8 are stored with rows and columns swapped."""
+    if orientation in (5, 6, 7, 8):
+        pixels = pixels.swapaxes(0, 1)
+    down, across = -1 if orientation in (3, 4, 7, 8) else 1, -1 if orientation in (2, 3, 6, 7) else 1
+    return np.ascontiguousarray(pixels[::down, ::across])

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from pathlib import PurePath
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
 from typing import Any
 
 import numpy as np
 
-from vfxrender.errors import InputError, quoted, suggestion
-from vfxrender.geometry import images, primitives
+from vfxrender import limits
+from vfxrender.errors import NOWHERE, InputError, Problem, Where, quoted, suggestion
+from vfxrender.geometry import images, models, primitives
 from vfxrender.geometry.curve import tube
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.values.inputs import ImageFile
-from vfxrender.values.kinds import Kind, ListOf, Number, Reading, Schema
-from vfxrender.values.nodes import Mapping, Node, canonical
+from vfxrender.values.inputs import FontFile, ImageFile
+from vfxrender.values.kinds import Choice, InputPath, Kind, ListOf, Number, Reading, Schema, Text
+from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.records import REQUIRED, Record, key
 
 
@@ -38,7 +41,67 @@ class Curve:
         return tube(points, self.width or 0.04 * np.ptp(points, axis=0).max())
 
 
-FORMS: dict[str, Record[Any]] = {"plane": Record(Plane, "a plane"), "curve": Record(Curve, "a curve")}
+_DEPTH = Number(0, 1000)
+_BEVEL = "The width of the chamfer on its edges; less where it is too thin for that."
+
+
+@dataclass(frozen=True)
+class Lettering:
+    text: str = key(Text(), REQUIRED, "One or more lines, each 1 high.")
+    font: bytes | None = key(FontFile(), None, "A TrueType or OpenType file. By default Roboto Medium.")
+    depth: float = key(_DEPTH, 0.2, "From front to back; 0 is a flat sheet.")
+    bevel: float = key(Number(0, 1), 0.012, _BEVEL)
+    align: str = key(Choice("left", "center", "right"), "center", "How several lines line up.")
+    line_spacing: float = key(Number(0, 1000), 1, "From one line's baseline to the next.")
+    where: Where = field(default=NOWHERE, compare=False)
+
+    def build(self, reading: Reading) -> Mesh:
+        from vfxrender.geometry.lettering import lettering
+        from vfxrender.geometry.relief import relief
+
+        if len(self.text) > limits.TEXT_LENGTH:
+            raise InputError(f"the text has {len(self.text):,} characters; the limit is {limits.TEXT_LENGTH:,}")
+        with _about(f"the text {quoted(self.text)}"):
+            patches = lettering(self.text, self.font, self.align, self.line_spacing, _warner(reading, self.where))
+            return relief(patches, self.depth, self.bevel)
+
+
+@dataclass(frozen=True)
+class Drawing:
+    svg: Path = key(InputPath(), REQUIRED, "An SVG file. What it draws comes out 1 high, in its colours.")
+    depth: float = key(_DEPTH, 0.1, "From front to back; 0 is a flat sheet.")
+    bevel: float = key(Number(0, 1), 0.008, _BEVEL)
+    where: Where = field(default=NOWHERE, compare=False)
+
+    def build(self, reading: Reading) -> Mesh:
+        from vfxrender.geometry.drawing import drawing
+        from vfxrender.geometry.relief import relief
+
+        data, name = reading.files.read(self.svg, limits.SVG_BYTES), quoted(str(self.svg))
+        warn = _warner(reading, self.where)
+        with _about(name):
+            return relief(drawing(data, lambda message: warn(f"{name} {message}")), self.depth, self.bevel, height=1)
+
+
+FORMS: dict[str, Record[Any]] = {
+    "plane": Record(Plane, "a plane"),
+    "curve": Record(Curve, "a curve"),
+    "text": Record(Lettering, "a text"),
+    "svg": Record(Drawing, "a drawing"),
+}
+_SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, ".svg")
+
+
+def _warner(reading: Reading, where: Where) -> Callable[[str], None]:
+    return lambda message: reading.warnings.append(Problem(message, where))
+
+
+@contextmanager
+def _about(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"cannot make a mesh of {subject}: {error}") from None
 
 
 class MeshSource(Kind[Mesh]):
@@ -50,15 +113,29 @@ class MeshSource(Kind[Mesh]):
         if isinstance(node, Mapping):
             form = next((FORMS[word] for word in FORMS if node.get(word)), None)
             if form is None:
-                raise self.refusal(node, name)
+                hints = (suggestion(given.text, FORMS) for given, _ in node.entries)
+                raise self.refusal(node, name, next((hint for hint in hints if hint.endswith("?")), ""))
+            known = len(reading.problems)
             recipe = form.read(node, name, reading)
+            if len(reading.problems) > known:
+                raise InputError(())  # built with a default in place of a bad font, it would report more than is wrong
             return reading.once(recipe, lambda: recipe.build(reading))
         text = self.text(node, name)
         if (word := canonical(text)) in primitives.PRIMITIVES:
             return reading.once(word, primitives.PRIMITIVES[word])
-        if PurePath(text).suffix.lower() in images.SUFFIXES:
+        suffix = PurePath(text).suffix.lower()
+        if suffix in images.SUFFIXES:
             image = ImageFile().read(node, name, reading)
             return reading.once(("card", image), lambda: primitives.card(image))
+        if suffix in models.SUFFIXES:
+            path, warn = InputPath().read(node, name, reading), _warner(reading, node.where)
+            return reading.once(("model", path), lambda: models.read_model(path, reading.files, warn))
+        if suffix == ".svg":
+            return self.read(Mapping(((Scalar("svg", node.where), node),), node.where), name, reading)
+        if suffix:
+            raise InputError(
+                f"cannot read {quoted(text)} as a mesh; convert it to one of {', '.join(_SUFFIXES)}", node.where
+            )
         raise InputError(f"there is no shape {quoted(text)}{suggestion(word, primitives.PRIMITIVES)}", node.where)
 
     def schema(self) -> Schema:

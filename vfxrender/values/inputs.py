@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from vfxrender.arrays import Floats
+from vfxrender.geometry.fonts import checked_font
 from vfxrender.geometry.images import decode_image
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.panorama import decode_panorama
@@ -23,7 +24,7 @@ class PanoramaFile(Kind[Floats]):
 
     def read(self, node: Node, name: str, reading: Reading) -> Floats:
         path = InputPath().read(node, name, reading)
-        return decode_panorama(reading.files.read(path), str(path))
+        return reading.once(("panorama", path), lambda: decode_panorama(reading.files.read(path), str(path)))
 
 
 class FontFile(Kind[bytes]):
@@ -31,4 +32,4 @@ class FontFile(Kind[bytes]):
 
     def read(self, node: Node, name: str, reading: Reading) -> bytes:
         path = InputPath().read(node, name, reading)
-        return reading.once(("font", path), lambda: reading.files.read(path))
+        return reading.once(("font", path), lambda: checked_font(reading.files.read(path), str(path)))

@@ -1,0 +1,110 @@
+"""glTF's materials and textures."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry.material import Material, Rgb, Texture
+from vfxrender.geometry.models.gltf_buffers import Buffers
+from vfxrender.geometry.models.gltf_json import Entry
+
+EXTENSIONS = (
+    "EXT_texture_webp",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_transmission",
+    "KHR_materials_unlit",
+    "KHR_texture_transform",
+)
+ABSENT = Material(alpha="opaque", double_sided=False)
+_WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
+_NEAREST = 9728
+_FLIP_V = np.array([[1.0, 0, 0], [0, -1, 1], [0, 0, 1]])
+_GLASS_OPACITY = 0.25  # what is left of a surface that transmits everything, so that its shape still shows
+
+
+def read_material(entry: Entry, buffers: Buffers) -> Material:
+    pbr, normal, occlusion = (entry.child(key) for key in ("pbrMetallicRoughness", "normalTexture", "occlusionTexture"))
+    if glossy := entry.extension("KHR_materials_pbrSpecularGlossiness"):
+        color, texture = glossy.numbers("diffuseFactor", [1] * 4), glossy.child("diffuseTexture")
+        metallic, roughness = 0.0, 1 - glossy.number("glossinessFactor", 1)
+        if "specularGlossinessTexture" in glossy:  # which would dull the factor's mirror finish
+            roughness = max(roughness, Material.roughness)
+    else:
+        color, texture = pbr.numbers("baseColorFactor", [1] * 4), pbr.child("baseColorTexture")
+        metallic, roughness = pbr.number("metallicFactor", 1), pbr.number("roughnessFactor", 1)
+    strength = entry.extension("KHR_materials_emissive_strength").number("emissiveStrength", 1)
+    material = Material(
+        color=_rgb(color.clip(0, 1)),
+        opacity=_share(color[3]),
+        metallic=_share(metallic),
+        roughness=_share(roughness),
+        emissive=_rgb((entry.numbers("emissiveFactor", [0] * 3) * strength).clip(0, 1e4)),
+        texture=_texture(texture, buffers),
+        metallic_roughness_texture=None if glossy else _texture(pbr.child("metallicRoughnessTexture"), buffers),
+        normal_texture=_texture(normal, buffers),
+        normal_scale=normal.number("scale", 1),
+        occlusion_texture=_texture(occlusion, buffers),
+        occlusion_strength=_share(occlusion.number("strength", 1)),
+        emissive_texture=_texture(entry.child("emissiveTexture"), buffers),
+        alpha=entry.choice("alphaMode", {mode.upper(): mode for mode in ("opaque", "mask", "blend")}, "OPAQUE"),
+        cutoff=entry.number("alphaCutoff", 0.5),
+        double_sided=bool(entry.values.get("doubleSided")),
+        lighting="unlit" if "KHR_materials_unlit" in entry.child("extensions") else "lit",
+    )
+    # A metal transmits nothing.
+    passed = _share(entry.extension("KHR_materials_transmission").number("transmissionFactor", 0))
+    passed *= 1 if material.metallic_roughness_texture else 1 - material.metallic
+    if passed and material.alpha != "mask":
+        coverage = material.opacity if material.alpha == "blend" else 1
+        return replace(material, alpha="blend", opacity=coverage * (1 - passed * (1 - _GLASS_OPACITY)))
+    return material
+
+
+def _texture(use: Entry, buffers: Buffers) -> Texture | None:
+    if not use:
+        return None
+    texture, moved = use.target("index", "textures"), use.extension("KHR_texture_transform")
+    holder = texture if "source" in texture else texture.extension("EXT_texture_webp")
+    if "source" not in holder:
+        use.source.warn(f"has no PNG, JPEG or WebP image for {texture.path}, which is left out")
+        return None
+    uv_set = moved.whole("texCoord", use.whole("texCoord", 0))
+    if uv_set > 1:
+        use.source.warn(f"maps {use.path} by UV set {uv_set}; only sets 0 and 1 are read, so it is left out")
+        return None
+    image = holder.target("source", "images")
+    sampler = texture.target("sampler", "samplers") if "sampler" in texture else texture.child("sampler")
+
+    def load() -> tuple[bytes, str]:
+        if "uri" not in image:
+            return bytes(buffers.view(image)), image.path
+        uri = image.text("uri")
+        return buffers.at_uri(image, "texture"), image.path if uri.startswith("data:") else uri
+
+    return Texture(
+        use.source.image(image.index, load),
+        wrap=(sampler.choice("wrapS", _WRAPS, 10497), sampler.choice("wrapT", _WRAPS, 10497)),
+        nearest=sampler.whole("magFilter", 0) == _NEAREST,
+        uv_set=uv_set,
+        transform=_transform(moved) if moved else None,
+    )
+
+
+def _transform(moved: Entry) -> Floats:
+    """The extension's matrix is for v running down; ours is for v running up."""
+    (u, v), (wide, high) = moved.numbers("offset", [0, 0]), moved.numbers("scale", [1, 1])
+    cos, sin = math.cos(moved.number("rotation", 0)), math.sin(moved.number("rotation", 0))
+    return _FLIP_V @ np.array([[cos * wide, sin * high, u], [-sin * wide, cos * high, v], [0, 0, 1]]) @ _FLIP_V
+
+
+def _share(value: float) -> float:
+    return min(max(float(value), 0.0), 1.0)
+
+
+def _rgb(values: Floats) -> Rgb:
+    return float(values[0]), float(values[1]), float(values[2])

@@ -1,0 +1,141 @@
+"""Flat patches raised into solids with bevelled edges, as for a title or a logo."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import mapbox_earcut
+import numpy as np
+
+from vfxrender.arrays import Floats, Ints
+from vfxrender.color import linear_from_srgb
+from vfxrender.errors import InputError
+from vfxrender.geometry.material import Material
+from vfxrender.geometry.mesh import Box, Mesh, merge, unit
+from vfxrender.geometry.regions import Paint, Patch, islands, lies_within
+
+_CORNER = math.cos(math.radians(28))  # an outline that turns by more than this has a crisp edge there
+_FRONT = np.array([0.0, 0, 1])
+
+
+def relief(patches: Sequence[Patch], depth: float, bevel: float, height: float | None = None) -> Mesh:
+    """Centred and facing +z, with UVs flat across it. With `height` the patches are scaled to that."""
+    areas = [(rings, patch) for patch in patches for rings in islands(patch.region)]
+    if not areas:
+        raise InputError("it has nothing to draw")
+    box = Box.around(np.concatenate([rings[0] for rings, _ in areas]))
+    scale, material = height / box.extent[1] if height else 1.0, cache(_material)
+    solids = []
+    for rings, patch in areas:
+        solid = _solid([(ring - box.center) * scale for ring in rings], depth, min(bevel, depth / 3))
+        solids.append(replace(solid, materials=(material(patch.paint),)))
+    mesh = merge(solids, [patch.part for _, patch in areas])
+    return replace(mesh, uvs=mesh.positions[:, :2] / (box.extent * scale) + 0.5)
+
+
+def _material(paint: Paint | None) -> Material:
+    if paint is None:
+        return Material()
+    red, green, blue = map(float, linear_from_srgb(paint[:3]))
+    return Material(color=(red, green, blue), opacity=paint[3])
+
+
+def _solid(rings: list[Floats], depth: float, bevel: float) -> Mesh:
+    """The bevel is cut into the outline, so that the silhouette stays the designer's."""
+    inner, bevel = _bevelled(rings, bevel)
+    cap, cap_faces = _cap([_without_repeats(ring) for ring in inner])
+    front = np.c_[cap, np.full(len(cap), depth / 2)]
+    positions, normals, faces = [front], [np.tile(_FRONT, (len(cap), 1))], [cap_faces]
+    if depth:
+        positions.append(front * [1, 1, -1])
+        normals.append(-normals[0])
+        faces.append(cap_faces[:, ::-1] + len(cap))
+        count = 2 * len(cap)
+        for ring, inset in zip(rings, inner, strict=True):
+            wall = _wall(ring, inset, depth, bevel)
+            positions.append(wall.positions)
+            normals.append(wall.normals)
+            faces.append(wall.faces + count)
+            count += len(wall.positions)
+    used, renumbered = np.unique(np.concatenate(faces), return_inverse=True)
+    return Mesh(np.concatenate(positions)[used], renumbered.reshape(-1, 3), np.concatenate(normals)[used])
+
+
+def _bevelled(rings: list[Floats], bevel: float) -> tuple[list[Floats], float]:
+    """Where the shape is too thin for its bevel it gets a narrower one, or none."""
+    for width in (bevel, bevel / 2, bevel / 5) if bevel else ():
+        inner = [inset for ring in rings if (inset := _inset(ring, width)) is not None]
+        if len(inner) == len(rings) and lies_within(inner, rings):
+            return inner, width
+    return rings, 0.0
+
+
+def _outward(ring: Floats) -> tuple[Floats, Floats]:
+    """Each edge's normal and length. Edge i runs from point i to the next."""
+    edges = np.roll(ring, -1, axis=0) - ring
+    return unit(edges[:, ::-1] * [1, -1]), np.hypot(*edges.T)
+
+
+def _inset(ring: Floats, width: float) -> Floats | None:
+    """Where each point goes when the edges move inward. An edge that shrinks to nothing leaves both its ends at one."""
+    outward, ends, alive = _outward(ring)[0], np.roll(ring, -1, axis=0), np.arange(len(ring))
+    for _ in range(32):
+        if len(alive) < 3:
+            break
+        before = np.roll(alive, 1)
+        middle, a, b = (ends[before] + ring[alive]) / 2, outward[before], outward[alive]
+        along_a, along_b = _dot(a, ends[before] - middle) - width, _dot(b, ring[alive] - middle) - width
+        # The floors keep a needle's tip from running far off, and two parallel edges from meeting nowhere.
+        corners = middle + (a + b) * ((along_a + along_b) / np.maximum(2 + 2 * _dot(a, b), 0.15))[:, None]
+        corners += (a - b) * ((along_a - along_b) / np.maximum(2 - 2 * _dot(a, b), 0.01))[:, None]
+        forward = _dot(np.roll(corners, -1, axis=0) - corners, ends[alive] - ring[alive]) > 0
+        if forward.all():
+            moved = corners[np.searchsorted(alive, np.arange(len(ring))) % len(alive)]
+            return moved if np.hypot(*(moved - ring).T).max() < 12 * width else None
+        alive = alive[forward]
+    return None
+
+
+def _dot(one: Floats, other: Floats) -> Floats:
+    return np.einsum("ij,ij->i", one, other)
+
+
+def _without_repeats(ring: Floats) -> Floats:
+    return ring[(ring != np.roll(ring, 1, axis=0)).any(axis=1)]
+
+
+def _cap(rings: list[Floats]) -> tuple[Floats, Ints]:
+    points, ends = np.concatenate(rings), np.cumsum([len(ring) for ring in rings], dtype=np.uint32)
+    faces = mapbox_earcut.triangulate_float64(points, ends)
+    if len(faces) // 3 != len(points) + 2 * len(rings) - 4:
+        # Earcut skips points that are in line, which would leave a crack once an effect bends the face.
+        nudges = np.random.default_rng(0).uniform(-1e-9, 1e-9, points.shape)
+        faces = mapbox_earcut.triangulate_float64(points + nudges, ends)
+    return points, faces.reshape(-1, 3).astype(np.int64)
+
+
+def _wall(ring: Floats, inset: Floats, depth: float, bevel: float) -> Mesh:
+    """Bands of two rows of vertices. A bevel is flat: a round one's highlight is thinner than a pixel, and crawls."""
+    outward, lengths = _outward(ring)
+    previous = np.roll(outward, 1, axis=0)
+    crisp = _dot(previous, outward) < _CORNER
+    # Weighted by length, a straight stem stays flat up to the curve that it runs into.
+    blended = unit(previous * np.roll(lengths, 1)[:, None] + outward * lengths[:, None])
+    points, leaving = np.repeat(np.arange(len(ring)), 1 + crisp), np.cumsum(1 + crisp) - 1
+    sideways = np.c_[blended[points], np.zeros(len(points))]
+    sideways[leaving[crisp], :2], sideways[leaving[crisp] - 1, :2] = outward[crisp], previous[crisp]
+    rows = [(ring, bevel - depth / 2, sideways), (ring, depth / 2 - bevel, sideways)]
+    if bevel:
+        back, front = unit(sideways - _FRONT), unit(sideways + _FRONT)
+        rows += [(inset, -depth / 2, back), (ring, bevel - depth / 2, back)]
+        rows += [(ring, depth / 2 - bevel, front), (inset, depth / 2, front)]
+    positions = np.concatenate([np.c_[outline[points], np.full(len(points), z)] for outline, z, _ in rows])
+    firsts = len(points) * np.arange(0, len(rows), 2)[:, None]
+    a, b = firsts + leaving, firsts + (leaving + 1) % len(points)
+    faces = np.stack([a, b, b + len(points), a, b + len(points), a + len(points)], axis=-1).reshape(-1, 3)
+    corners = positions[faces]
+    has_area = (corners != np.roll(corners, 1, axis=1)).any(axis=2).all(axis=1)
+    return Mesh(positions, faces[has_area], np.concatenate([normals for _, _, normals in rows]))
