@@ -11,6 +11,7 @@ SCENE_VALUES = 200_000  # after aliases are expanded
 EXTENDS_DEPTH = 16
 VARIANTS = 200
 VARIANT_PATHS = 500  # in one variant
+SHEET_PICTURES = 144
 PROBLEMS = 500  # reported in one run
 EXPRESSION_LENGTH = 1000
 ANIMATION_COST = 400_000_000  # operations, over all expressions and all frames

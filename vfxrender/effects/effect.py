@@ -11,7 +11,7 @@ from vfxrender import limits
 from vfxrender.effects.code import HOOKS, Code, blank
 from vfxrender.effects.header import HEADER, Header, Param
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
-from vfxrender.files import Files
+from vfxrender.files import Files, local_path
 from vfxrender.resources import bundled
 from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping, Scalar, canonical, parse
@@ -69,6 +69,11 @@ def builtin(name: str) -> Effect:
         hint = suggestion(word, names) or '; "vfxrender effects" lists them, and the name of your own ends in .glsl'
         raise InputError(f"there is no effect {quoted(name)}{hint}")
     return read_effect(bundled("shaders") / "effects" / f"{word}.glsl", Files())
+
+
+def named_effect(name: str, folder: str, files: Files) -> Effect:
+    """A built-in effect, or the user's own file as it is named in `folder`."""
+    return read_effect(local_path(name, folder), files) if name.lower().endswith(".glsl") else builtin(name)
 
 
 def read_effect(path: Path, files: Files) -> Effect:

@@ -8,7 +8,7 @@ from typing import Any
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, Where
-from vfxrender.geometry.primitives import PRIMITIVES
+from vfxrender.geometry.primitives import PROPS
 from vfxrender.values.animated import Animated, Color, Direction, Switch, Vector
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Choice, Kind, ListOf, Named, Number, ObjectName, Raw, Reading, Text
@@ -64,6 +64,10 @@ class Param:
         return self.type != "choice" and isinstance(default, Scalar) and canonical(default.text) == "auto"
 
     @property
+    def required(self) -> bool:
+        return self.default is None and self.type not in ("image", "objects")
+
+    @property
     def kind(self) -> Kind[Any]:
         low, high = -math.inf if self.min is None else self.min, math.inf if self.max is None else self.max
         if self.type in ("float", "int", "rate"):
@@ -107,7 +111,7 @@ class Header:
     )
     copies: Copies | None = key(Record(Copies, "copies"), None, "For the `copy` and `shade_copy` hooks.")
     props: tuple[str, ...] = key(
-        ListOf(Choice(*PRIMITIVES), most=8), [], "The primitives that the `place` and `shade_prop` hooks get."
+        ListOf(Choice(*PROPS), most=8), [], "The primitives that the `place` and `shade_prop` hooks get."
     )
     growth: Growth | None = key(Record(Growth, "growth"), None, "For the `grow` hook.")
     example: Node | None = key(Raw(), None, "A scene that shows the effect, for its page and for `vfxrender new`.")

@@ -5,10 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from vfxrender.effects.effect import Effect, builtin, builtin_names, read_effect
+from vfxrender.effects.effect import Effect, builtin, builtin_names, named_effect
 from vfxrender.effects.header import Param
 from vfxrender.errors import InputError, Where, quoted
-from vfxrender.files import local_path
 from vfxrender.values.kinds import Kind, Reading, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.tracks import Keys, OutAndBack, Track
@@ -33,17 +32,14 @@ class EffectEntry(Kind[Use]):
     def read(self, node: Node, name: str, reading: Reading) -> Use:
         title, body = self._split(node, name)
         try:
-            if title.text.lower().endswith(".glsl"):
-                path = local_path(title.text, title.where.folder)
-                effect = reading.once(("effect", path), lambda: read_effect(path, reading.files))
-            else:
-                effect = builtin(title.text)
+            place = title.text, title.where.folder
+            effect = reading.once(("effect", *place), lambda: named_effect(*place, reading.files))
         except InputError as error:
             raise InputError(error.located(title.where)) from None
         given = entries(body, effect.params, effect.name, reading, "parameter")
         values = {}
         for word, param in effect.params.items():
-            if word not in given and param.default is None and param.type not in ("image", "objects"):
+            if word not in given and param.required:
                 if len(given) == len(body.entries):
                     reading.refuse(f"{effect.name} needs the parameter {word}", title.where)
             else:
@@ -60,8 +56,8 @@ class EffectEntry(Kind[Use]):
             raise self.refusal(node, f"an entry of {name}")
         (title, body), *others = node.entries
         if others:
-            message = f"indent the parameters of {quoted(title.text)} further than its name, and begin each effect with a dash"
-            raise InputError(message, others[0][0].where)
+            cure = "further than its name, and begin each effect with a dash"
+            raise InputError(f"indent the parameters of {quoted(title.text)} {cure}", others[0][0].where)
         if isinstance(body, Scalar) and body.empty:
             return title, Mapping((), node.where)
         if not isinstance(body, Mapping):

@@ -21,6 +21,7 @@ from vfxrender.values.kinds import InputPath, Reading
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, from_python, parse, repeated
 
 _READY_MADE = "vfxrender:"
+_BASES = ("github", "material")
 
 
 @dataclass(frozen=True)
@@ -63,11 +64,15 @@ class Document:
         overrides: Iterable[Override] = (),
         variant: str | None = None,
         also: Callable[[Scene], object] | None = None,
+        loaded: dict[Any, Any] | None = None,
     ) -> Scene:
-        """Raises every problem at once, including those that `also` raises when it judges the scene's outputs."""
+        """Raises every problem at once, including those that `also` raises when it judges the scene's outputs.
+
+        Scenes that are given the same `loaded` share their meshes and images.
+        """
         problems = list(self.problems)
         root = self._resolved(overrides, variant, problems)
-        reading = Reading(self.files, _duration(root), problems)
+        reading = Reading(self.files, _duration(root), problems, loaded={} if loaded is None else loaded)
         try:
             scene = SCENE.read(root, "the scene", reading)
             scene = replace(scene, name=self.name, variant=variant, inputs=tuple(self.files.asked))
@@ -174,11 +179,9 @@ def _extended(node: Node, files: Files, problems: list[Problem], chain: tuple[st
 
 def _ready_made(name: str) -> Mapping:
     """A base that comes with vfxrender. It is part of the version, so it is no input and knows no root."""
-    bases = {path.stem[1:]: path for path in sorted(bundled("scenes").glob("_*.yaml"))}
-    if name not in bases:
-        hint = suggestion(name, bases)
-        raise InputError(f"there is no ready-made base {quoted(name)}{hint}")
-    base = parse(bases[name].read_bytes(), Where(_READY_MADE + name, 1, 1), [])
+    if name not in _BASES:
+        raise InputError(f"there is no ready-made base {quoted(name)}{suggestion(name, _BASES)}")
+    base = parse((bundled("scenes") / f"_{name}.yaml").read_bytes(), Where(_READY_MADE + name, 1, 1), [])
     assert isinstance(base, Mapping)
     return base
 

@@ -66,4 +66,7 @@ class Scene:
 
 
 SCENE = Record(Scene, "a scene")
-SCENE.read_earlier = ("extends", "variants")
+SCENE.read_earlier = {
+    "extends": ("a file's path, vfxrender:material or vfxrender:github", "A base scene, merged in beneath this one."),
+    "variants": ("a mapping from name to changes", "Each has `--set` paths and values. Only the variants render."),
+}

@@ -76,6 +76,10 @@ def _level(node: Node) -> dict[str, Node] | None:
     return {"level": node} if isinstance(node, Scalar) or is_animation(node) else None
 
 
+FINISH = Record(Finish, "a material")
+TESSELLATION = Record(Tessellation, "tessellation", _level, _LONE_LEVEL)
+
+
 @dataclass(frozen=True, eq=False)
 class Object:
     mesh: Mesh | None = key(MeshSource(), None, "Its shape. Without one it is only a parent or a target.")
@@ -88,9 +92,9 @@ class Object:
     visible: Track = key(Switch(), True, "Whether it is drawn. A hidden object still collides, carries and parents.")
     rest_on: Scalar | None = key(ObjectName(), None, "Sets y so that it touches that object's deformed surface.")
     rolling: bool = key(Flag(), False, "Turns it as a ball would along its path.")
-    material: Finish = key(Record(Finish, "a material"), {}, "What is given overrides a model's own materials.")
+    material: Finish = key(FINISH, {}, "What is given overrides a model's own materials.")
     tessellation: Tessellation = key(
-        Record(Tessellation, "tessellation", _level, _LONE_LEVEL),
+        TESSELLATION,
         "auto",
         "`auto`, a level from 1 (off) to 64, or a mapping.",
     )

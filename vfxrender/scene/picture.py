@@ -113,8 +113,11 @@ class Light:
     softness: Track = key(Animated(0, 45), 6, "How wide the source looks, in degrees: wider gives softer shadows.")
 
 
+LIGHT = Record(Light, "a light")
+
+
 class Lights(Kind[str | tuple[Light, ...]]):
-    listed = ListOf(Record(Light, "a light"), most=limits.LIGHTS)
+    listed = ListOf(LIGHT, most=limits.LIGHTS)
     wanted = f"{', '.join(PRESETS)} or a list of lights"
 
     def read(self, node: Node, name: str, reading: Reading) -> str | tuple[Light, ...]:

@@ -84,7 +84,7 @@ def from_python(value: Any, where: Where) -> Node:
             return Sequence(tuple(convert(item, depth + 1) for item in value), where)
         if isinstance(value, str | os.PathLike):
             return Scalar(os.fspath(value), where, plain=False)
-        return Scalar("" if value is None else str(value), where)
+        return Scalar("" if value is None else str(value).lower() if isinstance(value, bool) else str(value), where)
 
     return convert(value, 0)
 

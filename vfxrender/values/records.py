@@ -31,13 +31,13 @@ def key(kind: Kind[Any], default: Any, doc: str) -> Any:
 class Record(Kind[T]):
     """Fields without a `key` keep their defaults, but for one named `where`, which gets the mapping's place."""
 
-    read_earlier: tuple[str, ...] = ()  # keys that are gone by now, but of which a stray one may be a misspelling
-
     def __init__(self, cls: type[T], title: str, short: Shorthand | None = None, lone: Schema | None = None) -> None:
         """`lone` describes the values that `short` takes."""
         self.cls, self.title, self.short, self.lone = cls, title, short, lone or {"type": "string"}
         fields = dataclasses.fields(cls)  # type: ignore[arg-type]
         self.keys: dict[str, Key] = {f.name: f.metadata["key"] for f in fields if f.metadata}
+        self.read_earlier: dict[str, tuple[str, str]] = {}
+        """Keys that are gone before it reads, each with what it takes and means."""
         self.located = any(f.name == "where" for f in fields)
         self.wanted = f"a mapping with keys such as {', '.join(list(self.keys)[:3])}"
 

@@ -1,0 +1,78 @@
+"""`vfxrender check`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from vfxrender.cli import options
+from vfxrender.cli.console import errors_as_json, say
+from vfxrender.errors import InputError, Problem, Where, quoted
+
+if TYPE_CHECKING:
+    from vfxrender.scene.overrides import Override
+
+
+def check(
+    scenes: Annotated[list[Path], typer.Argument(metavar="SCENE...", help="The scene files.")],
+    sets: options.Sets = None,
+    as_json: options.Json = False,
+) -> None:
+    """Report every mistake in scenes, without OpenGL. Errors in GLSL wait for a render."""
+    with errors_as_json(as_json):
+        changes, problems, warnings = options.overrides(sets), list[Problem](), list[Problem]()
+        for path in scenes:
+            wrong, doubtful = _findings(path, changes)
+            for warning in doubtful:
+                say(Problem(f"warning: {warning.message}", warning.where))
+            if not wrong:
+                say(f"{path}: ok")
+            problems += wrong
+            warnings += doubtful
+        if problems:
+            raise InputError(problems)
+    if as_json:
+        import json
+
+        print(json.dumps({"errors": [], "warnings": [warning.as_json() for warning in warnings]}))
+
+
+def _findings(path: Path, changes: list[Override]) -> tuple[list[Problem], list[Problem]]:
+    """The problems and the warnings of all variants."""
+    from vfxrender.job.plan import plan
+    from vfxrender.scene.document import Document
+    from vfxrender.scene.model import Scene
+
+    problems: dict[Problem, list[str | None]] = {}
+    warnings: list[Problem] = []
+
+    def judge_outputs(scene: Scene) -> None:
+        try:
+            plan(scene)
+        except InputError as error:
+            # A scene that names no output may be meant for `render -o`, so the default's faults are not its own.
+            if any(output.where != scene.where for output in scene.output):
+                raise
+            warnings.extend(error.problems)
+
+    try:
+        document = Document.open(path)
+        variants: list[str | None] = list(document.variants()) or [None]
+    except InputError as error:
+        return error.located(Where(str(path))), []
+    for variant in variants:
+        try:
+            warnings += document.scene(changes, variant, judge_outputs).warnings
+        except InputError as error:
+            for problem in error.problems:
+                problems.setdefault(problem, []).append(variant)
+    return [_of_variants(*found, len(variants)) for found in problems.items()], list(dict.fromkeys(warnings))
+
+
+def _of_variants(problem: Problem, variants: list[str | None], count: int) -> Problem:
+    if len(variants) == count:
+        return problem
+    names = ", ".join(quoted(name or "") for name in variants)
+    return Problem(f"{problem.message} (in the variant{'s' * (len(variants) > 1)} {names})", problem.where)

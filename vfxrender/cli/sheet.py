@@ -1,0 +1,60 @@
+"""`vfxrender sheet`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from vfxrender.cli import options
+from vfxrender.cli.console import say
+from vfxrender.errors import InputError, Problem, quoted
+
+Vary = Annotated[
+    list[str] | None, typer.Option("--vary", metavar="'PATH=[A, B]'", help="A picture for each value. May be repeated.")
+]
+Times = Annotated[
+    list[str] | None, typer.Option("--at", metavar="T", help="A time, in seconds or as 50%. May be repeated.")
+]
+
+
+def sheet(
+    scene: Annotated[Path, typer.Argument(help="The scene file.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="PNG", help="The sheet's file.")],
+    vary: Vary = None,
+    at: Times = None,
+    sets: options.Sets = None,
+    variant: options.Variant = None,
+    quality: options.Quality = None,
+    device: options.Device = "auto",
+) -> None:
+    """Draw a labelled contact sheet of a scene, over time or over the values of --vary."""
+    from vfxrender.encode.files import Drafts, writing
+    from vfxrender.encode.png import png_bytes
+    from vfxrender.scene.document import Document
+    from vfxrender.sheet.cells import grid_of
+    from vfxrender.sheet.page import drawn
+
+    if output.suffix.lower() != ".png":
+        raise InputError(f"a sheet is a PNG, so its name must end in .png, unlike {quoted(str(output))}")
+    document = Document.open(scene)
+    grid = grid_of(document, options.overrides(sets, quality=quality), variant, vary or [], at or [])
+    _spare_inputs(output, list(document.files.asked))
+    for warning in dict.fromkeys(warning for cell in grid.cells for warning in cell.scene.warnings):
+        say(Problem(f"warning: {warning.message}", warning.where))
+    with Drafts() as drafts:
+        draft = drafts.open(output)
+        data = png_bytes(drawn(grid, device))
+        with writing(output):
+            draft.write_bytes(data)
+        drafts.publish()
+    say(f"wrote {output}: {len(grid.cells)} picture{'s' * (len(grid.cells) > 1)}")
+
+
+def _spare_inputs(output: Path, inputs: list[Path]) -> None:
+    from vfxrender.errors import NOWHERE
+    from vfxrender.job.plan import Target, clashes
+
+    if problems := clashes([Target(output, (1, 1), 1, range(1), None, None, NOWHERE)], inputs):
+        raise InputError(problems)

@@ -1,0 +1,6 @@
+"""What is written from the declarations of scenes and effects: the manual's reference, the schema and starters."""
+
+from vfxrender.reference.effects import effect_index, effect_page
+from vfxrender.reference.scene import scene_reference
+
+__all__ = ["effect_index", "effect_page", "scene_reference"]

@@ -1,0 +1,69 @@
+"""The page that lists every key of a scene."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from vfxrender.errors import NOWHERE
+from vfxrender.reference.markdown import GENERATED, page, table
+from vfxrender.scene import picture
+from vfxrender.scene.meshes import FORMS
+from vfxrender.scene.model import SCENE
+from vfxrender.scene.objects import FINISH, TESSELLATION, ObjectEntry
+from vfxrender.values.animated import Animated
+from vfxrender.values.nodes import from_python
+from vfxrender.values.records import REQUIRED, Key, Record
+from vfxrender.values.writing import inline
+
+# Each has a section, to which the key of that name links.
+_SECTIONS: dict[str, Record[Any]] = {
+    "output": picture.OUTPUT,
+    "background": picture.Background.gradient,
+    "ground": picture.GROUND.record,
+    "lights": picture.LIGHT,
+    "camera": picture.CAMERA,
+    "objects": ObjectEntry(),
+    "material": FINISH,
+    "tessellation": TESSELLATION,
+    "bloom": picture.BLOOM.record,
+    "fog": picture.FOG.record,
+    "environment": picture.ENVIRONMENT,
+    "captions": picture.CAPTION,
+}
+_LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh")} | {"effects": "effects/index.md"}
+
+
+def scene_reference() -> str:
+    earlier = [(f"[`{word}`](scenes.md#{word})", wanted, "", doc) for word, (wanted, doc) in SCENE.read_earlier.items()]
+    parts = [
+        "# Scene reference",
+        GENERATED,
+        "Every key of a scene. [Scenes](scenes.md) explains how values are written, and a key marked ~ can be "
+        "[animated](scenes.md#animation). `vfxrender schema` prints the same as JSON Schema.",
+        "## Top level",
+        _table([*_rows(SCENE, linked=True), *earlier]),
+    ]
+    for word, record in _SECTIONS.items():
+        parts += [f"## {word}", _table(_rows(record, linked=word == "objects"))]
+        if word == "objects":
+            parts += ["## mesh", "Besides a shape's name or a file's path, `mesh` takes one of these mappings."]
+            parts += [text for form, keys in FORMS.items() for text in (f"### {form}", _table(_rows(keys)))]
+    return page(*parts)
+
+
+def _table(rows: list[tuple[str, str, str, str]]) -> str:
+    return table(("Key", "Value", "Default", "Meaning"), rows)
+
+
+def _rows(record: Record[Any], linked: bool = False) -> list[tuple[str, str, str, str]]:
+    rows = []
+    for word, key in record.keys.items():
+        name = f"[`{word}`]({_LINKS[word]})" if linked and word in _LINKS else f"`{word}`"
+        rows.append((name + " ~" * isinstance(key.kind, Animated), key.kind.wanted, _default(key), key.doc))
+    return rows
+
+
+def _default(key: Key) -> str:
+    if key.default is REQUIRED:
+        return "required"
+    return "" if key.default in (None, [], {}) else f"`{inline(from_python(key.default, NOWHERE))}`"

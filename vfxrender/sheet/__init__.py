@@ -1,0 +1,1 @@
+"""Contact sheets: one scene at several times, or with several values."""

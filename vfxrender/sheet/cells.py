@@ -1,0 +1,97 @@
+"""Which pictures a sheet holds. It needs no OpenGL."""
+
+from __future__ import annotations
+
+import math
+from itertools import product
+from typing import NamedTuple
+
+from vfxrender import limits
+from vfxrender.errors import InputError, Problem, Where
+from vfxrender.scene.document import Document
+from vfxrender.scene.model import Scene
+from vfxrender.scene.overrides import Override, parse_override
+from vfxrender.values.kinds import Reading, Time
+from vfxrender.values.nodes import Scalar, Sequence
+from vfxrender.values.writing import inline
+
+_OVER_TIME = 12
+_OVER_TIME_A_VARIANT = 6
+_LONGEST_ROW = 8
+
+
+class Cell(NamedTuple):
+    scene: Scene
+    frame: int
+    label: str
+
+
+class Grid(NamedTuple):
+    cells: list[Cell]  # row by row
+    columns: int
+
+
+def grid_of(document: Document, changes: list[Override], variant: str | None, vary: list[str], at: list[str]) -> Grid:
+    """Variants change slowest, then each of `vary`, then the time. Raises the problems of every cell at once."""
+    variants: list[str | None] = [variant] if variant is not None else list(document.variants()) or [None]
+    axes = [_axis(text) for text in vary]
+    moments = len(at) or (1 if axes else _OVER_TIME if len(variants) == 1 else _OVER_TIME_A_VARIANT)
+    lengths = [len(variants), *map(len, axes), moments]
+    if (count := math.prod(lengths)) > limits.SHEET_PICTURES:
+        raise InputError(f"this sheet would have {count:,} pictures; the limit is {limits.SHEET_PICTURES}")
+    names, shared = _short_names([axis[0].path for axis in axes]), dict[object, object]()
+    cells, problems = [], list[Problem]()
+    for name, values in product(variants, product(*axes)):
+        words = [name] if name else []
+        words += [f"{short} = {_shown(change)}" for short, change in zip(names, values, strict=True)]
+        try:
+            scene = document.scene([*changes, *values], name, loaded=shared)
+            for frame in _frames(scene, at, moments):
+                when = f"{scene.timeline().time_of(frame):.2f} s"
+                cells.append(Cell(scene, frame, ",  ".join([*words, when] if moments > 1 or not axes else words)))
+        except InputError as error:
+            problems += error.problems
+    if problems:
+        raise InputError(problems)
+    lengths[-1] = max(len(cells) // math.prod(lengths[:-1]), 1)
+    return Grid(cells, _columns([length for length in lengths if length > 1], len(cells)))
+
+
+def _axis(text: str) -> list[Override]:
+    path, values = parse_override(text, "--vary")
+    if not isinstance(values, Sequence) or not values.items:
+        raise InputError("give a list of values in brackets, such as [0, 0.5, 1]", values.where)
+    return [Override(path, value) for value in values.items]
+
+
+def _shown(change: Override) -> str:
+    return change.value.text if isinstance(change.value, Scalar) else inline(change.value)
+
+
+def _short_names(paths: list[str]) -> list[str]:
+    """As few of their last parts as tell them apart. An index alone says nothing."""
+    parts = [path.split(".") for path in paths]
+    for count in range(1, max(map(len, parts), default=0)):
+        names = [".".join(words[-count - words[-1].isdecimal() :]) for words in parts]
+        if len(set(names)) == len(names):
+            return names
+    return paths
+
+
+def _frames(scene: Scene, at: list[str], count: int) -> list[int]:
+    timeline = scene.timeline()
+    if at:
+        reading = Reading(duration=scene.duration)
+        return [timeline.frame_at(Time().read(Scalar(text, Where("--at")), "the time", reading)) for text in at]
+    if count == 1:
+        return [timeline.frame_at(scene.poster_time)]
+    # The end of a loop is its start again, so it is left out.
+    steps = count - (scene.loop == "false")
+    return sorted({timeline.frame_at(timeline.end * step / steps) for step in range(count)})
+
+
+def _columns(lengths: list[int], count: int) -> int:
+    """The axis that changes fastest makes a row; a lone one is wrapped into a block."""
+    if len(lengths) > 1 and lengths[-1] <= 2 * _LONGEST_ROW:
+        return lengths[-1]
+    return count if count <= 3 else min(math.ceil(math.sqrt(count)), _LONGEST_ROW)
