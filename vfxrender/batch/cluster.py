@@ -1,0 +1,109 @@
+"""Rendering on Dask. A scene goes out with all that it read, and its files come back, so no disk is shared."""
+
+from __future__ import annotations
+
+import atexit
+import logging
+import tempfile
+import threading
+import time
+import warnings
+from concurrent.futures import CancelledError
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from vfxrender.batch.crew import Crew
+from vfxrender.batch.jobs import Settings
+from vfxrender.batch.messages import Made
+from vfxrender.encode.files import writing
+from vfxrender.errors import VfxError, WorkError, quoted
+from vfxrender.version import __version__
+
+_CONNECT_SECONDS = 10
+_EMPTY_SECONDS = 60  # how long a cluster may be without any worker
+_HIRING = threading.Lock()
+
+
+class Cluster:
+    def __init__(self, address: str, settings: Settings) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise WorkError('--scheduler needs Dask; install vfxrender with its extra "cluster"') from None
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # each failure is reported once, with its job
+        warnings.filterwarnings("ignore", "Sending large graph")  # scattered data would die with its worker
+        self.address, self.settings, self._stopped = address, settings, False
+        self._dask: Any = distributed
+        try:
+            self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            self.slots: int = sum(self._client.nthreads().values())
+        except Exception as error:  # Dask's comms raise anything from OSError to AssertionError
+            raise WorkError(f"cannot reach a Dask scheduler at {quoted(address)}: {error}") from None
+        self._staffed = self._asked = time.monotonic()
+
+    def render(self, parcel: bytes, files: tuple[str, ...], stage: Path) -> Made:
+        """Leaves `files` in `stage`. Dask gives the job to another worker if its own dies."""
+        try:
+            self._check_staff()
+            arguments = __version__, parcel, files, self.settings.device, self.settings.timeout
+            future = self._client.submit(render_remotely, *arguments, pure=False)
+            finished = threading.Event()
+            future.add_done_callback(lambda _: finished.set())
+            while not finished.wait(0.25):
+                self._check_staff()
+            outcome = future.result()
+        except VfxError:
+            raise
+        except (Exception, CancelledError) as error:
+            raise WorkError(f"the cluster could not run it: {type(error).__name__}: {error}") from None
+        if isinstance(outcome, VfxError):
+            raise outcome
+        made, contents = outcome
+        for name, data in zip(files, contents, strict=True):
+            with writing(self.settings.out_dir / name):
+                (stage / name).parent.mkdir(parents=True, exist_ok=True)
+                (stage / name).write_bytes(data)
+        return made
+
+    def _check_staff(self) -> None:
+        if self._stopped:
+            raise WorkError("the batch was stopped")
+        if self._client.status != "running":
+            raise WorkError(f"lost the Dask scheduler at {quoted(self.address)}")
+        if time.monotonic() - self._asked > 1:
+            self._asked = time.monotonic()
+            if self._client.nthreads():
+                self._staffed = self._asked
+        if self._asked - self._staffed > (patience := min(_EMPTY_SECONDS, self.settings.timeout)):
+            raise WorkError(f'the cluster has had no workers for {patience:g} s; start one with "dask worker"')
+
+    def stop(self) -> None:
+        self._stopped = True
+
+    def close(self) -> None:
+        self._client.close()
+
+
+@cache
+def _crew() -> Crew:
+    """Of this Dask worker, whose threads are the only limit on its size. It outlives a batch, contexts and all."""
+    crew = Crew(1024, Path(tempfile.mkdtemp(prefix="vfxrender-")))
+    atexit.register(crew.close)
+    return crew
+
+
+def render_remotely(
+    version: str, parcel: bytes, files: tuple[str, ...], device: str, timeout: float
+) -> tuple[Made, list[bytes]] | VfxError:
+    """On a Dask worker, but in a process apart: a driver holds the GIL, can crash, and cannot be interrupted."""
+    if version != __version__:
+        return WorkError(f"a cluster worker has vfxrender {__version__}, not {version}; install the same everywhere")
+    with _HIRING:
+        crew = _crew()
+    try:
+        with tempfile.TemporaryDirectory(dir=crew.scratch) as stage, crew.worker() as worker:
+            made = worker.call("render_parcel", parcel, Path(stage), device, timeout=timeout)
+            return made, [Path(stage, name).read_bytes() for name in files]
+    except VfxError as error:
+        return error

@@ -1,0 +1,111 @@
+"""Two ways to tell that a job has not changed.
+
+The fingerprint decides. It covers the resolved scene, so it takes a worker that reads the scene and its models.
+The shortcut only hashes the files that the record lists. It can prove that nothing changed, never that something did.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from vfxrender import limits
+from vfxrender.batch.jobs import Job, Settings
+from vfxrender.errors import InputError
+from vfxrender.files import Files
+from vfxrender.resources import bundled
+from vfxrender.values.nodes import Mapping, Node, Sequence, canonical
+from vfxrender.version import __version__
+
+
+def digest(*values: object) -> str:
+    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class HashedFiles(Files):
+    """Hashes the very bytes that it hands out, so that a file that changes during a render is stale afterwards."""
+
+    def __init__(self, roots: Iterable[Path] = ()) -> None:
+        super().__init__(roots)
+        self.states: dict[Path, str] = {}
+
+    def read(self, path: Path, most: int = limits.FILE_BYTES) -> bytes:
+        data = super().read(path, most)
+        self.states[path] = hashlib.sha256(data).hexdigest()
+        return data
+
+    def state(self, path: Path) -> str:
+        """The hash of its contents, or why there is none."""
+        if path not in self.states:
+            try:
+                self.read(path)
+            except InputError:
+                self.states[path] = "refused" if os.path.isfile(path) else "absent"
+        return self.states[path]
+
+
+def meaning(node: Node, states: dict[Path, str] | None = None, ordered: bool = False) -> object:
+    """The tree without its layout. A file in `states` that the command line names stands for its name and contents."""
+    if isinstance(node, Mapping):
+        pairs = [
+            (name.text, meaning(value, states, canonical(name.text) in ("objects", "keys")))
+            for name, value in node.entries
+        ]
+        return {"ordered": pairs} if ordered else {"mapping": dict(pairs)}
+    if isinstance(node, Sequence):
+        return [meaning(item, states) for item in node.items]
+    if states and node.where.line is None and (path := Path(node.text)) in states:
+        return {"file": (path.name, states[path])}
+    return None if node.empty else node.text
+
+
+def fingerprint(job: Job, resolved: Mapping, read: list[Path], effects: Iterable[str], files: HashedFiles) -> str:
+    """`read` is what the scene names, without the scene's own file and its bases, for which `resolved` stands."""
+    contents = [files.state(path) for path in read]
+    return digest(__version__, job.files, meaning(resolved, files.states), contents, _effect_states(effects, files))
+
+
+def shortcut(job: Job, inputs: Iterable[str], effects: Iterable[str], settings: Settings, files: HashedFiles) -> str:
+    entry = job.entry
+    each = entry.each and (entry.each.key, str(entry.each.file))
+    # Paths on the command line are relative to the current folder, so the same words can mean other files.
+    origin = _current_folder(entry.path.parent) if each or settings.sets else None
+    states = [(name, files.state(entry.path.parent / name)) for name in inputs]
+    options = settings.sets, settings.quality, each, origin
+    identity = entry.name, job.variant, job.variants, job.files
+    return digest(__version__, identity, options, states, _effect_states(effects, files))
+
+
+def portable(paths: Iterable[Path], folder: Path) -> dict[str, Path] | None:
+    """The paths by their names relative to `folder`, or None if one would not move with it to another checkout."""
+    names = {}
+    for path in paths:
+        if path.is_relative_to(folder) and path.is_absolute() == folder.is_absolute():
+            names[path.relative_to(folder).as_posix()] = path
+        elif path.is_absolute():
+            return None
+        else:
+            names[Path(_current_folder(folder), path).as_posix()] = path
+    return names
+
+
+def _current_folder(seen_from: Path) -> str:
+    return Path(os.path.relpath(os.getcwd(), os.path.realpath(seen_from))).as_posix()
+
+
+def _effect_states(names: Iterable[str], files: HashedFiles) -> list[str]:
+    """Built-in effects lie outside the roots, so they are read on their own, and noted with the rest."""
+    folder = bundled("shaders") / "effects"
+    paths = [folder / f"{name}.glsl" for name in names]
+    for path in paths:
+        if path not in files.states:
+            files.states[path] = HashedFiles([folder]).state(path)
+    return [files.states[path] for path in paths]

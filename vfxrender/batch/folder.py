@@ -1,0 +1,98 @@
+"""The output folder: its records, its outputs, and the rule that nothing leaves it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from vfxrender.batch.fingerprints import file_digest
+from vfxrender.batch.jobs import Job
+from vfxrender.batch.records import Record, record_name
+from vfxrender.encode.files import Drafts, writing
+from vfxrender.errors import InputError, quoted
+from vfxrender.files import Files
+
+RECORDS = "_vfxrender"  # not hidden, because `cp *` and CI artifacts leave hidden files behind
+
+
+class OutputFolder:
+    def __init__(self, path: Path) -> None:
+        self.path, self.real = path, Path(os.path.realpath(path))
+        if os.path.lexists(self.real) and not self.real.is_dir():
+            raise InputError(f"the output folder {quoted(str(path))} is not a folder")
+        if os.path.islink(path / RECORDS):
+            raise InputError(f"{quoted(str(path / RECORDS))} is a link; remove it, for the records belong there")
+
+    def locate(self, name: str) -> Path:
+        """Where a file of that relative name really is. Raises InputError if no output may be there."""
+        real = Path(os.path.realpath(self.real / name))
+        if os.path.isabs(name) or name.startswith("../") or not real.is_relative_to(self.real):
+            raise InputError(f"the output {quoted(name)} would be outside the output folder")
+        if real.is_relative_to(self.real / RECORDS):
+            raise InputError(f"the output {quoted(name)} would be among the batch's records")
+        return real
+
+    def records(self) -> list[Record]:
+        files, found = Files([self.real]), []
+        for path in sorted((self.real / RECORDS).glob("*.json")):
+            try:
+                record = Record.decoded(files.read(path))
+            except InputError:
+                continue
+            if record and record.name == path.name:
+                found.append(record)
+        return found
+
+    def holds(self, name: str, hashed: str) -> bool:
+        try:
+            real = self.locate(name)
+            return real.is_file() and file_digest(real) == hashed
+        except (InputError, OSError, ValueError):
+            return False
+
+    def is_intact(self, record: Record) -> bool:
+        return all(self.holds(name, hashed) for name, hashed in record.files)
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """For unfinished work. It is on the outputs' disk, so a rename puts them in place."""
+        with Drafts() as drafts:
+            yield drafts.open(self.path / RECORDS / "work").parent
+
+    def publish(self, record: Record, stage: Path) -> None:
+        """Moves the record's files from `stage` into place."""
+        for name in record.paths:
+            real = self.locate(name)
+            with writing(self.path / name):
+                real.parent.mkdir(parents=True, exist_ok=True)
+                os.replace(stage / name, real)
+
+    def keep(self, record: Record, scratch: Path) -> None:
+        with writing(self.path / RECORDS / record.name):
+            (scratch / record.name).write_bytes(record.encoded())
+            os.replace(scratch / record.name, self.real / RECORDS / record.name)
+
+    def prune(self, jobs: Iterable[Job]) -> list[Path]:
+        """Removes the recorded files that none of `jobs` makes, and their records. Gives the files."""
+        jobs = list(jobs)
+        unknown = {job.entry.name for job in jobs if not job.files}  # a scene with a typo still wants its outputs
+        current = {record_name(job.entry.name, job.variant, job.files) for job in jobs}
+        records = self.records()
+        names = [name for job in jobs for name in job.files]
+        names += [name for record in records if record.scene in unknown for name in record.paths]
+        wanted = {os.path.realpath(self.real / name) for name in names if "\0" not in name}
+        removed = []
+        for record in records:
+            if record.scene in unknown or record.name in current:
+                continue
+            for name, hashed in record.files:
+                # With other contents it is no longer the recorded output, but someone's own file.
+                if self.holds(name, hashed) and str(real := self.locate(name)) not in wanted:
+                    with writing(self.path / name):
+                        real.unlink(missing_ok=True)
+                    removed.append(self.path / name)
+            with writing(self.path / RECORDS / record.name):
+                (self.real / RECORDS / record.name).unlink(missing_ok=True)
+        return removed

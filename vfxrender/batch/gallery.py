@@ -1,0 +1,78 @@
+"""A static page of a batch's clips, in the output folder."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from vfxrender.batch.folder import OutputFolder
+from vfxrender.batch.jobs import Output, Result
+from vfxrender.batch.player import WEB, Markup, fill, link, player
+from vfxrender.batch.reports import STALE, tally
+from vfxrender.encode.files import write_whole
+from vfxrender.errors import InputError, quoted
+from vfxrender.files import Files
+
+_PAGE = "index.html"
+_SIGNATURE = b'<meta name="generator" content="vfxrender">'
+_BEST_FIRST = (".mp4", ".webm", ".webp", ".gif", ".apng", ".png", ".mov")  # to show in a browser
+
+
+def gallery_path(folder: OutputFolder) -> Path:
+    """Raises InputError if someone's own page is there."""
+    real, path = folder.locate(_PAGE), folder.path / _PAGE
+    if os.path.exists(real) and _SIGNATURE not in Files().read(path):
+        raise InputError(f"--gallery would replace {quoted(str(path))}, which it did not write; move that away")
+    return path
+
+
+def write_gallery(results: Sequence[Result], folder: OutputFolder) -> Path:
+    ordered = sorted(results, key=lambda result: (not result.exit_status, result.job.entry.name))
+    page = fill(
+        WEB / "gallery.html",
+        title=folder.real.name,
+        tally=tally(results),
+        cards=Markup("\n".join(map(_card, ordered))),
+        style=_inlined("player.css", "gallery.css"),
+        script=_inlined("player.js", "gallery.js"),
+    )
+    write_whole(path := gallery_path(folder), f"{page}\n".encode())
+    return path
+
+
+def _inlined(*names: str) -> Markup:
+    return Markup("".join((WEB / name).read_text(encoding="utf-8") for name in names))
+
+
+def _card(result: Result) -> Markup:
+    job = result.job
+    name = (job.entry.place / job.entry.stem).as_posix()
+    if result.outputs:
+        shown = min(result.outputs, key=lambda output: _BEST_FIRST.index(_extension(output)))
+        still = next((one for one in result.outputs if _extension(one) == ".png" and one.frames == 1), None)
+        poster = link(_first_file(still, result)) if still else None
+        picture = player(link(_first_file(shown, result)), poster, (shown.width, shown.height), job.title)
+    else:
+        lines = [str(problem) for problem in result.problems] or [STALE]
+        picture = Markup("".join(fill(WEB / "gallery-problem.html", text=line) for line in lines))
+    files = "".join(
+        fill(WEB / "gallery-file.html", url=link(_first_file(output, result)), path=output.path, **_facts(output))
+        for output in result.outputs
+    )
+    values = {"name": name, "variant": job.variant or "", "title": job.title, "status": result.status}
+    return fill(WEB / "gallery-card.html", picture=picture, files=Markup(files), **values)
+
+
+def _extension(output: Output) -> str:
+    return PurePosixPath(output.path).suffix.lower()
+
+
+def _first_file(output: Output, result: Result) -> str:
+    return output.path if output.path in result.job.files else output.path.replace("{frame}", "0000")
+
+
+def _facts(output: Output) -> dict[str, str]:
+    size = f"{output.bytes / 1e6:.1f} MB" if output.bytes >= 1e6 else f"{max(1, round(output.bytes / 1e3))} kB"
+    frames = f"{output.frames} frames" if output.frames > 1 else "still"
+    return {"format": _extension(output)[1:], "facts": f"{output.width}\xd7{output.height} \xb7 {frames} \xb7 {size}"}

@@ -1,0 +1,115 @@
+"""What a batch is made of, and what becomes of it."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from vfxrender.errors import InputError, Problem, VfxError, Where
+from vfxrender.values.nodes import Mapping
+
+TIMEOUT = 600.0  # seconds
+
+
+class Each(NamedTuple):
+    """One file of `--each`."""
+
+    key: str
+    file: Path
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One scene to read. It becomes a job for each of its variants."""
+
+    name: str  # the same in every checkout, so records and shards go by it
+    path: Path  # of the scene file, or of the page that holds the scene
+    place: Path  # the folder of its outputs, relative to the output folder
+    stem: str  # what `{name}` stands for
+    each: Each | None = None
+    layers: tuple[Mapping, ...] = ()  # in place of a file: scenes, each merged over those before. `name` covers them.
+    extension: str | None = None  # in place of the scene's outputs: one clip of this format, and its poster
+
+
+@dataclass(frozen=True)
+class Job:
+    entry: Entry
+    variant: str | None = None
+    variants: tuple[str | None, ...] = ()  # of its entry; empty if that could not be read
+    files: tuple[str, ...] = ()  # that it writes, relative to the output folder
+    error: VfxError | None = None  # why it cannot start
+
+    @property
+    def title(self) -> str:
+        each = f" with {self.entry.each.file}" if self.entry.each else ""
+        return f"{self.entry.path}{each}" + ("" if self.variant is None else f" ({self.variant})")
+
+    @property
+    def where(self) -> Where:
+        return Where(str(self.entry.path))
+
+
+class Shard(NamedTuple):
+    number: int = 1
+    total: int = 1
+
+    @classmethod
+    def parse(cls, text: str) -> Shard:
+        number, _, total = (part.strip() for part in text.partition("/"))
+        if not (number.isdecimal() and total.isdecimal() and len(text) < 20 and 1 <= int(number) <= int(total)):
+            raise InputError(f'--shard takes K/N with K from 1 to N, such as 2/4, not "{text}"')
+        return cls(int(number), int(total))
+
+    def holds(self, job: Job) -> bool:
+        digest = hashlib.sha256(os.fsencode(f"{job.entry.name}\0{job.variant or ''}")).hexdigest()
+        return int(digest, 16) % self.total == self.number - 1
+
+
+@dataclass(frozen=True)
+class Settings:
+    out_dir: Path
+    roots: tuple[Path, ...]
+    sets: tuple[str, ...] = ()  # as typed, because reading them takes NumPy
+    quality: str | None = None
+    device: str = "auto"
+    workers: int | None = None
+    timeout: float = TIMEOUT
+    shard: Shard = Shard()  # noqa: RUF009 (it is a tuple)
+    scheduler: str | None = None
+    verify: bool = False
+    force: bool = False
+
+
+class Output(NamedTuple):
+    path: str  # relative to the output folder
+    bytes: int
+    frames: int
+    width: int
+    height: int
+
+
+Status = Literal["rendered", "cached", "stale", "failed"]
+STATUSES: tuple[Status, ...] = ("rendered", "cached", "stale", "failed")
+
+
+@dataclass(frozen=True)
+class Result:
+    job: Job
+    status: Status
+    outputs: tuple[Output, ...] = ()
+    error: VfxError | None = None
+    notes: tuple[str, ...] = ()  # warnings, and what `max_bytes` gave up
+    inputs: tuple[Path, ...] = ()  # every file that was read or looked for
+    renderer: str | None = None
+    seconds: float = 0.0
+
+    @property
+    def problems(self) -> list[Problem]:
+        return self.error.located(self.job.where) if self.error else []
+
+    @property
+    def exit_status(self) -> int:
+        return self.error.status if self.error else int(self.status == "stale")

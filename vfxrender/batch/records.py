@@ -1,0 +1,82 @@
+"""What the output folder remembers of one job. A stored format: docs/batch.md describes it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass
+from typing import Any, TypeVar
+
+from vfxrender.batch.fingerprints import digest
+from vfxrender.batch.jobs import Entry, Job, Output
+
+FORMAT = 1
+T = TypeVar("T")
+
+
+def record_name(scene: str, variant: str | None, files: tuple[str, ...]) -> str:
+    """The files are part of it, so a job that changes its outputs leaves its old record for `--prune` to find."""
+    return f"{digest(scene, variant, files)[:32]}.json"
+
+
+@dataclass(frozen=True)
+class Record:
+    vfxrender: str
+    scene: str
+    variant: str | None
+    variants: tuple[str | None, ...]
+    fingerprint: str
+    shortcut: str | None
+    inputs: tuple[str, ...]  # relative to the scene's folder
+    effects: tuple[str, ...]  # the built-in ones that it uses
+    outputs: tuple[Output, ...] = ()
+    files: tuple[tuple[str, str], ...] = ()  # each with its SHA-256; an output that is a sequence has many
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return tuple(path for path, _ in self.files)
+
+    @property
+    def name(self) -> str:
+        return record_name(self.scene, self.variant, self.paths)
+
+    def job(self, entry: Entry) -> Job:
+        return Job(entry, self.variant, self.variants, self.paths)
+
+    def encoded(self) -> bytes:
+        parts = {"outputs": [output._asdict() for output in self.outputs], "files": dict(self.files)}
+        return (json.dumps({"format": FORMAT} | asdict(self) | parts, indent=1) + "\n").encode()
+
+    @classmethod
+    def decoded(cls, data: bytes) -> Record | None:
+        """None if it is damaged or of another format. Keys that a later release adds are ignored."""
+        try:
+            stored = json.loads(data)
+            if stored["format"] != FORMAT:
+                return None
+            return cls(
+                _typed(stored["vfxrender"], str),
+                _typed(stored["scene"], str),
+                _text_or_none(stored["variant"]),
+                tuple(map(_text_or_none, _typed(stored["variants"], list))),
+                _typed(stored["fingerprint"], str),
+                _text_or_none(stored["shortcut"]),
+                tuple(_typed(name, str) for name in stored["inputs"]),
+                tuple(_typed(name, str) for name in stored["effects"]),
+                tuple(
+                    Output(_typed(output["path"], str), *(_typed(output[key], int) for key in Output._fields[1:]))
+                    for output in stored["outputs"]
+                ),
+                tuple((path, _typed(hashed, str)) for path, hashed in _typed(stored["files"], dict).items()),
+            )
+        except (ValueError, KeyError, TypeError, RecursionError):
+            return None
+
+
+def _typed(value: Any, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(kind)
+    return value
+
+
+def _text_or_none(value: Any) -> str | None:
+    return None if value is None else _typed(value, str)

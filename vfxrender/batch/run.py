@@ -1,0 +1,208 @@
+"""One batch: what is unchanged, what would collide, and rendering the rest."""
+
+from __future__ import annotations
+
+import os
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
+
+from vfxrender.batch.crew import Crew, default_size
+from vfxrender.batch.fingerprints import HashedFiles, shortcut
+from vfxrender.batch.folder import OutputFolder
+from vfxrender.batch.jobs import Entry, Job, Result, Settings
+from vfxrender.batch.messages import Prepared
+from vfxrender.batch.records import Record, record_name
+from vfxrender.encode.files import writing
+from vfxrender.errors import InputError, VfxError, quoted
+
+if TYPE_CHECKING:
+    from vfxrender.batch.cluster import Cluster
+
+T, R = TypeVar("T"), TypeVar("R")
+
+
+class Observer:
+    """Told how a batch goes, from any of its threads."""
+
+    def planned(self, jobs: int) -> None: ...
+
+    def advanced(self, job: Job, done: int, total: int) -> None:
+        """`total` frames is 0 until it is known."""
+
+    def finished(self, result: Result) -> None: ...
+
+
+class Outcome(NamedTuple):
+    results: list[Result]  # of this shard's jobs
+    others: list[Result]  # other shards' jobs that are up to date in this folder
+    jobs: list[Job]  # of all shards
+
+
+def run_batch(entries: Sequence[Entry], settings: Settings, observer: Observer | None = None) -> Outcome:
+    with ExitStack() as stack:
+        return _Batch(settings, observer or Observer(), stack).run(entries)
+
+
+class _Batch:
+    def __init__(self, settings: Settings, observer: Observer, stack: ExitStack) -> None:
+        self.settings, self.observer, self.stack = settings, observer, stack
+        self.folder = OutputFolder(settings.out_dir)
+        self.size = settings.workers or default_size()
+        self.records = {record.name: record for record in self.folder.records()}
+        self.inputs: dict[str, tuple[Path, ...]] = {}  # by entry, for the jobs that cannot start
+        self.cluster: Cluster | None = None
+
+    @cached_property
+    def crew(self) -> Crew:
+        """First used on the main thread. An unchanged batch never gets here, and so writes nothing."""
+        if self.settings.verify:
+            scratch = Path(self.stack.enter_context(tempfile.TemporaryDirectory(prefix="vfxrender-")))
+        else:
+            scratch = self.stack.enter_context(self.folder.scratch())
+        crew = Crew(self.size, scratch)
+        self.stack.callback(crew.close)
+        return crew
+
+    def run(self, entries: Sequence[Entry]) -> Outcome:
+        unchanged = self._unchanged(entries)
+        jobs = _without_collisions(self._jobs(entries, unchanged), self.folder)
+        mine = [index for index, job in enumerate(jobs) if self.settings.shard.holds(job)]
+        self.observer.planned(len(mine))
+        results: dict[int, Result] = {}
+        for index, job in enumerate(jobs):
+            record = unchanged[id(job.entry)].get(job.variant)
+            if job.error:
+                results[index] = Result(job, "failed", error=job.error, inputs=self.inputs.get(job.entry.name, ()))
+            elif record and record.paths == job.files and not self.settings.force and self.folder.is_intact(record):
+                inputs = tuple(job.entry.path.parent / name for name in record.inputs)
+                results[index] = Result(job, "cached", record.outputs, inputs=inputs)
+        for index in mine:
+            if index in results:
+                self.observer.finished(results[index])
+
+        waiting = [index for index in mine if index not in results]
+        threads = self._connect() if waiting and self.settings.scheduler and not self.settings.verify else self.size
+        for index, result in self._spread(lambda index: self._make(jobs[index]), waiting, threads):
+            results[index] = result
+            self.observer.finished(result)
+        own = [results.pop(index) for index in mine]
+        return Outcome(own, [result for result in results.values() if result.status == "cached"], jobs)
+
+    def _unchanged(self, entries: Sequence[Entry]) -> dict[int, dict[str | None, Record]]:
+        """By entry and variant, the records whose shortcut still holds."""
+        files, by_scene = HashedFiles(self.settings.roots), defaultdict(list)
+        for record in self.records.values():
+            by_scene[record.scene].append(record)
+        return {
+            id(entry): {
+                record.variant: record
+                for record in by_scene[entry.name]
+                if record.shortcut == shortcut(record.job(entry), record.inputs, record.effects, self.settings, files)
+            }
+            for entry in entries
+        }
+
+    def _jobs(self, entries: Sequence[Entry], unchanged: dict[int, dict[str | None, Record]]) -> list[Job]:
+        """Of every shard, since a collision or a prune concerns them all."""
+        jobs: dict[int, list[Job]] = {}
+        for entry in entries:
+            records = unchanged[id(entry)]
+            variants = next((record.variants for record in records.values()), ())
+            if variants and all(variant in records for variant in variants):
+                jobs[id(entry)] = [records[variant].job(entry) for variant in variants]
+        unknown = [entry for entry in entries if id(entry) not in jobs]
+        for entry, outlined in self._spread(self._outline, unknown, self.size):
+            jobs[id(entry)] = [replace(job, entry=entry) for job in outlined]
+        return [job for entry in entries for job in jobs[id(entry)]]
+
+    def _outline(self, entry: Entry) -> list[Job]:
+        try:
+            with self.crew.worker() as worker:
+                jobs, inputs = worker.call("outline", entry, self.settings, timeout=self.settings.timeout)
+        except VfxError as error:
+            return [Job(entry, error=error)]
+        self.inputs[entry.name] = inputs
+        return jobs
+
+    def _connect(self) -> int:
+        """Gives how many jobs to have under way: enough to keep the cluster busy, not every model in memory."""
+        from vfxrender.batch.cluster import Cluster
+
+        assert self.settings.scheduler
+        self.cluster = Cluster(self.settings.scheduler, self.settings)
+        self.stack.callback(self.cluster.close)
+        return max(16, 2 * self.cluster.slots)
+
+    def _spread(self, work: Callable[[T], R], items: Sequence[T], threads: int) -> Iterator[tuple[T, R]]:
+        if not items:
+            return
+        crew, pool = self.crew, ThreadPoolExecutor(threads)
+        # On an interrupt these run last to first: threads end only once what they wait for has been stopped.
+        self.stack.callback(pool.shutdown, cancel_futures=True)
+        self.stack.callback(crew.stop)
+        if self.cluster:
+            self.stack.callback(self.cluster.stop)
+        futures = {pool.submit(work, item): item for item in items}
+        for future in as_completed(futures):
+            yield futures[future], future.result()
+
+    def _make(self, job: Job) -> Result:
+        settings, began, inputs = self.settings, time.perf_counter(), tuple[Path, ...]()
+        old = self.records.get(record_name(job.entry.name, job.variant, job.files))
+        old = old if old and not settings.force and self.folder.is_intact(old) else None
+        try:
+            with writing(self.folder.path), tempfile.TemporaryDirectory(dir=self.crew.scratch) as name:
+                with self.crew.worker() as worker:
+                    began, progress = time.perf_counter(), partial(self.observer.advanced, job)
+                    progress(0, 0)
+                    arguments = job, settings, old and old.fingerprint, Path(name)
+                    prepared = worker.call("prepare", *arguments, timeout=settings.timeout, progress=progress)
+                inputs = prepared.inputs
+                result = self._finish(job, prepared, old, Path(name))
+        except VfxError as error:
+            result = Result(job, "failed", error=error)
+        return replace(result, inputs=inputs, seconds=result.seconds or time.perf_counter() - began)
+
+    def _finish(self, job: Job, prepared: Prepared, old: Record | None, stage: Path) -> Result:
+        if prepared.error:
+            raise prepared.error
+        assert prepared.record
+        made = prepared.made
+        if self.cluster and prepared.parcel:
+            made = self.cluster.render(prepared.parcel, job.files, stage)
+        if made:
+            files = tuple(zip(job.files, made.hashes, strict=True))
+            record = replace(prepared.record, outputs=made.outputs, files=files)
+            self.folder.publish(record, stage)
+            self.folder.keep(record, self.crew.scratch)
+            return Result(job, "rendered", made.outputs, notes=made.notes, renderer=made.renderer, seconds=made.seconds)
+        if not old or old.fingerprint != prepared.record.fingerprint:
+            return Result(job, "stale")
+        record = replace(prepared.record, outputs=old.outputs, files=old.files)
+        if record != old and not self.settings.verify:  # so that the shortcut holds next time
+            self.folder.keep(record, self.crew.scratch)
+        return Result(job, "cached", old.outputs)
+
+
+def _without_collisions(jobs: list[Job], folder: OutputFolder) -> list[Job]:
+    """The jobs, with an error on each that would write a file that another writes too."""
+    jobs, writers = list(jobs), dict[str, tuple[int, str]]()
+    for index, job in enumerate(jobs):
+        for name in job.files:
+            real = os.path.realpath(folder.real / name)
+            first, first_name = writers.setdefault(real if sys.platform == "linux" else real.casefold(), (index, name))
+            if first == index:
+                continue
+            for one, other, file in ((index, first, name), (first, index, first_name)):
+                message = f"{quoted(file)} would also be written by {jobs[other].title}; give one another output"
+                jobs[one] = replace(jobs[one], error=jobs[one].error or InputError(message))
+    return jobs

@@ -1,0 +1,182 @@
+"""What a worker process does. Everything that reads a scene is here, since reading can hang or crash too."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+
+from vfxrender.batch.fingerprints import HashedFiles, file_digest, fingerprint, portable, shortcut
+from vfxrender.batch.folder import OutputFolder
+from vfxrender.batch.jobs import Entry, Job, Output, Settings
+from vfxrender.batch.messages import Made, Prepared
+from vfxrender.batch.records import Record
+from vfxrender.encode.files import writing
+from vfxrender.errors import InputError, Problem, VfxError, Where, WorkError
+from vfxrender.files import Files
+from vfxrender.job.plan import Target, plan
+from vfxrender.job.run import run
+from vfxrender.scene.document import Document
+from vfxrender.scene.model import SCENE, Scene
+from vfxrender.scene.overrides import Override, merged_scenes, parse_override
+from vfxrender.values.kinds import Reading
+from vfxrender.values.nodes import Mapping, Scalar, Sequence, canonical
+from vfxrender.version import __version__
+
+Progress = Callable[[int, int], None]
+_DECIDE_OUTPUTS = ("duration", "fps", "size", "loop", "output")
+
+
+def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[Job], tuple[Path, ...]]:
+    """The entry's jobs with the files that they will write, found without loading a model; and what was read."""
+    files = Files(settings.roots)
+    try:
+        document = _document(entry, files)
+        variants: tuple[str | None, ...] = tuple(document.variants()) or (None,)
+    except VfxError as error:
+        return [Job(entry, error=error)], tuple(files.asked)
+    jobs = []
+    for variant in variants:
+        try:
+            try:
+                _, names = _plan(
+                    _sketch(document, _overrides(document, entry, variant, settings), variant), entry, settings
+                )
+            except InputError:  # the whole scene then gives every problem at once
+                _, names = _plan(
+                    document.scene(_overrides(document, entry, variant, settings), variant), entry, settings
+                )
+            jobs.append(Job(entry, variant, variants, names))
+        except VfxError as error:
+            jobs.append(Job(entry, variant, variants, error=error))
+    return jobs, tuple(files.asked)
+
+
+def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progress: Progress) -> Prepared:
+    """Reads the job and, unless its fingerprint is `known`, renders it into `stage` or packs it for a cluster."""
+    files = HashedFiles(settings.roots)
+    try:
+        scene, targets, record = _read(job, settings, files)
+        prepared = Prepared(tuple(files.asked), record)
+        if record.fingerprint == known or settings.verify:
+            return prepared
+        relative = [replace(target, path=Path(_name(target.path, settings))) for target in targets]
+        if settings.scheduler:
+            return prepared._replace(parcel=pickle.dumps((scene, relative)))
+        return prepared._replace(made=_render(scene, relative, stage, settings.device, progress))
+    except VfxError as error:
+        return Prepared(tuple(files.asked), error=error)
+
+
+def render_parcel(parcel: bytes, stage: Path, device: str, progress: Progress) -> Made:
+    """On a cluster's worker. The scene holds its meshes, images and effects, so nothing is read from disk."""
+    scene, targets = pickle.loads(parcel)
+    return _render(scene, targets, stage, device, progress)
+
+
+def _document(entry: Entry, files: Files) -> Document:
+    if not entry.layers:
+        return replace(Document.open(entry.path, files), name=entry.stem)
+    layers = [Document.of(layer, entry.stem, files, []) for layer in entry.layers]
+    problems = tuple(problem for layer in layers for problem in layer.problems)
+    return Document(reduce(merged_scenes, (layer.root for layer in layers)), entry.stem, files, problems)
+
+
+def _overrides(document: Document, entry: Entry, variant: str | None, settings: Settings) -> list[Override]:
+    changes = []
+    if entry.each:  # "./" keeps a file called `box` or `~x` a file; first, so that --set can reach into it
+        path = Scalar(os.path.join(".", entry.each.file), Where(f"--each {entry.each.key}"), plain=False)
+        changes.append(Override(entry.each.key, path))
+    changes += map(parse_override, settings.sets)
+    if settings.quality is not None:
+        changes.append(Override("quality", Scalar(settings.quality, Where("--quality"))))
+    if entry.extension:
+        changes.append(Override("output", _clip_and_poster(document.resolved(changes, variant), entry.extension)))
+    return changes
+
+
+def _clip_and_poster(root: Mapping, extension: str) -> Sequence:
+    """If the scene has an output of that format, the clip keeps its size, rate and budget."""
+    given, kept, where = root.get("output"), Mapping((), root.where), root.where
+    for output in given.items if isinstance(given, Sequence) else (given,):
+        path = output.get("path") if isinstance(output, Mapping) else None
+        if isinstance(output, Mapping) and isinstance(path, Scalar) and path.text.lower().endswith(extension):
+            kept = output
+            break
+
+    def named(suffix: str, keys: set[str]) -> Mapping:
+        entries = (entry for entry in kept.entries if canonical(entry[0].text) in keys)
+        return Mapping(((Scalar("path", where), Scalar("{name}" + suffix, where)), *entries), where)
+
+    clip = named(extension, kept.keys() - {"path"})
+    return Sequence((clip,) if extension == ".png" else (clip, named(".png", {"size"})), where)
+
+
+def _sketch(document: Document, overrides: list[Override], variant: str | None) -> Scene:
+    """A scene with only the keys that decide which files it becomes."""
+    root, reading = document.resolved(overrides, variant), Reading(document.files)
+    keys = Mapping(tuple(entry for entry in root.entries if canonical(entry[0].text) in _DECIDE_OUTPUTS), root.where)
+    scene = SCENE.read(keys, "the scene", reading)
+    if reading.problems:
+        raise InputError(reading.problems)
+    return replace(scene, name=document.name, variant=variant)
+
+
+def _name(path: Path, settings: Settings) -> str:
+    return Path(os.path.relpath(path, settings.out_dir)).as_posix()
+
+
+def _plan(scene: Scene, entry: Entry, settings: Settings) -> tuple[list[Target], tuple[str, ...]]:
+    folder, targets, names = OutputFolder(settings.out_dir), plan(scene, settings.out_dir / entry.place), []
+    for target in targets:
+        try:
+            for path in target.files():
+                names.append(_name(path, settings))
+                folder.locate(names[-1])
+        except InputError as error:
+            raise InputError(error.located(target.where)) from None
+    return targets, tuple(names)
+
+
+def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list[Target], Record]:
+    document = _document(job.entry, files)
+    overrides = _overrides(document, job.entry, job.variant, settings)
+    scene_files = len(files.asked)
+    scene = document.scene(overrides, job.variant)
+    targets, names = _plan(scene, job.entry, settings)
+    if names != job.files or (tuple(document.variants()) or (None,)) != job.variants:
+        raise WorkError("its outputs changed while the batch ran; run it again")
+    asked, folder = list(files.asked), job.entry.path.parent
+    used = [use.effect for item in scene.objects.values() for use in item.effects]
+    effects = tuple(sorted({effect.name for effect in used if effect.is_builtin}))
+    whole = fingerprint(job, document.resolved(overrides, job.variant), asked[scene_files:], effects, files)
+    inputs = portable(asked, folder)
+    files.states |= {folder / name: files.state(path) for name, path in (inputs or {}).items()}
+    quick = None if inputs is None else shortcut(job, inputs, effects, settings, files)
+    record = Record(__version__, job.entry.name, job.variant, job.variants, whole, quick, tuple(inputs or ()), effects)
+    return scene, targets, record
+
+
+def _render(scene: Scene, targets: list[Target], stage: Path, device: str, progress: Progress) -> Made:
+    """The targets' paths are relative to the output folder, which `stage` stands in for."""
+
+    def unstaged(text: str) -> str:
+        return text.replace(f"{stage}{os.sep}", "")
+
+    staged, began = [replace(target, path=stage / target.path) for target in targets], time.perf_counter()
+    try:
+        report = run(scene, staged, device=device, jobs=1, progress=progress)
+    except VfxError as error:
+        raise type(error)(Problem(unstaged(problem.message), problem.where) for problem in error.problems) from None
+    outputs = tuple(
+        Output(made.path.relative_to(stage).as_posix(), made.bytes, made.frames, made.width, made.height)
+        for made in report.outputs
+    )
+    with writing(stage):
+        hashes = tuple(file_digest(path) for target in staged for path in target.files())
+    notes = tuple(dict.fromkeys((*map(str, scene.warnings), *map(unstaged, report.notes))))
+    return Made(outputs, hashes, notes, report.renderer, time.perf_counter() - began)
