@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from vfxrender import limits
 from vfxrender.errors import Where
+from vfxrender.geometry.fonts import missing_characters, named_characters
 from vfxrender.scene.model import Scene
 from vfxrender.scene.motion import check_motion
 from vfxrender.scene.picture import Caption
@@ -31,8 +32,7 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
     check_motion(scene, timelines, reading)
     check_workload(scene, reading)
     for caption in scene.captions:
-        with reading.noting(caption.where):
-            _check_caption(caption, reading)
+        _check_caption(caption, reading)
 
 
 def _timelines(scene: Scene, root: Mapping, reading: Reading) -> list[Timeline]:
@@ -63,3 +63,6 @@ def _check_caption(caption: Caption, reading: Reading) -> None:
     if reading.duration and reading.trusts(caption.where, "start", "end") and caption.end <= caption.start:
         times = f"starts at {caption.start:g} s and ends at {caption.end:g} s"
         reading.refuse(f"this caption {times}, so it never shows; give it a later end", caption.where)
+    if reading.trusts(caption.where, "font") and (missing := missing_characters(caption.font, caption.text)):
+        font = "its font" if caption.font else "the default font"
+        reading.refuse(f"{font} lacks {named_characters(missing)}; give the caption a font that has it", caption.where)
