@@ -87,7 +87,9 @@ def creased(mesh: Mesh, place: Ints | None = None, groups: Ints | None = None) -
         weights[rows] = corner_angles(scaled, faces) * np.linalg.norm(areas, axis=1, keepdims=True)
     corners = mesh.faces.ravel()
     fans = _fans(place.astype(np.int32)[mesh.faces], directions, groups)
-    summed = np.stack([np.bincount(fans, (weights * axis[:, None]).ravel()) for axis in directions.T], axis=1)
+    summed = np.stack(
+        [np.bincount(fans, (weights * axis[:, None]).ravel()) for axis in directions.T], axis=1, dtype=float
+    )
     first, vertices = distinct(corners, np.where(keep[corners], 0, fans))
     split = picked(mesh, corners[first], vertices.reshape(-1, 3))
     made = _or_up(unit(summed[fans[first]]).astype("f4"))

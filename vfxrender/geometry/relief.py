@@ -108,7 +108,7 @@ def _without_repeats(ring: Floats) -> Floats:
 
 
 def _cap(rings: list[Floats]) -> tuple[Floats, Ints]:
-    points, ends = np.concatenate(rings), np.cumsum([len(ring) for ring in rings], dtype=np.uint32)
+    points, ends = np.concatenate(rings).astype(np.float64), np.cumsum([len(ring) for ring in rings], dtype=np.uint32)
     faces = mapbox_earcut.triangulate_float64(points, ends)
     if len(faces) // 3 != len(points) + 2 * len(rings) - 4:
         # Earcut skips points that are in line, which would leave a crack once an effect bends the face.

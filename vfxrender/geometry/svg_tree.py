@@ -38,9 +38,7 @@ def prepared(data: bytes, warn: Callable[[str], None]) -> Prepared:
     named = {element.attrib["id"]: element for element in root.iter() if "id" in element.attrib}
     for use in root.iter("use"):
         if not (link := use.get("href", "")).startswith("#") or link[1:] not in named:
-            warn(
-                f"refers to {quoted(link)}, which is left out: it is not a shape in the file, and links are not followed"
-            )
+            warn(f"refers to {quoted(link)}, which is left out: only shapes in the file itself are followed")
             use.tag = "g"
         elif (symbol := named[link[1:]]).get("symbol") and "viewBox" in symbol.attrib:
             _fit_symbol(use, symbol)
@@ -48,7 +46,7 @@ def prepared(data: bytes, warn: Callable[[str], None]) -> Prepared:
     page = _view_box(root)
     if page:
         root.attrib |= {"width": repr(page[2]), "height": repr(page[3]), "x": "0", "y": "0"}
-    return Prepared(tostring(root), page and (page[2], page[3]), gradients)
+    return Prepared(tostring(root), (page[2], page[3]) if page else None, gradients)
 
 
 def _parsed(data: bytes) -> Element:

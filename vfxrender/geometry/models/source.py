@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from typing import TypeVar
@@ -11,7 +12,7 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import InputError, quoted
-from vfxrender.files import Files
+from vfxrender.files import Files, local_path
 from vfxrender.geometry.images import decode_image, image_pixels
 from vfxrender.geometry.material import Image
 
@@ -50,6 +51,19 @@ class Source:
             return self.files.read(path)
         except InputError as error:
             raise self.error(f"needs a {role}: {error}") from None
+
+    def find(self, written: str, folder: Path) -> Path | None:
+        """A path from another computer is often absolute or has backslashes; its file is then looked for here too."""
+        path = self._local(written, folder)
+        return next((place for place in (path, folder / path.name) if self.files.exists(place)), None)
+
+    def texture(self, written: str, folder: Path) -> Image:
+        """Only under `with_images`."""
+        path = self.find(written, folder) or self._local(written, folder)
+        return self.image(path, lambda: (self.companion(path, "texture"), str(path)))
+
+    def _local(self, written: str, folder: Path) -> Path:
+        return local_path(re.sub(r"\\+", "/", written.strip('"')), folder)
 
     def image(self, identity: Hashable, load: Callable[[], tuple[bytes, str]]) -> Image:
         """Only under `with_images`. `load` gives the image's bytes and its name."""

@@ -1,0 +1,79 @@
+"""STL, text and binary. Its normals are only those of its faces, so smooth ones are made between the creases."""
+
+from __future__ import annotations
+
+import io
+import warnings
+
+import numpy as np
+from trimesh.exchange import stl
+
+from vfxrender import limits
+from vfxrender.arrays import Floats
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.models.source import Source
+from vfxrender.geometry.normals import creased, distinct, places
+
+_HEADER, _RECORD = 84, 50  # bytes
+_BLOCK = 1 << 23
+
+
+def read(source: Source) -> Mesh:
+    data = source.data.removeprefix(b"\xef\xbb\xbf")
+    # A binary file may begin with "solid" too, but its count of triangles has a zero byte.
+    is_text = data[:256].lstrip().lower().startswith(b"solid") and b"\0" not in data[:_HEADER]
+    solids = _text(data.lower(), source) if is_text else [_binary(source)]
+    if not sum(map(len, solids)):
+        raise source.error("has no faces")
+    corners = np.concatenate(solids) if len(solids) > 1 else solids[0]
+    source.check_numbers(corners, "vertex position")
+    parts = np.repeat(np.arange(len(solids), dtype=np.int32), [len(solid) for solid in solids])
+    first, vertices = places(corners)
+    if len(solids) > 1:
+        first, vertices = distinct(vertices, parts)
+    normals = np.zeros((len(first), 3), "f4")
+    mesh = Mesh(corners[first].astype(float), vertices.reshape(-1, 3), normals, parts=parts[first])
+    return creased(mesh, np.arange(len(first)))
+
+
+def _binary(source: Source) -> Floats:
+    data = source.data
+    count = int.from_bytes(data[_HEADER - 4 : _HEADER], "little")
+    if len(data) < (size := _HEADER + _RECORD * count):
+        raise source.error(f"is cut off or is not STL: it claims {count:,} triangles and has {len(data):,} bytes")
+    source.check_count(count, limits.MODEL_TRIANGLES, "triangles")
+    return stl.load_stl_binary(io.BytesIO(data[:size])).get("vertices", np.empty((0, 3)))
+
+
+def _text(data: bytes, source: Source) -> list[Floats]:
+    """The corners of each solid. trimesh holds many copies of what it is given, so it is given a block at a time."""
+    source.check_count(data.count(b"endfacet"), limits.MODEL_TRIANGLES, "triangles")
+    if data.rfind(b"endsolid") < data.rfind(b"facet n"):
+        raise source.error('is cut off: it has no "endsolid"')
+    solids, start = [], 0
+    while (end := data.find(b"endsolid", start)) >= 0:
+        blocks = []
+        start = data.find(b"outer", start, end)
+        while 0 <= start < end:
+            stop = data.find(b"endfacet", start + _BLOCK, end)
+            stop = end if stop < 0 else stop
+            blocks.append(_facets(data[start:stop], source))
+            start = stop
+        solids += [np.concatenate(blocks)] if blocks else []
+        start = end + 1
+    return solids
+
+
+def _facets(text: bytes, source: Source) -> Floats:
+    # trimesh logs a traceback for a normal that it cannot read, and they are not needed.
+    solid = b"solid\n" + text.replace(b"normal", b"").replace(b"\r", b"\n") + b"\nendsolid"
+    try:
+        with warnings.catch_warnings(action="error"):
+            corners = (
+                stl.load_stl_ascii(io.BytesIO(solid)).get("vertices", np.empty((0, 3))) if text.isascii() else None
+            )
+    except (ValueError, DeprecationWarning):
+        corners = None
+    if corners is None or len(corners) != 3 * text.count(b"endloop"):
+        raise source.error("is damaged: a facet does not have three vertices of three numbers")
+    return corners
