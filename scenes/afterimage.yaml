@@ -4,7 +4,7 @@ duration: 3
 background: {top: "#120a24", bottom: "#35164f"}
 ground: false
 bloom: 0.5
-camera: {elevation: 12, orbit: -12}
+camera: {elevation: 12, orbit: -12, zoom: 1.15}
 objects:
   word:
     mesh: {text: ECHO, depth: 0.22}

@@ -4,7 +4,7 @@ duration: 6
 loop: pingpong
 poster: 11%
 background: {top: "#2b3a8f", bottom: "#7d8ff5"}
-camera: {orbit: -14, elevation: 10, frame: start}
+camera: {orbit: -14, elevation: 10, zoom: 1.12}
 objects:
   page:
     mesh: assets/dashboard.png

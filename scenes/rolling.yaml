@@ -4,8 +4,8 @@ duration: 5
 background: sky
 lights: sunset
 ground: false
-fog: {start: 7, end: 60}
-camera: {position: [0.8, 3.1, 7.6], target: [0, 1.55, 0], fov: 38}
+fog: {start: 8, end: 110}
+camera: {position: [0.8, 3, 7.4], target: [0, 1.95, 0], fov: 38}
 objects:
   ball:
     mesh: sphere
@@ -15,8 +15,8 @@ objects:
     material: {texture: assets/stripes.png, roughness: 0.3}
   hills:
     mesh: plane
-    scale: 100
-    tessellation: {level: 32, min_level: 4, near: 10, far: 50}
+    scale: 220
+    tessellation: {level: 32, min_level: 6, near: 12, far: 60}
     effects:
       - displace: {height: 1.7, feature_size: 6, speed: 0}
-      - grass: {density: 230, height: 0.45, colliders: [ball], recovery: 3, near: 7, far: 36}
+      - grass: {density: 230, height: 0.45, colliders: [ball], recovery: 3, near: 7, far: 44}

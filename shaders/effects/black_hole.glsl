@@ -15,7 +15,7 @@ params:
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the disc; 0 draws no hole.}
   color: {type: color, default: "#ff8a2b", doc: The disc's colour.}
   radius: {type: float, default: auto, min: 0, doc: Of the black core. By default an eighth of the object's size.}
-props: [plane]
+props: [disc]
 example:
   loop: true
   objects:

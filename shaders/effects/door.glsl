@@ -12,7 +12,7 @@ params:
   direction: {type: direction, default: [0, 1, 0], doc: The way that the object leaves.}
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the portal and of the cut rim; 0 draws neither.}
   color: {type: color, default: "#2ac8ff", doc: The portal's colour.}
-props: [plane, cylinder]
+props: [disc, cylinder]
 example:
   loop: true
   objects:

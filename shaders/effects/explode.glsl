@@ -5,8 +5,8 @@ space: world
 detail: 10
 params:
   progress: {type: float, default: {from: 0, to: 1, start: 12%, end: 92%, ease: [0.25, 0.1, 0.6, 1]}, min: 0, max: 1, doc: How far the pieces have gone.}
-  distance: {type: float, default: auto, doc: How far the fastest piece flies. By default about half the object's size.}
-  gravity: {type: float, default: auto, doc: "How far the pieces have fallen at the end. By default a quarter of the object's size, or 0 for parts."}
+  distance: {type: float, default: auto, doc: How far the fastest piece flies. By default two fifths of the object's size.}
+  gravity: {type: float, default: auto, doc: "How far the pieces have fallen at the end. By default a fifth of the object's size, or 0 for parts."}
   spin: {type: float, default: auto, doc: "The most degrees that a piece tumbles. By default 720, or 0 for parts."}
   shrink: {type: float, default: auto, min: 0, max: 1, doc: "How much of its size a piece has lost at the end. By default 1, or 0 for parts."}
   pieces: {type: choice, choices: [triangles, parts], default: triangles, doc: "Parts are a model's nodes or groups, or else its connected pieces."}
@@ -21,8 +21,8 @@ const int PARTS = 1;
 
 void derive(inout Params params) {
     float loose = params.pieces == PARTS ? 0.0 : 1.0;
-    if (params.distance_auto) params.distance = 0.45 * object.size;
-    if (params.gravity_auto) params.gravity = 0.25 * object.size * loose;
+    if (params.distance_auto) params.distance = 0.4 * object.size;
+    if (params.gravity_auto) params.gravity = 0.2 * object.size * loose;
     if (params.spin_auto) params.spin = 720.0 * loose;
     if (params.shrink_auto) params.shrink = loose;
 }
@@ -44,7 +44,7 @@ void triangle(inout Triangle face, Params params) {
     vec3 moved = pivot + flight * params.distance * burst - vec3(0, params.gravity * p * p, 0);
     vec3 axis = unit(chance.xyz - 0.5);
     float turn = radians(params.spin) * p * mix(0.3, 1.0, fract(chance.x * 37.0));
-    float scale = 1.0 - params.shrink * pow(p, mix(1.5, 5.0, fract(chance.y * 37.0)));
+    float scale = 1.0 - params.shrink * pow(p, mix(2.0, 7.0, fract(chance.y * 37.0)));
     face.a.position = moved + turned(face.a.position - pivot, axis, turn) * scale;
     face.b.position = moved + turned(face.b.position - pivot, axis, turn) * scale;
     face.c.position = moved + turned(face.c.position - pivot, axis, turn) * scale;

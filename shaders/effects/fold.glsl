@@ -26,23 +26,23 @@ void derive(inout Params params) {
     params.direction = unit(params.direction);
     float middle = dot(object.rest.center, params.direction);
     if (params.crease_auto) params.crease = abs(middle) < 0.45 * thickness(params.direction) ? 0.0 : middle;
-    if (params.radius_auto) params.radius = 0.003 * object.rest.size + 0.52 * thickness(front_of(params.direction));
+    if (params.radius_auto) params.radius = 0.0015 * object.rest.size + 0.52 * thickness(front_of(params.direction));
     // Even the sharpest fold leaves a gap, or the layers would flicker through each other.
     params.radius = max(params.radius, 2e-4 * object.rest.size);
 }
 
-// The height of the layers that earlier folds have laid flat. The next fold must go round all of them.
+// How high earlier folds have stacked the sheet: positive on the side that turns, negative where that comes down.
 float measure(Point point, Params params) {
-    vec3 front = front_of(params.direction);
+    vec3 front = front_of(params.direction) * (params.angle < 0.0 ? -1.0 : 1.0);
     float height = dot(point.position - object.rest.center, front);
-    bool layer = abs(dot(point.normal, front)) > 0.99 && abs(height) < 0.08 * object.rest.size;
-    return layer && is_sheet() ? height : 0.0;
+    bool layer = is_sheet() && abs(dot(point.normal, front)) > 0.99 && height > 0.0 && height < 0.08 * object.rest.size;
+    return !layer ? 0.0 : params.double || dot(point.position, params.direction) < params.crease ? height : -height;
 }
 
 void cut(Point point, inout Cuts cuts, Params params) {
     float width = PI * params.radius;
     cuts.value = dot(point.position, params.direction);
-    cuts.count = params.angle == 0.0 ? 0 : params.radius > 0.02 * object.rest.size ? 25 : 9;
+    cuts.count = params.angle == 0.0 ? 0 : int(clamp(130.0 * sqrt(params.radius / object.rest.size), 3.0, 25.0));
     cuts.first = params.crease - 0.5 * width;
     cuts.spacing = width / float(max(cuts.count - 1, 1));
 }
@@ -57,7 +57,9 @@ void deform(inout Point point, Params params) {
     if (past <= 0.0 || params.angle == 0.0) return;
 
     float curved = min(past, band), turn = radians(params.angle) * curved / band;
-    float height = dot(point.position - object.rest.center, front) - (params.angle > 0.0 ? measured.y : measured.x);
+    // The hinge is high enough for the flap to go round its own layers, and to come down on top of the others.
+    float own = max(measured.y, 0.0), hinge = max(own, 0.5 * (own - measured.x));
+    float height = dot(point.position - object.rest.center, front) - hinge * sign(params.angle);
     vec2 heading = vec2(cos(turn), sin(turn));
     vec2 now = curved * arc(turn) + (past - curved) * heading + height * vec2(-heading.y, heading.x);
     point.position += outward * (now.x - past) + front * (now.y - height);

@@ -54,7 +54,15 @@ float gust(vec3 position, Params params) {
     return square(0.5 + 0.5 * slow) * 0.75 + 0.25 * (0.5 + 0.5 * quick);
 }
 
-vec3 tip_shade(float patches, Params params) { return params.tip_color * mix(vec3(0.55, 0.68, 0.6), vec3(1.3, 1.16, 1.1), patches); }
+vec3 tip_shade(float patches, Params params) { return params.tip_color * mix(vec3(0.36, 0.55, 0.5), vec3(1.5, 1.2, 1.15), patches); }
+
+// 0 at `near` and 1 at `far`.
+float beyond(vec3 position, Params params) { return (distance(position, camera.position) - params.near) / (params.far - params.near); }
+
+// The colour of the grass from too far away to see its blades.
+vec3 meadow(float patches, float away, Params params) {
+    return mix(params.root_color, tip_shade(patches, params), mix(0.2, 0.62, smoothstep(0.1, 0.7, away)));
+}
 
 void shade(inout Surface surface, Params params) {
     if (params.density <= 0.0) return;
@@ -62,12 +70,10 @@ void shade(inout Surface surface, Params params) {
         surface.color = 0.7 * params.root_color;
         surface.roughness = 1.0;
     }
-    float beyond = (distance(surface.position, camera.position) - params.near) / (params.far - params.near);
-    float share = smoothstep(0.0, 0.6, beyond);
+    float away = beyond(surface.position, params), share = smoothstep(0.0, 0.5, away);
     // Where the camera's pixels are wider than the patches, they blend.
     float patches = mix(patchiness(anchored(surface.rest), params), 0.5, sat(pixel_size(surface.position) / params.height));
-    vec3 meadow = mix(params.root_color, tip_shade(patches, params), mix(0.25, 0.78, smoothstep(0.2, 0.9, beyond)));
-    surface.color = mix(surface.color, meadow, share);
+    surface.color = mix(surface.color, meadow(patches, away, params), share);
     surface.roughness = mix(surface.roughness, 1.0, share);
     surface.metallic *= 1.0 - share;
     surface.translucency = 0.45 * share;
@@ -120,7 +126,10 @@ void grow(Root root, Params params) {
     float patches = patchiness(root.anchor, params);
     vec4 clump = random(ivec3(floor(root.anchor / max(params.height, 1e-20) * 2.2 + 1.2 * more.xyz)));
     float height = params.height * root.scale * (0.5 + 0.45 * own.x + 0.25 * clump.x + 0.3 * (1.0 - patches));
-    float half_width = 0.5 * params.width * root.widen * root.scale * (0.8 + 0.4 * own.y);
+    // Toward `far` the last blades sink into the ground and take on its look, so the field has no edge.
+    float away = beyond(root.position, params), blended = smoothstep(0.15, 0.8, away), sunk = ramp(1.05, 0.35, away);
+    height *= sunk;
+    float half_width = 0.5 * params.width * root.widen * root.scale * sqrt(sunk) * (0.8 + 0.4 * own.y);
 
     float facing = TAU * (clump.y + 0.8 * own.z);
     vec3 up = root.normal, ahead = root.tangent * cos(facing) + cross(up, root.tangent) * sin(facing), side = cross(up, ahead);
@@ -135,16 +144,19 @@ void grow(Root root, Params params) {
     arch *= (1.0 - push.w) / sqrt(1.0 + dot(arch, arch) / 7.0);
     vec3 laid = unit(push.xyz + 0.35 * ahead * (1.0 - 0.6 * push.w)) * push.w * (1.36 + 0.14 * more.y);
 
-    vec3 top = tip_shade(patches, params) * (0.72 + 0.36 * own.w + 0.2 * clump.w);
+    vec3 top = tip_shade(patches, params) * (0.6 + 0.5 * own.w + 0.3 * clump.w);
+    // A blade that a gust bends over shows its paler side to the sky, which is how wind is seen from afar.
+    top *= 1.0 + min(params.wind, 1.0) * (0.9 * blown - 0.3) * (1.0 - push.w);
     vec3 position = root.position, heading = up;
     for (int i = 0; i <= params.segments; i++) {
         float along = float(i) / float(params.segments);
         vec3 face = unit(cross(side, heading));
         face = dot(face, toward_camera(position)) < 0.0 ? -face : face;
-        Surface surface = plain_surface(position, unit(0.6 * face + up), mix(params.root_color, top, along * (0.4 + 0.6 * along)));
-        surface.occlusion = mix(0.3, 1.0, sat(along * 1.3 + 0.15 * (root.widen - 1.0)));
-        surface.roughness = 0.52;
-        surface.translucency = 0.85 * along;
+        vec3 color = mix(mix(params.root_color, top, along * (0.4 + 0.6 * along)), meadow(patches, away, params), blended);
+        Surface surface = plain_surface(position, unit(0.8 * (1.0 - blended) * face + up), color);
+        surface.occlusion = mix(0.12, 1.0, sat(along * (0.4 + 0.7 * along) + blended));
+        surface.roughness = 0.55 + 0.45 * max(blended, 0.6 * push.w);
+        surface.translucency = mix(0.85 * along, 0.45, blended);
         if (i == params.segments) {
             tip(surface);
             break;

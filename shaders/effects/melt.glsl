@@ -17,7 +17,7 @@ void deform(inout Point point, Params params) {
     float height = point.position.y - bounds.low.y;
     vec2 out_ = (point.position.xz - bounds.center.xz) / size;
     // It sinks unevenly, the outside first. What would pass through the floor runs out into the puddle.
-    float eager = noise(out_ * 3.5 + 4.0) + 0.9 * length(out_);
+    float eager = noise(out_ * 3.5 + 4.0) + 2.6 * dot(out_, out_);
     float sunk = tall * (1.2 * p * p * (2.0 - p) + 0.9 * p * (1.0 - p) * eager * height / tall);
     float left = height - sunk, knee = 0.22 * tall * min(3.0 * p, 1.0) * (1.0 - 0.8 * p);
     float standing = 0.5 * (left + sqrt(left * left + knee * knee)), melted = (standing - left) / tall;
@@ -26,9 +26,13 @@ void deform(inout Point point, Params params) {
     point.position.y = bounds.low.y + standing + depth * (1.0 - exp(-5.0 * height / tall)) * sat(melted * 4.0);
 
     vec2 way = out_ / sqrt(dot(out_, out_) + 0.03);
-    float lobes = 0.55 + 0.9 * noise(way * 1.9 + 9.0);
-    vec2 run = way * 0.42 * lobes * params.spread - 0.3 * out_;
-    point.position.xz += size * run * (1.0 - exp(-1.8 * melted));
+    float lobes = 0.7 + 0.6 * noise(way * 1.9 + 9.0);
+    vec2 run = way * 0.62 * lobes * params.spread - 0.75 * out_;
+    // What still stands slumps: its foot swells, its shoulders draw in, and drips run down it.
+    float up = standing / tall, soft = sqrt(p) * (1.0 - p);
+    float drips = noise(vec3(out_.x * 9.0, height / size * 1.3 + 2.5 * p, out_.y * 9.0)) - 0.5;
+    vec2 slump = out_ * (0.9 * exp(-3.5 * up) - 0.75 * pow(height / tall, 4.0) * sat(4.0 * up)) + 0.17 * way * drips;
+    point.position.xz += size * (run * (1.0 - exp(-1.8 * melted)) + slump * soft * min(4.0 * p, 1.0));
     point.data.x = sat(3.0 * melted + p);
 }
 

@@ -74,7 +74,7 @@ vec2 shadow(int first, int count, vec3 position, vec3 normal, vec3 toward, float
     }
     radius = min(radius + spread * found.x / max(found.y, 1e-6), widest);
 #endif
-    float blocked = 0.0, softness = 2.0 / (radius + texel);
+    float blocked = 0.0, softness = 1.0 / (0.2 * radius + 0.5 * texel);
     for (int i = 0; i < FILTER_TAPS; i++) {
         float share = (float(i) + chance) / float(FILTER_TAPS);
         // More samples near the middle than an even disc has: the edge then fades out like a real source's.

@@ -33,8 +33,9 @@ uniform vec3 softbox_color[SOFTBOXES];
 
 vec3 reflected(vec3 direction, float roughness) {
     float sharpness = 1.0 / (0.05 + 1.9 * roughness * roughness);
-    vec3 sky = mix(dome[1], dome[0], sat(0.5 + (direction.y - 0.35) * min(sharpness, 1.4)));
-    vec3 floor_ = dome[2] * mix(0.4, 1.3, sat(0.5 - (direction.y + 0.3) * min(sharpness, 1.6)));
+    // The dome is brightest behind the objects, where the backdrop is, and the floor darkest in their shadow.
+    vec3 sky = mix(dome[1] * (1.0 - 0.55 * direction.z), dome[0], sat(0.5 + (direction.y - 0.45) * min(sharpness, 1.3)));
+    vec3 floor_ = dome[2] * mix(0.3, 1.5 - 0.35 * direction.z, sat(0.5 + (direction.y + 0.7) * min(sharpness, 1.5)));
     vec3 light = mix(floor_, sky, smoothstep(-1.0, 1.0, direction.y * sharpness));
     for (int i = 0; i < SOFTBOXES; i++) {
         vec3 d = softbox_from_world[i] * direction;

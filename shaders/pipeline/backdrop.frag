@@ -23,17 +23,18 @@ vec3 sky(vec3 ray) {
     vec3 color = mix(backdrop_bottom, sky_middle, 1.0 - exp(-up * 11.0));
     color = mix(color, backdrop_top, smoothstep(0.04, 0.55, up));
     float angle = sqrt(2.0 - 2.0 * min(dot(ray, sky_sun), 1.0));
-    color += sky_sun_color * (0.16 * pow(near_sun, 10.0) * exp(-up * 3.0) + 0.5 * exp(-angle * 9.0));
+    color += sky_sun_color * (0.3 * pow(near_sun, 24.0) * exp(-up * 4.0) + 0.7 * exp(-angle * 7.0));
+    color += sqrt(sky_sun_color) * (1.6 * exp(-angle * 22.0));
 
-    vec2 overhead = ray.xz / (up + 0.12);
-    float cover = cloud(overhead * vec2(0.8, 1.3) + 3.0) * smoothstep(0.01, 0.12, ray.y) * 0.85;
+    vec2 overhead = ray.xz / (up + 0.16);
+    float cover = cloud(overhead * vec2(1.1, 1.0) + 3.0) * smoothstep(0.01, 0.12, ray.y) * 0.85;
     color = mix(color, sky_cloud + sky_sun_color * 0.55 * pow(near_sun, 14.0), cover);
 
     vec3 cell = ray * 90.0;
     vec4 star = random(ivec3(floor(cell)));
     float spark = ramp(0.16, 0.0, distance(fract(cell), 0.2 + 0.6 * star.xyz)) * pow(star.w, 7.0);
     color += sky_stars * spark * (1.0 - cover) * smoothstep(0.0, 0.15, ray.y);
-    color += sky_sun_color * 12.0 * ramp(0.026, 0.019, angle) * (1.0 - 0.9 * cover) * smoothstep(-0.004, 0.004, ray.y);
+    color += sky_sun_color * 25.0 * ramp(0.024, 0.012, angle) * (1.0 - 0.9 * cover) * smoothstep(-0.004, 0.004, ray.y);
     return shouldered(color * (1.0 - 0.3 * smoothstep(0.0, 0.6, -ray.y)), 0.8);
 }
 #endif

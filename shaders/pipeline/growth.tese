@@ -34,6 +34,6 @@ void main() {
         s.at.uv,
         random(ivec3(cell.tag.x, index, 2)),
         scale,
-        min(pow(max(share, 1e-4), -0.6), 7.0)
+        min(pow(max(share, 1e-4), -0.45), 4.0)
     );
 }

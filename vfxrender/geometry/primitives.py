@@ -83,6 +83,11 @@ def cone() -> Mesh:
     return _whole([_lathe(np.linspace(0.5, 0, 17), np.linspace(-0.5, 0.5, 17), 2, 1), _cap(-1)])
 
 
+def disc() -> Mesh:
+    rim = _lathe(np.array([0.5, 0]), np.zeros(2), 0, 1)
+    return replace(rim, uvs=rim.positions[:, [0, 2]] * [1, -1] + 0.5)
+
+
 def torus() -> Mesh:
     turn = np.linspace(-np.pi, np.pi, 29)
     return _lathe(0.35 + 0.15 * np.cos(turn), 0.15 * np.sin(turn), np.cos(turn), np.sin(turn))
@@ -108,3 +113,5 @@ def knot() -> Mesh:
 PRIMITIVES: dict[str, Callable[[], Mesh]] = {
     shape.__name__: shape for shape in (box, sphere, cylinder, cone, torus, knot, plane)
 }
+PROPS = PRIMITIVES | {"disc": disc}
+"""The shapes that an effect can place."""

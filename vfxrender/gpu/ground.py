@@ -42,7 +42,7 @@ class GroundShade:
         self.contact = color_target(device, (_UNDERSIDE, _UNDERSIDE))
         self.raw, self.soft = color_target(device, self.small), color_target(device, self.small)
         self.weigh, self.soften = ScreenPass(device, "contact.frag"), ScreenPass(device, "soften.frag")
-        self.shade = ScreenPass(device, "ground.frag", defines | {"SEARCH_TAPS": 10, "FILTER_TAPS": 16})
+        self.shade = ScreenPass(device, "ground.frag", defines | {"SEARCH_TAPS": 12, "FILTER_TAPS": 16})
 
     def window(self, shot: Shot) -> Window:
         """The pixels that may be shaded."""

@@ -19,7 +19,7 @@ from vfxrender.transforms import facing, rotation
 from vfxrender.values.nodes import Scalar
 
 _AZIMUTH = 26
-_ELEVATION = 17
+_ELEVATION = 18
 _ELEVATION_OVER_FLAT = 36
 _FILL = {"auto": 0.8, "front": 0.94}
 

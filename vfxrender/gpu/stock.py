@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cache
 
-from vfxrender.geometry.primitives import PRIMITIVES
+from vfxrender.geometry.primitives import PROPS
 from vfxrender.gpu.buffers import Buffers
 from vfxrender.gpu.device import Device
 from vfxrender.gpu.looks import Look
@@ -20,7 +20,7 @@ class Stock:
         self.scene, self.device = scene, device
         self.buffers, self.textures = Buffers(device.ctx), Textures(device.ctx)
         self.prober = Prober(device.ctx, self.buffers)
-        self.primitive = cache(lambda name: PRIMITIVES[name]())
+        self.primitive = cache(lambda name: PROPS[name]())
         shared = cache(surface_for)
         self.shapes = {
             name: Shape(item, scene.timeline(), device.programs, shared)

@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from vfxrender.arrays import Floats
 from vfxrender.geometry import seams
 from vfxrender.geometry.curve import SMOOTH_LEVEL
-from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.mesh import Mesh, face_normals
 from vfxrender.geometry.outline import thinned
 from vfxrender.geometry.refine import edge_lengths, split_long_edges, subdivide
 from vfxrender.scene.frame import span
@@ -73,7 +74,7 @@ def surface_for(needs: Needs) -> Surface:
     mesh, scale = needs.mesh, np.array(needs.scale)
     mesh = seams.welded(mesh) if needs.welds else mesh
     mesh = seams.with_part_centers(mesh) if needs.parts else mesh
-    cell = float((mesh.box.extent * scale).max()) / needs.detail if needs.detail else 0
+    cell = _cell(mesh, scale, needs.detail) if needs.detail else 0
 
     if mesh.spline is not None and (needs.level or not (needs.on_cpu or cell)):
         return Surface(mesh, thinned(mesh, _THINNED_FACES), not cell, "tube", needs.level or SMOOTH_LEVEL)
@@ -92,6 +93,13 @@ def surface_for(needs: Needs) -> Surface:
         mesh = split_long_edges(mesh, slack * cell, _REFINED_FACES + len(mesh.faces) // 2, scale)
     probed = thinned(mesh, _THINNED_FACES)
     return Surface(mesh, probed, probed is mesh, "surface")
+
+
+def _cell(mesh: Mesh, scale: Floats, detail: int) -> float:
+    """`detail` cells across, unless a bulky mesh would then have many more cells than both sides of a sheet."""
+    area = np.linalg.norm(face_normals(mesh.positions * scale, mesh.faces), axis=1).sum() / 2
+    size = float((mesh.box.extent * scale).max())
+    return min(max(size, math.sqrt(area / 2)), 2 * size) / detail
 
 
 def _probed(mesh: Mesh, wanted: float, smooth: float) -> tuple[Mesh, int]:

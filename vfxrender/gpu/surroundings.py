@@ -19,10 +19,10 @@ _LUMA = np.array([0.2126, 0.7152, 0.0722])
 def preset_uniforms(preset: Preset) -> Uniforms:
     directions, _ = _texels(32)
     zenith, horizon, floor = np.array(preset.dome)
-    up = directions[..., 1:2]
-    light = np.where(
-        up > 0, horizon + (zenith - horizon) * np.clip(up * 1.4, 0, 1), floor * np.clip(0.4 - 1.45 * up, 0, 1.3)
-    )
+    up, back = directions[..., 1:2], directions[..., 2:]
+    sky = horizon * (1 - 0.55 * back)
+    sky = sky + (zenith - sky) * np.clip(1.3 * up - 0.085, 0, 1)
+    light = np.where(up > 0, sky, floor * (0.3 + (1.2 - 0.35 * back) * np.clip(1.5 * up + 1.55, 0, 1)))
     frames = np.array([facing(np.array(box.toward)) for box in preset.softboxes])
     for box, frame in zip(preset.softboxes, frames, strict=True):
         local = directions @ frame.T
