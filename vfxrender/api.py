@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
 from vfxrender.arrays import Pixels
-from vfxrender.errors import NOWHERE
+from vfxrender.errors import NOWHERE, InputError
 from vfxrender.job.plan import plan
-from vfxrender.job.run import Report, run
+from vfxrender.job.report import Report
+from vfxrender.job.variants import outputs_override, planned_variants
 from vfxrender.scene.document import Document
 from vfxrender.scene.model import Scene
 from vfxrender.scene.picture import Output
 
-Source = str | os.PathLike[str] | Mapping[str, Any]
+File = str | os.PathLike[str]
+Source = File | Mapping[str, Any]
 
 
 def load(path_or_mapping: Source, variant: str | None = None) -> Scene:
@@ -23,12 +25,28 @@ def load(path_or_mapping: Source, variant: str | None = None) -> Scene:
     return Document.open(path_or_mapping).scene(variant=variant)
 
 
-def render(scene: Scene | Source, output: str | os.PathLike[str] | None = None, *, device: str = "auto") -> Report:
-    """Writes `output`, or else the scene's own outputs."""
-    scene = scene if isinstance(scene, Scene) else load(scene)
-    if output is not None:
-        scene = replace(scene, output=(Output(os.fspath(output), None, None, None, None, NOWHERE),))
-    return run(scene, plan(scene), device=device)
+def render(
+    scene: Scene | Source,
+    output: File | Iterable[File] | None = None,
+    *,
+    device: str = "auto",
+    jobs: int | None = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> Report:
+    """Writes `output`, or else the scene's own outputs. A file or mapping with variants renders each of them."""
+    from vfxrender.job.run import run, try_destinations
+
+    given = [output] if isinstance(output, str | os.PathLike) else output or ()
+    paths = [os.fspath(path) for path in given]
+    if jobs is not None and jobs < 1:
+        raise InputError(f"jobs must be 1 or more, not {jobs}")
+    if isinstance(scene, Scene):
+        scene = replace(scene, output=tuple(Output(path, None, None, None, None) for path in paths) or scene.output)
+        planned = [(scene, plan(scene))]
+    else:
+        planned = planned_variants(Document.open(scene), [outputs_override(paths, NOWHERE)] if paths else [])
+    try_destinations([target for _, targets in planned[1:] for target in targets])
+    return Report.of_all([run(one, targets, device=device, jobs=jobs, progress=progress) for one, targets in planned])
 
 
 def frames(scene: Scene | Source, *, device: str = "auto") -> Iterator[Pixels]:

@@ -2,40 +2,92 @@
 
 from __future__ import annotations
 
+import gc
+import os
+import signal
 import sys
+from contextlib import suppress
 from importlib import import_module
-from typing import Annotated
 
-import typer
-
-from vfxrender.errors import VfxError
+from vfxrender.errors import VfxError, one_line
 from vfxrender.version import __version__
 
 COMMANDS = ("render", "check", "sheet", "batch", "compare", "effects", "schema", "new", "doctor")
 """Each is a module beside this one, with a function of the same name."""
 
 
-def _version(asked: bool) -> None:
-    if asked:
-        print(f"vfxrender {__version__}")
-        raise typer.Exit
+class _Stopped(BaseException):
+    """A signal, as an exception, so that encoders are ended and unfinished files removed on the way out."""
 
-
-def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Render shader effects from a YAML scene to MP4 or GIF, with or without a GPU."""
+    def __init__(self, number: int) -> None:
+        self.number = number
 
 
 def main() -> None:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback()(_options)
+    # NumPy's matrices here are tiny, and starting its threads would only take time and cores from the driver.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(20_000)  # imports make many objects and little garbage
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, _stop)
+    try:
+        try:
+            _dispatch()
+        finally:
+            if sys.stdout:
+                sys.stdout.flush()
+    except VfxError as error:
+        _leave(error.status, str(error))
+    except _Stopped as stopped:
+        _leave(128 + stopped.number, f"stopped by {signal.Signals(stopped.number).name}")
+    except MemoryError:
+        _leave(1, "out of memory; try a smaller size, a lower quality or fewer --jobs")
+    except BrokenPipeError:
+        _leave(1, "")
+    except OSError as error:
+        _leave(1, one_line(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)))
+    finally:
+        gc.freeze()  # or the interpreter would search all its objects for cycles once more as it ends
+
+
+def _stop(number: int, _: object) -> None:
+    handling = sys.exception()
+    while handling and not isinstance(handling, _Stopped):
+        handling = handling.__context__
+    if not handling:  # a second Ctrl-C must not cut the clearing up short
+        raise _Stopped(number)
+
+
+def _leave(status: int, message: str) -> None:
+    with suppress(OSError):
+        print(message, file=sys.stderr, end="\n" if message else "", flush=True)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or what could not be written would be tried again at exit
+    sys.exit(status)
+
+
+def _dispatch() -> None:
+    import typer
+
+    def show_version(asked: bool) -> None:
+        if asked:
+            print(f"vfxrender {__version__}")
+            raise typer.Exit
+
+    def options(
+        version: bool = typer.Option(
+            False, "--version", callback=show_version, is_eager=True, help="Show the version."
+        ),
+    ) -> None:
+        """Render shader effects from a YAML scene to MP4 or GIF, with or without a GPU."""
+
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(options)
     for name in [name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS:
         app.command(name)(getattr(import_module(f"vfxrender.cli.{name}"), name))
-    try:
-        app(prog_name="vfxrender")
-    except VfxError as error:
-        print(error, file=sys.stderr)
-        sys.exit(error.status)
+    app(prog_name="vfxrender")

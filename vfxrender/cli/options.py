@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 if TYPE_CHECKING:
     from vfxrender.scene.overrides import Override
+    from vfxrender.values.kinds import Kind
+
+T = TypeVar("T")
 
 Sets = Annotated[list[str] | None, typer.Option("--set", metavar="PATH=VALUE", help="Change one value of the scene.")]
 Quality = Annotated[str | None, typer.Option("--quality", metavar="Q", help="draft, standard or high.")]
@@ -24,3 +27,12 @@ def overrides(sets: list[str] | None, **flags: str | None) -> list[Override]:
 
     changes = [parse_override(text) for text in sets or ()]
     return changes + [Override(key, Scalar(text, Where(f"--{key}"))) for key, text in flags.items() if text is not None]
+
+
+def flag_value(kind: Kind[T], flag: str, text: str | None, duration: float | None = None) -> T | None:
+    """The value of `--flag`, if it is given, read as a scene's would be. A time needs the clip's `duration`."""
+    from vfxrender.errors import Where
+    from vfxrender.values.kinds import Reading
+    from vfxrender.values.nodes import Scalar
+
+    return None if text is None else kind.read(Scalar(text, Where(f"--{flag}")), flag, Reading(duration=duration))

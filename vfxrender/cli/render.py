@@ -2,17 +2,132 @@
 
 from __future__ import annotations
 
+import json
+import re
+from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vfxrender.cli.console import errors_as_json, say
+from vfxrender.cli.options import Device, Json, Quality, Sets, Variant, flag_value, overrides
+from vfxrender.cli.progress import shown_progress
+from vfxrender.errors import InputError, Where, quoted
+from vfxrender.files import Files
+
+if TYPE_CHECKING:
+    from vfxrender.job.plan import Target
+    from vfxrender.job.report import Report
+    from vfxrender.job.variants import Planned
+    from vfxrender.scene.model import Scene
+
+_MOST_JOBS = 256
+
 
 def render(
-    scene: Annotated[Path, typer.Argument(help="The scene file.")],
-    output: Annotated[str | None, typer.Option("--output", "-o", help="In place of the scene's outputs.")] = None,
+    scene: Annotated[Path, typer.Argument(help="The scene file.", readable=False)],
+    output: Annotated[
+        list[str] | None,
+        typer.Option("--output", "-o", metavar="FILE", help="In place of the scene's outputs. May be repeated."),
+    ] = None,
+    size: Annotated[str | None, typer.Option("--size", metavar="S", help="Such as 1280x720 or 1080p.")] = None,
+    fps: Annotated[str | None, typer.Option("--fps", metavar="N", help="Frames a second.")] = None,
+    duration: Annotated[str | None, typer.Option("--duration", metavar="T", help="Seconds.")] = None,
+    quality: Quality = None,
+    sets: Sets = None,
+    at: Annotated[str | None, typer.Option("--at", metavar="T", help="The time of a .png: 1.5, or 50%.")] = None,
+    frames: Annotated[
+        str | None, typer.Option("--frames", metavar="FIRST:LAST", help="Only these frames, counted from 0.")
+    ] = None,
+    max_bytes: Annotated[
+        str | None, typer.Option("--max-bytes", metavar="SIZE", help="The most that each file may take, such as 5MB.")
+    ] = None,
+    device: Device = "auto",
+    variant: Variant = None,
+    jobs: Annotated[
+        str | None, typer.Option("--jobs", metavar="N", help="Processes that draw. By default what suits the machine.")
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Render again whenever an input changes.")] = False,
+    as_json: Json = False,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only warnings and errors.")] = False,
 ) -> None:
-    """Render a scene to a clip or a still."""
-    from vfxrender import api
+    """Render a scene to clips or stills."""
+    from vfxrender.job.plan import plan
+    from vfxrender.job.variants import outputs_override, planned_variants
+    from vfxrender.scene.document import Document
+    from vfxrender.scene.picture import Bytes
+    from vfxrender.values.kinds import Number, Time
 
-    api.render(scene, output)
+    with errors_as_json(as_json):
+        changes = overrides(sets, size=size, fps=fps, duration=duration, quality=quality)
+        changes += [outputs_override(output, Where("-o"))] if output else []
+        span, most = _span(frames), flag_value(Bytes(), "max-bytes", max_bytes)
+        processes = flag_value(Number(1, _MOST_JOBS, whole=True), "jobs", jobs)
+
+    def planner(one: Scene) -> list[Target]:
+        return plan(one, at=flag_value(Time(), "at", at, one.duration), frames=span, max_bytes=most)
+
+    def once(files: Files) -> None:
+        with errors_as_json(as_json):
+            planned = planned_variants(Document.open(scene, files), changes, variant, planner)
+            _warn(planned, at=at is not None, frames=frames is not None)
+            report = _rendered(planned, device, int(processes) if processes else None, quiet)
+        if as_json:
+            print(json.dumps(report.as_json()), flush=True)
+
+    if watch:
+        from vfxrender.cli import watch as watching
+
+        watching.watch(once)
+    once(Files())
+
+
+def _span(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    found = re.fullmatch(r"\s*(\d{1,9})\s*:\s*(\d{1,9})\s*", text)
+    if not found or int(found[1]) > int(found[2]):
+        raise InputError(f"--frames takes FIRST:LAST, in order and counted from 0, such as 0:29, not {quoted(text)}")
+    return int(found[1]), int(found[2])
+
+
+def _warn(planned: list[Planned], *, at: bool, frames: bool) -> None:
+    for warning in dict.fromkeys(warning for scene, _ in planned for warning in scene.warnings):
+        say(warning._replace(message=f"warning: {warning.message}"))
+    stills = [target.is_still for _, targets in planned for target in targets]
+    if at and not any(stills):
+        say("warning: --at picks the time of a still, and no output is one; add -o still.png")
+    if frames and all(stills):
+        say("warning: --frames does not apply to a still; use --at, or put {frame} in the name")
+
+
+def _rendered(planned: list[Planned], device: str, jobs: int | None, quiet: bool) -> Report:
+    from vfxrender.job.run import Report, run, try_destinations
+
+    @cache
+    def name_device(renderer: str) -> None:
+        say(f"drawing on {renderer}")
+
+    try_destinations([target for _, targets in planned[1:] for target in targets])
+    reports = []
+    for scene, targets in planned:
+        label = scene.name if scene.variant is None else f"{scene.name} ({scene.variant})"
+        with nullcontext() if quiet else shown_progress(label) as progress:
+            on_device = None if quiet else name_device
+            reports.append(run(scene, targets, device=device, jobs=jobs, progress=progress, on_device=on_device))
+        for note in reports[-1].notes:
+            say(note)
+        if not quiet:
+            _list_outputs(targets, reports[-1])
+    return Report.of_all(reports)
+
+
+def _list_outputs(targets: list[Target], report: Report) -> None:
+    outputs = iter(report.outputs)
+    for target in targets:
+        files = [next(outputs) for _ in target.names()]
+        frames, length = sum(file.frames for file in files), sum(file.bytes for file in files)
+        amount = f"{length / 1e6:,.2f} MB" if length >= 1e6 else f"{length / 1e3:.1f} kB"
+        say(f"wrote {target.path}: {files[0].width}x{files[0].height}, {frames} frame{'s' * (frames > 1)}, {amount}")

@@ -11,10 +11,11 @@ class Format(NamedTuple):
     video: bool = False  # encoded by ffmpeg; the others are made of pictures
     alpha: bool = True
     crf: bool = False
+    subsampled: bool = False  # 4:2:0
 
 
-MP4 = Format(".mp4", "MP4", video=True, alpha=False, crf=True)
-WEBM = Format(".webm", "WebM", video=True, crf=True)
+MP4 = Format(".mp4", "MP4", video=True, alpha=False, crf=True, subsampled=True)
+WEBM = Format(".webm", "WebM", video=True, crf=True, subsampled=True)
 MOV = Format(".mov", "ProRes", video=True)
 GIF = Format(".gif", "GIF")
 WEBP = Format(".webp", "WebP")

@@ -1,12 +1,18 @@
-"""PNG stills."""
+"""PNG stills, and the one way in which a lossless format can be made smaller."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from io import BytesIO
+from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 from vfxrender.arrays import Pixels
+from vfxrender.encode.changes import words
+from vfxrender.encode.clip import Clip
+from vfxrender.encode.palette import flat_colors
 
 
 def png_bytes(pixels: Pixels, *, alpha: bool | None = None, level: int = 4) -> bytes:
@@ -16,3 +22,27 @@ def png_bytes(pixels: Pixels, *, alpha: bool | None = None, level: int = 4) -> b
     file = BytesIO()
     Image.fromarray(pixels).convert("RGBA" if alpha else "RGB").save(file, "PNG", compress_level=level)
     return file.getvalue()
+
+
+def write_png(clip: Clip, path: Path, loss: float = 0) -> None:
+    (frame,) = coarsened(clip, loss)
+    path.write_bytes(png_bytes(frame, alpha=clip.alpha, level=9))
+
+
+def levels(loss: float) -> int:
+    """Of each channel."""
+    return round(256 / 32**loss)
+
+
+def coarsened(clip: Clip, loss: float) -> Iterator[Pixels]:
+    """The frames with fewer levels in each channel. Flat colours stay exact."""
+    if not loss:
+        yield from clip.frames()
+        return
+    step, flat = 255 / (levels(loss) - 1), flat_colors(clip, 4)
+    table = np.round(np.round(np.arange(256) / step) * step).astype(np.uint8)
+    for frame in clip.frames():
+        coarse = table[frame]
+        for color in flat:
+            words(coarse)[words(frame) == color] = color
+        yield coarse

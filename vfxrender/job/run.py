@@ -2,30 +2,21 @@
 
 from __future__ import annotations
 
-import subprocess
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import NamedTuple
 
+from vfxrender.encode.ffmpeg import executable
+from vfxrender.encode.files import Drafts
+from vfxrender.encode.threads import cores
+from vfxrender.job.crew import Crew
+from vfxrender.job.division import Draft, processes_for, shares_of, takes_of
+from vfxrender.job.drawing import Task, draw
+from vfxrender.job.finishing import finish
 from vfxrender.job.plan import Target
+from vfxrender.job.report import Report, Written
 from vfxrender.scene.model import Scene
 
-
-class Written(NamedTuple):
-    path: Path
-    bytes: int
-    frames: int
-    width: int
-    height: int
-
-
-class Report(NamedTuple):
-    outputs: list[Written]
-    renderer: str
-    triangles: int
-    seconds: float
-    notes: list[str]  # warnings, and what `max_bytes` gave up
+__all__ = ["Report", "Written", "run", "try_destinations"]
 
 
 def run(
@@ -35,22 +26,73 @@ def run(
     device: str = "auto",
     jobs: int | None = 1,
     progress: Callable[[int, int], None] | None = None,
+    on_device: Callable[[str], None] | None = None,
 ) -> Report:
-    """`jobs` None takes what suits the machine. `progress` gets the frames done and the frames in all."""
-    from imageio_ffmpeg import get_ffmpeg_exe
+    """Writes all the targets, or none of them. `jobs` None takes what suits the machine.
 
-    from vfxrender.gpu.renderer import Renderer
+    `progress` gets the frames done and the frames in all, and `on_device` the name of the device that was taken.
+    """
+    began, available = time.perf_counter(), cores()
+    with Drafts() as files, Crew() as crew:
+        drafts = [Draft(target, [files.open(path) for path in target.files()]) for target in targets]
+        takes = takes_of(drafts)
 
-    began, written = time.perf_counter(), []
-    for target in targets:
-        renderer = Renderer(scene, target.size, target.fps, device)
-        target.path.parent.mkdir(parents=True, exist_ok=True)
-        size = "{}x{}".format(*target.size)
-        source = ["-f", "rawvideo", "-pix_fmt", "rgba", "-s", size, "-r", str(target.fps), "-i", "-"]
-        command = [get_ffmpeg_exe(), "-v", "error", "-y", *source, f"file:{target.path.absolute()}"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE) as encoder:
-            assert encoder.stdin is not None
-            for frame in renderer.frames(target.frames):
-                encoder.stdin.write(frame.data)
-        written.append(Written(target.path, target.path.stat().st_size, len(target.frames), *target.size))
-    return Report(written, renderer.device.renderer, renderer.triangles or 0, time.perf_counter() - began, [])
+        def processes(on_cpu: bool) -> list[int]:
+            return [processes_for(scene, take, jobs, available, on_cpu=on_cpu) for take in takes]
+
+        # Those that either kind of device needs start now, and load their modules while this process opens it.
+        crew.hire(min(max(processes(True)), max(processes(False))) - 1, available // max(processes(True)))
+        ffmpeg = executable() if any(target.format.video for target in targets) else ""
+        from vfxrender.gpu.device import open_device
+
+        opened = open_device(device)
+        counts = processes(opened.is_cpu)
+        crew.hire(max(counts) - 1, available // max(counts))
+        if on_device:
+            on_device(opened.renderer)
+
+        shares = [shares_of(take, n, available, on_cpu=opened.is_cpu) for take, n in zip(takes, counts, strict=True)]
+        own, *others = (
+            Task(scene, [each[index] for each in shares if index < len(each)], str(opened.index), ffmpeg)
+            for index in range(max(counts))
+        )
+        crew.assign(others)
+        tally = _Tally(sum(len(take.frames) for take in takes), progress, crew)
+        triangles = draw(own, tally.own_frame)
+        tally.gather(wait=True)
+
+        written, notes = {}, []
+        for take, each in zip(takes, shares, strict=True):
+            stretches = [stretch for share in each for stretch in share.stretches]
+            for draft in take.drafts:
+                written[draft.target], said = finish(scene, take, draft, stretches, ffmpeg)
+                notes += said
+        files.publish()
+    outputs = [file for target in targets for file in written[target]]
+    return Report(outputs, opened.renderer, triangles, time.perf_counter() - began, notes)
+
+
+def try_destinations(targets: Sequence[Target]) -> None:
+    """Raises WorkError if a file could not be written. `run` does this for its own targets."""
+    with Drafts() as files:
+        for target in targets:
+            for path in target.files():
+                files.open(path)
+
+
+class _Tally:
+    def __init__(self, total: int, progress: Callable[[int, int], None] | None, crew: Crew) -> None:
+        self._done, self._total, self._progress, self._crew = 0, total, progress, crew
+
+    def own_frame(self) -> None:
+        self._count()
+        self.gather()
+
+    def gather(self, *, wait: bool = False) -> None:
+        for _ in self._crew.drawn(wait=wait):
+            self._count()
+
+    def _count(self) -> None:
+        self._done += 1
+        if self._progress:
+            self._progress(self._done, self._total)

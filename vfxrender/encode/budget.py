@@ -1,0 +1,98 @@
+"""The best picture that fits in a number of bytes. Quality goes first, then frames and size; never the duration."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from vfxrender.encode.clip import Clip
+from vfxrender.errors import WorkError
+
+_FULL = 0.93  # of the budget: another try could not gain enough to be seen
+_TRIES = 7
+_SLOWEST = 8  # frames a second; below it a clip reads as a slide show
+_STEPS = ((2, 1), (2, 0.84), (2, 0.7), (2, 0.58), (3, 0.5), (3, 0.4), (3, 0.32), (4, 0.25))
+"""One frame in so many is kept, at this share of the width."""
+
+
+class Codec(NamedTuple):
+    write: Callable[[Clip, Path, float], None]  # the number is the loss: 0 is the usual quality and 1 the worst
+    describe: Callable[[float], str]  # a loss, in the format's own terms
+    bearable: float  # the loss past which a smaller or less fluent clip looks better
+
+
+class Fit(NamedTuple):
+    clip: Clip
+    given_up: list[str]
+
+
+def fit(clip: Clip, codec: Codec, path: Path, most: int, name: str) -> Fit:
+    """Writes `path`. Raises WorkError if nothing fits."""
+    trial = path.with_name(f"{path.name}.trial")
+
+    def attempt(version: Clip, loss: float) -> int:
+        codec.write(version, trial, loss)
+        length = trial.stat().st_size
+        if length <= most:  # each try that fits is better than the one before
+            os.replace(trial, path)
+        return length
+
+    if (length := attempt(clip, 0)) <= most:
+        return Fit(clip, [])
+    version, loss, usual = clip, codec.bearable, length
+    length = attempt(clip, loss)
+    smaller = list(_smaller(clip))
+    while length > most and smaller:
+        # Skip the steps that cannot be enough even if the bytes fell as fast as the pixels.
+        enough = _pixels(version) * most / length
+        while _pixels(version := smaller.pop(0)) > 1.3 * enough and smaller:
+            pass
+        length = attempt(version, loss)
+    too_good = 0.0, usual * _pixels(version) / _pixels(clip)
+    if length > most:
+        too_good, loss = (loss, length), 1
+        if (length := attempt(version, loss)) > most:
+            least = f"{version.size[0]}x{version.size[1]} with the worst quality"
+            raise WorkError(
+                f'"{name}" does not fit in {most:,} bytes: even at {least} it takes {length:,};'
+                " raise max_bytes, or shorten or simplify the clip"
+            )
+    loss = _least_loss(lambda loss: attempt(version, loss), too_good, (loss, length), most)
+    given_up = [codec.describe(loss)]
+    given_up += [f"{version.fps:.3g} frames a second in place of {clip.fps:.3g}"] * (version.count != clip.count)
+    given_up += ["{}x{} in place of {}x{}".format(*version.size, *clip.size)] * (version.size != clip.size)
+    return Fit(version, given_up)
+
+
+def _least_loss(
+    attempt: Callable[[float], int], over: tuple[float, float], under: tuple[float, int], most: int
+) -> float:
+    """Between a loss whose file is too large and one whose file fits, each given with its bytes."""
+    for _ in range(_TRIES):
+        if under[1] >= _FULL * most:
+            break
+        # Bytes fall about exponentially with the loss. Staying off the ends keeps a bad guess from stalling the search.
+        share = math.log(most * (1 + _FULL) / 2 / under[1]) / math.log(max(over[1], most) / under[1])
+        loss = under[0] + (over[0] - under[0]) * min(max(share, 0.15), 0.85)
+        if (length := attempt(loss)) <= most:
+            under = loss, length
+        else:
+            over = loss, length
+    return under[0]
+
+
+def _smaller(clip: Clip) -> Iterator[Clip]:
+    seen = {(clip.count, clip.size)}
+    for stride, share in _STEPS:
+        count = math.ceil(clip.count / max(1, min(stride, int(clip.fps / _SLOWEST))))
+        width, height = (min(side, max(2, 2 * round(side * share / 2))) if share < 1 else side for side in clip.size)
+        if (count, (width, height)) not in seen:
+            seen.add((count, (width, height)))
+            yield clip.thinned(count).resized((width, height))
+
+
+def _pixels(clip: Clip) -> int:
+    return clip.count * clip.size[0] * clip.size[1]

@@ -1,0 +1,46 @@
+"""Encoding a clip that has already been drawn, in any format, within a budget if there is one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+
+from vfxrender.encode import apng, gif, png, webp
+from vfxrender.encode.budget import Codec, Fit, fit
+from vfxrender.encode.clip import Clip
+from vfxrender.encode.formats import APNG, GIF, MOV, PNG, WEBP, Format
+from vfxrender.encode.video import Video
+
+
+def _levels(loss: float) -> str:
+    return f"{png.levels(loss)} levels a channel"
+
+
+_PICTURES = {
+    GIF: Codec(gif.write_gif, lambda loss: f"at most {gif.colors(loss)} colours", 0.45),
+    WEBP: Codec(webp.write_webp, lambda loss: f"quality {webp.quality(loss):.0f}", 0.65),
+    APNG: Codec(apng.write_apng, _levels, 0.55),
+    PNG: Codec(png.write_png, _levels, 0.55),
+}
+FASTEST = {GIF: gif.FASTEST, WEBP: webp.FASTEST, APNG: apng.FASTEST}
+
+
+def encode(clip: Clip, how: Format | Video, path: Path, most: int | None, name: str) -> Fit:
+    if isinstance(how, Video):
+        codec = _video(how)
+    else:
+        codec, clip = _PICTURES[how], clip.capped(FASTEST.get(how, clip.fps))
+    if most:
+        return fit(clip, codec, path, most, name)
+    codec.write(clip, path, 0)
+    return Fit(clip, [])
+
+
+def _video(video: Video) -> Codec:
+    def write(clip: Clip, path: Path, loss: float) -> None:
+        replace(video, size=clip.size, fps=clip.fps, loss=loss).write(clip, path)
+
+    def describe(loss: float) -> str:
+        return f"{'quantizer' if video.format == MOV else 'crf'} {replace(video, loss=loss).quantizer:.3g}"
+
+    return Codec(write, describe, 0.75 if video.format == MOV else 0.65)

@@ -1,0 +1,120 @@
+"""One palette for a whole clip, so that what stands still keeps its colours."""
+
+from __future__ import annotations
+
+import heapq
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vfxrender.arrays import Floats, Ints
+from vfxrender.encode.changes import with_changes, words
+from vfxrender.encode.clip import Clip
+
+Words = NDArray[np.uint32]
+_FIRST_SAMPLES = 50_000  # pixels of the first frame
+_LATER_SAMPLES = 200_000  # pixels of all the others, from where they change
+_FRAMES = 400
+_FLAT_SHARE = 0.004  # of one frame's sample
+_GENTLE_WEIGHT = 8  # an error in a gentle gradient shows as a band, and counts this much more
+OPAQUE = 0xFF000000  # the least word of an opaque pixel
+REACH = 8  # pixels to each side, over which a gradient's slope is taken
+_GENTLE = 4  # codes
+
+
+class Sample(NamedTuple):
+    colors: Words
+    counts: Ints
+    gentle: Floats  # the share of each colour's pixels that lie in a gentle gradient
+    flat: list[int]  # the colours that fill areas, the commonest first
+    shaded: float  # the largest share of a picture that is not flat
+
+
+def sample_of(clip: Clip) -> Sample:
+    stride = -(-clip.count // _FRAMES)
+    taken, in_gradients, flat, shaded = [], [], dict[int, float](), 0.0
+    for index, (frame, area) in enumerate(with_changes(islice(clip.frames(), 0, None, stride))):
+        if area.empty:
+            continue
+        width, height = area.size
+        count = min(width * height, _LATER_SAMPLES * stride // clip.count if index else _FIRST_SAMPLES)
+        steps = np.arange(index * count, (index + 1) * count, dtype=np.uint32)
+        x = area.left + (steps * np.uint32(3242174889)).astype(np.int64) * width // 2**32
+        y = area.top + (steps * np.uint32(2447445414)).astype(np.int64) * height // 2**32
+        pixels = words(frame)
+        colors = pixels[y, x]
+        left, right = (pixels[y, (x + step).clip(0, clip.size[0] - 1)] for step in (-REACH, REACH))
+        above, below = (pixels[(y + step).clip(0, clip.size[1] - 1), x] for step in (-REACH, REACH))
+        slope = sum(np.abs(_green(one) - _green(other)) for one, other in ((left, right), (above, below)))
+        visible = colors >= OPAQUE
+        even = visible & (left == colors) & (right == colors) & (above == colors) & (below == colors)
+        taken.append(colors[visible])
+        in_gradients.append(colors[visible & (slope <= _GENTLE)])
+        values, counts = np.unique_counts(colors[even])
+        common = counts >= max(3, _FLAT_SHARE * count)
+        shaded = max(shaded, float(np.mean(visible & ~np.isin(colors, values[common]))) * width * height / pixels.size)
+        for color, share in zip(values[common].tolist(), (counts[common] / count).tolist(), strict=True):
+            flat[color] = flat.get(color, 0) + share
+    colors, counts = np.unique_counts(np.concatenate(taken))
+    gentle = np.bincount(np.searchsorted(colors, np.sort(np.concatenate(in_gradients))), minlength=len(colors))
+    return Sample(colors, counts, gentle / counts, sorted(flat, key=lambda color: -flat[color]), shaded)
+
+
+def _green(colors: Words) -> Ints:
+    return (colors >> 8 & 255).astype(np.int16)
+
+
+def flat_colors(clip: Clip, most: int) -> list[int]:
+    return sample_of(clip).flat[:most]
+
+
+def channels(colors: Words) -> Floats:
+    return colors[:, None].view(np.uint8)[:, :3].astype(np.float32)
+
+
+def chosen_colors(sample: Sample, most: int, error: float) -> Floats:
+    """At most `most` colours, and fewer if those are within `error` codes, RMS: fewer colours compress better."""
+    exact = channels(np.array(sample.flat[: most // 3], np.uint32))
+    free_colors = ~np.isin(sample.colors, sample.flat[: most // 3])
+    if not free_colors.any():
+        return exact if len(exact) else np.zeros((1, 3), np.float32)
+    points = channels(sample.colors[free_colors])
+    # Less than proportional, or a backdrop would leave a small object no colours.
+    weights = sample.counts[free_colors] ** 0.75
+    allowed = 3 * error**2 * float(weights.sum())
+    weights *= 1 + (_GENTLE_WEIGHT - 1) * sample.gentle[free_colors] ** 2
+    free = _split(points, weights, most - len(exact), allowed)
+    for _ in range(3):
+        owner = nearest(points, np.vstack([free, exact]))
+        mass, *sums = (np.bincount(owner, weights * value, len(free))[: len(free)] for value in (1, *points.T))
+        free = (np.stack(sums, axis=1)[mass > 0] / mass[mass > 0, None]).astype(np.float32)
+    return np.vstack([exact, np.round(free)])
+
+
+def nearest(points: Floats, colors: Floats) -> Ints:
+    """Exact for whole numbers: every term stays below 2**24."""
+    lifted = np.hstack([points, np.ones((len(points), 1), np.float32)])
+    rule = np.vstack([-2 * colors.T, (colors * colors).sum(axis=1)])
+    return np.concatenate([(lifted[at : at + 1024] @ rule).argmin(axis=1) for at in range(0, len(points), 1024)])
+
+
+def _split(points: Floats, weights: Floats, most: int, allowed: float) -> Floats:
+    """Halves the group with the most error, across its longest axis, until there are enough groups."""
+    groups: list[tuple[float, int, Floats, Floats, Floats, Floats]] = []
+
+    def add(points: Floats, weights: Floats, serial: int) -> float:
+        mean = weights @ points / weights.sum()
+        spread = ((points - mean).T * weights) @ (points - mean)
+        cost = float(spread.trace()) if len(points) > 1 else 0
+        heapq.heappush(groups, (-cost, serial, mean, spread, points, weights))
+        return cost
+
+    total = add(points, weights, 0)
+    while len(groups) < most and total > allowed and groups[0][0] < 0:
+        serial = 2 * len(groups)
+        cost, _, mean, spread, points, weights = heapq.heappop(groups)
+        side = (points - mean) @ np.linalg.eigh(spread)[1][:, -1] > 0
+        total += cost + add(points[side], weights[side], serial) + add(points[~side], weights[~side], serial + 1)
+    return np.array([group[2] for group in groups])

@@ -1,0 +1,102 @@
+"""MP4, WebM and ProRes, in BT.709. Stretches of a clip can be encoded apart and joined."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from vfxrender.arrays import Pixels
+from vfxrender.encode.bleed import bled
+from vfxrender.encode.clip import Clip
+from vfxrender.encode.ffmpeg import Ffmpeg, address
+from vfxrender.encode.formats import MOV, MP4, WEBM, Format
+from vfxrender.errors import WorkError
+
+# RGB would become BT.601 by default, and tags alone would then mislabel it.
+_CONVERT = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd"
+_TAG = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
+_X264 = "mbtree=1:rc-lookahead=10"
+
+
+@dataclass(frozen=True)
+class Video:
+    """How to encode one."""
+
+    program: str
+    format: Format
+    name: str  # for messages
+    size: tuple[int, int]
+    fps: float
+    alpha: bool
+    crf: float | None = None
+    loss: float = 0  # from the format's usual quality, at 0, to its worst, at 1
+    nv12: bool = False  # frames come as BT.709 NV12 in place of RGBA
+    threads: int = 0  # 0 leaves it to the encoder
+
+    @property
+    def rate(self) -> Fraction:
+        return Fraction(self.fps).limit_denominator(max(1001, round(1000 / self.fps)))
+
+    @property
+    def quantizer(self) -> float:
+        """On the encoder's own scale."""
+        if self.format == MOV:
+            return round(2 * 32**self.loss)
+        usual, worst = (17, 51) if self.format == MP4 else (16 if self.alpha else 22, 63)
+        best = usual if self.crf is None else self.crf
+        return round(best + (worst - best) * self.loss, 2 if self.format == MP4 else None)
+
+    def start(self, path: Path, *, whole: bool) -> Ffmpeg:
+        """An encoder that waits for frames. What is not the `whole` clip is for `join`."""
+        source = ["-f", "rawvideo", "-pix_fmt", "nv12" if self.nv12 else "rgba", "-s", "{}x{}".format(*self.size)]
+        source += ["-framerate", str(self.rate), "-probesize", "32", "-i", "pipe:0"]
+        pixels, codec = self._codec()
+        filters = [_TAG, f"format={pixels}"] if self.nv12 else [_CONVERT, f"format={pixels}", _TAG]
+        options = ["-vf", ",".join(filters), *codec, "-threads", str(self.threads), *self._container(whole)]
+        return Ffmpeg(self.program, [*source, *options, "-y", address(path)], f'encode "{self.name}"')
+
+    def feed(self, encoder: Ffmpeg, frame: Pixels) -> None:
+        encoder.write(bled(frame) if self.alpha else frame)
+
+    def finish(self, encoder: Ffmpeg, path: Path) -> None:
+        encoder.finish()
+        if not path.exists() or not path.stat().st_size:
+            raise WorkError(f'the encoder "{self.program}" wrote nothing for "{self.name}"')
+
+    def write(self, clip: Clip, path: Path) -> None:
+        with self.start(path, whole=True) as encoder:
+            for frame in clip.frames():
+                self.feed(encoder, frame)
+            self.finish(encoder, path)
+
+    def join(self, stretches: Sequence[tuple[Path, int]], path: Path) -> None:
+        """Copies stretches, each a file beside `path` and its number of frames, into one clip."""
+        listing, lines, frames = path.with_name(f"{path.name}.list"), [], 0
+        for stretch, count in stretches:
+            start, end = (round(1_000_000 * frame / self.rate) for frame in (frames, frames + count))
+            lines.append(f"file {stretch.name}\nduration {end - start}us\n")
+            frames += count
+        listing.write_text("".join(lines))
+        source = ["-f", "concat", "-auto_convert", "0", "-i", address(listing)]
+        arguments = [*source, "-c", "copy", *self._container(whole=True), "-y", address(path)]
+        with Ffmpeg(self.program, arguments, f'encode "{self.name}"') as joiner:
+            self.finish(joiner, path)
+
+    def _container(self, whole: bool) -> list[str]:
+        index_first = ["-movflags", "+faststart"] if whole and self.format != WEBM else []
+        return ["-f", self.format.extension[1:], *index_first, "-fflags", "+bitexact"]
+
+    def _codec(self) -> tuple[str, list[str]]:
+        quantizer = f"{self.quantizer:g}"
+        if self.format == MOV:
+            prores = ["-c:v", "prores_ks", "-profile:v", "4444", "-vendor", "apl0", "-qscale:v", quantizer]
+            return "yuva444p10le" if self.alpha else "yuv444p10le", [*prores, "-qmax", "64"]
+        if self.format == WEBM:
+            vp9 = ["-c:v", "libvpx-vp9", "-crf", quantizer, "-b:v", "0", "-cpu-used", "5", "-row-mt", "1"]
+            return "yuva420p" if self.alpha else "yuv420p", [*vp9, *(["-auto-alt-ref", "0"] if self.alpha else [])]
+        # Under a byte budget the time goes into the picture. A CRF below 1 is a profile that browsers do not play.
+        preset, tuning = ("medium", "") if self.loss else ("superfast", f"{_X264}:")
+        x264 = ["-c:v", "libx264", "-preset", preset, "-crf", f"{max(self.quantizer, 1):g}"]
+        return "nv12" if self.nv12 else "yuv420p", [*x264, "-x264-params", f"{tuning}stitchable=1"]

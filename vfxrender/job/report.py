@@ -1,0 +1,37 @@
+"""What a run made."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Written(NamedTuple):
+    path: Path
+    bytes: int
+    frames: int  # before a GIF's equal frames are merged
+    width: int
+    height: int
+
+    def as_json(self) -> dict[str, Any]:
+        return self._asdict() | {"path": str(self.path)}
+
+
+class Report(NamedTuple):
+    outputs: list[Written]  # one for each file
+    renderer: str
+    triangles: int
+    seconds: float
+    notes: list[str]  # warnings, and what `max_bytes` gave up
+
+    @classmethod
+    def of_all(cls, reports: Sequence[Report]) -> Report:
+        outputs = [written for report in reports for written in report.outputs]
+        notes = [note for report in reports for note in report.notes]
+        return reports[0]._replace(outputs=outputs, seconds=sum(report.seconds for report in reports), notes=notes)
+
+    def as_json(self) -> dict[str, Any]:
+        outputs = [written.as_json() for written in self.outputs]
+        seconds = round(self.seconds, 3)
+        return {"outputs": outputs, "renderer": self.renderer, "triangles": self.triangles, "seconds": seconds}

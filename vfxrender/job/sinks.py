@@ -1,0 +1,124 @@
+"""Where the frames of one stretch go. Each sink works on a thread, so that drawing does not wait for it."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from pathlib import Path
+
+from vfxrender.arrays import Pixels
+from vfxrender.encode.files import writing
+from vfxrender.encode.spool import Spool
+from vfxrender.encode.video import Video
+from vfxrender.job.division import Draft, Share, Take, is_streamed
+from vfxrender.job.plan import Target
+from vfxrender.scene.model import Scene
+
+_WAITING = 3  # frames
+
+
+class Sink:
+    def __init__(self, stack: ExitStack, path: Path, write: Callable[[int, Pixels], None], threads: int = 1) -> None:
+        """`path` is the output that a failure is reported for."""
+        self.path, self._write, self._most = path, write, _WAITING + threads
+        self._waiting: deque[Future[None]] = deque()
+        self._pool = ThreadPoolExecutor(threads)
+        stack.callback(self._pool.shutdown, cancel_futures=True)
+
+    def put(self, number: int, frame: Pixels) -> None:
+        self._waiting.append(self._pool.submit(self._write, number, frame))
+        self._catch_up(self._most)
+
+    def end(self) -> None:
+        """No more frames will come."""
+        self._catch_up(0)
+
+    def finish(self) -> None:
+        """Waits until all is on the disk."""
+
+    def _catch_up(self, leave: int) -> None:
+        while self._waiting and (len(self._waiting) > leave or self._waiting[0].done()):
+            with writing(self.path):
+                self._waiting.popleft().result()
+
+
+class VideoSink(Sink):
+    def __init__(self, stack: ExitStack, video: Video, draft: Draft, frames: range) -> None:
+        super().__init__(stack, draft.target.path, lambda _, frame: video.feed(self._encoder, frame))
+        whole = frames == draft.target.frames
+        self._video, self._file = video, draft.paths[0] if whole else draft.stretch(frames)
+        # Entered after the thread, so that it is stopped first, which frees a thread that is stuck writing to it.
+        self._encoder = stack.enter_context(video.start(self._file, whole=whole))
+
+    def end(self) -> None:
+        super().end()
+        self._encoder.end_input()
+
+    def finish(self) -> None:
+        self._video.finish(self._encoder, self._file)
+
+
+class SpoolSink(Sink):
+    def __init__(self, stack: ExitStack, draft: Draft, frames: range) -> None:
+        with writing(draft.target.path):
+            self._spool = Spool(draft.stretch(frames))
+        stack.callback(self._abandon)
+        super().__init__(stack, draft.target.path, lambda _, frame: self._spool.write(frame))
+
+    def finish(self) -> None:
+        with writing(self.path):
+            self._spool.close()
+
+    def _abandon(self) -> None:
+        with suppress(OSError):  # the failure that brought us here is the one to report
+            self._spool.close()
+
+
+def _pictures(stack: ExitStack, draft: Draft, alpha: bool, threads: int) -> Sink:
+    from vfxrender.encode.png import png_bytes
+
+    def write(number: int, frame: Pixels) -> None:
+        draft.paths[number - draft.target.frames.start].write_bytes(png_bytes(frame, alpha=alpha))
+
+    return Sink(stack, draft.target.path, write, threads or 4)
+
+
+def is_spooled(target: Target) -> bool:
+    """Whether it is encoded after all its frames are drawn."""
+    return bool(target.max_bytes) or not (target.format.video or target.is_still or target.is_sequence)
+
+
+def spool_owner(take: Take) -> Draft | None:
+    """A take has at most one spool, beside the first output that needs it."""
+    return next((draft for draft in take.drafts if is_spooled(draft.target)), None)
+
+
+def takes_nv12(scene: Scene, take: Take) -> bool:
+    """Whether every output wants BT.709 4:2:0, which a shader makes far more cheaply than ffmpeg does."""
+    wanted = all(is_streamed(draft.target) and draft.target.format.subsampled for draft in take.drafts)
+    return wanted and not scene_has_alpha(scene) and not any(side % 2 for side in take.size)
+
+
+def scene_has_alpha(scene: Scene) -> bool:
+    return scene.background == "transparent"
+
+
+def video_of(scene: Scene, target: Target, ffmpeg: str) -> Video:
+    return Video(ffmpeg, target.format, str(target.path), target.size, target.fps, scene_has_alpha(scene), target.crf)
+
+
+def open_sinks(stack: ExitStack, scene: Scene, share: Share, frames: range, ffmpeg: str) -> list[Sink]:
+    sinks: list[Sink] = []
+    for draft in share.take.drafts:
+        if is_streamed(draft.target):
+            video = video_of(scene, draft.target, ffmpeg)
+            video = replace(video, nv12=takes_nv12(scene, share.take), threads=share.threads)
+            sinks.append(VideoSink(stack, video, draft, frames))
+        elif not is_spooled(draft.target):
+            sinks.append(_pictures(stack, draft, scene_has_alpha(scene), share.threads))
+    if owner := spool_owner(share.take):
+        sinks.append(SpoolSink(stack, owner, frames))
+    return sinks

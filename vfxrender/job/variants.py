@@ -1,0 +1,40 @@
+"""A scene file's variants, each with its outputs. All are checked before any is rendered."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from vfxrender.errors import InputError, Problem, Where
+from vfxrender.job.plan import Target, clashes, plan
+from vfxrender.scene.document import Document
+from vfxrender.scene.model import Scene
+from vfxrender.scene.overrides import Override
+from vfxrender.values import nodes
+
+Planned = tuple[Scene, list[Target]]
+
+
+def outputs_override(paths: Iterable[str], where: Where) -> Override:
+    return Override("output", nodes.Sequence(tuple(nodes.Scalar(path, where) for path in paths), where))
+
+
+def planned_variants(
+    document: Document,
+    overrides: Sequence[Override],
+    variant: str | None = None,
+    planner: Callable[[Scene], list[Target]] = plan,
+) -> list[Planned]:
+    """`variant`, or else all the variants, or else the scene itself."""
+    planned, problems = [], list[Problem]()
+    names: list[str | None] = [variant] if variant is not None else [*document.variants()]
+    for name in names or [None]:
+        try:
+            scene = document.scene(overrides, name)
+            planned.append((scene, planner(scene)))
+        except InputError as error:
+            problems += error.problems
+    if len(planned) > 1:
+        problems += clashes([target for _, targets in planned for target in targets], document.files.asked)
+    if problems:
+        raise InputError(problems)
+    return planned

@@ -1,0 +1,42 @@
+"""A worker process. It reads one task from standard input, and answers on standard output.
+
+It is a program of its own, not `multiprocessing`'s, which would run the caller's main script again in every worker.
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+import signal
+import sys
+from contextlib import suppress
+from importlib import import_module
+
+from vfxrender.errors import VfxError, WorkError
+from vfxrender.job.drawing import draw
+
+DRAWN, DONE = "drawn", "done"
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # by way of an exception, which ends the encoders
+    answers = os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(2, 1)  # drivers print
+    import_module("vfxrender.gpu.renderer")  # while the parent is still opening its device
+
+    def answer(message: str | VfxError) -> None:
+        answers.write(pickle.dumps(message))
+
+    with suppress(EOFError, BrokenPipeError):  # the parent has gone
+        try:
+            draw(pickle.load(sys.stdin.buffer), lambda: answer(DRAWN))
+            answer(DONE)
+        except VfxError as error:
+            answer(error)
+        except MemoryError:
+            answer(WorkError("a worker ran out of memory; try fewer --jobs or a smaller size"))
+    os._exit(0)  # taking a context apart is slow, and nobody needs it
+
+
+if __name__ == "__main__":
+    main()
