@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from vfxrender import limits
 from vfxrender.errors import Where
@@ -24,15 +25,19 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
         reading.refuse("the camera has both position and offset; keep one of the two", scene.camera.offset.where)
     before = len(reading.problems)
     timelines = _timelines(scene, root, reading)
-    # An output with no frames has just been named, and a stand-in for a wrong output is not the user's.
-    stand_in = not reading.trusts(scene.where, "output") and scene.output[0].where == scene.where
-    if also and timelines and len(reading.problems) == before and not stand_in:
+    # The default that stands in for a wrong output is not the user's.
+    if also and (reading.trusts(scene.where, "output") or scene.output[0].where != scene.where):
         with reading.noting(scene.where):
-            also(scene)
+            also(scene if timelines and len(reading.problems) == before else _untimed(scene))
     check_motion(scene, timelines, reading)
     check_workload(scene, reading)
     for caption in scene.captions:
         _check_caption(caption, reading)
+
+
+def _untimed(scene: Scene) -> Scene:
+    """With a sound clip in place of one whose fault has been named, so that the outputs' own faults still show."""
+    return replace(scene, duration=1, fps=1, poster=None, output=tuple(replace(one, fps=None) for one in scene.output))
 
 
 def _timelines(scene: Scene, root: Mapping, reading: Reading) -> list[Timeline]:

@@ -14,6 +14,7 @@ from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, quoted
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_TOO_DEEP = f"this is nested more than {limits.SCENE_DEPTH} deep, which is the limit"
 QUOTE_THE_HASH = 'YAML reads an unquoted # as the start of a comment, so write a colour in quotes: "#f80"'
 
 
@@ -100,7 +101,7 @@ def to_python(node: Node) -> Any:
 
 def _check_size(count: int, depth: int, where: Where) -> None:
     if depth > limits.SCENE_DEPTH:
-        raise InputError(f"this is nested more than {limits.SCENE_DEPTH} deep, which is the limit", where)
+        raise InputError(_TOO_DEEP, where)
     if count > limits.SCENE_VALUES:
         raise InputError(f"more than {limits.SCENE_VALUES:,} values with aliases expanded, which is the limit", where)
 
@@ -205,7 +206,11 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str, builder: _Buil
     except yaml.YAMLError:
         lines = []
     first = error.context_mark.line if error.context_mark else line
-    for number, text in list(enumerate(lines))[first : line + 1]:
+    if "nesting depth" in (error.problem or ""):  # libyaml scans ahead of the events, and has a limit of its own
+        return InputError(_TOO_DEEP, builder.where(line, column))
+    # A comment that swallowed a closing bracket is noticed only lines later.
+    opened = min((part.event.start_mark.line for part in builder.open if part.event.flow_style), default=first)
+    for number, text in list(enumerate(lines))[opened : line + 1]:
         if number == line and (tab := re.match(r" *\t", text)):
             return InputError("this line is indented with a tab; use spaces", builder.where(number, tab.end() - 1))
         if "flow" in (error.context or "") and (color := re.search(r"(?<=[:,\[] )#[0-9a-fA-F]{3,8}\b", text)):

@@ -1,0 +1,52 @@
+import json
+from pathlib import Path
+
+import pytest
+from support import vfxrender
+
+BOX = "objects: {a: {mesh: box}}\n"
+
+
+def test_every_scene_is_judged(run):
+    Path("good.yaml").write_text(BOX)
+    Path("bad.yaml").write_text(BOX + "fps: fast\noutput: [a.avi, {path: b.mp4, size: 101x50}]")
+    status, out, err = run("check", "bad.yaml", "missing.yaml", "good.yaml")
+    assert (status, out) == (2, "")
+    starts = ["good.yaml: ok", "bad.yaml:2:6: fps", "bad.yaml:3:10: ", "bad.yaml:3:17: ", "missing.yaml: cannot find"]
+    assert [line[: len(start)] for line, start in zip(err.splitlines(), starts, strict=True)] == starts
+    assert sorted(path.name for path in Path().iterdir()) == ["bad.yaml", "good.yaml"]
+
+
+def test_every_variant_is_judged_and_a_shared_problem_comes_once(run):
+    Path("s.yaml").write_text(BOX + "seed: x\nvariants:\n  light: {}\n  dark: {background: blck}")
+    shared, own = run("check", "s.yaml").err.splitlines()
+    assert shared == 's.yaml:2:7: seed must be a whole number, not "x"'
+    assert own.startswith("s.yaml:5:22: ") and own.endswith('(in the variant "dark")')
+
+
+def test_a_warning_does_not_fail(run):
+    Path("s.yaml").write_text(BOX + "loop: true\nexposure: {from: 0, to: 1}")
+    status, _, err = run("check", "s.yaml")
+    assert status == 0 and err.startswith("s.yaml:3:11: warning: exposure differs")
+
+
+def test_an_output_that_the_scene_does_not_name_is_only_warned_of(run):
+    Path("s.yaml").write_text(BOX + "background: transparent")
+    status, _, err = run("check", "s.yaml")
+    assert status == 0 and "warning: an MP4 cannot be transparent" in err
+    assert run("check", "s.yaml", "--set", "output=a.mp4").status == 2
+
+
+def test_json(run):
+    Path("s.yaml").write_text(BOX + "fps: 0")
+    (error,) = json.loads(run("check", "s.yaml", "--json").out)["errors"]
+    assert (error["file"], error["line"], error["column"]) == ("s.yaml", 2, 6)
+    assert json.loads(run("check", "s.yaml", "--json", "--set", "fps=1").out) == {"errors": [], "warnings": []}
+
+
+@pytest.mark.parametrize("arguments", ["check s.yaml", "schema", "effects", "--help"])
+def test_opengl_is_never_loaded(tmp_path, arguments):
+    (tmp_path / "s.yaml").write_text("objects: {a: {mesh: box, effects: [grass]}}\ncaptions: Hello")
+    done = vfxrender(*arguments.split(), cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert done.returncode == 0 and "typer" in done.stderr
+    assert "moderngl" not in done.stderr and "glcontext" not in done.stderr

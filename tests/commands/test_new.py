@@ -1,0 +1,50 @@
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+from PIL import Image
+
+from vfxrender.effects.effect import builtin, builtin_names
+from vfxrender.scene.document import Document
+
+
+@pytest.mark.parametrize("name", builtin_names())
+def test_a_starter_is_valid_with_its_comments_switched_on(run, name):
+    assert run("new", name).status == 0
+    path = Path(f"{name}.yaml")
+    assert run("check", path) == (0, "", f"{path}: ok\n")
+    assert all(re.search(rf"\b{word}: ", path.read_text()) for word in builtin(name).params)
+    path.write_text(re.sub(r"(?m)^( +)# (\w+: [^(])", r"\1\2", path.read_text()))
+    assert name in [use.effect.name for item in Document.open(path).scene().objects.values() for use in item.effects]
+
+
+@pytest.mark.parametrize("mesh", ["my: pic #1.png", "[a], 'b\".png", "- 模型\n.png", "*null.png"])
+def test_an_odd_file_name_stays_right(run, mesh):
+    Image.new("RGB", (4, 2)).save(mesh)
+    assert run("new", "fold", f"--mesh={mesh}").status == 0
+    assert yaml.safe_load(Path("fold.yaml").read_bytes())["objects"]["hero"]["mesh"] == mesh
+    assert Document.open("fold.yaml").scene().objects["hero"].mesh.box.extent[0] == 2
+
+
+def test_nothing_is_replaced_or_written_through_a_link(run):
+    Path("fold.yaml").write_text("mine")
+    Path("melt.yaml").symlink_to("nowhere")
+    assert run("new", "fold").status == run("new", "melt").status == 2
+    assert Path("fold.yaml").read_text() == "mine" and not Path("nowhere").exists()
+
+
+def test_bad_input_writes_nothing(run):
+    assert 'did you mean "fold"?' in run("new", "fodl").err
+    assert run("new", "fold", "--mesh", "no.png") == (2, "", 'cannot start a scene: cannot find "no.png"\n')
+    assert not list(Path().iterdir())
+
+
+def test_a_users_own_effect(run):
+    Path("fx").mkdir()
+    header = '/*---\nsummary: "Lifts\\e[2J."\nparams: {height: {type: float, doc: How far.}}\n---*/\n'
+    Path("fx/lift.glsl").write_text(header + "void deform(inout Point point, Params params) {}")
+    described = run("effects", "fx/lift.glsl").out
+    assert described.startswith("lift: Lifts\\x1b[2J.\n") and "height: required" in described
+    assert "give height a value" in run("new", "fx/lift.glsl").err
+    assert run("check", "lift.yaml", "--set", "objects.hero.effects.lift.height=1").status == 0

@@ -1,0 +1,89 @@
+"""All that is written from the declarations: `effects`, `schema` and the manual's pages."""
+
+import json
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+import yaml
+from jsonschema import Draft202012Validator
+
+from vfxrender.effects.effect import builtin, builtin_names
+from vfxrender.reference import effect_page, scene_reference
+from vfxrender.reference.schema import scene_schema
+from vfxrender.scene.document import Document
+
+ROOT = Path(__file__).parents[2]
+VALIDATOR = Draft202012Validator(scene_schema())
+
+
+def test_effects(run):
+    assert [line.split()[0] for line in run("effects").out.splitlines()] == builtin_names()
+    assert all(f"\n  {word}: " in run("effects", "Black-Hole").out for word in builtin("black_hole").params)
+    assert run("effects", "sqash") == (2, "", 'there is no effect "sqash"; did you mean "squash"?\n')
+
+
+def test_the_schema_is_one(run):
+    schema = json.loads(run("schema").out)
+    Draft202012Validator.check_schema({key: schema[key] for key in ("$schema", "$defs", "properties")})
+    assert {"extends", "variants", "objects"} <= schema["properties"].keys()
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "scenes").glob("*.yaml")), ids=lambda path: path.name)
+def test_the_bundled_scenes_fit_the_schema(path):
+    VALIDATOR.validate(yaml.safe_load(path.read_bytes()))
+
+
+def test_the_guides_scenes_are_valid():
+    blocks = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs" / "scenes.md").read_text(encoding="utf-8"), re.DOTALL)
+    assert len(blocks) > 3
+    for scene in map(yaml.safe_load, blocks):
+        VALIDATOR.validate(scene)
+        document = Document.open(scene)
+        assert all(document.scene(variant=name).warnings == () for name in document.variants() or [None])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "durration: 3",
+        "fps: 0",
+        "camera: 5",
+        "output: [{pth: a.mp4}]",
+        "exposure: {from: 0}",
+        "exposure: {from: 0, to: 1, ease: wobbly}",
+        "objects: {a: {position: [1, 2]}}",
+        "objects: {a: {tessellation: 65}}",
+        "objects: {a: {effects: [sqash]}}",
+        "objects: {a: {effects: [{squash: {progres: 1}}]}}",
+    ],
+)
+def test_the_schema_finds_mistakes(text):
+    assert not VALIDATOR.is_valid(yaml.safe_load(text))
+
+
+@pytest.mark.parametrize("name", builtin_names())
+def test_an_effects_page_shows_a_valid_scene(name):
+    scene = yaml.safe_load(re.search(r"```vfx\n(.*?)```", effect_page(builtin(name)), re.DOTALL)[1])
+    VALIDATOR.validate(scene)
+    assert name in [use.effect.name for item in Document.open(scene).scene().objects.values() for use in item.effects]
+
+
+def test_the_scene_reference_has_every_key_of_the_schema():
+    def keys(schema):
+        for word, inner in schema.items() if isinstance(schema, dict) else enumerate(schema):
+            if word == "properties":
+                yield from inner
+            if isinstance(inner, dict | list) and word != "effects":
+                yield from keys(inner)
+
+    page = scene_reference()
+    assert [word for word in keys({"properties": scene_schema()["properties"]}) if f"`{word}`" not in page] == []
+
+
+def test_the_committed_pages_are_current():
+    pages = runpy.run_path(str(ROOT / "scripts" / "reference.py"))["pages"]()
+    stale = [path.name for path, text in pages.items() if not path.exists() or path.read_text("utf-8") != text]
+    assert stale == [], "run scripts/reference.py"
+    assert set((ROOT / "docs" / "effects").glob("*.md")) <= pages.keys()
