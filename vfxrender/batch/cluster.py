@@ -17,7 +17,7 @@ from vfxrender.batch.crew import Crew
 from vfxrender.batch.jobs import Settings
 from vfxrender.batch.messages import Made
 from vfxrender.encode.files import writing
-from vfxrender.errors import VfxError, WorkError, quoted
+from vfxrender.errors import InputError, VfxError, WorkError, quoted
 from vfxrender.version import __version__
 
 _CONNECT_SECONDS = 10
@@ -35,6 +35,10 @@ class Cluster:
         warnings.filterwarnings("ignore", "Sending large graph")  # scattered data would die with its worker
         self.address, self.settings, self._stopped = address, settings, False
         self._dask: Any = distributed
+        try:
+            self._dask.comm.get_address_host_port(address)  # a Client that is given a bad one hangs as it is freed
+        except (ValueError, NotImplementedError):
+            raise InputError(f"--scheduler takes an address such as tcp://HOST:8786, not {quoted(address)}") from None
         try:
             self._client = self._dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
             self.slots: int = sum(self._client.nthreads().values())

@@ -55,7 +55,7 @@ def _card(result: Result) -> Markup:
         picture = player(link(_first_file(shown, result)), poster, (shown.width, shown.height), job.title)
     else:
         lines = [str(problem) for problem in result.problems] or [STALE]
-        picture = Markup("".join(fill(WEB / "gallery-problem.html", text=line) for line in lines))
+        picture = Markup("".join(fill(WEB / "problem.html", text=line) for line in lines))
     files = "".join(
         fill(WEB / "gallery-file.html", url=link(_first_file(output, result)), path=output.path, **_facts(output))
         for output in result.outputs

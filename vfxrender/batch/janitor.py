@@ -13,7 +13,7 @@ from contextlib import suppress
 
 
 def kill_group(leader: int) -> None:
-    """A worker leads a process group, which takes in its encoder."""
+    """A worker leads a process group, and its encoder dies with it."""
     with suppress(OSError):
         if sys.platform == "win32":
             os.kill(leader, signal.SIGTERM)

@@ -27,7 +27,8 @@ from vfxrender.errors import InputError, VfxError, quoted
 if TYPE_CHECKING:
     from vfxrender.batch.cluster import Cluster
 
-T, R = TypeVar("T"), TypeVar("R")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Observer:

@@ -7,7 +7,6 @@ import pickle
 import time
 from collections.abc import Callable
 from dataclasses import replace
-from functools import reduce
 from pathlib import Path
 
 from vfxrender.batch.fingerprints import HashedFiles, file_digest, fingerprint, portable, shortcut
@@ -15,16 +14,17 @@ from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, Output, Settings
 from vfxrender.batch.messages import Made, Prepared
 from vfxrender.batch.records import Record
+from vfxrender.batch.sources import document_of, overrides_of
 from vfxrender.encode.files import writing
-from vfxrender.errors import InputError, Problem, VfxError, Where, WorkError
+from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.files import Files
 from vfxrender.job.plan import Target, plan
 from vfxrender.job.run import run
 from vfxrender.scene.document import Document
 from vfxrender.scene.model import SCENE, Scene
-from vfxrender.scene.overrides import Override, merged_scenes, parse_override
+from vfxrender.scene.overrides import Override
 from vfxrender.values.kinds import Reading
-from vfxrender.values.nodes import Mapping, Scalar, Sequence, canonical
+from vfxrender.values.nodes import Mapping, canonical
 from vfxrender.version import __version__
 
 Progress = Callable[[int, int], None]
@@ -35,7 +35,7 @@ def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[
     """The entry's jobs with the files that they will write, found without loading a model; and what was read."""
     files = Files(settings.roots)
     try:
-        document = _document(entry, files)
+        document = document_of(entry, files)
         variants: tuple[str | None, ...] = tuple(document.variants()) or (None,)
     except VfxError as error:
         return [Job(entry, error=error)], tuple(files.asked)
@@ -44,11 +44,11 @@ def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[
         try:
             try:
                 _, names = _plan(
-                    _sketch(document, _overrides(document, entry, variant, settings), variant), entry, settings
+                    _sketch(document, overrides_of(document, entry, variant, settings), variant), entry, settings
                 )
             except InputError:  # the whole scene then gives every problem at once
                 _, names = _plan(
-                    document.scene(_overrides(document, entry, variant, settings), variant), entry, settings
+                    document.scene(overrides_of(document, entry, variant, settings), variant), entry, settings
                 )
             jobs.append(Job(entry, variant, variants, names))
         except VfxError as error:
@@ -78,44 +78,6 @@ def render_parcel(parcel: bytes, stage: Path, device: str, progress: Progress) -
     return _render(scene, targets, stage, device, progress)
 
 
-def _document(entry: Entry, files: Files) -> Document:
-    if not entry.layers:
-        return replace(Document.open(entry.path, files), name=entry.stem)
-    layers = [Document.of(layer, entry.stem, files, []) for layer in entry.layers]
-    problems = tuple(problem for layer in layers for problem in layer.problems)
-    return Document(reduce(merged_scenes, (layer.root for layer in layers)), entry.stem, files, problems)
-
-
-def _overrides(document: Document, entry: Entry, variant: str | None, settings: Settings) -> list[Override]:
-    changes = []
-    if entry.each:  # "./" keeps a file called `box` or `~x` a file; first, so that --set can reach into it
-        path = Scalar(os.path.join(".", entry.each.file), Where(f"--each {entry.each.key}"), plain=False)
-        changes.append(Override(entry.each.key, path))
-    changes += map(parse_override, settings.sets)
-    if settings.quality is not None:
-        changes.append(Override("quality", Scalar(settings.quality, Where("--quality"))))
-    if entry.extension:
-        changes.append(Override("output", _clip_and_poster(document.resolved(changes, variant), entry.extension)))
-    return changes
-
-
-def _clip_and_poster(root: Mapping, extension: str) -> Sequence:
-    """If the scene has an output of that format, the clip keeps its size, rate and budget."""
-    given, kept, where = root.get("output"), Mapping((), root.where), root.where
-    for output in given.items if isinstance(given, Sequence) else (given,):
-        path = output.get("path") if isinstance(output, Mapping) else None
-        if isinstance(output, Mapping) and isinstance(path, Scalar) and path.text.lower().endswith(extension):
-            kept = output
-            break
-
-    def named(suffix: str, keys: set[str]) -> Mapping:
-        entries = (entry for entry in kept.entries if canonical(entry[0].text) in keys)
-        return Mapping(((Scalar("path", where), Scalar("{name}" + suffix, where)), *entries), where)
-
-    clip = named(extension, kept.keys() - {"path"})
-    return Sequence((clip,) if extension == ".png" else (clip, named(".png", {"size"})), where)
-
-
 def _sketch(document: Document, overrides: list[Override], variant: str | None) -> Scene:
     """A scene with only the keys that decide which files it becomes."""
     root, reading = document.resolved(overrides, variant), Reading(document.files)
@@ -143,8 +105,8 @@ def _plan(scene: Scene, entry: Entry, settings: Settings) -> tuple[list[Target],
 
 
 def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list[Target], Record]:
-    document = _document(job.entry, files)
-    overrides = _overrides(document, job.entry, job.variant, settings)
+    document = document_of(job.entry, files)
+    overrides = overrides_of(document, job.entry, job.variant, settings)
     scene_files = len(files.asked)
     scene = document.scene(overrides, job.variant)
     targets, names = _plan(scene, job.entry, settings)

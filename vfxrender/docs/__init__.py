@@ -1,0 +1,1 @@
+"""Clips in documentation: a MkDocs plug-in and a Sphinx extension, both on the batch cache."""
