@@ -19,23 +19,28 @@ from vfxrender.geometry.regions import Canvas, Paint, Patch
 from vfxrender.geometry.svg_tree import Prepared, prepared
 
 _TOLERANCE = 3e-4  # of the drawing's size
-_IGNORED = ("clip-path", "mask", "filter", "stroke-dasharray", "marker-start", "marker-mid", "marker-end")
 _REFERENCE = re.compile(r"""url\(\s*["']?#?([^)"']*)""")
 
 
 def drawing(data: bytes, warn: Callable[[str], None]) -> list[Patch]:
-    tree = prepared(data, warn)
+    notes: list[str] = []
+    tree = prepared(data, notes.append)
     try:
-        return _painted(tree, warn)
+        patches = _painted(tree, notes.append)
     except (ValueError, TypeError, ArithmeticError, LookupError, AttributeError, RecursionError) as error:
         # svgelements reads attributes when they are used, and fails on a bad one wherever that happens to be.
         raise InputError(f"it has a path, length, colour or transform that is not valid ({error!r:.80})") from None
+    if not patches:
+        raise InputError("; it ".join(["it has nothing to draw", *notes[:1]]))
+    for note in list(dict.fromkeys(notes))[:20]:
+        warn(note)
+    return patches
 
 
 def _painted(tree: Prepared, warn: Callable[[str], None]) -> list[Patch]:
     document = svg.SVG.parse(io.BytesIO(tree.text), reify=False, on_error="raise")
     shapes = [(shape, path) for shape in _shown(document) if (path := list(shape.segments(transformed=False)))]
-    ends = [_moved(np.array([tuple(s.end) for s in path if s.end is not None]), shape) for shape, path in shapes]
+    ends = [_moved(_landmarks(path), shape) for shape, path in shapes]
     if not ends:
         return []
     if not np.abs(corners := np.concatenate(ends)).max() <= limits.MAGNITUDE:
@@ -53,9 +58,6 @@ def _painted(tree: Prepared, warn: Callable[[str], None]) -> list[Patch]:
         matrix, values = shape.transform, shape.values
         if not (area_scale := abs(matrix.determinant)):
             continue
-        for name in _IGNORED:
-            if values.get(name, "none") not in ("none", "0"):
-                warn(f"uses {name}, which is ignored")
         pen.tolerance = _TOLERANCE * size / math.hypot(matrix.a, matrix.b, matrix.c, matrix.d)
         contours = [(upright(_moved(points, shape)), closed) for points, closed in _traced(path, pen)]
         layers = []
@@ -76,6 +78,12 @@ def _shown(document: Any) -> Iterator[Any]:
     for element in document.elements() if isinstance(document, svg.SVG) else ():
         if isinstance(element, svg.Shape) and element.values.get("visibility") not in ("hidden", "collapse"):
             yield element
+
+
+def _landmarks(path: list[Any]) -> Floats:
+    """Enough points to tell the path's size roughly."""
+    middles = [segment.point(0.5) for segment in path if isinstance(segment, svg.Curve)]
+    return np.array([(point.x, point.y) for point in (*middles, *(segment.end for segment in path))], float)
 
 
 def _moved(points: Floats, shape: Any) -> Floats:

@@ -31,10 +31,19 @@ def picked(mesh: Mesh, vertices: Ints, faces: Ints) -> Mesh:
     return replace(mesh, faces=faces, **arrays)
 
 
+def used_vertices(faces: Ints) -> tuple[Ints, Ints]:
+    """The vertices that the faces use, in order, and the faces as indices into those."""
+    if (count := int(faces.max()) + 1) > faces.size:
+        vertices, renumbered = np.unique(faces, return_inverse=True)
+        return vertices, renumbered.reshape(faces.shape)
+    used = np.zeros(count, bool)
+    used[faces] = True
+    return np.flatnonzero(used), faces if used.all() else (np.cumsum(used) - 1)[faces]
+
+
 def only_used(mesh: Mesh) -> Mesh:
-    used = np.zeros(len(mesh.positions), bool)
-    used[mesh.faces] = True
-    return mesh if used.all() else picked(mesh, np.flatnonzero(used), (np.cumsum(used) - 1)[mesh.faces])
+    vertices, faces = used_vertices(mesh.faces)
+    return mesh if len(vertices) == len(mesh.positions) else picked(mesh, vertices, faces)
 
 
 def distinct(*columns: Ints) -> tuple[Ints, Ints]:

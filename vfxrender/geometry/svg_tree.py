@@ -18,6 +18,9 @@ _LEFT_OUT = {
     "image": "has an image, which is left out",
     "foreignObject": "has HTML, which is left out",
 }
+_IGNORED = re.compile(
+    r"(?<![\w-])(clip-path|mask|filter|stroke-dasharray|marker-(?:start|mid|end)|vector-effect)\s*:\s*(?!none|0\s*;)\S"
+)
 
 
 class Prepared(NamedTuple):
@@ -35,6 +38,10 @@ def prepared(data: bytes, warn: Callable[[str], None]) -> Prepared:
     styles = list(root.iter("style"))
     _prune(root, warn)
     root[:0] = styles  # a style sheet holds for the whole file, but svgelements applies it only to what follows
+    for element in root.iter():
+        declared = [f"{name}:{value};" for name, value in element.attrib.items() if name != "d"]
+        for name in _IGNORED.findall(" ".join([*declared, element.text or ""])):
+            warn(f"uses {name}, which is ignored")
     named = {element.attrib["id"]: element for element in root.iter() if "id" in element.attrib}
     for use in root.iter("use"):
         if not (link := use.get("href", "")).startswith("#") or link[1:] not in named:

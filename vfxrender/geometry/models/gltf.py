@@ -18,7 +18,7 @@ from vfxrender.geometry.models.gltf_buffers import DRACO, Buffers
 from vfxrender.geometry.models.gltf_json import Entry, unpack
 from vfxrender.geometry.models.gltf_nodes import INSTANCING, Tree, instances
 from vfxrender.geometry.models.source import Source
-from vfxrender.geometry.normals import flat, only_used, usable
+from vfxrender.geometry.normals import flat, usable, used_vertices
 
 EXTENSIONS = (DRACO, INSTANCING, "KHR_mesh_quantization", *gltf_materials.EXTENSIONS)
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
@@ -103,7 +103,6 @@ def _claimed(primitive: Entry) -> tuple[int, int]:
 class _Primitive:
     def __init__(self, entry: Entry, buffers: Buffers) -> None:
         self.entry, self.buffers, self.attributes = entry, buffers, entry.child("attributes")
-        self.count = self.attributes.target("POSITION", "accessors").whole("count")
         self.decoded: dict[str, NDArray[Any]] = {}
         if compressed := entry.extension(DRACO):
             indices, self.decoded = buffers.draco(compressed)
@@ -112,18 +111,23 @@ class _Primitive:
             if not 0 < len(self.faces) <= _claimed(entry)[0]:
                 raise compressed.invalid("", f"holds {len(self.faces):,} triangles, which is not what it claims")
         else:
-            indexed = "indices" in entry
+            self.count, indexed = (
+                len(buffers.stored(self.attributes.target("POSITION", "accessors"))),
+                "indices" in entry,
+            )
             indices = buffers.indices(entry.target("indices", "accessors")) if indexed else np.arange(self.count)
             self.faces = _faces(indices, entry.whole("mode", _TRIANGLES))
         if indices.min() < 0 or indices.max() >= self.count:
             raise entry.invalid("indices", f"refer to a vertex outside its {self.count:,}")
+        # Many primitives may share one large accessor, so each takes only the rows that it uses.
+        self.rows, self.faces = used_vertices(self.faces)
 
     def is_skinned(self, node: Entry) -> bool:
         return "skin" in node and "JOINTS_0" in self.attributes
 
     def mesh(self, node: Entry, placed: list[Floats], material: Material) -> Mesh:
         positions = self._morphed("POSITION", node).astype(float)
-        normals = self._morphed("NORMAL", node) if "NORMAL" in self.attributes else np.zeros((self.count, 3), "f4")
+        normals = self._morphed("NORMAL", node) if "NORMAL" in self.attributes else np.zeros(positions.shape, "f4")
         if self.is_skinned(node):
             blended = self._skinning(node.target("skin", "skins"), placed)
             positions = np.einsum("nij,nj->ni", blended[:, :3, :3], positions) + blended[:, :3, 3]
@@ -136,17 +140,17 @@ class _Primitive:
         )
         colors = self._values("COLOR_0", 3, 4).clip(0, 1) if "COLOR_0" in self.attributes else None
         if colors is not None and colors.shape[1] == 3:
-            colors = np.c_[colors, np.ones(self.count, "f4")]
-        mesh = only_used(Mesh(positions, self.faces, unit(normals), uvs, uvs2, colors, (material,)))
+            colors = np.c_[colors, np.ones(len(colors), "f4")]
+        mesh = Mesh(positions, self.faces, unit(normals), uvs, uvs2, colors, (material,))
         return mesh if usable(mesh.normals).all() else flat(mesh, keep=usable(mesh.normals))
 
     def _values(self, name: str, *widths: int, target: Entry | None = None) -> Floats:
         owner = self.attributes if target is None else target
-        decoded = self.decoded.get(name) if target is None else None
-        values = self.buffers.floats(owner.target(name, "accessors"), widths, decoded)
+        accessor = owner.target(name, "accessors")
+        values = self.decoded[name] if target is None and name in self.decoded else self.buffers.stored(accessor)
         if len(values) != self.count:
             raise owner.invalid(name, f"has {len(values):,} elements for {self.count:,} vertices")
-        return values
+        return self.buffers.floats(accessor, widths, values[self.rows])
 
     def _morphed(self, name: str, node: Entry) -> Floats:
         values, targets = self._values(name, 3), self.entry.children("targets")
@@ -165,7 +169,7 @@ class _Primitive:
             if len(binds) < len(joints):
                 raise skin.invalid("inverseBindMatrices", "are fewer than the joints")
             joints = joints @ binds[: len(joints)].reshape(-1, 4, 4).transpose(0, 2, 1)
-        blended, total = np.zeros((self.count, 4, 4)), np.zeros(self.count)
+        blended, total = np.zeros((len(self.rows), 4, 4)), np.zeros(len(self.rows))
         for number in (number for number in range(4) if f"JOINTS_{number}" in self.attributes):
             weights = self._values(f"WEIGHTS_{number}", 4)
             chosen = np.where(weights != 0, self._values(f"JOINTS_{number}", 4), 0).astype(int)

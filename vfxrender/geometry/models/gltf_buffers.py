@@ -60,9 +60,9 @@ class Buffers:
             raise owner.source.error(f"is cut off: {name} has {len(data):,} bytes, and {view.path} needs {end:,}")
         return data[start:end]
 
-    def floats(self, accessor: Entry, widths: tuple[int, ...], decoded: NDArray[Any] | None = None) -> Floats:
-        """(count, width). `decoded` stands for the stored values of a compressed attribute."""
-        values = self._stored(accessor) if decoded is None else decoded
+    def floats(self, accessor: Entry, widths: tuple[int, ...], values: NDArray[Any] | None = None) -> Floats:
+        """(count, width). `values` stands for what is `stored`: some rows of it, or a decompressed attribute."""
+        values = self.stored(accessor) if values is None else values
         if values.shape[1] not in widths:
             raise accessor.invalid("type", f"must have {' or '.join(map(str, widths))} components")
         if values.dtype.kind != "f" and accessor.values.get("normalized"):
@@ -70,7 +70,7 @@ class Buffers:
         return values.astype("f4")
 
     def indices(self, accessor: Entry) -> Ints:
-        values = self._stored(accessor)
+        values = self.stored(accessor)
         if values.dtype.kind == "f" or values.shape[1] != 1:
             raise accessor.invalid("", "must hold whole scalars, as indices")
         return values[:, 0].astype(np.int64)
@@ -92,7 +92,8 @@ class Buffers:
                 raise names.invalid(name, "is not in the Draco data")
         return indices, {name: found[names.whole(name)] for name in names.values}
 
-    def _stored(self, accessor: Entry) -> NDArray[Any]:
+    def stored(self, accessor: Entry) -> NDArray[Any]:
+        """A view of the file's bytes where it can be."""
         dtype, width = np.dtype(accessor.choice("componentType", _COMPONENTS)), accessor.choice("type", _WIDTHS)
         count = accessor.whole("count")
         accessor.source.check_count(count, limits.MODEL_VERTICES, f"elements in {accessor.path}")
@@ -105,7 +106,7 @@ class Buffers:
             rows = self._array(places, changed, 1, np.dtype(places.choice("componentType", _COMPONENTS)))[:, 0]
             if rows.dtype.kind != "u" or rows.max(initial=0) >= count:
                 raise places.invalid("", "must be whole numbers below the accessor's count")
-            values = values.copy()
+            values = values if values.flags.writeable else values.copy()
             values[rows] = self._array(sparse.child("values"), changed, width, dtype)
         return values
 

@@ -1,0 +1,314 @@
+"""Damage good input files at random, and report each that gives a traceback, a crash, a warning or a hang.
+
+A case is a pure function of --seed and its number. A failed one is kept as a folder with a scene.yaml.
+"""
+
+from __future__ import annotations
+
+import argparse
+import base64
+import io
+import json
+import multiprocessing
+import pickle
+import random
+import re
+import resource
+import shutil
+import struct
+import sys
+import tempfile
+import traceback
+import warnings
+from collections import Counter
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import Any
+
+import DracoPy
+import numpy as np
+import PIL.Image
+
+from vfxrender.errors import InputError
+from vfxrender.files import Files
+from vfxrender.geometry.fonts import default_font
+from vfxrender.gpu.renderer import Renderer
+from vfxrender.scene.document import Document
+
+MEMORY = 3 << 30
+SCENE = """\
+duration: 1
+fps: 10
+size: 64x48
+loop: true
+seed: 3
+background: {top: "#123", bottom: [0.1, 0.2, 0.3]}
+lights: [{type: sun, direction: [1, -2, -1], intensity: 2}, {type: point, position: [0, 3, 2], color: gold}]
+camera: {position: [0, 2, 6], target: ball, fov: 35, orbit: {from: 0, to: 360}}
+ground: {color: grey, y: -1}
+output: [a.mp4, {path: a.gif, size: 32x24, fps: 5, max_bytes: 5MB}]
+objects:
+  ball: &ball
+    mesh: sphere
+    position: {expr: ["2 * cos(tau * phase)", 0.5, "1 / (t + 1)"]}
+    rolling: true
+    material: {color: tomato, roughness: {keys: {0: 0, 50%: 1, 100%: 0}, ease: in_out_cubic}, opacity: 0.8}
+    effects: [squash, {twist: {angle: {from: 0, to: 90, start: 0.2, ease: [0.1, 0.2, 0.3, 1]}}}]
+  twin: {<<: *ball, parent: ball, scale: [1, 2, 0.5], rotation: [10, 20, 30], fit: 1, up: z}
+  title: {mesh: {text: "Hi\\no", depth: 0.2}, rest_on: field, tessellation: 2}
+  wire: {mesh: {curve: [[0, 0, 0], [1, 1, 0], [2, 0, 1]], width: 0.1}, visible: true}
+  field:
+    mesh: {plane: [2, 1]}
+    effects:
+      - grass: {density: 20, height: 0.3, colliders: [ball]}
+"""
+EFFECT = """\
+/*---
+summary: Lift the object and tint it.
+space: world
+params:
+  height: {type: float, default: {from: 0, to: 1}, min: 0, max: 4, doc: How far it rises.}
+  tint: {type: color, default: white, doc: Multiplies the surface colour.}
+  speed: {type: rate, default: 1, doc: Cycles a second.}
+---*/
+void deform(inout Point point, Params params) { point.position.y += params.height * params.speed; }
+void shade(inout Surface surface, Params params) { surface.color *= params.tint; }
+"""
+OBJ = """\
+mtllib a.mtl
+v 0 0 0 1 0 0\nv 2 0 0\nv 2 2 0\nv 1 0.5 0\nv 0 2 0\nv 1 1 1
+vt 0 0\nvt 1 1\nvn 0 0 1
+o one\nusemtl m\ns 1\nf 1/1/1 2/2/1 3/1/1 4/2/1 5/1/1
+o two\ns off\nf -1 -2 -3 -4 # a comment\nf 1//1 2//1 6//1
+"""
+MTL = "newmtl m\nKd 0.8 0.2 0.1\nNs 50\nd 0.9\nKe 0 0 0.1\nmap_Kd -s 2 2 1 -clamp on .\\a.png\n"
+PLY = """\
+ply\nformat {} 1.0\nelement vertex 4\nproperty float x\nproperty float y\nproperty float z\nproperty uchar red
+property uchar green\nproperty uchar blue\nelement face 2\nproperty list uchar int vertex_indices\nend_header
+"""
+STL = (
+    "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid a\n"
+)
+SVG = """\
+<svg viewBox="0 0 100 80"><style>.a {fill: #28f; stroke: red}</style>
+<defs><linearGradient id="g"><stop stop-color="red" stop-opacity="0.5"/></linearGradient>
+<symbol id="s" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></symbol></defs>
+<rect class="a" x="5" width="60" height="50%" rx="8" stroke-width="3" stroke-linejoin="round"/>
+<g transform="translate(10 5) rotate(20) scale(1.2)" opacity="0.5"><polygon points="0,0 30,5 10,30" fill="url(#g)"/>
+<path fill-rule="evenodd" d="M10 10 h40 v40 Q30 70 10 50 z m10 10 c5 -5 10 5 20 0 A9 12 30 1 1 20 20"/></g>
+<use href="#s" x="70" y="40" width="20" height="20" fill="gold"/></svg>
+"""
+WORDS = ["0", "-1", "1", "2", "3", "64", "0.5", "1e-9", "1e-40", "1e9", "1e30", "1e999", "nan", "4294967295", "9" * 30]
+WORDS += ["", "null", "true", "[]", "{}", "[0, 0, 0]", "{from: 0, to: 1e9}", "{expr: 1/t}", "100%", "*ball", "中", '"']
+VALUES = [None, True, -1, 0, 1, 2, 5, 6, 0.5, 5121, 65536, 10**9, 10**30, 1e300, float("nan"), "", "VEC4", [], [0], {}]
+
+
+def image(kind: str, mode: str) -> bytes:
+    picture, file, exif = PIL.Image.radial_gradient("L").resize((9, 6)), io.BytesIO(), PIL.Image.Exif()
+    exif[0x0112] = 6
+    picture.convert(mode).save(file, kind, exif=exif)
+    return file.getvalue()
+
+
+def gltf() -> tuple[dict[str, Any], bytes]:
+    """A document that uses most of the format, and its buffer."""
+    points = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 1]], "f4")
+    faces, weights = np.array([[0, 1, 2], [2, 1, 3]], "u2"), np.eye(4, dtype="f4")
+    blobs = [array.tobytes() for array in (points, faces, weights, np.zeros(16, "u1"))]
+    blobs += [image("PNG", "RGBA"), DracoPy.encode(points, faces)]
+    starts = np.cumsum([0, *map(len, blobs)]).tolist()
+    shapes = [(0, 5126, "VEC3", 4), (1, 5123, "SCALAR", 6), (2, 5126, "VEC4", 4), (3, 5121, "VEC4", 4)]
+    shapes += [(0, 5126, "VEC2", 4), (2, 5126, "MAT4", 1)]
+    accessors = [dict(zip(("bufferView", "componentType", "type", "count"), row, strict=True)) for row in shapes]
+    accessors[4]["sparse"] = {
+        "count": 1,
+        "indices": {"bufferView": 1, "componentType": 5123},
+        "values": {"bufferView": 2},
+    }
+    attributes = {"POSITION": 0, "NORMAL": 0, "TEXCOORD_0": 4, "COLOR_0": 2, "JOINTS_0": 3, "WEIGHTS_0": 2}
+    draco = {"KHR_draco_mesh_compression": {"bufferView": 5, "attributes": {"POSITION": 0}}}
+    primitives = [
+        {"attributes": attributes, "indices": 1, "material": 0, "targets": [{"POSITION": 0}]},
+        {"attributes": {"POSITION": 0}, "mode": 5},
+        {"attributes": {"POSITION": 0}, "indices": 1, "extensions": draco},
+    ]
+    texture = {"index": 0, "texCoord": 0, "extensions": {"KHR_texture_transform": {"scale": [2, 2], "rotation": 1}}}
+    pbr = {"baseColorTexture": texture, "baseColorFactor": [1, 1, 1, 0.5], "metallicFactor": 0}
+    instancing = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}
+    return {
+        "asset": {"version": "2.0"},
+        "extensionsUsed": [*draco],
+        "scenes": [{"nodes": [0]}],
+        "nodes": [
+            {"children": [1, 2], "rotation": [0, 0.6, 0, 0.8], "scale": [-1, 1, 2]},
+            {"mesh": 0, "skin": 0, "weights": [0.5]},
+            {"mesh": 0, "matrix": np.eye(4).ravel().tolist(), "extensions": instancing},
+        ],
+        "skins": [{"joints": [0], "inverseBindMatrices": 5}],
+        "meshes": [{"primitives": primitives}],
+        "materials": [{"pbrMetallicRoughness": pbr, "normalTexture": {"index": 0, "scale": 1}, "alphaMode": "MASK"}],
+        "textures": [{"source": 0, "sampler": 0}],
+        "samplers": [{"wrapS": 33648, "magFilter": 9728}],
+        "images": [{"bufferView": 4}],
+        "accessors": accessors,
+        "bufferViews": [{"buffer": 0, "byteOffset": starts[n], "byteLength": len(b)} for n, b in enumerate(blobs)],
+        "buffers": [{"byteLength": starts[-1]}],
+    }, b"".join(blobs)
+
+
+def originals() -> list[tuple[str, bytes, str]]:
+    """Each file's name and content, and a scene that uses it."""
+    document, buffer = gltf()
+    text = json.dumps(document).encode()
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(buffer), b"BIN\0") + buffer
+    document["buffers"][0]["uri"] = "data:;base64," + base64.b64encode(buffer).decode()
+    rows = [(0, 0, 0, 255, 0, 0), (1, 0, 0, 0, 9, 0), (1, 1, 0, 0, 0, 9), (0, 1, 1, 9, 9, 9)]
+    polygons = (3, 0, 1, 2, 4, 0, 1, 2, 3)
+    packed = b"".join(struct.pack("<3f3B", *row) for row in rows) + struct.pack("<B3iB4i", *polygons)
+    written = "\n".join(" ".join(map(str, row)) for row in (*rows, polygons))
+    meshes = [
+        ("a.glb", struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks),
+        *[("a.gltf", json.dumps(document).encode())] * 3,
+        *[("a.obj", OBJ.encode()), ("a.svg", SVG.encode())] * 2,
+        ("a.ply", PLY.format("binary_little_endian").encode() + packed),
+        ("a.ply", (PLY.format("ascii") + written).encode()),
+        ("a.stl", STL.encode()),
+        ("a.stl", bytes(80) + struct.pack("<I12fH", 1, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0)),
+        ("a.png", image("PNG", "I;16")),
+        ("a.png", image("PNG", "P")),
+        ("a.jpg", image("JPEG", "CMYK")),
+        ("a.webp", image("WEBP", "RGBA")),
+    ]
+    panorama = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4 +X 8\n" + (b"\2\2\0\x08" + b"\x84\x80\4\1\2\3\x81" * 4) * 4
+    return [
+        *[(name, data, f"objects: {{a: {{mesh: {name}}}}}") for name, data in meshes],
+        ("a.mtl", MTL.encode(), "objects: {a: {mesh: a.obj}}"),
+        ("a.hdr", panorama, "{environment: a.hdr, objects: {a: {mesh: box}}}"),
+        ("a.ttf", default_font(), "objects: {a: {mesh: {text: Ag, font: a.ttf}}}"),
+        *[("a.glsl", EFFECT.encode(), "objects: {a: {mesh: box, effects: [a.glsl]}}")] * 2,
+        *[("scene.yaml", SCENE.encode(), "")] * 8,
+    ]
+
+
+def mutated(data: bytes, chance: random.Random) -> bytes:
+    words, lines, at = (
+        list(re.finditer(rb"[\w.%-]+", data[:20_000])),
+        data.split(b"\n"),
+        chance.randrange(len(data) + 1),
+    )
+    roll = chance.random()
+    if data.startswith(b'{"') and roll < 0.8:
+        return _with_other_value(data, chance)
+    if data.isascii() and words and roll < 0.75:
+        numerals = [word for word in words if word[0][-1:].isdigit()]
+        word = chance.choice(numerals if numerals and roll < 0.5 else words)
+        other = chance.choice(WORDS).encode() if chance.random() < 0.7 else chance.choice(words)[0]
+        return data[: word.start()] + other + data[word.end() :]
+    if data.isascii() and roll < 0.88:
+        lines[chance.randrange(len(lines))] = chance.choice([b"", chance.choice(lines)])
+        return b"\n".join(lines)
+    at = chance.choice([at, at % 400])  # headers are where the counts are
+    patch = chance.choice([chance.randbytes(1), chance.randbytes(1), chance.randbytes(4), b"\xff" * 4, bytes(4)])
+    rests = [patch + data[at + len(patch) :]] * 6 + [b"", data[at + 1 :], patch + data[at:]]
+    return data[:at] + chance.choice(rests)
+
+
+def _with_other_value(data: bytes, chance: random.Random) -> bytes:
+    try:
+        containers = [json.loads(data)]
+    except ValueError:
+        return data
+    slots = []
+    for container in containers:
+        for key in container if isinstance(container, dict) else range(len(container)):
+            slots.append((container, key))
+            containers += [container[key]] if isinstance(container[key], dict | list) else []
+    container, key = chance.choice(slots)
+    container[key] = chance.choice(VALUES)
+    return json.dumps(containers[0]).encode()
+
+
+def write_case(folder: Path, original: tuple[str, bytes, str], chance: random.Random) -> None:
+    name, data, scene = original
+    for _ in range(chance.choice([1, 1, 1, 2, 4])):
+        data = mutated(data, chance)
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    companions = {"a.obj": OBJ.encode(), "a.mtl": MTL.encode(), "a.png": image("PNG", "RGB")}
+    for file, content in (companions | {"scene.yaml": scene.encode(), name: data}).items():
+        (folder / file).write_bytes(content)
+
+
+def work(pipe: Connection, folder: Path) -> None:
+    """Answers each request with an outcome, and a traceback if that is a fault."""
+    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+    warnings.simplefilter("error", RuntimeWarning)
+    while True:
+        render = pipe.recv()
+        try:
+            scene = Document.open(folder / "scene.yaml", Files([folder])).scene()
+            pickle.dumps(scene)
+            if render:
+                next(Renderer(scene, (32, 24)).frames([0]))
+            pipe.send(("rendered" if render else "read", ""))
+        except InputError as error:
+            pipe.send(("refused", "") if str(error) else ("refused without a message", "InputError"))
+        except Exception as error:
+            place = [frame for frame in traceback.extract_tb(error.__traceback__) if "vfxrender" in frame.filename][-1:]
+            where = "".join(f" at {Path(frame.filename).name}:{frame.lineno}" for frame in place)
+            pipe.send((type(error).__name__ + where, traceback.format_exc()))
+
+
+class Worker:
+    """A process of its own, so that a hang or a crash in a C library ends only one case."""
+
+    def __init__(self, folder: Path) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.pipe, far_end = context.Pipe()
+        self.process = context.Process(target=work, args=(far_end, folder), daemon=True)
+        self.process.start()
+
+    def attempt(self, render: bool, timeout: float) -> tuple[str, str]:
+        self.pipe.send(render)
+        try:
+            outcome = self.pipe.recv() if self.pipe.poll(timeout) else ("hang", f"no answer in {timeout} s")
+        except (EOFError, ConnectionError):
+            outcome = "crash", "the process died"
+        if outcome[0] in ("hang", "crash"):
+            self.process.kill()
+            self.process.join()
+        return outcome
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--count", type=int, default=10_000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--only", default="", help="how the names of the files to damage end, such as .svg")
+    parser.add_argument("--render", type=float, default=0.03, help="the share of cases that also draw a frame")
+    parser.add_argument("--timeout", type=float, default=60, help="seconds for one case")
+    parser.add_argument("--keep", type=Path, default=Path("out/fuzz"), help="where failed cases go")
+    options = parser.parse_args()
+    pool = [original for original in originals() if original[0].endswith(options.only)]
+    outcomes, faults = Counter[str](), 0
+    with tempfile.TemporaryDirectory() as scratch:
+        worker = Worker(folder := Path(scratch, "case"))
+        for number in range(options.count):
+            chance = random.Random(f"{options.seed}:{number}")
+            write_case(folder, original := chance.choice(pool), chance)
+            outcome, detail = worker.attempt(chance.random() < options.render, options.timeout)
+            outcomes[outcome] += 1
+            faults += bool(detail)
+            if detail and outcomes[outcome] <= 3:
+                kept = shutil.copytree(folder, options.keep / f"{options.seed}-{number}", dirs_exist_ok=True)
+                (kept / "fault.txt").write_text(detail)
+                print(f"{kept}: {original[0]}: {outcome}: {detail.splitlines()[-1][:160]}", flush=True)
+            if not worker.process.is_alive():
+                worker = Worker(folder)
+        worker.process.kill()
+    print(", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.most_common()))
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
