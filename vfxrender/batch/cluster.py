@@ -106,7 +106,10 @@ def render_remotely(
     with _HIRING:
         crew = _crew()
     try:
-        with tempfile.TemporaryDirectory(dir=crew.scratch) as stage, crew.worker() as worker:
+        with (
+            tempfile.TemporaryDirectory(dir=crew.scratch, ignore_cleanup_errors=True) as stage,
+            crew.worker() as worker,
+        ):
             made = worker.call("render_parcel", parcel, Path(stage), device, timeout=timeout)
             return made, [Path(stage, name).read_bytes() for name in files]
     except VfxError as error:

@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from vfxrender.batch import janitor
+from vfxrender.encode.threads import cores
 from vfxrender.errors import WorkError
 
 Progress = Callable[[int, int], None]
@@ -23,8 +24,7 @@ _START_SECONDS = 120  # for a worker's imports, which are not the job's time
 
 def default_size() -> int:
     """A software renderer does its geometry on one thread, so a worker for each core pays, until memory counts."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(cores or 1, 8)
+    return min(cores(), 8)
 
 
 class Worker:

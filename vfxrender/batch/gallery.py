@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
@@ -46,19 +47,18 @@ def _inlined(*names: str) -> Markup:
 
 
 def _card(result: Result) -> Markup:
-    job = result.job
+    job, outputs = result.job, _with_sequences_joined(result.outputs)
     name = (job.entry.place / job.entry.stem).as_posix()
-    if result.outputs:
-        shown = min(result.outputs, key=lambda output: _BEST_FIRST.index(_extension(output)))
-        still = next((one for one in result.outputs if _extension(one) == ".png" and one.frames == 1), None)
-        poster = link(_first_file(still, result)) if still else None
-        picture = player(link(_first_file(shown, result)), poster, (shown.width, shown.height), job.title)
+    if outputs:
+        shown = min(outputs, key=lambda output: _BEST_FIRST.index(_extension(output)))
+        still = next((one for one in outputs if _extension(one) == ".png" and one.frames == 1), None)
+        poster = link(still.path) if still else None
+        picture = player(link(shown.path), poster, (shown.width, shown.height), job.title)
     else:
         lines = [str(problem) for problem in result.problems] or [STALE]
         picture = Markup("".join(fill(WEB / "problem.html", text=line) for line in lines))
     files = "".join(
-        fill(WEB / "gallery-file.html", url=link(_first_file(output, result)), path=output.path, **_facts(output))
-        for output in result.outputs
+        fill(WEB / "gallery-file.html", url=link(output.path), path=output.path, **_facts(output)) for output in outputs
     )
     values = {"name": name, "variant": job.variant or "", "title": job.title, "status": result.status}
     return fill(WEB / "gallery-card.html", picture=picture, files=Markup(files), **values)
@@ -68,8 +68,14 @@ def _extension(output: Output) -> str:
     return PurePosixPath(output.path).suffix.lower()
 
 
-def _first_file(output: Output, result: Result) -> str:
-    return output.path if output.path in result.job.files else output.path.replace("{frame}", "0000")
+def _with_sequences_joined(outputs: Sequence[Output]) -> list[Output]:
+    """A sequence's files become one output, which goes by the first of them."""
+    joined: dict[str, Output] = {}
+    for output in outputs:
+        key = re.sub(r"[0-9]{4,}", "0", output.path) if _extension(output) == ".png" else output.path
+        if (first := joined.setdefault(key, output)) is not output:
+            joined[key] = first._replace(bytes=first.bytes + output.bytes, frames=first.frames + 1)
+    return list(joined.values())
 
 
 def _facts(output: Output) -> dict[str, str]:

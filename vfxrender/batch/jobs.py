@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-import os
+import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -64,7 +64,7 @@ class Shard(NamedTuple):
         return cls(int(number), int(total))
 
     def holds(self, job: Job) -> bool:
-        digest = hashlib.sha256(os.fsencode(f"{job.entry.name}\0{job.variant or ''}")).hexdigest()
+        digest = hashlib.sha256(json.dumps([job.entry.name, job.variant]).encode()).hexdigest()
         return int(digest, 16) % self.total == self.number - 1
 
 

@@ -29,7 +29,7 @@ class Record:
     inputs: tuple[str, ...]  # relative to the scene's folder
     effects: tuple[str, ...]  # the built-in ones that it uses
     outputs: tuple[Output, ...] = ()
-    files: tuple[tuple[str, str], ...] = ()  # each with its SHA-256; an output that is a sequence has many
+    files: tuple[tuple[str, str], ...] = ()  # each with its SHA-256
 
     @property
     def paths(self) -> tuple[str, ...]:

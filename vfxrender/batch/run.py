@@ -157,11 +157,14 @@ class _Batch:
             yield futures[future], future.result()
 
     def _make(self, job: Job) -> Result:
-        settings, began, inputs = self.settings, time.perf_counter(), tuple[Path, ...]()
+        settings, scratch, began, inputs = self.settings, self.crew.scratch, time.perf_counter(), tuple[Path, ...]()
         old = self.records.get(record_name(job.entry.name, job.variant, job.files))
         old = old if old and not settings.force and self.folder.is_intact(old) else None
         try:
-            with writing(self.folder.path), tempfile.TemporaryDirectory(dir=self.crew.scratch) as name:
+            with (
+                writing(self.folder.path),
+                tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as name,
+            ):
                 with self.crew.worker() as worker:
                     began, progress = time.perf_counter(), partial(self.observer.advanced, job)
                     progress(0, 0)

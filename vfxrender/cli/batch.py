@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import signal
 import sys
 import threading
 import time
@@ -48,7 +47,6 @@ def batch(
     from vfxrender.batch.gallery import gallery_path, write_gallery
     from vfxrender.encode.files import write_whole
 
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with errors_as_json(json):
         if verify and (force or prune):
             raise InputError(f"--verify changes nothing, so it cannot go with {'--force' if force else '--prune'}")
