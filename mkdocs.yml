@@ -1,0 +1,68 @@
+site_name: vfxrender
+site_description: Shader effects from a YAML scene to MP4 or GIF, with or without a GPU.
+
+theme:
+  name: material
+  font: false
+  icon:
+    logo: material/cube-outline
+  features: [navigation.instant, navigation.sections, navigation.footer, content.code.copy]
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: deep purple
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: deep purple
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+plugins:
+  - search
+  - vfxrender:
+      base: docs/_base.yaml
+
+exclude_docs: _base.yaml
+
+markdown_extensions:
+  - admonition
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.tabbed: {alternate_style: true}
+  - toc: {permalink: true}
+
+nav:
+  - Start: index.md
+  - Scenes:
+      - scenes.md
+      - look.md
+      - files.md
+      - tessellation.md
+      - scene-reference.md
+      - limits.md
+  - Rendering:
+      - commands.md
+      - output.md
+      - batch.md
+      - plugins.md
+      - recipes.md
+  - Effects:
+      - effects/index.md
+      - effects/afterimage.md
+      - effects/bend.md
+      - effects/black_hole.md
+      - effects/displace.md
+      - effects/dissolve.md
+      - effects/door.md
+      - effects/explode.md
+      - effects/fold.md
+      - effects/grass.md
+      - effects/melt.md
+      - effects/spherify.md
+      - effects/squash.md
+      - effects/twist.md
+      - effects/wave.md
+      - writing-effects.md
+  - Internals:
+      - architecture.md
+      - performance.md
