@@ -18,12 +18,12 @@ void deform(inout Point point, Params params) {
     vec2 out_ = (point.position.xz - bounds.center.xz) / size;
     // It sinks unevenly, the outside first. What would pass through the floor runs out into the puddle.
     float eager = noise(out_ * 3.5 + 4.0) + 2.6 * dot(out_, out_);
-    float sunk = tall * (1.2 * p * p * (2.0 - p) + 0.9 * p * (1.0 - p) * eager * height / tall);
+    float sunk = tall * (1.02 * p * p * (2.0 - p) + 0.9 * p * (1.0 - p) * eager * height / tall);
     float left = height - sunk, knee = 0.22 * tall * min(3.0 * p, 1.0) * (1.0 - 0.8 * p);
     float standing = 0.5 * (left + sqrt(left * left + knee * knee)), melted = (standing - left) / tall;
-    float depth = min(0.045 * size, 0.5 * tall) * sqrt(p);
+    float depth = min(0.05 * size, 0.5 * tall) * sqrt(p) * (1.5 - 1.2 * dot(out_, out_) - 0.7 * noise(out_ * 4.0 + 2.0));
     standing = max(standing - 0.25 * knee * knee / (sunk + knee + 1e-20), 0.0);
-    point.position.y = bounds.low.y + standing + depth * (1.0 - exp(-5.0 * height / tall)) * sat(melted * 4.0);
+    point.position.y = bounds.low.y + standing + depth * (1.0 - exp(-4.0 * height / tall)) * smoothstep(0.0, 1.0, 2.0 * p + melted);
 
     vec2 way = out_ / sqrt(dot(out_, out_) + 0.03);
     float lobes = 0.7 + 0.6 * noise(way * 1.9 + 9.0);

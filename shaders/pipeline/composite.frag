@@ -1,4 +1,5 @@
 // The objects over the floor over the backdrop. The target's rows run from the top, as files want them.
+#include "lib/dither.glsl"
 #include "lib/fog.glsl"
 #include "lib/lights.glsl"
 #include "lib/surroundings.glsl"
@@ -70,9 +71,17 @@ void main() {
     vec3 glow = 1.0 - exp(-textureLod(bloom, uv, 0.0).rgb);
     color.rgb += glow * (1.0 - sat(color.rgb));
 #endif
+    // Half a code of noise keeps gradients from banding. A plain colour gets none, so that it comes out exactly.
+#if defined(GRADED) || defined(SOLID_FLOOR)
+    float grain = 1.0 - front.a;
+#else
+    float grain = shade.z > 0.0 ? (1.0 - front.a) * step(1.0, color.a) : 0.0;
+#endif
+    vec3 root = sqrt(sat(color.rgb));
+    color.rgb += (dither(gl_FragCoord.xy) - 0.5) / 255.0 * grain * max(root * (1.7 + 0.6 * root), 0.078);
 #ifdef ACCUMULATES
     result = color * weight;
 #else
-    result = encoded(color, (1.0 - front.a) * step(1.0, color.a));
+    result = encoded(color);
 #endif
 }

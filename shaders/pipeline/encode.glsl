@@ -1,18 +1,15 @@
 // From premultiplied linear light to the finished pixel: captions, sRGB and straight alpha.
 #include "lib/color.glsl"
-#include "lib/dither.glsl"
 
 #ifdef CAPTIONS
 uniform sampler2D captions;  // premultiplied sRGB, top row first
 uniform ivec4 caption_window;
 #endif
 
-// `grain` is how much of the pixel is backdrop, whose gradients would show bands without it.
-vec4 encoded(vec4 color, float grain) {
+vec4 encoded(vec4 color) {
     // Added light has no coverage of its own, which straight alpha cannot express.
     color.a = sat(max(color.a, largest(color.rgb)));
     color.rgb = srgb_from_linear(sat(color.rgb * (1.0 / max(color.a, 1e-6))));
-    color.rgb += (dither(gl_FragCoord.xy) - 0.5) * grain * 0.94 / 255.0;
 #ifdef CAPTIONS
     ivec2 texel = ivec2(gl_FragCoord.xy);
     if (all(greaterThanEqual(texel, caption_window.xy)) && all(lessThan(texel, caption_window.zw))) {

@@ -98,7 +98,7 @@ def assemble(stage: str, defines: Defines, steps: Sequence[Step] = ()) -> Source
         elif call := re.fullmatch(r"\s*#pragma each ((\w+)\(.*\))", line):
             lines += [(f"fx{step.number}_{call[1]};", None) for step in steps if call[2] in step.sections]
         elif (uniform := _UNIFORM.match(line)) and uniform[2] in constants:
-            lines.append((_constant(*uniform.groups(), constants[uniform[2]]), None))
+            lines.append((_constant(uniform[1], uniform[2], uniform[3], constants[uniform[2]]), None))
         else:
             lines.append((line, None))
     return Source("\n".join(line for line, _ in lines) + "\n", [where for _, where in lines])

@@ -10,6 +10,7 @@ from vfxrender.gpu.painting import Painter
 from vfxrender.gpu.program import Uniforms
 from vfxrender.gpu.shot import Shot
 from vfxrender.gpu.targets import ScreenPass, Window, begin, color_target, texture_of
+from vfxrender.scene.picture import Gradient
 
 _LIT_BY = ("light_", "harmonics", "fog_", "exposure", "panorama_from")
 _SEEN_BY = ("camera.right", "camera.up", "camera.half_view")
@@ -26,6 +27,8 @@ class Compositor:
         defines = painter.lights if solid_floor or scene.fog else {}
         defines = defines | {"GROUND": bool(painter.ground), "SOLID_FLOOR": solid_floor, "BLOOM": bool(scene.bloom)}
         defines |= {"ACCUMULATES": accumulates, "CAPTIONS": bool(scene.captions)}
+        plain = isinstance(scene.background, Gradient) and scene.background.top is scene.background.bottom
+        defines["GRADED"] = not plain and scene.background != "transparent"
         self._around = ScreenPass(device, "composite.frag", defines)
         self._over = ScreenPass(device, "composite.frag", defines | {"OBJECTS": 1, "SAMPLES": samples})
         # Half floats would drift by whole codes over a few dozen passes.

@@ -27,7 +27,7 @@ from vfxrender.gpu.view import View
 from vfxrender.scene.frame import span
 
 _PREPARED_CELLS = 12_000
-_MOST_CELLS = 400_000
+_MOST_CELLS = 250_000
 _MOST_ROOTS = 4096  # in a cell: what one patch of isolines can make
 _MOST_STRETCH = 2  # deformers may stretch a cell to this many times its roots
 _FADE = 1.25  # as in pipeline/cell.glsl

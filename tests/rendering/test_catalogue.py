@@ -1,0 +1,86 @@
+"""What every built-in effect must do."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from probing import WHITE, effect_file
+from support import picture, scene_of
+
+import vfxrender
+from vfxrender.effects.effect import builtin, builtin_names
+from vfxrender.gpu.renderer import Renderer
+from vfxrender.resources import bundled
+
+NAMES = builtin_names()
+PLAIN = {"size": "96x72", "shadows": False, "camera": {"position": [1.5, 1.2, 3.2], "target": [0.2, 0, 0]}}
+BALL = {"mesh": "sphere", "scale": 0.5, "visible": False, "position": {"from": [-0.5, 0.6, 0.3], "to": [1, 0.6, 0.3]}}
+CHANGED = {"float": 0.23, "int": 5, "rate": 2.2, "bool": True, "vec3": [-1, 1, 0.4], "direction": [0.3, 0.5, -1]}
+CHANGED |= {"color": "#10f080", "objects": ["ball"], "image": bundled("scenes") / "assets" / "stripes.png"}
+
+
+def shown(effects, frame=4, **item):
+    return picture(PLAIN, frame, objects={"it": {"mesh": "box", "effects": effects} | item, "ball": BALL})
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_listed_bare_it_moves_and_stays_in_frame(name):
+    scene = scene_of(objects={"it": {"mesh": "box", "effects": [name]}}, background="transparent", shadows=False)
+    frames = np.array(list(vfxrender.frames(scene))).astype(int)
+    covered = (frames[..., 3] > 8).any(axis=0)
+    assert np.abs(frames[4] - frames[1]).max() > 40
+    assert not covered[[0, -1]].any() and not covered[:, [0, -1]].any()
+    assert covered.any(axis=1).mean() > 1 / 3
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if {"progress", "angle"} & set(builtin(name).params)])
+def test_at_its_start_it_changes_nothing(name):
+    start = {"progress" if "progress" in builtin(name).params else "angle": 0}
+    assert np.abs(shown([{name: start}]) - shown([])).mean() < 0.1
+
+
+@pytest.mark.parametrize("name", ["door", "black_hole", "dissolve", "explode"])
+def test_at_its_end_nothing_is_left(name):
+    assert (shown([{name: {"progress": 1}}]) == shown([], visible=False)).all()
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_each_parameter_changes_something_and_its_limits_are_safe(name):
+    params = builtin(name).params
+    given = {word: ["ball"] for word, param in params.items() if param.type == "objects"}
+    usual = shown([{name: given}], 6)
+    for word, param in params.items():
+        changed = [] if word in given else param.choices[-1] if param.choices else CHANGED[param.type]
+        assert np.abs(shown([{name: given | {word: changed}}], 6) - usual).max() > 3, word
+        for limit in {param.min, param.max} - {None} if param.type == "float" else ():
+            assert (shown([{name: given | {word: limit}}], 6)[..., 3] == 255).all(), word
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_it_stacks_with_itself_and_others_through_every_stage(name):
+    item = {"mesh": "box", "tessellation": 3, "material": WHITE | {"wireframe": "red"}}
+    once, twice = (shown([*[name] * count, {"explode": {"progress": 0.2}}], 3, **item) for count in (1, 2))
+    assert (once[..., 1] < 150).any()
+    assert name == "dissolve" or np.abs(once - twice).max() > 3  # the same holes burn twice
+
+
+def test_a_frame_alone_equals_the_frame_in_order(tmp_path):
+    """With everything that is kept from frame to frame: cuts, shadow maps, trails, captions and unchanged pixels."""
+    lift = effect_file(tmp_path, "void deform(inout Point p, Params params) { p.position.y += clock.time; }")
+    objects = {
+        "sheet": {"mesh": "plane", "position": [-1, 0.3, 0], "effects": ["fold", {"fold": {"direction": "z"}}]},
+        "knot": {"mesh": "knot", "position": [1, 0.5, 0], "effects": ["door", {"afterimage": {"delay": 0.2}}]},
+        "ball": {"mesh": "sphere", "scale": 0.3, "position": {"expr": ["t", 0, 1]}, "rest_on": "lawn", "rolling": True},
+        "lawn": {"mesh": "plane", "position": [0.5, 0, 1], "effects": [lift, {"grass": {"colliders": ["ball"]}}]},
+    }
+    scene = scene_of(objects=objects, captions=[{"text": "Now", "start": 0.3, "end": 0.7}])
+    in_order = list(vfxrender.frames(scene))
+    for number in (7, 3):
+        assert (next(Renderer(scene).frames([number])) == in_order[number]).all()
+    assert (np.array(list(Renderer(scene).frames([9, 0, 5]))) == np.array(in_order)[[9, 0, 5]]).all()
+
+
+def test_no_python_code_names_an_effect():
+    source = "\n".join(path.read_text() for path in Path(vfxrender.__file__).parent.rglob("*.py"))
+    assert not re.findall(f"[\"']({'|'.join(NAMES)})[\"']", source)

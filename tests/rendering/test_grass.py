@@ -1,0 +1,134 @@
+import numpy as np
+import pytest
+from probing import WHITE, triangles
+from support import flat, picture, scene_of, silhouette
+
+import vfxrender
+from vfxrender.errors import InputError
+
+STILL = {"root_color": "white", "tip_color": "white", "wind": 0, "bend": 0, "near": 1000, "far": 2000}
+SOIL = {"color": "black", "unlit": True}
+
+
+def lawn(more=None, **grass):
+    return {"mesh": "plane", "material": SOIL, "effects": [{"grass": STILL | grass}]} | (more or {})
+
+
+def height_in(pixels, columns=slice(None)):
+    """Of the grass in a `flat` scene two units high."""
+    rows = np.nonzero(pixels[:, columns, 1] > 60)[0]
+    return (100 - rows.min()) / 100 if len(rows) else 0
+
+
+@pytest.mark.parametrize(
+    ("shape", "area"),
+    [
+        ({"scale": [6, 1, 2], "rotation": [30, 40, 0]}, 12),
+        ({"mesh": "sphere", "scale": 2}, 4 * np.pi),  # triangles too small for one blade
+        ({"mesh": "box", "effects": [{"spherify": {"progress": 1, "radius": 0.6}}]}, 4 * np.pi * 0.36),
+    ],
+)
+@pytest.mark.parametrize("segments", [1, 4])
+def test_density_is_blades_to_a_square_unit_of_the_world(shape, area, segments):
+    bare = {"mesh": "plane", "material": SOIL, "effects": []} | shape
+    grown = bare | {
+        "effects": [*bare["effects"], {"grass": STILL | {"density": 150, "height": 0.1, "segments": segments}}]
+    }
+    blades = (triangles(flat({"it": grown}, height=9)) - triangles(flat({"it": bare}, height=9))) / (2 * segments - 1)
+    assert blades == pytest.approx(150 * area, rel=0.12 if bare["effects"] else 0.04)
+
+
+def test_roots_are_spread_evenly_and_the_seed_moves_them():
+    def seen(seed):
+        field = lawn({"scale": 8}, density=120, height=0.05, width=0.04, bend=1.5)
+        return picture(flat({"it": field}, height=8, position=(0, 9, 0), seed=seed))[..., 1]
+
+    blocks = seen(0).reshape(8, 25, 8, 25).mean(axis=(1, 3))
+    assert blocks.min() > 0.6 * blocks.mean() and blocks.max() < 1.4 * blocks.mean()
+    assert (seen(0) != seen(1)).mean() > 0.3
+
+
+@pytest.mark.parametrize("more", [{}, {"scale": [1.5, 9, 0.5]}])
+def test_blades_keep_their_world_size(more):
+    assert 0.4 < height_in(picture(flat({"it": lawn(more, density=300, height=0.4, width=0.05)}))) < 0.6
+
+
+def test_blades_grow_along_the_normal():
+    left, right, bottom, top = silhouette(
+        picture(flat({"it": lawn({"rotation": [0, 0, -90]}, density=900, height=0.4, width=0.05)}))
+    )
+    assert left > -0.02 and right > 0.3 and top - bottom < 1.06
+
+
+def test_wind_leans_blades_downwind_without_stretching_them_and_loops():
+    tuft = lawn({"scale": 0.1}, density=5000, height=0.5, width=0.04, wind=1.5, wind_direction=[-1, 0, 0])
+    frames = np.array(list(vfxrender.frames(scene_of(flat({"it": tuft}, size=100), loop=True, duration=3)))).astype(int)
+    rows, columns = np.nonzero(frames[..., 1].max(axis=0) > 60)
+    assert columns.min() < 35 and columns.max() < 56
+    assert np.hypot(rows - 49.5, columns - 49.5).max() / 50 < 0.5 * 1.5 + 0.07
+    steps = np.abs(frames - np.roll(frames, 1, axis=0)).mean(axis=(1, 2, 3))
+    assert 0 < steps[0] < 1.3 * steps[1:].max()
+
+
+def test_cost_follows_the_view():
+    def cost(scale, target=(0, 0, 0)):
+        field = lawn({"scale": scale}, density=60, height=0.3, near=5, far=15)
+        return triangles(flat({"it": field}) | {"camera": {"position": [0, 2, 5], "target": list(target)}})
+
+    assert cost(400) == pytest.approx(cost(40), rel=0.05)
+    assert cost(40_000) == pytest.approx(cost(40), rel=0.05)
+    assert cost(400, (0, 20, 0)) < 0.01 * cost(400)
+
+
+def test_thinning_leaves_the_remaining_blades_where_they_were():
+    def seen(near, far):
+        field = lawn({"scale": 2}, density=6, height=0.5, width=0.02, near=near, far=far, segments=1)
+        return picture(flat({"it": field}))[..., 1] > 100
+
+    full, thin = seen(100, 200), seen(8, 30)
+    grown = full | np.roll(full, 1, axis=1) | np.roll(full, -1, axis=1)
+    assert 0.1 * full.sum() < thin.sum() < 0.9 * full.sum()
+    assert (thin & ~grown).sum() < 0.05 * thin.sum()
+
+
+def test_a_collider_flattens_grass_and_its_trail_stands_up_again():
+    path = {"from": [-0.6, 0.25, 0], "to": [0.6, 0.25, 0], "end": 0.5}
+    objects = {"ball": {"mesh": "sphere", "scale": 0.5, "position": path, "visible": False}}
+    objects["lawn"] = lawn(
+        {"scale": [2, 1, 0.1]}, density=3000, height=0.2, width=0.02, colliders=["ball"], recovery=1.5
+    )
+    passed, recovered = (picture(flat(objects), frame, duration=3) for frame in (5, 25))
+    assert height_in(passed, slice(90, 110)) < 0.09
+    assert height_in(recovered, slice(90, 110)) > 0.17
+    assert height_in(recovered, slice(152, 168)) < 0.06
+
+
+@pytest.mark.parametrize("y", [0.3, 0.55])
+def test_no_blade_pokes_through_a_ball(y):
+    ball = {"mesh": "sphere", "scale": 0.6, "position": [0, y, 0], "material": SOIL}
+    objects = {
+        "ball": ball,
+        "lawn": lawn({"scale": 2}, density=900, height=0.6, width=0.02, wind=1, colliders=["ball"]),
+    }
+    # From the ball's middle, a blade inside it would show against its black inside.
+    camera = {"position": [0, y, 0], "target": [0.3, 0, 0], "fov": 160}
+    assert not picture(flat(objects) | {"camera": camera})[..., :3].any()
+
+
+def test_the_far_ground_takes_the_colour_of_the_grass_and_the_near_ground_keeps_its_own():
+    field = lawn(
+        {"scale": 200, "material": WHITE | {"color": "red"}},
+        density=0.01,
+        near=6,
+        far=12,
+        root_color="lime",
+        tip_color="lime",
+    )
+    pixels = picture(flat({"it": field}) | {"camera": {"position": [0, 2, 5], "target": [0, 1, 0]}})
+    assert tuple(np.median(pixels[195], axis=0)[:3]) == (255, 0, 0)
+    assert pixels[60, 100, 0] == 0 and pixels[60, 100, 1] > 150
+
+
+def test_too_many_blades_in_view_are_refused():
+    with pytest.raises(InputError, match="blades"):
+        picture(objects={"it": {"mesh": "plane", "effects": [{"grass": {"height": 1e-5}}]}})

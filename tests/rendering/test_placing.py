@@ -1,0 +1,130 @@
+"""Where objects and the camera are."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from probing import WHITE, forms, vertices
+from support import flat, picture, scene_of, silhouette
+
+import vfxrender
+from vfxrender.errors import InputError
+from vfxrender.gpu.renderer import Renderer
+
+BARE = {"background": "black", "ground": False, "shadows": False}
+
+
+def test_rotation_is_about_x_then_y_then_z_and_children_follow():
+    objects = {
+        "arm": {"rotation": [90, 90, 0], "scale": 2},
+        "tip": {"mesh": "box", "parent": "arm", "position": [0, 1, 0]},
+    }
+    assert_allclose(forms(objects)[0].cloud.box.center, [2, 0, 0], atol=1e-9)
+
+
+def test_up_and_fit_come_before_scale(tmp_path):
+    (tmp_path / "part.obj").write_text("v 10 0 0\nv 11 2 0\nv 10 0 4\nf 1 2 3\n")
+    _, moved = vertices({"mesh": tmp_path / "part.obj", "up": "z", "fit": 2, "scale": [1, 3, 1]})
+    assert_allclose([moved.min(axis=0), moved.max(axis=0)], [[-0.25, -3, -0.5], [0.25, 3, 0.5]], atol=1e-6)
+
+
+def test_a_ball_rests_on_a_slope_and_carries_its_children():
+    objects = {
+        "ball": {"mesh": "sphere", "position": [1, 50, 0], "rest_on": "slope"},
+        "hat": {"mesh": "box", "parent": "ball", "position": [0, 1, 0]},
+        "slope": {"mesh": "plane", "scale": 9, "rotation": [0, 0, 30]},
+    }
+    ball, hat, _ = forms(objects)
+    assert ball.cloud.box.center[1] == pytest.approx(np.tan(np.pi / 6) + 0.5 / np.cos(np.pi / 6), abs=2e-3)
+    assert hat.cloud.box.center[1] == pytest.approx(ball.cloud.box.center[1] + 1)
+
+
+def test_a_box_rests_on_the_crest_of_a_deformed_surface():
+    sea = {"mesh": {"plane": [8, 8]}, "effects": [{"wave": {"amplitude": 0.5, "wavelength": 4, "speed": 0}}]}
+    crate = forms({"crate": {"mesh": "box", "position": [1, 0, 0], "rest_on": "sea"}, "sea": sea})[0]
+    assert crate.cloud.box.low[1] == pytest.approx(0.5, abs=0.01)
+
+
+def test_rolling_turns_a_quarter_in_a_quarter_of_the_circumference():
+    ball = {"mesh": "sphere", "scale": 2, "rolling": True, "position": {"expr": ["t * pi", 0, 0]}}
+    matrix = forms({"ball": ball}, 0.5)[0].uniforms["object.world_from_object"]
+    assert_allclose(matrix[:3, 1], [2, 0, 0], atol=1e-6)
+
+
+def test_the_field_of_view_is_vertical():
+    sheet = {"mesh": "plane", "rotation": [90, 0, 0], "material": WHITE}
+    camera = {"position": [0, 0, 2], "target": [0, 0, 0], "fov": 90}
+    assert_allclose(silhouette(picture(BARE, camera=camera, objects={"it": sheet}, size="400x200")), [-0.25, 0.25] * 2)
+
+
+def test_orbit_goes_from_z_toward_x():
+    scene = flat({"it": {"mesh": "box", "scale": 0.2, "position": [0, 0, 0.5], "material": WHITE}})
+    scene["camera"]["orbit"] = 90
+    assert_allclose(silhouette(picture(scene))[:2], (-0.6, -0.4))
+
+
+def test_an_offset_follows_a_named_target():
+    runner = {"mesh": "box", "position": {"expr": ["9 * t", "t", 0]}, "material": WHITE}
+    first, *_, last = vfxrender.frames(
+        scene_of(BARE, objects={"it": runner}, camera={"target": "it", "offset": [1, 2, 4]})
+    )
+    assert first.any() and np.abs(first.astype(int) - last).mean() < 0.01
+
+
+@pytest.mark.parametrize(
+    "camera",
+    [
+        {},
+        {"projection": "orthographic"},
+        {"orbit": {"from": 0, "to": 300}},
+        {"target": "it"},
+        {"elevation": 90},
+        "front",
+    ],
+)
+@pytest.mark.parametrize("size", ["160x90", "60x120"])
+def test_the_automatic_camera_keeps_the_whole_clip_in_frame(camera, size):
+    hopper = {"mesh": "box", "material": WHITE, "position": {"keys": {0: [0, 0, 0], 0.3: [1, 1, 0], 1: [0, 0, 1]}}}
+    frames = np.array(list(vfxrender.frames(scene_of(BARE, objects={"it": hopper}, camera=camera, size=size))))
+    covered = frames[..., 0].any(axis=0)
+    assert not covered[[0, -1]].any() and not covered[:, [0, -1]].any()
+    assert max(covered.any(axis=0).mean(), covered.any(axis=1).mean()) > 0.6
+
+
+def test_framing_does_not_depend_on_the_frame_rate_or_quality():
+    def first(**keys):
+        return silhouette(
+            picture(BARE, objects={"it": {"mesh": "box", "material": WHITE, "effects": ["door"]}}, **keys)
+        )
+
+    assert first(fps=3) == first(fps=60) == pytest.approx(first(quality="draft"), abs=0.02)
+
+
+def test_frame_start_and_zoom():
+    def width(**camera):
+        leaver = {"mesh": "box", "material": WHITE, "position": {"expr": ["9 * t", 0, 0]}}
+        left, right, *_ = silhouette(picture(BARE, objects={"it": leaver}, camera={"view": "front"} | camera))
+        return right - left
+
+    assert width(frame="start") == pytest.approx(2 * 0.94, abs=0.04)
+    assert width(frame="start", zoom=0.5) == pytest.approx(0.94, abs=0.04)
+    assert width() < 0.4
+
+
+@pytest.mark.parametrize("effect", ["black_hole", "grass"])
+def test_a_tiny_model_and_a_huge_one_give_the_same_picture(effect):
+    tiny, huge = (
+        picture(objects={"it": {"mesh": "torus", "fit": fit, "effects": [effect]}}, frame=4) for fit in (0.01, 300)
+    )
+    assert np.abs(tiny - huge).mean() < 1
+
+
+def test_a_camera_that_meets_its_target_is_named_with_the_time():
+    objects = {"it": {"mesh": "box", "parent": "arm"}, "arm": {"position": {"expr": [0, 0, "2 * t"]}}}
+    with pytest.raises(InputError, match=r"on its target at 0\.5 s"):
+        list(vfxrender.frames(scene_of(BARE, objects=objects, camera={"position": [0, 0, 1], "target": "it"})))
+
+
+def test_a_scene_with_nothing_to_show_is_its_background():
+    assert (picture(background="#123456") == [0x12, 0x34, 0x56, 255]).all()
+    shrunk = {"it": {"mesh": "box", "scale": 0, "effects": ["squash"]}}
+    assert (next(Renderer(scene_of(background="#123456", objects=shrunk)).frames([0])) == [0x12, 0x34, 0x56, 255]).all()
