@@ -36,6 +36,7 @@ SVG_DEPTH = 100
 OUTLINE_POINTS = 1_000_000  # of one text or drawing, with its curves flattened
 OUTLINE_STEPS = 20_000_000  # points handled while its shapes are cut out of one another
 OUTLINE_CROSSINGS = 100_000
+STORED_TRIANGLES = 30_000_000  # of all the different meshes of a scene
 DRAWN_TRIANGLES = 100_000_000  # a frame, with tessellation and copies multiplied out
 BLADES = 20_000_000  # a frame, within `far`
 IMAGE_SIDE = 16_384

@@ -63,6 +63,12 @@ def test_within_the_limits(read, text):
     assert read(text).warnings == ()
 
 
+def test_meshes_stop_being_made_at_the_limit(refused, monkeypatch):
+    monkeypatch.setattr(limits, "STORED_TRIANGLES", 40)
+    (line,) = refused("objects:\n" + "".join(f"  o{n}: {{mesh: box, fit: {n}}}\n" for n in (1, 2, 3, 4, 5)))
+    assert line.startswith("s.yaml:4:3: ") and "48 triangles" in line
+
+
 def test_a_long_circle_is_named_without_recursion(refused):
     (line,) = refused("objects:\n" + "".join(f"  o{n}: {{parent: o{(n + 1) % 1100}}}\n" for n in range(1100)))
     assert "circle: o0 -> o1 -> o2 -> o3 -> o4 -> ... -> o1096" in line

@@ -4,7 +4,7 @@ import pytest
 
 BOX = "objects:\n  a:\n    mesh: box\n"
 MISTAKES = [
-    (BOX + "    effects:\n      - squash: {progres: 1}", "5:18", 'squash has no parameter "progres"; did you mean "progress"?'),
+    (BOX + "    effects:\n      - squash: {progres: 1}", "5:18", 'no parameter "progres"; did you mean "progress"?'),
     (BOX + "    effects: [sqash]", "4:15", 'did you mean "squash"?'),
     (BOX + "    effects:\n      - squash:\n        progress: 1", "6:9", "indent the parameters"),
     (BOX + "    effects: [mine.glsl]", "4:15", 'cannot find "mine.glsl"'),
@@ -66,6 +66,12 @@ MISTAKES = [
     ("captions: [{text: Hello, world}]", "1:26", "holds a comma in quotes"),
     ("captions: [日本]", "1:12", "U+65E5"),
     ("captions: [{text: 日本, font: no.ttf}]", "1:29", "cannot find"),
+    ("fps:\xa05\nseed: 1", "1:5", "no-break space"),
+    ("```yaml\nfps: 5\n```", "1:1", "Markdown fence"),
+    ("output: {name}.mp4", "1:9", "put a path that begins with {name} in quotes"),
+    (BOX + "   scale: 2", "4:4", "check its indentation"),
+    (BOX + "    parnet: b\n  b: {}", "4:5", 'did you mean "parent"?'),
+    ("objects:\n  - a: {mesh: box}", "2:3", "without a dash"),
     ("- a", "1:1", "but this is a list"),
     ("fps: 1\n---\nfps: 2", "3:1", "a second YAML document"),
     ("fps: !!python/object/apply:os.getcwd []", "1:6", "tags"),
@@ -94,15 +100,21 @@ objects:
     rotation: {from: left,
       to: right}
     colour: red
+  c: {scale: 2}
 variants: {a/b: {}}
 """
     lines = refused(text, "objects.b.scale=2")
-    assert [line.split(":")[1] for line in lines[:-1]] == [str(n) for n in (1, 2, *range(5, 14))]
+    assert [line.split(":")[1] for line in lines[:-1]] == [str(n) for n in (1, 2, *range(5, 15))]
     assert lines[-1].startswith('--set objects.b.scale: there is no object "b"')
 
 
 def test_an_object_without_a_mesh_may_be_a_parent_or_a_target(read):
     assert list(read(BOX + "    parent: b\n  b: {}\n  c: {}\ncamera: {target: c}").objects) == ["a", "b", "c"]
+
+
+def test_a_camera_key_that_does_nothing_is_a_warning(read):
+    warnings = read("camera: {position: [0, 0, 4], height: 3, elevation: 20}").warnings
+    assert [warning.message.split()[0] for warning in warnings] == ["height", "elevation"]
 
 
 def test_grass_may_part_round_what_rests_on_it(read):

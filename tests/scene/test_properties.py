@@ -36,15 +36,11 @@ objects:
       - afterimage
 """
 PATHS = [
-    *["duration", "fps", "size", "loop", "poster", "output", "output.1.fps", "background", "ground", "lights.0.direction", "captions", "fog"],
+    *("duration", "fps", "size", "loop", "poster", "output", "output.1.fps", "background", "ground", "captions", "fog"),
+    *("lights.0.direction", "objects", "objects.ball.material.color.keys", "objects.field.tessellation.far"),
     *(f"camera.{word}" for word in ("position", "offset", "target", "fov")),
-    *(
-        f"objects.field.{word}"
-        for word in ["mesh", "scale", "fit", "parent", "rest_on", "visible", "tessellation", "tessellation.far"]
-    ),
+    *(f"objects.field.{word}" for word in ("mesh", "scale", "fit", "parent", "rest_on", "visible", "tessellation")),
     *(f"objects.field.effects.{word}" for word in ("0", "grass.near", "grass.colliders", "afterimage.copies")),
-    "objects",
-    "objects.ball.material.color.keys",
 ]
 words = st.sampled_from(["from", "to", "keys", "expr", "ease", "at", "value", "ball", "field", "50%", "1/t", "x", "0"])
 values = st.recursive(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from vfxrender import limits
 from vfxrender.cli import options
 from vfxrender.cli.console import errors_as_json, say
 from vfxrender.errors import InputError, Problem, Where, quoted
@@ -62,13 +63,17 @@ def _findings(path: Path, changes: list[Override]) -> tuple[list[Problem], list[
         variants: list[str | None] = list(document.variants()) or [None]
     except InputError as error:
         return error.located(Where(str(path))), []
+    count, shared = 0, dict[object, object]()
     for variant in variants:
         try:
-            warnings += document.scene(changes, variant, judge_outputs).warnings
+            warnings += document.scene(changes, variant, judge_outputs, shared).warnings
         except InputError as error:
             for problem in error.problems:
                 problems.setdefault(problem, []).append(variant)
-    return [_of_variants(*found, len(variants)) for found in problems.items()], list(dict.fromkeys(warnings))
+        count += 1
+        if sum(map(len, problems.values())) >= limits.PROBLEMS:
+            break
+    return [_of_variants(*found, count) for found in problems.items()], list(dict.fromkeys(warnings))
 
 
 def _of_variants(problem: Problem, variants: list[str | None], count: int) -> Problem:

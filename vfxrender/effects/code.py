@@ -65,8 +65,9 @@ class Code:
         self.hooks: dict[str, Where] = {}
         meant = [item for item in self.items if item.signature and item.names[0].lower() in HOOKS]
         for item in meant:
-            if item.names[0] in HOOKS and _shape(item.signature or "") == _shape(HOOKS[item.names[0]]):
-                self.hooks[item.names[0]] = self.place(item.start)
+            name = item.names[0]
+            if name in HOOKS.keys() - self.hooks and _shape(item.signature or "") == _shape(HOOKS[name]):
+                self.hooks[name] = self.place(item.start)
         # A helper may share a hook's name, but one that takes the engine's structs and is never called was meant as it.
         called = self._reached(self.hooks)
         for item in meant:
@@ -89,7 +90,7 @@ class Code:
             if macro := re.match(r"\s*#\s*define\s+(\w+)", directive[0]):
                 yield Item((macro[1],), *directive.span())
         text = _DIRECTIVE.sub(lambda directive: blank(directive[0]), self.text)
-        start = opened = depth = 0
+        start = opened = closed = depth = 0
         for mark in re.finditer(r"[{};]", text):
             opened = mark.start() if depth == 0 else opened
             depth += {"{": 1, "}": -1, ";": 0}[mark[0]]
@@ -97,14 +98,15 @@ class Code:
                 raise InputError("this } closes nothing", self.place(mark.start()))
             if depth:
                 continue
+            head, closed = closed, mark.end()
             if mark[0] == ";":
                 yield self._declaration(text, mark.end() - len(text[start : mark.end()].lstrip()), mark.end())
-            elif function := _FUNCTION.search(text, max(start, opened - 2000), opened):
+            elif function := _FUNCTION.search(text, max(head, opened - 2000), opened):
                 # What else stands before a function may be a macro's call, which needs no semicolon.
                 if re.search(r"[=}]", before := text[start : function.start()].rstrip()):
                     raise InputError("a ; is missing here", self.place(start + len(before)))
                 yield Item((function[1],), function.start(), mark.end(), function[0].strip())
-            elif text[start:opened].rstrip().endswith(")"):
+            elif text[head:opened].rstrip().endswith(")"):
                 raise InputError("cannot tell this function's type, name and arguments", self.place(opened))
             else:
                 continue

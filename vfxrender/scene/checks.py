@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vfxrender import limits
-from vfxrender.errors import Where
+from vfxrender.errors import Problem, Where
 from vfxrender.geometry.fonts import missing_characters, named_characters
 from vfxrender.scene.model import Scene
 from vfxrender.scene.motion import check_motion
-from vfxrender.scene.picture import Caption
+from vfxrender.scene.picture import Camera, Caption
 from vfxrender.scene.references import check_references
 from vfxrender.scene.workload import check_workload
 from vfxrender.values.kinds import Reading
@@ -21,8 +21,7 @@ from vfxrender.values.timeline import Timeline
 def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene], object] | None = None) -> None:
     """Notes problems and warnings in `reading`. Where a value was wrong, `scene` holds its default."""
     check_references(scene, root, reading)
-    if scene.camera.position and scene.camera.offset:
-        reading.refuse("the camera has both position and offset; keep one of the two", scene.camera.offset.where)
+    _check_camera(scene.camera, reading)
     before = len(reading.problems)
     timelines = _timelines(scene, root, reading)
     # The default that stands in for a wrong output is not the user's.
@@ -33,6 +32,16 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
     check_workload(scene, reading)
     for caption in scene.captions:
         _check_caption(caption, reading)
+
+
+def _check_camera(camera: Camera, reading: Reading) -> None:
+    if camera.position and camera.offset:
+        reading.refuse("the camera has both position and offset; keep one of the two", camera.offset.where)
+    if camera.height and camera.projection == "perspective":
+        reading.warnings.append(Problem("height does nothing without projection: orthographic", camera.height.where))
+    if camera.elevation and (camera.position or camera.offset):
+        message = "elevation does nothing to a camera that has a position or an offset"
+        reading.warnings.append(Problem(message, camera.elevation.where))
 
 
 def _untimed(scene: Scene) -> Scene:

@@ -16,6 +16,7 @@ from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Track
 
 _CHUNK = 16_384  # frames at a time, so that memory does not grow with the clip
+_FEWEST_FRAMES = 1000  # an operation on fewer frames than this takes no less time
 
 
 def check_motion(scene: Scene, timelines: list[Timeline], reading: Reading) -> None:
@@ -23,7 +24,7 @@ def check_motion(scene: Scene, timelines: list[Timeline], reading: Reading) -> N
     risky = [track for track in reading.animated if track.nonzero or track.is_computed]
     if not timelines or not _affordable(risky, timelines, reading):
         return
-    bad = set()
+    bad = set[Track]()
     for track in risky:
         if not bad.intersection(track.parts) and (problem := _first_bad_value(track, timelines)):
             reading.problems.append(problem)
@@ -37,9 +38,9 @@ def check_motion(scene: Scene, timelines: list[Timeline], reading: Reading) -> N
 
 def _affordable(tracks: list[Track], timelines: list[Timeline], reading: Reading) -> bool:
     frames = sum(timeline.frames for timeline in timelines)
-    cost = frames * sum(track.cost for track in tracks)
+    cost = max(frames, _FEWEST_FRAMES) * sum(track.cost for track in tracks)
     if cost > limits.ANIMATION_COST:
-        excess = f"take {cost:,} operations over {frames:,} frames; the limit is {limits.ANIMATION_COST:,}"
+        excess = f"take {cost:,} operations over the clip; the limit is {limits.ANIMATION_COST:,}"
         dearest = max(tracks, key=lambda track: track.cost)
         reading.refuse(f"the scene's expressions {excess}, so shorten them or the clip", dearest.where)
     return cost <= limits.ANIMATION_COST

@@ -8,7 +8,7 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.effects.use import EffectEntry, Use
-from vfxrender.errors import NOWHERE, Where
+from vfxrender.errors import NOWHERE, InputError, Where
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.meshes import MeshSource
@@ -117,7 +117,11 @@ class ObjectEntry(Record[Object]):
     def read(self, node: Node, name: str, reading: Reading) -> Object:
         if isinstance(node, Scalar) and not node.empty and ":" not in node.text:
             raise self.refusal(node, name, f"; write {{mesh: {node.text[:80]}}}")
+        if sum(reading.triangles.values()) > limits.STORED_TRIANGLES:
+            raise InputError(())  # it has been named, and no more meshes are made
         item = super().read(node, name, reading)
+        if item.mesh:
+            _store(item.mesh, item.mesh, reading)
         if item.tessellation.level is None and (item.tessellation.by_distance or item.tessellation.smooth):
             item = replace(item, tessellation=replace(item.tessellation, level=Track(None, np.array([16.0]))))
         if (mesh := item.mesh) is None or (item.up == "y" and item.fit is None):
@@ -125,8 +129,16 @@ class ObjectEntry(Record[Object]):
         duration = reading.duration or 1
         moments = Timeline(duration, None).moments(np.linspace(0, duration, 9))
         fit = float(item.fit.sample(moments).max()) if item.fit else None
+        _store((mesh, item.up, fit), mesh, reading)
         shaped = reading.once((mesh, item.up, fit), lambda: _in_object_space(mesh, item.up, fit))
         return replace(item, mesh=shaped, fitted=fit or 1.0)
+
+
+def _store(identity: object, mesh: Mesh, reading: Reading) -> None:
+    reading.triangles[identity] = len(mesh.faces)
+    if (total := sum(reading.triangles.values())) > limits.STORED_TRIANGLES:
+        excess = f"the scene's different meshes have {total:,} triangles; the limit is {limits.STORED_TRIANGLES:,}"
+        raise InputError(f"with this object {excess}, so use fewer, or scale in place of fit")
 
 
 def _in_object_space(mesh: Mesh, up: str, fit: float | None) -> Mesh:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from vfxrender.errors import Problem, quoted, suggestion
+from vfxrender.errors import Problem, nearest, quoted, suggestion
 from vfxrender.scene.model import Scene
 from vfxrender.scene.objects import Object
 from vfxrender.values.kinds import Reading
-from vfxrender.values.nodes import Mapping, Scalar
+from vfxrender.values.nodes import Mapping, Node, Scalar
 
 _MOST_HINTS = 50  # each compares one name with all the others
 
@@ -25,18 +25,28 @@ def check_references(scene: Scene, root: Mapping, reading: Reading) -> None:
     reading.problems += _circles(scene.objects)
 
     named = {name.text for name in reading.references}
-    # A name that was misspelled, or never read, may be the one that gives an empty object its purpose.
-    complete = not unknown and not any(word in ("parent", "target", "effects") for _, word in reading.doubted)
+    # A name that is misspelled, or stands in a part that could not be read, may give an empty object its purpose.
+    meant = {nearest(name.text, places) for name in unknown[:_MOST_HINTS]} | (
+        _texts(root) if reading.doubted else set()
+    )
     empty = {name for name, item in scene.objects.items() if item.mesh is None and reading.trusts(item.where, "mesh")}
     for title, item in scene.objects.items():
-        if title in empty and title not in named and complete:
+        if title in empty and title not in named and title not in meant:
             reading.refuse(f"the object {quoted(title)} needs a mesh, such as mesh: box", places[title])
-        elif title in empty and item.effects:
+        elif title in empty and title in named and item.effects:
             message = f"{quoted(title)} has no mesh, so its effects do nothing; list them on its children"
             reading.warnings.append(Problem(message, item.effects[0].where))
         if item.rest_on and item.rest_on.text in empty:
             message = f"{quoted(item.rest_on.text)} has no mesh, so nothing can rest on it; give it one"
             reading.refuse(message, item.rest_on.where)
+
+
+def _texts(node: Node) -> set[str]:
+    """Every value that is written anywhere."""
+    if isinstance(node, Scalar):
+        return {node.text}
+    inner = [value for _, value in node.entries] if isinstance(node, Mapping) else node.items
+    return set[str]().union(*map(_texts, inner))
 
 
 def _circles(objects: dict[str, Object]) -> Iterator[Problem]:

@@ -24,7 +24,7 @@ _MEASURED_FACES = 100_000  # of a larger mesh, the area is measured on a sample
 
 
 class Load(NamedTuple):
-    count: float
+    amount: float
     cause: str  # who asks for it, and what to change
     where: Where
 
@@ -38,10 +38,10 @@ def check_workload(scene: Scene, reading: Reading) -> None:
     triangles = [estimate.triangles(name, item) for name, item in drawn.items()]
     blades = [load for name, item in drawn.items() for load in estimate.blades(name, item)]
     for loads, noun, limit in ((triangles, "triangles", limits.DRAWN_TRIANGLES), (blades, "blades", limits.BLADES)):
-        total = sum(load.count for load in loads)
+        total = sum(load.amount for load in loads)
         if total > limit:
-            alone = [load for load in loads if load.count > limit]
-            for count, cause, where in alone or [max(loads, key=lambda load: load.count)._replace(count=total)]:
+            alone = [load for load in loads if load.amount > limit]
+            for count, cause, where in alone or [max(loads, key=lambda load: load.amount)._replace(amount=total)]:
                 reading.refuse(f"about {count:,.0f} {noun} a frame is past the limit of {limit:,}; {cause}", where)
 
 

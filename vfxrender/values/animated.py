@@ -88,7 +88,7 @@ class Animated(Kind[Track]):
         given = entries(node, known, f"this animation of {name}", reading)
         misspelled = len(given) < len(node.entries)
         if form == "expr":
-            return self.computed(self._formula(given["expr"], name))
+            return self.computed(self._formula(given["expr"], name, reading))
         ease = _ease(given.get("ease"), self.default_ease, reading)
         if form == "keys":
             return self._keys(given["keys"], ease, name, reading)
@@ -106,22 +106,12 @@ class Animated(Kind[Track]):
             raise InputError(())
         return Keys(np.array([start, end]), np.array(values), (ease, ease))
 
-    def _formula(self, node: Node, name: str) -> Formula:
+    def _formula(self, node: Node, name: str, reading: Reading) -> Formula:
         parts = node.items if isinstance(node, Sequence) else (node,)
         if len(parts) not in self.expression_counts():
             wanted = f"a list of {self.width} expressions" if self.width > 1 else "one expression"
             raise InputError(f"{name} takes {wanted}, not {len(parts)}; put each in quotes", node.where)
-        expressions, problems = [], []
-        for part in parts:
-            try:
-                if not isinstance(part, Scalar) or part.empty:
-                    raise InputError("an expression is text; put it in quotes")
-                expressions.append(Expression(part.text))
-            except InputError as error:
-                problems += error.located(part.where)
-        if problems:
-            raise InputError(problems)
-        return Formula(tuple(expressions))
+        return Formula(tuple(reading.each(lambda part: _expression(part, reading), parts)))
 
     def expression_counts(self) -> tuple[int, ...]:
         return (self.width,)
@@ -151,6 +141,12 @@ class Animated(Kind[Track]):
                 raise InputError(f"{name} has two keys at {after[0]:g} s; move or remove one", after[3].where)
         times, values, leadings, _ = zip(*keys, strict=True)
         return Keys(np.array(times), np.array(values), leadings)
+
+
+def _expression(node: Node, reading: Reading) -> Expression:
+    if not isinstance(node, Scalar) or node.empty:
+        raise InputError("an expression is text; put it in quotes")
+    return reading.once(("expression", node.text), lambda: Expression(node.text))
 
 
 def _ease(node: Node | None, usual: eases.Ease, reading: Reading) -> eases.Ease:

@@ -32,6 +32,7 @@ class Reading:
     animated: list[Track] = field(default_factory=list)
     references: list[Scalar] = field(default_factory=list)  # to objects, by name
     loaded: dict[Any, Any] = field(default_factory=dict)
+    triangles: dict[Any, int] = field(default_factory=dict)  # of each different mesh
     doubted: set[tuple[Where, str]] = field(default_factory=set)
     """By a mapping's place, its keys that hold a stand-in: they were wrong, or may have been misspelled."""
 
@@ -162,7 +163,8 @@ class Choice(Kind[str]):
         if word in BOOLEANS and word not in self.options:
             word = str(BOOLEANS[word]).lower()
         if word not in self.options:
-            raise InputError(f"{name} cannot be {quoted(text)}{suggestion(word, self.options)}", node.where)
+            hint = suggestion(word, self.options) or f"; choose from {', '.join(self.options)}"
+            raise InputError(f"{name} cannot be {quoted(text)}{hint}", node.where)
         return word
 
     def schema(self) -> Schema:
@@ -175,7 +177,7 @@ class Number(Kind[float]):
         self.low, self.high, self.above, self.whole = low, high, above, whole
         bounds = [f"{'above' if above else 'from'} {low:.12g}"] if low > -math.inf else []
         bounds += [f"{'to' if bounds and not above else 'up to'} {high:.12g}"] if high < math.inf else []
-        self.wanted = " ".join(["a whole number" if whole else "a number", *bounds])
+        self.wanted = " ".join(["a whole number" if whole else "a number", *bounds]) if low != high else f"{low:.12g}"
 
     def read(self, node: Node, name: str, reading: Reading) -> float:
         text = self.text(node, name)
@@ -201,7 +203,8 @@ def _number_hint(text: str) -> str:
         return "; write decimals with a point, and no thousands separator"
     if re.fullmatch(r"[-+.\d]+ ?[a-zA-Z%\xb0]+", text):
         return "; write it without a unit"
-    return "; an expression is written {expr: ...}" if any(sign in text for sign in "*/(") else ""
+    computed = any(sign in text for sign in "*/(")
+    return "; arithmetic is written {expr: ...}, where a value can be animated" if computed else ""
 
 
 class Time(Kind[float]):
@@ -261,7 +264,7 @@ class Named(Kind[dict[str, T]]):
 
     def read(self, node: Node, name: str, reading: Reading) -> dict[str, T]:
         if not isinstance(node, Mapping):
-            raise self.refusal(node, name)
+            raise self.refusal(node, name, "; write each name as a key, without a dash" * isinstance(node, Sequence))
         if len(node.entries) > self.most:
             raise InputError(f"{name} has {len(node.entries):,} entries; the limit is {self.most:,}", node.where)
         items = {}

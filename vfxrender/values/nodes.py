@@ -66,7 +66,8 @@ def parse(data: bytes | str, origin: Where, problems: list[Problem]) -> Node:
     except (yaml.YAMLError, UnicodeError) as error:
         reason, before = getattr(error, "reason", error), data[: getattr(error, "position", 0)]
         where = builder.where(before.count(b"\n") if isinstance(before, bytes) else before.count("\n"), 0)
-        raise InputError(f"this is not YAML text ({reason}); save it as UTF-8", where) from None
+        cure = "remove them, or " * ("control" in str(reason)) + "save it as UTF-8"
+        raise InputError(f"this is not YAML text ({reason}); {cure}", where) from None
     return builder.root or Scalar("", builder.where(0, 0))
 
 
@@ -213,10 +214,18 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str, builder: _Buil
     for number, text in list(enumerate(lines))[opened : line + 1]:
         if number == line and (tab := re.match(r" *\t", text)):
             return InputError("this line is indented with a tab; use spaces", builder.where(number, tab.end() - 1))
+        if number == line and text.startswith("```"):
+            return InputError("this is a Markdown fence, not YAML; remove the line", builder.where(number, 0))
         if "flow" in (error.context or "") and (color := re.search(r"(?<=[:,\[] )#[0-9a-fA-F]{3,8}\b", text)):
             return InputError(QUOTE_THE_HASH, builder.where(number, color.start()))
+    for number in range(max(line - 1, 0), min(line + 1, len(lines))):
+        if space := re.search(r"(^ *|:)(\xa0)", lines[number]):
+            return InputError("this is a no-break space; type a plain one", builder.where(number, space.start(2)))
+    if line < len(lines) and (name := re.search(r"(?:^|[\s\[,])(\{(?:name|frame)\})", lines[line])):
+        return InputError(f"put a path that begins with {name[1]} in quotes", builder.where(line, name.start(1)))
     if "mapping values are not allowed" in (error.problem or ""):
         cure = 'check this line\'s indentation and the colon on the line above, and put text that holds ": " in quotes'
         return InputError(f"this is not valid YAML: a key cannot begin here; {cure}", builder.where(line, column))
     context = f" {error.context} from line {builder.where(first, 0).line or 1}" if error.context else ""
-    return InputError(f"this is not valid YAML: {error.problem}{context}", builder.where(line, column))
+    cure = "; check its indentation, and that quotes and brackets close" * ("block" in context)
+    return InputError(f"this is not valid YAML: {error.problem}{context}{cure}", builder.where(line, column))

@@ -53,7 +53,7 @@ class Record(Kind[T]):
             unsure = self.keys if None in meant else meant
             reading.doubted |= {(node.where, word) for word in unsure if word and word not in given}
         else:
-            raise self.refusal(node, name, self._hint(node))
+            raise self.refusal(node, name, self.hint(node))
         values: dict[str, Any] = {"where": node.where} if self.located else {}
         for word, (kind, default, _) in self.keys.items():
             if word in given and not (kind.may_be_blank and default is not REQUIRED and _blank(given[word])):
@@ -69,7 +69,7 @@ class Record(Kind[T]):
             raise InputError(f"{self.title} needs {' and '.join(absent)}" if absent else (), node.where)
         return self.cls(**values)
 
-    def _hint(self, node: Node) -> str:
+    def hint(self, node: Node) -> str:
         if isinstance(node, Scalar) and (found := re.match(r"([\w-]+):\S", node.text)):
             return f"; put a space after {quoted(found[1] + ':')}"
         if isinstance(node, Scalar) and "color" in self.keys:
@@ -101,7 +101,7 @@ class Optional(Kind[T | None]):
         if isinstance(node, Scalar) and (word := canonical(node.text)) in BOOLEANS:
             return self.record.read(Mapping((), node.where), name, reading) if BOOLEANS[word] else None
         if not isinstance(node, Mapping) and not self.record.short:
-            raise self.refusal(node, name)
+            raise self.refusal(node, name, self.record.hint(node))
         return self.record.read(node, name, reading)
 
     def schema(self) -> Schema:
