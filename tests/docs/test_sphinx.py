@@ -69,9 +69,12 @@ def test_every_builder_gets_what_it_can_show(site):
 
 def test_a_mistake_is_reported_at_its_line_in_every_build(site):
     site.write("docs/conf.py", CONFIG)
-    site.write("docs/index.rst", INLINE + "      duraton: 1\n\n.. vfx:: missing.yaml\n")
+    tight = ".. vfx::\n   fps: 5\n   sed: 1\n\n   lop: true\n"
+    site.write("docs/index.rst", INLINE + "      duraton: 1\n\n.. vfx:: missing.yaml\n\n" + tight)
     for builder in ("html", "text"):
         done = build(site, builder)
         assert done.returncode == 1
         assert 'docs/index.rst:14: WARNING: a scene has no key "duraton"' in done.stderr
         assert "docs/index.rst:16: WARNING: cannot find" in done.stderr
+        assert 'docs/index.rst:20: WARNING: a scene has no key "sed"' in done.stderr
+        assert 'docs/index.rst:22: WARNING: a scene has no key "lop"' in done.stderr

@@ -31,9 +31,11 @@ class Cluster:
             import distributed
         except ImportError:
             raise WorkError('--scheduler needs Dask; install vfxrender with its extra "cluster"') from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # each failure is reported once, with its job
+        for name in ("distributed", "distributed.client"):  # each failure is reported once, with its job
+            logging.getLogger(name).setLevel(logging.CRITICAL)
         warnings.filterwarnings("ignore", "Sending large graph")  # scattered data would die with its worker
-        self.address, self.settings, self._stopped = address, settings, False
+        self.settings, self._stopped = settings, False
+        self._lost = f"lost the connection to the Dask scheduler at {quoted(address)}"
         self._dask: Any = distributed
         try:
             self._dask.comm.get_address_host_port(address)  # a Client that is given a bad one hangs as it is freed
@@ -59,7 +61,9 @@ class Cluster:
             outcome = future.result()
         except VfxError:
             raise
-        except (Exception, CancelledError) as error:
+        except (OSError, CancelledError):
+            raise WorkError(self._lost) from None
+        except Exception as error:  # such as a worker without vfxrender, or a job whose workers keep dying
             raise WorkError(f"the cluster could not run it: {type(error).__name__}: {error}") from None
         if isinstance(outcome, VfxError):
             raise outcome
@@ -74,7 +78,7 @@ class Cluster:
         if self._stopped:
             raise WorkError("the batch was stopped")
         if self._client.status != "running":
-            raise WorkError(f"lost the Dask scheduler at {quoted(self.address)}")
+            raise WorkError(self._lost)
         if time.monotonic() - self._asked > 1:
             self._asked = time.monotonic()
             if self._client.nthreads():
@@ -114,3 +118,5 @@ def render_remotely(
             return made, [Path(stage, name).read_bytes() for name in files]
     except VfxError as error:
         return error
+    except OSError as error:
+        return WorkError(f"the disk of a cluster worker failed: {error.strerror}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 from pathlib import Path
 from typing import Any, ClassVar
@@ -40,12 +41,18 @@ class Directive(SphinxDirective):
         docname = self.env.docname
         folder = Path(self.env.doc2path(docname)).parent
         where = Where(shown_path(source or docname), line or 1, None, str(folder))
-        origin = where._replace(line=(line or 1) + max(1, self.content_offset + 1 - self.lineno))
-        options = [*self.options.items(), *(("file", argument) for argument in self.arguments)]
+        lines, below = list(self.content), max(1, self.content_offset + 1 - self.lineno)
+        options = list(self.options.items())
+        if self.arguments and re.search(r":(\s|$)", self.arguments[0]):  # a scene with no blank line before it
+            head, below = self.arguments[0].split("\n"), int(self.block_text.split("\n")[0].rstrip().endswith("::"))
+            lines = [*head, *[""] * (self.content_offset + 1 - self.lineno - below - len(head)), *lines]
+        else:
+            options += (("file", argument) for argument in self.arguments)
+        origin = where._replace(line=(line or 1) + below)
         # As everywhere in Sphinx, a path that begins with a slash begins at the top of the source folder.
         top = "../" * docname.count("/")
         options = [(key, top + text[1:] if key == "file" and text[:1] == "/" else text) for key, text in options]
-        block = Block(where, "\n".join([*self.content, ""]), origin, tuple(options))
+        block = Block(where, "\n".join([*lines, ""]), origin, tuple(options))
         page = _pages(self.env).setdefault(docname, {})
         page[block] = None
         node = PendingFigure(docname=docname, number=list(page).index(block))
