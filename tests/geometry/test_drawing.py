@@ -51,7 +51,8 @@ def areas(body, root=""):
             {RED: 1, BLACK: 1},
         ),
         (
-            f'<symbol id="a" viewBox="0 0 10 10">{SQUARE}</symbol>{SQUARE}<use href="#a" width="5" height="5" fill="red"/>',
+            f'<symbol id="a" viewBox="0 0 10 10">{SQUARE}</symbol>{SQUARE}'
+            '<use href="#a" width="5" height="5" fill="red"/>',
             {RED: 0.25, BLACK: 0.75},
         ),
     ],
@@ -91,6 +92,22 @@ def test_any_polygon_is_a_closed_solid(radii):
     points, size = star(radii)
     mesh = drawn(f'<polygon points="{" ".join(f"{x:.9f},{y:.9f}" for x, y, _ in points)}"/>', depth=0.5)[0]
     assert is_closed(mesh) and volume(mesh) == pytest.approx(0.5 * size / np.ptp(points[:, 1]) ** 2, rel=0.02)
+
+
+@quick
+@given(
+    st.lists(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=3, max_size=6), min_size=2, max_size=4)
+)
+def test_contours_that_touch_and_cross_are_filled_by_the_even_odd_rule(contours):
+    contours = [[(0, 0), (6, 0), (6, 6), (0, 6)], *contours, [(0, 6), (1, 7), (0, 7)]]
+    x, y = np.meshgrid((np.arange(300) + 0.37) / 50, (np.arange(350) + 0.61) / 50)
+    inside = np.zeros(x.shape, bool)
+    for (ax, ay), (bx, by) in (edge for c in contours for edge in zip(c, c[1:] + c[:1], strict=True)):
+        inside ^= ((ay > y) != (by > y)) & (x < ax + (y - ay) * (bx - ax) / (by - ay or 1))
+    path = "".join("M" + " ".join(f"{a},{b}" for a, b in contour) + "z" for contour in contours)
+    mesh = drawn(f'<path fill-rule="evenodd" d="{path}"/>', depth=1, bevel=0)[0]
+    high = 7 - np.floor(y[inside].min() * 50) / 50
+    assert is_closed(mesh) and volume(mesh) * high**2 == pytest.approx(inside.sum() / 2500, rel=0.03)
 
 
 def test_overlapping_shapes_of_one_colour_are_one_part():

@@ -118,6 +118,13 @@ def islands(region: Region) -> list[list[Floats]]:
     return found
 
 
+def parted(rings: Sequence[Floats]) -> list[list[Floats]]:
+    """The `islands` of an area that is shrunk by a hair, so that rings which touched no longer do."""
+    offset = pyclipper.PyclipperOffset(8)
+    offset.AddPaths([_on_grid(ring) for ring in rings], pyclipper.JT_MITER, pyclipper.ET_CLOSEDPOLYGON)
+    return islands(pyclipper.CleanPolygons(offset.Execute(-_SLIVER), 2))
+
+
 def lies_within(inner: Sequence[Floats], outer: Sequence[Floats]) -> bool:
     """Whether the `inner` rings bound an area without crossing each other or the `outer` ones."""
     rings = [_on_grid(ring) for ring in inner]

@@ -15,7 +15,7 @@ from vfxrender.color import linear_from_srgb
 from vfxrender.errors import InputError
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Box, Mesh, merge, unit
-from vfxrender.geometry.regions import Paint, Patch, islands, lies_within
+from vfxrender.geometry.regions import Paint, Patch, islands, lies_within, parted
 
 _CORNER = math.cos(math.radians(28))  # an outline that turns by more than this has a crisp edge there
 _FRONT = np.array([0.0, 0, 1])
@@ -23,7 +23,7 @@ _FRONT = np.array([0.0, 0, 1])
 
 def relief(patches: Sequence[Patch], depth: float, bevel: float, height: float | None = None) -> Mesh:
     """Centred and facing +z, with UVs flat across it. With `height` the patches are scaled to that."""
-    areas = [(rings, patch) for patch in patches for rings in islands(patch.region)]
+    areas = [(rings, patch) for patch in patches for island in islands(patch.region) for rings in _fillable(island)]
     if not areas:
         raise InputError("it has nothing to draw")
     box = Box.around(np.concatenate([rings[0] for rings, _ in areas]))
@@ -34,6 +34,15 @@ def relief(patches: Sequence[Patch], depth: float, bevel: float, height: float |
         solids.append(replace(solid, materials=(material(patch.paint),)))
     mesh = merge(solids, [patch.part for _, patch in areas])
     return replace(mesh, uvs=mesh.positions[:, :2] / (box.extent * scale) + 0.5)
+
+
+def _fillable(rings: list[Floats]) -> list[list[Floats]]:
+    """Where rings touch, earcut may fill a hole or leave a gap."""
+    points, faces = _cap(rings)
+    filled = np.abs(np.linalg.det(points[faces[:, 1:]] - points[faces[:, :1]])).sum()
+    bounded = sum(np.linalg.det(np.stack([r, np.roll(r, -1, axis=0)], axis=1) - points[0]).sum() for r in rings)
+    is_right = len(faces) == len(points) + 2 * len(rings) - 4 and math.isclose(filled, bounded, rel_tol=1e-7)
+    return [rings] if is_right else parted(rings)
 
 
 def _material(paint: Paint | None) -> Material:
