@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Annotated
 
 import typer
@@ -22,4 +23,5 @@ def effects(
         lines = [f"{word:{width}}  {builtin(word).header.summary}" for word in names]
     else:
         lines = effect_text(named_effect(name, ".", Files()))
-    print("\n".join(map(one_line, lines)))
+    encoding = sys.stdout.encoding  # which may lack a letter of the user's header
+    print("\n".join(map(one_line, lines)).encode(encoding, "backslashreplace").decode(encoding))
