@@ -18,6 +18,7 @@ from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
 
 if TYPE_CHECKING:
+    from vfxrender.job.crew import Crew
     from vfxrender.job.plan import Target
     from vfxrender.job.report import Report
     from vfxrender.job.variants import Planned
@@ -54,26 +55,32 @@ def render(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only warnings and errors.")] = False,
 ) -> None:
     """Render a scene to clips or stills."""
-    from vfxrender.job.plan import plan
-    from vfxrender.job.variants import outputs_override, planned_variants
-    from vfxrender.scene.document import Document
-    from vfxrender.scene.picture import Bytes
-    from vfxrender.values.kinds import Number, Time
+    from vfxrender.job.crew import Crew
 
-    with errors_as_json(as_json):
+    def planned_now(files: Files) -> tuple[list[Planned], int | None]:
+        from vfxrender.job.plan import plan
+        from vfxrender.job.variants import outputs_override, planned_variants
+        from vfxrender.scene.document import Document
+        from vfxrender.scene.picture import Bytes
+        from vfxrender.values.kinds import Number, Time
+
+        def planner(one: Scene) -> list[Target]:
+            return plan(one, at=flag_value(Time(), "at", at, one.duration), frames=span, max_bytes=most)
+
         changes = overrides(sets, size=size, fps=fps, duration=duration, quality=quality)
         changes += [outputs_override(output, Where("-o"))] if output else []
         span, most = _span(frames), flag_value(Bytes(), "max-bytes", max_bytes)
         processes = flag_value(Number(1, _MOST_JOBS, whole=True), "jobs", jobs)
-
-    def planner(one: Scene) -> list[Target]:
-        return plan(one, at=flag_value(Time(), "at", at, one.duration), frames=span, max_bytes=most)
+        planned = planned_variants(Document.open(scene, files), changes, variant, planner)
+        return planned, int(processes) if processes else None
 
     def once(files: Files) -> None:
-        with errors_as_json(as_json):
-            planned = planned_variants(Document.open(scene, files), changes, variant, planner)
+        with errors_as_json(as_json), Crew() as crew:
+            if _may_need_a_worker(output, jobs):
+                crew.hire(1)
+            planned, processes = planned_now(files)
             _warn(planned, at=at is not None, frames=frames is not None)
-            report = _rendered(planned, device, int(processes) if processes else None, quiet)
+            report = _rendered(planned, device, processes, crew, quiet)
         if as_json:
             print(json.dumps(report.as_json()), flush=True)
 
@@ -82,6 +89,14 @@ def render(
 
         watching.watch(once)
     once(Files())
+
+
+def _may_need_a_worker(outputs: list[str] | None, jobs: str | None) -> bool:
+    """Before the scene is read: a worker that starts now loads its modules on a core that would be idle."""
+    from vfxrender.encode.threads import cores
+
+    stills = outputs and all(path.lower().endswith(".png") and "{frame}" not in path for path in outputs)
+    return jobs != "1" and not stills and cores() > 1
 
 
 def _span(text: str | None) -> tuple[int, int] | None:
@@ -103,7 +118,7 @@ def _warn(planned: list[Planned], *, at: bool, frames: bool) -> None:
         say("warning: --frames does not apply to a still; use --at, or put {frame} in the name")
 
 
-def _rendered(planned: list[Planned], device: str, jobs: int | None, quiet: bool) -> Report:
+def _rendered(planned: list[Planned], device: str, jobs: int | None, crew: Crew, quiet: bool) -> Report:
     from vfxrender.job.run import Report, run, try_destinations
 
     @cache
@@ -116,11 +131,12 @@ def _rendered(planned: list[Planned], device: str, jobs: int | None, quiet: bool
         label = scene.name if scene.variant is None else f"{scene.name} ({scene.variant})"
         with nullcontext() if quiet else shown_progress(label) as progress:
             on_device = None if quiet else name_device
-            reports.append(run(scene, targets, device=device, jobs=jobs, progress=progress, on_device=on_device))
-        for note in reports[-1].notes:
+            report = run(scene, targets, device=device, jobs=jobs, progress=progress, on_device=on_device, crew=crew)
+        reports.append(report)
+        for note in report.notes:
             say(note)
         if not quiet:
-            _list_outputs(targets, reports[-1])
+            _list_outputs(targets, report)
     return Report.of_all(reports)
 
 

@@ -24,6 +24,8 @@ def watch(work: Callable[[Files], None]) -> NoReturn:
         try:
             work(files)
         except VfxError as error:
+            if not files.stamps:  # an option is wrong, and no edit can mend that
+                raise
             for problem in error.problems:
                 say(problem)
         gc.collect()  # frees the last render's meshes and textures

@@ -21,7 +21,7 @@ FASTEST = 50  # frames a second; delays are hundredths, and browsers show one hu
 _LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _LEAVE, _ERASE = 1, 2  # what becomes of a frame's rectangle when its time is up
 _LONGEST = 0xFFFF
-_ERROR = 1.5  # codes, RMS, in a picture that is shaded all over
+_ERROR = 1.56  # codes, RMS, in a picture that is shaded all over
 
 
 def colors(loss: float) -> int:
@@ -105,10 +105,10 @@ def _cleared(places: Pixels, changed: Mask) -> Pixels:
 
 
 def _cut_out(frame: Pixels) -> Pixels:
-    """Opaque where an object covers half of the pixel. A shadow, being partly covering black, is left out."""
+    """Opaque where an object covers half of the pixel. Shadow and dark haze, which would be blots, are left out."""
     alpha = frame[..., 3].astype(np.int16)
-    black = (frame[..., 0] | frame[..., 1] | frame[..., 2]) < 8
-    shadow = np.pad(alpha * (black & (alpha < 250)), 1)
+    brightest = np.maximum(np.maximum(frame[..., 0], frame[..., 1]), frame[..., 2])
+    shadow = np.pad(alpha * ((brightest < 8) & (alpha < 250) | (brightest < 96) & (alpha < 190)), 1)
     shadow = np.maximum(np.maximum(shadow[:-2], shadow[1:-1]), shadow[2:])
     shadow = np.maximum(np.maximum(shadow[:, :-2], shadow[:, 1:-1]), shadow[:, 2:])
     solid = frame.view("<u4") | np.uint32(OPAQUE)

@@ -17,7 +17,9 @@ from vfxrender.errors import WorkError
 # RGB would become BT.601 by default, and tags alone would then mislabel it.
 _CONVERT = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd"
 _TAG = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
-_X264 = "mbtree=1:rc-lookahead=10"
+# The least work that stays within 1 dB and 1.25 times the bytes of the medium preset at CRF 18. The superfast
+# preset misses on bytes: a turning model needs the small partitions and the finer motion vectors.
+_X264 = "me=dia:b-adapt=0:scenecut=0:weightp=0:aq-strength=0.7"
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Video:
         """On the encoder's own scale."""
         if self.format == MOV:
             return round(2 * 32**self.loss)
-        usual, worst = (17, 51) if self.format == MP4 else (16 if self.alpha else 22, 63)
+        usual, worst = (17.3, 51) if self.format == MP4 else (10 if self.alpha else 24, 63)
         best = usual if self.crf is None else self.crf
         return round(best + (worst - best) * self.loss, 2 if self.format == MP4 else None)
 
@@ -97,6 +99,6 @@ class Video:
             vp9 = ["-c:v", "libvpx-vp9", "-crf", quantizer, "-b:v", "0", "-cpu-used", "5", "-row-mt", "1"]
             return "yuva420p" if self.alpha else "yuv420p", [*vp9, *(["-auto-alt-ref", "0"] if self.alpha else [])]
         # Under a byte budget the time goes into the picture. A CRF below 1 is a profile that browsers do not play.
-        preset, tuning = ("medium", "") if self.loss else ("superfast", f"{_X264}:")
+        preset, tuning = ("medium", "") if self.loss else ("veryfast", f"{_X264}:")
         x264 = ["-c:v", "libx264", "-preset", preset, "-crf", f"{max(self.quantizer, 1):g}"]
         return "nv12" if self.nv12 else "yuv420p", [*x264, "-x264-params", f"{tuning}stitchable=1"]

@@ -1,4 +1,4 @@
-"""The worker processes of one run."""
+"""The worker processes of one run. Cheap to import, so that they can start before this process loads NumPy."""
 
 from __future__ import annotations
 
@@ -9,11 +9,15 @@ import threading
 from collections.abc import Iterator
 from contextlib import suppress
 from queue import SimpleQueue
+from typing import TYPE_CHECKING
 
 from vfxrender.encode.children import Child
 from vfxrender.errors import VfxError, WorkError
-from vfxrender.job.drawing import Task
-from vfxrender.job.worker import DONE, DRAWN
+
+if TYPE_CHECKING:
+    from vfxrender.job.drawing import Task
+
+DRAWN, DONE = "drawn", "done"  # what a worker answers, unless it is an error
 
 
 class Crew:
@@ -27,30 +31,35 @@ class Crew:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for worker in self._workers:
-            worker.process.terminate()
-        for worker in self._workers:
-            worker.stop(patience=3)
-        for listener in self._listeners:
-            listener.join()
-        for worker in self._workers:
-            worker.output.close()
+        self.keep(0)
 
-    def hire(self, count: int, cores_each: int) -> None:
+    def hire(self, count: int) -> None:
         """Starts workers until there are `count`. They load their modules while they wait for a task."""
-        # With no threads of its own, llvmpipe rasterises in the caller's, which saves handing the work over.
-        defaults = {"LP_NUM_THREADS": str(cores_each if cores_each > 1 else 0), "OPENBLAS_NUM_THREADS": "1"}
-        env = defaults | dict(os.environ) | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
+        env = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
         while len(self._workers) < count:
             try:
                 self._workers.append(Child([sys.executable, "-P", "-m", "vfxrender.job.worker"], env=env))
             except OSError as error:
                 raise WorkError(f"cannot start a worker: {error.strerror}; try --jobs 1") from None
 
+    def keep(self, count: int) -> None:
+        """Ends all workers but the first `count`."""
+        leaving = self._workers[count:]
+        for worker in leaving:
+            worker.process.terminate()
+        for worker in leaving:
+            worker.stop(patience=3)
+        for listener in self._listeners[count:]:
+            listener.join()
+        for worker in leaving:
+            worker.output.close()
+        del self._workers[count:], self._listeners[count:]
+
     def assign(self, tasks: list[Task]) -> None:
-        for worker, task in zip(self._workers, tasks, strict=False):
-            self._listeners.append(threading.Thread(target=self._follow, args=(worker, pickle.dumps(task))))
-            self._listeners[-1].start()
+        for worker, task in zip(self._workers, tasks, strict=True):
+            listener = threading.Thread(target=self._follow, args=(worker, pickle.dumps(task)), daemon=True)
+            listener.start()
+            self._listeners.append(listener)
             self._busy += 1
 
     def drawn(self, *, wait: bool = False) -> Iterator[None]:

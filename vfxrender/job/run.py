@@ -27,13 +27,15 @@ def run(
     jobs: int | None = 1,
     progress: Callable[[int, int], None] | None = None,
     on_device: Callable[[str], None] | None = None,
+    crew: Crew | None = None,
 ) -> Report:
     """Writes all the targets, or none of them. `jobs` None takes what suits the machine.
 
     `progress` gets the frames done and the frames in all, and `on_device` the name of the device that was taken.
+    A `crew` may hold workers that were started ahead.
     """
     began, available = time.perf_counter(), cores()
-    with Drafts() as files, Crew() as crew:
+    with Drafts() as files, crew or Crew() as crew:
         drafts = [Draft(target, [files.open(path) for path in target.files()]) for target in targets]
         takes = takes_of(drafts)
 
@@ -41,13 +43,16 @@ def run(
             return [processes_for(scene, take, jobs, available, on_cpu=on_cpu) for take in takes]
 
         # Those that either kind of device needs start now, and load their modules while this process opens it.
-        crew.hire(min(max(processes(True)), max(processes(False))) - 1, available // max(processes(True)))
+        fewest, most = sorted(max(processes(on_cpu)) for on_cpu in (True, False))
+        crew.keep(most - 1)
+        crew.hire(fewest - 1)
         ffmpeg = executable() if any(target.format.video for target in targets) else ""
         from vfxrender.gpu.device import open_device
 
         opened = open_device(device)
         counts = processes(opened.is_cpu)
-        crew.hire(max(counts) - 1, available // max(counts))
+        crew.keep(max(counts) - 1)
+        crew.hire(max(counts) - 1)
         if on_device:
             on_device(opened.renderer)
 

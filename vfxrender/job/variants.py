@@ -26,10 +26,11 @@ def planned_variants(
 ) -> list[Planned]:
     """`variant`, or else all the variants, or else the scene itself."""
     planned, problems = [], list[Problem]()
+    loaded: dict[object, object] = {}
     names: list[str | None] = [variant] if variant is not None else [*document.variants()]
     for name in names or [None]:
         try:
-            scene = document.scene(overrides, name)
+            scene = document.scene(overrides, name, planner, loaded)
             planned.append((scene, planner(scene)))
         except InputError as error:
             problems += error.problems

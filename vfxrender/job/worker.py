@@ -13,9 +13,8 @@ from contextlib import suppress
 from importlib import import_module
 
 from vfxrender.errors import VfxError, WorkError
+from vfxrender.job.crew import DONE, DRAWN
 from vfxrender.job.drawing import draw
-
-DRAWN, DONE = "drawn", "done"
 
 
 def main() -> None:
