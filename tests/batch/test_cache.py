@@ -71,12 +71,14 @@ def test_another_checkout_is_cached_without_numpy_or_opengl(project, tmp_path):
     assert done.stderr.startswith("2 cached")
 
 
-def test_options_and_force_render_again_but_the_device_does_not(project):
+def test_options_the_version_and_force_render_again_but_the_device_does_not(project):
     project.scene("scenes/a.yaml")
     project.batch()
     assert project.batch("--device", "cpu").statuses == {"a": "cached"}
     assert project.batch("--verify", "--quality", "high", status=1).statuses == {"a": "stale"}
     assert project.batch("--verify", "--set", "seed=4", status=1).statuses == {"a": "stale"}
+    upgrade = project.write("next/sitecustomize.py", "import vfxrender.version; vfxrender.version.__version__ = '99'")
+    assert project.batch("--verify", status=1, env={"PYTHONPATH": str(upgrade.parent)}).statuses == {"a": "stale"}
     assert project.batch("--force").statuses == {"a": "rendered"}
 
 
