@@ -19,8 +19,8 @@ _STEPS = ((2, 1), (2, 0.84), (2, 0.7), (2, 0.58), (3, 0.5), (3, 0.4), (3, 0.32),
 
 
 class Codec(NamedTuple):
-    write: Callable[[Clip, Path, float], None]  # the number is the loss: 0 is the usual quality and 1 the worst
-    describe: Callable[[float], str]  # a loss, in the format's own terms
+    write: Callable[[Clip, Path, float], str]
+    """Takes a loss from 0, the usual quality, to 1, the worst. Gives the quality in the format's own terms."""
     bearable: float  # the loss past which a smaller or less fluent clip looks better
 
 
@@ -31,13 +31,15 @@ class Fit(NamedTuple):
 
 def fit(clip: Clip, codec: Codec, path: Path, most: int, name: str) -> Fit:
     """Writes `path`. Raises WorkError if nothing fits."""
-    trial = path.with_name(f"{path.name}.trial")
+    trial, kept_quality = path.with_name(f"{path.name}.trial"), ""
 
     def attempt(version: Clip, loss: float) -> int:
-        codec.write(version, trial, loss)
+        nonlocal kept_quality
+        quality = codec.write(version, trial, loss)
         length = trial.stat().st_size
         if length <= most:  # each try that fits is better than the one before
             os.replace(trial, path)
+            kept_quality = quality
         return length
 
     if (length := attempt(clip, 0)) <= most:
@@ -60,17 +62,15 @@ def fit(clip: Clip, codec: Codec, path: Path, most: int, name: str) -> Fit:
                 f'"{name}" does not fit in {most:,} bytes: even at {least} it takes {length:,};'
                 " raise max_bytes, or shorten or simplify the clip"
             )
-    loss = _least_loss(lambda loss: attempt(version, loss), too_good, (loss, length), most)
-    given_up = [codec.describe(loss)]
+    _narrow(lambda loss: attempt(version, loss), too_good, (loss, length), most)
+    given_up = [kept_quality]
     given_up += [f"{version.fps:.3g} frames a second in place of {clip.fps:.3g}"] * (version.count != clip.count)
     given_up += ["{}x{} in place of {}x{}".format(*version.size, *clip.size)] * (version.size != clip.size)
     return Fit(version, given_up)
 
 
-def _least_loss(
-    attempt: Callable[[float], int], over: tuple[float, float], under: tuple[float, int], most: int
-) -> float:
-    """Between a loss whose file is too large and one whose file fits, each given with its bytes."""
+def _narrow(attempt: Callable[[float], int], over: tuple[float, float], under: tuple[float, int], most: int) -> None:
+    """Tries losses between one whose file is too large and one whose file fits, each given with its bytes."""
     for _ in range(_TRIES):
         if under[1] >= _FULL * most:
             break
@@ -81,7 +81,6 @@ def _least_loss(
             under = loss, length
         else:
             over = loss, length
-    return under[0]
 
 
 def _smaller(clip: Clip) -> Iterator[Clip]:

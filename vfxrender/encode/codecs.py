@@ -11,16 +11,11 @@ from vfxrender.encode.clip import Clip
 from vfxrender.encode.formats import APNG, GIF, MOV, PNG, WEBP, Format
 from vfxrender.encode.video import Video
 
-
-def _levels(loss: float) -> str:
-    return f"{png.levels(loss)} levels a channel"
-
-
 _PICTURES = {
-    GIF: Codec(gif.write_gif, lambda loss: f"at most {gif.colors(loss)} colours", 0.45),
-    WEBP: Codec(webp.write_webp, lambda loss: f"quality {webp.quality(loss):.0f}", 0.65),
-    APNG: Codec(apng.write_apng, _levels, 0.55),
-    PNG: Codec(png.write_png, _levels, 0.55),
+    GIF: Codec(gif.write_gif, 0.42),
+    WEBP: Codec(webp.write_webp, 0.65),
+    APNG: Codec(apng.write_apng, 0.55),
+    PNG: Codec(png.write_png, 0.55),
 }
 FASTEST = {GIF: gif.FASTEST, WEBP: webp.FASTEST, APNG: apng.FASTEST}
 
@@ -37,10 +32,9 @@ def encode(clip: Clip, how: Format | Video, path: Path, most: int | None, name: 
 
 
 def _video(video: Video) -> Codec:
-    def write(clip: Clip, path: Path, loss: float) -> None:
-        replace(video, size=clip.size, fps=clip.fps, loss=loss).write(clip, path)
+    def write(clip: Clip, path: Path, loss: float) -> str:
+        version = replace(video, size=clip.size, fps=clip.fps, loss=loss)
+        version.write(clip, path)
+        return f"{'quantizer' if video.format == MOV else 'crf'} {version.quantizer:.3g}"
 
-    def describe(loss: float) -> str:
-        return f"{'quantizer' if video.format == MOV else 'crf'} {replace(video, loss=loss).quantizer:.3g}"
-
-    return Codec(write, describe, 0.75 if video.format == MOV else 0.65)
+    return Codec(write, 0.75 if video.format == MOV else 0.65)

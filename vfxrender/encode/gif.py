@@ -24,18 +24,14 @@ _LONGEST = 0xFFFF
 _ERROR = 1.56  # codes, RMS, in a picture that is shaded all over
 
 
-def colors(loss: float) -> int:
-    return round(255 / 32**loss)
-
-
-def write_gif(clip: Clip, path: Path, loss: float = 0) -> None:
+def write_gif(clip: Clip, path: Path, loss: float = 0) -> str:
     if clip.alpha:
         soft = clip
         clip = replace(clip, frames=lambda: map(_cut_out, soft.frames()))
     sample = sample_of(clip)
     # Bands show on a backdrop long before they do on an object that stands on a flat colour.
-    error = _ERROR * 16**loss / max(sample.shaded, 0.12) ** 0.3
-    palette = Palette(chosen_colors(sample, colors(loss), error))
+    error = _ERROR * 8**loss / max(sample.shaded, 0.12) ** 0.3
+    palette = Palette(chosen_colors(sample, round(255 / 32**loss), error))
     bits = max(2, (len(palette.colors) - 1).bit_length())
     table = palette.colors.astype(np.uint8).tobytes().ljust(3 << bits, b"\0")
     shots = _merged(indexed(clip, palette, dither=sample.shaded > 0.35 and loss < 0.25), clip.delays(100))
@@ -58,6 +54,7 @@ def write_gif(clip: Clip, path: Path, loss: float = 0) -> None:
             if erased:
                 screen[area.slices] = CLEAR
         file.write(b";")
+    return f"{len(palette.colors) - 1} colours"
 
 
 def _merged(frames: Iterable[Pixels], delays: Iterable[int]) -> Iterator[tuple[Pixels, int]]:

@@ -24,9 +24,10 @@ def png_bytes(pixels: Pixels, *, alpha: bool | None = None, level: int = 4) -> b
     return file.getvalue()
 
 
-def write_png(clip: Clip, path: Path, loss: float = 0) -> None:
+def write_png(clip: Clip, path: Path, loss: float = 0) -> str:
     (frame,) = coarsened(clip, loss)
     path.write_bytes(png_bytes(frame, alpha=clip.alpha, level=9))
+    return f"{levels(loss)} levels a channel"
 
 
 def levels(loss: float) -> int:

@@ -19,16 +19,14 @@ _BLOCK = 16  # on the encoder's own grid a still background comes out alike in e
 _ANIMATED, _HAS_ALPHA, _REPLACES = 0x02, 0x10, 0x02
 
 
-def quality(loss: float) -> float:
-    return round(92 * (1 - loss), 1)
+def write_webp(clip: Clip, path: Path, loss: float = 0) -> str:
+    quality = 92 * (1 - loss)
 
-
-def write_webp(clip: Clip, path: Path, loss: float = 0) -> None:
     def encoded(change: tuple[Pixels, Area]) -> tuple[Area, bytes]:
         frame, area = change[0], _on_grid(change[1].or_a_pixel(), clip.size)
         part, file = frame[area.slices], BytesIO()
         picture = Image.fromarray(bled(part)) if clip.alpha else Image.fromarray(part).convert("RGB")
-        picture.save(file, "WEBP", quality=quality(loss), method=3, exact=True)
+        picture.save(file, "WEBP", quality=quality, method=3, exact=True)
         data = file.getvalue()[12:]
         return area, data[18:] if data.startswith(b"VP8X") else data
 
@@ -45,6 +43,7 @@ def write_webp(clip: Clip, path: Path, loss: float = 0) -> None:
             raise OSError("a WebP file holds at most 4 GB")
         file.seek(4)
         file.write(struct.pack("<I", length))
+    return f"quality {quality:.0f}"
 
 
 def _on_grid(area: Area, size: tuple[int, int]) -> Area:
