@@ -1,13 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint setup driver
+.PHONY: demo test lint gallery docs fuzz bench setup driver
 
 demo: setup
 	$(BIN)/vfxrender batch scenes --out-dir out/demo --gallery
 
 test: lint
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .
@@ -15,12 +15,28 @@ lint: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+gallery: setup
+	$(BIN)/python scripts/gallery.py
+
+docs: setup
+	$(BIN)/python scripts/reference.py
+	$(BIN)/mkdocs build --strict
+
+fuzz: setup
+	$(BIN)/python scripts/fuzz.py
+
+# The peers are large, so they get an environment of their own.
+bench: .venv-bench/installed driver
+	.venv-bench/bin/python benchmarks/run.py $(ROWS)
+
 setup: .venv/installed driver
 
-.venv/installed: pyproject.toml
+.venv/installed: EXTRA = dev
+.venv-bench/installed: EXTRA = bench
+%/installed: pyproject.toml
 	sh scripts/system-packages.sh venv $(PYTHON)
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(PYTHON) -m venv $*
+	$*/bin/pip install --quiet --editable '.[$(EXTRA)]'
 	touch $@
 
 driver:

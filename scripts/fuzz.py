@@ -182,6 +182,7 @@ def originals() -> list[tuple[str, bytes, str]]:
     panorama = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4 +X 8\n" + (b"\2\2\0\x08" + b"\x84\x80\4\1\2\3\x81" * 4) * 4
     return [
         *[(name, data, f"objects: {{a: {{mesh: {name}}}}}") for name, data in meshes],
+        *[("a.bin", buffer, "objects: {a: {mesh: b.gltf}}")] * 2,
         ("a.mtl", MTL.encode(), "objects: {a: {mesh: a.obj}}"),
         ("a.hdr", panorama, "{environment: a.hdr, objects: {a: {mesh: box}}}"),
         ("a.ttf", default_font(), "objects: {a: {mesh: {text: Ag, font: a.ttf}}}"),
@@ -235,6 +236,8 @@ def write_case(folder: Path, original: tuple[str, bytes, str], chance: random.Ra
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     companions = {"a.obj": OBJ.encode(), "a.mtl": MTL.encode(), "a.png": image("PNG", "RGB")}
+    if name == "a.bin":
+        companions["b.gltf"] = json.dumps(gltf()[0] | {"buffers": [{"uri": name}]}).encode()
     for file, content in (companions | {"scene.yaml": scene.encode(), name: data}).items():
         (folder / file).write_bytes(content)
 

@@ -159,8 +159,9 @@ _SCRIBBLE = " ".join(map(str, np.random.default_rng(0).integers(0, 9999, 6000)))
         ("<svg/>", "nothing to draw"),
         ("<svg><text>Hi</text></svg>", "convert it to paths"),
         ('<svg><path d="M0 0 L1e30 1 1 0"/></svg>', "not a finite number"),
+        ('<svg><path d="M0 0 L1e999 1 1 0"/></svg>', "not a finite number"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_faults_are_named(text, words):
     assert words in refusal("a.svg", text)

@@ -26,8 +26,9 @@ def drawing(data: bytes, warn: Callable[[str], None]) -> list[Patch]:
     notes: list[str] = []
     tree = prepared(data, notes.append)
     try:
-        patches = _painted(tree, notes.append)
-    except (ValueError, TypeError, ArithmeticError, LookupError, AttributeError, RecursionError) as error:
+        with np.errstate(all="ignore"):  # numbers that overflow are refused once they are seen not to be finite
+            patches = _painted(tree, notes.append)
+    except (ValueError, TypeError, ArithmeticError, LookupError, AttributeError, RecursionError, SyntaxError) as error:
         # svgelements reads attributes when they are used, and fails on a bad one wherever that happens to be.
         raise InputError(f"it has a path, length, colour or transform that is not valid ({error!r:.80})") from None
     if not patches:

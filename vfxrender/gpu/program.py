@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import moderngl
@@ -71,17 +71,18 @@ class Programs:
 
     def __init__(self, ctx: moderngl.Context) -> None:
         self.ctx = ctx
-        self._compiled: dict[tuple[str, ...], Program] = {}
+        self._by_recipe: dict[object, Program] = {}  # spares assembling the text again for each object
+        self._by_text: dict[object, Program] = {}  # spares compiling an effect file again for each scene
 
     def get(self, stages: Sequence[str], defines: Defines, steps: Sequence[Step] = ()) -> Program:
         """`stages` are files in `shaders/pipeline`. Without a fragment stage it is a probe."""
-        sources = {_STAGES[stage[-4:]]: assemble(stage, defines, steps) for stage in stages}
-        texts = tuple(source.text for source in sources.values())
-        clips = bool(defines.get("CLIPS"))
-        self._compiled[texts] = program = self._compiled.pop(texts, None) or self._compile(sources, steps, clips)
-        if len(self._compiled) > _KEPT_PROGRAMS:
-            del self._compiled[next(iter(self._compiled))]
-        return program
+
+        def assembled() -> Program:
+            sources = {_STAGES[stage[-4:]]: assemble(stage, defines, steps) for stage in stages}
+            texts = tuple(source.text for source in sources.values())
+            return _recent(self._by_text, texts, lambda: self._compile(sources, steps, bool(defines.get("CLIPS"))))
+
+        return _recent(self._by_recipe, (*stages, *defines.items(), *steps), assembled)
 
     def _compile(self, sources: dict[str, Source], steps: Sequence[Step], clips: bool) -> Program:
         arguments: dict[str, Any] = {stage: source.text for stage, source in sources.items()}
@@ -90,6 +91,13 @@ class Programs:
             return Program(self.ctx.program(**arguments, varyings=varyings), clips)
         except moderngl.Error as error:
             raise _explained(str(error), sources, steps) from None
+
+
+def _recent(kept: dict[object, Program], key: object, make: Callable[[], Program]) -> Program:
+    kept[key] = program = kept.pop(key, None) or make()
+    if len(kept) > _KEPT_PROGRAMS:
+        del kept[next(iter(kept))]
+    return program
 
 
 def _explained(log: str, sources: dict[str, Source], steps: Sequence[Step]) -> VfxError:

@@ -1,0 +1,53 @@
+import gc
+
+import moderngl
+import pytest
+from support import scene_of, vfxrender
+
+from vfxrender.errors import InputError, WorkError
+from vfxrender.gpu.device import Device, devices, open_device
+from vfxrender.gpu.renderer import Renderer
+
+
+def test_a_kind_of_device_is_never_swapped_for_the_other():
+    kinds = {found.is_cpu for found in devices() if isinstance(found, Device)}
+    for choice, is_cpu in (("cpu", True), ("gpu", False)):
+        if is_cpu in kinds:
+            assert open_device(choice).is_cpu == is_cpu
+        else:
+            with pytest.raises(WorkError, match="there is no"):
+                open_device(choice)
+    assert open_device("auto").is_cpu == all(kinds)
+
+
+def test_a_device_that_is_not_there_is_named():
+    with pytest.raises(WorkError, match="no usable device 31"):
+        open_device("31")
+    with pytest.raises(InputError, match="auto, gpu, cpu or an index"):
+        open_device("fastest")
+
+
+def test_no_driver_is_status_one_with_the_cure(tmp_path):
+    (tmp_path / "scene.yaml").write_text("objects: {it: {mesh: box}}")
+    done = vfxrender("render", "scene.yaml", cwd=tmp_path, env={"__EGL_VENDOR_LIBRARY_FILENAMES": "/nowhere.json"})
+    assert done.returncode == 1 and "libegl1" in done.stderr and "Traceback" not in done.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["scene.yaml"]
+
+
+def test_an_opengl_error_is_raised():
+    device = open_device()
+    with pytest.raises(WorkError, match="GL_INVALID_ENUM"), device.current():
+        device.ctx.enable_direct(1)
+
+
+def test_a_scene_leaves_nothing_on_the_device():
+    def live():
+        next(Renderer(scene_of(objects={"it": {"mesh": "box", "effects": ["door"]}}, shadows=False)).frames([3]))
+        return sum(isinstance(item, moderngl.Texture | moderngl.Buffer) for item in gc.get_objects())
+
+    gc.disable()
+    try:
+        counts = [live() for _ in range(6)]
+    finally:
+        gc.enable()
+    assert counts[-1] <= counts[1]
