@@ -1,4 +1,4 @@
-// What is behind everything. BACKDROP is 0 for nothing, 1 for a gradient, 2 for the studio and 3 for the sky.
+// What is behind everything. BACKDROP is 1 for a gradient, 2 for the studio and 3 for the sky.
 #include "lib/color.glsl"
 #include "lib/noise.glsl"
 #include "lib/camera.glsl"
@@ -6,7 +6,7 @@
 uniform vec3 backdrop_top;
 uniform vec3 backdrop_bottom;
 
-#if BACKDROP + 0 == 3
+#if BACKDROP == 3
 uniform vec3 sky_sun;  // toward it
 uniform vec3 sky_sun_color;
 uniform vec3 sky_middle;
@@ -40,16 +40,14 @@ vec3 sky(vec3 ray) {
 #endif
 
 vec4 backdrop(vec2 at) {
-#if BACKDROP + 0 == 1
+#if BACKDROP == 1
     return vec4(linear_from_srgb(mix(srgb_from_linear(backdrop_bottom), srgb_from_linear(backdrop_top), at.y * 0.5 + 0.5)), 1);
-#elif BACKDROP + 0 == 2
+#elif BACKDROP == 2
     vec2 off = (at - vec2(-0.1, -0.1)) * vec2(0.62, at.y > -0.1 ? 0.66 : 0.45);
     return vec4(mix(backdrop_top, backdrop_bottom, exp(-1.25 * dot(off, off))), 1);
-#elif BACKDROP + 0 == 3
+#else
     vec2 lens = camera.perspective ? camera.half_view : camera.half_view / camera.half_view.y * 0.3;
     return vec4(sky(normalize(camera.right * at.x * lens.x + camera.up * at.y * lens.y - camera.back)), 1);
-#else
-    return vec4(0);
 #endif
 }
 

@@ -12,6 +12,7 @@ uniform sampler2DMS objects;
 uniform sampler2D objects;
 #endif
 uniform sampler2D backdrop;
+uniform vec4 backdrop_color;  // where it is not GRADED
 uniform sampler2D ground;
 uniform vec3 floor_color;
 uniform vec4 floor_fade;  // the centre in x and z, and the distances between which it fades into the backdrop
@@ -53,7 +54,11 @@ vec4 floor_at(vec2 at, vec3 shade) {
 
 void main() {
     vec2 uv = at * vec2(0.5, -0.5) + 0.5;
+#ifdef GRADED
     vec4 color = textureLod(backdrop, uv, 0.0);
+#else
+    vec4 color = backdrop_color;
+#endif
     vec3 shade = vec3(0);
 #ifdef GROUND
     shade = textureLod(ground, uv, 0.0).xyz;

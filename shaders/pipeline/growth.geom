@@ -57,6 +57,7 @@ void emit(Surface surface, vec3 position, vec3 color) {
     project(vertex);
 #ifndef DEPTH_ONLY
     f_color = fogged(vec4(color, 1), position);
+    f_color.rgb = srgb_from_linear(sat(f_color.rgb));
 #ifdef BLOOM
     f_glow = vec4(surface.emissive, 1) * clearness(position);
 #endif

@@ -25,14 +25,17 @@ uniform vec2 material_mapped;  // for each of those two, 1 if its texture counts
 uniform float material_normal_scale;
 uniform float material_occlusion_strength;
 uniform float material_cutoff;
-uniform float material_sharpness;  // how many mip levels finer than usual its textures are read
-uniform vec4 material_wire;        // the lines' colour; w is 0 if the shader is to pick one
+uniform vec4 material_wire;  // the lines' colour; w is 0 if the shader is to pick one
 uniform float handedness;
 uniform int instance;
 
 // Each of the *_MAP defines is 1 or 2 for the set of UVs that the texture uses.
 #define UV(name, set) (name##_transform * vec3(set == 2 ? f_uv2 : surface.uv, 1)).xy
-#define READ(name, set) texture(name##_map, UV(name, set), -material_sharpness)
+#ifdef SHARP
+#define READ(name, set) texture(name##_map, UV(name, set), -0.8)  // keeps a screenshot's text crisp, and is slower
+#else
+#define READ(name, set) texture(name##_map, UV(name, set))
+#endif
 uniform sampler2D color_map;
 uniform mat3 color_transform;
 uniform sampler2D back_map;

@@ -85,5 +85,8 @@ void main() {
 #endif
 #ifdef SEE_THROUGH
     if (surface.opacity < opacity_range.x || surface.opacity >= opacity_range.y) discard;
+#elif !defined(PROP)
+    // What never blends is encoded here, once. Left to the target, llvmpipe would do it for every sample.
+    out_color.rgb = srgb_from_linear(sat(out_color.rgb));
 #endif
 }

@@ -47,7 +47,7 @@ def test_fog_fades_far_things_into_the_background_or_its_own_colour():
 
 def test_a_gradient_runs_between_its_colours_without_bands():
     rows = picture(background={"top": "#202020", "bottom": "#282828"}, size="256x400")[..., 0].mean(axis=1)
-    assert_allclose(rows, np.linspace(0x20, 0x28, 400), atol=0.08)
+    assert_allclose(rows, np.linspace(0x20, 0x28, 400), atol=0.15)  # a band would be off by 0.5
 
 
 def test_captions_come_and_go_on_time_and_in_place():

@@ -80,6 +80,15 @@ def test_cost_follows_the_view():
     assert cost(400, (0, 20, 0)) < 0.01 * cost(400)
 
 
+def test_on_hills_too_only_the_blades_within_far_count():
+    def cost(scale):
+        field = lawn({"scale": scale, "tessellation": 1}, density=60, height=0.3, near=5, far=15)
+        field["effects"].insert(0, {"displace": {"height": 0.1, "feature_size": 3}})
+        return triangles(flat({"it": field}) | {"camera": {"position": [0, 2, 5], "target": [0, 0, 0]}})
+
+    assert cost(4000) == pytest.approx(cost(40), rel=0.05)
+
+
 def test_thinning_leaves_the_remaining_blades_where_they_were():
     def seen(near, far):
         field = lawn({"scale": 2}, density=6, height=0.5, width=0.02, near=near, far=far, segments=1)

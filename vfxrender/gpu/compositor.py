@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
+from vfxrender.gpu.backdrop import SEEN_BY, Backdrop
 from vfxrender.gpu.painting import Painter
-from vfxrender.gpu.program import Uniforms
+from vfxrender.gpu.program import Uniforms, state_of
 from vfxrender.gpu.shot import Shot
 from vfxrender.gpu.targets import ScreenPass, Window, begin, color_target, texture_of
-from vfxrender.scene.picture import Gradient
 
 _LIT_BY = ("light_", "harmonics", "fog_", "exposure", "panorama_from")
-_SEEN_BY = ("camera.right", "camera.up", "camera.half_view")
 
 
 class Compositor:
@@ -21,20 +18,17 @@ class Compositor:
         self.stage, self.scene = painter.stage, painter.scene
         device, scene, self.size = self.stage.stock.device, self.scene, self.stage.size
         self.picture = color_target(device, self.size)
-        self._backdrop = color_target(device, self.size, 4, "f2", smooth=False)
-        self._scenery = ScreenPass(device, "backdrop.frag", {"BACKDROP": self.stage.lighting.backdrop})
         solid_floor = bool(scene.ground and scene.ground.color)
         defines = painter.lights if solid_floor or scene.fog else {}
         defines = defines | {"GROUND": bool(painter.ground), "SOLID_FLOOR": solid_floor, "BLOOM": bool(scene.bloom)}
         defines |= {"ACCUMULATES": accumulates, "CAPTIONS": bool(scene.captions)}
-        plain = isinstance(scene.background, Gradient) and scene.background.top is scene.background.bottom
-        defines["GRADED"] = not plain and scene.background != "transparent"
+        self._backdrop = Backdrop(self.stage)
+        defines["GRADED"] = self._backdrop.graded
         self._around = ScreenPass(device, "composite.frag", defines)
         self._over = ScreenPass(device, "composite.frag", defines | {"OBJECTS": 1, "SAMPLES": samples})
         # Half floats would drift by whole codes over a few dozen passes.
         self._sum = color_target(device, self.size, 4, "f4") if accumulates else None
         self._resolve = ScreenPass(device, "resolve.frag", {"CAPTIONS": bool(scene.captions)}) if accumulates else None
-        self._drawn_backdrop: list[bytes] | None = None
         self._last: tuple[Window, list[list[bytes]]] | None = None
 
     def forget(self) -> None:
@@ -43,7 +37,7 @@ class Compositor:
 
     def begin(self, shots: Sequence[Shot], touched: Window) -> Window:
         """`touched` holds all but the backdrop and the bare floor. Gives what must be drawn again."""
-        state = [_state(self._behind(shot)) for shot in shots]
+        state = [state_of(self._behind(shot)) for shot in shots]
         steady = self._last is not None and self._last[1] == state and not self.scene.bloom
         dirty = Window.around([touched, self._last[0]]) if steady and self._last else Window.whole(self.size)
         self._last = touched, state
@@ -52,12 +46,8 @@ class Compositor:
         return dirty
 
     def add(self, shot: Shot, dirty: Window, pictures: Uniforms, weight: float) -> None:
-        scenery = self._sky(shot)
-        if (state := _state(scenery)) != self._drawn_backdrop:
-            self._scenery.run(self._backdrop, None, shot.uniforms | scenery)
-            self._drawn_backdrop = state
         uniforms = shot.uniforms | self._behind(shot) | pictures | {"floor_y": shot.floor_y}
-        uniforms |= {"backdrop": texture_of(self._backdrop), "weight": weight, "rows": self.size[1]}
+        uniforms |= self._backdrop.draw(shot) | {"weight": weight, "rows": self.size[1]}
         target, objects = self._sum or self.picture, shot.window.flipped(self.size[1])
         self._over.run(target, objects, uniforms, add=bool(self._sum))
         for strip in dirty.without(objects):
@@ -67,22 +57,14 @@ class Compositor:
         if self._sum and self._resolve:
             self._resolve.run(self.picture, dirty, captions | {"sum": texture_of(self._sum)})
 
-    def _sky(self, shot: Shot) -> Uniforms:
-        seen = {name: shot.uniforms[name] for name in _SEEN_BY} if self.scene.background == "sky" else {}
-        return self.stage.lighting.backdrop_uniforms(shot.frame, shot.lamps) | seen
-
     def _behind(self, shot: Shot) -> Uniforms:
         """All that decides the pixels which no object or shadow touches."""
-        uniforms, ground = self._sky(shot), self.scene.ground
+        uniforms, ground = self._backdrop.uniforms(shot), self.scene.ground
         if ground and ground.color:
             box = self.stage.survey.first_box
             far = self.stage.rig.focus + box.radius
             uniforms |= {"floor_color": shot.frame.value(ground.color), "floor_y": shot.floor_y}
             uniforms["floor_fade"] = (box.center[0], box.center[2], 1.2 * far, 7 * far)
-            used = (*_LIT_BY, *_SEEN_BY, "camera.position")
+            used = (*_LIT_BY, *SEEN_BY, "camera.position")
             uniforms |= {name: value for name, value in shot.uniforms.items() if name.startswith(used)}
         return uniforms
-
-
-def _state(uniforms: Uniforms) -> list[bytes]:
-    return [np.asarray(value, float).tobytes() for value in uniforms.values()]

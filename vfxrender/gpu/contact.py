@@ -11,7 +11,8 @@ from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.outline import thinned
 from vfxrender.geometry.refine import split_long_edges
-from vfxrender.gpu.drawing import Drawer, Form, aside
+from vfxrender.gpu.drawing import Drawer, aside
+from vfxrender.gpu.form import Form
 from vfxrender.gpu.program import Uniforms
 from vfxrender.gpu.stock import Stock
 from vfxrender.gpu.targets import begin, depth_target, texture_of

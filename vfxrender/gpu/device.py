@@ -16,7 +16,6 @@ import moderngl
 from vfxrender.errors import InputError, WorkError, quoted
 from vfxrender.gpu.program import Programs
 
-_FRAMEBUFFER_SRGB = 0x8DB9
 _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|software|swiftshader|basic render", re.IGNORECASE)
 CURE = (
     'on Debian or Ubuntu run "sudo apt-get install libegl1 libgl1 libgl1-mesa-dri"'
@@ -38,7 +37,6 @@ class Device:
                 reason = f"it lacks OpenGL 4.1, with tessellation and geometry shaders ({reason})"
             raise WorkError(reason) from None
         self.ctx.gc_mode = "context_gc"
-        self.ctx.enable_direct(_FRAMEBUFFER_SRGB)
         self.renderer: str = self.ctx.info["GL_RENDERER"]
         self.version: str = self.ctx.info["GL_VERSION"]
         self.is_cpu = bool(_SOFTWARE.search(self.renderer))

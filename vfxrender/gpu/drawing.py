@@ -2,56 +2,26 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 
 import moderngl
-import numpy as np
 
 from vfxrender.effects.assembly import Defines
-from vfxrender.geometry.curve import CAP_LEVEL, SIDES
 from vfxrender.geometry.material import Material
-from vfxrender.geometry.mesh import Box, Mesh
-from vfxrender.gpu.deforming import Deformed
+from vfxrender.gpu.form import Form
 from vfxrender.gpu.looks import SOLID, Look
-from vfxrender.gpu.probe import Cloud
+from vfxrender.gpu.patches import patch_draws, patch_uniforms
 from vfxrender.gpu.program import Program, Uniforms
-from vfxrender.gpu.shape import BODY, Role, Shape
+from vfxrender.gpu.shape import BODY
 from vfxrender.gpu.stock import Stock
+from vfxrender.gpu.targets import Window, begin
 from vfxrender.gpu.view import View
-from vfxrender.scene.frame import Frame
 
-LLVMPIPE_VERTICES = 65_000
-"""llvmpipe silently drops whatever one draw tessellates past 65,536 vertices."""
 _CLIP_DISTANCES = (0x3000, 0x3001)
-_NO_PLANES = np.zeros((5, 4))
+_FRAMEBUFFER_SRGB = 0x8DB9
 _FAINT = 0.002
-
-
-@dataclass(frozen=True, eq=False)
-class Form:
-    """One thing to draw, as it is at one time."""
-
-    shape: Shape
-    role: Role
-    frame: Frame
-    deformed: Deformed
-    mesh: Mesh
-    uniforms: Uniforms
-    cloud: Cloud
-    margin: float
-
-    @cached_property
-    def safe_box(self) -> Box:
-        """Around all that is drawn. Where that is not known, generously around what was probed."""
-        box = self.cloud.box
-        return box.padded(self.margin if math.isfinite(self.margin) else max(box.size, self.uniforms["object.size"]))
-
-    def seen_from(self, view: View) -> bool:
-        return len(self.cloud.kept) + self.margin > 0 and view.sees(self.cloud.box.corners, self.margin)
 
 
 def aside(view: View, stipple: bool = False) -> Uniforms:
@@ -64,6 +34,10 @@ class Drawer:
         self.stock, self.ctx = stock, stock.device.ctx
         self.counted: int | None = None
         """While this is a number, the triangles of the colour pass are added to it, each once."""
+
+    def clear(self, target: moderngl.Framebuffer, window: Window) -> None:
+        self._switch(_FRAMEBUFFER_SRGB, False)  # llvmpipe would encode the zero of every sample
+        begin(target, window, clear=True)
 
     def depth(self, forms: Iterable[Form], view: View, uniforms: Uniforms, *, bare: bool = False) -> None:
         """The objects' own surfaces. With `bare` their opacity is ignored."""
@@ -164,7 +138,11 @@ class Drawer:
     def prepare(self, program: Program, uniforms: Uniforms) -> None:
         program.set(uniforms)
         for distance in _CLIP_DISTANCES:
-            (self.ctx.enable_direct if program.clips else self.ctx.disable_direct)(distance)
+            self._switch(distance, program.clips)
+        self._switch(_FRAMEBUFFER_SRGB, program.blends)
+
+    def _switch(self, capability: int, on: bool) -> None:
+        (self.ctx.enable_direct if on else self.ctx.disable_direct)(capability)
 
     def _draw(self, form: Form, program: Program, uniforms: Uniforms, first: int, count: int) -> None:
         surface, array = form.shape.surface, self.stock.buffers.array(form.mesh, program)
@@ -172,33 +150,9 @@ class Drawer:
             self.prepare(program, uniforms | form.uniforms)
             array.render(moderngl.TRIANGLES, 3 * count, 3 * first)
             return
-        detail = _detail(form, uniforms["camera.focus"])
-        travel = form.deformed.travel
-        if travel is None or form.role != BODY or form.shape.shatters or form.shape.projects:
-            culling = {"cull_planes": _NO_PLANES, "travel_low": (0, 0, 0), "travel_high": (0, 0, 0)}
-        else:
-            culling = {"travel_low": travel.low, "travel_high": travel.high}
-        self.prepare(program, detail | uniforms | form.uniforms | culling)
-        level = math.ceil(max(detail["detail.level"], detail["detail.min_level"])) + 2
-        corners, vertices = 3, level * level
-        if surface.stage == "tube":
-            assert form.mesh.spline is not None
-            corners, vertices, first, count = 2, (SIDES + 2) * max(level, CAP_LEVEL + 2), 0, len(form.mesh.spline)
+        uniforms = patch_uniforms(form, uniforms)
+        self.prepare(program, uniforms)
+        corners, draws = patch_draws(form, uniforms, range(first, first + count), self.stock.device.is_cpu)
         self.ctx.patch_vertices = corners
-        most = LLVMPIPE_VERTICES // vertices if self.stock.device.is_cpu else count
-        for start in range(first, first + count, most):
-            array.render(moderngl.PATCHES, corners * min(most, first + count - start), corners * start)
-
-
-def _detail(form: Form, focus: float) -> Uniforms:
-    rule, surface, frame = form.shape.item.tessellation, form.shape.surface, form.frame
-    level = frame.number(rule.level, surface.level)
-    near = frame.number(rule.near, min(0.75 * focus, frame.number(rule.far, math.inf) / 4))
-    return {
-        "detail.level": level,
-        "detail.min_level": frame.number(rule.min_level, 1) if rule.by_distance else level,
-        "detail.near": near,
-        "detail.far": frame.number(rule.far, near + max(3 * near, focus)),
-        "detail.cells": surface.cells,
-        "detail.smoothing": frame.number(rule.smooth),
-    }
+        for patches in draws:
+            array.render(moderngl.PATCHES, corners * len(patches), corners * patches.start)

@@ -16,7 +16,9 @@ from vfxrender.effects.assembly import Defines
 from vfxrender.errors import InputError
 from vfxrender.geometry.cells import Cells
 from vfxrender.geometry.mesh import Box
-from vfxrender.gpu.drawing import LLVMPIPE_VERTICES, Drawer, Form
+from vfxrender.gpu.drawing import Drawer
+from vfxrender.gpu.form import Form
+from vfxrender.gpu.patches import LLVMPIPE_VERTICES, swept_boxes, within
 from vfxrender.gpu.placing import Placer
 from vfxrender.gpu.probe import Question
 from vfxrender.gpu.program import Program, Uniforms
@@ -145,11 +147,8 @@ def _nearest(matrix: Floats, travel: Box | None, eye: Floats, view: View, reach:
     def nearest(cells: Cells) -> Floats:
         if travel is None:
             return np.zeros(len(cells.tags))
-        a, b, c = (cells.positions[:, corner] @ matrix[:3, :3].T + matrix[:3, 3] for corner in range(3))
-        low, high = np.minimum(a, np.minimum(b, c)) + travel.low, np.maximum(a, np.maximum(b, c)) + travel.high
-        normals = view.planes[:, :3].T
-        inside = high @ np.maximum(normals, 0) + low @ np.minimum(normals, 0) + view.planes[:, 3]
+        low, high = swept_boxes(cells.positions, matrix, travel)
         gaps = np.maximum(np.maximum(low - eye, eye - high), 0)
-        return np.where((inside >= -reach).all(axis=1), np.sqrt(np.einsum("ni,ni->n", gaps, gaps)), np.inf)
+        return np.where(within(view.planes, low, high, reach), np.sqrt(np.einsum("ni,ni->n", gaps, gaps)), np.inf)
 
     return nearest

@@ -1,4 +1,4 @@
-"""The scene's lights, surroundings, backdrop and fog at one time, as uniforms."""
+"""The scene's lights, surroundings and fog at one time, as uniforms."""
 
 from __future__ import annotations
 
@@ -16,11 +16,10 @@ from vfxrender.gpu.program import Uniforms, baked
 from vfxrender.gpu.surroundings import panorama_uniforms, preset_uniforms
 from vfxrender.gpu.survey import Survey
 from vfxrender.scene.frame import Frame
-from vfxrender.scene.picture import Gradient, Light
+from vfxrender.scene.picture import Light
 from vfxrender.transforms import rotation
 
 _TYPES = ("sun", "point", "spot")
-_BACKDROPS = {"transparent": 0, "studio": 2, "sky": 3}
 
 
 class Lamp(NamedTuple):
@@ -50,7 +49,6 @@ class Lighting:
             "PANORAMA": scene.environment is not None,
             "FOG": scene.fog is not None,
         }
-        self.backdrop = _BACKDROPS[scene.background] if isinstance(scene.background, str) else 1
         if self.listed is None and not scene.environment:
             self.defines |= baked(**preset_uniforms(self.preset), **_lamp_uniforms([self._key], 1))
         if not scene.exposure.curve and not scene.exposure.constant.any():
@@ -116,26 +114,6 @@ class Lighting:
             uniforms["fog_range"] = (start, 1 / max(end - start, 1e-6 * focus), frame.number(fog.density))
             uniforms["fog_color"] = (*frame.value(fog.color), 1) if fog.color else (0, 0, 0, 0)
         return lamps, uniforms | _lamp_uniforms(lamps, self._lamp_distance if self.defines["LIGHT_TYPES"] else 1)
-
-    def backdrop_uniforms(self, frame: Frame, lamps: list[Lamp]) -> Uniforms:
-        background = self.scene.background
-        if isinstance(background, Gradient):
-            return {"backdrop_top": frame.value(background.top), "backdrop_bottom": frame.value(background.bottom)}
-        if background != "sky":
-            return dict(zip(("backdrop_top", "backdrop_bottom"), self.preset.backdrop, strict=True))
-        sun = next((lamp for lamp in lamps if lamp.type == "sun"), None)
-        sky = np.array(self.preset.sky[:4])
-        if self.listed is not None and sun:
-            # The user's own sun decides the time of day.
-            day, dusk = np.clip([(sun.toward[1] - 0.12) / 0.25, (sun.toward[1] + 0.2) / 0.2], 0, 1)
-            sky = day * sky + (1 - day) * (
-                dusk * np.array(PRESETS["sunset"].sky[:4]) + (1 - dusk) * np.array(PRESETS["night"].sky[:4])
-            )
-        return dict(zip(("backdrop_top", "sky_middle", "backdrop_bottom", "sky_cloud"), sky, strict=True)) | {
-            "sky_stars": self.preset.sky.stars,
-            "sky_sun": sun.toward if sun else (0, 1, 0),
-            "sky_sun_color": sun.color / max(1.0, sun.color.max()) if sun else (0, 0, 0),
-        }
 
 
 def _lamp_uniforms(lamps: list[Lamp], distance: float) -> Uniforms:

@@ -49,7 +49,6 @@ class Look:
                 self._fixed |= {f"{name}_map": textures.of(texture, role), f"{name}_transform": uv_transform(texture)}
                 if texture.transform is None:
                     self.defines |= baked(**{f"{name}_transform": uv_transform(texture)})
-                self.defines |= baked(material_sharpness=0.8 if material.lighting == "card" else 0.3)
         if not finish.emissive and not any(material.emissive):
             self.defines |= baked(material_emissive=(0, 0, 0))
 
@@ -71,6 +70,7 @@ class Look:
             "SEE_THROUGH": self.varies or faded,
             "WIREFRAME": bool(finish.wireframe),
             "UNLIT": unlit,
+            "SHARP": material.lighting == "card",
             "CARD": material.lighting == "card" and not (unlit or finish.metallic or finish.roughness),
         }
         self.animated = any(isinstance(track, Track) and track.curve for track in vars(finish).values())

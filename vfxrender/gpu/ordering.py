@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.gpu.drawing import Form
+from vfxrender.gpu.form import Form
 from vfxrender.gpu.shape import BODY
 from vfxrender.gpu.view import View
 from vfxrender.transforms import moved

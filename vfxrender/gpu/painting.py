@@ -13,7 +13,7 @@ from vfxrender.gpu.shadows import Shadows
 from vfxrender.gpu.shape import BODY
 from vfxrender.gpu.shot import Shot
 from vfxrender.gpu.staging import Stage
-from vfxrender.gpu.targets import NOTHING, SRGB8_ALPHA8, Window, begin, texture_of
+from vfxrender.gpu.targets import NOTHING, SRGB8_ALPHA8, Window, texture_of
 
 
 class Painter:
@@ -61,7 +61,7 @@ class Painter:
         if not shot.window.empty:
             if self.shading:
                 uniforms |= self.shading.draw(shot, uniforms)
-            begin(self.target, shot.window, clear=True)
+            self.drawer.clear(self.target, shot.window)
             self._objects(shot, uniforms)
         if self.bloom and (bloom := self.scene.bloom):
             strength, radius = shot.frame.number(bloom.strength), shot.frame.number(bloom.radius)
@@ -71,7 +71,7 @@ class Painter:
     def _objects(self, shot: Shot, uniforms: Uniforms) -> None:
         drawer, view = self.drawer, shot.view
         forms = [form for form in shot.forms if form.seen_from(view)]
-        # What grows comes before its ground, so that few hidden pixels are shaded.
+        # What grows comes before its ground, so that a GPU shades few hidden pixels.
         grounds = {crop.body.shape for crop in shot.crops}
         bodies = [form for form in forms if form.role == BODY]
         for form in (body for body in bodies if body.shape not in grounds):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +11,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.gpu.contact import Contact
 from vfxrender.gpu.deforming import Deformed, Deformer
-from vfxrender.gpu.drawing import Form
+from vfxrender.gpu.form import Form
 from vfxrender.gpu.listed import Listed
 from vfxrender.gpu.program import Uniforms
 from vfxrender.gpu.shape import BODY, Role, Shape
@@ -47,7 +48,8 @@ class Placer:
         self._deformers = {name: Deformer(shape, stock.prober) for name, shape in stock.shapes.items()}
         self._rolling = {name: Rolling(item, timeline) for name, item in self.objects.items() if item.rolling}
         self._contact = Contact(stock)
-        self._listed = Listed(stock, timeline, lambda name, time: self.place(name, self.frame(time)).sphere)
+        placer = weakref.proxy(self)  # a cycle would keep the scene on the device until Python next collects
+        self._listed = Listed(stock, timeline, lambda name, time: placer.place(name, placer.frame(time)).sphere)
         self._frames: dict[float, tuple[Frame, dict[str, Placed]]] = {}
         self._last: dict[str, tuple[object, Deformed]] = {}
 

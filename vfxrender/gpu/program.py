@@ -29,9 +29,10 @@ _ERROR = re.compile(r"^(?:ERROR: \d+:(\d+):|\d+[:(](\d+)[()\d ]*: *(?:preprocess
 
 
 class Program:
-    def __init__(self, native: moderngl.Program, clips: bool) -> None:
+    def __init__(self, native: moderngl.Program, defines: Defines) -> None:
         self.native = native
-        self.clips = clips  # whether it writes the clip distances
+        self.clips = bool(defines.get("CLIPS"))  # whether it writes the clip distances
+        self.blends = bool(defines.get("SEE_THROUGH") or defines.get("PROP"))  # whether it writes linear light
         members = {name: native[name] for name in native}
         uniforms: dict[str, Any] = {name: m for name, m in members.items() if isinstance(m, moderngl.Uniform)}
         self.attributes = [
@@ -62,6 +63,11 @@ def baked(**values: Any) -> Defines:
     return {name: tuple(np.ravel(value).astype(float).round(6).tolist()) for name, value in values.items()}
 
 
+def state_of(uniforms: Uniforms) -> list[bytes]:
+    """Equal for equal values."""
+    return [np.asarray(value, float).tobytes() for value in uniforms.values()]
+
+
 def _dtype(uniform: Any) -> str:
     return {"f": "f4", "I": "u4"}.get(uniform.fmt[-1], "i4")
 
@@ -80,15 +86,15 @@ class Programs:
         def assembled() -> Program:
             sources = {_STAGES[stage[-4:]]: assemble(stage, defines, steps) for stage in stages}
             texts = tuple(source.text for source in sources.values())
-            return _recent(self._by_text, texts, lambda: self._compile(sources, steps, bool(defines.get("CLIPS"))))
+            return _recent(self._by_text, texts, lambda: self._compile(sources, steps, defines))
 
         return _recent(self._by_recipe, (*stages, *defines.items(), *steps), assembled)
 
-    def _compile(self, sources: dict[str, Source], steps: Sequence[Step], clips: bool) -> Program:
+    def _compile(self, sources: dict[str, Source], steps: Sequence[Step], defines: Defines) -> Program:
         arguments: dict[str, Any] = {stage: source.text for stage, source in sources.items()}
         varyings = () if "fragment_shader" in sources else ("probed", "answer")
         try:
-            return Program(self.ctx.program(**arguments, varyings=varyings), clips)
+            return Program(self.ctx.program(**arguments, varyings=varyings), defines)
         except moderngl.Error as error:
             raise _explained(str(error), sources, steps) from None
 

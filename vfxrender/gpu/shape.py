@@ -12,7 +12,7 @@ from vfxrender.gpu.surfaces import Needs, Surface, needs_of
 from vfxrender.scene.objects import Object
 from vfxrender.values.timeline import Timeline
 
-_VERTEX_HOOKS = ("derive", "measure", "cut", "deform", "triangle", "copy")
+_VERTEX_HOOKS = ("measure", "cut", "deform", "triangle", "copy")
 _STAGES = {
     "surface": ("surface.vert",),
     "patch": ("patch.vert", "patch.tesc", "patch.tese"),
@@ -35,7 +35,8 @@ class Shape:
         self.item = item
         self.effects = [use.effect for use in item.effects]
         self.mentions = frozenset[str]().union(*(effect.code.mentions(*HOOKS) for effect in self.effects))
-        moving = frozenset[str]().union(*(effect.code.mentions(*_VERTEX_HOOKS) for effect in self.effects))
+        shaping = [effect for effect in self.effects if effect.has(*_VERTEX_HOOKS)]
+        moving = frozenset[str]().union(*(effect.code.mentions("derive", *_VERTEX_HOOKS) for effect in shaping))
         self.surface = surface_for(needs_of(item, moving, timeline))
         self.moves = any(effect.moves for effect in self.effects)
         self.projects = any(effect.header.space == "clip" and effect.has("deform") for effect in self.effects)

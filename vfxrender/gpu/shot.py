@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vfxrender.arrays import Floats
-from vfxrender.gpu.drawing import Form
+from vfxrender.gpu.form import Form
 from vfxrender.gpu.growing import Layer, Plan
 from vfxrender.gpu.lighting import Lamp
 from vfxrender.gpu.program import Uniforms

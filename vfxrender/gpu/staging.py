@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from vfxrender.geometry.mesh import Box
-from vfxrender.gpu.drawing import Drawer, Form
+from vfxrender.gpu.drawing import Drawer
+from vfxrender.gpu.form import Form
 from vfxrender.gpu.growing import Layer, plan_of
 from vfxrender.gpu.lighting import Lighting
 from vfxrender.gpu.placing import Placer

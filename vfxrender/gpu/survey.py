@@ -8,7 +8,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box
-from vfxrender.gpu.drawing import Form
+from vfxrender.gpu.form import Form
 from vfxrender.gpu.growing import plan_of
 from vfxrender.gpu.placing import Placer
 from vfxrender.gpu.program import Uniforms

@@ -18,7 +18,6 @@ from vfxrender.job.drawing import draw
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # by way of an exception, which ends the encoders
     answers = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)  # drivers print
     import_module("vfxrender.gpu.renderer")  # while the parent is still opening its device
@@ -28,7 +27,10 @@ def main() -> None:
 
     with suppress(EOFError, BrokenPipeError):  # the parent has gone
         try:
-            draw(pickle.load(sys.stdin.buffer), lambda: answer(DRAWN))
+            task = pickle.load(sys.stdin.buffer)
+            # The exception ends the encoders. Any sooner, it could break an import, which prints a traceback.
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
+            draw(task, lambda: answer(DRAWN))
             answer(DONE)
         except VfxError as error:
             answer(error)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import math
 import warnings
 from collections.abc import Callable
 from functools import reduce
@@ -25,7 +26,7 @@ _OF_ONE = "sin cos tan asin acos atan sinh cosh tanh sqrt cbrt exp log2 log10 ab
 FUNCTIONS: dict[str, tuple[Callable[..., Any], range]] = {
     **{name: (getattr(np, name), range(1, 2)) for name in (*_OF_ONE.split(), "degrees")},
     **{name: (getattr(np, name), range(2, 3)) for name in ("atan2", "hypot", "pow", "mod", "fmod")},
-    "log": (lambda x, base=np.e: np.log(x) / np.log(base), range(1, 3)),
+    "log": (lambda x, base=math.e: np.log(x) / np.log(base), range(1, 3)),
     "min": (lambda *values: reduce(np.minimum, values), range(2, 17)),
     "max": (lambda *values: reduce(np.maximum, values), range(2, 17)),
     "fract": (lambda x: x - np.floor(x), range(1, 2)),
