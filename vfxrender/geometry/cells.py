@@ -28,12 +28,12 @@ class Cells(NamedTuple):
     def positions(self) -> Floats:
         return self.corners[:, :, :3]
 
-    def only(self, chosen: NDArray[np.bool]) -> Cells:
+    def only(self, chosen: NDArray[np.bool] | NDArray[np.intp]) -> Cells:
         return Cells(self.corners[chosen], self.tags[chosen])
 
     def areas(self, linear: Floats) -> Floats:
-        edges = (self.positions[:, 1:] - self.positions[:, :1]) @ linear.T
-        return np.linalg.norm(np.cross(edges[:, 0], edges[:, 1]), axis=1) / 2
+        first, second = ((self.positions[:, corner] - self.positions[:, 0]) @ linear.T for corner in (1, 2))
+        return np.linalg.norm(np.cross(first, second), axis=1) / 2
 
     def halved(self, scale: Floats, density: float) -> tuple[Cells, Cells]:
         """Those that are small enough, and the halves of the rest."""

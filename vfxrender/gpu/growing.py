@@ -77,7 +77,8 @@ class Layer:
             if density * scale.max() ** 2 > self.density * self.scale.max() ** 2:
                 self.scale, self.density = scale, density
         cells = Cells.of(shape.surface.probed if shape.item.tessellation.smooth else shape.surface.mesh)
-        self.cells, self.finished = cells.refined(self.scale, self.density, lambda cells: cells, _PREPARED_CELLS)
+        most = _PREPARED_CELLS + 2 * len(cells.tags)
+        self.cells, self.finished = cells.refined(self.scale, self.density, lambda cells: cells, most)
         self._buffer = self.stock.device.ctx.buffer(reserve=4 * sum(_LAYOUT.values()), dynamic=True)
         self._arrays: dict[Program, moderngl.VertexArray] = {}
 
@@ -121,10 +122,12 @@ class Layer:
         def wanted(cells: Cells) -> Cells:
             return cells.only(nearest(cells) < plan.far)
 
-        cells, finished = wanted(self.cells), self.finished
+        cells, finished = self.cells, self.finished
         if not finished:
             cells, finished = cells.refined(self.scale, self.density, wanted, _MOST_CELLS)
         away = nearest(cells)
+        order = np.argsort(away, kind="stable")[: np.count_nonzero(away < plan.far)]
+        cells, away = cells.only(order), away[order]
         x = np.clip((away - plan.near) / max(plan.far - plan.near, 1e-20), 0, 1)
         roots = (
             plan.density * cells.areas(matrix[:3, :3]) * np.minimum(1, _FADE * thinning * (1 - x) ** 2 / (1 + 5 * x))
@@ -133,12 +136,10 @@ class Layer:
             message = f"more than {limits.BLADES:,} blades are in view, which is the limit; lower density, near or far"
             raise InputError(message, self.use.where)
         most = np.minimum(np.ceil(roots * 1.001 * self.defines["MOST_STRETCH"]), _MOST_ROOTS)
-        order = np.argsort(away, kind="stable")
-        corners = cells.corners[order]
-        vectors = corners[:, :, :9].reshape(-1, 3, 3, 3).swapaxes(1, 2).reshape(-1, 27)
-        tags = (cells.tags[order] + np.uint32(self.role.step * 0x3779B100 % 2**32)) >> 8
-        rows = np.c_[vectors, corners[:, :, 9:].reshape(-1, 6), tags, most[order]]
-        return np.ascontiguousarray(rows, "f4"), most[order]
+        vectors = cells.corners[:, :, :9].reshape(-1, 3, 3, 3).swapaxes(1, 2).reshape(-1, 27)
+        tags = (cells.tags + np.uint32(self.role.step * 0x3779B100 % 2**32)) >> 8
+        rows = np.c_[vectors, cells.corners[:, :, 9:].reshape(-1, 6), tags.astype("f4"), most.astype("f4")]
+        return np.ascontiguousarray(rows, "f4"), most
 
 
 def _nearest(matrix: Floats, travel: Box | None, eye: Floats, view: View, reach: float) -> Callable[[Cells], Floats]:
