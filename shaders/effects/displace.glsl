@@ -3,7 +3,7 @@ summary: Move each point along its normal, by a height map or by moving noise.
 space: world
 detail: 96
 params:
-  height: {type: float, default: auto, doc: How far white moves a point; black leaves it. By default an eighth of the object's size.}
+  height: {type: float, default: auto, doc: "How far white moves a point; black leaves it. By default an eighth of the object's size, or less on a thin solid."}
   map: {type: image, doc: "A height map, read through the mesh's UVs with its 16 bits kept. Without one it is noise."}
   feature_size: {type: float, default: auto, min: 0, doc: How wide the noise's hills are. By default a quarter of the object's size.}
   speed: {type: rate, default: 0.25, doc: "How often a second the noise comes round again; 0 holds it still, for land."}
@@ -14,7 +14,8 @@ example:
 ---*/
 
 void derive(inout Params params) {
-    if (params.height_auto) params.height = 0.125 * object.size;
+    float thickness = object_sides().x > 1e-3 * object.size ? object_sides().x : object.size;
+    if (params.height_auto) params.height = clamp(0.45 * thickness, 0.025 * object.size, 0.125 * object.size);
     if (params.feature_size_auto) params.feature_size = 0.25 * object.size;
 }
 

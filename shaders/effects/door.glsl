@@ -41,6 +41,8 @@ float opened(Params params) { return smoothstep(0.0, 0.05, params.progress) * ra
 
 void shade(inout Surface surface, Params params) {
     float left = max(params.top - dot(surface.position, params.direction), 0.0) / bounds.size;
+    // Or all of a low object would glow.
+    left *= clamp(0.6 * bounds.size / max(abs(params.top - params.bottom), 1e-20), 1.0, 8.0);
     float light = params.glow * opened(params), near = exp(-left * 9.0);
     surface.color *= 1.0 - 0.75 * near * sat(light);
     surface.emissive += params.color * light * (0.9 * near + 5.0 * exp(-left * 70.0));
@@ -55,7 +57,8 @@ void place(inout Point point, int prop, Params params) {
     float radius = 0.58 * length(extent * sqrt(sat(1.0 - up * up))) * (1.0 - pow(1.0 - opened(params), 2.0));
     float drop = prop == BEAM ? 0.5 - p.y : 0.0;
     point.data = vec4(2.0 * p.xz, drop, abs(point.normal.y));
-    point.position = center + (x * p.x + z * p.z) * 2.0 * radius / (prop == BEAM ? 1.0 : RIM) - up * drop * 0.55 * radius;
+    drop *= min(0.55 * radius, abs(params.top - params.bottom));
+    point.position = center + (x * p.x + z * p.z) * 2.0 * radius / (prop == BEAM ? 1.0 : RIM) - up * drop;
     point.clip = params.glow * radius > 0.0 ? 1.0 : -1.0;
 }
 
@@ -77,8 +80,11 @@ void shade_prop(inout Surface surface, int prop, Params params) {
     float inside = sat((1.0 - away) / (soft + 0.01) + 0.5);
     float ring = 0.03 / (soft + 0.03) * exp(-square((away - 1.0) / (soft + 0.03)));
     float halo = square(sat((1.0 / RIM - away) / (1.0 / RIM - 1.0))) * (1.0 - inside);
+    // Where the portal would hide all of a low object, it is clear in the middle until that is nearly gone.
+    float tall = smoothstep(0.1, 0.3, (measured.y - measured.x) / bounds.size);
+    float dense = mix(0.7 * pow(sat(away), 4.0), 1.0, max(tall, smoothstep(0.35, 0.7, params.progress)));
     surface.color = params.color * mix(0.55, 0.03, inside);
-    surface.opacity = max(0.97 * inside, 0.6 * halo * halo) * sat(light);
-    float swirl = inside * smoothstep(0.35, 0.85, streaks + 0.25 * away * away) * (0.1 + 1.3 * away * away * away);
+    surface.opacity = max(0.97 * inside * dense, 0.6 * halo * halo) * sat(light);
+    float swirl = inside * dense * smoothstep(0.35, 0.85, streaks + 0.25 * away * away) * (0.1 + 1.3 * away * away * away);
     surface.emissive = light * (params.color * (swirl + 0.5 * halo * halo * halo) + (params.color * 5.0 + 0.8) * ring);
 }

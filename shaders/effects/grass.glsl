@@ -30,7 +30,7 @@ example:
 ---*/
 
 void derive(inout Params params) {
-    if (params.height_auto) params.height = min(0.09 * object.size, 0.085 * camera.focus);
+    if (params.height_auto) params.height = min(0.09 * max(object_sides().y, 0.25 * object.size), 0.085 * camera.focus);
     float height = max(params.height, 1e-6 * object.size);
     if (params.density_auto) params.density = 55.0 / (height * height);
     if (params.width_auto) params.width = 0.05 * height;

@@ -30,6 +30,14 @@ struct Object {
 };
 uniform Object object;
 
+// The sides of the undeformed object in world units, from the shortest to the longest.
+vec3 object_sides() {
+    mat3 m = mat3(object.world_from_object);
+    vec3 all_ = (object.rest.high - object.rest.low) * vec3(length(m[0]), length(m[1]), length(m[2]));
+    float least = -largest(-all_), most = largest(all_);
+    return vec3(least, all_.x + all_.y + all_.z - least - most, most);
+}
+
 Bounds bounds;  // this frame's, after the effects before this one, in this effect's space
 vec2 measured;  // the least and the greatest that this effect's `measure` returns
 
