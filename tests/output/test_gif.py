@@ -99,6 +99,17 @@ def test_a_cut_out_leaves_shadows_out_and_may_be_empty(tmp_path):
     assert not through(tmp_path, [clear]).frames[..., 3].any()
 
 
+def test_a_shadow_leaves_no_dark_fringe_on_a_cut_out(tmp_path):
+    color, covered, shadow = np.array([240, 200, 40]), 0.6, 0.7
+    alpha = covered + (1 - covered) * shadow
+    frame = filled(0)
+    frame[10:] = (0, 0, 0, round(255 * shadow))
+    frame[5:15, 10:20] = (*color, 255)
+    frame[15, 10:20] = np.round([*(color * covered / alpha), 255 * alpha])
+    (shown,) = through(tmp_path, [frame]).frames
+    assert shown[15, 10:20, 3].all() and np.abs(shown[shown[..., 3] > 0][:, :3] - color).max() <= 3
+
+
 def test_any_frames_of_few_colours_come_back_exactly(tmp_path):
     random = np.random.default_rng(2)
     colors = np.array(

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from vfxrender.arrays import Pixels
+from vfxrender.arrays import Ints, Pixels
 from vfxrender.encode.changes import Area, Mask
 from vfxrender.encode.clip import Clip
 from vfxrender.encode.indexing import CLEAR, Palette, indexed
@@ -105,8 +105,19 @@ def _cut_out(frame: Pixels) -> Pixels:
     """Opaque where an object covers half of the pixel. Shadow and dark haze, which would be blots, are left out."""
     alpha = frame[..., 3].astype(np.int16)
     brightest = np.maximum(np.maximum(frame[..., 0], frame[..., 1]), frame[..., 2])
-    shadow = np.pad(alpha * ((brightest < 8) & (alpha < 250) | (brightest < 96) & (alpha < 190)), 1)
-    shadow = np.maximum(np.maximum(shadow[:-2], shadow[1:-1]), shadow[2:])
-    shadow = np.maximum(np.maximum(shadow[:, :-2], shadow[:, 1:-1]), shadow[:, 2:])
-    solid = frame.view("<u4") | np.uint32(OPAQUE)
-    return (solid * (2 * alpha > 255 + shadow)[..., None]).view(np.uint8)
+    shadow = alpha * ((brightest < 8) & (alpha < 250))
+    haze = alpha * ((brightest < 96) & (alpha < 190))
+    kept = 2 * alpha > 255 + _most_around(np.maximum(shadow, haze))
+    solid = ((frame.view("<u4") | np.uint32(OPAQUE)) * kept[..., None]).view(np.uint8)
+    # An edge that lies over a shadow is mixed with its black, which would stay behind as a dark fringe.
+    edge = kept & (alpha < 255)
+    both, under = alpha[edge] / 255, _most_around(shadow)[edge] / 255
+    covered = (both - under) / (1 - under)
+    solid[edge, :3] = np.minimum(solid[edge, :3] * (both / covered)[:, None], 255).round()
+    return solid
+
+
+def _most_around(plane: Ints) -> Ints:
+    plane = np.pad(plane, 1)
+    plane = np.maximum(np.maximum(plane[:-2], plane[1:-1]), plane[2:])
+    return np.maximum(np.maximum(plane[:, :-2], plane[:, 1:-1]), plane[:, 2:])
