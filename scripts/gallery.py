@@ -8,8 +8,8 @@ TOP = Path(__file__).parent.parent
 FOLDER = TOP / "docs" / "gallery"
 # Kilobytes for each clip. Together they stay under 8 MB; grass changes every pixel of every frame.
 CLIPS = dict.fromkeys(("door", "fold", "origami", "explode", "exploded_view", "afterimage", "twist"), 330)
-CLIPS |= dict.fromkeys(("dissolve", "spherify", "squash", "wave", "melt", "displace"), 330)
-CLIPS |= {"planet": 650, "rolling": 1300}
+CLIPS |= dict.fromkeys(("dissolve", "squash", "wave", "melt", "displace"), 330)
+CLIPS |= {"spherify": 700, "planet": 650, "rolling": 1300}
 
 
 def render(name: str, suffix: str, size: str, kilobytes: int) -> None:

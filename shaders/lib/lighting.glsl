@@ -29,6 +29,10 @@ vec3 lit(Surface surface, vec3 smooth_normal, vec3 v, float chance, float skin) 
     // Light that is kept out of a crevice comes back tinted by its walls.
     vec3 open = surface.occlusion * (1.0 + 0.8 * sat(surface.color) * (1.0 - surface.occlusion));
     vec3 around = ambient(n), mirrored = mix(reflected(bounce, roughness), around, square(square(roughness)));
+#if defined(SOFTBOXES) && !defined(PANORAMA)
+    // The presets are dark between their soft boxes. This stands for metal that mirrors itself, and keeps gold warm.
+    mirrored += around * surface.color * (0.3 * metallic);
+#endif
     vec3 color = (matt * around * (1.0 - grazing) + shine * mirrored) * open;
 #ifdef LIGHTS
     for (int i = 0; i < LIGHTS; i++) {
