@@ -1,6 +1,6 @@
-# What the examples share. Each is a loop, and becomes a clip and a small GIF.
+# What the examples share. Each is a loop, and becomes a clip and a GIF from one render.
 duration: 4
 fps: 25
-size: 960x540
+size: 640x360
 loop: true
-output: ["{name}.mp4", {path: "{name}.gif", size: 480x270}]
+output: ["{name}.mp4", "{name}.gif"]

@@ -12,6 +12,7 @@ objects:
   planet:
     mesh: sphere
     rotation: {from: [0, 0, 18], to: [0, 360, 18]}
+    tessellation: 1
     effects:
       - displace: {height: 0.16, feature_size: 0.3, speed: 0}
       - grass: {height: 0.07, density: 11000, wind: 0.35}
@@ -22,3 +23,4 @@ objects:
     material: {color: "#ffe2c4", roughness: 0.8}
     effects:
       - displace: {speed: 0}
+    tessellation: 1

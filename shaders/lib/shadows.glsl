@@ -24,15 +24,23 @@ vec4 mapped(mat4 from_world, vec4 place) {
 #endif
 }
 
-// How far in front of `at` the nearest caster is; negative where there is none.
-float gap(ShadowMap map, vec4 at) {
+// How far in front of `at` the nearest caster is, in each of four texels; negative where there is none.
+vec4 gaps(ShadowMap map, vec4 at) {
 #ifdef LIGHT_TYPES
-    float depth = textureLod(shadow_atlas, map.tile.xy + clamp(at.xy / at.w, -0.999, 0.999) * map.tile.z, 0.0).r;
-    return depth == 1.0 ? -1e9 * map.tile.w : at.z - (map.depth.x + map.depth.y * depth) / (1.0 + map.depth.z * depth);
+    vec2 uv = map.tile.xy + clamp(at.xy / at.w, -0.994, 0.994) * map.tile.z;
 #else
-    float depth = textureLod(shadow_atlas, map.tile.xy + clamp(at.xy, -0.999, 0.999) * map.tile.z, 0.0).r;
-    return depth == 1.0 ? -1e9 * map.tile.w : at.z - map.depth.x - map.depth.y * depth;
+    vec2 uv = map.tile.xy + clamp(at.xy, -0.994, 0.994) * map.tile.z;
 #endif
+#ifdef STIPPLED
+    vec4 depths = textureGather(shadow_atlas, uv);  // any 2 by 2 block has a translucent caster's share; see depth.frag
+#else
+    vec4 depths = textureLod(shadow_atlas, uv, 0.0).rrrr;
+#endif
+    vec4 distances = map.depth.x + map.depth.y * depths;
+#ifdef LIGHT_TYPES
+    distances /= 1.0 + map.depth.z * depths;
+#endif
+    return mix(at.z - distances, vec4(-1e9 * map.tile.w), equal(depths, vec4(1)));
 }
 
 // x is the share of the light that arrives, y the width of the penumbra.
@@ -66,7 +74,8 @@ vec2 shadow(int first, int count, vec3 position, vec3 normal, vec3 toward, float
     vec2 found = vec2(0);
     for (int i = 0; i < SEARCH_TAPS; i++) {
         float share = (float(i) + chance) / float(SEARCH_TAPS), away = widest * share * (0.4 + 0.6 * share);
-        float ahead = gap(map, at + plane * (heading * away));
+        vec4 four = gaps(map, at + plane * (heading * away));
+        float ahead = max(max(four.x, four.y), max(four.z, four.w));
         // A caster counts only if its penumbra gets this far. The near ones count most.
         float weight = ahead > 0.0 && spread * ahead + 2.0 * radius > 0.7 * away ? 1.1 - share : 0.0;
         found += weight * vec2(ahead, 1);
@@ -79,7 +88,12 @@ vec2 shadow(int first, int count, vec3 position, vec3 normal, vec3 toward, float
         float share = (float(i) + chance) / float(FILTER_TAPS);
         // More samples near the middle than an even disc has: the edge then fades out like a real source's.
         float away = radius * sqrt(share) * (0.8 + 0.35 * share * share);
-        blocked += sat(gap(map, at + plane * (heading * away)) * softness);
+        vec4 four = clamp(gaps(map, at + plane * (heading * away)) * softness, 0.0, 1.0);
+#ifdef STIPPLED
+        blocked += dot(four, vec4(0.25));
+#else
+        blocked += four.x;
+#endif
         heading = GOLDEN_TURN * heading;
     }
     return vec2(1.0 - blocked / float(FILTER_TAPS) * step(edge, 1e29), radius);

@@ -8,6 +8,7 @@ uniform float stipple;
 void main() {
 #ifdef SEE_THROUGH
     vec3 normal;
-    if (painted(normal).opacity <= mix(0.9, 0.002 + 0.996 * dither(gl_FragCoord.xy), stipple)) discard;
+    float chance = quad_dither(gl_FragCoord.xy) + 0.25 * dither(gl_FragCoord.xy * 0.5);
+    if (painted(normal).opacity <= mix(0.9, 0.002 + 0.996 * chance, stipple)) discard;
 #endif
 }

@@ -114,6 +114,16 @@ def test_a_shadow_is_sharp_at_contact_and_soft_far_from_it():
     assert penumbra(260) > 2 * penumbra(135) > 0
 
 
+def test_a_translucent_casters_shadow_is_even_and_as_dark_as_its_opacity():
+    pane = {"mesh": "plane", "position": [-1.2, 1.5, 0], "material": {"opacity": 0.4}}
+    floor = {"mesh": "plane", "scale": 4, "material": {"color": "#aaaaaa", "roughness": 1}}
+    keys = {"shadows": True, "lights": [{"direction": [1, -1, 0]}]}
+    pixels = picture(flat({"pane": pane, "floor": floor}, height=4, position=(0, 9, 0), size=400) | keys)
+    light = (pixels[..., 0] / 255) ** 2.2
+    share = light[175:225, 205:255] / light[100, 230]
+    assert share.mean() == pytest.approx(0.6, abs=0.06) and share.std() < 0.025
+
+
 def test_occlusion_darkens_corners_and_the_floor_shows_only_shade():
     objects = {"box": {"mesh": "box", "position": [0, 0.5, 0]}}
     scene = flat(objects, height=4, position=(0, 9, 0), lights=[{"type": "ambient", "intensity": 0.6}], shadows=True)

@@ -42,6 +42,7 @@ class Shadows:
         self.target = depth_target(survey.stock.device, (self.columns * self.side,) * 2)
         self.defines: Defines = {
             "SHADOW_MAPS": sum(self.counts),
+            "STIPPLED": any(look.faded for looks in survey.stock.looks.values() for look in looks.values()),
             "LIGHT_MAPS": sum(count << 3 * index for index, count in enumerate(self.counts)),
         }
         self._kept: tuple[object, Uniforms] = (None, {})
