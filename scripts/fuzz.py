@@ -90,10 +90,11 @@ STL = (
     "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid a\n"
 )
 SVG = """\
-<svg viewBox="0 0 100 80"><style>.a {fill: #28f; stroke: red}</style>
+<svg viewBox="0 0 100 80"><style>.a {fill: #28f; stroke: rgb(200 0 0 / 0.9) !important}
+@media print {#s {fill: none}} g path {fill: var(--a)}</style>
 <defs><linearGradient id="g"><stop stop-color="red" stop-opacity="0.5"/></linearGradient>
 <symbol id="s" viewBox="0 0 2 2"><circle cx="1" cy="1" r="1"/></symbol></defs>
-<rect class="a" x="5" width="60" height="50%" rx="8" stroke-width="3" stroke-linejoin="round"/>
+<rect class="a" x="5" width="60" height="50%" rx="8" stroke-width="3" stroke-linejoin="round" transform="scale(1 0.7)"/>
 <g transform="translate(10 5) rotate(20) scale(1.2)" opacity="0.5"><polygon points="0,0 30,5 10,30" fill="url(#g)"/>
 <path fill-rule="evenodd" d="M10 10 h40 v40 Q30 70 10 50 z m10 10 c5 -5 10 5 20 0 A9 12 30 1 1 20 20"/></g>
 <use href="#s" x="70" y="40" width="20" height="20" fill="gold"/></svg>

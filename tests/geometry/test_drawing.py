@@ -41,6 +41,10 @@ def areas(body, root=""):
         (f'<g fill="red" transform="scale(3 1) skewX(20)"><a>{SQUARE}</a></g>', {RED: 3}),
         ('<rect x="1" y="1" width="8" height="8" fill="red" stroke="blue" stroke-width="2"/>', {RED: 0.36, BLUE: 0.64}),
         ('<path d="M0 0H8" stroke="red" stroke-width="2" stroke-linecap="square"/>', {RED: 5}),
+        ('<path d="M0 0H8" stroke="red" stroke-width="2" transform="scale(1 0.5)"/>', {RED: 8}),
+        ('<path d="M0 0H8" stroke="red" stroke-width="2" transform="skewX(45) scale(-1 2)"/>', {RED: 2}),
+        ('<path d="M3 3h0" stroke="red" stroke-width="2" stroke-linecap="round"/>', {RED: np.pi / 4}),
+        (f'{SQUARE}<path d="M3 3h0" stroke="red" stroke-width="2"/>', {BLACK: 1}),
         (f'{SQUARE}<rect width="5" height="10" fill="red" opacity="0.2"/>', {BLACK: 0.5, (51, 0, 0): 0.5}),
         (
             f'{SQUARE}<mask><circle r="9"/></mask><circle r="9" display="none"/><circle r="9" visibility="hidden"/>',
@@ -165,3 +169,30 @@ _SCRIBBLE = " ".join(map(str, np.random.default_rng(0).integers(0, 9999, 6000)))
 )
 def test_faults_are_named(text, words):
     assert words in refusal("a.svg", text)
+
+
+@pytest.mark.parametrize(
+    ("sheet", "attributes"),
+    [
+        ("#i {fill: red} .a {fill: blue}", ""),
+        (".b {fill: blue} .a {fill: red}", 'fill="blue"'),
+        ("* {fill: blue} rect {fill: red}", ""),
+        (".a {fill: red !important}", 'style="fill: blue"'),
+        ("@import url(//a); .a {fill: red} @media (prefers-color-scheme: dark) {.b {fill: blue} .a {fill: blue}}", ""),
+        ("/* .a { */ svg {fill: RED} g text {font-size: 2px}", 'fill="inherit"'),
+        ("", 'style="fill:#F00;fill:color(display-p3 0.92 0.2 0.14)"'),
+        ("", 'fill="rgb(255 0 0 / 1)"'),
+        (".a {color: red}", 'fill="currentcolor"'),
+    ],
+)
+def test_styles_cascade_as_in_a_browser(sheet, attributes):
+    body = f'<rect id="i" class="a b" width="4" height="4" {attributes}/><style>{sheet}</style>'
+    assert areas(body) == {RED: 1} and not drawn(body)[1]
+
+
+@pytest.mark.parametrize(
+    ("style", "named"), [("rect {fill: var(--ink)}", "var(--ink)"), ("g > rect {fill: blue}", "g > rect")]
+)
+def test_a_style_that_is_not_read_is_named(style, named):
+    body = f'<style>{style}</style><g fill="red">{SQUARE}</g>'
+    assert areas(body) == {RED: 1} and named in str(drawn(body)[1])

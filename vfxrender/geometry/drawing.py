@@ -69,7 +69,8 @@ def _painted(tree: Prepared, warn: Callable[[str], None]) -> list[Patch]:
         if (stroke := _paint(shape, "stroke", tree, warn)) and shape.stroke_width > 0:
             width = min(shape.stroke_width * math.sqrt(area_scale) / size, 1000)
             style = values.get("stroke-linejoin", ""), values.get("stroke-linecap", "")
-            layers.append((canvas.stroked(contours, width, *style, float(values.get("stroke-miterlimit", 4))), stroke))
+            miter = float(values.get("stroke-miterlimit", 4))
+            layers.append((canvas.stroked(contours, width, *style, miter, _nib(matrix)), stroke))
         for region, paint in layers[:: -1 if values.get("paint-order", "").startswith("stroke") else 1]:
             canvas.paint(canvas.cropped(region, page) if page else region, paint)
     return canvas.patches
@@ -90,6 +91,13 @@ def _landmarks(path: list[Any]) -> Floats:
 def _moved(points: Floats, shape: Any) -> Floats:
     matrix = shape.transform
     return points @ np.array([[matrix.a, matrix.b], [matrix.c, matrix.d]], float) + [float(matrix.e), float(matrix.f)]
+
+
+def _nib(matrix: Any) -> Floats:
+    """How a transform stretches a stroke's pen, with y up and apart from its size."""
+    _, (long, short), axes = np.linalg.svd([[matrix.a, -matrix.b], [-matrix.c, matrix.d]])
+    stretch = min(np.sqrt(long / short), 100)
+    return axes.T @ np.diag([stretch, 1 / stretch]) @ axes
 
 
 def _traced(path: list[Any], pen: Pen) -> list[tuple[Floats, bool]]:

@@ -45,14 +45,23 @@ class Canvas:
         return self.combined(rings, [], pyclipper.CT_UNION, even_odd)
 
     def stroked(
-        self, contours: Sequence[tuple[Floats, bool]], width: float, join: str, cap: str, miter: float
+        self, contours: Sequence[tuple[Floats, bool]], width: float, join: str, cap: str, miter: float, nib: Floats
     ) -> Region:
+        """`nib` is a 2 by 2 matrix of determinant 1 that stretches the round pen."""
+        if not np.allclose(nib, np.eye(2), atol=1e-3):
+            unstretched = [(contour @ np.linalg.inv(nib), closed) for contour, closed in contours]
+            rings = self.stroked(unstretched, width, join, cap, miter, np.eye(2))
+            return self.filled([np.array(ring) @ nib / GRID for ring in rings])
         offset = pyclipper.PyclipperOffset(miter, max(min(width * 0.002, 3e-4) * GRID, 1))
         paths = [(_on_grid(contour), closed) for contour, closed in contours if len(contour) > 1]
         self._charge([path for path, _ in paths], reach=width * GRID)
         for path, closed in paths:
             end = pyclipper.ET_CLOSEDLINE if closed else _CAPS.get(cap, pyclipper.ET_OPENBUTT)
-            offset.AddPath(path, _JOINS.get(join, pyclipper.JT_MITER), end)
+            if all(point == path[0] for point in path):  # a dot is all cap, but Clipper shapes it by the join
+                if cap in _CAPS:
+                    offset.AddPath(path, _JOINS.get(cap, pyclipper.JT_MITER), _CAPS[cap])
+            else:
+                offset.AddPath(path, _JOINS.get(join, pyclipper.JT_MITER), end)
         return offset.Execute(width / 2 * GRID)
 
     def cropped(self, region: Region, frame: Region) -> Region:

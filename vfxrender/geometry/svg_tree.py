@@ -10,8 +10,9 @@ from xml.parsers import expat
 
 from vfxrender import limits
 from vfxrender.errors import InputError, quoted
+from vfxrender.geometry.svg_styles import resolve_styles
 
-_DRAWN = {"svg", "g", "defs", "use", "style", "path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
+_DRAWN = {"svg", "g", "defs", "use", "path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
 _GROUPS = {"a", "switch"}
 _LEFT_OUT = {
     "text": "has text, which is left out; convert it to paths",
@@ -33,14 +34,13 @@ def prepared(data: bytes, warn: Callable[[str], None]) -> Prepared:
     root = _parsed(data)
     if root.tag != "svg":
         raise InputError(f"it is not SVG: its root element is {quoted(root.tag)}")
+    resolve_styles(root, warn)
     named = {element.get("id", ""): element for element in root.iter()}
     gradients = {name: _stops(element, named) for name, element in named.items() if element.tag.endswith("Gradient")}
-    styles = list(root.iter("style"))
     _prune(root, warn)
-    root[:0] = styles  # a style sheet holds for the whole file, but svgelements applies it only to what follows
     for element in root.iter():
         declared = [f"{name}:{value};" for name, value in element.attrib.items() if name != "d"]
-        for name in _IGNORED.findall(" ".join([*declared, element.text or ""])):
+        for name in _IGNORED.findall(" ".join(declared)):
             warn(f"uses {name}, which is ignored")
     named = {element.attrib["id"]: element for element in root.iter() if "id" in element.attrib}
     for use in root.iter("use"):
@@ -104,7 +104,7 @@ def _prune(parent: Element, warn: Callable[[str], None]) -> None:
             child.tag, child.attrib["symbol"] = "g", "true"
             kept.append(Element("defs"))
             kept[-1].append(child)
-        elif child.tag in _GROUPS or (child.tag in _DRAWN and child.tag != "style"):
+        elif child.tag in _GROUPS or child.tag in _DRAWN:
             child.tag = "g" if child.tag in _GROUPS else child.tag
             kept.append(child)
         else:
@@ -140,10 +140,7 @@ def _fit_symbol(use: Element, symbol: Element) -> None:
 
 def _stops(gradient: Element, named: dict[str, Element]) -> list[tuple[str, str]]:
     stops = gradient.findall("stop") or named.get(gradient.get("href", "#")[1:], gradient).findall("stop")
-    styles = [
-        stop.attrib | dict(re.findall(r"(stop-\w+)\s*:\s*([^;]+)", stop.get("style", ""))) for stop in stops[:256]
-    ]
-    return [(style.get("stop-color", "black").strip(), style.get("stop-opacity", "1")) for style in styles]
+    return [(stop.get("stop-color", "black"), stop.get("stop-opacity", "1")) for stop in stops[:256]]
 
 
 class _Census:
