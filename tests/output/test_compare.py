@@ -40,6 +40,17 @@ def test_encoder_noise_is_no_difference(clips, verdict, name):
     assert status == 0 and said.startswith("same")
 
 
+@pytest.mark.parametrize(("fps", "whole", "thinned"), [(60, "mp4", "gif"), (60, "webm", "gif"), (120, "mov", "apng")])
+def test_frames_that_a_format_must_leave_out_are_no_difference(verdict, tmp_path, fps, whole, thinned):
+    paths = [tmp_path / f"a.{whole}", tmp_path / f"a.{thinned}"]
+    scene = slider(fps=fps, duration=0.3)
+    vfxrender.render(scene, paths)
+    assert verdict(*paths)[0] == verdict(*paths[::-1])[0] == 0
+    scene["objects"]["square"]["position"]["to"] = [0.7, 0.45, 0]
+    vfxrender.render(scene, paths[1])
+    assert verdict(*paths)[0] == 1
+
+
 def test_another_sampling_of_edges_is_no_difference(clips, verdict, tmp_path):
     vfxrender.render(SCENE | {"quality": "high"}, tmp_path / "b.png")
     assert verdict(clips / "a.png", tmp_path / "b.png")[0] == 0

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
 from vfxrender.arrays import Pixels
+from vfxrender.encode.clip import Clip
+from vfxrender.encode.codecs import FASTEST
 from vfxrender.encode.decode import Shown, decoded
+from vfxrender.encode.formats import FORMATS, PNG
 from vfxrender.encode.likeness import Difference, difference
 from vfxrender.errors import InputError
 
 _ROUNDING = 0.0101  # seconds; a GIF's clock ticks in hundredths
+_TICK = 0.0015  # seconds by which a clock of thousandths may miss the end of a frame
+_RATE_SAMPLE = 4  # frames
 
 
 class Pair(NamedTuple):
@@ -39,7 +45,7 @@ class _Frame(NamedTuple):
 def compared(one: Path, other: Path) -> Comparison:
     """Frames are paired by the time at which they show, so the two files may be of different formats."""
     with closing(decoded(one)) as first, closing(decoded(other)) as second:
-        clips = _timed(first, one), _timed(second, other)
+        clips = _timed(_thinned(first, one, other), one), _timed(_thinned(second, other, one), other)
         a, b = map(next, clips)
         if a.pixels.shape != b.pixels.shape:
             sizes = (f"{frame.pixels.shape[1]}x{frame.pixels.shape[0]}" for frame in (a, b))
@@ -57,6 +63,20 @@ def compared(one: Path, other: Path) -> Comparison:
         return Comparison(worst, None)
     lengths = (f"{last.end:.3f} s ({last.number + 1} frames)" if last.end else "a still" for last in (a, b))
     return Comparison(worst, "the lengths are {} and {}".format(*lengths))
+
+
+def _thinned(frames: Iterator[Shown], path: Path, partner: Path) -> Iterator[Shown]:
+    """Only the frames that the partner's format would keep of a clip that is too fast for it."""
+    own, fastest = (FASTEST.get(FORMATS.get(each.suffix.lower(), PNG), math.inf) for each in (path, partner))
+    head = list(islice(frames, _RATE_SAMPLE if fastest < own else 0))
+    frames = chain(head, frames)
+    if not 0 < sum(frame.seconds for frame in head) < len(head) / fastest - _TICK:
+        return frames
+    lengths = [frame.seconds for frame in decoded(path)]
+    duration, pixels = sum(lengths), (frame.pixels for frame in frames)
+    clip = Clip((0, 0), len(lengths) / duration, len(lengths), True, lambda: pixels)
+    clip = clip.thinned(max(1, math.floor((duration + _TICK) * fastest)))
+    return (Shown(kept, 1 / clip.fps) for kept in clip.frames())
 
 
 def _timed(frames: Iterator[Shown], path: Path) -> Iterator[_Frame]:
