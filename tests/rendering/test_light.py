@@ -172,6 +172,12 @@ def test_the_back_has_its_own_colour_on_a_mirrored_object_too():
         assert tuple(middle(flat(card, position=(0, 0, -9)))[:3]) == (0, 255, 0)
 
 
+@pytest.mark.parametrize("effects, eye", [([], 0.2), ([{"door": {"progress": 0.2, "direction": "z", "glow": 0}}], 9)])
+def test_the_inside_of_a_solid_shows_from_within_and_through_a_cut(effects, eye):
+    box = {"mesh": "box", "material": {"color": "red", "back_color": "lime", "unlit": True}, "effects": effects}
+    assert picture(flat({"it": box}, camera={"position": [0, 0, eye]}))[100, 100, :3].tolist() == [0, 255, 0]
+
+
 def test_the_sky_has_its_sun_where_the_light_comes_from():
     scene = {"background": "sky", "lights": [{"direction": [-0.2, -0.1, 1]}], "size": "200x200"}
     pixels = picture(scene, camera={"position": [0, 0, 0], "target": [0, 0, -1], "fov": 90})[..., :3].sum(axis=2)

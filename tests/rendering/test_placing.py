@@ -56,6 +56,14 @@ def test_the_field_of_view_is_vertical():
     assert_allclose(silhouette(picture(BARE, camera=camera, objects={"it": sheet}, size="400x200")), [-0.25, 0.25] * 2)
 
 
+def test_an_orthographic_camera_does_not_see_what_is_behind_it():
+    boxes = {
+        color: {"mesh": "box", "position": [0, 0, z], "material": {"color": color, "unlit": True}}
+        for color, z in (("red", 0), ("blue", 12))
+    }
+    assert picture(flat(boxes))[100, 100, :3].tolist() == [255, 0, 0]
+
+
 def test_orbit_goes_from_z_toward_x():
     scene = flat({"it": {"mesh": "box", "scale": 0.2, "position": [0, 0, 0.5], "material": WHITE}})
     scene["camera"]["orbit"] = 90

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from functools import cached_property
 
 import moderngl
+import numpy as np
 
 from vfxrender.effects.assembly import Defines
 from vfxrender.geometry.material import Material
@@ -22,6 +23,7 @@ from vfxrender.gpu.view import View
 _CLIP_DISTANCES = (0x3000, 0x3001)
 _FRAMEBUFFER_SRGB = 0x8DB9
 _FAINT = 0.002
+_PIXELS_TO_A_FACE = 8
 
 
 def aside(view: View, stipple: bool = False) -> Uniforms:
@@ -59,13 +61,45 @@ class Drawer:
 
     def solid(self, form: Form, defines: Defines, uniforms: Uniforms) -> None:
         uniforms = uniforms | {"opacity_range": (SOLID, 9)}
+        bulky, backs = self._is_bulky(form), []
         for look, first, count in self._batches(form):
             if look.varies or look.opacity(form.frame) >= SOLID:
-                self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE * look.culls)
-                self._face(form, "back")
                 program = self._lit(form, look, defines, form.shape.projects)
+                draw = (program, uniforms | look.uniforms(form.frame), first, count)
+                waits = bulky and not (look.culls or look.varies)
+                if waits:
+                    backs.append(draw)
+                self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE * (look.culls or waits))
+                self._face(form, "back")
                 with self.counting():
-                    self._draw(form, program, uniforms | look.uniforms(form.frame), first, count)
+                    self._draw(form, *draw)
+        self.ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        self._face(form, "front")
+        for draw in backs:
+            if self._would_show(form, *draw[1:]):
+                self._draw(form, *draw)
+
+    def _is_bulky(self, form: Form) -> bool:
+        """Whether its back faces are probably hidden, and finding that out is quicker than drawing them.
+
+        With multisampling, llvmpipe shades even what fails the depth test.
+        """
+        box, target = form.mesh.box, self.ctx.fbo
+        cheap = len(form.deformed.probed.faces) * _PIXELS_TO_A_FACE < target.width * target.height
+        thick = float(box.extent.min()) > 0.02 * box.size
+        return self.stock.device.is_cpu and cheap and thick and not form.shape.shatters
+
+    def _would_show(self, form: Form, uniforms: Uniforms, first: int, count: int) -> bool:
+        """Whether a pixel's worth of these faces is in front of what has been drawn."""
+        target = self.ctx.fbo
+        colors = target.color_mask
+        target.color_mask, target.depth_mask = np.zeros_like(colors).tolist(), False
+        self.ctx.polygon_offset = 1 / 64, 2.0  # or rounding would let a few samples through along every outline
+        with self._samples:
+            self._draw(form, form.shape.program(BODY, "depth.frag", {}), uniforms, first, count)
+        self.ctx.polygon_offset = 0.0, 0.0
+        target.color_mask, target.depth_mask = colors, True
+        return self._samples.samples >= max(target.samples, 1)
 
     def translucent_batches(self, form: Form) -> list[tuple[Look, int, int]]:
         batches = self._batches(form)
@@ -134,6 +168,10 @@ class Drawer:
     @cached_property
     def _query(self) -> moderngl.Query:
         return self.ctx.query(primitives=True)
+
+    @cached_property
+    def _samples(self) -> moderngl.Query:
+        return self.ctx.query(samples=True)
 
     def prepare(self, program: Program, uniforms: Uniforms) -> None:
         program.set(uniforms)

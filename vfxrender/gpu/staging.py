@@ -86,6 +86,8 @@ class Stage:
         return Box(still.low + travel.low, still.high + travel.high) if travel else still.padded(still.size)
 
     def _deep_enough(self, view: View, boxes: list[Box]) -> View:
+        """An orthographic view shows the whole of anything that reaches past its eye, so that no floor is cut off."""
+        boxes = [box for box in boxes if view.local(box.corners)[2].max() > 0]
         if not boxes:
             return view
         depths = view.local(np.concatenate([box.corners for box in boxes]))[2]
