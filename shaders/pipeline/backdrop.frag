@@ -39,12 +39,16 @@ vec3 sky(vec3 ray) {
 }
 #endif
 
+vec4 graded(float share) {
+    return vec4(linear_from_srgb(mix(srgb_from_linear(backdrop_top), srgb_from_linear(backdrop_bottom), share)), 1);
+}
+
 vec4 backdrop(vec2 at) {
 #if BACKDROP == 1
-    return vec4(linear_from_srgb(mix(srgb_from_linear(backdrop_bottom), srgb_from_linear(backdrop_top), at.y * 0.5 + 0.5)), 1);
+    return graded(0.5 - 0.5 * at.y);
 #elif BACKDROP == 2
     vec2 off = (at - vec2(-0.1, -0.1)) * vec2(0.62, at.y > -0.1 ? 0.66 : 0.45);
-    return vec4(mix(backdrop_top, backdrop_bottom, exp(-1.25 * dot(off, off))), 1);
+    return graded(exp(-1.25 * dot(off, off)));
 #else
     vec2 lens = camera.perspective ? camera.half_view : camera.half_view / camera.half_view.y * 0.3;
     return vec4(sky(normalize(camera.right * at.x * lens.x + camera.up * at.y * lens.y - camera.back)), 1);

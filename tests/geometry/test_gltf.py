@@ -186,7 +186,7 @@ def test_materials_keep_their_factors_maps_and_samplers():
     assert (made.texture.wrap, made.texture.nearest, made.texture.uv_set) == (("mirror", "clamp"), True, 1)
     assert made.normal_texture.image is made.texture.image
     assert mesh.colors[0] == pytest.approx([1, 0.2, 0, 1])
-    assert Gltf().mesh().materials[0].color is None
+    assert Gltf().mesh().materials[0].color == (0.35, 0.35, 0.35)
 
 
 def test_glass_is_translucent():

@@ -50,6 +50,12 @@ def test_a_gradient_runs_between_its_colours_without_bands():
     assert_allclose(rows, np.linspace(0x20, 0x28, 400), atol=0.15)  # a band would be off by 0.5
 
 
+def test_the_studio_backdrop_has_one_tint():
+    pixels = picture(size="320x180")
+    assert np.ptp(pixels[..., 1]) > 25
+    assert np.ptp((pixels[..., 2] - pixels[..., 0]).reshape(18, 10, 32, 10).mean(axis=(1, 3))) < 0.5
+
+
 def test_captions_come_and_go_on_time_and_in_place():
     captions = [
         {"text": "One", "end": 0.4, "fade": 0},

@@ -117,6 +117,12 @@ def test_a_camera_key_that_does_nothing_is_a_warning(read):
     assert [warning.message.split()[0] for warning in warnings] == ["height", "elevation"]
 
 
+def test_a_mesh_far_from_its_origin_is_a_warning_unless_it_is_fitted(read):
+    text = "objects: {a: {mesh: {curve: [[0, 4500000, 0], [1, 4500000, 0]]}}}"
+    assert ["add fit" in warning.message for warning in read(text).warnings] == [True]
+    assert read(text, "objects.a.fit=1").warnings == ()
+
+
 def test_grass_may_part_round_what_rests_on_it(read):
     scene = read(BOX + "    effects: [{grass: {colliders: [b]}}]\n  b: {mesh: sphere, rest_on: a}")
     assert [name.text for name in scene.objects["b"].needs()] == ["a"]

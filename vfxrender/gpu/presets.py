@@ -45,7 +45,8 @@ PRESETS = {
             Softbox((-0.78, 0.3, -0.55), (0.13, 0.38), (4.6, 4.7, 5.0)),
             Softbox((0.3, 0.85, -0.43), (0.42, 0.14), (2.0, 2.0, 2.1)),
         ),
-        backdrop=((0.33, 0.36, 0.44), (0.76, 0.78, 0.82)),
+        # The two differ only in luma. Video has so few steps of chroma that a change of tint would show as rings.
+        backdrop=((0.3916, 0.4179, 0.4735), (0.7682, 0.807, 0.8879)),
         sky=_DAY_SKY,
     ),
     "day": Preset(

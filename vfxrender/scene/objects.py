@@ -8,7 +8,7 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.effects.use import EffectEntry, Use
-from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.errors import NOWHERE, InputError, Problem, Where
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.meshes import MeshSource
@@ -108,6 +108,9 @@ class Object:
         return [name for name in (self.parent, self.rest_on, *listed) if name]
 
 
+_FARTHEST = 1000  # times a mesh's size
+
+
 class ObjectEntry(Record[Object]):
     """Leaves the mesh in object space: after `up` and `fit`."""
 
@@ -122,6 +125,9 @@ class ObjectEntry(Record[Object]):
         item = super().read(node, name, reading)
         if item.mesh:
             _store(item.mesh, item.mesh, reading)
+            if not item.fit and np.abs(item.mesh.box.center).max() > _FARTHEST * item.mesh.box.size:
+                advice = "this mesh is so far from its origin that 32-bit numbers lose its detail; add fit: 1"
+                reading.warnings.append(Problem(advice, item.where))
         if item.tessellation.level is None and (item.tessellation.by_distance or item.tessellation.smooth):
             item = replace(item, tessellation=replace(item.tessellation, level=Track(None, np.array([16.0]))))
         if (mesh := item.mesh) is None or (item.up == "y" and item.fit is None):

@@ -44,7 +44,7 @@ def read(source: Source) -> Mesh:
         matrices = np.concatenate([instances(node, placed[node.index], buffers) for node in nodes])
         for entry in surfaces[index]:
             primitive = _Primitive(entry, buffers)
-            material = materials[entry.whole("material")] if "material" in entry else gltf_materials.ABSENT
+            material = materials[entry.whole("material")] if "material" in entry else gltf_materials.absent(entry)
             mesh = primitive.mesh(nodes[0], placed, material)
             # A skinned mesh is placed by its joints alone.
             copies = np.eye(4)[None] if primitive.is_skinned(nodes[0]) else matrices

@@ -20,11 +20,18 @@ EXTENSIONS = (
     "KHR_materials_unlit",
     "KHR_texture_transform",
 )
-ABSENT = Material(alpha="opaque", double_sided=False)
+_PAINTED = Material(alpha="opaque", double_sided=False)
+_GREY = replace(_PAINTED, color=(0.35, 0.35, 0.35))
 _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _NEAREST = 9728
 _FLIP_V = np.array([[1.0, 0, 0], [0, -1, 1], [0, 0, 1]])
 _GLASS_OPACITY = 0.25  # what is left of a surface that transmits everything, so that its shape still shows
+
+
+def absent(primitive: Entry) -> Material:
+    """Grey, as glTF viewers show it, unless the vertices have colours."""
+    painted = "COLOR_0" in primitive.child("attributes")
+    return _PAINTED if painted else _GREY
 
 
 def read_material(entry: Entry, buffers: Buffers) -> Material:
