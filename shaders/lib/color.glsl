@@ -1,7 +1,10 @@
 #include "lib/math.glsl"
 
+// For 0 to 1. The curve is fitted to within 0.01 of an 8-bit code, since two roots are much quicker than pow.
 vec3 srgb_from_linear(vec3 c) {
-    return mix(c * 12.92, 1.055 * pow(max(c, 1e-8), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, c));
+    vec3 root = sqrt(max(c, 0.0)), fourth = sqrt(root);
+    vec3 curve = root * (1.1226998 - 0.3355243 * fourth) + 0.1961296 * fourth + 0.0813401 * c - 0.0646108;
+    return mix(c * 12.92, curve, greaterThan(c, vec3(0.0031308)));
 }
 
 vec3 linear_from_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
