@@ -20,7 +20,12 @@ float highlight(float nl, float nv, float nh, float roughness, float spread) {
 // `smooth_normal` is the normal before any normal map, and `v` points at the camera.
 vec3 lit(Surface surface, vec3 smooth_normal, vec3 v, float chance, float skin) {
     vec3 n = surface.normal;
-    float nv = sat(dot(n, v)), roughness = clamp(surface.roughness, 0.04, 1.0), metallic = sat(surface.metallic);
+    float nv = sat(dot(n, v)), roughness = clamp(surface.roughness, 0.04, 1.0);
+#ifdef MATT
+    const float metallic = 0.0;
+#else
+    float metallic = sat(surface.metallic);
+#endif
     vec3 matt = surface.color * (1.0 - metallic), mirror = mix(vec3(0.04), surface.color, metallic);
 
     float grazing = square(square(1.0 - nv)) * (1.0 - nv) * square(1.0 - roughness);
@@ -28,8 +33,13 @@ vec3 lit(Surface surface, vec3 smooth_normal, vec3 v, float chance, float skin) 
     vec3 bounce = normalize(mix(reflect(-v, n), n, roughness * roughness * 0.7));
     // Light that is kept out of a crevice comes back tinted by its walls.
     vec3 open = surface.occlusion * (1.0 + 0.8 * sat(surface.color) * (1.0 - surface.occlusion));
-    vec3 around = ambient(n), mirrored = mix(reflected(bounce, roughness), around, square(square(roughness)));
-#if defined(SOFTBOXES) && !defined(PANORAMA)
+    vec3 around = ambient(n);
+#ifdef MATT
+    vec3 mirrored = ambient(bounce);  // its reflection is too faint and too blurred for shapes to show
+#else
+    vec3 mirrored = mix(reflected(bounce, roughness), around, square(square(roughness)));
+#endif
+#if defined(SOFTBOXES) && !defined(PANORAMA) && !defined(MATT)
     // The presets are dark between their soft boxes. This stands for metal that mirrors itself, and keeps gold warm.
     mirrored += around * surface.color * (0.3 * metallic);
 #endif

@@ -15,6 +15,7 @@ from vfxrender.values.tracks import Track
 
 DEFAULT_COLOR = linear_from_srgb(np.array([0xF2, 0x6A, 0x4B]) / 255)
 SOLID = 0.998  # from this opacity on a surface hides what is behind it
+_MATT = 0.55  # the roughness from which no reflection has a shape
 _MIRRORED = np.array([[-1.0, 0, 1], [0, 1, 0], [0, 0, 1]])
 _WHITE = np.ones(3)
 
@@ -70,11 +71,23 @@ class Look:
             "SEE_THROUGH": self.varies or faded,
             "WIREFRAME": bool(finish.wireframe),
             "UNLIT": unlit,
+            "MATT": not unlit and self._is_matt(shape),
             "SHARP": material.lighting == "card",
             "CARD": material.lighting == "card" and not (unlit or finish.metallic or finish.roughness),
         }
         self.animated = any(isinstance(track, Track) and track.curve for track in vars(finish).values())
         self._last: tuple[Frame, Uniforms] | None = None
+
+    def _is_matt(self, shape: Shape) -> bool:
+        """Whether it is rough and not metal, everywhere and throughout."""
+        material, finish = self.material, self.finish
+        if material.metallic_roughness_texture or shape.mentions & {".metallic", ".roughness"}:
+            return False
+        if any(track and track.curve for track in (finish.metallic, finish.roughness)):
+            return False
+        metallic = finish.metallic.constant[0] if finish.metallic else material.metallic
+        roughness = finish.roughness.constant[0] if finish.roughness else material.roughness
+        return bool(metallic == 0 and roughness >= _MATT)
 
     def uniforms(self, frame: Frame) -> Uniforms:
         if self._last is None or (self.animated and self._last[0] is not frame):
