@@ -3,7 +3,9 @@ BIN := .venv/bin
 
 .PHONY: demo test lint gallery docs fuzz bench setup driver
 
+# The five classics come first, so that there is soon something to look at.
 demo: setup
+	$(BIN)/vfxrender batch $(patsubst %,scenes/%.yaml,squash door black_hole afterimage fold) --out-dir out/demo --gallery
 	$(BIN)/vfxrender batch scenes --out-dir out/demo --gallery
 
 test: lint

@@ -1,6 +1,5 @@
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -80,11 +79,3 @@ def _key(scene):
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path / "project")
-
-
-@pytest.fixture(autouse=True)
-def interruptible():
-    """A shell's background jobs ignore SIGINT, and the processes that the tests interrupt would inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)

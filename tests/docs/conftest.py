@@ -1,4 +1,3 @@
-import signal
 from html.parser import HTMLParser
 from urllib.parse import unquote
 
@@ -61,11 +60,3 @@ class Site:
 @pytest.fixture
 def site(tmp_path):
     return Site(tmp_path / "project")
-
-
-@pytest.fixture(autouse=True)
-def interruptible():
-    """A shell's background jobs ignore SIGINT, and the processes that the tests interrupt would inherit that."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
