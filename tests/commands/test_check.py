@@ -50,3 +50,9 @@ def test_opengl_is_never_loaded(tmp_path, arguments):
     done = vfxrender(*arguments.split(), cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert done.returncode == 0 and "typer" in done.stderr
     assert "moderngl" not in done.stderr and "glcontext" not in done.stderr
+
+
+def test_a_mistake_in_the_command_is_one_line_and_json():
+    done = vfxrender("render", "s.yaml", "--bogus", "--json")
+    (error,) = json.loads(done.stdout)["errors"]
+    assert done.returncode == 2 and "--bogus" in error["message"] and done.stderr == error["message"] + "\n"

@@ -49,12 +49,13 @@ def test_at_its_end_nothing_is_left(name):
 def test_each_parameter_changes_something_and_its_limits_are_safe(name):
     params = builtin(name).params
     given = {word: ["ball"] for word, param in params.items() if param.type == "objects"}
-    usual = shown([{name: given}], 6)
+    mesh = "cylinder" if name == "twist" else "box"  # its creases are for round things
+    usual = shown([{name: given}], 6, mesh=mesh)
     for word, param in params.items():
         changed = [] if word in given else param.choices[-1] if param.choices else CHANGED[param.type]
-        assert np.abs(shown([{name: given | {word: changed}}], 6) - usual).max() > 3, word
+        assert np.abs(shown([{name: given | {word: changed}}], 6, mesh=mesh) - usual).max() > 3, word
         for limit in {param.min, param.max} - {None} if param.type == "float" else ():
-            assert (shown([{name: given | {word: limit}}], 6)[..., 3] == 255).all(), word
+            assert (shown([{name: given | {word: limit}}], 6, mesh=mesh)[..., 3] == 255).all(), word
 
 
 @pytest.mark.parametrize("name", NAMES)

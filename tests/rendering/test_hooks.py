@@ -22,6 +22,12 @@ def test_each_space(tmp_path, space, left):
     assert silhouette(pixels, 4)[0] == pytest.approx({"clip": 0.75}.get(space, left), abs=0.021)
 
 
+def test_a_hook_can_be_switched_off_with_the_preprocessor(tmp_path):
+    off = "#if 0\nvoid shade(inout Surface s, Params a) { s.opacity = 0.0; }\n#endif\n"
+    shift = effect_file(tmp_path, off + "void deform(inout Point p, Params a) { p.position.x += 0.25; }")
+    assert silhouette(picture(flat(box(shift))))[0] == pytest.approx(-0.25, abs=0.011)
+
+
 def test_normals_follow_the_deformed_shape(tmp_path):
     code = "void deform(inout Point p, Params a) { p.position = turned(p.position, vec3(0, 1, 0), 0.6); }"
     lit = {"material": {"color": "gray"}}

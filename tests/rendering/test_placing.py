@@ -98,6 +98,20 @@ def test_the_automatic_camera_keeps_the_whole_clip_in_frame(camera, size):
     assert max(covered.any(axis=0).mean(), covered.any(axis=1).mean()) > 0.6
 
 
+@pytest.mark.parametrize(
+    "height", [{"keys": {0: 0, 10.2: 0, 10.6: 3, 11: 0}}, {"expr": "3 * exp(-30 * (t - 10.6) ** 2)"}]
+)
+def test_a_short_leap_stays_in_frame(height):
+    box = {"mesh": "box", "position": [0, height, 0]}
+    seen = picture(objects={"it": box}, frame=53, duration=30, fps=5, background="black", shadows=False)[..., 0] > 30
+    assert seen.sum() > 200 and not seen[0].any()
+
+
+def test_the_front_of_a_lone_plane_is_its_top():
+    seen = picture(objects={"it": {"mesh": "plane"}}, camera="front", background="black", shadows=False)[..., 0] > 30
+    assert seen.sum() == pytest.approx((0.94 * 120) ** 2, rel=0.05)
+
+
 def test_framing_does_not_depend_on_the_frame_rate_or_quality():
     def first(**keys):
         return silhouette(

@@ -128,3 +128,8 @@ def test_nothing_outside_the_roots_is_read(tmp_path):
     (root / "s.yaml").write_text("extends: link.yaml")
     with pytest.raises(InputError, match="outside the folders"):
         Document.open(root / "s.yaml", Files([root]))
+
+
+def test_one_number_of_an_objects_unset_vector_can_be_set():
+    assert changed("objects.Hero.scale.1=2")["objects"]["Hero"]["scale"] == ["1", "2", "1"]
+    assert changed("objects.v1.2.position.0=3")["objects"]["v1.2"]["position"] == ["3", "0", "0"]

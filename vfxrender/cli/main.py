@@ -8,8 +8,10 @@ import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
+from typing import Any
 
-from vfxrender.errors import VfxError, one_line
+from vfxrender.cli.console import errors_as_json
+from vfxrender.errors import InputError, VfxError, one_line
 from vfxrender.version import __version__
 
 COMMANDS = ("render", "check", "sheet", "batch", "compare", "effects", "schema", "new", "doctor")
@@ -90,4 +92,10 @@ def _dispatch() -> None:
     app.callback()(options)
     for name in [name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS:
         app.command(name)(getattr(import_module(f"vfxrender.cli.{name}"), name))
-    app(prog_name="vfxrender")
+    usage_error: Any = typer.BadParameter.__base__  # typer does not export it
+    try:
+        sys.exit(app(prog_name="vfxrender", standalone_mode=not sys.argv[1:]))
+    except usage_error as error:
+        command = error.ctx.command_path if error.ctx else "vfxrender"
+        with errors_as_json("--json" in sys.argv):
+            raise InputError(f'{error.format_message()} See "{command} --help".') from None

@@ -24,6 +24,7 @@ HOOKS = {
     "grow": "void grow(Root root, Params params)",
 }
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_DISABLED = re.compile(r"^[ \t]*#[ \t]*if[ \t]+0\s*$(?:(?!#[ \t]*(?:if|el)).)*?#[ \t]*endif", re.MULTILINE | re.DOTALL)
 _DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
 # A number is matched whole, so that the point of `1.` is not taken for a member's.
 _WORD = re.compile(r"\d[\w.]*|(\.\s*)?\b([A-Za-z_]\w*)")
@@ -60,6 +61,7 @@ class Code:
         self.where = where
         self.text = _COMMENT.sub(lambda comment: blank(comment[0]), text)
         self.text = re.sub(r"(?m)^[ \t]*#[ \t]*(version|line)\b.*", lambda line: blank(line[0]), self.text)
+        self.text = _DISABLED.sub(lambda block: blank(block[0]), self.text)
         self.items = list(self._items())
         self.names = {name for item in self.items for name in item.names} | {"Params"}
         self.hooks: dict[str, Where] = {}

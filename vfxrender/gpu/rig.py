@@ -85,8 +85,17 @@ class Rig:
     def _back(self, frame: Frame) -> Floats:
         """From the target to an automatic camera, before its orbit."""
         extent, front = self.survey.first_box.extent, self.camera.view == "front"
-        usual = 0 if front else _ELEVATION_OVER_FLAT if extent[1] < 0.15 * min(extent[0], extent[2]) else _ELEVATION
+        usual = _ELEVATION_OVER_FLAT if extent[1] < 0.15 * min(extent[0], extent[2]) else _ELEVATION
+        usual = 90 * self._stays_flat if front else usual
         return rotation(np.array([-frame.number(self.camera.elevation, usual), 0 if front else _AZIMUTH, 0]))[:, 2]
+
+    @cached_property
+    def _stays_flat(self) -> bool:
+        """Whether nothing would show from the side at any time."""
+        survey = self.survey
+        least = 1e-6 * survey.first_box.size
+        outlines = (survey.outline(frame) for frame in survey.frames)
+        return all(np.ptp(points[:, 1]) <= least for points in outlines if len(points))
 
     def _axes(self, frame: Frame) -> Floats:
         orbit = frame.number(self.camera.orbit)

@@ -16,10 +16,11 @@ from vfxrender.gpu.shape import BODY
 from vfxrender.gpu.stock import Stock
 from vfxrender.scene.frame import Frame
 from vfxrender.values.timeline import Timeline
-from vfxrender.values.tracks import Keys
+from vfxrender.values.tracks import Keys, Track
 
 _SAMPLES = 24
-_MOST_KEYS = 48
+_FINE_SAMPLES = 2000
+_MOST_EXTRA = 48  # of keys, and again of peaks
 _UNIT_BOX = Box(np.full(3, -0.5), np.full(3, 0.5))
 
 
@@ -31,17 +32,22 @@ class Survey:
 
     @cached_property
     def frames(self) -> list[Frame]:
-        """Unevenly spaced, so that no steady rhythm hides between them, and on the keys of what moves."""
+        """Unevenly spaced, so that no steady rhythm hides between them, and on the keys and peaks of what moves."""
         duration, count = self.scene.duration, np.arange(_SAMPLES)
         times = {0.0, duration / 2, duration, *((count + count * 0.618034 % 1) / _SAMPLES * duration).tolist()}
-        keys: set[float] = set()
+        values: list[object] = []
         for item in self.scene.objects.values():
-            values = [item.position, item.rotation, item.scale, item.visible]
+            values += [item.position, item.rotation, item.scale, item.fit, item.visible]
             values += [value for use in item.effects for value in use.values.values()]
-            curves = [getattr(value, "curve", None) for value in values]
-            keys |= {time for curve in curves if isinstance(curve, Keys) for time in curve.times.tolist()}
-        chosen = sorted(keys)[:: len(keys) // _MOST_KEYS + 1]
-        times |= {time / 2 if self.scene.loop == "pingpong" else time for time in chosen}
+        tracks = [value for value in values if isinstance(value, Track) and value.curve]
+        curves = [part.curve for track in tracks for part in track.parts or (track,)]
+        keys = {time for curve in curves if isinstance(curve, Keys) for time in curve.times.tolist()}
+        times |= {time / 2 if self.scene.loop == "pingpong" else time for time in _some(keys)}
+        fine = np.linspace(0, duration * (1 - 1e-9), _FINE_SAMPLES)
+        moments = self.placer.timeline.moments(fine)
+        series = [track.sample(moments) for track in tracks]
+        peaks = {time for rows in series for time in fine[np.r_[rows.argmin(axis=0), rows.argmax(axis=0)]].tolist()}
+        times |= set(_some({peak for peak in peaks if min(abs(peak - time) for time in times) > 1.5 * fine[1]}))
         # In a loop the very end is the start again, so the last moment is taken just before it.
         return [Frame(self.placer.timeline, min(time, duration * (1 - 1e-9))) for time in sorted(times)]
 
@@ -85,6 +91,10 @@ class Survey:
     @cached_property
     def box(self) -> Box:
         return _box(self.outlines())
+
+
+def _some(times: set[float]) -> list[float]:
+    return sorted(times)[:: len(times) // _MOST_EXTRA + 1]
 
 
 def _box(points: list[Floats]) -> Box:

@@ -20,6 +20,7 @@ _SHORT |= {"output": "path", "captions": "text"}
 _LISTS = ("output", "captions", "effects", "lights")  # where one entry may stand without brackets
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
 _MESH_FORMS = {"plane", "curve", "text", "svg"}
+_RESTING = {"position": "0", "rotation": "0", "scale": "1"}  # each number of an object's own, until it is set
 _IN_PLACE_OF = {"position": "offset", "offset": "position"}  # in the camera
 
 
@@ -64,6 +65,13 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
         raise InputError("the lights are a preset, which has no parts; set the whole of lights to a list", where)
     if trail == ("output",) and node is None:
         node = Scalar(DEFAULT_OUTPUT, where)
+    if (
+        trail == ("objects", "", owner)
+        and owner in _RESTING
+        and isinstance(node, Scalar | None)
+        and parts[0].isdecimal()
+    ):
+        node = Sequence((node or Scalar(_RESTING[owner], where),) * 3, where)
     if node and owner in _LISTS and not isinstance(node, Sequence) and (parts[0].isdecimal() or owner == "effects"):
         node = Sequence((node,), node.where)
     if isinstance(node, Sequence):

@@ -216,7 +216,7 @@ class Vector(Animated):
         if self.or_one and isinstance(node, Scalar):
             return np.full(self.width, float(self.number.read(node, name, reading)))
         if not isinstance(node, Sequence) or len(node.items) != self.width:
-            raise self.refusal(node, name, f"; write it like {[0] * self.width}")
+            raise self.refusal(node, name, f"; write it like {[0, 1, 0, 0][: self.width]}")
         return np.array(reading.each(lambda item: self.number.read(item, name, reading), node.items), float)
 
     def expression_counts(self) -> tuple[int, ...]:
