@@ -61,7 +61,7 @@ def long_render(folder):
     restored = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731 (a background job ignores it)
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=restored) as process:
         try:
-            until(lambda: process.poll() is not None or len(list(folder.glob(f"new/{PREFIX}*/*"))) == 2)
+            until(lambda: process.poll() is not None or len(list(folder.glob(f"new/{PREFIX}*/*"))) >= 2)
             children = psutil.Process(process.pid).children(recursive=True)
             assert len(children) == 3
             yield process, children
