@@ -63,7 +63,7 @@ def long_render(folder):
         try:
             until(lambda: process.poll() is not None or len(list(folder.glob(f"new/{PREFIX}*/*"))) >= 2)
             children = psutil.Process(process.pid).children(recursive=True)
-            assert len(children) == 3
+            assert len(children) >= 3  # the worker, and an encoder or more for each
             yield process, children
         finally:
             process.kill()
