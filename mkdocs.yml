@@ -22,7 +22,9 @@ plugins:
   - vfxrender:
       base: docs/_base.yaml
 
-exclude_docs: _base.yaml
+exclude_docs: |
+  _base.yaml
+  /gallery/
 
 markdown_extensions:
   - admonition
