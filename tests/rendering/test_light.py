@@ -142,6 +142,7 @@ def test_a_coloured_floor_hides_what_is_under_it():
     pixels = picture(scene)
     assert tuple(pixels[80, 100, :3]) == (255, 255, 255)
     assert pixels[130, 100, 2] > 150 > 90 > pixels[130, 100, 0]
+    assert np.ptp(pixels[110:160], axis=(0, 1)).max() <= 2
 
 
 @pytest.mark.parametrize("position", [(0, 0, 10), (7, 0, 7)])

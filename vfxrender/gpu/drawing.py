@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from functools import cached_property
 
 import moderngl
-import numpy as np
 
 from vfxrender.effects.assembly import Defines
 from vfxrender.geometry.material import Material
@@ -34,6 +33,7 @@ def aside(view: View, stipple: bool = False) -> Uniforms:
 class Drawer:
     def __init__(self, stock: Stock) -> None:
         self.stock, self.ctx = stock, stock.device.ctx
+        self._depth_only: moderngl.Framebuffer | None = None
         self.counted: int | None = None
         """While this is a number, the triangles of the colour pass are added to it, each once."""
 
@@ -92,13 +92,16 @@ class Drawer:
     def _would_show(self, form: Form, uniforms: Uniforms, first: int, count: int) -> bool:
         """Whether a pixel's worth of these faces is in front of what has been drawn."""
         target = self.ctx.fbo
-        colors = target.color_mask
-        target.color_mask, target.depth_mask = np.zeros_like(colors).tolist(), False
+        # Not a colour mask: with one, Mesa 22 wrote this shader's undefined colour all the same.
+        if self._depth_only is None or self._depth_only.depth_attachment is not target.depth_attachment:
+            self._depth_only = self.ctx.framebuffer(depth_attachment=target.depth_attachment)
+            self._depth_only.depth_mask = False
+        self._depth_only.use()
         self.ctx.polygon_offset = 1 / 64, 2.0  # or rounding would let a few samples through along every outline
         with self._samples:
             self._draw(form, form.shape.program(BODY, "depth.frag", {}), uniforms, first, count)
         self.ctx.polygon_offset = 0.0, 0.0
-        target.color_mask, target.depth_mask = colors, True
+        target.use()
         return self._samples.samples >= max(target.samples, 1)
 
     def translucent_batches(self, form: Form) -> list[tuple[Look, int, int]]:
