@@ -8,8 +8,9 @@ demo: setup
 	$(BIN)/vfxrender batch $(patsubst %,scenes/%.yaml,squash door black_hole afterimage fold) --out-dir out/demo --gallery
 	$(BIN)/vfxrender batch scenes --out-dir out/demo --gallery
 
+# The tests compile many shaders and draw few pixels, so llvmpipe is told not to optimise them.
 test: lint
-	$(BIN)/pytest -q -n auto --dist worksteal
+	GALLIVM_PERF=nopt $(BIN)/pytest -q -n auto --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .
