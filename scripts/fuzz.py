@@ -29,9 +29,9 @@ import DracoPy
 import numpy as np
 import PIL.Image
 
+from vfxrender.assets.text.fonts import default_font
 from vfxrender.errors import InputError
 from vfxrender.files import Files
-from vfxrender.geometry.fonts import default_font
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.scene.document import Document
 

@@ -1,1 +1,1 @@
-"""Meshes, materials and the files that they come from. NumPy only: nothing here needs OpenGL."""
+"""Meshes, and the operations that make and refine them. Nothing here reads a file or needs OpenGL."""

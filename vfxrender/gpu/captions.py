@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
+from vfxrender.assets.text.labels import Label, label
 from vfxrender.color import srgb_from_linear
-from vfxrender.geometry.labels import Label, label
 from vfxrender.gpu.device import Device
 from vfxrender.gpu.program import Uniforms
 from vfxrender.gpu.targets import NOTHING, Size, Window

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vfxrender import limits
+from vfxrender.assets.text.fonts import missing_characters, named_characters
 from vfxrender.errors import Problem, Where
-from vfxrender.geometry.fonts import missing_characters, named_characters
 from vfxrender.scene.model import Scene
 from vfxrender.scene.motion import check_motion
 from vfxrender.scene.picture import Camera, Caption

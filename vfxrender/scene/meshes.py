@@ -11,8 +11,9 @@ from typing import Any
 import numpy as np
 
 from vfxrender import limits
+from vfxrender.assets import images, models
 from vfxrender.errors import NOWHERE, InputError, Problem, Where, quoted, suggestion
-from vfxrender.geometry import images, models, primitives
+from vfxrender.geometry import primitives
 from vfxrender.geometry.curve import tube
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.values.inputs import FontFile, ImageFile
@@ -56,7 +57,7 @@ class Lettering:
     where: Where = field(default=NOWHERE, compare=False)
 
     def build(self, reading: Reading) -> Mesh:
-        from vfxrender.geometry.lettering import lettering
+        from vfxrender.assets.text.lettering import lettering
         from vfxrender.geometry.relief import relief
 
         if len(self.text) > limits.TEXT_LENGTH:
@@ -74,7 +75,7 @@ class Drawing:
     where: Where = field(default=NOWHERE, compare=False)
 
     def build(self, reading: Reading) -> Mesh:
-        from vfxrender.geometry.drawing import drawing
+        from vfxrender.assets.svg.drawing import drawing
         from vfxrender.geometry.relief import relief
 
         data, name = reading.files.read(self.svg, limits.SVG_BYTES), quoted(str(self.svg))

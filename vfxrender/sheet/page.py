@@ -7,8 +7,8 @@ from itertools import groupby
 import numpy as np
 
 from vfxrender.arrays import Pixels
+from vfxrender.assets.text.labels import label
 from vfxrender.errors import one_line
-from vfxrender.geometry.labels import label
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.sheet.cells import Grid
 

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from vfxrender.arrays import Floats
-from vfxrender.geometry.fonts import checked_font
-from vfxrender.geometry.images import decode_image
+from vfxrender.assets.images import decode_image
+from vfxrender.assets.panorama import decode_panorama
+from vfxrender.assets.text.fonts import checked_font
 from vfxrender.geometry.material import Image
-from vfxrender.geometry.panorama import decode_panorama
 from vfxrender.values.kinds import InputPath, Kind, Reading
 from vfxrender.values.nodes import Node
 

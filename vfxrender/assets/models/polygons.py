@@ -6,7 +6,7 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats, Ints
-from vfxrender.geometry.models.source import Source
+from vfxrender.assets.models.source import Source
 
 _CHUNK = 1 << 19  # corners; keeps the temporary arrays of a large mesh small
 

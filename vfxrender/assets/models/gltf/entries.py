@@ -11,8 +11,8 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.assets.models.source import Source
 from vfxrender.errors import InputError, quoted
-from vfxrender.geometry.models.source import Source
 
 
 class Entry:

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from vfxrender import limits
 from vfxrender.arrays import Ints
+from vfxrender.assets.models.numerals import numbers
+from vfxrender.assets.models.source import Source
 from vfxrender.errors import quoted
-from vfxrender.geometry.models.numerals import numbers
-from vfxrender.geometry.models.source import Source
 
 _TYPES = dict(zip(["char", "uchar", "short", "ushort", "int", "uint", "float", "double"], "bBhHiIfd", strict=True))
 _TYPES |= zip(["int8", "uint8", "int16", "uint16", "int32", "uint32", "float32", "float64"], "bBhHiIfd", strict=True)

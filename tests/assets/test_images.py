@@ -8,13 +8,13 @@ import PIL.Image
 import PIL.ImageCms
 import PIL.ImageOps
 import pytest
-from geometry.readers import png, quick
+from assets.readers import png, quick
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vfxrender.assets.images import decode_image
+from vfxrender.assets.panorama import decode_panorama
 from vfxrender.errors import InputError
-from vfxrender.geometry.images import decode_image
-from vfxrender.geometry.panorama import decode_panorama
 
 NOISE = np.random.default_rng(0).integers(0, 256, (5, 7, 3))
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from vfxrender import limits
+from vfxrender.assets.models.source import Source
 from vfxrender.files import Files
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.geometry.models.source import Source
 
-_READERS = {".glb": "gltf", ".gltf": "gltf", ".obj": "obj", ".ply": "ply", ".stl": "stl"}
+_READERS = {".glb": "gltf.model", ".gltf": "gltf.model", ".obj": "obj", ".ply": "ply", ".stl": "stl"}
 SUFFIXES = tuple(_READERS)
 
 

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 
 from vfxrender import limits
 from vfxrender.arrays import Floats, Ints
+from vfxrender.assets.models.gltf import materials as gltf_materials
+from vfxrender.assets.models.gltf.buffers import DRACO, Buffers
+from vfxrender.assets.models.gltf.entries import Entry, unpack
+from vfxrender.assets.models.gltf.nodes import INSTANCING, Tree, instances
+from vfxrender.assets.models.source import Source
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, merge, unit
-from vfxrender.geometry.models import gltf_materials
-from vfxrender.geometry.models.gltf_buffers import DRACO, Buffers
-from vfxrender.geometry.models.gltf_json import Entry, unpack
-from vfxrender.geometry.models.gltf_nodes import INSTANCING, Tree, instances
-from vfxrender.geometry.models.source import Source
 from vfxrender.geometry.normals import flat, usable, used_vertices
 
 EXTENSIONS = (DRACO, INSTANCING, "KHR_mesh_quantization", *gltf_materials.EXTENSIONS)

@@ -10,9 +10,9 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats, Ints
+from vfxrender.assets.models.numerals import numbers
+from vfxrender.assets.models.source import Source
 from vfxrender.errors import InputError, quoted
-from vfxrender.geometry.models.numerals import numbers
-from vfxrender.geometry.models.source import Source
 
 _BLOCK = 1 << 22  # bytes
 _KEYWORDS = (b"v ", b"vt ", b"vn ", b"f ")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.geometry.fonts import default_font
+from vfxrender.assets.text.fonts import default_font
 
 
 class Label(NamedTuple):

@@ -9,10 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from vfxrender import limits
+from vfxrender.assets.models.source import Source
 from vfxrender.color import linear_from_srgb
 from vfxrender.errors import InputError, quoted
 from vfxrender.geometry.material import Material, Rgb, Texture
-from vfxrender.geometry.models.source import Source
 
 _OPTION = re.compile(
     r"-(?:(s|o|t|mm|bm|boost|texres)((?:\s+[-+.\d][-+.\deE]*(?=\s)){1,3})|(\w+)\s+(on|off|\w|sphere))\s+"

@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.assets.models.gltf.buffers import Buffers
+from vfxrender.assets.models.gltf.entries import Entry
 from vfxrender.geometry.material import Material, Rgb, Texture
-from vfxrender.geometry.models.gltf_buffers import Buffers
-from vfxrender.geometry.models.gltf_json import Entry
 
 EXTENSIONS = (
     "EXT_texture_webp",

@@ -2,7 +2,7 @@ import struct
 
 import numpy as np
 import pytest
-from geometry.readers import CUBE, CUBE_QUADS, area, model, png, quick, refusal, star, volume
+from assets.readers import CUBE, CUBE_QUADS, area, model, png, quick, refusal, star, volume
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
+from vfxrender.assets.models.ply_elements import Table, read_elements
+from vfxrender.assets.models.polygons import triangulated
+from vfxrender.assets.models.source import Source
 from vfxrender.color import linear_from_srgb
 from vfxrender.geometry.material import Material, Texture
 from vfxrender.geometry.mesh import Mesh, unit
-from vfxrender.geometry.models.ply_elements import Table, read_elements
-from vfxrender.geometry.models.polygons import triangulated
-from vfxrender.geometry.models.source import Source
 from vfxrender.geometry.normals import creased, distinct, only_used, picked
 
 

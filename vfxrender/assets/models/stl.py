@@ -10,8 +10,8 @@ from trimesh.exchange import stl
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.assets.models.source import Source
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.geometry.models.source import Source
 from vfxrender.geometry.normals import creased, distinct, places
 
 _HEADER, _RECORD = 84, 50  # bytes

@@ -11,9 +11,9 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.assets.images import decode_image, image_pixels
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import Files, local_path
-from vfxrender.geometry.images import decode_image, image_pixels
 from vfxrender.geometry.material import Image
 
 T = TypeVar("T")

@@ -3,14 +3,14 @@ import string
 
 import numpy as np
 import pytest
+from assets.readers import area, is_closed, quick, read, volume
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
-from geometry.readers import area, is_closed, quick, read, volume
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vfxrender.assets.text.fonts import default_font, missing_characters
 from vfxrender.errors import InputError
-from vfxrender.geometry.fonts import default_font, missing_characters
 from vfxrender.geometry.mesh import face_normals
 
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Ints
+from vfxrender.assets.models.mtl import read_materials
+from vfxrender.assets.models.obj_lines import Lines, read_lines
+from vfxrender.assets.models.polygons import triangulated
+from vfxrender.assets.models.source import Source
 from vfxrender.color import linear_from_srgb
 from vfxrender.geometry.mesh import Mesh, unit
-from vfxrender.geometry.models.mtl import read_materials
-from vfxrender.geometry.models.obj_lines import Lines, read_lines
-from vfxrender.geometry.models.polygons import triangulated
-from vfxrender.geometry.models.source import Source
 from vfxrender.geometry.normals import creased, distinct, only_used, places, usable
 
 

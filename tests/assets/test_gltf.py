@@ -8,7 +8,7 @@ import tracemalloc
 import DracoPy
 import numpy as np
 import pytest
-from geometry.readers import area, model, png, quick, read, refusal
+from assets.readers import area, model, png, quick, read, refusal
 from hypothesis import given
 from hypothesis import strategies as st
 from support import flat, picture, scene_of

@@ -7,8 +7,8 @@ import re
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.assets.images import check_size
 from vfxrender.errors import InputError, quoted
-from vfxrender.geometry.images import check_size
 
 _SIZE = re.compile(rb"\s*([-+])Y +(\d{1,9}) +([-+])X +(\d{1,9}) *\r?\n")
 _BRIGHTEST = 1e12  # sums over the whole sphere must stay finite in single precision

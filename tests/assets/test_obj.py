@@ -2,15 +2,15 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from geometry.readers import CUBE, CUBE_QUADS, area, model, png, quick, read, refusal, star, volume
+from assets.readers import CUBE, CUBE_QUADS, area, model, png, quick, read, refusal, star, volume
 from hypothesis import given
 from hypothesis import strategies as st
 
 from vfxrender import limits
+from vfxrender.assets.models import obj_lines, read_model
 from vfxrender.errors import InputError
 from vfxrender.files import Files
 from vfxrender.geometry.mesh import face_normals
-from vfxrender.geometry.models import obj_lines, read_model
 from vfxrender.transforms import rotation
 
 POINTS = "v 0 0 0\nv 1 0 0\nv 0 1 0\n"

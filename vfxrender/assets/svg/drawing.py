@@ -13,10 +13,10 @@ import svgelements as svg
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.assets.svg.tree import Prepared, prepared
 from vfxrender.errors import InputError, quoted
 from vfxrender.geometry.contours import Pen
 from vfxrender.geometry.regions import Canvas, Paint, Patch
-from vfxrender.geometry.svg_tree import Prepared, prepared
 
 _TOLERANCE = 3e-4  # of the drawing's size
 _REFERENCE = re.compile(r"""url\(\s*["']?#?([^)"']*)""")

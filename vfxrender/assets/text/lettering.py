@@ -10,9 +10,9 @@ import uharfbuzz
 from fontTools.pens.recordingPen import RecordingPen
 
 from vfxrender.arrays import Floats
+from vfxrender.assets.text.fonts import missing_characters, named_characters, shaper
 from vfxrender.errors import InputError
 from vfxrender.geometry.contours import Pen
-from vfxrender.geometry.fonts import missing_characters, named_characters, shaper
 from vfxrender.geometry.regions import Canvas, Patch
 
 _TOLERANCE = 4e-4  # of an em: a third of a pixel when one letter fills a 1080p picture

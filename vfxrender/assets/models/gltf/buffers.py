@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from vfxrender import limits
 from vfxrender.arrays import Floats, Ints
+from vfxrender.assets.models.gltf.entries import Entry
 from vfxrender.errors import InputError
 from vfxrender.files import local_path
-from vfxrender.geometry.models.gltf_json import Entry
 
 DRACO = "KHR_draco_mesh_compression"
 _COMPONENTS = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}

@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element, TreeBuilder, tostring
 from xml.parsers import expat
 
 from vfxrender import limits
+from vfxrender.assets.svg.styles import resolve_styles
 from vfxrender.errors import InputError, quoted
-from vfxrender.geometry.svg_styles import resolve_styles
 
 _DRAWN = {"svg", "g", "defs", "use", "path", "rect", "circle", "ellipse", "line", "polyline", "polygon"}
 _GROUPS = {"a", "switch"}

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from geometry.readers import area, is_closed, model, quick, read, refusal, star, volume
+from assets.readers import area, is_closed, model, quick, read, refusal, star, volume
 from hypothesis import given
 from hypothesis import strategies as st
 from support import flat, picture

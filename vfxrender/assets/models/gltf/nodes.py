@@ -8,9 +8,9 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.assets.models.gltf.buffers import Buffers
+from vfxrender.assets.models.gltf.entries import Entry
 from vfxrender.geometry.mesh import unit
-from vfxrender.geometry.models.gltf_buffers import Buffers
-from vfxrender.geometry.models.gltf_json import Entry
 
 INSTANCING = "EXT_mesh_gpu_instancing"
 _REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}

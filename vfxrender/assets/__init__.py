@@ -1,0 +1,1 @@
+"""Readers that turn the files a scene names into meshes and pixels. Nothing here needs OpenGL."""

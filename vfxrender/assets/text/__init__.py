@@ -1,0 +1,1 @@
+"""Fonts, and text set in them as outlines or as pixels."""
