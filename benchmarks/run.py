@@ -113,7 +113,7 @@ def batches() -> Iterator[Row]:
 
 
 def gpu() -> Iterator[Row]:
-    from vfxrender.gpu.device import open_device
+    from vfxrender.gpu.gl.device import open_device
 
     if (device := open_device()).is_cpu:
         yield "On a GPU", "", "there is none here", ""

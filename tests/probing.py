@@ -3,26 +3,26 @@
 import numpy as np
 from support import scene_of
 
-from vfxrender.gpu.device import open_device
-from vfxrender.gpu.placing import Placer
 from vfxrender.gpu.renderer import Renderer
-from vfxrender.gpu.stock import Stock
+from vfxrender.scene.frame import Frame
 
 
-def forms(objects, time=0.0, **keys):
+def draw_items(objects, time=0.0, **keys):
     """Everything that would be drawn: objects, copies and props."""
-    scene, device = scene_of(objects=objects, **keys), open_device()
-    with device.current():
-        placer = Placer(Stock(scene, device), scene.timeline())
-        return placer.forms(placer.frame(time))
+    camera = {"position": [0, 0, 1e-3], "target": [0, 0, 0]}  # so close that nothing has less than its full detail
+    renderer = Renderer(scene_of(objects=objects, **{"camera": camera, "shadows": False} | keys))
+    with renderer.device.current():
+        return renderer.evaluator.evaluate(Frame(renderer.timeline, time)).items
 
 
 def vertices(item, time=0.0, **keys):
     """One object's vertices in the world, before its effects and after them."""
-    body = forms({"it": item}, time, **keys)[0]
-    matrix = body.uniforms["object.world_from_object"]
-    rest = body.deformed.probed.positions @ matrix[:3, :3].T + matrix[:3, 3]
-    return rest[body.deformed.probed.faces.ravel()] if body.shape.shatters else rest, body.cloud.points.astype(float)
+    body = draw_items({"it": item}, time, **keys)[0]
+    matrix = body.world_from_object
+    rest = body.deformation.feedback_mesh.positions @ matrix[:3, :3].T + matrix[:3, 3]
+    return rest[
+        body.deformation.feedback_mesh.faces.ravel()
+    ] if body.renderable.effects.shatters else rest, body.cloud.points.astype(float)
 
 
 def triangles(source, frame=0, **keys):

@@ -15,6 +15,7 @@ from vfxrender.job.variants import outputs_override, planned_variants
 from vfxrender.scene.document import Document
 from vfxrender.scene.model import Scene
 from vfxrender.scene.picture import Output
+from vfxrender.source import open_source
 
 File = str | os.PathLike[str]
 Source = File | Mapping[str, Any]
@@ -51,7 +52,5 @@ def render(
 
 def frames(scene: Scene | Source, *, device: str = "auto") -> Iterator[Pixels]:
     """Each frame as a new (height, width, 4) array of sRGB with straight alpha, top row first."""
-    from vfxrender.gpu.renderer import Renderer
-
-    renderer = Renderer(scene if isinstance(scene, Scene) else load(scene), device=device)
-    return renderer.frames(range(renderer.timeline.frames))
+    source = open_source(scene if isinstance(scene, Scene) else load(scene), device=device)
+    return source.frames(range(source.timeline.frames))

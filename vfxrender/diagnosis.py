@@ -17,9 +17,9 @@ from vfxrender.encode.ffmpeg import Ffmpeg, address, executable
 from vfxrender.encode.formats import FORMATS, Format
 from vfxrender.encode.video import Video
 from vfxrender.errors import VfxError, WorkError
-from vfxrender.gpu.device import CURE, Device, devices, open_device
-from vfxrender.gpu.renderer import Renderer
+from vfxrender.gpu.gl.device import CURE, Device, devices, open_device
 from vfxrender.scene.document import Document
+from vfxrender.source import open_source
 
 _SIDE = 64
 _ORANGE = (255, 136, 0)
@@ -92,7 +92,7 @@ def _drawn(item: dict[str, Any], device: str) -> Pixels:
     camera = {"projection": "orthographic", "height": 2, "position": [0, 0, 4], "target": [0, 0, 0]}
     scene = {"size": [_SIDE, _SIDE], "background": "black", "ground": False, "camera": camera}
     scene |= {"shadows": "material" not in item, "objects": {"trial": item}}
-    return next(Renderer(Document.open(scene).scene(), device=device).frames([0]))[..., :3]
+    return open_source(Document.open(scene).scene(), device=device).frame(0)[..., :3]
 
 
 def _exact_square(pixels: Pixels) -> str | None:

@@ -10,15 +10,17 @@ from vfxrender.arrays import Floats
 
 
 def rotation(degrees: Floats) -> Floats:
-    """3 by 3: about x, then y, then z."""
-    (sx, sy, sz), (cx, cy, cz) = np.sin(np.radians(degrees)).round(15), np.cos(np.radians(degrees)).round(15)
-    return np.array(
+    """Gives the 3 by 3 matrix that turns about x, then y, then z. For n rows of angles it gives n matrices."""
+    radians = np.radians(degrees).T
+    (sx, sy, sz), (cx, cy, cz) = np.sin(radians).round(15), np.cos(radians).round(15)
+    rows = np.array(
         [
             [cy * cz, sx * sy * cz - cx * sz, cx * sy * cz + sx * sz],
             [cy * sz, sx * sy * sz + cx * cz, cx * sy * sz - sx * cz],
             [-sy, sx * cy, cx * cy],
         ]
     )
+    return rows if rows.ndim == 2 else rows.transpose(2, 0, 1)
 
 
 def rotations_about(vectors: Floats) -> Floats:

@@ -1,1 +1,3 @@
-__version__ = "0.1.0"
+"""The version of this release."""
+
+__version__ = "0.2.0"

@@ -11,14 +11,15 @@ vec3 linear_from_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, v
 
 // Leaves colours alone up to `knee`, then scales all three channels together, which keeps the hue.
 // Only what is far brighter than white pales.
-vec3 shouldered(vec3 color, float knee) {
+vec3 compress_highlights(vec3 color, float knee) {
     float peak = max(largest(color), 1e-6), room = 1.0 - knee;
     float fitted = peak <= knee ? peak : 1.0 - room * room / (peak - knee + room);
     return mix(vec3(fitted), color * (fitted / peak), 1.0 / (1.0 + 0.18 * (peak - fitted)));
 }
 
+// The tone curve follows Khronos PBR Neutral, with constants of our own.
 // The toe takes off the grey veil that any surface reflects, so that a lit colour stays as rich as it was written.
-vec3 tone_mapped(vec3 color) {
+vec3 tone_map(vec3 color) {
     float least = min(min(color.r, min(color.g, color.b)), 0.05);
-    return shouldered(color - least * (1.0 - 10.0 * least), 0.72);
+    return compress_highlights(color - least * (1.0 - 10.0 * least), 0.72);
 }

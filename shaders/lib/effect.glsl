@@ -1,4 +1,4 @@
-// What an effect's hooks can see. The manual's "Writing an effect" describes it.
+// What an effect's hooks can see. The manual's "Writing effects" describes it.
 #include "lib/math.glsl"
 #include "lib/noise.glsl"
 #include "lib/camera.glsl"

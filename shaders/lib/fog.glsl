@@ -6,7 +6,7 @@ uniform vec4 fog_color;  // transparent where things fade into the background
 #endif
 
 // The share of a surface's own light that gets through.
-float clearness(vec3 position) {
+float fog_transmittance(vec3 position) {
 #ifdef FOG
     float depth = max(distance(position, camera.position) - fog_range.x, 0.0) * fog_range.y;
     return exp(-3.0 * fog_range.z * depth * sqrt(depth));
@@ -18,7 +18,7 @@ float clearness(vec3 position) {
 // Premultiplied.
 vec4 fogged(vec4 color, vec3 position) {
 #ifdef FOG
-    return mix(fog_color * color.a, color, clearness(position));
+    return mix(fog_color * color.a, color, fog_transmittance(position));
 #else
     return color;
 #endif

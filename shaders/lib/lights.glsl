@@ -1,6 +1,6 @@
 // Direct lights. Their number, types and shadow maps are fixed when the shader is compiled:
 // LIGHT_TYPES has two bits for each light and LIGHT_MAPS three.
-#include "lib/shadows.glsl"
+#include "lib/pcss.glsl"
 
 #ifdef LIGHTS
 const int SUN = 0, POINT = 1, SPOT = 2;
@@ -29,13 +29,13 @@ Light light_at(int i, vec3 position) {
     return light;
 }
 
-// See `shadow`.
-vec2 arriving(int i, Light light, vec3 position, vec3 normal, float chance, float skin) {
+// The visibility of light `i` and the width of its penumbra; see `pcss`.
+vec2 light_shadow(int i, Light light, vec3 position, vec3 normal, float sample_noise, float shadow_bias) {
 #ifdef SHADOW_MAPS
     int first = 0;
     for (int before = 0; before < i; before++) first += (LIGHT_MAPS >> 3 * before) & 7;
     int count = (LIGHT_MAPS >> 3 * i) & 7;
-    if (count > 0) return shadow(first, count, position, normal, light.toward, light.spread, chance, skin);
+    if (count > 0) return pcss(first, count, position, normal, light.toward, light.spread, sample_noise, shadow_bias);
 #endif
     return vec2(1, 0);
 }

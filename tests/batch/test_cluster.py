@@ -23,7 +23,7 @@ def test_a_cluster_renders_without_the_disk_and_survives_a_killed_worker(project
     ):
         victim = psutil.Process(cluster.workers[0].pid)
         project.until(lambda: len(victim.children()) > 1 or process.poll() is not None)  # it has begun a job
-        scratch = next(child.cmdline()[-1] for child in victim.children() if "janitor" in " ".join(child.cmdline()))
+        scratch = next(child.cmdline()[-1] for child in victim.children() if "-S" in child.cmdline())
         victim.kill()
         report, log = process.communicate()
     assert process.returncode == 2, log

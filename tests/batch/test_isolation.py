@@ -15,7 +15,7 @@ def fault(event, arguments):
     if event == "open" and str(arguments[0]).endswith("crashes.png"):
         os.kill(os.getpid(), signal.SIGKILL)
 
-if "vfxrender.batch.worker" in sys.orig_argv:
+if "vfxrender.workers" in sys.orig_argv:
     sys.addaudithook(fault)
     with open(os.environ["STARTS"], "a") as starts:
         starts.write("x")

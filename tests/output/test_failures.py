@@ -156,8 +156,8 @@ def test_after_sigkill_no_child_lives_and_the_next_run_clears_up(folder):
 
 def test_a_worker_that_dies_fails_the_render(folder):
     with long_render(folder) as (process, children):
-        next(child for child in children if "vfxrender.job.worker" in child.cmdline()).kill()
-        assert "a worker ended early, with signal 9" in process.communicate()[1] and process.returncode == 1
+        next(child for child in children if "vfxrender.workers" in child.cmdline()).kill()
+        assert "a worker process crashed, with signal 9" in process.communicate()[1] and process.returncode == 1
     assert_untouched(folder)
 
 

@@ -33,13 +33,13 @@ def test_workers_give_the_same_frames_and_no_seam(tmp_path):
 
 @pytest.mark.parametrize(("name", "background"), [("a.mp4", "navy"), ("a.webm", "transparent")])
 def test_one_context_can_feed_several_encoders(tmp_path, monkeypatch, name, background):
-    def as_on_a_gpu(take, processes, cores, on_cpu):
-        (share,) = division.shares_of(take, processes, 6, on_cpu=False)
-        assert len(share.stretches) == 3
-        return [share]
+    def as_on_a_gpu(frame_set, processes, cores, on_cpu):
+        (job,) = division.worker_jobs_of(frame_set, processes, 6, on_cpu=False)
+        assert len(job.stretches) == 3
+        return [job]
 
     monkeypatch.setattr(division, "_GPU_STRETCH", 4)
-    monkeypatch.setattr("vfxrender.job.run.shares_of", as_on_a_gpu)
+    monkeypatch.setattr("vfxrender.job.run.worker_jobs_of", as_on_a_gpu)
     scene = SCENE | {"background": background}
     vfxrender.render(scene, [tmp_path / name], jobs=1)
     frames, exact = played(tmp_path / name).frames, np.array(list(vfxrender.frames(scene)), int)
@@ -47,9 +47,9 @@ def test_one_context_can_feed_several_encoders(tmp_path, monkeypatch, name, back
     assert centres(frames * (frames[..., 3:] > 127)) == pytest.approx(centres(exact), abs=0.7)
 
 
-def take_of(output="a.mp4", **keys):
+def frame_set_of(output="a.mp4", **keys):
     scene = vfxrender.load(slider(output=output, fps=30, **keys))
-    return scene, division.takes_of([division.Draft(target, []) for target in plan(scene)])[0]
+    return scene, division.frame_sets_of([division.Draft(target, []) for target in plan(scene)])[0]
 
 
 @pytest.mark.parametrize(
@@ -66,10 +66,10 @@ def take_of(output="a.mp4", **keys):
     ],
 )
 def test_the_default_suits_the_machine_and_covers_each_frame_once(keys, cores, on_cpu, processes):
-    scene, take = take_of(**keys)
-    assert division.processes_for(scene, take, None, cores, on_cpu=on_cpu) == processes
-    shares = division.shares_of(take, processes, cores, on_cpu=on_cpu)
-    assert [n for share in shares for stretch in share.stretches for n in stretch] == list(take.frames)
+    scene, frame_set = frame_set_of(**keys)
+    assert division.processes_for(scene, frame_set, None, cores, on_cpu=on_cpu) == processes
+    worker_jobs = division.worker_jobs_of(frame_set, processes, cores, on_cpu=on_cpu)
+    assert [n for job in worker_jobs for stretch in job.stretches for n in stretch] == list(frame_set.frames)
 
 
 def test_a_script_needs_no_main_guard(tmp_path):

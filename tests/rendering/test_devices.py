@@ -5,7 +5,7 @@ import pytest
 from support import scene_of, vfxrender
 
 from vfxrender.errors import InputError, WorkError
-from vfxrender.gpu.device import Device, devices, open_device
+from vfxrender.gpu.gl.device import Device, devices, open_device
 from vfxrender.gpu.renderer import Renderer
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from PIL import Image
-from probing import WHITE, forms, sat, vertices
+from probing import WHITE, draw_items, sat, vertices
 from support import flat, picture, silhouette
 
 MOVED = {"mesh": "knot", "position": [1, 2, -1], "rotation": [20, 30, 0], "scale": [1, 2, 1.5]}
@@ -59,7 +59,7 @@ def test_black_hole_along_an_axis_and_its_swirl_keeps_distances():
 
 def test_afterimage():
     params = {"strength": 2, "direction": [0, 1, 0], "offset": 0.3, "shake": 0.4, "speed": 0.5, "stripes": 4}
-    body, copy = forms({"it": {"mesh": "box", "effects": [{"afterimage": params}]}}, 0.4)
+    body, copy = draw_items({"it": {"mesh": "box", "effects": [{"afterimage": params}]}}, 0.4)
     rest, w = body.mesh.positions, 2 * np.pi * 0.5 * 0.4
     clear = np.abs(rest[:, 0] * 4 - np.round(rest[:, 0] * 4)) > 1e-3  # a point on a border may go with either stripe
     rise = 2 * (0.3 * np.cos(w) + 0.4 * (np.floor(rest[:, 0] * 4) % 2) * np.sin(w) / 2)
@@ -71,7 +71,7 @@ def test_afterimage():
 @pytest.mark.parametrize(("loop", "places"), [(False, [0.5, 0.2, 0, 0]), (True, [0.5, 0.2, 0.9, 0.6])])
 def test_a_trail_shows_the_past_and_wraps_in_a_loop(loop, places):
     ball = {"mesh": "box", "position": {"expr": ["t", 0, 0]}, "effects": [{"afterimage": {"copies": 3, "delay": 0.3}}]}
-    assert_allclose([form.cloud.box.center[0] for form in forms({"it": ball}, 0.5, loop=loop)], places, atol=1e-5)
+    assert_allclose([form.cloud.box.center[0] for form in draw_items({"it": ball}, 0.5, loop=loop)], places, atol=1e-5)
 
 
 @pytest.mark.parametrize("angle", [40, 90, 180, -60])
@@ -187,7 +187,7 @@ def test_a_deformer_after_explode_acts_on_the_shards():
 
 def test_objects_that_share_a_mesh_deform_each_in_its_own_space():
     effects = [{"squash": {"progress": 0.5, "bulge": 0}}]
-    low, high = forms(
+    low, high = draw_items(
         {"a": {"mesh": "box", "effects": effects}, "b": {"mesh": "box", "position": [3, 5, 0], "effects": effects}}
     )
     assert_allclose([low.cloud.box.high[1], high.cloud.box.high[1]], [0, 5], atol=1e-3)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from probing import WHITE, forms, vertices
+from probing import WHITE, draw_items, vertices
 from support import flat, picture, scene_of, silhouette
 
 import vfxrender
@@ -18,7 +18,7 @@ def test_rotation_is_about_x_then_y_then_z_and_children_follow():
         "arm": {"rotation": [90, 90, 0], "scale": 2},
         "tip": {"mesh": "box", "parent": "arm", "position": [0, 1, 0]},
     }
-    assert_allclose(forms(objects)[0].cloud.box.center, [2, 0, 0], atol=1e-9)
+    assert_allclose(draw_items(objects)[0].cloud.box.center, [2, 0, 0], atol=1e-9)
 
 
 def test_up_and_fit_come_before_scale(tmp_path):
@@ -33,20 +33,20 @@ def test_a_ball_rests_on_a_slope_and_carries_its_children():
         "hat": {"mesh": "box", "parent": "ball", "position": [0, 1, 0]},
         "slope": {"mesh": "plane", "scale": 9, "rotation": [0, 0, 30]},
     }
-    ball, hat, _ = forms(objects)
+    ball, hat, _ = draw_items(objects)
     assert ball.cloud.box.center[1] == pytest.approx(np.tan(np.pi / 6) + 0.5 / np.cos(np.pi / 6), abs=2e-3)
     assert hat.cloud.box.center[1] == pytest.approx(ball.cloud.box.center[1] + 1)
 
 
 def test_a_box_rests_on_the_crest_of_a_deformed_surface():
     sea = {"mesh": {"plane": [8, 8]}, "effects": [{"wave": {"amplitude": 0.5, "wavelength": 4, "speed": 0}}]}
-    crate = forms({"crate": {"mesh": "box", "position": [1, 0, 0], "rest_on": "sea"}, "sea": sea})[0]
+    crate = draw_items({"crate": {"mesh": "box", "position": [1, 0, 0], "rest_on": "sea"}, "sea": sea})[0]
     assert crate.cloud.box.low[1] == pytest.approx(0.5, abs=0.01)
 
 
 def test_rolling_turns_a_quarter_in_a_quarter_of_the_circumference():
     ball = {"mesh": "sphere", "scale": 2, "rolling": True, "position": {"expr": ["t * pi", 0, 0]}}
-    matrix = forms({"ball": ball}, 0.5)[0].uniforms["object.world_from_object"]
+    matrix = draw_items({"ball": ball}, 0.5)[0].world_from_object
     assert_allclose(matrix[:3, 1], [2, 0, 0], atol=1e-6)
 
 

@@ -6,7 +6,7 @@ from probing import WHITE, effect_file, triangles
 from support import flat, picture, silhouette
 
 from vfxrender.geometry import primitives, refine, seams
-from vfxrender.gpu.view import View
+from vfxrender.gpu.records.view import View
 
 ABOVE = {"position": (0, 9, 0)}
 HILLS = {"displace": {"height": 3, "feature_size": 4, "speed": 0}}
@@ -60,7 +60,7 @@ def test_patches_out_of_view_are_skipped_and_no_pixel_changes(tmp_path, monkeypa
     land["effects"] = [HILLS if kind == "hills" else lift, {"grass": {"density": 3, "height": 1}}]
     scene = {"camera": {"position": [-2, 3.5, 0], "target": [1, 3.8, -4]}, "objects": {"land": land}, "ground": False}
     culled, few = picture(scene), triangles(scene)
-    monkeypatch.setattr(View, "planes", np.zeros((5, 4)))
+    monkeypatch.setattr(View, "frustum_planes", np.zeros((5, 4)))
     assert (picture(scene) == culled).all()
     assert few < 0.6 * triangles(scene)
 

@@ -13,16 +13,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vfxrender.batch.crew import Crew
+from vfxrender.batch.engine import engine_name
 from vfxrender.batch.jobs import Settings
-from vfxrender.batch.messages import Made
+from vfxrender.batch.messages import TASKS, Made
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, VfxError, WorkError, quoted
-from vfxrender.version import __version__
+from vfxrender.workers.pool import WorkerPool
 
 _CONNECT_SECONDS = 10
 _EMPTY_SECONDS = 60  # how long a cluster may be without any worker
-_HIRING = threading.Lock()
+_OPENING_POOL = threading.Lock()
 
 
 class Cluster:
@@ -52,7 +52,7 @@ class Cluster:
         """Leaves `files` in `stage`. Dask gives the job to another worker if its own dies."""
         try:
             self._check_staff()
-            arguments = __version__, parcel, files, self.settings.device, self.settings.timeout
+            arguments = engine_name(), parcel, files, self.settings.device, self.settings.timeout
             future = self._client.submit(render_remotely, *arguments, pure=False)
             finished = threading.Event()
             future.add_done_callback(lambda _: finished.set())
@@ -94,27 +94,28 @@ class Cluster:
 
 
 @cache
-def _crew() -> Crew:
-    """Of this Dask worker, whose threads are the only limit on its size. It outlives a batch, contexts and all."""
-    crew = Crew(1024, Path(tempfile.mkdtemp(prefix="vfxrender-")))
-    atexit.register(crew.close)
-    return crew
+def _pool() -> tuple[WorkerPool, Path]:
+    """Gives this Dask worker's pool and its scratch folder. They outlive a batch, OpenGL contexts and all."""
+    scratch = Path(tempfile.mkdtemp(prefix="vfxrender-"))
+    pool = WorkerPool([TASKS], scratch=scratch)
+    atexit.register(pool.close)
+    return pool, scratch
 
 
 def render_remotely(
     version: str, parcel: bytes, files: tuple[str, ...], device: str, timeout: float
 ) -> tuple[Made, list[bytes]] | VfxError:
     """On a Dask worker, but in a process apart: a driver holds the GIL, can crash, and cannot be interrupted."""
-    if version != __version__:
-        return WorkError(f"a cluster worker has vfxrender {__version__}, not {version}; install the same everywhere")
-    with _HIRING:
-        crew = _crew()
+    if version != engine_name():
+        return WorkError(f"a cluster worker has vfxrender {engine_name()}, not {version}; install the same everywhere")
+    with _OPENING_POOL:
+        pool, scratch = _pool()
     try:
         with (
-            tempfile.TemporaryDirectory(dir=crew.scratch, ignore_cleanup_errors=True) as stage,
-            crew.worker() as worker,
+            tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as stage,
+            pool.worker() as worker,
         ):
-            made = worker.call("render_parcel", parcel, Path(stage), device, timeout=timeout)
+            made = worker.call(f"{TASKS}:render_parcel", parcel, Path(stage), device, timeout=timeout)
             return made, [Path(stage, name).read_bytes() for name in files]
     except VfxError as error:
         return error

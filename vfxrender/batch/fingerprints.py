@@ -13,12 +13,12 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vfxrender import limits
+from vfxrender.batch.engine import engine_name
 from vfxrender.batch.jobs import Job, Settings
 from vfxrender.errors import InputError
 from vfxrender.files import Files
 from vfxrender.resources import bundled
 from vfxrender.values.nodes import Mapping, Node, Sequence, canonical
-from vfxrender.version import __version__
 
 
 def digest(*values: object) -> str:
@@ -70,7 +70,7 @@ def meaning(node: Node, states: dict[Path, str] | None = None, ordered: bool = F
 def fingerprint(job: Job, resolved: Mapping, read: list[Path], effects: Iterable[str], files: HashedFiles) -> str:
     """`read` is what the scene names, without the scene's own file and its bases, for which `resolved` stands."""
     contents = [files.state(path) for path in read]
-    return digest(__version__, job.files, meaning(resolved, files.states), contents, _effect_states(effects, files))
+    return digest(engine_name(), job.files, meaning(resolved, files.states), contents, _effect_states(effects, files))
 
 
 def shortcut(job: Job, inputs: Iterable[str], effects: Iterable[str], settings: Settings, files: HashedFiles) -> str:
@@ -81,7 +81,7 @@ def shortcut(job: Job, inputs: Iterable[str], effects: Iterable[str], settings: 
     states = [(name, files.state(entry.path.parent / name)) for name in inputs]
     options = settings.sets, settings.quality, each, origin
     identity = entry.name, job.variant, job.variants, job.files
-    return digest(__version__, identity, options, states, _effect_states(effects, files))
+    return digest(engine_name(), identity, options, states, _effect_states(effects, files))
 
 
 def portable(paths: Iterable[Path], folder: Path) -> dict[str, Path] | None:

@@ -9,6 +9,9 @@ from vfxrender.batch.jobs import Output
 from vfxrender.batch.records import Record
 from vfxrender.errors import VfxError
 
+TASKS = "vfxrender.batch.tasks"
+"""The module whose functions a batch's workers run."""
+
 
 class Made(NamedTuple):
     outputs: tuple[Output, ...]

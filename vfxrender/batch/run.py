@@ -15,14 +15,15 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from vfxrender.batch.crew import Crew, default_size
 from vfxrender.batch.fingerprints import HashedFiles, shortcut
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, Result, Settings
-from vfxrender.batch.messages import Prepared
+from vfxrender.batch.messages import TASKS, Prepared
 from vfxrender.batch.records import Record, record_name
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, VfxError, quoted
+from vfxrender.workers.pool import WorkerPool
+from vfxrender.workers.threads import cores
 
 if TYPE_CHECKING:
     from vfxrender.batch.cluster import Cluster
@@ -57,21 +58,23 @@ class _Batch:
     def __init__(self, settings: Settings, observer: Observer, stack: ExitStack) -> None:
         self.settings, self.observer, self.stack = settings, observer, stack
         self.folder = OutputFolder(settings.out_dir)
-        self.size = settings.workers or default_size()
+        # A software renderer does its geometry on one thread, so a worker for each core pays, until memory counts.
+        self.size = settings.workers or min(cores(), 8)
         self.records = {record.name: record for record in self.folder.records()}
         self.inputs: dict[str, tuple[Path, ...]] = {}  # by entry, for the jobs that cannot start
         self.cluster: Cluster | None = None
 
     @cached_property
-    def crew(self) -> Crew:
-        """First used on the main thread. An unchanged batch never gets here, and so writes nothing."""
+    def scratch(self) -> Path:
+        """The folder for unfinished work. An unchanged batch never asks for it, and so writes nothing."""
         if self.settings.verify:
-            scratch = Path(self.stack.enter_context(tempfile.TemporaryDirectory(prefix="vfxrender-")))
-        else:
-            scratch = self.stack.enter_context(self.folder.scratch())
-        crew = Crew(self.size, scratch)
-        self.stack.callback(crew.close)
-        return crew
+            return Path(self.stack.enter_context(tempfile.TemporaryDirectory(prefix="vfxrender-")))
+        return self.stack.enter_context(self.folder.scratch())
+
+    @cached_property
+    def pool(self) -> WorkerPool:
+        """The workers. The main thread must be the first to ask for them."""
+        return self.stack.enter_context(WorkerPool([TASKS], self.size, self.scratch))
 
     def run(self, entries: Sequence[Entry]) -> Outcome:
         unchanged = self._unchanged(entries)
@@ -127,8 +130,8 @@ class _Batch:
 
     def _outline(self, entry: Entry) -> list[Job]:
         try:
-            with self.crew.worker() as worker:
-                jobs, inputs = worker.call("outline", entry, self.settings, timeout=self.settings.timeout)
+            with self.pool.worker() as worker:
+                jobs, inputs = worker.call(f"{TASKS}:outline", entry, self.settings, timeout=self.settings.timeout)
         except VfxError as error:
             return [Job(entry, error=error)]
         self.inputs[entry.name] = inputs
@@ -146,18 +149,18 @@ class _Batch:
     def _spread(self, work: Callable[[T], R], items: Sequence[T], threads: int) -> Iterator[tuple[T, R]]:
         if not items:
             return
-        crew, pool = self.crew, ThreadPoolExecutor(threads)
+        pool, executor = self.pool, ThreadPoolExecutor(threads)
         # On an interrupt these run last to first: threads end only once what they wait for has been stopped.
-        self.stack.callback(pool.shutdown, cancel_futures=True)
-        self.stack.callback(crew.stop)
+        self.stack.callback(executor.shutdown, cancel_futures=True)
+        self.stack.callback(pool.stop)
         if self.cluster:
             self.stack.callback(self.cluster.stop)
-        futures = {pool.submit(work, item): item for item in items}
+        futures = {executor.submit(work, item): item for item in items}
         for future in as_completed(futures):
             yield futures[future], future.result()
 
     def _make(self, job: Job) -> Result:
-        settings, scratch, began, inputs = self.settings, self.crew.scratch, time.perf_counter(), tuple[Path, ...]()
+        settings, scratch, began, inputs = self.settings, self.scratch, time.perf_counter(), tuple[Path, ...]()
         old = self.records.get(record_name(job.entry.name, job.variant, job.files))
         old = old if old and not settings.force and self.folder.is_intact(old) else None
         try:
@@ -165,11 +168,11 @@ class _Batch:
                 writing(self.folder.path),
                 tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as name,
             ):
-                with self.crew.worker() as worker:
+                with self.pool.worker() as worker:
                     began, progress = time.perf_counter(), partial(self.observer.advanced, job)
                     progress(0, 0)
                     arguments = job, settings, old and old.fingerprint, Path(name)
-                    prepared = worker.call("prepare", *arguments, timeout=settings.timeout, progress=progress)
+                    prepared = worker.call(f"{TASKS}:prepare", *arguments, timeout=settings.timeout, progress=progress)
                 inputs = prepared.inputs
                 result = self._finish(job, prepared, old, Path(name))
         except VfxError as error:
@@ -187,13 +190,13 @@ class _Batch:
             files = tuple(zip(job.files, made.hashes, strict=True))
             record = replace(prepared.record, outputs=made.outputs, files=files)
             self.folder.publish(record, stage)
-            self.folder.keep(record, self.crew.scratch)
+            self.folder.keep(record, self.scratch)
             return Result(job, "rendered", made.outputs, notes=made.notes, renderer=made.renderer, seconds=made.seconds)
         if not old or old.fingerprint != prepared.record.fingerprint:
             return Result(job, "stale")
         record = replace(prepared.record, outputs=old.outputs, files=old.files)
         if record != old and not self.settings.verify:  # so that the shortcut holds next time
-            self.folder.keep(record, self.crew.scratch)
+            self.folder.keep(record, self.scratch)
         return Result(job, "cached", old.outputs)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import pickle
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,8 +25,8 @@ from vfxrender.scene.overrides import Override
 from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping, canonical
 from vfxrender.version import __version__
+from vfxrender.workers.pool import Progress
 
-Progress = Callable[[int, int], None]
 _DECIDE_OUTPUTS = ("duration", "fps", "size", "loop", "output")
 
 

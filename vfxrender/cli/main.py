@@ -12,6 +12,7 @@ from typing import Any
 
 from vfxrender.cli.console import errors_as_json
 from vfxrender.errors import InputError, VfxError, one_line
+from vfxrender.signals import STOP_SIGNALS
 from vfxrender.version import __version__
 
 COMMANDS = ("render", "check", "sheet", "batch", "compare", "effects", "schema", "new", "doctor")
@@ -29,8 +30,8 @@ def main() -> None:
     # NumPy's matrices here are tiny, and starting its threads would only take time and cores from the driver.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(20_000)  # imports make many objects and little garbage
-    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+    for number in STOP_SIGNALS:
+        if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
     try:
         try:

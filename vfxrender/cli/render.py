@@ -18,11 +18,11 @@ from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
 
 if TYPE_CHECKING:
-    from vfxrender.job.crew import Crew
     from vfxrender.job.plan import Target
     from vfxrender.job.report import Report
     from vfxrender.job.variants import Planned
     from vfxrender.scene.model import Scene
+    from vfxrender.workers.pool import WorkerPool
 
 _MOST_JOBS = 256
 
@@ -55,7 +55,7 @@ def render(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only warnings and errors.")] = False,
 ) -> None:
     """Render a scene to clips or stills."""
-    from vfxrender.job.crew import Crew
+    from vfxrender.job.workers import drawing_pool
 
     def planned_now(files: Files) -> tuple[list[Planned], int | None]:
         from vfxrender.job.plan import plan
@@ -75,12 +75,12 @@ def render(
         return planned, int(processes) if processes else None
 
     def once(files: Files) -> None:
-        with errors_as_json(as_json), Crew() as crew:
+        with errors_as_json(as_json), drawing_pool() as pool:
             if _may_need_a_worker(output, jobs):
-                crew.hire(1)
+                pool.keep_idle(1, 1)
             planned, processes = planned_now(files)
             _warn(planned, at=at is not None, frames=frames is not None)
-            report = _rendered(planned, device, processes, crew, quiet)
+            report = _rendered(planned, device, processes, pool, quiet)
         if as_json:
             print(json.dumps(report.as_json()), flush=True)
 
@@ -93,7 +93,7 @@ def render(
 
 def _may_need_a_worker(outputs: list[str] | None, jobs: str | None) -> bool:
     """Before the scene is read: a worker that starts now loads its modules on a core that would be idle."""
-    from vfxrender.encode.threads import cores
+    from vfxrender.workers.threads import cores
 
     stills = outputs and all(path.lower().endswith(".png") and "{frame}" not in path for path in outputs)
     return jobs != "1" and not stills and cores() > 1
@@ -118,7 +118,7 @@ def _warn(planned: list[Planned], *, at: bool, frames: bool) -> None:
         say("warning: --frames does not apply to a still; use --at, or put {frame} in the name")
 
 
-def _rendered(planned: list[Planned], device: str, jobs: int | None, crew: Crew, quiet: bool) -> Report:
+def _rendered(planned: list[Planned], device: str, jobs: int | None, pool: WorkerPool, quiet: bool) -> Report:
     from vfxrender.job.run import Report, run, try_destinations
 
     @cache
@@ -131,7 +131,7 @@ def _rendered(planned: list[Planned], device: str, jobs: int | None, crew: Crew,
         label = scene.name if scene.variant is None else f"{scene.name} ({scene.variant})"
         with nullcontext() if quiet else shown_progress(label) as progress:
             on_device = None if quiet else name_device
-            report = run(scene, targets, device=device, jobs=jobs, progress=progress, on_device=on_device, crew=crew)
+            report = run(scene, targets, device=device, jobs=jobs, progress=progress, on_device=on_device, pool=pool)
         reports.append(report)
         for note in report.notes:
             say(note)

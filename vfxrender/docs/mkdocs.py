@@ -25,7 +25,7 @@ from vfxrender.batch.player import WEB
 from vfxrender.docs.blocks import Block
 from vfxrender.docs.fences import Fence, fences
 from vfxrender.docs.figures import Figure, Site, make_figures, shown_path
-from vfxrender.docs.watching import Lookout
+from vfxrender.docs.reloading import ReloadTrigger
 from vfxrender.errors import Problem, VfxError, Where
 
 _LOG = get_plugin_logger("vfxrender")
@@ -45,19 +45,19 @@ class Settings(Config):  # type: ignore[no-untyped-call]
 
 
 class Plugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
-    _lookout: Lookout | None = None
+    _trigger: ReloadTrigger | None = None
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """With this method MkDocs keeps one instance through the rebuilds of `mkdocs serve`."""
-        self._lookout = Lookout() if command == "serve" else None
+        self._trigger = ReloadTrigger() if command == "serve" else None
 
     def on_shutdown(self) -> None:
-        if self._lookout:
-            self._lookout.close()
+        if self._trigger:
+            self._trigger.close()
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Any) -> LiveReloadServer:
-        if self._lookout:
-            server.watch(str(self._lookout.signal))
+        if self._trigger:
+            server.watch(str(self._trigger.path))
         return server
 
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
@@ -127,9 +127,9 @@ class Plugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
                 _add(files, config, asset.name, asset.path)
         for page in self._shown.values():
             page.content = self._with_figures(page.content or "", page, config)
-        if self._lookout:  # the server watches the pages' folder itself
+        if self._trigger:  # the server watches the pages' folder itself
             pages = self._site.pages.resolve()
-            self._lookout.follow(
+            self._trigger.watcher.follow(
                 path for path in figures.inputs if not Path(os.path.realpath(path)).is_relative_to(pages)
             )
         return env

@@ -2,7 +2,7 @@
 
 A stage file may hold:
     #include "lib/noise.glsl"     that file, once
-    #pragma effects               the effects' code, each followed by its sections of `pipeline/use.glsl`
+    #pragma effects               the effects' code, each followed by its sections of `pipeline/hooks.glsl`
     #pragma each SECTION(args)    a call of that section for each effect that has it, in order
 
 A define whose name is that of a uniform, and whose value is a tuple of numbers, turns that uniform into a constant.
@@ -14,30 +14,31 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from vfxrender.effects.code import Code
 from vfxrender.effects.effect import Effect
 from vfxrender.effects.header import GLSL_TYPES
-from vfxrender.errors import Where
+from vfxrender.errors import NOWHERE, Where
 from vfxrender.resources import bundled
 
 _UNIFORM = re.compile(r"uniform (\w+) (\w+)((?:\[\w+\])?);")
+UNUSED_MEMBER = "fx_unused"  # of every `Params`, since an empty struct does not compile
 SPACES = ("object", "world", "clip")
-# The hooks that each section of `pipeline/use.glsl` calls.
+# The hooks that each section of `pipeline/hooks.glsl` calls.
 _CALLS = {
-    "advance": ("deform",),
-    "shatter": ("triangle", "deform"),
-    "examine": ("measure", "cut", "reach"),
+    "deform_vertex": ("deform",),
+    "deform_triangle": ("triangle", "deform"),
+    "query": ("measure", "cut", "reach"),
     "project": ("deform",),
-    "paint": ("shade",),
-    "duplicate": ("copy",),
-    "paint_copy": ("shade_copy",),
-    "arrange": ("place",),
-    "paint_prop": ("shade_prop",),
-    "sprout": ("grow",),
-    "plan": (),
+    "shade": ("shade",),
+    "copy": ("copy",),
+    "shade_copy": ("shade_copy",),
+    "place": ("place",),
+    "shade_prop": ("shade_prop",),
+    "grow": ("grow",),
 }
 
 
@@ -51,6 +52,8 @@ class Step(NamedTuple):
 
 
 class Source(NamedTuple):
+    """The text of one assembled shader stage."""
+
     text: str
     lines: list[Where | None]
     """Where each line came from, if from an effect. Mesa misreports `#line`, so the table is kept here."""
@@ -58,6 +61,40 @@ class Source(NamedTuple):
 
 Defines = dict[str, int | tuple[float, ...]]
 Line = tuple[str, Where | None]
+
+
+def baked(**values: Any) -> Defines:
+    """Turns uniforms into constants. Each value costs a compilation, so this is for those that many scenes share."""
+    return {name: tuple(np.ravel(value).astype(float).round(6).tolist()) for name, value in values.items()}
+
+
+def step_prefix(number: int) -> str:
+    """Gives what begins every name in the glue for the effect at this place in an object's list."""
+    return f"fx{number}_"
+
+
+def _own_prefix(number: int) -> str:
+    """Gives what begins the effect's own names, so that they cannot meet the glue's."""
+    return f"{step_prefix(number)}own_"
+
+
+def image_uniform(number: int, member: str) -> str:
+    return f"{_own_prefix(number)}image_{member}"
+
+
+def without_prefixes(text: str) -> str:
+    """Gives a compiler's message with the names as the effect's author wrote them."""
+    return re.sub(r"fx\d+_(own_)?(image_)?", "", text)
+
+
+def with_library_words(words: frozenset[str]) -> frozenset[str]:
+    """Adds the words that are reached through the helpers of lib/effect.glsl: `pixel_size` brings in `camera`."""
+    return words | _library().reached_words(words) if words else words
+
+
+@cache
+def _library() -> Code:
+    return Code("\n".join(_included("lib/effect.glsl")).replace("\nuniform ", "\n"), NOWHERE)
 
 
 @cache
@@ -96,7 +133,7 @@ def assemble(stage: str, defines: Defines, steps: Sequence[Step] = ()) -> Source
                 part for step in steps if step.sections & called for part in _effect(step, step.sections & called)
             ]
         elif call := re.fullmatch(r"\s*#pragma each ((\w+)\(.*\))", line):
-            lines += [(f"fx{step.number}_{call[1]};", None) for step in steps if call[2] in step.sections]
+            lines += [(f"{step_prefix(step.number)}{call[1]};", None) for step in steps if call[2] in step.sections]
         elif (uniform := _UNIFORM.match(line)) and uniform[2] in constants:
             lines.append((_constant(uniform[1], uniform[2], uniform[3], constants[uniform[2]]), None))
         else:
@@ -113,17 +150,17 @@ def _constant(kind: str, name: str, length: str, numbers: tuple[float, ...]) -> 
 
 
 def _effect(step: Step, sections: frozenset[str]) -> Iterator[Line]:
-    effect, prefix = step.effect, f"fx{step.number}_"
-    own = f"{prefix}own_"  # so that the effect's names cannot meet the glue's
+    effect, prefix = step.effect, step_prefix(step.number)
+    own = _own_prefix(step.number)
     hooks = {"derive"}.union(*(_CALLS[section] for section in sections)) & set(effect.code.hooks)
     images = [effect.members[name] for name, param in effect.params.items() if param.type == "image"]
-    members = ["int fx_unused;"]  # an empty struct does not compile
+    members = [f"int {UNUSED_MEMBER};"]
     for name, param in effect.params.items():
         member = effect.members[name]
         members.append(f"bool {member}_given;" if param.type == "image" else f"{GLSL_TYPES[param.type]} {member};")
         members += [f"bool {member.rstrip('_')}_auto;"] * param.auto
     yield f"struct {own}Params {{ {' '.join(members)} }};", effect.code.where
-    yield "".join(f"uniform sampler2D {own}image_{image};" for image in images), effect.code.where
+    yield "".join(f"uniform sampler2D {image_uniform(step.number, image)};" for image in images), effect.code.where
 
     keywords = {member[:-1]: member for member in effect.members.values() if member.endswith("_")}
     for number, line in enumerate(effect.code.renamed(own, hooks, keywords, images).split("\n"), 1):
@@ -136,7 +173,7 @@ def _effect(step: Step, sections: frozenset[str]) -> Iterator[Line]:
         named = (growth.density, growth.height, growth.near, growth.far)
         values = (f"params.{effect.members[name]}" if name else "1e30" for name in named)
         yield f"#define {prefix}PLAN vec4({', '.join(values)})", None
-    _, *parts = re.split(r"(?m)^// -- (\w+).*\n", _text("pipeline/use.glsl"))
+    _, *parts = re.split(r"(?m)^// -- (\w+).*\n", _text("pipeline/hooks.glsl"))
     for section, text in zip(parts[::2], parts[1::2], strict=True):
         if section == "always" or section in sections:
             yield from ((line.replace("fx_", prefix), None) for line in text.splitlines())

@@ -56,6 +56,8 @@ def _shape(signature: str) -> list[str]:
 
 
 class Code:
+    """The top-level declarations of some GLSL, and which of them are hooks."""
+
     def __init__(self, text: str, where: Where) -> None:
         """`text` is the whole file, so that lines keep their numbers."""
         self.where = where
@@ -77,7 +79,7 @@ class Code:
                 raise InputError(
                     f'this hook must be declared as "{HOOKS[item.names[0].lower()]}"', self.place(item.start)
                 )
-        self.mentions = cache(self._mentions)
+        self.mentions, self.reached_words = cache(self._mentions), cache(self._reached_words)
 
     def __reduce__(self) -> tuple[type, tuple[str, Where]]:
         return Code, (self.text, self.where)
@@ -133,11 +135,14 @@ class Code:
         return Item(() if flat.startswith("precision") else tuple(names), start, end)
 
     def _reached(self, hooks: Iterable[str]) -> set[Item]:
+        return self._reached_from(hook for hook in hooks if hook in self.hooks)
+
+    def _reached_from(self, names: Iterable[str]) -> set[Item]:
         by_name: dict[str, list[Item]] = {}
         for item in self.items:
             for name in item.names:
                 by_name.setdefault(name, []).append(item)
-        wanted, reached = [hook for hook in hooks if hook in self.hooks], set[Item]()
+        wanted, reached = list(names), set[Item]()
         while wanted:
             for item in set(by_name.pop(wanted.pop(), ())) - reached:
                 reached.add(item)
@@ -145,8 +150,11 @@ class Code:
         return reached
 
     def _mentions(self, *hooks: str) -> frozenset[str]:
-        """The words that these hooks can reach. A member has its dot: `.uv`."""
-        found = (_WORD.findall(self.text, item.start, item.end) for item in self._reached(hooks))
+        return self._reached_words(frozenset(hooks).intersection(self.hooks))
+
+    def _reached_words(self, names: frozenset[str]) -> frozenset[str]:
+        """Gives the words that these top-level names can reach. A member has its dot: `.uv`."""
+        found = (_WORD.findall(self.text, item.start, item.end) for item in self._reached_from(names))
         return frozenset(dot[:1] + word for words in found for dot, word in words if word)
 
     def renamed(self, prefix: str, hooks: Iterable[str], members: dict[str, str], samplers: Iterable[str]) -> str:

@@ -9,8 +9,9 @@ from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
+import imageio.v3 as imageio
 import numpy as np
-from PIL import Image, ImageSequence, UnidentifiedImageError
+from PIL import Image, UnidentifiedImageError
 
 from vfxrender import limits
 from vfxrender.arrays import Pixels
@@ -34,11 +35,12 @@ def decoded(path: Path) -> Generator[Shown]:
 
 def _pictures(path: Path) -> Generator[Shown]:
     try:
+        # The header is judged first, since imageio would open any of Pillow's formats, at any size.
         with Image.open(path, formats=["PNG", "GIF", "WEBP", "JPEG"]) as file:
             _check_size(path, *file.size)
-            for picture in ImageSequence.Iterator(file):
-                pixels = np.asarray(picture.convert("RGBA"))
-                yield Shown(pixels, picture.info.get("duration", 0) / 1000)
+        with imageio.imopen(path.absolute(), "r", plugin="pillow") as clip:
+            for index, pixels in enumerate(clip.iter(mode="RGBA")):  # type: ignore[call-arg]
+                yield Shown(pixels, clip.metadata(index=index).get("duration", 0) / 1000)
     except UnidentifiedImageError:
         raise InputError(f'"{path}" is not a clip or still in one of the formats {", ".join(FORMATS)}') from None
     except (

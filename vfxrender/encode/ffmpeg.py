@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from vfxrender.arrays import Pixels
-from vfxrender.encode.children import Child
 from vfxrender.errors import WorkError
+from vfxrender.workers.child import Child
 
 _CURE = "set IMAGEIO_FFMPEG_EXE to a working ffmpeg, or unset it and reinstall imageio-ffmpeg"
 

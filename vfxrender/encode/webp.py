@@ -12,7 +12,7 @@ from vfxrender.arrays import Pixels
 from vfxrender.encode.bleed import bled
 from vfxrender.encode.changes import Area, with_changes
 from vfxrender.encode.clip import Clip
-from vfxrender.encode.threads import side_by_side
+from vfxrender.workers.threads import side_by_side
 
 FASTEST = 90  # frames a second; browsers show a frame of 10 ms or less for 100 ms
 _BLOCK = 16  # on the encoder's own grid a still background comes out alike in every frame

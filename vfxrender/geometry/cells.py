@@ -13,6 +13,13 @@ from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.seams import uvs_of
 
 ROOTS_IN_A_CELL = 400
+FALLOFF_STEEPNESS = 5
+FADE = 1.25  # this many times the roots that the falloff keeps are drawn; the extra ones shrink away
+
+
+def density_falloff(x: Floats) -> Floats:
+    """Gives the share of the roots that is kept, where `x` runs from 0 at `near` to 1 at `far`."""
+    return (1 - x) ** 2 / (1 + FALLOFF_STEEPNESS * x)
 
 
 class Cells(NamedTuple):

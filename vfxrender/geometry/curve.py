@@ -50,7 +50,13 @@ def tube(points: Floats, width: float) -> Mesh:
         caps[:, :, 1, 3] = [[-1], [1]]
         patches = np.concatenate([patches, caps])
     heights = np.interp(np.arange(len(centers)) / level, np.arange(len(v)), v)
-    return replace(_skin(centers, directions, sides, heights, width / 2, closed), spline=patches.reshape(-1, 32))
+    skin = _skin(centers, directions, sides, heights, width / 2, closed)
+    return replace(skin.compact() if level < SMOOTH_LEVEL else skin, spline=patches.reshape(-1, 32))
+
+
+def auto_level(spline: Floats) -> int:
+    """Gives the tessellation level of a tube under `auto`. One through very many points is smooth with less."""
+    return max(3, min(SMOOTH_LEVEL, 16_000 // len(spline)))
 
 
 def _across(directions: Floats) -> Floats:

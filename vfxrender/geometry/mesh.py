@@ -13,6 +13,7 @@ from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.material import Material
 
 PER_VERTEX = ("positions", "normals", "uvs", "uvs2", "colors", "welds", "part_centers")
+_MEASURED_FACES = 200_000
 
 
 class Box(NamedTuple):
@@ -102,6 +103,13 @@ class Mesh:
             faces=self.faces[:, ::-1] if mirrored else self.faces,
         )
 
+    def compact(self) -> Mesh:
+        """Gives the mesh in 32-bit numbers, as the GPU has it anyway, for half the memory."""
+        arrays: dict[str, Any] = {
+            name: old.astype("f4") for name in PER_VERTEX if (old := getattr(self, name)) is not None
+        }
+        return replace(self, faces=self.faces.astype("i4"), **arrays)
+
     def remade(self, faces: Ints, origins: Ints, values: Callable[[Floats], Floats]) -> Mesh:
         """A finer mesh: `origins` names each new face's old one, and `values` maps each per-vertex array."""
         order = np.argsort(origins, kind="stable")
@@ -122,6 +130,13 @@ def face_normals(positions: Floats, faces: Ints) -> Floats:
     return np.cross(positions[faces[:, 1]] - first, positions[faces[:, 2]] - first)
 
 
+def surface_area(mesh: Mesh, scale: Floats) -> float:
+    """Gives the area after `scale`. That of a very large mesh is estimated from a sample of its faces."""
+    corners = mesh.positions[mesh.faces[:: len(mesh.faces) // _MEASURED_FACES + 1]] * scale
+    doubled = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    return float(doubled.mean()) / 2 * len(mesh.faces)
+
+
 def sums(groups: Ints, values: Floats, count: int) -> Floats:
     """The rows of `values`, added up by group."""
     return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
@@ -130,11 +145,11 @@ def sums(groups: Ints, values: Floats, count: int) -> Floats:
 def merge(meshes: Sequence[Mesh], parts: Sequence[int] | None = None) -> Mesh:
     """One mesh, with its faces grouped by material. `parts` gives each mesh's part; by default each is its own."""
     counts = [len(mesh.positions) for mesh in meshes]
-    starts = np.cumsum([0, *counts[:-1]])
+    starts = np.cumsum([0, *counts[:-1]]).tolist()  # as Python's numbers, which leave the faces their type
     materials = {material: None for mesh in meshes for material in mesh.materials}
     numbers = {material: number for number, material in enumerate(materials)}
     face_materials = np.concatenate(
-        [np.full(count, numbers[material]) for mesh in meshes for material, _, count in mesh.batches]
+        [np.full(count, numbers[material], "i4") for mesh in meshes for material, _, count in mesh.batches]
     )
     order = np.argsort(face_materials, kind="stable")
 
@@ -154,5 +169,5 @@ def merge(meshes: Sequence[Mesh], parts: Sequence[int] | None = None) -> Mesh:
         colors=joined("colors", 4, 1),
         materials=tuple(materials),
         face_materials=face_materials[order],
-        parts=np.repeat(range(len(meshes)) if parts is None else parts, counts),
+        parts=np.repeat(np.array(range(len(meshes)) if parts is None else parts, "i4"), counts),
     )

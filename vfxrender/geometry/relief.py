@@ -18,6 +18,7 @@ from vfxrender.geometry.mesh import Box, Mesh, merge, unit
 from vfxrender.geometry.regions import Paint, Patch, islands, lies_within, parted
 
 _CORNER = math.cos(math.radians(28))  # an outline that turns by more than this has a crisp edge there
+_MANY_POINTS = 20_000
 _FRONT = np.array([0.0, 0, 1])
 
 
@@ -28,12 +29,22 @@ def relief(patches: Sequence[Patch], depth: float, bevel: float, height: float |
         raise InputError("it has nothing to draw")
     box = Box.around(np.concatenate([rings[0] for rings, _ in areas]))
     scale, material = height / box.extent[1] if height else 1.0, cache(_material)
+    is_large = sum(len(ring) for rings, _ in areas for ring in rings) > _MANY_POINTS
+    shapes: dict[object, Mesh] = {}
     solids = []
     for rings, patch in areas:
-        solid = _solid([(ring - box.center) * scale for ring in rings], depth, min(bevel, depth / 3))
+        placed = [(ring - box.center) * scale for ring in rings]
+        if is_large:  # a long text has the same few letters again and again
+            origin = placed[0][0]
+            key = tuple(np.rint((ring - origin) * 1e4).astype("i4").tobytes() for ring in placed)
+            if key not in shapes:
+                shapes[key] = _solid([ring - origin for ring in placed], depth, min(bevel, depth / 3)).compact()
+            solid = replace(shapes[key], positions=shapes[key].positions + np.r_[origin, 0].astype("f4"))
+        else:
+            solid = _solid(placed, depth, min(bevel, depth / 3))
         solids.append(replace(solid, materials=(material(patch.paint),)))
     mesh = merge(solids, [patch.part for _, patch in areas])
-    return replace(mesh, uvs=mesh.positions[:, :2] / (box.extent * scale) + 0.5)
+    return replace(mesh, uvs=mesh.positions[:, :2] / (box.extent * scale).astype(mesh.positions.dtype) + 0.5)
 
 
 def _fillable(rings: list[Floats]) -> list[list[Floats]]:

@@ -1,1 +1,1 @@
-"""From a scene to pixels. The only package that uses OpenGL."""
+"""The renderer, and the only code that uses OpenGL. It starts in `renderer.py`; docs/architecture.md is its map."""

@@ -1,17 +1,19 @@
-"""What each `quality` spends."""
+"""What each value of a scene's `quality` spends on anti-aliasing, shadows and ambient occlusion."""
 
 from typing import NamedTuple
 
 
 class Quality(NamedTuple):
-    samples: int  # in each pass; 0 is no multisampling
-    passes: int
-    blur_passes: int  # with motion blur
-    shadow_texels: float  # along a map's side, for each row of the picture
-    search_taps: int
-    filter_taps: int
-    occlusion_taps: int
-    shade_rows: int  # about the most that the picture of shadows and occlusion has
+    """A frame is the average of one or more samples, each of which runs the passes with another jitter or time."""
+
+    msaa_samples: int  # 0 is no multisampling
+    samples: int
+    motion_blur_samples: int  # in place of `samples`, while the shutter is open
+    shadow_texels: float  # along a shadow map's side, for each row of the picture
+    pcss_search_taps: int
+    pcss_filter_taps: int
+    ssao_taps: int
+    ssao_rows: int  # about the most rows that the SSAO target has
     growth_in_shadows: float  # the share of blades that cast shadows
 
 

@@ -20,6 +20,8 @@ _BUSY_PIXELS = 200_000  # in a frame; with fewer, a worker's start costs more th
 
 
 class Draft(NamedTuple):
+    """An output while it is being made, with the temporary files that stand in for its own."""
+
     target: Target
     paths: list[Path]  # one for each of the target's files
 
@@ -28,8 +30,8 @@ class Draft(NamedTuple):
         return self.paths[0].with_name(f"{self.paths[0].name}.{frames.start}")
 
 
-class Take(NamedTuple):
-    """Frames that are drawn once for several outputs."""
+class FrameSet(NamedTuple):
+    """The frames of one size and rate, which are drawn once for all the outputs that show them."""
 
     size: tuple[int, int]
     fps: float
@@ -42,10 +44,10 @@ class Take(NamedTuple):
         return any(is_streamed(draft.target) for draft in self.drafts)
 
 
-class Share(NamedTuple):
-    """What one process draws of a take. It draws its stretches in turns, each for encoders of its own."""
+class WorkerJob(NamedTuple):
+    """One process's part of a frame set. It draws its stretches in turns, each for encoders of its own."""
 
-    take: Take
+    frame_set: FrameSet
     stretches: list[range]
     threads: int  # for each encoder; 0 leaves it to the encoder
 
@@ -54,34 +56,36 @@ def is_streamed(target: Target) -> bool:
     return target.format.video and not target.max_bytes
 
 
-def takes_of(drafts: Sequence[Draft]) -> list[Take]:
+def frame_sets_of(drafts: Sequence[Draft]) -> list[FrameSet]:
     """Clips first, then stills."""
-    takes: dict[object, Take] = {}
+    frame_sets: dict[object, FrameSet] = {}
     for draft in sorted(drafts, key=lambda draft: draft.target.is_still):
         key = draft.target.size, draft.target.fps, draft.target.frames
-        takes.setdefault(key, Take(*key, [])).drafts.append(draft)
-    return list(takes.values())
+        frame_sets.setdefault(key, FrameSet(*key, [])).drafts.append(draft)
+    return list(frame_sets.values())
 
 
-def processes_for(scene: Scene, take: Take, jobs: int | None, cores: int, *, on_cpu: bool) -> int:
-    frames = len(take.frames)
+def processes_for(scene: Scene, frame_set: FrameSet, jobs: int | None, cores: int, *, on_cpu: bool) -> int:
+    frames = len(frame_set.frames)
     if jobs is not None:
-        return max(1, min(jobs, frames // (_SHORTEST if take.streams else 1)))
+        return max(1, min(jobs, frames // (_SHORTEST if frame_set.streams else 1)))
     if not on_cpu:
         return max(1, min(cores // 4, 4, frames // (2 * _GPU_STRETCH)))
     # llvmpipe shares out only its pixels; vertices, growth and our own Python run on one core in each process.
     # Past a second or two the length of the clip has no say, which keeps the memory that a scene takes constant.
     grows = any(use.effect.header.growth for thing in scene.objects.values() for use in thing.effects)
-    busy = grows or take.size[0] * take.size[1] >= _BUSY_PIXELS
+    busy = grows or frame_set.size[0] * frame_set.size[1] >= _BUSY_PIXELS
     return max(1, min(cores, 4, frames // _CPU_STRETCH)) if busy else 1
 
 
-def shares_of(take: Take, processes: int, cores: int, *, on_cpu: bool) -> list[Share]:
+def worker_jobs_of(frame_set: FrameSet, processes: int, cores: int, *, on_cpu: bool) -> list[WorkerJob]:
     """One for each process. A GPU draws faster than one encoder can follow, so there a process feeds several."""
-    frames, lanes = take.frames, 1
-    if take.streams and not on_cpu:
+    frames, lanes = frame_set.frames, 1
+    if frame_set.streams and not on_cpu:
         lanes = max(1, min(cores // 2, len(frames) // _GPU_STRETCH) // processes)
     count = processes * lanes
     stretches = [frames[start:end] for start, end in pairwise(len(frames) * n // count for n in range(count + 1))]
     threads = 0 if count == 1 and not on_cpu else max(1, -(-cores // count)) + (not on_cpu)
-    return [Share(take, stretches[start : start + lanes], min(threads, 16)) for start in range(0, count, lanes)]
+    return [
+        WorkerJob(frame_set, stretches[start : start + lanes], min(threads, 16)) for start in range(0, count, lanes)
+    ]

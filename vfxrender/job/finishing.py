@@ -10,7 +10,7 @@ from functools import partial
 from vfxrender.encode.clip import Clip
 from vfxrender.encode.files import writing
 from vfxrender.encode.spool import spooled
-from vfxrender.job.division import Draft, Take, is_streamed
+from vfxrender.job.division import Draft, FrameSet, is_streamed
 from vfxrender.job.plan import Target
 from vfxrender.job.report import Written
 from vfxrender.job.sinks import is_spooled, scene_has_alpha, spool_owner, video_of
@@ -18,7 +18,7 @@ from vfxrender.scene.model import Scene
 
 
 def finish(
-    scene: Scene, take: Take, draft: Draft, stretches: Sequence[range], ffmpeg: str
+    scene: Scene, frame_set: FrameSet, draft: Draft, stretches: Sequence[range], ffmpeg: str
 ) -> tuple[list[Written], list[str]]:
     """Gives the files as they will be, and notes for the user."""
     target, notes = draft.target, _old_frames(draft.target)
@@ -26,7 +26,7 @@ def finish(
     with writing(target.path):
         if is_streamed(target) and len(stretches) > 1:
             video_of(scene, target, ffmpeg).join([(draft.stretch(one), len(one)) for one in stretches], draft.paths[0])
-        elif is_spooled(target) and (owner := spool_owner(take)):
+        elif is_spooled(target) and (owner := spool_owner(frame_set)):
             from vfxrender.encode.codecs import FASTEST, encode
 
             spools = [owner.stretch(stretch) for stretch in stretches]

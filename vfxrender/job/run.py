@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from vfxrender.encode.ffmpeg import executable
 from vfxrender.encode.files import Drafts
-from vfxrender.encode.threads import cores
-from vfxrender.job.crew import Crew
-from vfxrender.job.division import Draft, processes_for, shares_of, takes_of
+from vfxrender.job.division import Draft, frame_sets_of, processes_for, worker_jobs_of
 from vfxrender.job.drawing import Task, draw
 from vfxrender.job.finishing import finish
 from vfxrender.job.plan import Target
 from vfxrender.job.report import Report, Written
+from vfxrender.job.workers import RemoteTasks, drawing_pool, remotely
 from vfxrender.scene.model import Scene
+from vfxrender.workers.pool import Progress, WorkerPool
+from vfxrender.workers.threads import cores
 
 __all__ = ["Report", "Written", "run", "try_destinations"]
 
@@ -25,52 +27,54 @@ def run(
     *,
     device: str = "auto",
     jobs: int | None = 1,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
     on_device: Callable[[str], None] | None = None,
-    crew: Crew | None = None,
+    pool: WorkerPool | None = None,
 ) -> Report:
     """Writes all the targets, or none of them. `jobs` None takes what suits the machine.
 
     `progress` gets the frames done and the frames in all, and `on_device` the name of the device that was taken.
-    A `crew` may hold workers that were started ahead.
+    A `pool` from `drawing_pool` may hold workers that were started ahead.
     """
     began, available = time.perf_counter(), cores()
-    with Drafts() as files, crew or Crew() as crew:
+    with Drafts() as files, nullcontext(pool) if pool else drawing_pool() as pool:
         drafts = [Draft(target, [files.open(path) for path in target.files()]) for target in targets]
-        takes = takes_of(drafts)
+        frame_sets = frame_sets_of(drafts)
 
         def processes(on_cpu: bool) -> list[int]:
-            return [processes_for(scene, take, jobs, available, on_cpu=on_cpu) for take in takes]
+            return [processes_for(scene, frame_set, jobs, available, on_cpu=on_cpu) for frame_set in frame_sets]
 
         # Those that either kind of device needs start now, and load their modules while this process opens it.
         fewest, most = sorted(max(processes(on_cpu)) for on_cpu in (True, False))
-        crew.keep(most - 1)
-        crew.hire(fewest - 1)
+        pool.keep_idle(fewest - 1, most - 1)
         ffmpeg = executable() if any(target.format.video for target in targets) else ""
-        from vfxrender.gpu.device import open_device
+        from vfxrender.gpu.gl.device import open_device
 
         opened = open_device(device)
         counts = processes(opened.is_cpu)
-        crew.keep(max(counts) - 1)
-        crew.hire(max(counts) - 1)
+        pool.keep_idle(max(counts) - 1, max(counts) - 1)
         if on_device:
             on_device(opened.renderer)
 
-        shares = [shares_of(take, n, available, on_cpu=opened.is_cpu) for take, n in zip(takes, counts, strict=True)]
+        worker_jobs = [
+            worker_jobs_of(frame_set, n, available, on_cpu=opened.is_cpu)
+            for frame_set, n in zip(frame_sets, counts, strict=True)
+        ]
         own, *others = (
-            Task(scene, [each[index] for each in shares if index < len(each)], str(opened.index), ffmpeg)
+            Task(scene, [each[index] for each in worker_jobs if index < len(each)], str(opened.index), ffmpeg)
             for index in range(max(counts))
         )
-        crew.assign(others)
-        tally = _Tally(sum(len(take.frames) for take in takes), progress, crew)
-        triangles = draw(own, tally.own_frame)
-        tally.gather(wait=True)
+        with remotely(others, pool) as remote:
+            tally = _Tally(sum(len(frame_set.frames) for frame_set in frame_sets), progress, remote)
+            triangles = draw(own, tally.own_frame)
+            tally.gather(wait=True)
+        pool.keep_idle(0, 0)  # encoding what was spooled needs the memory
 
         written, notes = {}, []
-        for take, each in zip(takes, shares, strict=True):
-            stretches = [stretch for share in each for stretch in share.stretches]
-            for draft in take.drafts:
-                written[draft.target], said = finish(scene, take, draft, stretches, ffmpeg)
+        for frame_set, each in zip(frame_sets, worker_jobs, strict=True):
+            stretches = [stretch for job in each for stretch in job.stretches]
+            for draft in frame_set.drafts:
+                written[draft.target], said = finish(scene, frame_set, draft, stretches, ffmpeg)
                 notes += said
         files.publish()
     outputs = [file for target in targets for file in written[target]]
@@ -86,15 +90,17 @@ def try_destinations(targets: Sequence[Target]) -> None:
 
 
 class _Tally:
-    def __init__(self, total: int, progress: Callable[[int, int], None] | None, crew: Crew) -> None:
-        self._done, self._total, self._progress, self._crew = 0, total, progress, crew
+    """Adds up the frames of this process and of its workers."""
 
-    def own_frame(self) -> None:
+    def __init__(self, total: int, progress: Progress | None, remote: RemoteTasks) -> None:
+        self._done, self._total, self._progress, self._remote = 0, total, progress, remote
+
+    def own_frame(self, *_: int) -> None:
         self._count()
         self.gather()
 
     def gather(self, *, wait: bool = False) -> None:
-        for _ in self._crew.drawn(wait=wait):
+        for _ in self._remote.drawn(wait=wait):
             self._count()
 
     def _count(self) -> None:

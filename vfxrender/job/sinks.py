@@ -13,7 +13,7 @@ from vfxrender.arrays import Pixels
 from vfxrender.encode.files import writing
 from vfxrender.encode.spool import Spool
 from vfxrender.encode.video import Video
-from vfxrender.job.division import Draft, Share, Take, is_streamed
+from vfxrender.job.division import Draft, FrameSet, WorkerJob, is_streamed
 from vfxrender.job.plan import Target
 from vfxrender.scene.model import Scene
 
@@ -91,15 +91,15 @@ def is_spooled(target: Target) -> bool:
     return bool(target.max_bytes) or not (target.format.video or target.is_still or target.is_sequence)
 
 
-def spool_owner(take: Take) -> Draft | None:
-    """A take has at most one spool, beside the first output that needs it."""
-    return next((draft for draft in take.drafts if is_spooled(draft.target)), None)
+def spool_owner(frame_set: FrameSet) -> Draft | None:
+    """A frame set has at most one spool, beside the first output that needs it."""
+    return next((draft for draft in frame_set.drafts if is_spooled(draft.target)), None)
 
 
-def takes_nv12(scene: Scene, take: Take) -> bool:
+def wants_nv12(scene: Scene, frame_set: FrameSet) -> bool:
     """Whether every output wants BT.709 4:2:0, which a shader makes far more cheaply than ffmpeg does."""
-    wanted = all(is_streamed(draft.target) and draft.target.format.subsampled for draft in take.drafts)
-    return wanted and not scene_has_alpha(scene) and not any(side % 2 for side in take.size)
+    wanted = all(is_streamed(draft.target) and draft.target.format.subsampled for draft in frame_set.drafts)
+    return wanted and not scene_has_alpha(scene) and not any(side % 2 for side in frame_set.size)
 
 
 def scene_has_alpha(scene: Scene) -> bool:
@@ -110,15 +110,15 @@ def video_of(scene: Scene, target: Target, ffmpeg: str) -> Video:
     return Video(ffmpeg, target.format, str(target.path), target.size, target.fps, scene_has_alpha(scene), target.crf)
 
 
-def open_sinks(stack: ExitStack, scene: Scene, share: Share, frames: range, ffmpeg: str) -> list[Sink]:
+def open_sinks(stack: ExitStack, scene: Scene, job: WorkerJob, frames: range, ffmpeg: str) -> list[Sink]:
     sinks: list[Sink] = []
-    for draft in share.take.drafts:
+    for draft in job.frame_set.drafts:
         if is_streamed(draft.target):
             video = video_of(scene, draft.target, ffmpeg)
-            video = replace(video, nv12=takes_nv12(scene, share.take), threads=share.threads)
+            video = replace(video, nv12=wants_nv12(scene, job.frame_set), threads=job.threads)
             sinks.append(VideoSink(stack, video, draft, frames))
         elif not is_spooled(draft.target):
-            sinks.append(_pictures(stack, draft, scene_has_alpha(scene), share.threads))
-    if owner := spool_owner(share.take):
+            sinks.append(_pictures(stack, draft, scene_has_alpha(scene), job.threads))
+    if owner := spool_owner(job.frame_set):
         sinks.append(SpoolSink(stack, owner, frames))
     return sinks

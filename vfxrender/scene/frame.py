@@ -12,7 +12,7 @@ from vfxrender.values.tracks import Track
 
 
 class Frame:
-    """`time` need not fall on a frame of the clip, nor inside it."""
+    """Evaluates animated keys at `time`, which need not fall on a frame of the clip, nor inside it."""
 
     def __init__(self, timeline: Timeline, time: float) -> None:
         self.timeline = timeline
@@ -37,3 +37,8 @@ def span(track: Track, timeline: Timeline) -> Floats:
         return track.constant[None]
     unbroken = Timeline(timeline.duration, None, timeline.loop)
     return track.sample(unbroken.moments(np.linspace(0, timeline.duration, 241)))
+
+
+def nearest_int(number: float) -> int:
+    """Rounds an animated number to a whole one that fits a shader's `int`."""
+    return int(min(max(np.floor(number + 0.5), -(2**31)), 2**31 - 1))

@@ -33,11 +33,17 @@ class Plane:
 @dataclass(frozen=True)
 class Curve:
     curve: tuple[tuple[float, ...], ...] = key(
-        ListOf(ListOf(Number(), 3, 3), 10_000, 2), REQUIRED, "The points. It is closed if the last is the first."
+        ListOf(ListOf(Number(), 3, 3), limits.CURVE_LENGTH, 2),
+        REQUIRED,
+        "The points. It is closed if the last is the first.",
     )
     width: float | None = key(Number(0, above=True), None, "Across the tube. By default 4% of the points' extent.")
 
     def build(self, reading: Reading) -> Mesh:
+        reading.curve_points += len(self.curve)
+        if reading.curve_points > limits.CURVE_POINTS:
+            excess = f"the scene's different curves have {reading.curve_points:,} points"
+            raise InputError(f"with this curve {excess}; the limit is {limits.CURVE_POINTS:,}, so use fewer")
         points = np.array(self.curve)
         return tube(points, self.width or 0.04 * np.ptp(points, axis=0).max())
 

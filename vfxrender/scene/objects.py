@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from vfxrender import limits
+from vfxrender.effects.chain import EffectChain
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, InputError, Problem, Where
 from vfxrender.geometry.material import Image
@@ -102,10 +104,18 @@ class Object:
     where: Where = NOWHERE
     fitted: float = 1.0  # the `fit` that `mesh` has been given; an animated one scales it from there
 
-    def needs(self) -> list[Scalar]:
-        """The objects that must be placed before this one."""
+    @cached_property
+    def chain(self) -> EffectChain:
+        return EffectChain(use.effect for use in self.effects)
+
+    def touches(self) -> list[Scalar]:
+        """Gives the objects whose deformed shapes decide where this one is, or how it is deformed."""
         listed = [name for use in self.effects if use.effect.moves for name in use.listed()]
-        return [name for name in (self.parent, self.rest_on, *listed) if name]
+        return [self.rest_on, *listed] if self.rest_on else listed
+
+    def needs(self) -> list[Scalar]:
+        """Gives the objects that must be placed before this one."""
+        return [self.parent, *self.touches()] if self.parent else self.touches()
 
 
 _FARTHEST = 1000  # times a mesh's size

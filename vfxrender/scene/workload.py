@@ -12,18 +12,20 @@ from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.effects.use import Use
 from vfxrender.errors import Where, quoted
-from vfxrender.geometry.curve import SIDES
-from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.cells import density_falloff
+from vfxrender.geometry.curve import SIDES, auto_level
+from vfxrender.geometry.mesh import Mesh, surface_area
 from vfxrender.scene.frame import span
 from vfxrender.scene.model import Scene
 from vfxrender.scene.objects import Object
+from vfxrender.scene.refinement import WorldScales, auto_triangles, check_refinement, likely_details
 from vfxrender.values.kinds import Choice, Reading
 from vfxrender.values.tracks import Track
 
-_MEASURED_FACES = 100_000  # of a larger mesh, the area is measured on a sample
-
 
 class Load(NamedTuple):
+    """What one object asks of a frame."""
+
     amount: float
     cause: str  # who asks for it, and what to change
     where: Where
@@ -34,6 +36,8 @@ def check_workload(scene: Scene, reading: Reading) -> None:
     for item in scene.objects.values():
         for use in item.effects:
             _check_counts(use, estimate, reading)
+    with reading.noting(scene.where):
+        check_refinement(scene, estimate.details)
     drawn = {name: item for name, item in scene.objects.items() if item.mesh and estimate.most(item.visible) >= 0.5}
     triangles = [estimate.triangles(name, item) for name, item in drawn.items()]
     blades = [load for name, item in drawn.items() for load in estimate.blades(name, item)]
@@ -63,39 +67,25 @@ def _reach(near: float, far: float, share: Callable[[Floats], Floats]) -> float:
     return math.pi * near**2 + 2 * math.pi * (far - near) * float(np.mean((near + x * (far - near)) * share(x)))
 
 
-def _area(mesh: Mesh, scale: Floats) -> float:
-    faces = mesh.faces[:: len(mesh.faces) // _MEASURED_FACES + 1]
-    a, b, c = (mesh.positions[faces[:, corner]] * scale for corner in range(3))
-    return float(np.linalg.norm(np.cross(b - a, c - a), axis=1).mean()) / 2 * len(mesh.faces)
-
-
 class _Estimate:
     def __init__(self, scene: Scene, reading: Reading) -> None:
         self.objects, self.timeline, self.reading = scene.objects, scene.timeline(), reading
+        self.scale = WorldScales(scene.objects, self.timeline).greatest
+        self.details = likely_details(scene)
+        self.added_by_auto = auto_triangles(scene, self.details)
 
     def most(self, track: Track | None, absent: float = 0.0) -> float:
         return absent if track is None else float(span(track, self.timeline).max())
 
-    def scale(self, item: Object) -> Floats:
-        """From object space to the world, at its greatest. A parent counts by its mean, as it may be turned."""
-        scale, factor, seen = np.abs(span(item.scale, self.timeline)).max(axis=0), 1.0, {item}
-        while item.parent and (item := self.objects.get(item.parent.text, item)) not in seen:
-            seen.add(item)
-            factor = min(factor * self._mean_scale(item), 1e30)
-        return scale * factor
-
-    def _mean_scale(self, item: Object) -> float:
-        return self.reading.once(
-            ("mean scale", item), lambda: float(np.cbrt(np.abs(span(item.scale, self.timeline)).prod(axis=1).max()))
-        )
-
     def area(self, mesh: Mesh, scale: Floats) -> float:
-        return self.reading.once(("area", mesh, scale.tobytes()), lambda: _area(mesh, scale))
+        return self.reading.once(("area", mesh, scale.tobytes()), lambda: surface_area(mesh, scale))
 
     def triangles(self, name: str, item: Object) -> Load:
         assert item.mesh is not None
         rule, count, where = item.tessellation, float(len(item.mesh.faces)), item.where
-        remedies = []
+        count, remedies = count + self.added_by_auto.get(name, 0), []
+        if item.mesh.spline is not None and not rule.level:
+            count = max(count, len(item.mesh.spline) * 2 * SIDES * auto_level(item.mesh.spline))
         if rule.level and (level := self.most(rule.level)) > 1 and self.reading.trusts(item.where, "tessellation"):
             tube = item.mesh.spline
             # A triangle cut into n parts along each edge becomes about 1.5 n² of them.
@@ -130,7 +120,7 @@ class _Estimate:
             area = self.area(item.mesh, self.scale(item))
             if far:
                 start = self.most(near) if rule.near else math.inf
-                area = min(area, _reach(start, self.most(far), lambda x: (1 - x) ** 2 / (1 + 5 * x)))
+                area = min(area, _reach(start, self.most(far), density_falloff))
             words = Choice(*filter(None, (rule.density, rule.near, rule.far))).wanted
             yield Load(
                 area * self.most(density), f"lower {words} of {use.effect.name} on {quoted(name)}", density.where

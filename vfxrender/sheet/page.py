@@ -9,8 +9,8 @@ import numpy as np
 from vfxrender.arrays import Pixels
 from vfxrender.assets.text.labels import label
 from vfxrender.errors import one_line
-from vfxrender.gpu.renderer import Renderer
 from vfxrender.sheet.cells import Grid
+from vfxrender.source import open_source
 
 _PAGE_WIDTH = 1920
 _PICTURE_SIDES = (240, 640)  # the least and the most that a large scene is shrunk to
@@ -28,7 +28,7 @@ def drawn(grid: Grid, device: str) -> Pixels:
     for scene, cells in groupby(grid.cells, lambda cell: cell.scene):
         shrink = min(side / max(scene.size), 1)
         width, height = (max(round(length * shrink), 1) for length in scene.size)
-        pictures += Renderer(scene, (width, height), device=device).frames([cell.frame for cell in cells])
+        pictures += open_source(scene, (width, height), device=device).frames([cell.frame for cell in cells])
 
     width = max(_NARROWEST_CELL, *(picture.shape[1] for picture in pictures))
     height = max(picture.shape[0] for picture in pictures)

@@ -33,6 +33,7 @@ class Reading:
     references: list[Scalar] = field(default_factory=list)  # to objects, by name
     loaded: dict[Any, Any] = field(default_factory=dict)
     triangles: dict[Any, int] = field(default_factory=dict)  # of each different mesh
+    curve_points: int = 0  # of all the different curves
     doubted: set[tuple[Where, str]] = field(default_factory=set)
     """By a mapping's place, its keys that hold a stand-in: they were wrong, or may have been misspelled."""
 

@@ -16,6 +16,7 @@ from vfxrender.geometry.contours import Pen
 from vfxrender.geometry.regions import Canvas, Patch
 
 _TOLERANCE = 4e-4  # of an em: a third of a pixel when one letter fills a 1080p picture
+_SHORT_TEXT = 500  # characters; the letters of a longer text are smaller in the picture, and get coarser curves
 _ANCHORS = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
@@ -28,7 +29,7 @@ def lettering(
         raise InputError(f"{whose} has no {named_characters(missing)}; give a font that does")
     font = shaper(font_file)
     em = font.face.upem
-    pen, canvas = Pen(_TOLERANCE * em), Canvas()
+    pen, canvas = Pen(_TOLERANCE * max(1, len(text) / _SHORT_TEXT) * em), Canvas()
     for row, line in enumerate(text.expandtabs(4).splitlines()):
         directions = {unicodedata.bidirectional(letter) for letter in line}
         if directions & {"R", "AL"} and directions & {"L", "EN", "AN"}:

@@ -1,0 +1,39 @@
+// The mesh's attributes. One that no define asks for is never worked out or uploaded.
+#include "pipeline/deform/vertex.glsl"
+
+in vec3 position;
+in vec3 normal;
+in vec2 uv;
+in vec3 weld;
+in vec2 uv2;
+in vec4 color;
+in vec3 part;
+in vec2 shared_uv;
+in vec3 du;
+in vec3 dv;
+in vec4 edge_uvs;
+
+MeshVertex read_attributes() {
+    MeshVertex corner = MeshVertex(position, normal, normal, uv, uv, uv, vec4(1), vec3(0), vec3(0), vec3(0), vec4(0));
+#ifdef WELDS
+    corner.weld = weld;
+#endif
+#ifdef SECOND_UVS
+    corner.uv2 = uv2;
+#endif
+#ifdef COLORS
+    corner.color = color;
+#endif
+#ifdef PARTS
+    corner.part = part;
+#endif
+#ifdef SHARED_UVS
+    corner.shared_uv = shared_uv;
+    corner.du = du;
+    corner.dv = dv;
+#ifdef TESSELLATED
+    corner.edge_uvs = edge_uvs;
+#endif
+#endif
+    return corner;
+}

@@ -1,0 +1,43 @@
+// The effects' code, and what the last stage before the rasteriser hands on: to the fragment stage, or to Python.
+uniform int instance;  // which copy or prop this is
+
+#pragma effects
+
+#if defined(EMITS) && defined(FEEDBACK)
+out vec4 feedback_position;
+out vec4 feedback_answer;
+
+void emit(Jacobian s) {
+    vec4 found = vec4(0);
+    if (stop == 1000) to_space(s, WORLD);
+    #pragma each query(s, found)
+    feedback_position = vec4(s.at.position, s.clip);
+    feedback_answer = found;
+}
+#elif defined(EMITS)
+#include "pipeline/deform/project.glsl"
+
+uniform float view_near;
+
+out vec3 f_position;
+out vec4 f_view;  // toward the camera, and the distance as ssao.frag has it
+out vec3 f_normal;
+out vec3 f_rest;
+out vec2 f_uv;
+out vec2 f_uv2;
+out vec4 f_color;
+out vec4 f_data[DATA];
+
+void emit(Vertex vertex) {
+    project(vertex);
+    f_position = vertex.position;
+    vec3 to_camera = (camera.position - vertex.position) / camera.focus;
+    f_view = vec4(camera.perspective ? to_camera : camera.back, dot(to_camera, camera.back) - view_near / camera.focus);
+    f_normal = vertex.normal;
+    f_rest = vertex.rest;
+    f_uv = vertex.uv;
+    f_uv2 = vertex.uv2;
+    f_color = vertex.color;
+    for (int i = 0; i < DATA; i++) f_data[i] = vertex.data[i];
+}
+#endif

@@ -1,0 +1,35 @@
+// Whole triangles: for the `triangle` hook with the deformers after it, and for wireframes.
+#define EMITS
+#include "pipeline/deform/face.glsl"
+#include "pipeline/deform/emit.glsl"
+
+layout(triangles) in;
+in Deformed { Vertex vertex; } deformed[];
+#ifdef FEEDBACK
+layout(points, max_vertices = 3) out;
+#else
+layout(triangle_strip, max_vertices = 3) out;
+out vec3 f_corner;
+#endif
+
+void finish(Jacobian s, Vertex vertex, vec3 corner) {
+#ifdef FEEDBACK
+    emit(s);
+#else
+#ifdef TRIANGLE_HOOK
+    #pragma each copy(s)
+    vertex = vertex_of(s, s.at.uv, vertex.uv2, vertex.color);
+#endif
+    emit(vertex);
+    f_corner = corner;
+#endif
+    EmitVertex();
+}
+
+void main() {
+    Jacobian a = jacobian_at(deformed[0].vertex), b = jacobian_at(deformed[1].vertex), c = jacobian_at(deformed[2].vertex);
+    #pragma each deform_triangle(a, b, c)
+    finish(a, deformed[0].vertex, vec3(1, 0, 0));
+    finish(b, deformed[1].vertex, vec3(0, 1, 0));
+    finish(c, deformed[2].vertex, vec3(0, 0, 1));
+}

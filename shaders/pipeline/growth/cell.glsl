@@ -1,0 +1,29 @@
+// A triangle of the undeformed mesh on which things grow, and how they thin out with distance.
+#include "pipeline/deform/vertex.glsl"
+
+struct Cell {
+    mat3 positions;
+    mat3 normals;
+    mat3 welds;
+    mat3x2 uvs;
+    vec2 tag;  // a number that is this cell's own, and the most roots that it may have
+};
+
+struct Growth {
+    float density;
+    float height;
+    float near;
+    float far;
+    float thinning;  // the share of the roots that this pass draws
+};
+uniform Growth growth;
+
+// These two are constants of geometry/cells.py, where the same falloff counts the roots.
+uniform float FALLOFF_STEEPNESS;
+uniform float FADE;
+
+// A root is drawn while its rank, from 0 to 1, is below FADE times this, and at full size while it is below this.
+float density_falloff(float away) {
+    float x = sat((away - growth.near) / max(growth.far - growth.near, 1e-20));
+    return growth.thinning * square(1.0 - x) / (1.0 + FALLOFF_STEEPNESS * x);
+}

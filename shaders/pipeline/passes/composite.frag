@@ -1,0 +1,78 @@
+// The objects over the floor over the backdrop. With ENCODES it also finishes the pixel, to spare a pass.
+#include "lib/dither.glsl"
+#include "lib/fog.glsl"
+#include "lib/lights.glsl"
+#include "lib/ibl.glsl"
+#include "pipeline/passes/floor.glsl"
+#include "pipeline/passes/encode.glsl"
+#include "pipeline/passes/scene.glsl"
+
+uniform sampler2D backdrop;
+uniform vec4 backdrop_color;  // where it is not GRADED
+uniform sampler2D floor_shadow;
+uniform vec3 floor_color;
+uniform vec4 floor_fade;  // the centre in x and z, and the distances between which it fades into the backdrop
+uniform float exposure;
+uniform sampler2D bloom;
+uniform float weight;  // this sample's share of the frame
+uniform float rows;
+in vec2 at;
+out vec4 result;
+
+vec4 over(vec4 front, vec4 behind) { return front + behind * (1.0 - front.a); }
+
+vec4 floor_at(vec2 at, vec3 shade) {
+    vec4 spot = on_floor(at);
+#ifdef SOLID_FLOOR
+    vec3 light = irradiance(vec3(0, 1, 0)) * (1.0 - shade.y);
+#ifdef LIGHTS
+    for (int i = 0; i < LIGHTS; i++) {
+        Light source = light_at(i, spot.xyz);
+        light += source.color * sat(source.toward.y) * (1.0 - shade.x) * (1.0 - 0.6 * shade.y);
+    }
+#endif
+    float near = 1.0 - smoothstep(floor_fade.z, floor_fade.w, distance(spot.xz, floor_fade.xy));
+    return fogged(vec4(compress_highlights(floor_color * light * exposure, 0.72), 1) * near * near * spot.w, spot.xyz);
+#else
+    return vec4(0, 0, 0, shade.z * fog_transmittance(spot.xyz));
+#endif
+}
+
+void main() {
+    vec2 uv = at * 0.5 + 0.5;
+#ifdef GRADED
+    vec4 color = textureLod(backdrop, uv, 0.0);
+#else
+    vec4 color = backdrop_color;
+#endif
+    vec3 shade = vec3(0);
+#ifdef FLOOR_SHADOW
+    shade = textureLod(floor_shadow, uv, 0.0).xyz;
+#endif
+#if defined(FLOOR_SHADOW) || defined(SOLID_FLOOR)
+    color = over(floor_at(at, shade), color);
+#endif
+#ifdef OBJECTS
+    vec4 front = resolve(scene_color, ivec2(gl_FragCoord.xy));
+#else
+    vec4 front = vec4(0);
+#endif
+    color = over(front, color);
+#ifdef BLOOM
+    vec3 glow = 1.0 - exp(-textureLod(bloom, uv, 0.0).rgb);
+    color.rgb += glow * (1.0 - sat(color.rgb));
+#endif
+    // Half a code of noise keeps gradients from banding. A plain colour gets none, so that it comes out exactly.
+#if defined(GRADED) || defined(SOLID_FLOOR)
+    float grain = 1.0 - front.a;
+#else
+    float grain = shade.z > 0.0 ? (1.0 - front.a) * step(1.0, color.a) : 0.0;
+#endif
+    vec3 root = sqrt(sat(color.rgb));
+    color.rgb += (dither(vec2(gl_FragCoord.x, rows - gl_FragCoord.y)) - 0.5) / 255.0 * grain * max(root * (1.7 + 0.6 * root), 0.078);
+#ifdef ENCODES
+    result = encoded(color);
+#else
+    result = color * weight;
+#endif
+}

@@ -1,0 +1,43 @@
+// The shade on the floor, at a low resolution: it is soft, and this way it can have many samples.
+// Out come the share of direct light that is blocked, the share of the surroundings, and the share of all light.
+#include "pipeline/passes/floor.glsl"
+#include "lib/lights.glsl"
+#include "lib/ibl.glsl"
+#include "lib/dither.glsl"
+
+uniform float sample_noise_offset;
+uniform sampler2D contact_map;  // see floor_contact.frag; it has mipmaps
+uniform vec3 contact_from_floor;  // uv = xy + z * the floor's x and z
+uniform vec4 contact_reaches;
+uniform vec4 contact_levels;
+in vec2 at;
+out vec4 shade;
+
+float contact(vec2 position, float sample_noise) {
+    vec2 uv = contact_from_floor.xy + contact_from_floor.z * position;
+    vec2 heading = vec2(cos(PI * sample_noise), sin(PI * sample_noise)) * contact_from_floor.z * 0.62;
+    float hidden = 0.0;
+    for (int i = 0; i < 4; i++) {
+        hidden += textureLod(contact_map, uv + heading * contact_reaches[i], contact_levels[i])[i];
+        hidden += textureLod(contact_map, uv - heading * contact_reaches[i], contact_levels[i])[i];
+    }
+    return 1.0 - exp(-0.3 * hidden);
+}
+
+void main() {
+    vec4 spot = on_floor(at);
+    float sample_noise = fract(quad_dither(gl_FragCoord.xy) + 0.125 + sample_noise_offset);
+    vec2 direct = vec2(0);  // all of it, and what is blocked
+#ifdef LIGHTS
+    for (int i = 0; i < LIGHTS; i++) {
+        Light light = light_at(i, spot.xyz);
+        float arrives = light_shadow(i, light, spot.xyz, vec3(0, 1, 0), sample_noise, 0.0).x;
+        direct += luminance(light.color) * sat(light.toward.y) * vec2(1, 1.0 - arrives);
+    }
+#endif
+    float around = luminance(irradiance(vec3(0, 1, 0))), hidden = contact(spot.xz, sample_noise);
+    float blocked = direct.y / max(direct.x, 1e-6);
+    // A backdrop glows a little by itself, so no shadow on it is black.
+    float shadowed = 0.85 * direct.y / (direct.x + around + 0.05);
+    shade = vec4(blocked, hidden, 1.0 - (1.0 - shadowed) * (1.0 - 0.88 * hidden), 1) * spot.w;
+}

@@ -1,4 +1,0 @@
-#include "pipeline/corner.glsl"
-#include "pipeline/deform.glsl"
-
-void main() { deform(this_corner()); }

@@ -1,0 +1,94 @@
+// Shades one fragment of an object, a copy or a prop.
+#include "pipeline/surface/material.glsl"
+#include "lib/lighting.glsl"
+#include "lib/fog.glsl"
+#include "lib/dither.glsl"
+
+uniform vec2 opacity_range;  // the solid parts of a surface are drawn first, and the rest later, blended
+uniform float sample_noise_offset;   // differs between the samples that are averaged into one frame
+uniform sampler2D ssao_map;
+uniform vec4 ssao_scale;  // its texels to a pixel, and its texture coordinates to a texel
+uniform float floor_y;
+uniform float floor_occlusion_reach;  // how far above the floor things darken
+
+layout(location = 0) out vec4 out_color;  // premultiplied
+#ifdef OVERBRIGHT
+layout(location = 1) out vec4 out_overbright;
+#endif
+
+vec3 screen_shadows = vec3(1);  // the SSAO, and the visibility of the first two lights
+
+// A bilateral upsample: from the four nearest texels of ssao.frag's picture, as far as they show this same surface.
+vec3 upsample_ssao() {
+    vec2 at = gl_FragCoord.xy * ssao_scale.xy - 0.5, low = floor(at), f = at - low;
+    float strictness = 1.0 / (fwidth(f_view.w) * 2.0 + 0.002 + 0.002 * f_view.w);
+    vec4 sum = vec4(2e-4);
+    for (int i = 0; i < 4; i++) {
+        vec2 corner = vec2(i & 1, i >> 1), near = 1.01 - abs(corner - f);
+        vec4 texel = textureLod(ssao_map, (low + corner + 0.5) * ssao_scale.zw, 0.0);
+        sum += vec4(texel.xyz, 1) * near.x * near.y * square(sat(1.2 - 0.12 * abs(texel.w - f_view.w) * strictness));
+    }
+    return sum.xyz / sum.w;
+}
+
+float light_visibility(int i, Surface surface, vec3 normal, float sample_noise, float shadow_bias) {
+#ifdef SSAO
+    if (i < 2) return i == 0 ? screen_shadows.y : screen_shadows.z;
+#endif
+#if defined(SHADOW_MAPS) && (!defined(SSAO) || LIGHTS > 2)
+    vec2 found = light_shadow(i, light_at(i, surface.position), surface.position, normal, sample_noise, shadow_bias);
+    // The four pixels of a block sample different patterns. In a wide penumbra they share their results.
+    vec2 odd = fract(floor(gl_FragCoord.xy) * 0.5) * 2.0 - 0.5;
+    vec2 shared_ = found - dFdx(found) * odd.x;
+    shared_ -= dFdy(shared_) * odd.y;
+    return sat(mix(found.x, shared_.x, sat(shared_.y / pixel_size(surface.position) * 0.4 - 0.4)));
+#else
+    return 1.0;
+#endif
+}
+
+void main() {
+    vec3 smooth_normal;
+    Surface surface = hooked_surface(smooth_normal);
+    float sample_noise = fract(quad_dither(gl_FragCoord.xy) + 0.125 + sample_noise_offset);
+#ifdef SSAO
+    screen_shadows = upsample_ssao();
+    surface.occlusion *= screen_shadows.x;
+#endif
+#if defined(PROP) || defined(UNLIT)
+    vec3 light = surface.color;
+#elif defined(CARD)
+    vec3 light = card_light(surface, sample_noise);
+#else
+#ifdef FLOOR_SHADOW
+    float low = exp(-max(surface.position.y - floor_y, 0.0) / floor_occlusion_reach);
+    surface.occlusion *= 1.0 - 0.6 * low * sat(0.45 - 0.55 * surface.normal.y);
+#endif
+    vec3 light = reflected_light(surface, smooth_normal, normalize(f_view.xyz), sample_noise, 0.0);
+#endif
+    light = max(light, 0.0);
+    surface.emissive = max(surface.emissive, 0.0);
+
+#ifdef PROP
+    // A prop's own light adds to what is behind it, whatever its opacity.
+    vec4 color = vec4(compress_highlights(light * surface.opacity + surface.emissive, 1.0), surface.opacity);
+    vec3 glow = surface.emissive;
+#else
+#if defined(UNLIT) || defined(CARD)
+    vec4 color = vec4(compress_highlights(light + surface.emissive, 1.0), 1) * surface.opacity;
+#else
+    vec4 color = vec4(tone_map(light + surface.emissive), 1) * surface.opacity;
+#endif
+    vec3 glow = (surface.emissive + 0.5 * clamp(light - 1.0, 0.0, 6.0)) * surface.opacity;
+#endif
+    out_color = fogged(color, surface.position);
+#ifdef OVERBRIGHT
+    out_overbright = vec4(min(glow, 200.0), surface.opacity) * fog_transmittance(surface.position);
+#endif
+#ifdef TRANSLUCENT
+    if (surface.opacity < opacity_range.x || surface.opacity >= opacity_range.y) discard;
+#elif !defined(PROP)
+    // What never blends is encoded here, once. Left to the target, llvmpipe would do it for every sample.
+    out_color.rgb = srgb_from_linear(sat(out_color.rgb));
+#endif
+}

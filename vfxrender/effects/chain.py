@@ -1,0 +1,47 @@
+"""An object's effects taken together, and what their GLSL says that they do and read."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from vfxrender.effects.assembly import with_library_words
+from vfxrender.effects.code import HOOKS
+from vfxrender.effects.effect import Effect
+
+_VERTEX_HOOKS = ("measure", "cut", "deform", "triangle", "copy")
+
+
+class EffectChain:
+    """The effects of one object, in order. A "word" is a name that their hooks can reach; a member has its dot."""
+
+    def __init__(self, effects: Iterable[Effect]) -> None:
+        self._effects = effects = tuple(effects)
+        self.words = frozenset[str]().union(*(effect.code.mentions(*HOOKS) for effect in effects))
+        shaping = (effect for effect in effects if effect.has(*_VERTEX_HOOKS))
+        self.vertex_words = frozenset[str]().union(*(one.code.mentions("derive", *_VERTEX_HOOKS) for one in shaping))
+        """The words of the hooks that decide where vertices go."""
+        self.moves = any(effect.moves for effect in effects)
+        self.projects = any(effect.header.space == "clip" and effect.has("deform") for effect in effects)
+        """Whether an effect moves vertices in clip space, so that the object is not drawn where it is in the world."""
+        self.first_triangle_hook = next((n for n, one in enumerate(effects) if one.has("triangle")), len(effects))
+        self.shatters = self.first_triangle_hook < len(effects)
+        """Whether a `triangle` hook takes the mesh apart."""
+
+        everywhere, in_vertices = with_library_words(self.words), with_library_words(self.vertex_words)
+        self.reads_camera, self.reads_time = "camera" in everywhere, _reads_time(everywhere)
+        self.moves_with_camera = self.projects or "camera" in in_vertices
+        self.moves_with_time = _reads_time(in_vertices)
+
+    def __iter__(self) -> Iterator[Effect]:
+        return iter(self._effects)
+
+    def __len__(self) -> int:
+        return len(self._effects)
+
+    def __getitem__(self, number: int) -> Effect:
+        return self._effects[number]
+
+
+def _reads_time(words: frozenset[str]) -> bool:
+    """The clock's other members are the same throughout a clip."""
+    return "clock" in words and not words.isdisjoint((".time", ".phase"))

@@ -1,0 +1,71 @@
+"""Caching that cannot go stale: a result is kept under the state of the arguments that it was computed from.
+
+Every argument must declare its state, by being plain data, a `Value` or an `Immutable`. Anything else, such as a
+texture that may be written again, is refused, so a new kind of input fails loudly instead of being overlooked.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, ClassVar, Generic, TypeVar, TypeVarTuple
+
+import numpy as np
+
+from vfxrender.geometry.mesh import Mesh
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class Immutable:
+    """The base of things that never change once they are made, so that their identity is their state."""
+
+
+class Value:
+    """The base of frozen dataclasses whose state is that of all their fields, including any that are added later."""
+
+    __dataclass_fields__: ClassVar[dict[str, Any]]
+
+    def field_values(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in self.__dataclass_fields__}
+
+    @cached_property
+    def state(self) -> Hashable:
+        return type(self).__qualname__, state_of(self.field_values())
+
+
+def state_of(value: object) -> Hashable:
+    """Gives a key that is equal for equal inputs. Raises TypeError for one that does not declare its state."""
+    if isinstance(value, np.ndarray):
+        return value.shape, value.dtype, value.tobytes()
+    if isinstance(value, Value):
+        return value.state
+    if value is None or isinstance(value, (int, float, str, range, np.generic, Immutable, Mesh)):
+        return value
+    if isinstance(value, (tuple, list)):
+        return tuple(map(state_of, value))
+    if isinstance(value, dict):
+        return tuple(value), tuple(map(state_of, value.values()))
+    raise TypeError(f"{type(value).__name__} does not declare its state; derive it from Value or Immutable")
+
+
+class Cache(Generic[T]):
+    """The latest `size` results of one function."""
+
+    def __init__(self, size: int = 1) -> None:
+        self._size = size
+        self._results: dict[Hashable, T] = {}
+
+    def get(self, compute: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Gives `compute(*arguments)`. Whatever can differ between two calls must be among the arguments."""
+        key = state_of(arguments)
+        if key in self._results:
+            result = self._results.pop(key)
+        else:
+            # The oldest goes first: `compute` may draw over the target that it holds, and then fail.
+            if len(self._results) >= self._size:
+                del self._results[next(iter(self._results))]
+            result = compute(*arguments)
+        self._results[key] = result
+        return result

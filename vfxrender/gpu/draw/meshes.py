@@ -1,0 +1,108 @@
+"""`MeshDrawer`, through which every draw call for an object, a copy or a prop goes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import moderngl
+
+from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.patches import patch_culling, patch_draws
+from vfxrender.gpu.gl.buffers import Buffers
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.program import Program
+from vfxrender.gpu.gl.state import RenderState
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.records.draw_item import Batch, DrawItem
+from vfxrender.gpu.resources.materials import INVISIBLE
+
+DEPTH_TESTED = RenderState(depth_test=True)
+_QUEUED_FACES = 250_000  # llvmpipe holds hundreds of bytes for each face that waits to be rasterised
+_OTHER_SIDE: dict[Any, Any] = {"front": "back", "back": "front", None: None}
+
+
+class MeshDrawer:
+    """Picks an item's program, sets the state and the uniforms, and draws its triangles or patches."""
+
+    def __init__(self, device: Device, buffers: Buffers) -> None:
+        self.device, self._buffers = device, buffers
+        self._primitives = device.ctx.query(primitives=True)
+        self.triangles: int | None = None
+        """While this is a number, the triangles that are drawn inside `counting` are added to it."""
+
+    def color(
+        self,
+        item: DrawItem,
+        batch: Batch | None,
+        context: DrawContext,
+        state: RenderState,
+        defines: Defines | None = None,
+        **uniforms: Any,
+    ) -> None:
+        """Shades one batch of an item, or a prop, which has none. `defines` overrule the pass's and the material's."""
+        merged = context.defines | (batch.material.defines if batch else {}) | (defines or {})
+        program = item.renderable.shaders.raster(item.role, "surface/surface.frag", merged)
+        self._draw(item, batch, program, context, state, uniforms)
+
+    def depth(self, item: DrawItem, batch: Batch, context: DrawContext, state: RenderState, *, holes: bool) -> None:
+        """Draws one batch without colour. With `holes` its material's opacity counts."""
+        defines = batch.material.defines if holes and batch.material.may_be_translucent else {}
+        program = item.renderable.shaders.raster(item.role, "surface/depth.frag", defines)
+        self._draw(item, batch, program, context, state, {})
+
+    def depth_of_bodies(self, items: Iterable[DrawItem], context: DrawContext) -> None:
+        """Draws the depth of the objects that are in view. Copies and props neither cast shadows nor occlude."""
+        for item in items:
+            if item.is_body and item.is_seen_from(context.view):
+                for batch in item.batches:
+                    if batch.material.opacity_varies or batch.values.opacity > INVISIBLE:
+                        self.depth(item, batch, context, DEPTH_TESTED, holes=True)
+
+    @contextmanager
+    def counting(self, wanted: bool = True) -> Iterator[None]:
+        """Counts the triangles of the draws in the block. A pass that draws some twice counts them once."""
+        if self.triangles is None or not wanted:
+            yield
+            return
+        with self._primitives:
+            yield
+        self.triangles += self._primitives.primitives
+
+    def bind(
+        self, program: Program, context: DrawContext, state: RenderState, *blocks: UniformBlock, **uniforms: Any
+    ) -> None:
+        """Sets everything that a draw call depends on."""
+        self.device.state.apply(context.region, state._replace(clip_distances=program.clips, srgb=program.blends))
+        program.bind(*context.blocks, *blocks, **uniforms)
+
+    def _draw(
+        self,
+        item: DrawItem,
+        batch: Batch | None,
+        program: Program,
+        context: DrawContext,
+        state: RenderState,
+        uniforms: dict[str, Any],
+    ) -> None:
+        if item.inputs.instance.handedness < 0:  # a mirrored object's front faces wind the other way
+            state = state._replace(cull=_OTHER_SIDE[state.cull])
+        array = self._buffers.array(item.mesh, program)
+        faces = batch.faces if batch else range(len(item.mesh.faces))
+        blocks = (item.inputs, batch.values) if batch else (item.inputs,)
+        if item.tessellation is None:
+            self.bind(program, context, state, *blocks, **uniforms)
+            step = _QUEUED_FACES if self.device.is_cpu else len(faces)
+            for start in faces[::step]:
+                if start != faces.start:
+                    self.device.ctx.finish()
+                array.render(moderngl.TRIANGLES, 3 * min(step, faces.stop - start), 3 * start)
+            return
+        culling = patch_culling(item, context.view)
+        self.bind(program, context, state, *blocks, item.tessellation, culling, **uniforms)
+        corners, draws = patch_draws(item, item.tessellation, culling, faces, self.device.is_cpu)
+        self.device.ctx.patch_vertices = corners
+        for patches in draws:
+            array.render(moderngl.PATCHES, corners * len(patches), corners * patches.start)

@@ -1,0 +1,75 @@
+"""Draws through the tessellator: frustum culling of patches, and how many go into one draw call."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry.curve import CAP_LEVEL, SIDES
+from vfxrender.geometry.mesh import Box
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.records.draw_item import DrawItem, TessellationLevels
+from vfxrender.gpu.records.view import View
+
+LLVMPIPE_VERTICES = 65_000
+"""llvmpipe silently drops whatever one draw tessellates past 65,536 vertices."""
+
+
+@dataclass(frozen=True, eq=False)
+class PatchCulling(UniformBlock):
+    """What the control stage needs in order to drop patches that no effect can bring into view."""
+
+    frustum_planes: Floats
+    travel_low: Floats  # bounds on how far the effects move any point, in world space
+    travel_high: Floats
+
+
+_NO_CULLING = PatchCulling(np.zeros((5, 4)), np.zeros(3), np.zeros(3))
+
+
+def patch_culling(item: DrawItem, view: View) -> PatchCulling:
+    travel, effects = item.deformation.travel, item.renderable.effects
+    if travel is None or not item.is_body or effects.shatters or effects.projects:
+        return _NO_CULLING
+    return PatchCulling(view.frustum_planes, travel.low, travel.high)
+
+
+def patch_draws(
+    item: DrawItem, levels: TessellationLevels, culling: PatchCulling, faces: range, on_cpu: bool
+) -> tuple[int, Iterator[range]]:
+    """Gives the number of corners that a patch has, and the patches of each draw call."""
+    level = math.ceil(max(levels.level, levels.min_level)) + 2
+    corners, vertices, runs = 3, level * level, [faces]
+    if item.renderable.plan.stage == "tube":
+        assert item.mesh.spline is not None
+        corners, vertices, runs = 2, (SIDES + 2) * max(level, CAP_LEVEL + 2), [range(len(item.mesh.spline))]
+    elif on_cpu:  # where even a patch that the control stage drops is slow
+        runs = _runs_in_frustum(item, levels, culling, faces)
+    most = LLVMPIPE_VERTICES // vertices if on_cpu else 2**31
+    return corners, (run[start : start + most] for run in runs for start in range(0, len(run), most))
+
+
+def swept_boxes(triangles: Floats, world_from_object: Floats, travel: Box) -> tuple[Floats, Floats]:
+    """Gives the low and high corners, in the world, of boxes that hold each triangle wherever the effects take it."""
+    a, b, c = (triangles[:, corner] @ world_from_object[:3, :3].T + world_from_object[:3, 3] for corner in range(3))
+    return np.minimum(a, np.minimum(b, c)) + travel.low, np.maximum(a, np.maximum(b, c)) + travel.high
+
+
+def in_frustum(planes: Floats, low: Floats, high: Floats, margin: float) -> NDArray[np.bool]:
+    """Tells for each box whether it comes within `margin` of the inner side of every plane."""
+    normals = planes[:, :3].T
+    return (high @ np.maximum(normals, 0) + low @ np.minimum(normals, 0) + planes[:, 3]).min(axis=1) >= -margin
+
+
+def _runs_in_frustum(item: DrawItem, levels: TessellationLevels, culling: PatchCulling, faces: range) -> list[range]:
+    triangles = item.mesh.positions[item.mesh.faces[faces.start : faces.stop]]
+    low, high = swept_boxes(triangles, item.world_from_object, Box(culling.travel_low, culling.travel_high))
+    bulge = 0.5 * levels.smoothing * np.linalg.norm(high - low, axis=1, keepdims=True)
+    seen = in_frustum(culling.frustum_planes, low - bulge, high + bulge, 0)
+    ends = np.flatnonzero(np.diff(seen, prepend=False, append=False)).reshape(-1, 2)
+    return [faces[start:end] for start, end in ends.tolist()]

@@ -1,0 +1,172 @@
+"""The camera at one instant: where the scene puts it, or where the whole clip is in frame."""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.errors import InputError
+from vfxrender.geometry.mesh import Box
+from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
+from vfxrender.gpu.evaluate.placement import Placement
+from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, View, distant_camera
+from vfxrender.scene.frame import Frame
+from vfxrender.transforms import facing, rotation
+from vfxrender.values.nodes import Scalar
+
+_AZIMUTH = 26
+_ELEVATION = 18
+_ELEVATION_OVER_FLAT = 36
+_FILL = {"auto": 0.8, "front": 0.94}
+
+
+class Framing(NamedTuple):
+    """Where an automatic camera stands, so that everything is in frame."""
+
+    center: Floats
+    distance: float
+    half_height: float  # of an orthographic view
+
+
+class CameraRig:
+    """Evaluates the scene's `camera` for a picture of one aspect ratio."""
+
+    def __init__(self, bounds: ClipBounds, aspect: float) -> None:
+        self.bounds, self.aspect, self.camera = bounds, aspect, bounds.scene.camera
+        self.perspective = self.camera.projection == "perspective"
+        self.automatic = not (self.camera.position or self.camera.offset)
+
+    @cached_property
+    def focus(self) -> float:
+        """The distance to the target at time 0."""
+        start = self.bounds.start
+        eye, target = self._eye_and_target(start.frame, self._target(start), self._framing)
+        return float(np.linalg.norm(eye - target)) or 1.0
+
+    @cached_property
+    def first_view(self) -> View:
+        return self.aim(self.bounds.start)[0]
+
+    @cached_property
+    def stand_in(self) -> Camera:
+        """The camera that props and copies face while the clip's bounds are measured."""
+        frames_the_clip = self.automatic and self.camera.frame == "clip"
+        return distant_camera(self._axes(self.bounds.start.frame)) if frames_the_clip else STAND_IN_CAMERA
+
+    def aim(self, placement: Placement) -> tuple[View, Floats]:
+        """Gives the view, without its depth range, and the point that it looks at."""
+        view, target = self._view(placement.frame, self._target(placement), self._framing)
+        zoom = placement.frame.number(self.camera.zoom)
+        return View(view.eye, view.axes, (view.half[0] / zoom, view.half[1] / zoom), self.perspective), target
+
+    def _view(self, frame: Frame, given_target: Floats | None, framing: Framing | None) -> tuple[View, Floats]:
+        eye, target = self._eye_and_target(frame, given_target, framing)
+        distance = float(np.linalg.norm(eye - target))
+        if distance <= 1e-9 * max(np.abs(eye).max(), 1e-20):
+            message = f"the camera is on its target at {frame.time:.4g} s, so it looks nowhere; move one of the two"
+            raise InputError(message, self.camera.where)
+        half = self._slope(frame)
+        if not self.perspective:
+            half = frame.number(self.camera.height) / 2 or (framing.half_height if framing else half * distance)
+        axes = facing(eye - target, frame.number(self.camera.orbit))
+        return View(eye, axes, (half * self.aspect, half), self.perspective), target
+
+    def _eye_and_target(self, frame: Frame, target: Floats | None, framing: Framing | None) -> tuple[Floats, Floats]:
+        camera = self.camera
+        if target is None:
+            target = framing.center if framing else self.bounds.first_box.center
+        if framing:
+            eye = framing.center + self._back(frame) * framing.distance
+        elif camera.position:
+            eye = frame.value(camera.position)
+        else:
+            assert camera.offset is not None
+            eye = target + frame.value(camera.offset)
+        return target + rotation(np.array([0, frame.number(camera.orbit), 0])) @ (eye - target), target
+
+    def _target(self, placement: Placement) -> Floats | None:
+        """Gives the point that the scene says to look at, if it names one."""
+        target = self.camera.target
+        if isinstance(target, Scalar):
+            return placement.center(target.text)
+        return None if target is None else placement.frame.value(target)
+
+    def _slope(self, frame: Frame) -> float:
+        return math.tan(math.radians(frame.number(self.camera.fov)) / 2)
+
+    def _back(self, frame: Frame) -> Floats:
+        """Gives the direction from the target to an automatic camera, before its orbit."""
+        extent, front = self.bounds.first_box.extent, self.camera.view == "front"
+        usual = _ELEVATION_OVER_FLAT if extent[1] < 0.15 * min(extent[0], extent[2]) else _ELEVATION
+        usual = 90 * self._stays_flat if front else usual
+        return rotation(np.array([-frame.number(self.camera.elevation, usual), 0 if front else _AZIMUTH, 0]))[:, 2]
+
+    @cached_property
+    def _stays_flat(self) -> bool:
+        """Whether nothing would show from the side at any time."""
+
+        def is_flat(points: Floats) -> bool:
+            return not len(points) or bool(np.ptp(points[:, 1]) <= 1e-6 * self.bounds.first_box.size)
+
+        starts_flat = is_flat(self.bounds.first_outline(STAND_IN_CAMERA))
+        return starts_flat and all(map(is_flat, self.bounds.sweep(STAND_IN_CAMERA).outlines))
+
+    def _axes(self, frame: Frame) -> Floats:
+        orbit = frame.number(self.camera.orbit)
+        return facing(rotation(np.array([0, orbit, 0])) @ self._back(frame), orbit)
+
+    @cached_property
+    def _framing(self) -> Framing | None:
+        """None for a camera that the scene places itself."""
+        if not self.automatic:
+            return None
+        camera, start = self.camera, self.bounds.start.frame
+        shown = self._to_frame()
+        points = np.concatenate([points for _, _, points in shown])
+        box, fill = Box.around(points), _FILL[camera.view] * np.array([[self.aspect], [1]])
+        center = (
+            box.center if camera.target is None else Box.around(np.array([target for _, target, _ in shown])).center
+        )
+        if camera.target is None and not (camera.orbit.curve or (camera.elevation and camera.elevation.curve)):
+            # The camera has one pose, so it can slide sideways until the margins are even.
+            axes = self._axes(start)
+            local = axes @ (points - center).T
+            lean = local[2] * fill * self._slope(start) * self.perspective
+            center = center + ((local[:2] + lean).max(axis=1) - (lean - local[:2]).max(axis=1)) / 2 @ axes[:2]
+
+        distance = half_height = 0.0
+        for frame, target, points in shown:
+            local = self._axes(frame) @ (points - (center if target is None else target)).T
+            needed = (np.abs(local[:2]) / fill).max(axis=0)
+            half_height = max(half_height, float(needed.max()))
+            distance = max(distance, float((local[2] + np.maximum(needed / self._slope(frame), 0.1 * box.size)).max()))
+        framing = Framing(center, distance, half_height or box.size)
+        # A camera that turns after a moving target sees things from other angles than were allowed for.
+        for _ in range(16 * (camera.target is not None and camera.height is None)):
+            if all(self._holds(framing, *instant) for instant in shown):
+                break
+            framing = Framing(center, 1.1 * framing.distance, 1.1 * framing.half_height)
+        return framing
+
+    def _to_frame(self) -> list[tuple[Frame, Floats | None, Floats]]:
+        """Gives the instants that must be in frame, each with its target and the outline of all that is drawn."""
+        bounds = self.bounds
+        if self.camera.frame == "start":
+            times, outlines = [0.0], [bounds.first_outline(distant_camera(self._axes(bounds.start.frame)))]
+        else:
+            times, outlines = bounds.times, bounds.sweep(self.stand_in).outlines
+        shown = [(time, points) for time, points in zip(times, outlines, strict=True) if len(points)]
+        if not shown or not Box.around(np.concatenate([points for _, points in shown])).size:
+            shown = [(0.0, bounds.first_box.corners)]
+        return [((one := bounds.placer.at(time)).frame, self._target(one), points) for time, points in shown]
+
+    def _holds(self, framing: Framing, frame: Frame, target: Floats | None, points: Floats) -> bool:
+        view = self._view(frame, target, framing)[0]
+        local = view.local(points)
+        return bool(
+            (np.abs(local[:2]) <= 0.96 * np.array(view.half)[:, None] * (local[2] if view.perspective else 1)).all()
+        )

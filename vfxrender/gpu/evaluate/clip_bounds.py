@@ -1,0 +1,146 @@
+"""World-space bounds of everything drawn, over the whole clip. The camera and shadow maps are fitted to them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry.mesh import Box, Mesh
+from vfxrender.geometry.outline import extremes
+from vfxrender.gpu.cache import Cache
+from vfxrender.gpu.evaluate.items import draw_items, growth_values
+from vfxrender.gpu.evaluate.key_times import key_times
+from vfxrender.gpu.evaluate.placement import Placement, Placer
+from vfxrender.gpu.records.draw_item import DrawItem, PointCloud
+from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
+
+_UNIT_BOX = Box(np.full(3, -0.5), np.full(3, 0.5))
+_NO_POINTS = np.empty((0, 3))
+
+
+class Sweep(NamedTuple):
+    """The space that the objects pass through."""
+
+    outlines: list[Floats]  # for each of the key times, points that stand for the convex hull of all that is drawn
+    object_boxes: dict[str, list[Box]]  # of each object that is not rigid, and of its copies, whenever they show
+
+    @property
+    def box(self) -> Box:
+        return _box(self.outlines)
+
+
+class ClipBounds:
+    """Places the objects at the clip's key times. Only small outlines are kept, not the deformed meshes."""
+
+    def __init__(self, placer: Placer) -> None:
+        """The placer's timeline has no frame rate, so that none changes the framing."""
+        self.placer, self.scene = placer, placer.resources.scene
+        self.start = placer.at(0.0)
+        self._sweeps = Cache[Sweep](2)
+
+    @cached_property
+    def times(self) -> list[float]:
+        return key_times(self.scene, self.placer.timeline).tolist()
+
+    @cached_property
+    def first_box(self) -> Box:
+        """The bounds of the objects at time 0."""
+        return _box(
+            [Box.around(cloud.kept if len(cloud.kept) else cloud.points).corners for cloud in self._first_clouds]
+        )
+
+    @cached_property
+    def subject_size(self) -> float:
+        """The size of the largest thing that is not a floor or a landscape for the others."""
+        boxes = [cloud.box for cloud in self._first_clouds if cloud.box.size]
+        standing = [box.size for box in boxes if box.extent[1] > 0.15 * box.size]
+        return max(standing or [box.size for box in boxes]) if boxes else self.sweep(STAND_IN_CAMERA).box.size
+
+    def first_outline(self, camera: Camera) -> Floats:
+        """Gives the outline of all that is drawn at time 0."""
+        return np.concatenate([_NO_POINTS, *self._outlines(self.start, draw_items(self.start, camera))])
+
+    def sweep(self, camera: Camera) -> Sweep:
+        """`camera` stands in for the real one, for props and copies that face it."""
+        return self._sweeps.get(self._sweep, camera)
+
+    @cached_property
+    def _first_clouds(self) -> list[PointCloud]:
+        """The shapes at time 0 of the visible objects, or else of all."""
+        clouds = {name: self.start.body(name).cloud for name in self.placer.renderables}
+        return [one for name, one in clouds.items() if self.start.is_visible(name) and len(one.kept)] or [
+            *clouds.values()
+        ]
+
+    def _sweep(self, camera: Camera) -> Sweep:
+        rigid, outlines, boxes = self._rigid_outlines, [], defaultdict(list)
+        others = [name for name in self.placer.renderables if name not in rigid]
+        for index, time in enumerate(self.times):
+            placement = self.placer.at(time)
+            items = list(draw_items(placement, camera, others))
+            for item in items:
+                if item.role.kind != "props":
+                    boxes[item.renderable.name].append(item.cloud.box)
+            parts = [_NO_POINTS, *(each[index] for each in rigid.values()), *self._outlines(placement, items)]
+            outlines.append(np.concatenate(parts))
+        return Sweep(outlines, boxes)
+
+    def _outlines(self, placement: Placement, items: Iterable[DrawItem]) -> Iterator[Floats]:
+        for item in items:
+            yield (outline := item.cloud.outline)
+            for role in item.renderable.roles("growth") if item.is_body and len(outline) else ():
+                height = 1.2 * growth_values(placement.placer, item, role, STAND_IN_CAMERA).height
+                outward = outline - outline.mean(axis=0)
+                outward /= np.maximum(np.linalg.norm(outward, axis=1, keepdims=True), 1e-30)
+                yield from (outline + height * outward, outline + np.array([0, height, 0]))
+
+    @cached_property
+    def _rigid_outlines(self) -> dict[str, list[Floats]]:
+        """For each object whose keys alone say where its vertices are, its outline at each of the key times.
+
+        All the times are worked out at once and need no GPU, which is what makes hundreds of objects quick.
+        """
+        placer, times = self.placer, np.array(self.times)
+        moments, turned, outlines = placer.timeline.moments(times), Cache[Floats](4 * len(times)), {}
+        for name, matrices in self._trajectories(times).items():
+            if (renderable := placer.renderables.get(name)) and renderable.is_rigid:
+                shown = (renderable.item.visible.sample(moments)[:, 0] >= 0.5).tolist()
+                outlines[name] = [
+                    turned.get(_turned_outline, renderable.plan.feedback_mesh, matrix[:3, :3]) + matrix[:3, 3]
+                    if is_shown
+                    else _NO_POINTS
+                    for matrix, is_shown in zip(matrices, shown, strict=True)
+                ]
+        return outlines
+
+    def _trajectories(self, times: Floats) -> dict[str, Floats]:
+        """Gives world_from_object at each time, for the objects that rest on nothing and have no ancestor that does."""
+        children = defaultdict(list)
+        trajectories: dict[str, Floats] = {}
+        for name, item in self.scene.objects.items():
+            if not item.rest_on:
+                children[item.parent and item.parent.text].append(name)
+        waiting = [(name, np.eye(4)) for name in children[None]]
+        while waiting:
+            name, world_from_parent = waiting.pop()
+            parent_from_local, local_from_object = self.placer.transforms[name].at(times)
+            world_from_local = world_from_parent @ parent_from_local
+            trajectories[name] = world_from_local @ local_from_object
+            waiting += [(child, world_from_local) for child in children[name]]
+        return trajectories
+
+
+def _turned_outline(mesh: Mesh, linear: Floats) -> Floats:
+    points = (linear @ mesh.positions.T).T
+    return points[extremes(points)]
+
+
+def _box(points: list[Floats]) -> Box:
+    points = [some for some in points if len(some)]
+    box = Box.around(np.concatenate(points)) if points else _UNIT_BOX
+    return box if box.size else box.padded(0.5)

@@ -1,0 +1,119 @@
+"""Running an object's effects in order, to find each one's bounds, measures and creases, and the shape they leave."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry.mesh import Box, Mesh
+from vfxrender.geometry.refine import cut
+from vfxrender.gpu.cache import Cache
+from vfxrender.gpu.evaluate.uniforms import JACOBIAN_STEP
+from vfxrender.gpu.queries.feedback import Question, Subject, TransformFeedback
+from vfxrender.gpu.records.draw_item import Deformation, PointCloud
+from vfxrender.gpu.records.effects import Bounds, EffectInputs, EffectMeasures
+from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.transforms import moved
+
+_MOST_CUTS = 64
+_CUT_FACES = 400_000
+
+
+class Deformer:
+    """Works out one object's `Deformation`. An object whose inputs have not changed is not run again."""
+
+    def __init__(self, renderable: Renderable, feedback: TransformFeedback, kept: int) -> None:
+        """`kept` is for how many instants at once the object is needed."""
+        self._renderable, self._feedback = renderable, feedback
+        self._results = Cache[Deformation](kept)
+        self._cuts = [Cache[Mesh]() for _ in renderable.effects]
+
+    def deformation(self, inputs: EffectInputs) -> Deformation:
+        """`inputs` has no measures yet."""
+        return self._results.get(self._run, inputs)
+
+    def _run(self, inputs: EffectInputs) -> Deformation:
+        effects, plan, matrix = self._renderable.effects, self._renderable.plan, inputs.object.world_from_object
+        subject, reach = self._measured(inputs)
+        mesh = subject.mesh
+        still = _undeformed(mesh, matrix)
+        cloud = self._feedback.cloud(subject) if effects.moves else still
+        as_drawn = plan.stage == "mesh" and plan.faithful
+        slack = 0.0 if as_drawn else 0.04 * max(cloud.box.size, inputs.object.size)
+        margin = math.inf if effects.moves_with_camera or (effects.shatters and not as_drawn) else reach + slack
+        travel = self._travel(subject, still, cloud, reach)
+        return Deformation(
+            subject.inputs.measures, mesh if self._may_cut(0) else plan.mesh, mesh, cloud, margin, travel
+        )
+
+    def _measured(self, inputs: EffectInputs) -> tuple[Subject, float]:
+        """Gives the mesh with its creases and the inputs with their measures, and the sum of the `reach` hooks."""
+        renderable, feedback, matrix = self._renderable, self._feedback, inputs.object.world_from_object
+        mesh, reach, moved_yet = renderable.plan.feedback_mesh, 0.0, False
+        measures = [EffectMeasures(number, Bounds.of(mesh.box)) for number in range(len(renderable.effects))]
+
+        def so_far() -> Subject:
+            return Subject(renderable, mesh, replace(inputs, measures=tuple(measures)))
+
+        for number, effect in enumerate(renderable.effects):
+            if effect.header.space == "clip":
+                continue
+            in_world = effect.header.space == "world"
+            if "bounds" in effect.code.mentions(*effect.code.hooks) and (moved_yet or in_world):
+                before = feedback.cloud(so_far(), number) if moved_yet else _undeformed(mesh, matrix)
+                box = Box.around(before.kept) if len(before.kept) else before.box
+                measures[number] = EffectMeasures(number, Bounds.of(box))
+            if effect.has("measure"):
+                values = feedback.answers(so_far(), number, Question.MEASURE)[:, 0]
+                measures[number] = replace(measures[number], measured=(float(values.min()), float(values.max())))
+            if effect.has("cut") and self._may_cut(number):
+                answers = feedback.answers(so_far(), number, Question.CUTS)
+                if 1 <= answers[0, 3] <= _MOST_CUTS:
+                    size = inputs.object.size if in_world else inputs.object.rest.size
+                    mesh = self._cuts[number].get(_creased, mesh, answers, size)
+            if effect.moves and not renderable.plan.faithful:
+                found = feedback.answers(so_far(), number, Question.REACH)[0, 0] if effect.has("reach") else math.inf
+                reach += abs(float(found)) * (1 if in_world else float(np.linalg.norm(matrix[:3, :3], 2)) or 1e-30)
+            moved_yet |= effect.moves
+        return so_far(), reach
+
+    def _travel(self, subject: Subject, still: PointCloud, cloud: PointCloud, reach: float) -> Box | None:
+        """Bounds how far points move before any `triangle` hook. Only patches and growth are culled by this."""
+        renderable, effects, zero = self._renderable, self._renderable.effects, np.zeros(3)
+        if not effects.moves:
+            return Box(zero, zero)
+        is_needed = renderable.plan.stage != "mesh" or renderable.roles("growth")
+        if not is_needed or effects.moves_with_camera or math.isinf(reach):
+            return None
+        if reach:
+            return Box(zero - reach, zero + reach)
+        points = cloud.points
+        if effects.shatters:
+            points = self._feedback.cloud(subject, effects.first_triangle_hook).points
+            if effects[effects.first_triangle_hook].header.space == "object":
+                points = moved(subject.inputs.object.world_from_object, points)
+        sampled = Box.around(points - still.points)
+        return sampled.padded(0.25 * sampled.size)
+
+    def _may_cut(self, number: int) -> bool:
+        """A fixed tessellation level applies to the mesh as it is, and a shattered mesh has no edges to cut."""
+        renderable, plan = self._renderable, self._renderable.plan
+        whole = plan.feedback_mesh is plan.mesh and plan.stage == "mesh"
+        return whole and renderable.item.tessellation.level is None and number <= renderable.effects.first_triangle_hook
+
+
+def _creased(mesh: Mesh, answers: Floats, size: float) -> Mesh:
+    """Cuts the mesh where a `cut` hook asks. `answers` has the members of its `Cuts` at each vertex."""
+    first, spacing, count = answers[0, 1:].tolist()
+    # A cut has a guard on either side, out of reach of the points' neighbours, so that each side keeps its normal.
+    levels, guard = first + spacing * np.arange(int(count)), 1.9 * JACOBIAN_STEP * size
+    apart = abs(spacing) > 6 * guard
+    levels = np.r_[levels, (levels if apart else levels.min()) - guard, (levels if apart else levels.max()) + guard]
+    return cut(mesh, answers[:, 0], sorted(set(levels.tolist())), _CUT_FACES)
+
+
+def _undeformed(mesh: Mesh, matrix: Floats) -> PointCloud:
+    return PointCloud((matrix[:3, :3] @ mesh.positions.T).T + matrix[:3, 3], mesh.faces)

@@ -1,0 +1,138 @@
+"""`Evaluator`, which turns a time into a `FrameState`: the objects placed, the camera aimed and the lights set."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry.mesh import Box
+from vfxrender.gpu.draw.meshes import MeshDrawer
+from vfxrender.gpu.evaluate.backdrop import backdrop_at
+from vfxrender.gpu.evaluate.camera import CameraRig
+from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
+from vfxrender.gpu.evaluate.clip_facts import ClipFacts
+from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture
+from vfxrender.gpu.evaluate.items import draw_items, growth_layer, growth_values, with_clip_space_bounds
+from vfxrender.gpu.evaluate.lighting import LightRig
+from vfxrender.gpu.evaluate.placement import Placer
+from vfxrender.gpu.evaluate.rest_on import RestOn
+from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.queries.feedback import TransformFeedback
+from vfxrender.gpu.queries.heights import HeightQuery
+from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
+from vfxrender.gpu.records.frame_state import NO_FLOOR, Floor, FrameState
+from vfxrender.gpu.records.view import View
+from vfxrender.gpu.resources.scene import SceneResources
+from vfxrender.scene.frame import Frame
+from vfxrender.scene.refinement import check_refinement
+from vfxrender.transforms import moved
+from vfxrender.values.timeline import Timeline
+
+
+class Evaluator:
+    """Evaluates one scene for one frame rate and size. What it gives depends on the time alone."""
+
+    def __init__(self, resources: SceneResources, drawer: MeshDrawer, timeline: Timeline, size: Size) -> None:
+        scene = resources.scene
+        self._scene, self._size = scene, size
+        queries = TransformFeedback(resources.device, resources.buffers), RestOn(HeightQuery(drawer))
+        # The bounds come first: they decide the camera, which decides how fine the meshes need to be.
+        unbroken = Timeline(scene.duration, None, scene.loop)
+        self._bounds = ClipBounds(
+            Placer(resources, resources.renderables(details_for_bounds(scene)), unbroken, *queries)
+        )
+        self._camera, self._lights = CameraRig(self._bounds, size[0] / size[1]), LightRig(self._bounds)
+        details = details_for_picture(self._bounds, self._camera, size[1])
+        check_refinement(scene, details)
+        self.placer = Placer(resources, resources.renderables(details), timeline, *queries)
+        self.facts = ClipFacts(self._bounds, self._camera, self._lights, list(self.placer.renderables.values()))
+        first_camera = self._camera.first_view.as_camera(size, self._camera.focus)
+        self._layers = {
+            name: [growth_layer(self._bounds.placer, name, role, first_camera) for role in renderable.roles("growth")]
+            for name, renderable in self.placer.renderables.items()
+        }
+
+    def evaluate(self, frame: Frame, shutter_offset: float = 0.0) -> FrameState:
+        """Gives the scene `shutter_offset` seconds after the frame's own time."""
+        size, focus, placement = self._size, self._camera.focus, self.placer.at(frame.time + shutter_offset)
+        view, target = self._camera.aim(placement)
+        rays = view.as_camera(size, focus)
+        items = list(draw_items(placement, rays))
+        growth = [
+            GrowthItem(layer, item, growth_values(self.placer, item, layer.role, rays))
+            for item in items
+            if item.is_body
+            for layer in self._layers[item.renderable.name]
+        ]
+        casters = [item.safe_box for item in items if item.is_body]
+        casters += [_box_of_roots(one).padded(one.values.reach) for one in growth]
+        view = self._with_depth_range(view, [*casters, *(item.safe_box for item in items if not item.is_body)])
+        items = [with_clip_space_bounds(item, view) for item in items]
+        visible = [item for item in items if item.is_seen_from(view)]
+
+        lighting, floor = self._lights.at(placement.frame, focus), self._floor(placement.frame)
+        floor_hides = floor.color is not None and view.eye[1] > floor.y
+        return FrameState(
+            instant=placement.frame,
+            frame=frame,
+            view=view,
+            camera=view.as_camera(size, focus),
+            rays=rays,
+            target=target,
+            items=tuple(items),
+            growth=tuple(growth),
+            visible=tuple(visible),
+            coverage=self._coverage(view, visible, growth),
+            caster_corners=_corners(casters).reshape(-1, 3),
+            lighting=lighting,
+            floor=floor,
+            clip_below=floor.y - 1e-3 * self.facts.subject_size if floor_hides else NO_FLOOR,
+            backdrop=backdrop_at(self._scene, placement.frame, view, self._lights.preset, lighting.lights),
+        )
+
+    def _floor(self, frame: Frame) -> Floor:
+        ground, reach = self._scene.ground, 0.18 * self.facts.subject_size
+        if not ground:
+            return Floor(NO_FLOOR, reach)
+        box = self._bounds.first_box
+        y, far = frame.number(ground.y, box.low[1]), self._camera.focus + box.radius
+        if not ground.color:
+            return Floor(y, reach)
+        return Floor(y, reach, frame.value(ground.color), (box.center[0], box.center[2], 1.2 * far, 7 * far))
+
+    def _coverage(self, view: View, visible: list[DrawItem], growth: list[GrowthItem]) -> Rect:
+        # Items that are exactly their vertices, as most are, need only one projection between them.
+        exact = [item.cloud.points for item in visible if not item.margin]
+        hulls = [(item.cloud.points, item.margin) for item in visible if item.margin]
+        hulls += [(_box_of_roots(one).corners, one.body.margin + one.values.reach) for one in growth]
+        hulls += [(exact[0] if len(exact) == 1 else np.concatenate(exact), 0.0)] if exact else []
+        return Rect.around(view.rect_around(points, margin, self._size) for points, margin in hulls)
+
+    def _with_depth_range(self, view: View, boxes: list[Box]) -> View:
+        """An orthographic view shows the whole of anything that reaches past its eye, so that no floor is cut off."""
+        corners, focus = _corners(boxes), self._camera.focus
+        depths = view.local(corners.reshape(-1, 3))[2].reshape(-1, 8)
+        ahead = depths.max(axis=1) > 0
+        if not ahead.any():
+            return view
+        nearest, farthest = float(depths[ahead].min()), float(depths[ahead].max())
+        slack = 0.05 * float(np.ptp(corners[ahead], axis=1).max()) + 1e-3 * focus
+        near, far = nearest - slack, farthest + slack
+        if view.perspective:
+            near = max(near, 0.5 * nearest, 0.01 * min(focus, far if far > 0 else focus))
+        return replace(view, near=near, far=max(far, near + slack))
+
+
+def _corners(boxes: list[Box]) -> Floats:
+    return np.array([box.corners for box in boxes]).reshape(-1, 8, 3)
+
+
+def _box_of_roots(growth: GrowthItem) -> Box:
+    """Roots stay on the surface as it is before any `triangle` hook."""
+    body, travel = growth.body, growth.body.deformation.travel
+    if not body.renderable.effects.shatters:
+        return body.safe_box
+    still = Box.around(moved(body.world_from_object, body.renderable.plan.mesh.box.corners))
+    return Box(still.low + travel.low, still.high + travel.high) if travel else still.padded(still.size)

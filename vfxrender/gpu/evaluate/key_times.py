@@ -1,0 +1,47 @@
+"""The instants at which a clip is sampled to find its bounds. No frame rate or quality changes them."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.scene.model import Scene
+from vfxrender.values.timeline import Timeline
+from vfxrender.values.tracks import Keys, Track
+
+_SAMPLES = 24
+_FINE_SAMPLES = 2000
+_MOST_EXTRA = 48  # of keys, and again of peaks
+
+
+def key_times(scene: Scene, timeline: Timeline) -> Floats:
+    """Gives uneven times, so that no steady rhythm hides between them, and the keys and peaks of what moves."""
+    duration, count = scene.duration, np.arange(_SAMPLES)
+    times = {0.0, duration / 2, duration, *((count + count * 0.618034 % 1) / _SAMPLES * duration).tolist()}
+    tracks = _moving_tracks(scene)
+    curves = [part.curve for track in tracks for part in track.parts or (track,)]
+    keys = {time for curve in curves if isinstance(curve, Keys) for time in curve.times.tolist()}
+    times |= {time / 2 if scene.loop == "pingpong" else time for time in _some(keys)}
+
+    # In a loop the very end is the start again, so the last instant is taken just before it.
+    last = duration * (1 - 1e-9)
+    fine = np.linspace(0, last, _FINE_SAMPLES)
+    moments, is_peak = timeline.moments(fine), np.zeros(_FINE_SAMPLES, bool)
+    for track in tracks:
+        columns = np.ascontiguousarray(track.sample(moments).T)
+        is_peak[columns.argmin(axis=1)] = is_peak[columns.argmax(axis=1)] = True
+    is_new = np.abs(fine[is_peak, None] - np.array(list(times))).min(axis=1) > 1.5 * fine[1]
+    times |= set(_some(set(fine[is_peak][is_new].tolist())))
+    return np.minimum(sorted(times), last)
+
+
+def _moving_tracks(scene: Scene) -> list[Track]:
+    values: list[object] = []
+    for item in scene.objects.values():
+        values += vars(item).values()
+        values += [value for use in item.effects for value in use.values.values()]
+    return [value for value in values if isinstance(value, Track) and value.curve]
+
+
+def _some(times: set[float]) -> list[float]:
+    return sorted(times)[:: len(times) // _MOST_EXTRA + 1]

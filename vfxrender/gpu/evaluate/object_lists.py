@@ -1,0 +1,58 @@
+"""The bounding spheres, now and in the recent past, of the objects that an effect's parameters list."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.gpu.gl.textures import DataTexture, Textures
+from vfxrender.gpu.records.effects import ObjectList, ObjectLists
+from vfxrender.scene.frame import Frame, span
+from vfxrender.scene.objects import Object
+from vfxrender.values.timeline import Timeline
+
+PAST_SAMPLES = 20
+
+
+def object_lists(
+    item: Object, frame: Frame, sphere_at: Callable[[str, float], Floats], textures: Textures, *, deformers_only: bool
+) -> ObjectLists:
+    """With `deformers_only`, the lists of effects that move nothing stay empty: their objects may rest on this one."""
+    lists: dict[tuple[int, str], ObjectList] = {}
+    rows: list[Floats] = []
+    for number, use in enumerate(item.effects):
+        for name, param in use.effect.params.items():
+            if param.type != "objects":
+                continue
+            names = (use.values[name] or ()) if use.effect.moves or not deformers_only else ()
+            seconds = span(use.values[param.history], frame.timeline).max() if param.history and names else 0
+            times, spacing = _past_times(frame.timeline, frame.time, float(seconds))
+            first_age = frame.time - times[0] if times else 0
+            lists[number, use.effect.members[name]] = ObjectList(
+                len(names), len(rows), 1 + len(times), spacing, first_age
+            )
+            rows += [_row([sphere_at(other.text, time) for time in (frame.time, *times)]) for other in names]
+    return ObjectLists(lists, DataTexture(textures, np.array(rows)) if rows else textures.blank)
+
+
+def _past_times(timeline: Timeline, now: float, seconds: float) -> tuple[list[float], float]:
+    """Gives fixed times and their spacing, so that a trail does not crawl and each sphere is worked out once."""
+    if seconds <= 0:
+        return [], 0.0
+    spacing = seconds / (PAST_SAMPLES - 1)
+    if timeline.loop != "false":
+        spacing = timeline.end / max(1, math.floor(timeline.end / spacing))
+    latest = math.floor(now / spacing + 1e-9)
+    return [(latest - back) * spacing for back in range(PAST_SAMPLES)], spacing
+
+
+def _row(spheres: list[Floats]) -> Floats:
+    """Gives one object's row of the table: a sphere around all its samples, and then each of them."""
+    row = np.zeros((PAST_SAMPLES + 2, 4))
+    samples = row[1 : 1 + len(spheres)] = np.array(spheres)
+    center = (samples[:, :3].min(axis=0) + samples[:, :3].max(axis=0)) / 2
+    row[0] = *center, (np.linalg.norm(samples[:, :3] - center, axis=1) + samples[:, 3]).max()
+    return row

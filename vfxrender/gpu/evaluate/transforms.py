@@ -1,0 +1,38 @@
+"""An object's own transform from its keys, for many instants at once."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.scene.frame import Frame
+from vfxrender.scene.objects import Object
+from vfxrender.scene.rolling import Rolling
+from vfxrender.transforms import rotation
+from vfxrender.values.timeline import Timeline
+from vfxrender.values.tracks import Track
+
+
+class LocalTransform:
+    """The transform of one object within its parent. It leaves out `rest_on`, which needs other objects' shapes."""
+
+    def __init__(self, item: Object, timeline: Timeline) -> None:
+        self._item, self._timeline = item, timeline
+        self._rolling = Rolling(item, timeline) if item.rolling else None
+
+    def at(self, times: Floats) -> tuple[Floats, Floats]:
+        """Gives parent_from_local, which children inherit, and local_from_object, each as a matrix for each time."""
+        item, moments = self._item, self._timeline.moments(times)
+
+        def rows(track: Track) -> Floats:
+            return track.sample(moments) if track.curve else track.constant[None]
+
+        turn = rotation(rows(item.rotation))
+        if self._rolling:
+            turn = np.array([self._rolling.at(Frame(self._timeline, time)) for time in times.tolist()]) @ turn
+        parent_from_local, local_from_object = np.tile(np.eye(4), (2, len(times), 1, 1))
+        parent_from_local[:, :3, :3] = turn * rows(item.scale)[:, None]
+        parent_from_local[:, :3, 3] = rows(item.position)
+        if item.fit:
+            local_from_object[:, :3, :3] *= rows(item.fit)[:, None] / item.fitted
+        return parent_from_local, local_from_object

@@ -1,0 +1,71 @@
+"""Meshes on the device. An attribute is worked out and uploaded when a program first asks for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+import moderngl
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry import seams
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.gpu.gl.program import Program
+
+_ATTRIBUTES: dict[str, Callable[[Mesh], Floats | None]] = {
+    "position": lambda mesh: mesh.positions,
+    "normal": lambda mesh: mesh.normals,
+    "uv": seams.uvs_of,
+    "weld": lambda mesh: mesh.welds,
+    "uv2": lambda mesh: mesh.uvs2,
+    "color": lambda mesh: mesh.colors,
+    "part": lambda mesh: mesh.part_centers,
+    "shared_uv": seams.shared_uvs,
+    "du": lambda mesh: seams.uv_gradients(mesh)[0],
+    "dv": lambda mesh: seams.uv_gradients(mesh)[1],
+}
+_TUBE_END = ("point", "velocity", "side", "mitre")
+
+
+class Buffers:
+    """The vertex buffers and vertex arrays of meshes. Those of a mesh are freed with it."""
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self.ctx = ctx
+        self._made: WeakKeyDictionary[Mesh, dict[object, object]] = WeakKeyDictionary()
+
+    def _once(self, mesh: Mesh, name: object, make: Callable[[], object]) -> object:
+        made = self._made.setdefault(mesh, {})
+        if name not in made:
+            made[name] = make()
+        return made[name]
+
+    def array(self, mesh: Mesh, program: Program, *, indexed: bool = True) -> moderngl.VertexArray:
+        """Gives the vertex array of the faces, or with `indexed` false of the vertices alone."""
+        array = self._once(mesh, (program, indexed), lambda: self._array(mesh, program, indexed))
+        assert isinstance(array, moderngl.VertexArray)
+        return array
+
+    def _array(self, mesh: Mesh, program: Program, indexed: bool) -> moderngl.VertexArray:
+        if mesh.spline is not None and "point" in program.attributes:
+            layout = " ".join("4f" if name in program.attributes else "16x" for name in _TUBE_END)
+            names = [name for name in _TUBE_END if name in program.attributes]
+            return self.ctx.vertex_array(program.native, [(self.ctx.buffer(mesh.spline.astype("f4")), layout, *names)])
+        # What belongs to an edge of a face needs every face to have corners of its own.
+        apart = "edge_uvs" in program.attributes
+        content = [
+            self._once(mesh, (name, apart), lambda name=name: self._attribute(mesh, name, apart))  # type: ignore[misc]
+            for name in program.attributes
+        ]
+        if apart or not indexed:
+            return self.ctx.vertex_array(program.native, content)
+        faces = self._once(mesh, "faces", lambda: self.ctx.buffer(np.ascontiguousarray(mesh.faces, "u4")))
+        return self.ctx.vertex_array(program.native, content, index_buffer=faces)
+
+    def _attribute(self, mesh: Mesh, name: str, apart: bool) -> tuple[moderngl.Buffer, str, str]:
+        values = seams.edge_uvs(mesh) if name == "edge_uvs" else _ATTRIBUTES[name](mesh)
+        assert values is not None
+        if apart and name != "edge_uvs":
+            values = values[mesh.faces.ravel()]
+        return self.ctx.buffer(np.ascontiguousarray(values, "f4")), f"{values.shape[1]}f", name

@@ -1,0 +1,33 @@
+"""Running a fragment shader over a rectangle of a target."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import moderngl
+
+from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.rect import Rect
+from vfxrender.gpu.gl.state import Blend, RenderState
+from vfxrender.gpu.gl.targets import RenderTarget
+from vfxrender.gpu.gl.uniforms import UniformBlock
+
+
+class ScreenShader:
+    """A fragment shader in `shaders/pipeline/passes`. Its input `at` runs from -1 to 1 over the whole target."""
+
+    def __init__(self, device: Device, file: str, defines: Defines | None = None) -> None:
+        self._gl = device.state
+        self._program = device.programs.get(("passes/screen.vert", f"passes/{file}"), defines or {})
+        self._triangle = device.ctx.vertex_array(self._program.native, [])
+
+    def draw(
+        self, target: RenderTarget, rect: Rect | None, *blocks: UniformBlock, blend: Blend | None = None, **own: Any
+    ) -> None:
+        """Covers `rect`, or all of `target` if it is None. `own` has further uniforms by their GLSL names."""
+        if rect is not None and rect.empty:
+            return
+        self._gl.apply(target.region(rect), RenderState(blend=blend))
+        self._program.bind(*blocks, **own)
+        self._triangle.render(moderngl.TRIANGLES, 3)

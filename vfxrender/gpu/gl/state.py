@@ -1,0 +1,71 @@
+"""OpenGL's fixed-function state. Every draw names all of it, so none depends on what the draw before it left."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+import moderngl
+
+from vfxrender.gpu.gl.rect import Rect
+
+_CLIP_DISTANCES = (0x3000, 0x3001)
+_FRAMEBUFFER_SRGB = 0x8DB9
+
+Blend = tuple[int, int]
+"""The factors of the source and of the destination."""
+ADD: Blend = (moderngl.ONE, moderngl.ONE)
+OVER: Blend = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)  # for premultiplied colours
+KEEP: Blend = (moderngl.ZERO, moderngl.ONE)  # in place of a colour mask, which Mesa 22 can ignore
+
+
+class Region(NamedTuple):
+    """The part of a framebuffer that a draw may change."""
+
+    framebuffer: moderngl.Framebuffer
+    scissor: Rect
+    viewport: Rect
+
+
+class RenderState(NamedTuple):
+    """How fragments are tested and written. The default just overwrites the colour."""
+
+    depth_test: bool = False
+    depth_write: bool = True
+    blend: Blend | None = None
+    cull: Literal["front", "back"] | None = None
+    polygon_offset: tuple[float, float] = (0, 0)
+    clip_distances: bool = False
+    srgb: bool = False  # whether the target encodes the linear light that the shader writes
+
+
+class StateTracker:
+    """The only code that sets a context's state. It skips what is set already."""
+
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self._ctx = ctx
+        self._current: tuple[Region, RenderState] | None = None
+        ctx.depth_func = "<="
+
+    def apply(self, region: Region, state: RenderState) -> None:
+        if self._current == (region, state):
+            return
+        self._current, ctx, framebuffer = (region, state), self._ctx, region.framebuffer
+        framebuffer.viewport, framebuffer.scissor = region.viewport.viewport, region.scissor.viewport
+        framebuffer.depth_mask = state.depth_write
+        framebuffer.use()
+        flags = moderngl.DEPTH_TEST * state.depth_test | moderngl.BLEND * bool(state.blend)
+        ctx.enable_only(flags | moderngl.CULL_FACE * bool(state.cull))
+        if state.blend:
+            ctx.blend_func = state.blend
+        if state.cull:
+            ctx.cull_face = state.cull
+        ctx.polygon_offset = state.polygon_offset
+        switches = dict.fromkeys(_CLIP_DISTANCES, state.clip_distances) | {_FRAMEBUFFER_SRGB: state.srgb}
+        for capability, on in switches.items():
+            (ctx.enable_direct if on else ctx.disable_direct)(capability)
+
+    def clear(self, region: Region) -> None:
+        """Makes the region transparent black, and infinitely far."""
+        self.apply(region, RenderState())
+        whole = region.scissor == Rect.whole(region.framebuffer.size)
+        region.framebuffer.clear(viewport=None if whole else region.scissor.viewport)

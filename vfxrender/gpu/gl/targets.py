@@ -1,0 +1,58 @@
+"""Render targets: textures that are drawn into, and then read by later draws."""
+
+from __future__ import annotations
+
+import moderngl
+
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.gl.state import Region
+
+
+class RenderTarget:
+    """A framebuffer. As the value of a sampler uniform it stands for its first colour texture, or else its depth."""
+
+    def __init__(self, device: Device, framebuffer: moderngl.Framebuffer) -> None:
+        self.framebuffer, self.size = framebuffer, framebuffer.size
+        self._gl = device.state
+
+    @property
+    def texture(self) -> moderngl.Texture:
+        texture = (*self.framebuffer.color_attachments, self.framebuffer.depth_attachment)[0]
+        assert isinstance(texture, moderngl.Texture)
+        return texture
+
+    def use(self, unit: int) -> None:
+        self.texture.use(unit)
+
+    def region(self, rect: Rect | None = None, *, viewport: Rect | None = None) -> Region:
+        """Gives a place to draw that changes only `rect`. Both rectangles default to the whole target."""
+        whole = Rect.whole(self.size)
+        return Region(self.framebuffer, rect or whole, viewport or whole)
+
+    def clear(self, rect: Rect | None = None) -> None:
+        self._gl.clear(self.region(rect))
+
+
+def color_target(
+    device: Device, size: Size, components: int = 4, dtype: str = "f1", *, smooth: bool = True
+) -> RenderTarget:
+    """`dtype` is f1 for 8 bits, f2 for half floats or f4 for floats. `smooth` asks for bilinear filtering."""
+    texture = device.ctx.texture(size, components, dtype=dtype)
+    texture.filter = (moderngl.LINEAR if smooth else moderngl.NEAREST,) * 2
+    texture.repeat_x = texture.repeat_y = False
+    return RenderTarget(device, device.ctx.framebuffer(texture))
+
+
+def depth_texture(device: Device, size: Size, samples: int = 0) -> moderngl.Texture:
+    """Gives a depth buffer that shaders can read as plain numbers."""
+    texture = device.ctx.depth_texture(size, samples=samples)
+    if not samples:  # a multisampled texture has no sampling state
+        texture.compare_func = ""
+        texture.filter = moderngl.NEAREST, moderngl.NEAREST
+        texture.repeat_x = texture.repeat_y = False
+    return texture
+
+
+def depth_target(device: Device, size: Size) -> RenderTarget:
+    return RenderTarget(device, device.ctx.framebuffer(depth_attachment=depth_texture(device, size)))

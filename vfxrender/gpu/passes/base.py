@@ -1,0 +1,122 @@
+"""The contract that every pass keeps. docs/architecture.md walks through adding one."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple, TypeVar
+
+import numpy as np
+
+from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
+from vfxrender.gpu.draw.meshes import MeshDrawer
+from vfxrender.gpu.evaluate.clip_facts import ClipFacts
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
+from vfxrender.gpu.gl.state import Region
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.quality import Quality
+from vfxrender.gpu.records.frame_state import FrameState
+from vfxrender.scene.model import Scene
+
+Resource = type[UniformBlock]
+"""Something that one pass writes and others read, named by its class in `resources.py`."""
+Block = TypeVar("Block", bound=UniformBlock)
+
+# With four MSAA samples a pixel in each of four samples of a frame, these give sixteen different rows and columns.
+_JITTER = np.array([(-3, -1), (1, -3), (3, 1), (-1, 3)]) / 32
+
+
+def sample_order(count: int) -> list[int]:
+    """The middle sample of a frame is drawn last, so that the passes which run once a frame find its depth."""
+    return [*range(count // 2), *range(count // 2 + 1, count), count // 2]
+
+
+@dataclass(frozen=True)
+class PassSetup:
+    """What a pass is given when a scene is opened. The last two are filled in for each pass by the pipeline."""
+
+    scene: Scene
+    size: Size
+    quality: Quality
+    device: Device
+    drawer: MeshDrawer
+    clip: ClipFacts
+    accumulates: bool  # whether any frame is the average of several samples
+    defines: Defines = field(default_factory=dict)  # of the passes that write what this one reads, for its shaders
+    read_later: frozenset[Resource] = frozenset()  # what the passes after this one read
+
+
+class Damage(NamedTuple):
+    """What a pass does to the dirty region: the pixels that are drawn again, while the others keep their last value."""
+
+    rect: Rect = EMPTY
+    """Where it draws something that may differ from frame to frame. It is drawn again in this frame and the next."""
+    elsewhere: object = None
+    """Everything that decides the pass's pixels outside `rect`. If its state changes, the whole picture is dirty."""
+    spread: int = 0
+    """How many pixels away it reads the picture so far, as a blur does. The dirty region grows by that much."""
+
+
+@dataclass(frozen=True)
+class PassContext:
+    """What a pass is given each time that it runs."""
+
+    state: FrameState
+    sample: int  # which of the frame's samples this is
+    samples: int
+    dirty: Rect  # the pixels of the picture that must be drawn again
+    inputs: dict[Resource, UniformBlock]  # those of the pass's `reads` that this scene has
+
+    def __getitem__(self, resource: type[Block]) -> Block:
+        found = self.inputs[resource]
+        assert isinstance(found, resource)
+        return found
+
+    @property
+    def is_first_sample(self) -> bool:
+        return self.sample == sample_order(self.samples)[0]
+
+    @property
+    def noise_offset(self) -> float:
+        """Turns the sampling patterns of PCSS and SSAO, so that the samples of a frame average their noise away."""
+        return self.sample * 0.618034 % 1 / 4
+
+    def through_camera(self, region: Region, defines: Defines) -> DrawContext:
+        """Gives a context for drawing items as the camera sees them, with the lighting and this pass's inputs."""
+        state = self.state
+        jitter = 2 * _JITTER[self.sample % 4] / state.camera.resolution if self.samples > 1 else (0, 0)
+        raster = RasterUniforms(True, jitter, self.noise_offset, clip_below=state.clip_below)
+        inputs = state.lighting, state.floor, *self.inputs.values()
+        return DrawContext(region, state.view, state.camera, raster, defines, inputs)
+
+
+class Pass(ABC):
+    """One step from a `FrameState` toward pixels. It owns its targets, and each of its draws names all its GL state."""
+
+    reads: ClassVar[tuple[Resource, ...]] = ()
+    """It is given only these, and only if a pass before it writes them in this scene."""
+    writes: ClassVar[tuple[Resource, ...]]
+    per_sample: ClassVar[bool] = True
+    """Whether it runs for each of a frame's samples, or only once, on their average."""
+    on_demand: ClassVar[bool] = False
+    """Whether it is left out unless a later pass reads what it writes."""
+
+    def __init__(self, setup: PassSetup) -> None:
+        self.setup = setup
+        self.defines: Defines = {}
+        """What the shaders that read its outputs are compiled with."""
+
+    @classmethod
+    @abstractmethod
+    def is_needed(cls, setup: PassSetup) -> bool:
+        """Tells whether the scene uses this pass. One that it does not use is never made."""
+
+    @abstractmethod
+    def damage(self, state: FrameState) -> Damage:
+        """Says, before anything of the frame is drawn, which pixels of the picture this pass can change."""
+
+    @abstractmethod
+    def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
+        """Draws, and gives what it wrote."""

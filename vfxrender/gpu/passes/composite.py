@@ -1,0 +1,66 @@
+"""Compositing: the MSAA resolve of the objects, over the floor, over the backdrop, with the bloom added."""
+
+from __future__ import annotations
+
+from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.gl.rect import Rect
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.state import ADD, Blend
+from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.resources import BackdropColor, Bloom, Captions, FloorShadow, Output, Picture, SceneColor
+from vfxrender.gpu.records.frame_state import FrameState
+
+
+class Compositor:
+    """Runs pipeline/passes/composite.frag, in a cheaper form where there are no objects to resolve."""
+
+    def __init__(self, setup: PassSetup, defines: Defines) -> None:
+        scene = setup.scene
+        solid_floor = bool(scene.ground and scene.ground.color)
+        defines = (setup.clip.light_defines if solid_floor or scene.fog else {}) | setup.defines | defines
+        self._around = ScreenShader(setup.device, "composite.frag", defines | {"SOLID_FLOOR": solid_floor})
+        self._over = ScreenShader(setup.device, "composite.frag", defines | {"SOLID_FLOOR": solid_floor, "OBJECTS": 1})
+
+    def draw(self, target: RenderTarget, rect: Rect, context: PassContext, weight: float, blend: Blend | None) -> None:
+        """`rect` must hold all the objects."""
+        state = context.state
+        blocks = *_floor_inputs(state), *context.inputs.values()
+        for shader, part in (
+            (self._over, state.coverage),
+            *((self._around, one) for one in rect.without(state.coverage)),
+        ):
+            shader.draw(target, part, *blocks, blend=blend, weight=weight, rows=target.size[1])
+
+
+def _floor_inputs(state: FrameState) -> tuple[UniformBlock, ...]:
+    return state.floor, state.lighting, state.rays
+
+
+class CompositePass(Pass):
+    """Adds each sample's share to the picture. Where no later pass reads that, it writes the finished frame instead."""
+
+    reads = (SceneColor, FloorShadow, BackdropColor, Bloom, Captions)
+    writes = (Picture, Output)
+
+    @classmethod
+    def is_needed(cls, setup: PassSetup) -> bool:
+        return True
+
+    def __init__(self, setup: PassSetup) -> None:
+        super().__init__(setup)
+        self._encodes = Picture not in setup.read_later
+        # Half floats would drift by whole codes over a few dozen samples.
+        dtype = "f1" if self._encodes else "f4" if setup.accumulates else "f2"
+        self._target = color_target(setup.device, setup.size, 4, dtype)
+        self._compositor = Compositor(setup, {"ENCODES": self._encodes})
+
+    def damage(self, state: FrameState) -> Damage:
+        # A floor without a colour shows only where it is shadowed, which is the damage of another pass.
+        return Damage(elsewhere=None if state.floor.color is None else _floor_inputs(state))
+
+    def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
+        blend = None if context.is_first_sample else ADD
+        self._compositor.draw(self._target, context.dirty, context, 1 / context.samples, blend)
+        return (Output(self._target) if self._encodes else Picture(self._target),)

@@ -1,0 +1,34 @@
+"""The last pass: from linear light to 8 bits of sRGB with straight alpha, with the captions laid on top."""
+
+from __future__ import annotations
+
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import color_target
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.resources import Captions, Output, Picture
+from vfxrender.gpu.records.frame_state import FrameState
+
+
+class EncodePass(Pass):
+    """Finishes the frame. Where it would come straight after compositing, the pipeline merges the two."""
+
+    reads = (Picture, Captions)
+    writes = (Output,)
+    per_sample = False
+
+    @classmethod
+    def is_needed(cls, setup: PassSetup) -> bool:
+        return True
+
+    def __init__(self, setup: PassSetup) -> None:
+        super().__init__(setup)
+        self._target = color_target(setup.device, setup.size)
+        self._shader = ScreenShader(setup.device, "encode.frag", setup.defines)
+
+    def damage(self, state: FrameState) -> Damage:
+        return Damage()
+
+    def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
+        self._shader.draw(self._target, context.dirty, *context.inputs.values())
+        return (Output(self._target),)

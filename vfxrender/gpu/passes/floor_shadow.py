@@ -1,0 +1,128 @@
+"""The floor as a shadow catcher: the objects' shadows on it, and contact shadows where they come close to it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import moderngl
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
+from vfxrender.gpu.gl.rect import EMPTY, Rect, reduced
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.resources import FloorShadow, ShadowMaps
+from vfxrender.gpu.records.frame_state import FrameState, Vector
+from vfxrender.gpu.records.lighting import Light
+from vfxrender.gpu.records.view import View
+from vfxrender.transforms import facing
+
+_ROWS = 200
+_UNDERSIDE = 256
+_CONTACT_REACHES = np.array([0.02, 0.055, 0.14, 0.34])  # as shares of the subject's size
+_SQUARE = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, 1], [-1, 0, -1]])
+
+
+@dataclass(frozen=True, eq=False)
+class _ContactMap(UniformBlock):
+    """How much sky the objects hide from each point of the floor; see pipeline/passes/floor_shadow.frag."""
+
+    prefix = "contact_"
+
+    map: RenderTarget
+    from_floor: Vector
+    reaches: Floats
+    levels: Floats
+
+
+class FloorShadowPass(Pass):
+    """Shades the floor at a low resolution. Its shadows are soft, and this way they can have many samples."""
+
+    reads = (ShadowMaps,)
+    writes = (FloorShadow,)
+
+    @classmethod
+    def is_needed(cls, setup: PassSetup) -> bool:
+        return setup.scene.shadows and bool(setup.clip.renderables) and setup.scene.ground is not None
+
+    def __init__(self, setup: PassSetup) -> None:
+        super().__init__(setup)
+        device, clip = setup.device, setup.clip
+        self.defines = {"FLOOR_SHADOW": 1}
+        self._size, self._small = setup.size, reduced(setup.size, _ROWS)
+        self._reaches = clip.subject_size * _CONTACT_REACHES
+        self._contact_reach = 2.6 * self._reaches[-1]
+        self._underside = depth_target(device, (_UNDERSIDE, _UNDERSIDE))
+        self._contact = color_target(device, (_UNDERSIDE, _UNDERSIDE))
+        self._noisy, self._blurred = color_target(device, self._small), color_target(device, self._small)
+        self._weigh, self._blur = ScreenShader(device, "floor_contact.frag"), ScreenShader(device, "floor_blur.frag")
+        defines = clip.light_defines | setup.defines | {"SEARCH_TAPS": 12, "FILTER_TAPS": 16}
+        self._shade = ScreenShader(device, "floor_shadow.frag", defines)
+
+    def damage(self, state: FrameState) -> Damage:
+        filter_width = 2 * math.ceil(self._size[1] / self._small[1])
+        return Damage(self._shaded(state).padded(filter_width, self._size))
+
+    def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
+        state = context.state
+        self._blurred.clear()
+        if not (rect := self._shaded(state)).empty:
+            x, y = self._small[0] / self._size[0], self._small[1] / self._size[1]
+            blocks = self._contact_map(state), state.floor, state.lighting, state.rays, *context.inputs.values()
+            noisy_rect = rect.scaled(x, y, self._small, 1)
+            self._shade.draw(self._noisy, noisy_rect, *blocks, sample_noise_offset=context.noise_offset)
+            self._blur.draw(self._blurred, rect.scaled(x, y, self._small), source=self._noisy)
+        return (FloorShadow(self._blurred),)
+
+    def _shaded(self, state: FrameState) -> Rect:
+        """Gives the pixels of the floor that may be in shadow."""
+        casters, floor_y = state.caster_corners, state.floor.y
+        if not len(casters) or state.view.eye[1] <= floor_y:
+            return EMPTY
+        patches = [(casters, self._contact_reach)]
+        for light in state.lighting.lights:
+            if light.type != "sun":  # a lamp's shadows may fall anywhere
+                return Rect.whole(self._size)
+            penumbra = (1.2 * light.spread + 0.02) * self.setup.clip.shadow_reach / max(light.toward[1], 0.2)
+            patches.append((_cast_by_sun(light, casters, floor_y), penumbra))
+        rects = []
+        for points, margin in patches:
+            corners = (points[:, None] + margin * _SQUARE).reshape(-1, 3)
+            corners[:, 1] = floor_y
+            rects.append(state.view.rect_around(corners, 0, self._size))
+        return Rect.around(rects)
+
+    def _contact_map(self, state: FrameState) -> _ContactMap:
+        # The map spans the whole clip, or moves by its coarsest texels, so that its blur does not shimmer.
+        box, most = self.setup.clip.box, 3 * self.setup.clip.span
+        half = min(0.55 * float(box.extent[[0, 2]].max()), most) + self._contact_reach
+        center = box.center if half < most + self._contact_reach else np.round(state.target * 8 / half) * half / 8
+        eye = np.array([center[0], state.floor.y, center[2]])
+        low = min(float(state.caster_corners[:, 1].min()) - state.floor.y, 0) - self._reaches[0]
+        view = View(eye, facing(np.array([0.0, -1, 0])), (half, half), False, low, 5 * self._reaches[-1])
+        self._underside.clear()
+        from_below = DrawContext(self._underside.region(), view, state.camera, RasterUniforms(stipple=True))
+        self.setup.drawer.depth_of_bodies(state.items, from_below)
+        heights = view.near, view.far
+        self._weigh.draw(
+            self._contact, None, underside=self._underside, underside_heights=heights, contact_reaches=self._reaches
+        )
+        self._contact.texture.build_mipmaps(max_level=5)
+        self._contact.texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
+        return _ContactMap(
+            map=self._contact,
+            from_floor=(*(0.5 - center[[0, 2]] / (2 * half)), 1 / (2 * half)),
+            reaches=self._reaches,
+            levels=np.clip(np.round(np.log2(0.6 * self._reaches * _UNDERSIDE / (2 * half))), 0, 5),
+        )
+
+
+def _cast_by_sun(sun: Light, points: Floats, floor_y: float) -> Floats:
+    """Gives where the points' shadows fall on the floor."""
+    if sun.toward[1] <= 0:
+        return np.empty((0, 3))
+    return points - sun.toward * (np.maximum(points[:, 1:2] - floor_y, 0) / max(sun.toward[1], 1e-3))

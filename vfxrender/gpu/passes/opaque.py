@@ -1,0 +1,116 @@
+"""The opaque pass: solid surfaces and growth, into a multisampled (MSAA) target."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.growth import GrowthDrawer
+from vfxrender.gpu.draw.meshes import DEPTH_TESTED
+from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
+from vfxrender.gpu.gl.textures import SRGB8_ALPHA8
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.resources import Depth, FloorShadow, Overbright, SceneColor, ShadowMaps, Ssao
+from vfxrender.gpu.records.draw_item import Batch, DrawItem
+from vfxrender.gpu.records.frame_state import FrameState
+from vfxrender.gpu.resources.materials import OPAQUE
+
+_PIXELS_TO_A_FACE = 8
+# The offset keeps rounding from letting a few samples through along every outline.
+_BACK_FACE_TEST = DEPTH_TESTED._replace(depth_write=False, cull="front", polygon_offset=(1 / 64, 2.0))
+
+
+def surface_defines(setup: PassSetup) -> Defines:
+    """Gives the defines with which a pass shades surfaces into `SceneColor`."""
+    ground, quality = setup.scene.ground, setup.quality
+    own = {"OVERBRIGHT": Overbright in setup.read_later, "CLIPS": bool(ground and ground.color)}
+    taps = {"SEARCH_TAPS": quality.pcss_search_taps, "FILTER_TAPS": quality.pcss_filter_taps}
+    return setup.clip.light_defines | setup.defines | own | taps
+
+
+class OpaquePass(Pass):
+    """Clears the scene's target and draws what hides the things behind it.
+
+    Materials tone-map as they shade, so that an unlit colour comes out exactly. Eight bits of sRGB then keep every
+    written colour, and still blend in linear light.
+    """
+
+    reads = (ShadowMaps, FloorShadow, Ssao)
+    writes = (SceneColor, Overbright)
+
+    @classmethod
+    def is_needed(cls, setup: PassSetup) -> bool:
+        return True
+
+    def __init__(self, setup: PassSetup) -> None:
+        super().__init__(setup)
+        device, ctx, size, msaa = setup.device, setup.device.ctx, setup.size, setup.quality.msaa_samples
+        self.defines = {"MSAA_SAMPLES": msaa}
+        self._drawer, self._growth = setup.drawer, GrowthDrawer(setup.drawer)
+        self._surface_defines = surface_defines(setup)
+        self._growth_defines = self._surface_defines | {"SEARCH_TAPS": 0, "FILTER_TAPS": 3}
+        colors = [ctx.texture(size, 4, samples=msaa, internal_format=SRGB8_ALPHA8)]
+        colors += [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
+        self._overbright = tuple(map(Overbright, colors[1:]))
+        is_read = Depth in setup.read_later
+        depth = depth_texture(device, size, msaa) if is_read else ctx.depth_renderbuffer(size, samples=msaa)
+        self._target = RenderTarget(device, ctx.framebuffer(colors, depth))
+        # Not a colour mask: with one, Mesa 22 wrote a depth-only shader's undefined colour all the same.
+        self._depth_only = RenderTarget(device, ctx.framebuffer(depth_attachment=depth))
+        self._passing = ctx.query(samples=True)
+
+    def damage(self, state: FrameState) -> Damage:
+        return Damage(state.coverage)
+
+    def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
+        state = context.state
+        if not state.coverage.empty:
+            self._target.clear(state.coverage)
+            surfaces = context.through_camera(self._target.region(state.coverage), self._surface_defines)
+            # What grows comes before its ground, so that a GPU shades few hidden pixels.
+            grounds = {growth.body.renderable for growth in state.growth}
+            bodies = [item for item in state.visible if item.is_body]
+            for item in (body for body in bodies if body.renderable not in grounds):
+                self._draw(item, surfaces)
+            for growth in state.growth:
+                with self._drawer.counting():
+                    self._growth.draw(growth, replace(surfaces, defines=self._growth_defines))
+            for item in (body for body in bodies if body.renderable in grounds):
+                self._draw(item, surfaces)
+        return SceneColor(self._target, state.coverage), *self._overbright
+
+    def _draw(self, item: DrawItem, context: DrawContext) -> None:
+        # The SSAO target does not show an object that a clip-space effect moves, so that one finds its own shadows.
+        defines: Defines = {"SSAO": 0} if item.renderable.effects.projects else {}
+        defers_backs, deferred = self._hides_its_backs(item), []
+        for batch in item.batches:
+            material = batch.material
+            if material.opacity_varies or batch.values.opacity >= OPAQUE:
+                is_deferred = defers_backs and not (material.culls_back_faces or material.opacity_varies)
+                deferred += [batch] * is_deferred
+                state = DEPTH_TESTED._replace(cull="back" if material.culls_back_faces or is_deferred else None)
+                with self._drawer.counting():
+                    self._drawer.color(item, batch, context, state, defines, opacity_range=(OPAQUE, 9))
+        for batch in deferred:
+            if self._back_faces_show(item, batch, context):
+                state = DEPTH_TESTED._replace(cull="front")
+                self._drawer.color(item, batch, context, state, defines, opacity_range=(OPAQUE, 9))
+
+    def _hides_its_backs(self, item: DrawItem) -> bool:
+        """Tells whether its back faces are probably hidden, and finding that out is quicker than drawing them.
+
+        With multisampling, llvmpipe shades even the fragments that fail the depth test.
+        """
+        box, (width, height) = item.mesh.box, self.setup.size
+        cheap = len(item.deformation.feedback_mesh.faces) * _PIXELS_TO_A_FACE < width * height
+        thick = float(box.extent.min()) > 0.02 * box.size
+        return self.setup.device.is_cpu and cheap and thick and not item.renderable.effects.shatters
+
+    def _back_faces_show(self, item: DrawItem, batch: Batch, context: DrawContext) -> bool:
+        """An occlusion query: tells whether a pixel's worth of back faces is in front of what has been drawn."""
+        with self._passing:
+            unshaded = replace(context, region=self._depth_only.region(context.region.scissor))
+            self._drawer.depth(item, batch, unshaded, _BACK_FACE_TEST, holes=False)
+        return self._passing.samples >= max(self.setup.quality.msaa_samples, 1)

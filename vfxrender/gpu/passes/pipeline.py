@@ -1,0 +1,106 @@
+"""The passes in the order in which they run, and `Pipeline`, which runs those that a scene needs."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import replace
+from itertools import groupby
+
+from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.cache import state_of
+from vfxrender.gpu.gl.rect import EMPTY, Rect
+from vfxrender.gpu.gl.targets import RenderTarget
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.backdrop import BackdropPass
+from vfxrender.gpu.passes.base import Pass, PassContext, PassSetup, Resource, sample_order
+from vfxrender.gpu.passes.bloom import BloomPass
+from vfxrender.gpu.passes.captions import CaptionsPass
+from vfxrender.gpu.passes.color_behind import ColorBehindPass
+from vfxrender.gpu.passes.composite import CompositePass
+from vfxrender.gpu.passes.depth import DepthPass
+from vfxrender.gpu.passes.encode import EncodePass
+from vfxrender.gpu.passes.floor_shadow import FloorShadowPass
+from vfxrender.gpu.passes.opaque import OpaquePass
+from vfxrender.gpu.passes.resources import Output
+from vfxrender.gpu.passes.shadow_maps import ShadowMapPass
+from vfxrender.gpu.passes.ssao import SsaoPass
+from vfxrender.gpu.passes.transparent import TransparentPass
+from vfxrender.gpu.records.frame_state import FrameState
+
+PASSES: list[type[Pass]] = [
+    CaptionsPass,
+    # These run for each sample of a frame.
+    ShadowMapPass,
+    FloorShadowPass,
+    BackdropPass,
+    SsaoPass,
+    OpaquePass,
+    ColorBehindPass,
+    TransparentPass,
+    DepthPass,
+    BloomPass,
+    CompositePass,
+    # Passes that change the whole `Picture` go here. They run once a frame.
+    EncodePass,
+]
+
+
+def passes_for(setup: PassSetup) -> list[type[Pass]]:
+    """Gives the passes that a scene needs, in order."""
+    chosen: list[type[Pass]] = []
+    read = set[Resource]()
+    for kind in reversed(PASSES):
+        if kind.is_needed(setup) and not (kind.on_demand and read.isdisjoint(kind.writes)):
+            chosen.insert(0, kind)
+            read.update(kind.reads)
+    if chosen[-2:] == [CompositePass, EncodePass] and not setup.accumulates:
+        chosen.pop()  # nothing needs the picture in linear light, so compositing encodes as it goes
+    return chosen
+
+
+class Pipeline:
+    """The passes of one scene. It draws again only the pixels that can differ from those of the frame before."""
+
+    def __init__(self, setup: PassSetup) -> None:
+        self._size = setup.size
+        self.passes: list[Pass] = []
+        kinds = passes_for(setup)
+        for index, kind in enumerate(kinds):
+            defines: Defines = {}
+            for earlier in self.passes:
+                defines |= earlier.defines if set(earlier.writes) & set(kind.reads) else {}
+            read_later = frozenset(resource for later in kinds[index + 1 :] for resource in later.reads)
+            self.passes.append(kind(replace(setup, defines=defines, read_later=read_later)))
+        self._last: tuple[Rect, Hashable] | None = None
+
+    def draw(self, samples: Sequence[FrameState]) -> tuple[RenderTarget, Rect]:
+        """Draws one frame as the average of `samples`. Gives the finished picture, and the part of it that is new."""
+        touched, elsewhere = self._damage(samples)
+        last, self._last = self._last, None  # a frame that fails leaves nothing to build on
+        dirty = Rect.around([touched, last[0]]) if last and last[1] == elsewhere else Rect.whole(self._size)
+        written: dict[Resource, UniformBlock] = {}
+        order = sample_order(len(samples))
+        for per_sample, group in groupby(self.passes, lambda one: one.per_sample):
+            stage = list(group)
+            for sample in order if per_sample else order[-1:]:
+                for one in stage:
+                    inputs = {resource: written[resource] for resource in one.reads if resource in written}
+                    for block in one.run(PassContext(samples[sample], sample, len(samples), dirty, inputs)):
+                        assert type(block) in one.writes, (
+                            f"{type(one).__name__} does not declare {type(block).__name__}"
+                        )
+                        written[type(block)] = block
+        self._last = touched, elsewhere
+        finished = written[Output]
+        assert isinstance(finished, Output)
+        return finished.output, dirty
+
+    def _damage(self, samples: Sequence[FrameState]) -> tuple[Rect, Hashable]:
+        """Gives the pixels that the passes touch in this frame, and the state of what decides all the others."""
+        touched, elsewhere = EMPTY, []
+        states = list(dict.fromkeys(samples))  # samples that differ only in jitter share one
+        for one in self.passes:
+            for damage in map(one.damage, states if one.per_sample else [samples[len(samples) // 2]]):
+                touched = Rect.around([touched, damage.rect]).padded(damage.spread, self._size)
+                elsewhere.append(damage.elsewhere)
+        return touched, state_of(elsewhere)

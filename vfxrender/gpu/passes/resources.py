@@ -1,0 +1,116 @@
+"""What passes hand to one another. Each is a block of uniforms, so a shader reads a field under the same name."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import moderngl
+
+from vfxrender.arrays import Floats
+from vfxrender.gpu.gl.rect import Rect
+from vfxrender.gpu.gl.targets import RenderTarget
+from vfxrender.gpu.gl.textures import ImageTexture
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.records.frame_state import Vector
+
+
+@dataclass(frozen=True, eq=False)
+class ShadowMaps(UniformBlock):
+    """An atlas of shadow maps, for lib/pcss.glsl."""
+
+    prefix = "shadow_"
+
+    atlas: RenderTarget
+    from_world: Floats
+    tile: Floats
+    depth: Floats
+    reach: float
+
+
+@dataclass(frozen=True, eq=False)
+class FloorShadow(UniformBlock):
+    """The shadows on the floor, at a low resolution."""
+
+    floor_shadow: RenderTarget
+
+
+@dataclass(frozen=True, eq=False)
+class BackdropColor(UniformBlock):
+    """What is behind everything: a picture, or else one colour."""
+
+    backdrop: RenderTarget | None = None
+    backdrop_color: Vector | None = None  # premultiplied
+
+
+@dataclass(frozen=True, eq=False)
+class Ssao(UniformBlock):
+    """Ambient occlusion and the first two lights' shadows on the opaque surfaces, at a low resolution."""
+
+    prefix = "ssao_"
+
+    map: RenderTarget
+    scale: Vector  # its texels to a pixel, and its texture coordinates to a texel
+
+
+@dataclass(frozen=True, eq=False)
+class SceneColor(UniformBlock):
+    """The objects alone, on transparent black and perhaps multisampled. pipeline/passes/scene.glsl reads it."""
+
+    scene_color: RenderTarget
+    scene_rect: Rect  # outside this it holds what earlier frames left
+
+
+@dataclass(frozen=True, eq=False)
+class Overbright(UniformBlock):
+    """The objects' emission and light above white, which tone mapping takes out of `SceneColor`. Read it with that."""
+
+    overbright: moderngl.Texture
+
+
+@dataclass(frozen=True, eq=False)
+class ColorBehind(UniformBlock):
+    """The opaque objects, the floor and the backdrop, for surfaces that show what is behind them.
+
+    It is linear and premultiplied, and covers the whole picture.
+    """
+
+    color_behind: RenderTarget
+
+
+@dataclass(frozen=True, eq=False)
+class Depth(UniformBlock):
+    """In its red channel, each pixel's distance along the view in scene units, or 1e30 where there is only backdrop.
+
+    Translucent surfaces do not count. A pass that runs once a frame gets that of the frame's middle sample.
+    """
+
+    depth: RenderTarget
+
+
+@dataclass(frozen=True, eq=False)
+class Bloom(UniformBlock):
+    """The glow to add to the picture."""
+
+    bloom: RenderTarget
+
+
+@dataclass(frozen=True, eq=False)
+class Picture(UniformBlock):
+    """The whole picture so far, linear and premultiplied. A pass that changes it reads it and writes one of its own."""
+
+    picture: RenderTarget
+
+
+@dataclass(frozen=True, eq=False)
+class Captions(UniformBlock):
+    """The captions that show, as one layer to lay over the encoded picture."""
+
+    captions: ImageTexture  # premultiplied sRGB
+    caption_rect: Rect
+
+
+@dataclass(frozen=True, eq=False)
+class Output(UniformBlock):
+    """The finished frame, in 8 bits of sRGB with straight alpha."""
+
+    output: RenderTarget

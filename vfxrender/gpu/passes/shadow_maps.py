@@ -1,0 +1,136 @@
+"""Shadow maps: one for a lone object, cascades for a wide field, a cube round a lamp that stands among things."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from vfxrender.geometry.mesh import Box
+from vfxrender.gpu.cache import Cache
+from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
+from vfxrender.gpu.draw.growth import GrowthDrawer
+from vfxrender.gpu.gl.rect import Rect
+from vfxrender.gpu.gl.targets import depth_target
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.resources import ShadowMaps
+from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
+from vfxrender.gpu.records.frame_state import FrameState
+from vfxrender.gpu.records.lighting import Light
+from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, View
+from vfxrender.transforms import facing
+
+_CASCADE_STEP = 4
+_CUBE = np.r_[np.eye(3), -np.eye(3)]
+_MOST_TEXELS = 8192
+
+
+class ShadowMapPass(Pass):
+    """Draws every light's maps into one atlas, which is kept for as long as nothing in it changes.
+
+    The maps are fitted to the whole clip, so that their texels stay put while things move.
+    """
+
+    writes = (ShadowMaps,)
+
+    @classmethod
+    def is_needed(cls, setup: PassSetup) -> bool:
+        scene, clip = setup.scene, setup.clip
+        has_receiver = scene.ground is not None or any(material.is_lit for material in clip.materials)
+        return scene.shadows and bool(clip.renderables) and clip.has_direct_lights and has_receiver
+
+    def __init__(self, setup: PassSetup) -> None:
+        super().__init__(setup)
+        clip, (width, height) = setup.clip, setup.size
+        self._box, self._span, self._outline = clip.box, clip.span, clip.outline
+        self._counts = [self._count(path) for path in clip.light_paths()]
+        self._columns = math.ceil(math.sqrt(sum(self._counts)))
+        texels = setup.quality.shadow_texels * max(height, width * 9 / 16) * (1.3 if 1 < max(self._counts) < 6 else 1)
+        self._side = int(min(max(texels, 384), 4096, _MOST_TEXELS / self._columns)) // 2 * 2
+        self._atlas = depth_target(setup.device, (self._columns * self._side,) * 2)
+        self._growth = GrowthDrawer(setup.drawer)
+        self._drawn, self._swept = Cache[ShadowMaps](), Cache[Box](len(self._counts))
+        self.defines = {
+            "SHADOW_MAPS": sum(self._counts),
+            "STIPPLED": any(material.is_faded for material in clip.materials),
+            "LIGHT_MAPS": sum(count << 3 * index for index, count in enumerate(self._counts)),
+        }
+
+    def damage(self, state: FrameState) -> Damage:
+        return Damage()  # shadows show only on the objects and on the floor
+
+    def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
+        state = context.state
+        counted = zip(state.lighting.lights, self._counts, strict=True)
+        views = [view for light, count in counted for view in self._views(light, count, state)]
+        casters = [item for item in state.items if item.is_body]
+        # Where no caster reads the camera the stand-in is bound, so that the maps outlast the camera's moves.
+        camera = state.camera if any(item.renderable.reads_camera for item in casters) else STAND_IN_CAMERA
+        return (self._drawn.get(self._draw, views, casters, state.growth, camera),)
+
+    def _draw(
+        self, views: list[View], casters: list[DrawItem], growth: tuple[GrowthItem, ...], camera: Camera
+    ) -> ShadowMaps:
+        self._atlas.clear()
+        side, tiles, matrices = self._side, [], []
+        for index, view in enumerate(views):
+            x, y = index % self._columns * side, index // self._columns * side
+            tile, texel = Rect(x, y, x + side, y + side), 2 * view.half[0] / side
+            region = self._atlas.region(tile, viewport=tile)
+            context = DrawContext(region, view, camera, RasterUniforms(stipple=True), {"DEPTH_ONLY": 1})
+            self.setup.drawer.depth_of_bodies(casters, context)
+            for one in growth:
+                # Where a texel is about as wide as a blade is long, blades have no shadows to speak of.
+                if view.perspective or texel < 0.08 * one.values.height:
+                    self._growth.draw(one, context, self.setup.quality.growth_in_shadows)
+            tiles.append((*(np.array([x, y, 0]) + side / 2) / self._atlas.size[0], texel))
+            matrices.append([*view.clip_from_world[:2], -view.view_from_world[2], view.clip_from_world[3]])
+        depths = np.array([view.depth_terms for view in views])
+        return ShadowMaps(self._atlas, np.array(matrices), np.array(tiles), depths, self.setup.clip.shadow_reach)
+
+    def _count(self, path: tuple[Light, ...]) -> int:
+        """Gives how many maps a light needs, from what it is like through the clip."""
+        if path[0].type == "sun":
+            return min(3, max(1, 1 + math.ceil(math.log(self._box.radius / (2.2 * self._span), _CASCADE_STEP))))
+        nearest = min(float(np.linalg.norm(light.position - self._box.center)) for light in path)
+        return 6 if path[0].type == "point" and nearest < 1.4 * self._box.radius else 1
+
+    def _views(self, light: Light, count: int, state: FrameState) -> list[View]:
+        if light.type == "sun":
+            views = self._cascades(light, count, state)
+        elif light.type == "spot":
+            half = 1.05 * math.tan(light.half_cone)
+            views = [View(light.position, facing(light.toward), (half, half), True)]
+        elif count == 1:
+            back = light.position - self._box.center
+            half = math.tan(math.asin(min(0.85, 1.1 * self._box.radius / np.linalg.norm(back))))
+            views = [View(light.position, facing(back), (half, half), True)]
+        else:
+            views = [View(light.position, facing(back), (1.15, 1.15), True) for back in _CUBE]
+        return [self._with_depth_range(view, state) for view in views]
+
+    def _cascades(self, light: Light, count: int, state: FrameState) -> list[View]:
+        axes = facing(light.toward)
+        whole = self._swept.get(lambda axes: Box.around(self._outline @ axes.T), axes)
+        whole = whole.padded(0.05 * whole.size or 1)
+        for now in (Box.around((axes @ item.cloud.points.T).T) for item in state.items if item.is_body):
+            if (now.low < whole.low).any() or (now.high > whole.high).any():  # the key times missed a swift movement
+                whole = Box(np.minimum(whole.low, now.low), np.maximum(whole.high, now.high)).padded(0.02 * whole.size)
+        half = float(whole.extent[:2].max()) / 2
+        views = []
+        middle = axes @ (0.25 * state.view.eye + 0.75 * state.target if state.view.perspective else state.target)
+        for step in range(count - 1):
+            radius = 1.4 * self._span * _CASCADE_STEP**step
+            texel = 2 * radius / self._side
+            views.append(View(np.r_[np.round(middle[:2] / texel) * texel, 0] @ axes, axes, (radius, radius), False))
+        return [*views, View(whole.center @ axes, axes, (half, half), False)]
+
+    def _with_depth_range(self, view: View, state: FrameState) -> View:
+        depths = view.local(np.r_[self._box.padded(0.2 * self._box.size).corners, state.caster_corners])[2]
+        near, far = float(depths.min()), float(depths.max())
+        if view.perspective:
+            far = max(far, 1e-3 * self._box.size)
+            near = max(near, 1e-3 * far)
+        return replace(view, near=near, far=far)

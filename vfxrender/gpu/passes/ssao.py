@@ -1,0 +1,89 @@
+"""Screen-space ambient occlusion (SSAO), and the shadows on opaque surfaces, from a small depth pre-pass.
+
+Shadows on opaque surfaces come from this pass, at half size or less, because llvmpipe shades small triangles several
+times a pixel.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.gl.rect import Rect, reduced
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.resources import ShadowMaps, Ssao
+from vfxrender.gpu.records.frame_state import FrameState, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class _SsaoUniforms(UniformBlock):
+    """See pipeline/passes/ssao.frag."""
+
+    depth_picture: RenderTarget
+    view_depth: Vector
+    window: Floats
+    texel_size: Floats
+    half_view: Vector
+    world_from_view: Floats
+    reaches: Vector
+    sample_noise_offset: float
+
+
+class SsaoPass(Pass):
+    """Draws depth, gathers occlusion and shadows from it, and blurs their noise away."""
+
+    reads = (ShadowMaps,)
+    writes = (Ssao,)
+
+    @classmethod
+    def is_needed(cls, setup: PassSetup) -> bool:
+        return setup.scene.shadows and any(material.is_lit for material in setup.clip.materials)
+
+    def __init__(self, setup: PassSetup) -> None:
+        super().__init__(setup)
+        device, quality = setup.device, setup.quality
+        self.defines = {"SSAO": 1}
+        self._small = reduced(setup.size, quality.ssao_rows)
+        self._scale = self._small[0] / setup.size[0], self._small[1] / setup.size[1]
+        self._depth = depth_target(device, self._small)
+        self._noisy, self._blurred = (color_target(device, self._small, 4, "f2", smooth=False) for _ in range(2))
+        own: Defines = {
+            "SSAO_TAPS": quality.ssao_taps,
+            "SEARCH_TAPS": quality.pcss_search_taps,
+            "FILTER_TAPS": quality.pcss_filter_taps,
+            "ORTHOGRAPHIC": setup.scene.camera.projection == "orthographic",
+        }
+        self._gather = ScreenShader(device, "ssao.frag", setup.clip.light_defines | setup.defines | own)
+        self._blur = ScreenShader(device, "ssao_blur.frag")
+
+    def damage(self, state: FrameState) -> Damage:
+        return Damage()  # it shows only on the objects
+
+    def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
+        if not (coverage := context.state.coverage).empty:
+            self._draw(context, coverage.scaled(*self._scale, self._small, 2))
+        return (Ssao(self._blurred, (*self._scale, 1 / self._small[0], 1 / self._small[1])),)
+
+    def _draw(self, context: PassContext, rect: Rect) -> None:
+        state, view, clip, texel = context.state, context.state.view, self.setup.clip, 1 / np.array(self._small)
+        self._depth.clear(rect)
+        in_place = [item for item in state.visible if not item.renderable.effects.projects]
+        self.setup.drawer.depth_of_bodies(in_place, context.through_camera(self._depth.region(rect), {}))
+        own = _SsaoUniforms(
+            depth_picture=self._depth,
+            view_depth=view.depth_terms,
+            window=np.add(rect, [0.5, 0.5, -0.5, -0.5]) * np.tile(texel, 2),
+            texel_size=texel,
+            half_view=view.half,
+            world_from_view=np.c_[view.axes.T, view.eye],
+            reaches=(0.14 * clip.subject_size, clip.focus),
+            sample_noise_offset=context.noise_offset,
+        )
+        self._gather.draw(self._noisy, rect, own, state.lighting, *context.inputs.values())
+        self._blur.draw(self._blurred, rect, own, source=self._noisy)

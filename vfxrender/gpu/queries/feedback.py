@@ -1,0 +1,93 @@
+"""Transform feedback: running an object's effects on its vertices, and reading back where they end up."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.errors import InputError
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.gpu.gl.buffers import Buffers
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.state import RenderState
+from vfxrender.gpu.gl.targets import color_target
+from vfxrender.gpu.records.draw_item import PointCloud
+from vfxrender.gpu.records.effects import EffectInputs
+from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
+from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.gpu.resources.variants import BODY, Role
+
+END = 1000  # as a step to stop at: after all the effects, in world space
+
+
+class Question(IntEnum):
+    """What can be asked of one effect. The section `query` of pipeline/hooks.glsl answers."""
+
+    MEASURE = 0
+    CUTS = 1
+    REACH = 2
+    GROWTH = 3
+
+
+class Subject(NamedTuple):
+    """A mesh to run through an object's effects, and what they read."""
+
+    renderable: Renderable
+    mesh: Mesh
+    inputs: EffectInputs
+    role: Role = BODY
+    camera: Camera = STAND_IN_CAMERA
+
+
+class NoFinitePointError(InputError):
+    """The effects left every vertex at infinity or NaN."""
+
+
+class TransformFeedback:
+    """Runs the vertex stages with no rasteriser, and waits for the results."""
+
+    def __init__(self, device: Device, buffers: Buffers) -> None:
+        self._gl, self._buffers = device.state, buffers
+        self._results = device.ctx.buffer(reserve=1 << 16, dynamic=True)
+        self._target = color_target(device, (1, 1))  # a draw needs one even though it rasterises nothing
+
+    def cloud(self, subject: Subject, stop: int = END) -> PointCloud:
+        """Gives the vertices just before the effect number `stop`, in that effect's space."""
+        rows = self._run(subject, stop, Question.MEASURE, None)
+        points, clips = rows[:, :3], rows[:, 3]
+        if not np.isfinite(rows[:, :4]).all():
+            sound = np.array(np.isfinite(rows[:, :4]).all(axis=1))
+            if not sound.any():
+                uses = subject.renderable.item.effects
+                where = uses[min(stop, len(uses)) - 1].where
+                raise NoFinitePointError("the effects leave no point at a finite place", where)
+            # The rasteriser drops the faces of such points, so they are left out of the bounds too.
+            points, clips = np.where(sound[:, None], points, points[sound][0]), np.where(sound, clips, -1)
+        faces = np.arange(len(rows)).reshape(-1, 3) if _is_shattered(subject, stop) else subject.mesh.faces
+        return PointCloud(points, faces, clips)
+
+    def answers(self, subject: Subject, step: int, question: Question) -> Floats:
+        """Gives four numbers for each vertex, or for only one if the question is about the effect as a whole."""
+        count = 1 if question in (Question.REACH, Question.GROWTH) else None
+        return np.nan_to_num(self._run(subject, step, question, count)[:, 4:])
+
+    def _run(self, subject: Subject, stop: int, question: Question, count: int | None) -> Floats:
+        mesh, triangles = subject.mesh, count is None and _is_shattered(subject, stop)
+        program = subject.renderable.shaders.feedback(subject.role, triangles=triangles)
+        count = count or (mesh.faces.size if triangles else len(mesh.positions))
+        if self._results.size < 32 * count:
+            self._results.orphan(32 * count)
+        self._gl.apply(self._target.region(), RenderState())
+        program.bind(subject.inputs, subject.camera, stop=stop, question=question)
+        array = self._buffers.array(mesh, program, indexed=triangles)
+        array.transform(self._results, moderngl.TRIANGLES if triangles else moderngl.POINTS, count)
+        return np.frombuffer(self._results.read(32 * count), "f4").reshape(count, 8)
+
+
+def _is_shattered(subject: Subject, stop: int) -> bool:
+    effects = subject.renderable.effects
+    return effects.shatters and stop > effects.first_triangle_hook and subject.role.kind != "props"

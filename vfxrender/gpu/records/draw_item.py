@@ -1,0 +1,140 @@
+"""One thing to draw at one instant: an object, a copy of it, a prop, or what grows on it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from vfxrender.arrays import Floats, Ints
+from vfxrender.geometry.mesh import Box, Mesh
+from vfxrender.geometry.outline import extremes, kept_points
+from vfxrender.gpu.cache import Immutable, Value
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.records.effects import EffectInputs, EffectMeasures
+from vfxrender.gpu.records.view import View
+from vfxrender.gpu.resources.growth import GrowthLayer
+from vfxrender.gpu.resources.materials import GpuMaterial, MaterialUniforms
+from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.gpu.resources.variants import BODY, Role
+
+
+@dataclass(frozen=True, eq=False)
+class PointCloud(Immutable):
+    """The vertices of a mesh after some or all of its effects."""
+
+    points: Floats
+    faces: Ints
+    clips: Floats | None = None  # the surface is cut away where these are negative
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(self.points)
+
+    @cached_property
+    def corners(self) -> Floats:
+        return self.box.corners
+
+    @cached_property
+    def kept(self) -> Floats:
+        """The points without what is cut away. There may be none."""
+        return self.points if self.clips is None else kept_points(self.points, self.clips, self.faces)
+
+    @cached_property
+    def outline(self) -> Floats:
+        """A few dozen of the kept points, which stand for their convex hull."""
+        return self.kept[extremes(self.kept)].astype(float)
+
+
+@dataclass(frozen=True, eq=False)
+class Deformation(Immutable):
+    """The shape that an object's effects leave, as far as the CPU needs to know it."""
+
+    measures: tuple[EffectMeasures, ...]
+    mesh: Mesh  # the one to draw: the renderable's own, with any creases cut into it
+    feedback_mesh: Mesh  # the one that `cloud` came from
+    cloud: PointCloud  # in world space
+    margin: float  # how far from the cloud a drawn point may be; infinite if that is not known
+    travel: Box | None  # bounds on how far the effects move any point; None if they are not known
+
+
+@dataclass(frozen=True, eq=False)
+class TessellationLevels(UniformBlock):
+    """The struct `Detail` of pipeline/tessellation/detail.glsl."""
+
+    prefix = "detail."
+
+    level: float
+    min_level: float
+    near: float
+    far: float
+    cells: tuple[float, ...]
+    smoothing: float
+
+
+class Batch(NamedTuple):
+    """A run of a mesh's faces with one material."""
+
+    material: GpuMaterial
+    values: MaterialUniforms
+    faces: range
+
+
+@dataclass(frozen=True, eq=False)
+class DrawItem(Value):
+    """A mesh with all that its draw calls need, apart from what the pass supplies."""
+
+    renderable: Renderable
+    role: Role
+    mesh: Mesh
+    inputs: EffectInputs
+    batches: tuple[Batch, ...]  # none for a prop, which has no material
+    tessellation: TessellationLevels | None
+    deformation: Deformation  # of the object that it belongs to
+    cloud: PointCloud  # its own vertices, in world space
+    margin: float  # how far from the cloud a drawn point may be; infinite if that is not known
+
+    @property
+    def is_body(self) -> bool:
+        """Whether it is the object itself, and not a copy or a prop."""
+        return self.role == BODY
+
+    @property
+    def world_from_object(self) -> Floats:
+        return self.inputs.object.world_from_object
+
+    @cached_property
+    def safe_box(self) -> Box:
+        """World-space bounds of all that is drawn. Where they are not known, this is a generous guess."""
+        box = self.cloud.box
+        return box.padded(self.margin if math.isfinite(self.margin) else max(box.size, self.inputs.object.size))
+
+    def is_seen_from(self, view: View) -> bool:
+        return len(self.cloud.kept) + self.margin > 0 and view.sees(self.cloud.corners, self.margin)
+
+
+@dataclass(frozen=True, eq=False)
+class GrowthUniforms(UniformBlock):
+    """The struct `Growth` of pipeline/growth/cell.glsl."""
+
+    prefix = "growth."
+
+    density: float
+    height: float
+    near: float
+    far: float
+    thinning: float = 1.0  # the share of the roots that a pass draws
+
+    @property
+    def reach(self) -> float:
+        """How far from its root any part of a strip may be."""
+        return 1.75 * self.height if self.density > 0 else 0.0
+
+
+class GrowthItem(NamedTuple):
+    """What one effect grows on an object, such as a layer of grass."""
+
+    layer: GrowthLayer
+    body: DrawItem
+    values: GrowthUniforms

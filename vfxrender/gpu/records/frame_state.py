@@ -1,0 +1,70 @@
+"""`FrameState`, the whole scene at one instant, and the records of what lies behind the objects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from vfxrender.arrays import Floats
+from vfxrender.gpu.gl.rect import Rect
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
+from vfxrender.gpu.records.lighting import Lighting
+from vfxrender.gpu.records.view import Camera, View
+from vfxrender.scene.frame import Frame
+
+NO_FLOOR = -1e30
+Vector = Floats | Sequence[float]
+
+
+@dataclass(frozen=True, eq=False)
+class Floor(UniformBlock):
+    """The ground plane. It is not geometry: each pixel finds where its ray meets it."""
+
+    prefix = "floor_"
+
+    y: float  # NO_FLOOR in a scene without one
+    occlusion_reach: float  # how far above it things darken
+    color: Floats | None = None  # only a solid floor has one; any other shows just its shadows
+    fade: Vector | None = None  # its centre in x and z, and the distances between which it fades into the backdrop
+
+
+@dataclass(frozen=True, eq=False)
+class Backdrop(UniformBlock):
+    """The uniforms of pipeline/passes/backdrop.frag. A plain colour has the same top and bottom."""
+
+    backdrop_top: Vector
+    backdrop_bottom: Vector
+
+
+@dataclass(frozen=True, eq=False)
+class SkyBackdrop(Backdrop):
+    """A sky, whose top is the zenith and whose bottom is the horizon."""
+
+    sky_middle: Vector
+    sky_cloud: Vector
+    sky_stars: float
+    sky_sun: Vector  # the direction toward it
+    sky_sun_color: Vector
+    sky_rays: Floats  # from (x, y, 1) in the picture to a direction in the world
+
+
+@dataclass(frozen=True, eq=False)
+class FrameState:
+    """Everything that the passes draw. With motion blur a frame has several, spread over its shutter."""
+
+    instant: Frame  # gives the value of any animated key at this instant
+    frame: Frame  # the same at the frame's own time, for what motion blur must leave sharp
+    view: View  # with its depth range fitted to the items
+    camera: Camera
+    rays: Camera  # the camera without that range, so that it stays the same while only objects move
+    target: Floats  # the point that the camera looks at
+    items: tuple[DrawItem, ...]
+    growth: tuple[GrowthItem, ...]
+    visible: tuple[DrawItem, ...]  # the items that pass frustum culling
+    coverage: Rect  # the pixels that the items and their growth may touch
+    caster_corners: Floats  # of boxes around all that casts a shadow
+    lighting: Lighting
+    floor: Floor
+    clip_below: float  # the height under which a solid floor hides things, or NO_FLOOR
+    backdrop: Backdrop | None  # None if the background is transparent

@@ -1,0 +1,77 @@
+"""The light at one instant: the direct lights, image-based lighting (IBL), fog and exposure."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.gpu.gl.textures import ImageTexture
+from vfxrender.gpu.gl.uniforms import UniformBlock
+
+
+class Light(NamedTuple):
+    """A sun, a point light or a spot."""
+
+    type: str
+    toward: Floats  # against the way that its light travels
+    color: Floats
+    spread: float  # the tangent of half the source's width
+    position: Floats = np.zeros(3)
+    half_cone: float = 0.0  # radians
+
+
+@dataclass(frozen=True, eq=False)
+class DirectLights(UniformBlock):
+    """The lights, which lib/lights.glsl takes as three packed arrays."""
+
+    lights: tuple[Light, ...]
+    distance: float  # at which a point light or a spot has its stated intensity
+
+    def flattened(self, prefix: str) -> Iterator[tuple[str, Any]]:
+        yield "light_position", [(*light.position, self.distance) for light in self.lights]
+        yield "light_direction", [(*light.toward, math.cos(light.half_cone)) for light in self.lights]
+        yield "light_color", [(*light.color, light.spread) for light in self.lights]
+
+
+@dataclass(frozen=True, eq=False)
+class Ibl(UniformBlock):
+    """The uniforms of lib/ibl.glsl. A preset's are compiled in as constants instead."""
+
+    irradiance_sh: Floats
+    panorama: ImageTexture | None = None
+    panorama_from_world: Floats | None = None
+    panorama_scale: tuple[float, float] | None = None  # its intensity, and its last mip level
+
+
+@dataclass(frozen=True, eq=False)
+class Fog(UniformBlock):
+    """The uniforms of lib/fog.glsl."""
+
+    prefix = "fog_"
+
+    range: tuple[float, float, float]  # start, 1 / (end - start) and density
+    color: tuple[float, ...]  # transparent where things fade into the background
+
+
+@dataclass(frozen=True, eq=False)
+class Lighting(UniformBlock):
+    """All that lights a surface, apart from shadows."""
+
+    direct: DirectLights
+    ibl: Ibl
+    fog: Fog | None
+    exposure: float  # a factor
+
+    @property
+    def lights(self) -> tuple[Light, ...]:
+        return self.direct.lights
+
+    def flattened(self, prefix: str) -> Iterator[tuple[str, Any]]:
+        yield "exposure", self.exposure
+        for block in filter(None, (self.direct, self.ibl, self.fog)):
+            yield from block.uniforms.items()

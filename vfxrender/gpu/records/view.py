@@ -1,0 +1,100 @@
+"""A point of view, such as the camera's or a light's, and the camera as shaders see it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.gpu.cache import Value
+from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.transforms import affine, facing, projection
+
+
+@dataclass(frozen=True, eq=False)
+class Camera(UniformBlock):
+    """The struct of lib/camera.glsl. It is the scene's camera in every pass, even in one that looks from a light."""
+
+    prefix = "camera."
+
+    position: Floats
+    right: Floats
+    up: Floats
+    back: Floats
+    focus: float  # the distance to the target at time 0
+    half_view: tuple[float, float]
+    resolution: Size
+    perspective: bool
+    clip_from_world: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class View(Value):
+    """A position, an orientation and a frustum."""
+
+    eye: Floats
+    axes: Floats  # the rows right, up and back
+    half: tuple[float, float]  # of the width and height: at a distance of 1 in perspective
+    perspective: bool
+    near: float = 1.0
+    far: float = 2.0
+
+    @cached_property
+    def view_from_world(self) -> Floats:
+        return affine(self.axes, -self.axes @ self.eye)
+
+    @cached_property
+    def clip_from_world(self) -> Floats:
+        return projection(*self.half, self.near, self.far, self.perspective) @ self.view_from_world
+
+    @cached_property
+    def frustum_planes(self) -> Floats:
+        """The four sides and the near plane, with unit normals that point inward."""
+        x, y, z, w = self.clip_from_world
+        planes = np.array([w + x, w - x, w + y, w - y, w + z])
+        return planes / np.linalg.norm(planes[:, :3], axis=1, keepdims=True)
+
+    @property
+    def depth_terms(self) -> tuple[float, float, float]:
+        """The x, y and z with which a stored depth is at the distance (x + y * depth) / (1 + z * depth)."""
+        span = self.far - self.near
+        return (self.near, 0, -span / self.far) if self.perspective else (self.near, span, 0)
+
+    def local(self, points: Floats) -> Floats:
+        """Gives the points as three rows: right, up, and the distance ahead."""
+        return (self.axes * [[1], [1], [-1]]) @ (points - self.eye).T
+
+    def sees(self, points: Floats, margin: float) -> bool:
+        """Frustum culling: tells whether anything within `margin` of the points' convex hull may be in view."""
+        planes = self.frustum_planes
+        return bool(((planes[:, :3] @ points.T).max(axis=1) + planes[:, 3] >= -margin).all())
+
+    def rect_around(self, points: Floats, margin: float, size: Size) -> Rect:
+        """Gives the pixels that something within `margin` of the points' convex hull may touch."""
+        if not len(points):
+            return EMPTY
+        local = self.local(points)
+        nearest = local[2].min() - margin if self.perspective else 1.0
+        if nearest <= 0 or np.isinf(margin):
+            return Rect.whole(size)
+        flat = local[:2] / local[2] if self.perspective else local[:2]
+        low, high = flat.min(axis=1), flat.max(axis=1)
+        slack = margin / nearest * (1 + np.maximum(-low, high) * self.perspective)
+        sides = np.clip((np.array([low - slack, high + slack]) / self.half + 1) / 2, 0, 1) * size
+        return Rect(*sides.ravel().tolist()).scaled(1, 1, size, 2)
+
+    def as_camera(self, size: Size, focus: float) -> Camera:
+        right, up, back = self.axes
+        return Camera(self.eye, right, up, back, focus, self.half, size, self.perspective, self.clip_from_world)
+
+
+def distant_camera(axes: Floats) -> Camera:
+    """Gives a camera that looks along `axes` from very far away."""
+    return View(axes[2] * 1e15, axes, (1, 1), False).as_camera((1280, 720), 1e15)
+
+
+STAND_IN_CAMERA = distant_camera(facing(np.array([0.45, 0.33, 0.83])))
+"""What effects see as the camera while objects are placed and framed, since the real one depends on that."""

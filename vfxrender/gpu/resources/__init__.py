@@ -1,0 +1,1 @@
+"""What lasts for a whole scene: renderables, materials, tessellation plans, shader variants and IBL."""

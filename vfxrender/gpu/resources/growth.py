@@ -1,0 +1,40 @@
+"""`GrowthLayer`, the cells of a surface on which one effect grows strips such as blades of grass."""
+
+from __future__ import annotations
+
+from vfxrender import limits
+from vfxrender.arrays import Floats
+from vfxrender.effects.assembly import Defines, baked
+from vfxrender.geometry.cells import FADE, FALLOFF_STEEPNESS, Cells
+from vfxrender.gpu.cache import Immutable
+from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.gpu.resources.variants import Role
+from vfxrender.scene.frame import nearest_int, span
+from vfxrender.values.timeline import Timeline
+
+_PREPARED_CELLS = 12_000
+_MOST_STRETCH = 2  # deformers may stretch a cell to this many times its roots
+
+
+class GrowthLayer(Immutable):
+    """The cells are the same through the clip, so no root ever moves."""
+
+    def __init__(self, renderable: Renderable, role: Role, timeline: Timeline, scale: Floats, density: float) -> None:
+        """`scale` and `density` are those of the moment at which the surface has the most roots."""
+        item, plan = renderable.item, renderable.plan
+        self.role, self.use, self.scale, self.density = role, item.effects[role.step], scale, density
+        rule = self.use.effect.header.growth
+        assert rule is not None
+        segments = min(max(nearest_int(span(self.use.values[rule.segments], timeline).max()), 1), limits.SEGMENTS)
+        self.strip_vertices = 2 * segments + 1
+        self.most_stretch = _MOST_STRETCH if renderable.effects.moves else 1
+        self.defines: Defines = {
+            "STRIP_VERTICES": self.strip_vertices,
+            "MOST_STRETCH": self.most_stretch,
+            "UNLIT": bool(item.material.unlit),
+            **baked(FADE=FADE, FALLOFF_STEEPNESS=FALLOFF_STEEPNESS),
+        }
+        cells = Cells.of(plan.feedback_mesh if item.tessellation.smooth else plan.mesh)
+        most = _PREPARED_CELLS + 2 * len(cells.tags)
+        # A large field has too many cells to prepare. Each draw then refines those that it can see.
+        self.cells, self.is_refined = cells.refined(scale, density, lambda cells: cells, most)

@@ -1,0 +1,38 @@
+"""`Renderable`, what stays the same about one object through a clip."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from vfxrender.gpu.cache import Immutable
+from vfxrender.gpu.gl.program import Programs
+from vfxrender.gpu.gl.textures import Textures
+from vfxrender.gpu.resources.materials import GpuMaterial
+from vfxrender.gpu.resources.tessellation import TessellationPlan
+from vfxrender.gpu.resources.variants import Role, ShaderVariants
+from vfxrender.scene.objects import Object
+
+
+class Renderable(Immutable):
+    """An object of the scene with its refined mesh, its materials and its shaders."""
+
+    def __init__(self, name: str, item: Object, plan: TessellationPlan, programs: Programs, textures: Textures) -> None:
+        self.name, self.item, self.plan, self.effects = name, item, plan, item.chain
+        rule = item.tessellation
+        fractional = rule.by_distance or bool(rule.level and (rule.level.curve or rule.level.constant[0] % 1))
+        self.shaders = ShaderVariants(programs, self.effects, plan, fractional)
+        self.materials = {one: GpuMaterial(item, one, plan.mesh, textures) for one, _, _ in plan.mesh.batches}
+
+    def roles(self, kind: Literal["copies", "props", "growth"]) -> list[Role]:
+        """Gives one for each effect that draws this kind of thing."""
+        return [Role(kind, number) for number, effect in enumerate(self.effects) if getattr(effect.header, kind)]
+
+    @property
+    def is_rigid(self) -> bool:
+        """Whether all that it draws is its mesh under its transform."""
+        return not (self.effects.moves or self.roles("copies") or self.roles("props") or self.roles("growth"))
+
+    @property
+    def reads_camera(self) -> bool:
+        """Whether the camera can change what it looks like from elsewhere, such as from a light."""
+        return self.effects.reads_camera or self.item.tessellation.by_distance or bool(self.roles("growth"))

@@ -1,0 +1,36 @@
+"""`SceneResources`, what one scene keeps on a device."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+
+from vfxrender.geometry.primitives import PROPS
+from vfxrender.gpu.gl.buffers import Buffers
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.textures import Textures
+from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.gpu.resources.tessellation import plan_tessellation, request_of
+from vfxrender.scene.model import Scene
+
+
+class SceneResources:
+    """A scene's meshes, textures and renderables. Each is made when it is first needed, and shared where it can be."""
+
+    def __init__(self, scene: Scene, device: Device) -> None:
+        self.scene, self.device = scene, device
+        self.buffers, self.textures = Buffers(device.ctx), Textures(device.ctx)
+        self.prop_mesh = cache(lambda name: PROPS[name]())
+        self._plan = cache(plan_tessellation)
+        self._renderables: dict[tuple[str, int], Renderable] = {}
+
+    def renderables(self, details: Mapping[str, int]) -> dict[str, Renderable]:
+        """Gives one for each object that has a mesh. `details` has the cells across for `tessellation: auto`."""
+        return {name: self._renderable(name, detail) for name, detail in details.items()}
+
+    def _renderable(self, name: str, detail: int) -> Renderable:
+        if (name, detail) not in self._renderables:
+            item = self.scene.objects[name]
+            plan = self._plan(request_of(item, detail, self.scene.timeline()))
+            self._renderables[name, detail] = Renderable(name, item, plan, self.device.programs, self.textures)
+        return self._renderables[name, detail]

@@ -1,0 +1,106 @@
+"""Tessellation plans: the mesh that is drawn for an object, and how the CPU and the tessellator refine it."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from vfxrender.geometry import seams
+from vfxrender.geometry.curve import auto_level
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.outline import thinned
+from vfxrender.geometry.refine import edge_lengths, split_long_edges, subdivide
+from vfxrender.scene.frame import span
+from vfxrender.scene.objects import Object
+from vfxrender.scene.refinement import REFINED_FACES, cell_size
+from vfxrender.values.timeline import Timeline
+
+COARSE_FACES = 64  # up to here `auto` leaves the work to the tessellator
+_AUTO_LEVEL = 24
+_DISTANCE_PATCHES = 2048
+_FEEDBACK_FACES = 40_000
+_THINNED_FACES = 200_000
+
+
+class TessellationRequest(NamedTuple):
+    """Everything that decides a `TessellationPlan`. Objects with equal requests share one, meshes and all."""
+
+    mesh: Mesh
+    welds: bool
+    parts: bool
+    detail: int  # cells across, for `auto`
+    on_cpu: bool  # `auto` must not use the tessellator: an effect cuts the mesh or takes it apart
+    scale: tuple[float, ...]
+    level: float | None  # the greatest that the scene gives
+    smooth: float
+    longest_patch: float  # in world units, where detail falls with distance
+
+
+class TessellationPlan(NamedTuple):
+    """The meshes of an object. Transform feedback cannot follow the tessellator, so it has a mesh of its own."""
+
+    mesh: Mesh
+    feedback_mesh: Mesh
+    faithful: bool  # whether `feedback_mesh` is as fine as what is drawn
+    stage: Literal["mesh", "patch", "tube"]  # plain triangles, or the kind of patch that the tessellator gets
+    level: float = 1
+    cells: tuple[float, ...] = (0, 0, 0)  # to a unit of object space, where `auto` tessellates
+
+
+def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationRequest:
+    assert item.mesh is not None
+    effects, rule = item.chain, item.tessellation
+    smooth = float(span(rule.smooth, timeline).max()) if rule.smooth else 0.0
+    scale = np.abs(span(item.scale, timeline)).max(axis=0) if detail or rule.by_distance else np.ones(3)
+    if not rule.by_distance:  # only the proportions matter, so objects of different sizes can share
+        scale = scale / (scale.max() or 1)
+    size = float((item.mesh.box.extent * scale).max())
+    near = float(span(rule.near, timeline).min()) if rule.near else 0.0
+    far = float(span(rule.far, timeline).min()) if rule.far else near + size / 2
+    return TessellationRequest(
+        mesh=item.mesh,
+        welds=".normal" in effects.vertex_words or smooth > 0,
+        parts=".part" in effects.vertex_words,
+        detail=detail,
+        on_cpu=any(effect.has("cut", "triangle") for effect in effects),
+        scale=tuple(np.maximum(scale, 1e-6 * scale.max() or 1).tolist()),
+        level=float(span(rule.level, timeline).max()) if rule.level else None,
+        smooth=smooth,
+        longest_patch=max((far - near) / 2, size / 64) if rule.by_distance else 0,
+    )
+
+
+def plan_tessellation(request: TessellationRequest) -> TessellationPlan:
+    mesh, scale = request.mesh, np.array(request.scale)
+    mesh = seams.welded(mesh) if request.welds else mesh
+    mesh = seams.with_part_centers(mesh) if request.parts else mesh
+    cell = cell_size(mesh, scale, request.detail) if request.detail else 0
+
+    if mesh.spline is not None and (request.level or not (request.on_cpu or cell)):
+        return TessellationPlan(
+            mesh, thinned(mesh, _THINNED_FACES), not cell, "tube", request.level or auto_level(mesh.spline)
+        )
+    if request.level and request.level > 1:
+        if request.longest_patch:
+            mesh = split_long_edges(mesh, request.longest_patch, _DISTANCE_PATCHES, scale)
+        feedback_mesh, level = _subdivided(mesh, request.level, request.smooth)
+        return TessellationPlan(mesh, feedback_mesh, level >= request.level, "patch", request.level)
+    if cell and not request.level:
+        if len(mesh.faces) <= COARSE_FACES and not request.on_cpu:
+            # The tessellator's rings of triangles are denser than a grid of the same level.
+            mesh = split_long_edges(mesh, 1.25 * cell * _AUTO_LEVEL, REFINED_FACES, scale)
+            level = math.ceil(edge_lengths(mesh.positions * scale, mesh.faces).max() / (1.25 * cell))
+            return TessellationPlan(
+                mesh, _subdivided(mesh, level, 0)[0], True, "patch", level, tuple(scale / (1.25 * cell))
+            )
+        slack = 1.42 if len(mesh.faces) <= COARSE_FACES else 2.0
+        mesh = split_long_edges(mesh, slack * cell, REFINED_FACES + len(mesh.faces) // 2, scale)
+    feedback_mesh = thinned(mesh, _THINNED_FACES)
+    return TessellationPlan(mesh, feedback_mesh, feedback_mesh is mesh, "mesh")
+
+
+def _subdivided(mesh: Mesh, wanted: float, smooth: float) -> tuple[Mesh, int]:
+    level = min(math.ceil(wanted), math.isqrt(_FEEDBACK_FACES // len(mesh.faces)))
+    return subdivide(thinned(mesh, _THINNED_FACES), level, smooth), level

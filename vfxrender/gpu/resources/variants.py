@@ -1,0 +1,100 @@
+"""The shader variants of one object: which stages, defines and hooks each of its draws is compiled with."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from vfxrender.effects.assembly import Defines, Step
+from vfxrender.effects.chain import EffectChain
+from vfxrender.effects.code import HOOKS
+from vfxrender.gpu.gl.program import Program, Programs
+from vfxrender.gpu.resources.tessellation import TessellationPlan
+
+_VERTEX_STAGES = {
+    "mesh": ("deform/mesh.vert",),
+    "patch": tuple(f"tessellation/patch.{stage}" for stage in ("vert", "tesc", "tese")),
+    "tube": tuple(f"tessellation/tube.{stage}" for stage in ("vert", "tesc", "tese")),
+}
+_GROWTH_STAGES = tuple(f"growth/growth.{stage}" for stage in ("vert", "tesc", "tese", "geom"))
+_GEOMETRY_STAGE = ("deform/face.geom",)
+
+
+class Role(NamedTuple):
+    """What a draw shows: the object itself, or the copies, props or growth of the effect number `step`."""
+
+    kind: Literal["body", "copies", "props", "growth"] = "body"
+    step: int = -1
+
+
+BODY = Role()
+
+
+class ShaderVariants:
+    """Compiles programs as they are asked for. Objects with the same effects and kind of mesh get the same ones."""
+
+    def __init__(self, programs: Programs, effects: EffectChain, plan: TessellationPlan, fractional: bool) -> None:
+        """`fractional` says that tessellation levels need not be whole numbers."""
+        self._programs, self._effects, self._stage, self._fractional = programs, effects, plan.stage, fractional
+        self._attributes: Defines = {
+            "WELDS": plan.mesh.welds is not None,
+            "PARTS": plan.mesh.part_centers is not None,
+            "SHARED_UVS": ".uv" in effects.vertex_words,
+            "SECOND_UVS": plan.mesh.uvs2 is not None,
+            "COLORS": plan.mesh.colors is not None,
+        }
+        self._made: dict[object, Program] = {}
+
+    def feedback(self, role: Role, *, triangles: bool) -> Program:
+        """Gives the program for transform feedback: of vertices, or of whole triangles after a `triangle` hook."""
+        key = (role, triangles)
+        if key not in self._made:
+            defines: Defines = {"FEEDBACK": 1, "GEOMETRY_STAGE": triangles, "TRIANGLE_HOOK": triangles}
+            self._made[key] = self._compiled(_VERTEX_STAGES["mesh"] + _GEOMETRY_STAGE * triangles, role, defines)
+        return self._made[key]
+
+    def raster(self, role: Role, fragment_stage: str, defines: Defines) -> Program:
+        """Gives the program that draws, with the `defines` of the pass and the material."""
+        key = (role, fragment_stage, *defines.items())
+        if key not in self._made:
+            stages, shatters = _GROWTH_STAGES, self._effects.shatters
+            own: Defines = {"CLIPS": 1} if ".clip" in self._effects.words else {}
+            if role.kind == "props":
+                stages, own = _VERTEX_STAGES["mesh"], own | {"PROP": 1}
+            elif role.kind != "growth":
+                geometry = shatters or bool(defines.get("WIREFRAME"))
+                stages = _VERTEX_STAGES[self._stage] + _GEOMETRY_STAGE * geometry
+                own |= {"GEOMETRY_STAGE": geometry, "TRIANGLE_HOOK": shatters}
+                own |= {"TESSELLATED": self._stage == "patch", "FRACTIONAL_SPACING": self._fractional}
+            self._made[key] = self._compiled((*stages, fragment_stage), role, defines | own)
+        return self._made[key]
+
+    def _compiled(self, stages: Sequence[str], role: Role, defines: Defines) -> Program:
+        steps: list[Step] = []
+        slots = 0
+        for number, effect in enumerate(self._effects):
+            if sections := self._sections(number, role, bool(defines.get("FEEDBACK"))):
+                has_data = ".data" in effect.code.mentions(*HOOKS)
+                steps.append(Step(number, effect, sections, slots if has_data else None))
+                slots += has_data
+        attributes = {} if role.kind == "props" else self._attributes
+        moves = self._effects.moves or role != BODY
+        return self._programs.get(stages, attributes | defines | {"DATA": slots, "MOVES": moves}, steps)
+
+    def _sections(self, number: int, role: Role, feedback: bool) -> frozenset[str]:
+        """Gives the sections of pipeline/hooks.glsl that run for one effect."""
+        effect, own, first_triangle_hook = self._effects[number], number == role.step, self._effects.first_triangle_hook
+        is_surface = role.kind in ("body", "copies")
+        wanted = {
+            "deform_vertex": role.kind != "props" and effect.moves and number < first_triangle_hook,
+            "deform_triangle": is_surface and effect.moves and number >= first_triangle_hook,
+            "query": feedback and role == BODY and effect.header.space != "clip",
+            "project": effect.header.space == "clip" and effect.has("deform") and not feedback,
+            "shade": is_surface and effect.has("shade"),
+            "copy": own and role.kind == "copies" and effect.has("copy"),
+            "shade_copy": own and role.kind == "copies" and effect.has("shade_copy"),
+            "place": own and role.kind == "props",
+            "shade_prop": own and role.kind == "props" and effect.has("shade_prop"),
+            "grow": own and role.kind == "growth",
+        }
+        return frozenset(section for section, taken in wanted.items() if taken)

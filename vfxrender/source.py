@@ -1,0 +1,36 @@
+"""Where frames come from. Everything that needs a scene's pixels asks a `FrameSource`, not the renderer itself."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from vfxrender.arrays import Pixels
+    from vfxrender.gpu.gl.readback import Layout
+    from vfxrender.scene.model import Scene
+    from vfxrender.values.timeline import Timeline
+
+
+class FrameSource(Protocol):
+    """A clip at one size and frame rate. Its frames can be asked for in any order, for as long as it is kept."""
+
+    size: tuple[int, int]
+    timeline: Timeline
+    triangles: int | None
+    """How many triangles the device drew for the colours of the first frame that was asked for."""
+
+    def frame(self, number: int) -> Pixels:
+        """Gives one frame as a new (height, width, 4) array of sRGB with straight alpha, top row first."""
+
+    def frames(self, numbers: Iterable[int], layout: Layout = "rgba") -> Iterator[Pixels]:
+        """Gives many frames, reading one back while the next is drawn. An nv12 frame is (height * 3 / 2, width)."""
+
+
+def open_source(
+    scene: Scene, size: tuple[int, int] | None = None, fps: float | None = None, device: str = "auto"
+) -> FrameSource:
+    """`size` and `fps` replace the scene's own. `device` is auto, gpu, cpu or an index."""
+    from vfxrender.gpu.renderer import Renderer
+
+    return Renderer(scene, size, fps, device)

@@ -1,0 +1,1 @@
+"""Other processes and threads: the worker pool that `render --jobs` and `batch` share, and how children end."""

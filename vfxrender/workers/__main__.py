@@ -1,0 +1,48 @@
+"""A worker process. It imports the modules that its arguments name, then serves requests until its input ends.
+
+It is a program of its own, not `multiprocessing`'s, which would run the caller's main script again in every worker.
+It keeps its OpenGL context and compiled shaders from one request to the next.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from contextlib import suppress
+from importlib import import_module
+from pkgutil import resolve_name
+
+from vfxrender.errors import VfxError, WorkError
+from vfxrender.workers.wire import Reply, Request, receive, send
+
+
+def serve(modules: list[str]) -> None:
+    # Drivers and libraries print, so the replies get a descriptor of their own, and ffmpeg must not read the requests.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    for module in modules:
+        import_module(module)
+
+    def progress(done: int, total: int) -> None:
+        send(replies, Reply("progress", (done, total)))
+
+    reply = Reply("done", None)  # the first one says that the worker is ready
+    while True:
+        send(replies, reply)
+        request: Request = receive(requests)
+        try:
+            reply = Reply("done", resolve_name(request.function)(*request.arguments, progress))
+        except VfxError as error:
+            reply = Reply("failed", error)
+        except MemoryError:
+            reply = Reply("broken", WorkError("a worker ran out of memory; try fewer --jobs or a smaller size"))
+        except Exception as error:
+            reply = Reply("broken", WorkError(f"the worker failed with {type(error).__name__}: {error}"))
+        del request  # an idle worker holds no scene
+
+
+if __name__ == "__main__":
+    with suppress(EOFError, BrokenPipeError):  # the parent has gone
+        serve(sys.argv[1:])
+    os._exit(0)  # taking a context apart is slow, and nobody needs it

@@ -1,0 +1,61 @@
+"""Child processes, such as workers and encoders, that do not outlive this one."""
+
+from __future__ import annotations
+
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import IO
+
+from vfxrender.workers.reaper import Lifeline
+
+if sys.platform == "linux":
+    import fcntl
+
+_PIPE_BYTES = 1 << 20  # the most that Linux gives by default; with its usual 64 kB a frame takes dozens of wake-ups
+
+
+class Child:
+    """A process with pipes to its standard input and output.
+
+    It has a process group of its own, so Ctrl-C reaches only the parent, which then ends things in order.
+    """
+
+    def __init__(
+        self, command: Sequence[str], *, stderr: int | IO[bytes] | None = None, env: Mapping[str, str] | None = None
+    ) -> None:
+        self._lifeline = Lifeline()
+        try:
+            self.process = subprocess.Popen(
+                command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                env=env,
+                pass_fds=self._lifeline.inherited,
+                start_new_session=True,
+            )
+            self._lifeline.tie(self.process.pid)
+        except BaseException:
+            self._lifeline.cut()
+            raise
+        assert self.process.stdin and self.process.stdout
+        self.input, self.output = self.process.stdin, self.process.stdout
+        if sys.platform == "linux":
+            with suppress(OSError):  # each user has a quota of large pipes
+                fcntl.fcntl(self.input, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+    def ending(self) -> str:
+        """Waits for the process, and says how it ended."""
+        status = self.process.wait()
+        return f"exit status {status}" if status >= 0 else f"signal {-status} ({signal.strsignal(-status)})"
+
+    def stop(self) -> None:
+        """Ends the process if it still runs."""
+        self._lifeline.cut()
+        self.process.kill()
+        self.process.wait()
+        with suppress(OSError):  # what is still buffered has nobody to go to
+            self.input.close()

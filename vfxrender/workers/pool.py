@@ -1,0 +1,181 @@
+"""A pool of worker processes, started as they are needed and replaced when they crash or hang.
+
+This module is cheap to import, so that workers can start before their parent has loaded NumPy.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from vfxrender.errors import WorkError
+from vfxrender.workers.child import Child
+from vfxrender.workers.reaper import sweeper
+from vfxrender.workers.wire import Reply, Request, receive, send
+
+Progress = Callable[[int, int], None]
+"""It is told how many frames are done, and how many there are in all."""
+
+_START_SECONDS = 120  # for a worker's imports, which are not a call's time
+
+
+class Worker:
+    """The parent's handle on one worker process. One thread at a time may use it."""
+
+    def __init__(self, modules: Sequence[str], scratch: Path | None) -> None:
+        self.is_sound = True
+        self._is_ready = self._is_late = False
+        self._printed = tempfile.TemporaryFile()  # noqa: SIM115 (closed in `end`)
+        env = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(_import_path())}
+        env |= {"TMPDIR": str(scratch)} if scratch else {}
+        self._child = Child([sys.executable, "-P", "-m", "vfxrender.workers", *modules], stderr=self._printed, env=env)
+
+    @property
+    def is_alive(self) -> bool:
+        return self._child.process.poll() is None
+
+    def call(
+        self, function: str, *arguments: object, timeout: float = math.inf, progress: Progress | None = None
+    ) -> Any:
+        """Runs `function`, as `wire.Request` describes it, in the worker.
+
+        Raises what the function does, or WorkError if the worker crashes or takes more than `timeout` seconds.
+        """
+        if not self._is_ready:
+            self._exchange(None, _START_SECONDS, None)
+            self._is_ready = True
+        return self._exchange(Request(function, arguments), timeout, progress)
+
+    def _exchange(self, request: Request | None, timeout: float, progress: Progress | None) -> Any:
+        alarm = threading.Timer(min(timeout, threading.TIMEOUT_MAX), self._expire)
+        alarm.daemon, self.is_sound = True, False
+        alarm.start()
+        try:
+            if request:
+                send(self._child.input, request)
+            reply: Reply
+            while (reply := receive(self._child.output)).kind == "progress":
+                if progress:
+                    progress(*reply.value)
+        except (EOFError, OSError):
+            late = f"timed out after {timeout:g} s; make the scene lighter, or raise the timeout"
+            raise WorkError(late if self._is_late else self._cause_of_crash()) from None
+        finally:
+            alarm.cancel()
+            alarm.join()
+        self.is_sound = reply.kind != "broken" and not self._is_late
+        if reply.kind != "done":
+            raise reply.value
+        return reply.value
+
+    def _expire(self) -> None:
+        self._is_late = True
+        self.kill()
+
+    def _cause_of_crash(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self._child.process.wait(2)
+        self.kill()
+        ending = self._child.ending()
+        hint = "; it may have run out of memory" if self._child.process.returncode == -9 else ""
+        self._printed.seek(max(0, self._printed.seek(0, os.SEEK_END) - 300))
+        last_line = self._printed.read().decode(errors="replace").strip().splitlines()[-1:]
+        return ": ".join((f"a worker process crashed, with {ending}", *last_line)) + hint
+
+    def kill(self) -> None:
+        """Makes a call that is under way on another thread raise WorkError."""
+        self._child.process.kill()
+
+    def end(self) -> None:
+        self._child.stop()
+        self._child.output.close()
+        self._printed.close()
+
+
+def _import_path() -> list[str]:
+    """Gives where this process finds its modules, so that a worker runs the same code.
+
+    The current folder is left out unless vfxrender itself is there, since a `numpy.py` in it may be a stranger's.
+    """
+    home, current = str(Path(__file__).absolute().parents[2]), os.getcwd()
+    return [folder for folder in map(os.path.abspath, sys.path) if folder != current or folder == home]
+
+
+class WorkerPool:
+    """At most `size` workers, for any number of threads. Each imports `modules` while it waits for its first call.
+
+    Workers keep their temporary files in `scratch`. They and that folder go when the pool closes or this process dies.
+    """
+
+    def __init__(self, modules: Sequence[str], size: int = 1024, scratch: Path | None = None) -> None:
+        self._modules, self._scratch = modules, scratch
+        self._places, self._lock = threading.Semaphore(size), threading.Lock()
+        self._idle: list[Worker] = []
+        self._busy: set[Worker] = set()
+        self._is_stopped = False
+        self._sweeper = sweeper(scratch) if scratch else None
+
+    def __enter__(self) -> WorkerPool:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def keep_idle(self, least: int, most: int) -> None:
+        """Starts or ends idle workers, so that those which will be needed are ready and no others hold memory."""
+        with self._lock:
+            while len(self._idle) > most:
+                self._idle.pop().end()
+            while len(self._idle) < least:
+                self._idle.append(self._start())
+
+    @contextmanager
+    def worker(self) -> Iterator[Worker]:
+        """Waits for a free worker, and lends it."""
+        with self._places:
+            worker = self._take()
+            try:
+                yield worker
+            finally:
+                with self._lock:
+                    self._busy.remove(worker)
+                    if worker.is_sound and not self._is_stopped:
+                        self._idle.append(worker)
+                    else:
+                        worker.end()
+
+    def stop(self) -> None:
+        """Ends the workers for good. Calls that are under way raise WorkError."""
+        with self._lock:
+            self._is_stopped = True
+            for worker in self._busy:
+                worker.kill()
+        self.keep_idle(0, 0)
+
+    def close(self) -> None:
+        self.stop()
+        if self._sweeper:
+            self._sweeper.communicate()
+
+    def _take(self) -> Worker:
+        with self._lock:
+            if self._is_stopped:
+                raise WorkError("the work was stopped")
+            while self._idle and not self._idle[-1].is_alive:
+                self._idle.pop().end()
+            self._busy.add(worker := self._idle.pop() if self._idle else self._start())
+            return worker
+
+    def _start(self) -> Worker:
+        try:
+            return Worker(self._modules, self._scratch)
+        except OSError as error:
+            raise WorkError(f"cannot start a worker process: {error.strerror}; try fewer --jobs") from None

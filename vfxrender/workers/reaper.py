@@ -1,0 +1,66 @@
+"""Cleaning up after this process when it is killed outright and none of its own code can run.
+
+A child cannot notice that by itself, because inside a draw call that never returns none of its threads runs. So the
+reaping rests on pipes, which the system closes however their owner ends.
+"""
+
+from __future__ import annotations
+
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+if sys.platform == "linux":
+    import fcntl
+
+# It tries for two seconds, because a dying encoder can still add a file.
+_SWEEP = """
+import os, shutil, sys, time
+sys.stdin.read()
+for _ in range(20):
+    shutil.rmtree(sys.argv[1], ignore_errors=True)
+    if not os.path.exists(sys.argv[1]):
+        break
+    time.sleep(0.1)
+"""
+
+
+class Lifeline:
+    """A pipe to a child. When our end closes, Linux kills the child's process group.
+
+    Unlike PR_SET_PDEATHSIG this needs no code between fork and exec, which is unsafe beside a driver's threads. On
+    other systems a child ends when it next uses its standard input or output.
+    """
+
+    def __init__(self) -> None:
+        self._open = list(os.pipe()) if sys.platform == "linux" else []
+        self.inherited = self._open[:1]
+        """The descriptors to pass to the child."""
+
+    def tie(self, child: int) -> None:
+        """Arms the pipe for the process group of `child`, which has been started with `inherited`."""
+        if sys.platform == "linux":
+            theirs = self._open.pop(0)
+            with suppress(OSError):
+                fcntl.fcntl(theirs, fcntl.F_SETOWN, -child)
+                fcntl.fcntl(theirs, fcntl.F_SETSIG, signal.SIGKILL)
+                fcntl.fcntl(theirs, fcntl.F_SETFL, os.O_ASYNC)
+            os.close(theirs)
+
+    def cut(self) -> None:
+        while self._open:
+            os.close(self._open.pop())
+
+
+def sweeper(folder: Path) -> subprocess.Popen[bytes]:
+    """Starts a process that removes `folder` when its input closes: on `communicate`, or when this process dies."""
+    return subprocess.Popen(
+        [sys.executable, "-I", "-S", "-c", _SWEEP, folder],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
