@@ -12,6 +12,8 @@ from pathlib import Path
 import batch
 import model
 import numpy as np
+from commits import COMMIT, with_commit
+from crowds import crowds
 from imageio_ffmpeg import get_ffmpeg_exe
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from PIL import Image
@@ -126,7 +128,34 @@ def gpu() -> Iterator[Row]:
     yield f"{blades:,} blades, 1080p, 900 frames", f"{own:.2f} s", "", f"{900 / own:.0f} frames a second"
 
 
-ROWS = {rows.__name__: rows for rows in (mp4, gif, gif_bytes, mp4_quality, grass, first, check, memory, batches, gpu)}
+def against() -> Iterator[Row]:
+    """Compares with the commit that the variable AGAINST names, by default the last release."""
+    jobs = {
+        "The four-line scene": render("first", "own.mp4"),
+        "Turntable, 720p MP4": render("turntable", "own.mp4"),
+        "102,400 lit blades": render("grass", "own.mp4"),
+        "`scenes/rolling.yaml`, 30 frames": render(str(HERE.parent / "scenes/rolling"), "own.mp4", "--frames", "0:30"),
+        "`check`": (*VFXRENDER, "check", "first.yaml"),
+    }
+    for job, command in jobs.items():
+        yield faster(job, command, COMMIT, with_commit(command))
+
+
+MEASURES = [
+    mp4,
+    gif,
+    gif_bytes,
+    mp4_quality,
+    grass,
+    first,
+    check,
+    memory,
+    batches,
+    crowds,
+    against,
+    gpu,
+]
+ROWS = {rows.__name__: rows for rows in MEASURES}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(ROWS):

@@ -1,0 +1,30 @@
+"""Running the same command with another commit of vfxrender, to compare this checkout with it."""
+
+import os
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from measures import VFXRENDER, Command, run
+
+RELEASE = "e50b2cc"
+COMMIT = os.environ.get("AGAINST") or RELEASE
+_CHECKOUT = Path(__file__).absolute().parents[1]
+
+
+@cache
+def _installed() -> Path:
+    """Unpacks the commit, and installs its dependencies beside it, since they may differ from today's."""
+    folder = Path("against").absolute()
+    folder.mkdir()
+    archive = subprocess.run(["git", "archive", COMMIT], cwd=_CHECKOUT, capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    run([sys.executable, "-m", "venv", folder / ".venv"])
+    run([folder / ".venv/bin/pip", "install", "--quiet", folder])
+    return folder / ".venv/bin/python"
+
+
+def with_commit(command: Command) -> Command:
+    """Gives a command that begins with `VFXRENDER`, for the other commit."""
+    return (_installed(), "-I", *VFXRENDER[1:], *command[len(VFXRENDER) :])
