@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Protocol
 
 import numpy as np
 
-from vfxrender.arrays import Floats, Ints
+from vfxrender.arrays import Floats, Ints, Pixels
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 Rgb = tuple[float, float, float]
@@ -28,11 +28,39 @@ class Image:
         return self.pixels.shape[1] / self.pixels.shape[0]
 
 
+class FrameReader(Protocol):
+    """Gives the frames of a `MovingImage`, in any order."""
+
+    def pixels(self, number: int) -> Pixels:
+        """Gives (height, width, 4) bytes of sRGB with straight alpha, top row first, valid until the next call."""
+
+    def close(self) -> None:
+        """Frees whatever it holds, such as a decoder."""
+
+
+class MovingImage(Protocol):
+    """An image whose pixels depend on the time, such as a video. The same number always stands for the same pixels."""
+
+    @property
+    def has_alpha(self) -> bool:
+        """Whether any pixel may be less than opaque."""
+
+    @property
+    def aspect(self) -> float:
+        """Its width over its height, as it is shown."""
+
+    def frame_at(self, time: float) -> int:
+        """Gives the number of the frame that shows at a time of the scene."""
+
+    def open(self) -> FrameReader:
+        """Starts reading. A renderer calls this once, when it first draws the image."""
+
+
 @dataclass(frozen=True, eq=False)
 class Texture:
     """UV (0, 0) is the image's bottom left corner."""
 
-    image: Image
+    image: Image | MovingImage
     wrap: tuple[Wrap, Wrap] = ("repeat", "repeat")
     nearest: bool = False  # when magnified
     uv_set: int = 0  # 0 or 1

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Iterable, Iterator
 
 from vfxrender.arrays import Pixels
@@ -32,6 +33,7 @@ class Renderer:
             if max(self.size) > (most := self.device.ctx.info["GL_MAX_RENDERBUFFER_SIZE"]):
                 raise InputError(f"{self.device.renderer} draws at most {most} pixels a side", scene.where)
             resources = SceneResources(scene, self.device)
+            weakref.finalize(self, resources.textures.close)
             self._drawer = MeshDrawer(self.device, resources.buffers)
             self.evaluator = Evaluator(resources, self._drawer, self.timeline, self.size)
             accumulates = self._quality.samples > 1 or bool(span(scene.motion_blur, self.timeline).any())

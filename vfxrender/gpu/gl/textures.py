@@ -9,9 +9,9 @@ from typing import Literal
 import moderngl
 import numpy as np
 
-from vfxrender.arrays import Floats, Pixels
+from vfxrender.arrays import Floats, Ints, Pixels
 from vfxrender.color import linear_from_srgb, srgb_from_linear
-from vfxrender.geometry.material import Image, Texture
+from vfxrender.geometry.material import FrameReader, Image, MovingImage, Texture
 from vfxrender.gpu.cache import Immutable, Value
 
 SRGB8_ALPHA8 = 0x8C43
@@ -19,10 +19,45 @@ Usage = Literal["color", "color_with_alpha", "data"]
 
 
 class ImageTexture(Immutable):
-    """A texture that is never written again. For new pixels, such as a video's next frame, make a new one."""
+    """A texture that is never written again."""
 
     def __init__(self, native: moderngl.Texture) -> None:
         self.use = native.use
+
+    def at(self, time: float) -> ImageTexture:
+        return self
+
+
+class MovingTexture(Immutable):
+    """A `MovingImage` on the device. Its one texture holds whichever frame was bound last."""
+
+    def __init__(self, textures: Textures, image: MovingImage, texture: Texture, usage: Usage) -> None:
+        self._textures, self._image, self._texture, self._usage = textures, image, texture, usage
+        self._native: moderngl.Texture | None = None
+        self._number: int | None = None
+
+    def at(self, time: float) -> TextureFrame:
+        return TextureFrame(self, self._image.frame_at(time))
+
+    def use(self, number: int, unit: int) -> None:
+        if self._native is None or number != self._number:
+            pixels: Ints = self._textures.reader(self._image).pixels(number)
+            if self._image.has_alpha:
+                pixels = _texels(Image(pixels), self._usage)
+            self._native = self._textures.upload(pixels, self._texture, self._usage, self._native)
+            self._number = number
+        self._native.use(unit)
+
+
+@dataclass(frozen=True, eq=False)
+class TextureFrame(Value):
+    """One frame of a `MovingTexture`. Its state is its number, and its pixels are fetched only if it is bound."""
+
+    source: MovingTexture
+    number: int
+
+    def use(self, unit: int) -> None:
+        self.source.use(self.number, unit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,21 +83,45 @@ class Textures(Immutable):
     def __init__(self, ctx: moderngl.Context) -> None:
         self.ctx = ctx
         self._made: dict[object, ImageTexture] = {}
+        self._moving: dict[object, MovingTexture] = {}
+        self._readers: dict[MovingImage, FrameReader] = {}
 
     @cached_property
     def blank(self) -> ImageTexture:
         return ImageTexture(self.ctx.texture((1, 1), 4, bytes(4)))
 
     def of(self, texture: Texture, usage: Usage) -> ImageTexture:
+        """Gives the texture of a still image."""
+        assert isinstance(texture.image, Image)
         key = (texture.image, texture.wrap, texture.nearest, usage)
         if key not in self._made:
-            self._made[key] = ImageTexture(self._upload(texture, usage))
+            self._made[key] = ImageTexture(self.upload(_texels(texture.image, usage), texture, usage))
         return self._made[key]
 
-    def _upload(self, texture: Texture, usage: Usage) -> moderngl.Texture:
-        pixels = (
-            texture.image.pixels[::-1] if usage == "data" else _color(texture.image, usage == "color_with_alpha")[::-1]
-        )
+    def over_time(self, texture: Texture, usage: Usage) -> ImageTexture | MovingTexture:
+        """Gives the texture of a still or a moving image. Its `at` gives what to bind at a time of the scene."""
+        if isinstance(texture.image, Image):
+            return self.of(texture, usage)
+        key = (texture.image, texture.wrap, texture.nearest, usage)
+        if key not in self._moving:
+            self._moving[key] = MovingTexture(self, texture.image, texture, usage)
+        return self._moving[key]
+
+    def reader(self, image: MovingImage) -> FrameReader:
+        if image not in self._readers:
+            self._readers[image] = image.open()
+        return self._readers[image]
+
+    def close(self) -> None:
+        """Ends the decoders of the moving images. It needs no OpenGL context."""
+        while self._readers:
+            self._readers.popitem()[1].close()
+
+    def upload(
+        self, pixels: Ints, texture: Texture, usage: Usage, into: moderngl.Texture | None = None
+    ) -> moderngl.Texture:
+        """Puts `pixels` on the device, sampled as `texture` says. `into` is an earlier result to write over."""
+        pixels = pixels[::-1]
         # moderngl cannot ask for a mirrored repeat, so the image is doubled instead; see `uv_transform`.
         for axis, wrap in zip((1, 0), texture.wrap, strict=True):
             if wrap == "mirror":
@@ -70,9 +129,10 @@ class Textures(Immutable):
         stride = -(-max(pixels.shape) // self.ctx.info["GL_MAX_TEXTURE_SIZE"])
         pixels = np.ascontiguousarray(pixels[::stride, ::stride])
         size, wide = pixels.shape[1::-1], pixels.dtype == np.uint16
-        made = self.ctx.texture(
-            size, 4, pixels, dtype="nu2" if wide else "f1", internal_format=None if usage == "data" else SRGB8_ALPHA8
+        made = into or self.ctx.texture(
+            size, 4, dtype="nu2" if wide else "f1", internal_format=None if usage == "data" else SRGB8_ALPHA8
         )
+        made.write(pixels)
         made.build_mipmaps()
         made.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.NEAREST if texture.nearest else moderngl.LINEAR
         made.repeat_x, made.repeat_y = (wrap != "clamp" for wrap in texture.wrap)
@@ -82,6 +142,10 @@ class Textures(Immutable):
 def uv_transform(texture: Texture) -> np.ndarray:
     halved = np.diag([0.5 if wrap == "mirror" else 1.0 for wrap in (*texture.wrap, "")])
     return halved if texture.transform is None else halved @ texture.transform
+
+
+def _texels(image: Image, usage: Usage) -> Ints:
+    return image.pixels if usage == "data" else _color(image, usage == "color_with_alpha")
 
 
 def _color(image: Image, with_alpha: bool) -> Pixels:

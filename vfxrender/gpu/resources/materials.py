@@ -14,7 +14,7 @@ from vfxrender.effects.assembly import Defines, baked
 from vfxrender.geometry.material import Material, Texture
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.cache import Immutable
-from vfxrender.gpu.gl.textures import ImageTexture, Textures, Usage, uv_transform
+from vfxrender.gpu.gl.textures import ImageTexture, MovingTexture, TextureFrame, Textures, Usage, uv_transform
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.scene.frame import Frame
 from vfxrender.scene.objects import Object
@@ -32,7 +32,7 @@ class TextureMap(NamedTuple):
     """One of a material's textures. GLSL has it as `NAME_map` and `NAME_transform`."""
 
     name: str
-    texture: ImageTexture
+    texture: ImageTexture | TextureFrame
     uv_transform: Floats
 
 
@@ -88,11 +88,11 @@ class GpuMaterial(Immutable):
             "emissive": (None if finish.emissive else material.emissive_texture, "color"),
         }
         self.defines: Defines = {}
-        self._maps: tuple[TextureMap, ...] = ()
+        self._maps: tuple[tuple[str, ImageTexture | MovingTexture, Floats], ...] = ()
         for name, (texture, usage) in maps.items():
             if texture:
                 self.defines[f"{name.upper()}_MAP"] = 1 + texture.uv_set
-                self._maps += (TextureMap(name, textures.of(texture, usage), uv_transform(texture)),)
+                self._maps += ((name, textures.over_time(texture, usage), uv_transform(texture)),)
                 if texture.transform is None:
                     self.defines |= baked(**{f"{name}_transform": uv_transform(texture)})
         if not finish.emissive and not any(material.emissive):
@@ -134,6 +134,10 @@ class GpuMaterial(Immutable):
         roughness = finish.roughness.constant[0] if finish.roughness else material.roughness
         return bool(metallic == 0 and roughness >= _MATTE)
 
+    def maps_at(self, frame: Frame) -> tuple[TextureMap, ...]:
+        """Gives its textures, with each moving image at the frame that it shows then."""
+        return tuple(TextureMap(name, texture.at(frame.clock), transform) for name, texture, transform in self._maps)
+
     def at(self, frame: Frame) -> MaterialUniforms:
         material, finish = self.material, self.finish
         opacity = frame.number(finish.opacity, 1.0 if material.alpha == "opaque" else material.opacity)
@@ -152,5 +156,5 @@ class GpuMaterial(Immutable):
             occlusion_strength=material.occlusion_strength,
             cutoff=material.cutoff,
             wire=(*frame.value(wire), 1) if isinstance(wire, Track) else (0, 0, 0, 0),
-            maps=self._maps,
+            maps=self.maps_at(frame),
         )
