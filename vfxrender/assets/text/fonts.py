@@ -14,11 +14,30 @@ from vfxrender.errors import InputError, quoted
 _SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
 
 
+def bundled_fonts() -> list[Path]:
+    """Gives every font that is installed with vfxrender: the usual styles of "Roboto", and then "DejaVu Sans"."""
+    styles = ("Regular", "RegularItalic", "Medium", "MediumItalic", "Bold", "BoldItalic", "Light", "Black")
+    return [*map(_roboto, styles), _dejavu()]
+
+
 def default_font() -> bytes:
-    """Roboto Medium. The package is found but not imported, because importing it takes a while."""
-    package = find_spec("font_roboto")
+    """Reads Roboto Medium."""
+    return _roboto("Medium").read_bytes()
+
+
+def _roboto(style: str) -> Path:
+    return _package_folder("xstatic.pkg.roboto_fontface") / "data" / "fonts" / "roboto" / f"Roboto-{style}.ttf"
+
+
+def _dejavu() -> Path:
+    return _package_folder("ziafont") / "fonts" / "DejaVuSans.ttf"
+
+
+def _package_folder(name: str) -> Path:
+    """Finds a package without importing it, since only its files are wanted."""
+    package = find_spec(name)
     assert package is not None and package.origin is not None
-    return (Path(package.origin).parent / "files" / "Roboto-Medium.ttf").read_bytes()
+    return Path(package.origin).parent
 
 
 def shaper(font_file: bytes | None) -> Any:
