@@ -11,8 +11,9 @@ import numpy as np
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.material import Material
+from vfxrender.geometry.parts import Hierarchy
 
-PER_VERTEX = ("positions", "normals", "uvs", "uvs2", "colors", "welds", "part_centers")
+PER_VERTEX = ("positions", "normals", "uvs", "uvs2", "colors", "welds", "part_centers", "rest_gradients")
 _MEASURED_FACES = 200_000
 
 
@@ -66,9 +67,15 @@ class Mesh:
     materials: tuple[Material, ...] = (Material(),)
     face_materials: Ints | None = None  # (m,), ascending; None is all 0
     parts: Ints | None = None  # (n,): which part of the model a vertex belongs to
+    part_names: tuple[str, ...] = ()  # by the numbers in `parts`, and unique (`unique_names`); "" cannot be named
+    hierarchy: Hierarchy | None = None  # only glTF has parts within parts, and parts without vertices
     welds: Floats | None = None  # (n, 3): see `seams.welded`
     part_centers: Floats | None = None  # (n, 3): see `seams.with_part_centers`
     spline: Floats | None = None  # the patches of a tube, of which this mesh is the smooth form; see `curve`
+    unposed: Mesh | None = None  # of a posed mesh: the same vertices and faces at rest
+    rest_gradients: Floats | None = None  # (n, 9), of a posed mesh: how the rest position changes along x, y and z
+    derivation: tuple[Callable[[Floats], Floats], ...] | None = None
+    """Of a mesh that will be posed: the steps from a value at each of the model's vertices to one at each of these."""
 
     @cached_property
     def box(self) -> Box:
@@ -81,6 +88,10 @@ class Mesh:
             return [(self.materials[0], 0, len(self.faces))]
         runs = zip(*np.unique(self.face_materials, return_index=True, return_counts=True), strict=True)
         return [(self.materials[index], int(first), int(count)) for index, first, count in runs]
+
+    def parts_under(self, part: int) -> range:
+        """Gives the number of a part and those of all the parts within it."""
+        return range(part, int(self.hierarchy.ends[part]) if self.hierarchy else part + 1)
 
     def transformed(self, matrix: Floats) -> Mesh:
         """Through a 4 by 4 matrix, which must not shear a tube. The front of a mirrored face stays its front."""
@@ -95,9 +106,11 @@ class Mesh:
             ends[:, 2:, :3] /= scale
             ends[:, 2, 3] *= scale
             spline = ends.reshape(spline.shape)
+        nodes = self.hierarchy
         return replace(
             self,
             spline=spline,
+            hierarchy=nodes and replace(nodes, object_from_model=matrix @ nodes.object_from_model),
             positions=self.positions @ linear.T + matrix[:3, 3],
             normals=unit(self.normals @ cofactors.T),
             faces=self.faces[:, ::-1] if mirrored else self.faces,
@@ -115,7 +128,16 @@ class Mesh:
         order = np.argsort(origins, kind="stable")
         arrays: dict[str, Any] = {name: values(old) for name in PER_VERTEX if (old := getattr(self, name)) is not None}
         materials = None if self.face_materials is None else self.face_materials[origins[order]]
-        return replace(self, faces=faces[order], face_materials=materials, parts=None, **arrays)
+        named = self.parts if self.part_names else None  # a face lies within one part, so their numbers blend exactly
+        return replace(
+            self,
+            faces=faces[order],
+            face_materials=materials,
+            parts=None if named is None else np.rint(values(named[:, None].astype(float))[:, 0]).astype("i4"),
+            unposed=self.unposed and self.unposed.remade(faces, origins, values),
+            derivation=None if self.derivation is None else (*self.derivation, values),
+            **arrays,
+        )
 
 
 def unit(vectors: Floats) -> Floats:

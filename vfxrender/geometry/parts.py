@@ -1,0 +1,51 @@
+"""The named parts of a model or a drawing, and the tree that a glTF file arranges them in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vfxrender.arrays import Floats, Ints
+
+
+def unique_names(given: Sequence[str], noun: str = "part") -> tuple[str, ...]:
+    """Names the unnamed by their number, as `part_3`, and the repeated as `wheel_2`. A given name is never taken."""
+    taken, counts, names = set(given), dict[str, int](), []
+    for number, name in enumerate(given):
+        stem = name or f"{noun}_{number}"
+        is_free = name not in counts if name else stem not in taken
+        counts.setdefault(stem, 1)
+        name = stem
+        while not is_free:
+            counts[stem] += 1
+            name = f"{stem}_{counts[stem]}"
+            is_free = name not in taken
+        taken.add(name)
+        names.append(name)
+    return tuple(names)
+
+
+@dataclass(frozen=True, eq=False)
+class Hierarchy:
+    """The nodes of a glTF scene, numbered depth first, so that what is under a node directly follows it."""
+
+    parents: Ints  # -1 for a root
+    is_joint: NDArray[np.bool_]
+    model_from_node: Floats  # (nodes, 4, 4), at rest
+    object_from_model: Floats  # what has been done to the mesh since it was read, such as `up` and `fit`
+    path: Path  # skins and clips are read from here, but only for a scene that poses the model
+    clip_names: tuple[str, ...] = ()
+
+    @cached_property
+    def ends(self) -> Ints:
+        """For each node, the number of the first later node that is not under it."""
+        ends, parents = list(range(1, len(self.parents) + 1)), self.parents.tolist()
+        for node in reversed(range(len(ends))):
+            if (parent := parents[node]) >= 0:
+                ends[parent] = max(ends[parent], ends[node])
+        return np.array(ends)
