@@ -13,13 +13,13 @@ import numpy as np
 from vfxrender.arrays import Pixels
 from vfxrender.effects.effect import builtin, builtin_names
 from vfxrender.encode.clip import Clip
-from vfxrender.encode.ffmpeg import Ffmpeg, address, executable
 from vfxrender.encode.formats import FORMATS, Format
 from vfxrender.encode.video import Video
 from vfxrender.errors import VfxError, WorkError
 from vfxrender.gpu.gl.device import CURE, Device, devices, open_device
 from vfxrender.scene.document import Document
 from vfxrender.source import open_source
+from vfxrender.workers.ffmpeg import Ffmpeg, address, executable
 
 _SIDE = 64
 _ORANGE = (255, 136, 0)

@@ -8,9 +8,9 @@ import vfxrender
 from vfxrender.encode import spool
 from vfxrender.encode.clip import Clip
 from vfxrender.encode.codecs import encode
-from vfxrender.encode.ffmpeg import executable
 from vfxrender.encode.formats import FORMATS
 from vfxrender.encode.video import Video
+from vfxrender.workers.ffmpeg import executable
 
 
 def ripples(number, size=(96, 64)):

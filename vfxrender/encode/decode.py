@@ -15,9 +15,9 @@ from PIL import Image, UnidentifiedImageError
 
 from vfxrender import limits
 from vfxrender.arrays import Pixels
-from vfxrender.encode.ffmpeg import Ffmpeg, address, executable
 from vfxrender.encode.formats import FORMATS, WEBM
 from vfxrender.errors import InputError, WorkError
+from vfxrender.workers.ffmpeg import Ffmpeg, address, executable
 
 
 class Shown(NamedTuple):

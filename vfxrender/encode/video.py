@@ -10,9 +10,9 @@ from pathlib import Path
 from vfxrender.arrays import Pixels
 from vfxrender.encode.bleed import bled
 from vfxrender.encode.clip import Clip
-from vfxrender.encode.ffmpeg import Ffmpeg, address
 from vfxrender.encode.formats import MOV, MP4, WEBM, Format
 from vfxrender.errors import WorkError
+from vfxrender.workers.ffmpeg import Ffmpeg, address
 
 # RGB would become BT.601 by default, and tags alone would then mislabel it.
 _CONVERT = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd"

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 
-from vfxrender.encode.ffmpeg import executable
 from vfxrender.encode.files import Drafts
 from vfxrender.job.division import Draft, frame_sets_of, processes_for, worker_jobs_of
 from vfxrender.job.drawing import Task, draw
@@ -15,6 +14,7 @@ from vfxrender.job.plan import Target
 from vfxrender.job.report import Report, Written
 from vfxrender.job.workers import RemoteTasks, drawing_pool, remotely
 from vfxrender.scene.model import Scene
+from vfxrender.workers.ffmpeg import executable
 from vfxrender.workers.pool import Progress, WorkerPool
 from vfxrender.workers.threads import cores
 
