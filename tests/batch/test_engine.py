@@ -1,0 +1,23 @@
+"""An upgrade or an edit of vfxrender makes cached clips stale."""
+
+import shutil
+from pathlib import Path
+
+import vfxrender
+from vfxrender.resources import bundled
+
+
+def test_any_change_to_the_engine_makes_a_clip_stale(project, tmp_path):
+    engine = tmp_path / "engine"
+    shutil.copytree(Path(vfxrender.__file__).parent, engine / "vfxrender")
+    shutil.copytree(bundled("shaders"), engine / "shaders")
+    (engine / "scenes").mkdir()
+    project.scene("scenes/a.yaml", output="a.png")
+    project.batch()
+    copy = {"PYTHONPATH": str(engine)}
+    assert project.batch("--verify", env=copy).statuses == {"a": "cached"}
+    for name in ("shaders/lib/brdf.glsl", "shaders/pipeline/passes/screen.vert", "vfxrender/gpu/renderer.py"):
+        before = (engine / name).read_text()
+        (engine / name).write_text(before + "\n")
+        assert project.batch("--verify", status=1, env=copy).statuses == {"a": "stale"}, name
+        (engine / name).write_text(before)

@@ -1,0 +1,47 @@
+/*---
+summary: Move each point along its normal, by a height map or by moving noise.
+space: world
+detail: 96
+params:
+  height: {type: float, default: auto, doc: "How far white moves a point; black leaves it. By default an eighth of the object's size, or less on a thin solid."}
+  map: {type: image, doc: "A height map, read through the mesh's UVs with its 16 bits kept. Without one it is noise."}
+  feature_size: {type: float, default: auto, min: 0, doc: How wide the noise's hills are. By default a quarter of the object's size.}
+  speed: {type: rate, default: 0.25, doc: "How often a second the noise comes round again; 0 holds it still, for land."}
+example:
+  loop: true
+  objects:
+    hero: {mesh: sphere, effects: [displace]}
+---*/
+
+void derive(inout Params params) {
+    float thickness = object_sides().x > 1e-3 * object.size ? object_sides().x : object.size;
+    if (params.height_auto) params.height = clamp(0.45 * thickness, 0.025 * object.size, 0.125 * object.size);
+    if (params.feature_size_auto) params.feature_size = 0.25 * object.size;
+}
+
+float reach(Params params) { return abs(params.height); }
+
+float texel(ivec2 at, Params params) {
+    return luminance(texelFetch(params.map, clamp(at, ivec2(0), textureSize(params.map, 0) - 1), 0).rgb);
+}
+
+// Blended by hand: a GPU's own filter has only 256 steps between texels, which would show in the lighting.
+float mapped(vec2 uv, Params params) {
+    vec2 inside = mix(fract(uv), uv, lessThan(abs(uv - 0.5), vec2(0.51)));
+    vec2 at = inside * vec2(textureSize(params.map, 0)) - 0.5, f = fract(at);
+    ivec2 low = ivec2(floor(at));
+    float below = mix(texel(low, params), texel(low + ivec2(1, 0), params), f.x);
+    return mix(below, mix(texel(low + ivec2(0, 1), params), texel(low + 1, params), f.x), f.y);
+}
+
+float hills(vec3 rest, Params params) {
+    float turn = TAU * params.speed * clock.time;
+    vec3 at = anchored(rest - object.rest.center) / max(params.feature_size, 1e-6 * object.size);
+    vec3 drift = 0.45 * vec3(0.6 * cos(turn), sin(turn), 0.8 * cos(turn));
+    return 0.8 * noise(at + drift) + 0.2 * noise(at.zxy * 1.9 + 11.3 - drift);
+}
+
+void deform(inout Point point, Params params) {
+    float share = params.map_given ? mapped(point.uv, params) : hills(point.rest, params);
+    point.position += point.normal * params.height * share;
+}
