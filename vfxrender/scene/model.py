@@ -10,7 +10,7 @@ from vfxrender.errors import NOWHERE, Problem, Where
 from vfxrender.scene import picture
 from vfxrender.scene.objects import Object, ObjectEntry
 from vfxrender.values.animated import Animated
-from vfxrender.values.kinds import Choice, Flag, ListOf, Named, Number, Time
+from vfxrender.values.kinds import Choice, Flag, ListOf, Named, Number, Remembered, Time
 from vfxrender.values.records import Record, key
 from vfxrender.values.timeline import Loop, Timeline
 from vfxrender.values.tracks import Track
@@ -25,11 +25,11 @@ class Scene:
     fps: float = key(picture.FPS, 30, "Frames a second. Frame n, from 0, shows `t = n / fps`.")
     size: tuple[int, int] = key(picture.Size(), "1280x720", "In pixels.")
     loop: Loop = key(
-        Choice("false", "true", "pingpong"),
+        Remembered(Choice("false", "true", "pingpong")),
         False,
         "`true`: the last frame leads into the first. `pingpong`: forward and back at double speed.",
     )
-    seed: int = key(Number(whole=True), 0, "Decides all randomness.")
+    seed: int = key(Remembered(Number(whole=True)), 0, "Decides all randomness.")
     poster: float | None = key(Time(), None, "The time of a still: `50%` by default, `25%` in a loop.")
     quality: str = key(Choice("draft", "standard", "high"), "standard", "Never changes size, timing or positions.")
     output: tuple[picture.Output, ...] = key(

@@ -146,7 +146,8 @@ class Animated(Kind[Track]):
 def _expression(node: Node, reading: Reading) -> Expression:
     if not isinstance(node, Scalar) or node.empty:
         raise InputError("an expression is text; put it in quotes")
-    return reading.once(("expression", node.text), lambda: Expression(node.text))
+    text, seed, for_pieces = node.text, reading.seed, reading.stagger is not None
+    return reading.once(("expression", text, seed, for_pieces), lambda: Expression(text, seed, for_pieces=for_pieces))
 
 
 def _ease(node: Node | None, usual: eases.Ease, reading: Reading) -> eases.Ease:

@@ -36,6 +36,10 @@ class Reading:
     curve_points: int = 0  # of all the different curves
     doubted: set[tuple[Where, str]] = field(default_factory=set)
     """By a mapping's place, its keys that hold a stand-in: they were wrong, or may have been misspelled."""
+    seed: int = 0
+    loop: str = "false"
+    stagger: float | None = None
+    """A number only while values are read for pieces: the seconds by which their 100% comes before the clip's."""
 
     def refuse(self, message: str, where: Where) -> None:
         self.problems.append(Problem(message, where))
@@ -219,13 +223,28 @@ class Time(Kind[float]):
             value = float(text.removesuffix("%") if text.endswith("%") else text.removesuffix("s"))
         except ValueError:
             raise self.refusal(node, name, _number_hint(text)) from None
-        seconds = value / 100 * (reading.duration or 1) if text.endswith("%") else value
+        whole = reading.duration - (reading.stagger or 0) if reading.duration else 1
+        seconds = value / 100 * whole if text.endswith("%") else value
         if not math.isfinite(value):
             raise self.refusal(node, name, "; write a finite number")
         if not 0 <= seconds <= (reading.duration or limits.MAGNITUDE):
             span = f", which runs from 0 to {reading.duration:g} s" if reading.duration else ""
             raise InputError(f"the time {text} is outside the clip{span}", node.where)
         return seconds
+
+
+class Remembered(Kind[T]):
+    """A scene's key on which the reading of later keys depends. `Reading` has a field of the same name for it."""
+
+    def __init__(self, kind: Kind[T]) -> None:
+        self.kind, self.wanted = kind, kind.wanted
+
+    def read(self, node: Node, name: str, reading: Reading) -> T:
+        setattr(reading, name, value := self.kind.read(node, name, reading))
+        return value
+
+    def schema(self) -> Schema:
+        return self.kind.schema()
 
 
 class ListOf(Kind[tuple[T, ...]]):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple, TypeVar
 
 from vfxrender.errors import InputError, nearest, quoted
@@ -58,7 +59,7 @@ class Record(Kind[T]):
         for word, (kind, default, _) in self.keys.items():
             if word in given and not (kind.may_be_blank and default is not REQUIRED and _blank(given[word])):
                 before = len(reading.problems)
-                with reading.noting(given[word].where):
+                with reading.noting(given[word].where), self.reading_key(word, values, reading):
                     values[word] = kind.read(given[word], word if short is None else name, reading)
                 if len(reading.problems) > before:
                     reading.doubted.add((node.where, word))
@@ -68,6 +69,10 @@ class Record(Kind[T]):
             absent = [word for word in missing if word not in given and reading.trusts(node.where, word)]
             raise InputError(f"{self.title} needs {' and '.join(absent)}" if absent else (), node.where)
         return self.cls(**values)
+
+    def reading_key(self, word: str, earlier: dict[str, Any], reading: Reading) -> AbstractContextManager[None]:
+        """Gives the context in which a given key is read, for a record whose `earlier` values decide what it means."""
+        return nullcontext()
 
     def hint(self, node: Node) -> str:
         if isinstance(node, Scalar) and (found := re.match(r"([\w-]+):\S", node.text)):

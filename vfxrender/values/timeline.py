@@ -20,6 +20,8 @@ class Timeline:
     fps: float | None
     """None is the clip as an unbroken stretch of time, for what must not depend on the frame rate."""
     loop: Loop = "false"
+    stagger: float = 0.0
+    """For pieces outside a loop, the seconds from the first to the last. Their animations are that much shorter."""
 
     @cached_property
     def frames(self) -> int:
@@ -27,10 +29,15 @@ class Timeline:
 
     @cached_property
     def end(self) -> float:
-        """When the phase is 1: on the last frame, or one frame after it in a loop."""
+        """The time of the last frame, or of one frame after it in a loop."""
         if self.fps is None:
             return self.duration
         return (self.frames - (self.loop == "false")) / self.fps
+
+    @property
+    def period(self) -> float:
+        """When the phase is 1."""
+        return max(self.end - self.stagger, 0.0)
 
     def time_of(self, frame: float) -> float:
         return frame / (self.fps or 1)
@@ -41,8 +48,9 @@ class Timeline:
         return min(nearest, self.frames - 1) if self.loop == "false" else nearest % self.frames
 
     def key_times(self, times: Floats) -> Floats:
-        """Keys at the duration, or later than the end, fall on the end."""
-        return np.where(times >= self.duration, self.end, np.minimum(times, self.end))
+        """Keys at 100% fall where the phase is 1, and no key is later than the end."""
+        ends = np.where(times <= self.duration - self.stagger + 1e-9, self.period, self.end)
+        return np.where(times >= self.duration, self.end, np.minimum(times, ends))
 
     def whole_cycles(self, rate: float) -> float:
         """`rate` in cycles a second, rounded in a loop so that it has no seam but still moves."""
@@ -58,16 +66,31 @@ class Timeline:
         return wrapped.out_and_back() if self.loop == "pingpong" else wrapped
 
 
+class PieceFacts(NamedTuple):
+    """What expressions know about the piece at each of some moments. One row may stand for all."""
+
+    numbers: Floats  # from 0
+    total: int
+    centers: Floats  # at rest, in object space
+
+
+WHOLE_OBJECT = PieceFacts(np.zeros(1), 1, np.zeros((1, 3)))
+
+
 class Moments(NamedTuple):
+    """The times at which animations are sampled, all at once. Each may belong to a different piece of an object."""
+
     timeline: Timeline
     times: Floats  # from 0 to the timeline's end
+    pieces: PieceFacts = WHOLE_OBJECT
 
     @property
     def phases(self) -> Floats:
-        return self.times / self.timeline.end if self.timeline.end else np.ones_like(self.times)
+        period = self.timeline.period
+        return np.minimum(self.times / period, 1) if period else np.ones_like(self.times)
 
     def out_and_back(self) -> Moments:
         end, fps = self.timeline.end, self.timeline.fps
         times = end - np.abs(end - 2 * self.times)
         # Rounded in frames, so that a frame on the way back shows the very time of its twin on the way out.
-        return Moments(self.timeline, np.round(times * fps, 6) / fps if fps else times)
+        return self._replace(times=np.round(times * fps, 6) / fps if fps else times)

@@ -79,7 +79,7 @@ class Formula:
 
     @property
     def cost(self) -> int:
-        return sum(len(expression.steps) for expression in self.expressions)
+        return sum(expression.cost for expression in self.expressions)
 
     def sample(self, moments: Moments) -> Floats:
         return np.stack([expression.evaluate(moments) for expression in self.expressions], axis=1)
@@ -158,6 +158,12 @@ class Track:
     def parts(self) -> tuple[Track, ...]:
         """Its numbers, if they are animated one by one."""
         return self._source.tracks if isinstance(self._source, Components) else ()
+
+    @property
+    def words(self) -> set[str]:
+        """The names and functions in its expressions."""
+        own = self._source.expressions if isinstance(self._source, Formula) else ()
+        return set[str]().union(*(one.words for one in own), *(part.words for part in self.parts))
 
     def raw(self, moments: Moments) -> Floats:
         """Before clamping, which would hide an infinity."""
