@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import re
 import stat
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender import limits
@@ -23,6 +25,21 @@ def local_path(text: str, folder: str | Path) -> Path:
     return Path(folder, os.path.expanduser(text))
 
 
+@dataclass(frozen=True)
+class LocalFile:
+    """An input that stays on the disk, such as a video. A parcel for a cluster takes its contents along."""
+
+    path: Path  # absolute, with no links in it
+    name: str  # as the scene spells it, for messages
+    size: int
+
+    def part(self, offset: int, count: int) -> bytes:
+        """Gives a few of its bytes. A negative offset counts from the end."""
+        with reading_errors(Path(self.name)), self.path.open("rb") as file:
+            file.seek(offset if offset >= 0 else max(self.size + offset, 0))
+            return file.read(count)
+
+
 class Files:
     """Reads regular files, only under `roots` if there are any, and remembers what was asked for."""
 
@@ -37,27 +54,43 @@ class Files:
         return os.path.isfile(path)
 
     def read(self, path: Path, most: int = limits.FILE_BYTES) -> bytes:
+        file = self._admit(path, most)
+        with reading_errors(path):
+            return file.path.read_bytes()
+
+    def locate(self, path: Path) -> LocalFile:
+        """Judges a file as `read` does, but leaves it on the disk, so it may be far larger."""
+        return self._admit(path, limits.MEDIA_BYTES)
+
+    def _admit(self, path: Path, most: int) -> LocalFile:
         self.asked[path] = None
         name = quoted(str(path))
-        try:
+        with reading_errors(path):
             real = Path(os.path.realpath(path))
             if self.roots and not any(real.is_relative_to(root) for root in self.roots):
                 raise InputError(f"{name} is outside the folders that may be read; move it, or widen the root")
             status = real.stat()
-            if not stat.S_ISREG(status.st_mode):
-                raise InputError(f"{name} is {'a folder, not a' if real.is_dir() else 'not a regular'} file")
-            if status.st_size > most:
-                raise InputError(f"{name} has {status.st_size:,} bytes; the limit is {most:,}")
-            data = real.read_bytes()
-        except FileNotFoundError:
-            raise InputError(f"cannot find {name}{_similar(path)}") from None
-        except (OSError, ValueError) as error:
-            raise InputError(f"cannot read {name}: {getattr(error, 'strerror', error)}") from None
-        if not data:
+        if not stat.S_ISREG(status.st_mode):
+            raise InputError(f"{name} is {'a folder, not a' if real.is_dir() else 'not a regular'} file")
+        if status.st_size > most:
+            raise InputError(f"{name} has {status.st_size:,} bytes; the limit is {most:,}")
+        file = LocalFile(real, str(path), status.st_size)
+        if not (start := file.part(0, 64)):
             raise InputError(f"{name} is empty")
-        if data.startswith(b"version https://git-lfs"):
+        if start.startswith(b"version https://git-lfs"):
             raise InputError(f'{name} is a Git LFS pointer, not the file itself; run "git lfs pull"')
-        return data
+        return file
+
+
+@contextmanager
+def reading_errors(path: Path) -> Iterator[None]:
+    """Turns the system's errors into messages about the input `path`."""
+    try:
+        yield
+    except FileNotFoundError:
+        raise InputError(f"cannot find {quoted(str(path))}{_similar(path)}") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot read {quoted(str(path))}: {getattr(error, 'strerror', error)}") from None
 
 
 def _similar(path: Path) -> str:

@@ -24,6 +24,11 @@ SEGMENTS = 24  # 50 vertices of 13 components: inside the 1,024 that OpenGL guar
 LISTED_OBJECTS = 16  # in one parameter of an effect
 
 FILE_BYTES = 2_000_000_000
+MEDIA_BYTES = 100_000_000_000  # of a video or a sound, which stays on the disk
+PARCEL_BYTES = 2_000_000_000  # of the videos and sounds that go to a cluster with one scene
+VIDEO_FRAMES = 1_000_000  # in one file
+VIDEOS = 32  # that one scene plays; each has a decoder
+SOUNDS = 64  # in one `audio` list
 MODEL_TRIANGLES = 10_000_000  # with instanced nodes multiplied out
 MODEL_VERTICES = 30_000_000  # likewise
 MODEL_NODES = 500_000  # likewise

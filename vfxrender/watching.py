@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from vfxrender import limits
-from vfxrender.files import Files
+from vfxrender.files import Files, LocalFile
 
 _PAUSE = 0.15  # seconds between two looks
 
@@ -64,6 +64,10 @@ class WatchedFiles(Files):
     def read(self, path: Path, most: int = limits.FILE_BYTES) -> bytes:
         self.watcher.add(path)
         return super().read(path, most)
+
+    def locate(self, path: Path) -> LocalFile:
+        self.watcher.add(path)
+        return super().locate(path)
 
 
 def _stamp(path: Path) -> object:

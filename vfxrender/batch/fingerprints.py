@@ -16,7 +16,7 @@ from vfxrender import limits
 from vfxrender.batch.engine import engine_name
 from vfxrender.batch.jobs import Job, Settings
 from vfxrender.errors import InputError
-from vfxrender.files import Files
+from vfxrender.files import Files, LocalFile, reading_errors
 from vfxrender.resources import bundled
 from vfxrender.values.nodes import Mapping, Node, Sequence, canonical
 
@@ -42,11 +42,18 @@ class HashedFiles(Files):
         self.states[path] = hashlib.sha256(data).hexdigest()
         return data
 
+    def locate(self, path: Path) -> LocalFile:
+        file = super().locate(path)
+        if path not in self.states:
+            with reading_errors(path):
+                self.states[path] = file_digest(file.path)
+        return file
+
     def state(self, path: Path) -> str:
         """The hash of its contents, or why there is none."""
         if path not in self.states:
             try:
-                self.read(path)
+                self.locate(path)
             except InputError:
                 self.states[path] = "refused" if os.path.isfile(path) else "absent"
         return self.states[path]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import pickle
 import time
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from vfxrender.batch.fingerprints import HashedFiles, file_digest, fingerprint, 
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, Output, Settings
 from vfxrender.batch.messages import Made, Prepared
+from vfxrender.batch.parcels import packed, unpacked
 from vfxrender.batch.records import Record
 from vfxrender.batch.sources import document_of, overrides_of
 from vfxrender.encode.files import writing
@@ -65,16 +65,16 @@ def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progre
             return prepared
         relative = [replace(target, path=Path(_name(target.path, settings))) for target in targets]
         if settings.scheduler:
-            return prepared._replace(parcel=pickle.dumps((scene, relative)))
+            return prepared._replace(parcel=packed((scene, relative)))
         return prepared._replace(made=_render(scene, relative, stage, settings.device, progress))
     except VfxError as error:
         return Prepared(tuple(files.asked), error=error)
 
 
 def render_parcel(parcel: bytes, stage: Path, device: str, progress: Progress) -> Made:
-    """On a cluster's worker. The scene holds its meshes, images and effects, so nothing is read from disk."""
-    scene, targets = pickle.loads(parcel)
-    return _render(scene, targets, stage, device, progress)
+    """On a cluster's worker. The parcel holds all that the scene reads, so no disk is shared."""
+    with unpacked(parcel, stage) as (scene, targets):
+        return _render(scene, targets, stage, device, progress)
 
 
 def _sketch(document: Document, overrides: list[Override], variant: str | None) -> Scene:

@@ -17,6 +17,13 @@ if sys.platform == "linux":
 _PIPE_BYTES = 1 << 20  # the most that Linux gives by default; with its usual 64 kB a frame takes dozens of wake-ups
 
 
+def widen(pipe: IO[bytes]) -> None:
+    """Makes a pipe hold more, if the system allows it."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # each user has a quota of large pipes
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+
+
 class Child:
     """A process with pipes to its standard input and output.
 
@@ -43,9 +50,7 @@ class Child:
             raise
         assert self.process.stdin and self.process.stdout
         self.input, self.output = self.process.stdin, self.process.stdout
-        if sys.platform == "linux":
-            with suppress(OSError):  # each user has a quota of large pipes
-                fcntl.fcntl(self.input, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        widen(self.input)
 
     def ending(self) -> str:
         """Waits for the process, and says how it ended."""

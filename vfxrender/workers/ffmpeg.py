@@ -6,7 +6,7 @@ import re
 import subprocess
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from vfxrender.arrays import Pixels
 from vfxrender.errors import WorkError
 from vfxrender.workers.child import Child
 
+_FAILURE = re.compile(r"\[(?:error|fatal)\] ")
 _CURE = "set IMAGEIO_FFMPEG_EXE to a working ffmpeg, or unset it and reinstall imageio-ffmpeg"
 
 
@@ -34,14 +35,17 @@ def address(path: Path) -> str:
 class Ffmpeg:
     """One run. `task` ends the sentence "ffmpeg failed to ..."."""
 
-    def __init__(self, program: str, arguments: Sequence[str], task: str) -> None:
-        self._task = task
+    def __init__(
+        self, program: str, arguments: Sequence[str], task: str, on_line: Callable[[str], None] | None = None
+    ) -> None:
+        """`on_line` is called on a thread with each line of the full log, and with an empty one at its end."""
+        self._task, self._on_line, level = task, on_line, "level+info" if on_line else "error"
         try:
-            self._child = Child([program, "-hide_banner", "-v", "error", *arguments], stderr=subprocess.PIPE)
+            self._child = Child([program, "-hide_banner", "-v", level, *arguments], stderr=subprocess.PIPE)
         except OSError as error:
             raise WorkError(f'cannot run the encoder "{program}": {error.strerror}; {_CURE}') from None
         self.output = self._child.output
-        self._words: deque[bytes] = deque(maxlen=200)
+        self._words: deque[str] = deque(maxlen=200)
         self._listener = threading.Thread(target=self._listen, daemon=True)
         self._listener.start()
 
@@ -55,7 +59,13 @@ class Ffmpeg:
     def _listen(self) -> None:
         assert self._child.process.stderr
         with self._child.process.stderr as lines:
-            self._words.extend(lines)
+            for line in (line.decode(errors="replace") for line in lines):
+                if self._on_line:
+                    self._on_line(line)
+                if not self._on_line or _FAILURE.search(line):
+                    self._words.append(line)
+        if self._on_line:
+            self._on_line("")
 
     def write(self, pixels: Pixels) -> None:
         try:
@@ -71,10 +81,12 @@ class Ffmpeg:
         self.end_input()
         if self._child.process.wait():
             raise self.failure()
+        if self._on_line:
+            self._listener.join()
 
     def failure(self) -> WorkError:
         ending = self._child.ending()
         self._listener.join(1)
-        lines = (re.sub(r"^(\[[^]]* @ \w+\] )+", "", line.decode(errors="replace")).strip() for line in self._words)
+        lines = (re.sub(rf"^(\[[^]]* @ \w+\] |{_FAILURE.pattern})+", "", line).strip() for line in self._words)
         words = "; ".join(list(dict.fromkeys(filter(None, lines)))[:4])
         return WorkError(f"ffmpeg failed to {self._task}, with {ending}{': ' if words else ''}{words}")

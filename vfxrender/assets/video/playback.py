@@ -1,0 +1,109 @@
+"""Which frame of a video shows when, and reading its frames in any order."""
+
+from __future__ import annotations
+
+from collections.abc import Generator
+from dataclasses import dataclass
+
+import numpy as np
+
+from vfxrender import limits
+from vfxrender.arrays import Floats, Pixels
+from vfxrender.errors import InputError, quoted
+from vfxrender.files import LocalFile
+
+_ROUNDING = 0.000501  # seconds; Matroska rounds a frame's time to a millisecond
+_KEPT_BYTES = 100_000_000  # of the frames that are decoded ahead for playing backward
+_KEPT_FRAMES = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Video:
+    """What is known of a video file without decoding it. A subclass decodes one kind of file."""
+
+    file: LocalFile
+    size: tuple[int, int]  # in pixels, upright
+    aspect: float  # as it is shown; its pixels need not be square
+    has_alpha: bool
+    times: Floats  # when each frame begins, in seconds, ascending
+    duration: float
+
+    def frames(self, first: int) -> Generator[tuple[int, Pixels]]:
+        """Decodes from frame `first` on, and gives each frame with its number."""
+        raise NotImplementedError
+
+    def seek_cost(self, number: int) -> float:
+        """Gives the time that a new decoder takes to reach a frame, in units of one frame read in order."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Playback:
+    """A stretch of a video on a scene's clock. It is a `MovingImage`."""
+
+    video: Video
+    trim: tuple[float, float]
+    start: float = 0.0
+    speed: float = 1.0
+    loop: bool = False
+
+    @property
+    def aspect(self) -> float:
+        return self.video.aspect
+
+    @property
+    def has_alpha(self) -> bool:
+        return self.video.has_alpha
+
+    def frame_at(self, time: float) -> int:
+        begin, end = self.trim
+        played = max(time - self.start, 0) * self.speed + _ROUNDING
+        position = begin + (played % (end - begin) if self.loop else played)
+        position = max(min(position, end - _ROUNDING), begin + _ROUNDING)
+        return max(int(np.searchsorted(self.video.times, position, "right")) - 1, 0)
+
+    def open(self) -> VideoReader:
+        return VideoReader(self.video)
+
+
+class VideoReader:
+    """Reads on while frames are asked for in order, and starts a new decoder to go back or far ahead."""
+
+    def __init__(self, video: Video) -> None:
+        self._video = video
+        self._frames: Generator[tuple[int, Pixels]] | None = None
+        self._kept: dict[int, Pixels] = {}
+        self._decoded = self._asked = -1
+        self._most = min(max(_KEPT_BYTES // (4 * video.size[0] * video.size[1]), 1), _KEPT_FRAMES)
+
+    def pixels(self, number: int) -> Pixels:
+        if number not in self._kept:
+            # A step back is likely to be followed by more, as in a pingpong, so the frames before it are kept too.
+            first = max(number - self._most + 1, 0) if 0 < self._asked - number <= self._most else number
+            self._decode(first, number)
+        self._asked = number
+        return self._kept[number]
+
+    def close(self) -> None:
+        if self._frames:
+            self._frames.close()
+        self._frames = None
+
+    def _decode(self, first: int, last: int) -> None:
+        if not 0 < first - self._decoded <= self._video.seek_cost(first):
+            self.close()
+        self._kept.clear()
+        # Taken out while it runs, so that a decoder that has failed is not asked again.
+        frames, self._frames = self._frames or self._video.frames(first), None
+        while last not in self._kept:
+            self._decoded, pixels = next(frames)
+            if self._decoded >= first:
+                self._kept[self._decoded] = pixels
+        self._frames = frames
+
+
+def check_extent(file: LocalFile, size: tuple[int, int], frames: int) -> None:
+    if max(size) > limits.PICTURE_SIDE:
+        raise InputError(f"{quoted(file.name)} is {size[0]}x{size[1]}; the limit is {limits.PICTURE_SIDE:,} a side")
+    if frames > limits.VIDEO_FRAMES:
+        raise InputError(f"{quoted(file.name)} has more than {limits.VIDEO_FRAMES:,} frames, the limit; cut it first")
