@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
-from vfxrender.geometry.mesh import Mesh, face_normals, sums, unit
+from vfxrender.geometry.mesh import Box, Mesh, face_normals, sums, unit
 
 
 def places(positions: Floats) -> Ints:
@@ -71,13 +71,26 @@ def uv_gradients(mesh: Mesh) -> tuple[Floats, Floats]:
 
 
 def with_part_centers(mesh: Mesh) -> Mesh:
-    """With `part_centers`. A model that names fewer than two parts has one for each connected piece."""
-    parts = mesh.parts if mesh.parts is not None and np.ptp(mesh.parts) else _pieces(mesh)
-    parts = np.unique(parts, return_inverse=True)[1]
+    """Gives the mesh with `part_centers`."""
+    parts = np.unique(parts_or_pieces(mesh), return_inverse=True)[1]
+    return replace(mesh, part_centers=part_boxes(mesh.positions, parts).center[parts])
+
+
+def parts_or_pieces(mesh: Mesh) -> Ints:
+    """Gives each vertex its part. A model that has fewer than two parts has one for each connected piece."""
+    if mesh.parts is not None and np.ptp(mesh.parts):
+        return mesh.parts
+    return np.unique(_pieces(mesh), return_inverse=True)[1]
+
+
+def part_boxes(positions: Floats, parts: Ints | None) -> Box:
+    """Gives the bounds of each part, as a box with a row for each. Without `parts` the whole is one."""
+    if parts is None:
+        return Box(*np.array(Box.around(positions))[:, None])
     low, high = np.full((parts.max() + 1, 3), np.inf), np.full((parts.max() + 1, 3), -np.inf)
-    np.minimum.at(low, parts, mesh.positions)
-    np.maximum.at(high, parts, mesh.positions)
-    return replace(mesh, part_centers=((low + high) / 2)[parts])
+    np.minimum.at(low, parts, positions)
+    np.maximum.at(high, parts, positions)
+    return Box(low, high)
 
 
 def _pieces(mesh: Mesh) -> Ints:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
@@ -18,22 +18,34 @@ from vfxrender.values.tracks import Track
 _CHUNK = 16_384  # frames at a time, so that memory does not grow with the clip
 _FEWEST_FRAMES = 1000  # an operation on fewer frames than this takes no less time
 
+Chunks = Iterator[tuple[Floats, Moments]]
+"""Times of the clip, each with what animations see then."""
+
 
 def check_motion(scene: Scene, timelines: list[Timeline], reading: Reading) -> None:
-    # Between finite keys every value is finite, so only expressions and directions can go bad.
-    risky = [track for track in reading.animated if track.nonzero or track.is_computed]
-    if not timelines or not _affordable(risky, timelines, reading):
+    if not timelines or not _affordable(_risky(reading.animated), timelines, reading):
         return
-    bad = set[Track]()
-    for track in risky:
-        if not bad.intersection(track.parts) and (problem := _first_bad_value(track, timelines)):
-            reading.problems.append(problem)
-            bad.add(track)
-    bad |= {track for track in reading.animated if bad.intersection(track.parts)}
+    bad = bad_tracks(reading.animated, lambda: _chunks(timelines), reading)
     if reading.trusts(scene.camera.where, "position", "offset", "target"):
         reading.problems += _camera_on_target(scene, timelines, bad, reading)
     if scene.loop == "true":
-        reading.warnings += filter(None, (_seam(track, timelines[0]) for track in reading.animated if not track.parts))
+        loop = Moments(timelines[0], np.linspace(0, timelines[0].end, 17))
+        reading.warnings += filter(None, (seam(one, one.sample(loop)) for one in reading.animated if not one.parts))
+
+
+def bad_tracks(tracks: Sequence[Track], chunks: Callable[[], Chunks], reading: Reading) -> set[Track]:
+    """Notes the first impossible value of each track that has one, and gives those tracks."""
+    bad = set[Track]()
+    for track in _risky(tracks):
+        if not bad.intersection(track.parts) and (problem := _first_bad_value(track, chunks())):
+            reading.problems.append(problem)
+            bad.add(track)
+    return bad | {track for track in tracks if bad.intersection(track.parts)}
+
+
+def _risky(tracks: Sequence[Track]) -> list[Track]:
+    """Between finite keys every value is finite, so only expressions and directions can go bad."""
+    return [track for track in tracks if track.nonzero or track.is_computed]
 
 
 def _affordable(tracks: list[Track], timelines: list[Timeline], reading: Reading) -> bool:
@@ -46,20 +58,22 @@ def _affordable(tracks: list[Track], timelines: list[Timeline], reading: Reading
     return cost <= limits.ANIMATION_COST
 
 
-def _chunks(timelines: list[Timeline]) -> Iterator[tuple[Floats, Moments]]:
+def _chunks(timelines: list[Timeline]) -> Chunks:
     for timeline in timelines:
         for first in range(0, timeline.frames, _CHUNK):
             times = np.arange(first, min(first + _CHUNK, timeline.frames)) / (timeline.fps or 1)
             yield times, timeline.moments(times)
 
 
-def _first_bad_value(track: Track, timelines: list[Timeline]) -> Problem | None:
-    for times, moments in _chunks(timelines):
+def _first_bad_value(track: Track, chunks: Chunks) -> Problem | None:
+    for times, moments in chunks:
         values = track.raw(moments)
         largest = np.abs(values).max(axis=1)
         wrong = ~(largest <= limits.MAGNITUDE) | (track.nonzero & (largest < 1e-9))
         if wrong.any():
             size, when = largest[wrong][0], f"at t = {times[wrong][0]:.6g} s"
+            if moments.pieces.total > 1:
+                when += f" for piece {moments.pieces.numbers[wrong][0]:.0f}"
             if not np.isfinite(size):
                 cause = "a division by zero or an overflow" if np.isinf(size) else "0 / 0 or a negative root"
                 return Problem(f"{track.name} is not finite {when}; look for {cause}", track.where)
@@ -96,8 +110,8 @@ def _target(scene: Scene, reading: Reading) -> Track | None:
     return item.position if centred else None
 
 
-def _seam(track: Track, timeline: Timeline) -> Problem | None:
-    values = track.sample(Moments(timeline, np.linspace(0, timeline.end, 17)))
+def seam(track: Track, values: Floats) -> Problem | None:
+    """Gives a warning if `values`, which run from one end of a loop to the other, do not meet."""
     jump = values[-1] - values[0]
     if track.period:
         jump = (jump + track.period / 2) % track.period - track.period / 2

@@ -40,6 +40,7 @@ class Reading:
     loop: str = "false"
     stagger: float | None = None
     """A number only while values are read for pieces: the seconds by which their 100% comes before the clip's."""
+    animated_pieces: dict[Where, list[Track]] = field(default_factory=dict)  # what was read so, by its object's place
 
     def refuse(self, message: str, where: Where) -> None:
         self.problems.append(Problem(message, where))
