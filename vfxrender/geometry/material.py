@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Protocol
 
@@ -90,3 +91,50 @@ class Material:
     double_sided: bool = True
     lighting: Literal["lit", "unlit", "card"] = "lit"
     """A card is lit relative to how it would be flat on to the camera."""
+
+    # These are as glTF's KHR_materials_* extensions define them.
+    ior: float = 1.5
+    specular: float = 1.0
+    specular_color: Rgb = (1.0, 1.0, 1.0)
+    transmission: float = 0.0
+    thickness: float | None = None  # in the mesh's units; None leaves it to the object's size
+    attenuation_color: Rgb = (1.0, 1.0, 1.0)
+    attenuation_distance: float | None = None  # in the mesh's units; None is the thickness
+    clearcoat: float = 0.0
+    clearcoat_roughness: float = 0.0
+    clearcoat_normal_scale: float = 1.0
+    sheen: Rgb = (0.0, 0.0, 0.0)
+    sheen_roughness: float = 0.5
+    iridescence: float = 0.0
+    iridescence_ior: float = 1.3
+    iridescence_thickness: float = 400.0  # in nanometres
+    iridescence_least_thickness: float = 100.0  # where its texture is black
+    anisotropy: float = 0.0
+    anisotropy_rotation: float = 0.0  # in degrees
+    glossy_specular: Rgb | None = None
+    """Only in a specular-glossiness material, whose `color` is then the diffuse one and `roughness` 1 - glossiness."""
+    layer_textures: Mapping[str, Texture] = field(default_factory=dict)
+    """The textures of all of those, each by the name of the field that it multiplies, or `clearcoat_normal`."""
+    variants: Mapping[str, Material | None] = field(default_factory=dict)
+    """What takes its place in each of the model's material variants. None is no change."""
+
+    @property
+    def has_lengths(self) -> bool:
+        """Whether it, or a variant of it, must change when its mesh is scaled."""
+        return any(one and one.thickness for one in (self, *self.variants.values()))
+
+    def scaled(self, factor: float) -> Material:
+        """Gives the material of a mesh that is `factor` times as large."""
+        if not self.has_lengths or abs(factor - 1) < 1e-3:
+            return self
+        return replace(
+            self,
+            thickness=self.thickness and self.thickness * factor,
+            attenuation_distance=self.attenuation_distance and self.attenuation_distance * factor,
+            variants={name: one and one.scaled(factor) for name, one in self.variants.items()},
+        )
+
+
+def variant_names(materials: Iterable[Material]) -> list[str]:
+    """Gives the names of a model's material variants, in the file's order."""
+    return list(dict.fromkeys(name for material in materials for name in material.variants))

@@ -13,7 +13,7 @@ from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.parts import Hierarchy
 
-PER_VERTEX = ("positions", "normals", "uvs", "uvs2", "colors", "welds", "part_centers", "rest_gradients")
+PER_VERTEX = ("positions", "normals", "uvs", "uvs2", "colors", "welds", "part_centers", "rest_gradients", "tangents")
 _MEASURED_FACES = 200_000
 
 
@@ -72,6 +72,7 @@ class Mesh:
     welds: Floats | None = None  # (n, 3): see `seams.welded`
     part_centers: Floats | None = None  # (n, 3): see `seams.with_part_centers`
     spline: Floats | None = None  # the patches of a tube, of which this mesh is the smooth form; see `curve`
+    tangents: Floats | None = None  # (n, 4): along u, and the sign of the bitangent; zero where the file has none
     unposed: Mesh | None = None  # of a posed mesh: the same vertices and faces at rest
     rest_gradients: Floats | None = None  # (n, 9), of a posed mesh: how the rest position changes along x, y and z
     derivation: tuple[Callable[[Floats], Floats], ...] | None = None
@@ -110,9 +111,11 @@ class Mesh:
         return replace(
             self,
             spline=spline,
+            materials=tuple(one.scaled(abs(np.linalg.det(linear)) ** (1 / 3)) for one in self.materials),
             hierarchy=nodes and replace(nodes, object_from_model=matrix @ nodes.object_from_model),
             positions=self.positions @ linear.T + matrix[:3, 3],
             normals=unit(self.normals @ cofactors.T),
+            tangents=None if self.tangents is None else moved_tangents(self.tangents, linear),
             faces=self.faces[:, ::-1] if mirrored else self.faces,
         )
 
@@ -144,6 +147,12 @@ def unit(vectors: Floats) -> Floats:
     """Zero vectors stay zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
     return vectors / np.where(lengths > 0, lengths, 1)
+
+
+def moved_tangents(tangents: Floats, linear: Floats) -> Floats:
+    """Takes tangents through a 3 by 3 matrix, or through each of several. A mirror turns their bitangents over."""
+    signs = tangents[:, 3:] * np.where(np.linalg.det(linear) < 0, -1, 1)[..., None, None]
+    return np.concatenate([unit(tangents[:, :3] @ np.swapaxes(linear, -1, -2)), signs], axis=-1)
 
 
 def face_normals(positions: Floats, faces: Ints) -> Floats:
@@ -189,6 +198,7 @@ def merge(meshes: Sequence[Mesh], parts: Sequence[int] | None = None) -> Mesh:
         uvs=joined("uvs", 2, 0),
         uvs2=joined("uvs2", 2, 0),
         colors=joined("colors", 4, 1),
+        tangents=joined("tangents", 4, 0),
         materials=tuple(materials),
         face_materials=face_materials[order],
         parts=np.repeat(np.array(range(len(meshes)) if parts is None else parts, "i4"), counts),

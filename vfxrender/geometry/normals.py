@@ -26,7 +26,7 @@ def usable(normals: Floats) -> Mask:
 
 def picked(mesh: Mesh, vertices: Ints, faces: Ints) -> Mesh:
     """With these of its vertices, which `faces` index."""
-    names = ("positions", "normals", "uvs", "uvs2", "colors", "parts")
+    names = ("positions", "normals", "uvs", "uvs2", "colors", "tangents", "parts")
     arrays: dict[str, Any] = {name: old[vertices] for name in names if (old := getattr(mesh, name)) is not None}
     return replace(mesh, faces=faces, **arrays)
 

@@ -3,6 +3,7 @@
 
 in vec3 position;
 in vec3 normal;
+in vec4 tangent;
 in vec2 uv;
 in vec3 weld;
 in vec2 uv2;
@@ -14,7 +15,7 @@ in vec3 dv;
 in vec4 edge_uvs;
 
 MeshVertex read_attributes() {
-    MeshVertex corner = MeshVertex(position, normal, normal, uv, uv, uv, vec4(1), vec3(0), vec3(0), vec3(0), vec4(0));
+    MeshVertex corner = MeshVertex(position, normal, normal, uv, uv, uv, vec4(1), vec3(0), vec3(0), vec3(0), vec4(0) AND_TANGENT(tangent));
 #ifdef WELDS
     corner.weld = weld;
 #endif

@@ -15,7 +15,7 @@ void deform(MeshVertex corner) {
 #ifndef TRIANGLE_HOOK
     #pragma each copy(s)
 #endif
-    Vertex vertex = vertex_of(s, corner.uv + (s.at.uv - corner.shared_uv), corner.uv2, corner.color);
+    Vertex vertex = vertex_of(s, corner.uv + (s.at.uv - corner.shared_uv), corner.uv2, corner.color AND_TANGENT(corner.tangent));
 #ifdef GEOMETRY_STAGE
     deformed.vertex = vertex;
 #elif defined(FEEDBACK)

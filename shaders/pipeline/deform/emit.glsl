@@ -27,6 +27,12 @@ out vec2 f_uv;
 out vec2 f_uv2;
 out vec4 f_color;
 out vec4 f_data[DATA];
+#ifdef TANGENTS
+out vec4 f_tangent;
+#endif
+#ifdef PEELS
+out vec2 f_depth;  // z and w in clip space
+#endif
 
 void emit(Vertex vertex) {
     project(vertex);
@@ -38,6 +44,12 @@ void emit(Vertex vertex) {
     f_uv = vertex.uv;
     f_uv2 = vertex.uv2;
     f_color = vertex.color;
+#ifdef TANGENTS
+    f_tangent = vertex.tangent;
+#endif
+#ifdef PEELS
+    f_depth = gl_Position.zw;
+#endif
     for (int i = 0; i < DATA; i++) f_data[i] = vertex.data[i];
 }
 #endif

@@ -8,6 +8,13 @@ const float UNCLIPPED = 1e6;
 #define DATA 1
 #endif
 
+// Only a mesh that has tangents of its own carries them, as the last member of a struct or argument of a call.
+#ifdef TANGENTS
+#define AND_TANGENT(tangent) , tangent
+#else
+#define AND_TANGENT(tangent)
+#endif
+
 // A vertex as the mesh has it.
 struct MeshVertex {
     vec3 position;
@@ -21,6 +28,9 @@ struct MeshVertex {
     vec3 du;
     vec3 dv;
     vec4 edge_uvs;  // shared, at the ends of the opposite edge
+#ifdef TANGENTS
+    vec4 tangent;
+#endif
 };
 
 // After the effects, in world space.
@@ -35,6 +45,9 @@ struct Vertex {
     vec3 part;
     float clip;
     vec4 data[DATA];
+#ifdef TANGENTS
+    vec4 tangent;
+#endif
 };
 
 // The Jacobian of the deformation, by finite differences: a point with three neighbours, a small step along x, y and z.
@@ -127,7 +140,7 @@ void finish_hook(inout Jacobian s) {
     s.at.data = s.x.data = s.y.data = s.z.data = vec4(0);
 }
 
-Vertex vertex_of(Jacobian s, vec2 uv, vec2 uv2, vec4 color) {
+Vertex vertex_of(Jacobian s, vec2 uv, vec2 uv2, vec4 color AND_TANGENT(vec4 tangent)) {
     to_space(s, WORLD);
 #ifdef MOVES
     vec3 normal = transform_normal(s, s.normal);
@@ -135,7 +148,12 @@ Vertex vertex_of(Jacobian s, vec2 uv, vec2 uv2, vec4 color) {
     mat3 m = mat3(object.world_from_object) / max(object.size / object.rest.size, 1e-30);
     vec3 normal = unit(mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1])) * s.normal) * handedness;
 #endif
-    return Vertex(s.at.position, normal, s.at.normal, uv, uv2, color, s.at.rest, s.at.part, s.clip, s.data);
+#if defined(TANGENTS) && defined(MOVES)
+    tangent = vec4(unit(jacobian_matrix(s) * tangent.xyz), tangent.w * s.handedness);
+#elif defined(TANGENTS)
+    tangent = vec4(unit(m * tangent.xyz), tangent.w * handedness);
+#endif
+    return Vertex(s.at.position, normal, s.at.normal, uv, uv2, color, s.at.rest, s.at.part, s.clip, s.data AND_TANGENT(tangent));
 }
 
 // The effects before number `stop` run, and that one is asked the `question`. Only transform feedback stops early.

@@ -14,6 +14,7 @@ Jacobian deformed_at(Cell cell, vec3 w) {
     vec2 uv = cell.uvs * w;
     MeshVertex corner = MeshVertex(
         cell.positions * w, cell.normals * w, cell.welds * w, uv, uv, uv, vec4(1), object.rest.center, duv[0], duv[1], vec4(0)
+        AND_TANGENT(vec4(0))
     );
     Jacobian s = jacobian_at(corner, true);
     #pragma each deform_vertex(s)

@@ -32,5 +32,5 @@ void main() {
 #endif
     vec3 normal = mix(BLEND(normal), weld, detail.smoothing);
     position += 0.75 * detail.smoothing * bulge;
-    deform(MeshVertex(position, normal, weld, shared_uv, BLEND(uv), BLEND(uv2), BLEND(color), a.part, BLEND(du), BLEND(dv), vec4(0)));
+    deform(MeshVertex(position, normal, weld, shared_uv, BLEND(uv), BLEND(uv2), BLEND(color), a.part, BLEND(du), BLEND(dv), vec4(0) AND_TANGENT(BLEND(tangent))));
 }

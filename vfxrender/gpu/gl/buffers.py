@@ -19,6 +19,7 @@ _ATTRIBUTES: dict[str, Callable[[Mesh], Floats | None]] = {
     "uv": seams.uvs_of,
     "weld": lambda mesh: mesh.welds,
     "uv2": lambda mesh: mesh.uvs2,
+    "tangent": lambda mesh: mesh.tangents,
     "color": lambda mesh: mesh.colors,
     "part": lambda mesh: mesh.part_centers,
     "shared_uv": seams.shared_uvs,

@@ -41,6 +41,7 @@ class ShaderVariants:
             "PARTS": plan.mesh.part_centers is not None,
             "SHARED_UVS": ".uv" in effects.vertex_words,
             "SECOND_UVS": plan.mesh.uvs2 is not None,
+            "TANGENTS": plan.mesh.tangents is not None and not effects.shatters,
             "COLORS": plan.mesh.colors is not None,
         }
         self._made: dict[object, Program] = {}
