@@ -17,6 +17,11 @@ def scene_of(source=None, **keys):
     return Document.open({"size": "160x120", "duration": 1, "fps": 10} | mapping | keys).scene()
 
 
+def effects_in(scene):
+    """Every effect that a scene lists, on its objects and on its picture."""
+    return [use.effect for uses in (*(item.effects for item in scene.objects.values()), scene.post) for use in uses]
+
+
 def picture(source=None, frame=0, **keys):
     """One frame as (height, width, 4) integers."""
     return next(Renderer(scene_of(source, **keys)).frames([frame])).astype(int)

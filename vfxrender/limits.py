@@ -19,6 +19,7 @@ ANIMATION_COST = 400_000_000  # operations, over all expressions and all frames
 OBJECTS = 2000
 LIGHTS = 8
 EFFECTS_PER_OBJECT = 16
+POST_EFFECTS = 16
 COPIES = 32
 SEGMENTS = 24  # 50 vertices of 13 components: inside the 1,024 that OpenGL guarantees a geometry shader
 LISTED_OBJECTS = 16  # in one parameter of an effect

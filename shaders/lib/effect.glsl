@@ -3,15 +3,7 @@
 #include "lib/noise.glsl"
 #include "lib/camera.glsl"
 #include "lib/surface.glsl"
-
-struct Clock {
-    float time;
-    float phase;
-    float duration;
-    float period;  // the time at which the phase is 1
-    bool loops;
-};
-uniform Clock clock;
+#include "lib/clock.glsl"
 
 struct Bounds {
     vec3 low;
@@ -120,11 +112,6 @@ vec3 long_axis() {
 vec3 anchored(vec3 rest) {
     mat3 m = mat3(object.world_from_object);
     return rest * vec3(length(m[0]), length(m[1]), length(m[2]));
-}
-
-// `rate` in cycles a second, rounded in a loop so that it has no seam.
-float whole_cycles(float rate) {
-    return clock.loops ? sign(rate) * max(1.0, floor(abs(rate) * clock.period + 0.5)) / clock.period : rate;
 }
 
 // How much `value` changes from one pixel to the next, for soft edges. It is 0 outside the shading of pixels.

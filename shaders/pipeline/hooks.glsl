@@ -156,3 +156,14 @@ void fx_shade_prop(inout Surface surface) {
 
 // -- grow
 void fx_grow(Root root) { fx_own_grow(root, fx_begin()); }
+
+// -- picture: an effect on the picture, which has no object and so goes without the first section
+uniform fx_own_Params fx_params;
+
+void fx_picture(vec2 uv, out vec4 color) {
+    fx_own_Params params = fx_params;
+#ifdef fx_HAS_derive
+    fx_own_derive(params);
+#endif
+    color = fx_own_picture(uv, params);
+}

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 import yaml
 from PIL import Image
+from support import effects_in
 
 from vfxrender.effects.effect import builtin, builtin_names
 from vfxrender.scene.document import Document
@@ -16,7 +17,7 @@ def test_a_starter_is_valid_with_its_comments_switched_on(run, name):
     assert run("check", path) == (0, "", f"{path}: ok\n")
     assert all(re.search(rf"\b{word}: ", path.read_text()) for word in builtin(name).params)
     path.write_text(re.sub(r"(?m)^( +)# (\w+: [^(])", r"\1\2", path.read_text()))
-    assert name in [use.effect.name for item in Document.open(path).scene().objects.values() for use in item.effects]
+    assert name in [effect.name for effect in effects_in(Document.open(path).scene())]
 
 
 @pytest.mark.parametrize("mesh", ["my: pic #1.png", "[a], 'b\".png", "- 模型\n.png", "*null.png"])

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import yaml
 from jsonschema import Draft202012Validator
+from support import effects_in
 
 from vfxrender.effects.effect import builtin, builtin_names
 from vfxrender.reference import effect_page, scene_reference
@@ -67,7 +68,7 @@ def test_the_schema_finds_mistakes(text):
 def test_an_effects_page_shows_a_valid_scene(name):
     scene = yaml.safe_load(re.search(r"```vfx\n(.*?)```", effect_page(builtin(name)), re.DOTALL)[1])
     VALIDATOR.validate(scene)
-    assert name in [use.effect.name for item in Document.open(scene).scene().objects.values() for use in item.effects]
+    assert name in [effect.name for effect in effects_in(Document.open(scene).scene())]
 
 
 def test_the_scene_reference_has_every_key_of_the_schema():
@@ -75,7 +76,7 @@ def test_the_scene_reference_has_every_key_of_the_schema():
         for word, inner in schema.items() if isinstance(schema, dict) else enumerate(schema):
             if word == "properties":
                 yield from inner
-            if isinstance(inner, dict | list) and word != "effects":
+            if isinstance(inner, dict | list) and word not in ("effects", "post"):
                 yield from keys(inner)
 
     page = scene_reference()

@@ -1,4 +1,4 @@
-"""What every built-in effect must do."""
+"""What every built-in effect on objects must do."""
 
 import re
 from pathlib import Path
@@ -13,7 +13,7 @@ from vfxrender.effects.effect import builtin, builtin_names
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.resources import bundled
 
-NAMES = builtin_names()
+NAMES = builtin_names(on_picture=False)
 PLAIN = {"size": "96x72", "shadows": False, "camera": {"position": [1.5, 1.2, 3.2], "target": [0.2, 0, 0]}}
 BALL = {"mesh": "sphere", "scale": 0.5, "visible": False, "position": {"from": [-0.5, 0.6, 0.3], "to": [1, 0.6, 0.3]}}
 CHANGED = {"float": 0.23, "int": 5, "rate": 2.2, "bool": True, "vec3": [-1, 1, 0.4], "direction": [0.3, 0.5, -1]}
@@ -84,4 +84,4 @@ def test_a_frame_alone_equals_the_frame_in_order(tmp_path):
 
 def test_no_python_code_names_an_effect():
     source = "\n".join(path.read_text() for path in Path(vfxrender.__file__).parent.rglob("*.py"))
-    assert not re.findall(f"[\"']({'|'.join(NAMES)})[\"']", source)
+    assert not re.findall(f"[\"']({'|'.join(builtin_names())})[\"']", source)

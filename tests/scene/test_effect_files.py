@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 from pytest import approx
-from support import flat, picture, scene_of, silhouette
+from support import effects_in, flat, picture, scene_of, silhouette
 
 from vfxrender.effects.effect import builtin, builtin_names
 from vfxrender.errors import InputError
@@ -162,5 +162,5 @@ def test_a_builtin_effect_is_documented_and_survives_pickling(name):
         if param.default and not param.auto:
             param.kind.read(param.default, word, reading)
     assert effect.header.summary and not reading.problems
-    copy = pickle.loads(pickle.dumps(scene_of(box(name)))).objects["a"].effects[0].effect
+    (copy,) = effects_in(pickle.loads(pickle.dumps(scene_of(f"post: {name}" if effect.is_on_picture else box(name)))))
     assert copy.code.hooks == effect.code.hooks and list(copy.params) == list(effect.params)

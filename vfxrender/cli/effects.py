@@ -20,7 +20,8 @@ def effects(
 
     if name is None:
         width = max(map(len, names := builtin_names()))
-        lines = [f"{word:{width}}  {builtin(word).header.summary}" for word in names]
+        marks = {word: "(post) " * builtin(word).is_on_picture for word in names}
+        lines = [f"{word:{width}}  {marks[word]}{builtin(word).header.summary}" for word in names]
     else:
         lines = effect_text(named_effect(name, ".", Files()))
     encoding = sys.stdout.encoding  # which may lack a letter of the user's header

@@ -20,13 +20,12 @@ import numpy as np
 
 from vfxrender.effects.code import Code
 from vfxrender.effects.effect import Effect
-from vfxrender.effects.header import GLSL_TYPES
+from vfxrender.effects.header import GLSL_TYPES, SPACES
 from vfxrender.errors import NOWHERE, Where
 from vfxrender.resources import bundled
 
 _UNIFORM = re.compile(r"uniform (\w+) (\w+)((?:\[\w+\])?);")
 UNUSED_MEMBER = "fx_unused"  # of every `Params`, since an empty struct does not compile
-SPACES = ("object", "world", "clip")
 # The hooks that each section of `pipeline/hooks.glsl` calls.
 _CALLS = {
     "deform_vertex": ("deform",),
@@ -39,6 +38,7 @@ _CALLS = {
     "place": ("place",),
     "shade_prop": ("shade_prop",),
     "grow": ("grow",),
+    "picture": ("picture",),
 }
 
 
@@ -175,5 +175,5 @@ def _effect(step: Step, sections: frozenset[str]) -> Iterator[Line]:
         yield f"#define {prefix}PLAN vec4({', '.join(values)})", None
     _, *parts = re.split(r"(?m)^// -- (\w+).*\n", _text("pipeline/hooks.glsl"))
     for section, text in zip(parts[::2], parts[1::2], strict=True):
-        if section == "always" or section in sections:
+        if section in sections or (section == "always" and not effect.is_on_picture):
             yield from ((line.replace("fx_", prefix), None) for line in text.splitlines())

@@ -23,6 +23,7 @@ HOOKS = {
     "shade_prop": "void shade_prop(inout Surface surface, int prop, Params params)",
     "grow": "void grow(Root root, Params params)",
 }
+PICTURE_HOOKS = {"derive": HOOKS["derive"], "picture": "vec4 picture(vec2 uv, Params params)"}
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _DISABLED = re.compile(r"^[ \t]*#[ \t]*if[ \t]+0\s*$(?:(?!#[ \t]*(?:if|el)).)*?#[ \t]*endif", re.MULTILINE | re.DOTALL)
 _DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
@@ -58,31 +59,31 @@ def _shape(signature: str) -> list[str]:
 class Code:
     """The top-level declarations of some GLSL, and which of them are hooks."""
 
-    def __init__(self, text: str, where: Where) -> None:
-        """`text` is the whole file, so that lines keep their numbers."""
-        self.where = where
+    def __init__(self, text: str, where: Where, known: dict[str, str] = HOOKS) -> None:
+        """`text` is the whole file, so that lines keep their numbers. `known` has the hooks that it may declare."""
+        self.where, self.known = where, known
         self.text = _COMMENT.sub(lambda comment: blank(comment[0]), text)
         self.text = re.sub(r"(?m)^[ \t]*#[ \t]*(version|line)\b.*", lambda line: blank(line[0]), self.text)
         self.text = _DISABLED.sub(lambda block: blank(block[0]), self.text)
         self.items = list(self._items())
         self.names = {name for item in self.items for name in item.names} | {"Params"}
         self.hooks: dict[str, Where] = {}
-        meant = [item for item in self.items if item.signature and item.names[0].lower() in HOOKS]
+        meant = [item for item in self.items if item.signature and item.names[0].lower() in known]
         for item in meant:
             name = item.names[0]
-            if name in HOOKS.keys() - self.hooks and _shape(item.signature or "") == _shape(HOOKS[name]):
+            if name in known.keys() - self.hooks and _shape(item.signature or "") == _shape(known[name]):
                 self.hooks[name] = self.place(item.start)
         # A helper may share a hook's name, but one that takes the engine's structs and is never called was meant as it.
         called = self._reached(self.hooks)
         for item in meant:
             if item not in called and (_ENGINE_TYPES.search(item.signature or "") or not self.hooks):
                 raise InputError(
-                    f'this hook must be declared as "{HOOKS[item.names[0].lower()]}"', self.place(item.start)
+                    f'this hook must be declared as "{known[item.names[0].lower()]}"', self.place(item.start)
                 )
         self.mentions, self.reached_words = cache(self._mentions), cache(self._reached_words)
 
-    def __reduce__(self) -> tuple[type, tuple[str, Where]]:
-        return Code, (self.text, self.where)
+    def __reduce__(self) -> tuple[type, tuple[str, Where, dict[str, str]]]:
+        return Code, (self.text, self.where, self.known)
 
     def place(self, offset: int) -> Where:
         return self.where._replace(

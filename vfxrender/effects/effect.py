@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
 from vfxrender import limits
-from vfxrender.effects.code import HOOKS, Code, blank
+from vfxrender.effects.code import HOOKS, PICTURE_HOOKS, Code, blank
 from vfxrender.effects.header import HEADER, Header, Param
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files, local_path
@@ -50,6 +51,11 @@ class Effect:
     def is_builtin(self) -> bool:
         return Path(self.code.where.folder) == bundled("shaders") / "effects"
 
+    @property
+    def is_on_picture(self) -> bool:
+        """Whether it belongs under a scene's `post`, and not under an object's `effects`."""
+        return self.header.space == "picture"
+
     def has(self, *hooks: str) -> bool:
         return any(hook in self.code.hooks for hook in hooks)
 
@@ -59,8 +65,10 @@ class Effect:
         return self.header.space != "clip" and self.has("deform", "triangle")
 
 
-def builtin_names() -> list[str]:
-    return sorted(path.stem for path in (bundled("shaders") / "effects").glob("*.glsl"))
+def builtin_names(*, on_picture: bool | None = None) -> list[str]:
+    """Gives them all, or only those that are, or are not, effects on the picture."""
+    names = sorted(path.stem for path in (bundled("shaders") / "effects").glob("*.glsl"))
+    return [name for name in names if on_picture is None or builtin(name).is_on_picture == on_picture]
 
 
 @cache
@@ -94,7 +102,7 @@ def read_effect(path: Path, files: Files) -> Effect:
         )
         # Blanked, because the header's own text may hold a */.
         code = text[: opening.start()] + blank(text[opening.start() : closing.end()]) + text[closing.end() :]
-        effect = Effect(path.stem, header, Code(code, where))
+        effect = Effect(path.stem, header, Code(code, where, PICTURE_HOOKS if header.space == "picture" else HOOKS))
         reading.problems = reading.problems or _mistakes(effect, where) or _wrong_defaults(effect, files)
     except InputError as error:
         reading.problems += error.located(where)
@@ -113,9 +121,27 @@ def _wrong_defaults(effect: Effect, files: Files) -> list[Problem]:
     return reading.problems
 
 
+def _picture_mistakes(effect: Effect, where: Where) -> Iterator[Problem]:
+    code = effect.code
+    if not effect.has("picture"):
+        yield Problem(f'an effect on the picture needs the hook "{PICTURE_HOOKS["picture"]}"', where)
+    for item in code.items:
+        if item.signature and (name := item.names[0]) in HOOKS and name not in code.mentions(*PICTURE_HOOKS):
+            yield Problem(
+                f"{name} is a hook of effects on objects, not of those on the picture", code.place(item.start)
+            )
+    for name, param in effect.params.items():
+        if param.type == "objects":
+            yield Problem(f"{name} cannot list objects, because an effect on the picture sees none", param.where)
+
+
 def _mistakes(effect: Effect, where: Where) -> list[Problem]:
     header, problems = effect.header, []
-    if not effect.code.hooks:
+    if effect.is_on_picture:
+        problems += _picture_mistakes(effect, where)
+    elif not effect.code.hooks and "picture" in effect.code.names:
+        problems.append(Problem("picture is a hook only in an effect whose header says space: picture", where))
+    elif not effect.code.hooks:
         hint = "vfxrender owns main(), so write" if "main" in effect.code.names else "write"
         problems.append(Problem(f'this effect has no hook; {hint} one such as "{HOOKS["deform"]}"', where))
     if header.space == "clip" and set(effect.code.hooks) - {"derive", "deform", "shade"}:

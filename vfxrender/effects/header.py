@@ -15,6 +15,7 @@ from vfxrender.values.kinds import Choice, Kind, ListOf, Named, Number, ObjectNa
 from vfxrender.values.nodes import Node, Scalar, canonical
 from vfxrender.values.records import REQUIRED, Record, key
 
+SPACES = ("object", "world", "clip", "picture")
 GLSL_TYPES = {
     "float": "float",
     "int": "int",
@@ -102,7 +103,7 @@ class Growth:
 class Header:
     summary: str | None = key(Text(), None, "One sentence on what the effect does.")
     doc: str | None = key(Text(), None, "More for the reference page, in Markdown.")
-    space: str = key(Choice("object", "world", "clip"), "object", "The space of positions, normals and bounds.")
+    space: str = key(Choice(*SPACES), "object", "The space of positions, normals and bounds; `picture` for `post`.")
     params: dict[str, Param] = key(
         Named(Record(Param, "a parameter"), "a mapping from name to parameter", most=48), {}, "By name."
     )

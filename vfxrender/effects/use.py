@@ -1,4 +1,4 @@
-"""One entry of an object's `effects`: an effect with a value for each of its parameters."""
+"""One entry of an object's `effects` or a scene's `post`: an effect with a value for each of its parameters."""
 
 from __future__ import annotations
 
@@ -27,7 +27,12 @@ class Use:
 
 
 class EffectEntry(Kind[Use]):
+    """An effect on an object or, with `on_picture`, one on the whole picture."""
+
     wanted = "an effect's name, or name: {parameters}"
+
+    def __init__(self, *, on_picture: bool = False) -> None:
+        self.on_picture = on_picture
 
     def read(self, node: Node, name: str, reading: Reading) -> Use:
         title, body = self._split(node, name)
@@ -36,6 +41,9 @@ class EffectEntry(Kind[Use]):
             effect = reading.once(("effect", *place), lambda: named_effect(*place, reading.files))
         except InputError as error:
             raise InputError(error.located(title.where)) from None
+        if effect.is_on_picture != self.on_picture:
+            subject, home = ("the picture", "post") if effect.is_on_picture else ("an object", "that object's effects")
+            raise InputError(f"{effect.name} is an effect on {subject}, so list it under {home}", title.where)
         given = entries(body, effect.params, effect.name, reading, "parameter")
         values = {}
         for word, param in effect.params.items():
@@ -66,7 +74,7 @@ class EffectEntry(Kind[Use]):
 
     def schema(self) -> Schema:
         own = r"\.[gG][lL][sS][lL]$"
-        known = {name: _schema(builtin(name)) for name in builtin_names()}
+        known = {name: _schema(builtin(name)) for name in builtin_names(on_picture=self.on_picture)}
         mapping = {"type": "object", "properties": known, "patternProperties": {own: {}}, "additionalProperties": False}
         return {"anyOf": [{"enum": list(known)}, {"type": "string", "pattern": own}, mapping | {"maxProperties": 1}]}
 

@@ -14,20 +14,29 @@ _SPACES = {
     "object": "It works in object space: after `up` and `fit`, before `scale`.",
     "world": "It works in world space.",
     "clip": "It works in clip space, after every other effect.",
+    "picture": "It works on the whole picture, under `post`. Lengths are shares of the picture's height.",
 }
 _WIDTH = 100
 
 
 def effect_index() -> str:
-    rows = [(f"[`{name}`]({name}.md)", builtin(name).header.summary or "") for name in builtin_names()]
     return page(
         "# Effects",
         GENERATED,
         "An object's `effects` are applied in order. An entry is a name, `name: {parameters}`, or the path of your "
         "own `.glsl` file. Every number, vector and colour can be [animated](../scenes.md#animation), and `auto` "
         "derives a value from the object.",
-        table(("Effect", "What it does"), rows),
+        "## On objects",
+        _summaries(builtin_names(on_picture=False)),
+        "## On the picture",
+        "These go in a scene's [`post`](../picture-effects.md), which is written the same way.",
+        _summaries(builtin_names(on_picture=True)),
     )
+
+
+def _summaries(names: list[str]) -> str:
+    rows = [(f"[`{name}`]({name}.md)", builtin(name).header.summary or "") for name in names]
+    return table(("Effect", "What it does"), rows)
 
 
 def effect_page(effect: Effect) -> str:

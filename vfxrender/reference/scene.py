@@ -30,7 +30,10 @@ _SECTIONS: dict[str, Record[Any]] = {
     "environment": picture.ENVIRONMENT,
     "captions": picture.CAPTION,
 }
-_LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh")} | {"effects": "effects/index.md"}
+_LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh")} | {
+    "effects": "effects/index.md",
+    "post": "picture-effects.md",
+}
 
 
 def scene_reference() -> str:

@@ -18,8 +18,10 @@ def example(effect: Effect, mesh: str | None = None) -> Mapping:
     nearby = effect.is_builtin or os.path.samefile(effect.code.where.folder, ".")
     if isinstance(effect.header.example, Mapping) and mesh is None and nearby:
         return effect.header.example
-    hero = {"mesh": mesh or "knot", "effects": [effect.name if effect.is_builtin else effect.code.where.file]}
-    scene = from_python({"loop": True, "objects": {"hero": hero}}, NOWHERE)
+    hero, listed = {"mesh": mesh or "knot"}, [effect.name if effect.is_builtin else effect.code.where.file]
+    keys = {"objects": {"hero": hero}, "post": listed}
+    keys = keys if effect.is_on_picture else {"objects": {"hero": {**hero, "effects": listed}}}
+    scene = from_python({"loop": True, **keys}, NOWHERE)
     assert isinstance(scene, Mapping)
     return scene
 
@@ -30,6 +32,8 @@ def starter(effect: Effect, mesh: str | None = None) -> str:
     for name, value in (scene := example(effect, mesh)).entries:
         if canonical(name.text) == "objects" and isinstance(value, Mapping):
             lines += ["objects:", *(line for entry in value.entries for line in _object(*entry, effect))]
+        elif canonical(name.text) == "post":
+            lines += ["post:", *_entries(value, effect, "  ")]
         else:
             lines += block(Mapping(((name, value),), scene.where))
     return "\n".join(lines) + "\n"
@@ -42,13 +46,19 @@ def _object(name: Scalar, item: Node, effect: Effect) -> Iterator[str]:
     yield f"  {inline(name)}:"
     yield from block(Mapping(tuple(entry for entry in item.entries if entry[1] is not listed), item.where), 0, "    ")
     yield "    effects:"
+    yield from _entries(listed, effect, " " * 6)
+
+
+def _entries(listed: Node, effect: Effect, indent: str) -> Iterator[str]:
     for entry in listed.items if isinstance(listed, Sequence) else (listed,):
         title, given = entry.entries[0] if isinstance(entry, Mapping) and entry.entries else (entry, None)
         if isinstance(title, Scalar) and canonical(PurePath(title.text).stem) == canonical(effect.name):
-            yield f"      - {inline(title)}:"
-            yield from _parameters(effect, given if isinstance(given, Mapping) else Mapping((), NOWHERE), " " * 10)
+            yield f"{indent}- {inline(title)}:"
+            yield from _parameters(
+                effect, given if isinstance(given, Mapping) else Mapping((), NOWHERE), indent + "    "
+            )
         else:
-            yield f"      - {inline(entry)}"
+            yield f"{indent}- {inline(entry)}"
 
 
 def _parameters(effect: Effect, given: Mapping, indent: str) -> Iterator[str]:

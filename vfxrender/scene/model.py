@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender import limits
+from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, Problem, Where
 from vfxrender.scene import picture
 from vfxrender.scene.objects import Object, ObjectEntry
@@ -50,6 +51,9 @@ class Scene:
     bloom: picture.Bloom | None = key(picture.BLOOM, False, "A glow around what is brighter than white.")
     fog: picture.Fog | None = key(picture.FOG, False, "Fades things with distance.")
     environment: picture.Environment | None = key(picture.ENVIRONMENT, None, "Your own surroundings, as light.")
+    post: tuple[Use, ...] = key(
+        ListOf(EffectEntry(on_picture=True), limits.POST_EFFECTS), [], "Effects on the whole picture, applied in order."
+    )
     captions: tuple[picture.Caption, ...] = key(ListOf(picture.CAPTION, 1000), [], "Timed text over the picture.")
     where: Where = NOWHERE
     name: str = "scene"  # what `{name}` stands for in an output's path

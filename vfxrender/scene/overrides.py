@@ -17,9 +17,11 @@ TAKEN_FIRST = SCENE.read_earlier
 _OWN_NAMES = ("objects", "variants")  # mappings whose keys are taken exactly
 _SHORT = {"camera": "view", "tessellation": "level", "bloom": "strength", "fog": "density", "environment": "file"}
 _SHORT |= {"output": "path", "captions": "text"}
-_LISTS = ("output", "captions", "effects", "lights")  # where one entry may stand without brackets
+_EFFECT_LISTS = ("effects", "post")
+_LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may stand without brackets
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
 _MESH_FORMS = {"plane", "curve", "text", "svg"}
+_BACKGROUND_FORMS = ({"top", "bottom"}, {"image"}, {"video"}, {"shader"})
 _RESTING = {"position": "0", "rotation": "0", "scale": "1"}  # each number of an object's own, until it is set
 _IN_PLACE_OF = {"position": "offset", "offset": "position"}  # in the camera
 
@@ -72,11 +74,13 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
         and parts[0].isdecimal()
     ):
         node = Sequence((node or Scalar(_RESTING[owner], where),) * 3, where)
-    if node and owner in _LISTS and not isinstance(node, Sequence) and (parts[0].isdecimal() or owner == "effects"):
+    if node and owner in _LISTS and not isinstance(node, Sequence) and (parts[0].isdecimal() or owner in _EFFECT_LISTS):
         node = Sequence((node,), node.where)
     if isinstance(node, Sequence):
         return _in_list(node, parts, value, trail)
-    if (parts[0].isdecimal() and trail != ("objects",) and owner != "keys") or (node is None and owner == "effects"):
+    if (parts[0].isdecimal() and trail != ("objects",) and owner != "keys") or (
+        node is None and owner in _EFFECT_LISTS
+    ):
         raise InputError(f"{owner} has no entry {quoted(parts[0])}; set the whole of it", where)
     animated = node is not None and is_animation(node)
     if animated and canonical(parts[0]) in _ANIMATION_WORDS:
@@ -96,8 +100,12 @@ def _spelled_out(node: Node | None, owner: str) -> Mapping | None:
     return Mapping(((Scalar(_SHORT[owner], node.where), node),), node.where)
 
 
-def _without_rivals(node: Mapping, words: set[str]) -> Mapping:
-    """A camera's new `offset` takes the place of its old `position`, and the other way round."""
+def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
+    """Drops what the new keys `words` take the place of: another form of background, or a camera's other place."""
+    if owner == "background" and any(words & form and not node.keys() & form for form in _BACKGROUND_FORMS):
+        return Mapping((), node.where)
+    if owner != "camera":
+        return node
     rivals = {_IN_PLACE_OF[word] for word in words if word in _IN_PLACE_OF} - words
     return Mapping(tuple(entry for entry in node.entries if canonical(entry[0].text) not in rivals), node.where)
 
@@ -114,14 +122,14 @@ def _in_mapping(node: Mapping, parts: list[str], value: Node, trail: tuple[str, 
             return Mapping((*node.entries[:index], changed, *node.entries[index + 1 :]), node.where)
     if trail == ("objects",) and [canonical(part) for part in parts[1:2]] not in ([], ["mesh"]):
         raise InputError(f"there is no object {quoted(parts[0])}{suggestion(parts[0], names)}", value.where)
-    node = _without_rivals(node, {canonical(parts[0])}) if trail == ("camera",) else node
+    node = _without_rivals(node, {canonical(parts[0])}, ".".join(trail))
     added = _set(None, parts[1:], value, (*trail, "" if exact else canonical(parts[0])))
     return Mapping((*node.entries, (Scalar(parts[0], value.where), added)), node.where)
 
 
 def _in_list(node: Sequence, parts: list[str], value: Node, trail: tuple[str, ...]) -> Sequence:
     items = list(node.items)
-    titles = [_title(item) if trail[-1] == "effects" else None for item in items]
+    titles = [_title(item) if trail[-1] in _EFFECT_LISTS else None for item in items]
     if parts[0].isdecimal():
         index, rest = int(parts[0][:9]), parts[1:]
         if index >= len(items):
@@ -176,7 +184,7 @@ def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
         return base
     if not isinstance(base, Mapping) or not isinstance(own, Mapping):
         return own
-    base = _without_rivals(base, own.keys()) if trail == ("camera",) else base
+    base = _without_rivals(base, own.keys(), ".".join(trail))
     exact = len(trail) == 1 and trail[0] in _OWN_NAMES
     if not exact and (is_animation(base) or is_animation(own) or trail[-1:] in [(word,) for word in _LISTS]):
         return own

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import moderngl
 
-from vfxrender.effects.assembly import Defines
+from vfxrender.effects.assembly import Defines, Step
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.state import Blend, RenderState
@@ -17,9 +18,10 @@ from vfxrender.gpu.gl.uniforms import UniformBlock
 class ScreenShader:
     """A fragment shader in `shaders/pipeline/passes`. Its input `at` runs from -1 to 1 over the whole target."""
 
-    def __init__(self, device: Device, file: str, defines: Defines | None = None) -> None:
+    def __init__(self, device: Device, file: str, defines: Defines | None = None, steps: Sequence[Step] = ()) -> None:
+        """`steps` are the effects that it runs."""
         self._gl = device.state
-        self._program = device.programs.get(("passes/screen.vert", f"passes/{file}"), defines or {})
+        self._program = device.programs.get(("passes/screen.vert", f"passes/{file}"), defines or {}, steps)
         self._triangle = device.ctx.vertex_array(self._program.native, [])
 
     def draw(

@@ -113,6 +113,11 @@ class Pass(ABC):
     def is_needed(cls, setup: PassSetup) -> bool:
         """Tells whether the scene uses this pass. One that it does not use is never made."""
 
+    @classmethod
+    def reads_in(cls, setup: PassSetup) -> tuple[Resource, ...]:
+        """Gives those of `reads` that it needs in this scene, so that the others are not made for its sake."""
+        return cls.reads
+
     @abstractmethod
     def damage(self, state: FrameState) -> Damage:
         """Says, before anything of the frame is drawn, which pixels of the picture this pass can change."""

@@ -21,6 +21,7 @@ from vfxrender.gpu.passes.depth import DepthPass
 from vfxrender.gpu.passes.encode import EncodePass
 from vfxrender.gpu.passes.floor_shadow import FloorShadowPass
 from vfxrender.gpu.passes.opaque import OpaquePass
+from vfxrender.gpu.passes.post import PostPass
 from vfxrender.gpu.passes.resources import Output
 from vfxrender.gpu.passes.shadow_maps import ShadowMapPass
 from vfxrender.gpu.passes.ssao import SsaoPass
@@ -41,6 +42,7 @@ PASSES: list[type[Pass]] = [
     BloomPass,
     CompositePass,
     # Passes that change the whole `Picture` go here. They run once a frame.
+    PostPass,
     EncodePass,
 ]
 
@@ -52,7 +54,7 @@ def passes_for(setup: PassSetup) -> list[type[Pass]]:
     for kind in reversed(PASSES):
         if kind.is_needed(setup) and not (kind.on_demand and read.isdisjoint(kind.writes)):
             chosen.insert(0, kind)
-            read.update(kind.reads)
+            read.update(kind.reads_in(setup))
     if chosen[-2:] == [CompositePass, EncodePass] and not setup.accumulates:
         chosen.pop()  # nothing needs the picture in linear light, so compositing encodes as it goes
     return chosen
@@ -69,7 +71,7 @@ class Pipeline:
             defines: Defines = {}
             for earlier in self.passes:
                 defines |= earlier.defines if set(earlier.writes) & set(kind.reads) else {}
-            read_later = frozenset(resource for later in kinds[index + 1 :] for resource in later.reads)
+            read_later = frozenset(resource for later in kinds[index + 1 :] for resource in later.reads_in(setup))
             self.passes.append(kind(replace(setup, defines=defines, read_later=read_later)))
         self._last: tuple[Rect, Hashable] | None = None
 
