@@ -136,7 +136,7 @@ def _picture_mistakes(effect: Effect, where: Where) -> Iterator[Problem]:
 
 
 def _mistakes(effect: Effect, where: Where) -> list[Problem]:
-    header, problems = effect.header, []
+    header, problems = effect.header, list[Problem]()
     if effect.is_on_picture:
         problems += _picture_mistakes(effect, where)
     elif not effect.code.hooks and "picture" in effect.code.names:
