@@ -22,6 +22,8 @@ EFFECTS_PER_OBJECT = 16
 POST_EFFECTS = 16
 COPIES = 32
 SEGMENTS = 24  # 50 vertices of 13 components: inside the 1,024 that OpenGL guarantees a geometry shader
+MATERIAL_MAPS = 11  # textures that one material draws: OpenGL 4.1's 16 a stage, less those of light and shadow
+GLASS_MAPS = 9  # likewise, for glass, which also reads what is behind it
 LISTED_OBJECTS = 16  # in one parameter of an effect
 
 FILE_BYTES = 2_000_000_000

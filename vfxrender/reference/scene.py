@@ -7,9 +7,10 @@ from typing import Any
 from vfxrender.errors import NOWHERE
 from vfxrender.reference.markdown import GENERATED, page, table
 from vfxrender.scene import picture
+from vfxrender.scene.materials import FINISH
 from vfxrender.scene.meshes import FORMS
 from vfxrender.scene.model import SCENE
-from vfxrender.scene.objects import FINISH, TESSELLATION, ObjectEntry
+from vfxrender.scene.objects import TESSELLATION, ObjectEntry
 from vfxrender.values.animated import Animated
 from vfxrender.values.nodes import from_python
 from vfxrender.values.records import REQUIRED, Key, Record

@@ -11,46 +11,17 @@ from vfxrender import limits
 from vfxrender.effects.chain import EffectChain
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, InputError, Problem, Where
-from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
+from vfxrender.scene.materials import FINISH, Finish, VariantName
 from vfxrender.scene.meshes import MeshSource
+from vfxrender.scene.shading import check_material
 from vfxrender.transforms import affine, rotation
-from vfxrender.values.animated import Angles, Animated, Color, Share, Switch, Vector, is_animation
-from vfxrender.values.inputs import ImageFile
-from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, ListOf, ObjectName, Reading, Schema
+from vfxrender.values.animated import Angles, Animated, Share, Switch, Vector, is_animation
+from vfxrender.values.kinds import Choice, Flag, ListOf, ObjectName, Reading
 from vfxrender.values.nodes import Node, Scalar, canonical
 from vfxrender.values.records import Record, key
 from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
-
-
-class Wireframe(Kind[Track | bool]):
-    wanted = "true, false or the colour of the lines"
-
-    def read(self, node: Node, name: str, reading: Reading) -> Track | bool:
-        if isinstance(node, Scalar) and canonical(node.text) in BOOLEANS:
-            return BOOLEANS[canonical(node.text)]
-        return Color(("true", "false")).read(node, name, reading)
-
-    def schema(self) -> Schema:
-        return {"anyOf": [Flag().schema(), Color().schema()]}
-
-
-@dataclass(frozen=True, eq=False)
-class Finish:
-    """An object's `material`. What is None stays as the model has it."""
-
-    color: Track | None = key(Color(), None, "The surface's colour. It tints a texture and replaces vertex colours.")
-    texture: Image | None = key(ImageFile(), None, "An image on the surface, with its transparency.")
-    metallic: Track | None = key(Animated(0, 1), None, "0 for paint or plastic, 1 for metal.")
-    roughness: Track | None = key(Animated(0, 1), None, "0 for a mirror, 1 for chalk.")
-    emissive: Track | None = key(Color(), None, "Light of its own.")
-    emissive_strength: Track = key(Animated(0, 1e4), 1, "Multiplies `emissive`. Light above white feeds `bloom`.")
-    opacity: Track | None = key(Animated(0, 1), None, "1 is solid.")
-    back_color: Track | None = key(Color(), None, "The colour of the back of each face.")
-    back_texture: Image | None = key(ImageFile(), None, "An image on the back, the right way round seen from there.")
-    wireframe: Track | bool = key(Wireframe(), False, "Draws the triangles' edges. With `opacity: 0`, only those.")
-    unlit: bool | None = key(Flag(), None, "The colour comes out exactly as written.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +49,6 @@ def _level(node: Node) -> dict[str, Node] | None:
     return {"level": node} if isinstance(node, Scalar) or is_animation(node) else None
 
 
-FINISH = Record(Finish, "a material")
 TESSELLATION = Record(Tessellation, "tessellation", _level, _LONE_LEVEL)
 
 
@@ -95,6 +65,7 @@ class Object:
     rest_on: Scalar | None = key(ObjectName(), None, "Sets y so that it touches that object's deformed surface.")
     rolling: bool = key(Flag(), False, "Turns it as a ball would along its path.")
     material: Finish = key(FINISH, {}, "What is given overrides a model's own materials.")
+    material_variant: Scalar | None = key(VariantName(), None, "One of a glTF model's own sets of materials.")
     tessellation: Tessellation = key(
         TESSELLATION,
         "auto",
@@ -135,6 +106,7 @@ class ObjectEntry(Record[Object]):
         item = super().read(node, name, reading)
         if item.mesh:
             _store(item.mesh, item.mesh, reading)
+            check_material(item.mesh, item.material, item.material_variant, item.chain, item.where, reading)
             if not item.fit and np.abs(item.mesh.box.center).max() > _FARTHEST * item.mesh.box.size:
                 advice = "this mesh is so far from its origin that 32-bit numbers lose its detail; add fit: 1"
                 reading.warnings.append(Problem(advice, item.where))

@@ -16,7 +16,7 @@ from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, p
 TAKEN_FIRST = SCENE.read_earlier
 _OWN_NAMES = ("objects", "variants")  # mappings whose keys are taken exactly
 _SHORT = {"camera": "view", "tessellation": "level", "bloom": "strength", "fog": "density", "environment": "file"}
-_SHORT |= {"output": "path", "captions": "text"}
+_SHORT |= {"output": "path", "captions": "text", "material": "preset"}
 _EFFECT_LISTS = ("effects", "post")
 _LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may stand without brackets
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
@@ -178,6 +178,8 @@ def merged_scenes(base: Mapping, own: Mapping) -> Mapping:
 
 def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     """Mappings merge deeply; lists, animations and another form of mesh replace."""
+    if trail[-1:] == ("material",):  # a preset's name keeps the keys that the base writes beside it
+        own = _spelled_out(own, "material") or own
     if isinstance(own, Mapping) and not is_animation(own) and trail and trail[-1] not in _LISTS:
         base = _spelled_out(base, trail[-1]) or base
     if isinstance(own, Scalar) and own.empty and trail in (("objects",), ("camera",), ("variants",)):

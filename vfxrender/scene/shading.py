@@ -1,0 +1,121 @@
+"""What an object's `material` and a model's own come to together: the variant, the layers and the textures."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from vfxrender import limits
+from vfxrender.effects.chain import EffectChain
+from vfxrender.errors import Problem, Where, quoted, suggestion
+from vfxrender.geometry.material import Image, Material, Texture, variant_names
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.scene.materials import Finish
+from vfxrender.values.kinds import Reading
+from vfxrender.values.nodes import Scalar
+
+LAYERS = ("transmission", "clearcoat", "sheen", "iridescence", "anisotropy")
+"""The terms that only some materials have. Each is also a key, a field of `Material` and a member of `Surface`."""
+_REFLECTANCE = ("ior", "specular", "specular_color")
+# Every map that a material can have, with the layer that it belongs to. The most visible come first.
+_MAPS = {
+    "color": None,
+    "back": None,
+    "normal": None,
+    "metallic_roughness": None,
+    "glossy_specular": None,
+    "emissive": None,
+    "transmission": "transmission",
+    "sheen": "sheen",
+    "clearcoat": "clearcoat",
+    "iridescence": "iridescence",
+    "anisotropy": "anisotropy",
+    "specular_color": None,
+    "occlusion": None,
+    "iridescence_thickness": "iridescence",
+    "thickness": "transmission",
+    "specular": None,
+    "clearcoat_normal": "clearcoat",
+    "clearcoat_roughness": "clearcoat",
+    "sheen_roughness": "sheen",
+}
+_READ_FROM_ALPHA = ("specular", "sheen_roughness")
+_MIRRORED = np.array([[-1.0, 0, 1], [0, 1, 0], [0, 0, 1]])
+
+
+class Shading(NamedTuple):
+    """What one material of an object needs from its shader."""
+
+    layers: frozenset[str]  # those of `LAYERS` that may show, and "specular" if its reflectance is not the usual one
+    maps: dict[str, Texture]
+    dropped: list[str]  # the maps for which there is no room
+
+
+def chosen_variant(material: Material, variant: Scalar | None) -> Material:
+    return (variant and material.variants.get(variant.text)) or material
+
+
+def shading_of(material: Material, finish: Finish, effects: EffectChain) -> Shading:
+    layers = _layers(material, finish, effects)
+    given = _textures(material, finish)
+    wanted = {
+        name: texture for name, layer in _MAPS.items() if (texture := given.get(name)) and layer in (None, *layers)
+    }
+    shaders = (effect for effect in effects if effect.has("shade", "shade_copy"))
+    taken = sum(param.type in ("image", "objects") for effect in shaders for param in effect.params.values())
+    room = max((limits.GLASS_MAPS if "transmission" in layers else limits.MATERIAL_MAPS) - taken, 1)
+    return Shading(layers, dict(list(wanted.items())[:room]), list(wanted)[room:])
+
+
+def _layers(material: Material, finish: Finish, effects: EffectChain) -> frozenset[str]:
+    words = frozenset[str]().union(*(effect.code.mentions("shade", "shade_copy") for effect in effects))
+
+    def is_unusual(name: str) -> bool:
+        track, usual = getattr(finish, name), getattr(Material, name)
+        if f".{name}" in words or (track and track.curve) or (not track and getattr(finish, f"{name}_texture", None)):
+            return True
+        if not track and name in _REFLECTANCE and name in material.layer_textures:
+            return True
+        return not np.allclose(track.constant if track else getattr(material, name), usual)
+
+    layers = {name for name in LAYERS if is_unusual(name)}
+    if any(map(is_unusual, _REFLECTANCE)) or finish.specular_texture or finish.specular_color_texture:
+        layers.add("specular")
+    return frozenset(layers | ({"sheen"} if finish.has_own_color_sheen else set()))
+
+
+def _textures(material: Material, finish: Finish) -> dict[str, Texture | None]:
+    """A value that the scene gives replaces the model's, with the model's texture for it."""
+    wrap = material.texture.wrap if material.lighting == "card" and material.texture else ("repeat", "repeat")
+    found = {name: texture for name, texture in material.layer_textures.items() if not getattr(finish, name, None)}
+    textures: dict[str, Texture | None] = {
+        **found,
+        "color": Texture(finish.texture, wrap) if finish.texture else material.texture,
+        "back": Texture(finish.back_texture, wrap, transform=_MIRRORED) if finish.back_texture else None,
+        "metallic_roughness": None if finish.metallic and finish.roughness else material.metallic_roughness_texture,
+        "normal": material.normal_texture,
+        "occlusion": material.occlusion_texture,
+        "emissive": None if finish.emissive else material.emissive_texture,
+    }
+    for name in _MAPS.keys() - {"back"}:
+        if image := getattr(finish, f"{name}_texture", None):
+            is_grey = name in _READ_FROM_ALPHA and not image.has_alpha
+            textures[name] = Texture(Image(image.pixels[..., [0, 1, 2, 1]]) if is_grey else image, wrap)
+    return textures
+
+
+def check_material(
+    mesh: Mesh, finish: Finish, variant: Scalar | None, effects: EffectChain, where: Where, reading: Reading
+) -> None:
+    """Refuses a variant that the model lacks, and warns of textures that will not be drawn."""
+    if variant and variant.text not in (names := variant_names(mesh.materials)):
+        listed = f"; it has {', '.join(map(quoted, names[:12]))}" if names else "; it has none"
+        hint = suggestion(variant.text, names) or listed
+        reading.refuse(f"this model has no material variant {quoted(variant.text)}{hint}", variant.where)
+    # Only the layers' textures can make too many, and most objects have none.
+    mapped = any(isinstance(value, Image) for value in vars(finish).values())
+    materials = [one for own in mesh.materials if (one := chosen_variant(own, variant)).layer_textures or mapped]
+    if dropped := {name: None for one in materials for name in shading_of(one, finish, effects).dropped}:
+        message = "a material has more textures than OpenGL 4.1 can read at once, so the least visible are left out"
+        reading.warnings.append(Problem(f"{message}: {', '.join(dropped)}", where))
