@@ -3,6 +3,7 @@
 A stage file may hold:
     #include "lib/noise.glsl"     that file, once
     #pragma effects               the effects' code, each followed by its sections of `pipeline/hooks.glsl`
+    #pragma file                  a user's file that is no effect, such as a transition, as it is
     #pragma each SECTION(args)    a call of that section for each effect that has it, in order
 
 A define whose name is that of a uniform, and whose value is a tuple of numbers, turns that uniform into a constant.
@@ -49,6 +50,14 @@ class Step(NamedTuple):
     effect: Effect
     sections: frozenset[str]
     data: int | None = None  # which of the interpolated `data` values is its own
+
+
+class OwnFile(NamedTuple):
+    """A user's GLSL in another tool's format, which a stage takes in whole and without prefixes."""
+
+    text: str
+    where: Where
+    preamble: str = ""  # lines of ours that go just before it
 
 
 class Source(NamedTuple):
@@ -117,7 +126,7 @@ def _included(name: str) -> list[str]:
     return list(lines(name))
 
 
-def assemble(stage: str, defines: Defines, steps: Sequence[Step] = ()) -> Source:
+def assemble(stage: str, defines: Defines, steps: Sequence[Step] = (), own_file: OwnFile | None = None) -> Source:
     template = _included(f"pipeline/{stage}")
     called = set(re.findall(r"#pragma each (\w+)", "\n".join(template)))
     lines: list[Line] = [("#version 410 core", None)]
@@ -132,6 +141,9 @@ def assemble(stage: str, defines: Defines, steps: Sequence[Step] = ()) -> Source
             lines += [
                 part for step in steps if step.sections & called for part in _effect(step, step.sections & called)
             ]
+        elif line == "#pragma file" and own_file:
+            lines += [(ours, None) for ours in own_file.preamble.splitlines()]
+            lines += [(own, own_file.where._replace(line=n)) for n, own in enumerate(own_file.text.split("\n"), 1)]
         elif call := re.fullmatch(r"\s*#pragma each ((\w+)\(.*\))", line):
             lines += [(f"{step_prefix(step.number)}{call[1]};", None) for step in steps if call[2] in step.sections]
         elif (uniform := _UNIFORM.match(line)) and uniform[2] in constants:

@@ -9,7 +9,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
-from vfxrender.effects.assembly import Defines, Source, Step, assemble, without_prefixes
+from vfxrender.effects.assembly import Defines, OwnFile, Source, Step, assemble, without_prefixes
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.signals import signals_deferred
@@ -80,17 +80,21 @@ class Programs:
         self._by_recipe: dict[object, Program] = {}  # spares assembling the text again for each object
         self._by_text: dict[object, Program] = {}  # spares compiling an effect file again for each scene
 
-    def get(self, stages: Sequence[str], defines: Defines, steps: Sequence[Step] = ()) -> Program:
+    def get(
+        self, stages: Sequence[str], defines: Defines, steps: Sequence[Step] = (), own_file: OwnFile | None = None
+    ) -> Program:
         """`stages` are files in `shaders/pipeline`. Without a fragment stage it is for transform feedback."""
 
         def assembled() -> Program:
-            sources = {_STAGES[stage[-4:]]: assemble(stage, defines, steps) for stage in stages}
+            sources = {_STAGES[stage[-4:]]: assemble(stage, defines, steps, own_file) for stage in stages}
             texts = tuple(source.text for source in sources.values())
-            return _recent(self._by_text, texts, lambda: self._compile(sources, steps, defines))
+            return _recent(self._by_text, texts, lambda: self._compile(sources, steps, defines, own_file))
 
-        return _recent(self._by_recipe, (*stages, *defines.items(), *steps), assembled)
+        return _recent(self._by_recipe, (*stages, *defines.items(), *steps, own_file), assembled)
 
-    def _compile(self, sources: dict[str, Source], steps: Sequence[Step], defines: Defines) -> Program:
+    def _compile(
+        self, sources: dict[str, Source], steps: Sequence[Step], defines: Defines, own_file: OwnFile | None
+    ) -> Program:
         arguments: dict[str, Any] = {stage: source.text for stage, source in sources.items()}
         varyings = () if "fragment_shader" in sources else ("feedback_position", "feedback_answer")
         try:
@@ -98,7 +102,7 @@ class Programs:
             with signals_deferred():
                 return Program(self.ctx.program(**arguments, varyings=varyings), defines)
         except moderngl.Error as error:
-            raise _explained(str(error), sources, steps) from None
+            raise _explained(str(error), sources, steps, own_file) from None
 
 
 def _recent(kept: dict[object, Program], key: object, make: Callable[[], Program]) -> Program:
@@ -108,7 +112,7 @@ def _recent(kept: dict[object, Program], key: object, make: Callable[[], Program
     return program
 
 
-def _explained(log: str, sources: dict[str, Source], steps: Sequence[Step]) -> VfxError:
+def _explained(log: str, sources: dict[str, Source], steps: Sequence[Step], own_file: OwnFile | None) -> VfxError:
     lines = next((source.lines for stage, source in sources.items() if stage in log), [])
     problems = []
     for found in _ERROR.finditer(log):
@@ -118,6 +122,8 @@ def _explained(log: str, sources: dict[str, Source], steps: Sequence[Step]) -> V
     if problems:
         return InputError(list({problem.where: problem for problem in reversed(problems)}.values())[::-1][:8])
     said = " ".join(re.sub("=+", "", without_prefixes(log)).split())[:600]
+    if own_file:
+        return InputError(f"this file does not compile: {said}", own_file.where)
     if own := [step.effect for step in steps if not step.effect.is_builtin]:
         return InputError(f"this effect does not compile together with the rest: {said}", own[0].code.where)
     return WorkError(f"the driver refused one of vfxrender's shaders: {said}")

@@ -7,7 +7,7 @@ from typing import Any
 
 import moderngl
 
-from vfxrender.effects.assembly import Defines, Step
+from vfxrender.effects.assembly import Defines, OwnFile, Step
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.state import Blend, RenderState
@@ -18,10 +18,17 @@ from vfxrender.gpu.gl.uniforms import UniformBlock
 class ScreenShader:
     """A fragment shader in `shaders/pipeline/passes`. Its input `at` runs from -1 to 1 over the whole target."""
 
-    def __init__(self, device: Device, file: str, defines: Defines | None = None, steps: Sequence[Step] = ()) -> None:
-        """`steps` are the effects that it runs."""
+    def __init__(
+        self,
+        device: Device,
+        file: str,
+        defines: Defines | None = None,
+        steps: Sequence[Step] = (),
+        own_file: OwnFile | None = None,
+    ) -> None:
+        """`steps` are the effects that it runs, and `own_file` is what its `#pragma file` stands for."""
         self._gl = device.state
-        self._program = device.programs.get(("passes/screen.vert", f"passes/{file}"), defines or {}, steps)
+        self._program = device.programs.get(("passes/screen.vert", f"passes/{file}"), defines or {}, steps, own_file)
         self._triangle = device.ctx.vertex_array(self._program.native, [])
 
     def draw(

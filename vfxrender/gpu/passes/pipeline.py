@@ -22,7 +22,7 @@ from vfxrender.gpu.passes.encode import EncodePass
 from vfxrender.gpu.passes.floor_shadow import FloorShadowPass
 from vfxrender.gpu.passes.opaque import OpaquePass
 from vfxrender.gpu.passes.post import PostPass
-from vfxrender.gpu.passes.resources import Output
+from vfxrender.gpu.passes.resources import Depth, Output
 from vfxrender.gpu.passes.shadow_maps import ShadowMapPass
 from vfxrender.gpu.passes.ssao import SsaoPass
 from vfxrender.gpu.passes.transparent import TransparentPass
@@ -50,7 +50,7 @@ PASSES: list[type[Pass]] = [
 def passes_for(setup: PassSetup) -> list[type[Pass]]:
     """Gives the passes that a scene needs, in order."""
     chosen: list[type[Pass]] = []
-    read = set[Resource]()
+    read = set(setup.read_later)
     for kind in reversed(PASSES):
         if kind.is_needed(setup) and not (kind.on_demand and read.isdisjoint(kind.writes)):
             chosen.insert(0, kind)
@@ -63,17 +63,20 @@ def passes_for(setup: PassSetup) -> list[type[Pass]]:
 class Pipeline:
     """The passes of one scene. It draws again only the pixels that can differ from those of the frame before."""
 
-    def __init__(self, setup: PassSetup) -> None:
+    def __init__(self, setup: PassSetup, kinds: Sequence[type[Pass]] = ()) -> None:
+        """`kinds` are its passes, if not those that the scene needs. `setup.read_later` is what its owner will read."""
         self._size = setup.size
         self.passes: list[Pass] = []
-        kinds = passes_for(setup)
+        kinds = kinds or passes_for(setup)
         for index, kind in enumerate(kinds):
             defines: Defines = {}
             for earlier in self.passes:
                 defines |= earlier.defines if set(earlier.writes) & set(kind.reads) else {}
-            read_later = frozenset(resource for later in kinds[index + 1 :] for resource in later.reads_in(setup))
+            read_later = setup.read_later.union(*(later.reads_in(setup) for later in kinds[index + 1 :]))
             self.passes.append(kind(replace(setup, defines=defines, read_later=read_later)))
         self._last: tuple[Rect, Hashable] | None = None
+        self.depth: RenderTarget | None = None
+        """The latest frame's depth, if a pass wrote it."""
 
     def draw(self, samples: Sequence[FrameState]) -> tuple[RenderTarget, Rect]:
         """Draws one frame as the average of `samples`. Gives the finished picture, and the part of it that is new."""
@@ -93,7 +96,8 @@ class Pipeline:
                         )
                         written[type(block)] = block
         self._last = touched, elsewhere
-        finished = written[Output]
+        finished, depth = written[Output], written.get(Depth)
+        self.depth = depth.depth if isinstance(depth, Depth) else None
         assert isinstance(finished, Output)
         return finished.output, dirty
 

@@ -1,0 +1,60 @@
+"""`DeviceSource`, the base of everything that draws a clip's frames on a device."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from vfxrender.arrays import Pixels
+from vfxrender.errors import InputError
+from vfxrender.gpu.gl.device import open_device
+from vfxrender.gpu.gl.readback import Layout, Readback
+from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.gl.targets import RenderTarget
+from vfxrender.scene.model import Scene
+
+
+class Drawn(NamedTuple):
+    """A frame that is still on the device. It is good until its source draws again."""
+
+    picture: RenderTarget  # 8 bits of sRGB, with straight alpha
+    dirty: Rect  # where it differs from the frame that the source drew before
+    depth: RenderTarget | None = None  # distances along the view, if the source was asked to keep them
+
+
+class DeviceSource(ABC):
+    """A `FrameSource` that reads back what `draw` leaves on the device. One can be built on the `draw` of others."""
+
+    def __init__(self, scene: Scene, size: Size | None, fps: float | None, device: str) -> None:
+        self.scene, self.size, self.timeline = scene, size or scene.size, scene.timeline(fps)
+        self.device = open_device(device)
+        self.triangles: int | None = None
+        self._readback: Readback | None = None  # the one that has the latest frame, and so needs only what changes
+        with self.device.current():
+            if max(self.size) > (most := self.device.ctx.info["GL_MAX_RENDERBUFFER_SIZE"]):
+                raise InputError(f"{self.device.renderer} draws at most {most} pixels a side", scene.where)
+
+    @abstractmethod
+    def draw(self, number: int) -> Drawn:
+        """Draws one frame. The device's context must be current."""
+
+    def frame(self, number: int) -> Pixels:
+        (pixels,) = self.frames([number])
+        return pixels
+
+    def frames(self, numbers: Iterable[int], layout: Layout = "rgba") -> Iterator[Pixels]:
+        with self.device.current():
+            readback = Readback(self.device, self.size, layout)
+        for number in numbers:
+            with self.device.current():
+                has_last, self._readback = self._readback is readback, None
+                ready = self._read(readback, self.draw(number), has_last)
+                self._readback = readback
+            yield from ready
+        with self.device.current():
+            ready = readback.drain()
+        yield from ready
+
+    def _read(self, readback: Readback, drawn: Drawn, has_last: bool) -> list[Pixels]:
+        return readback.push(drawn.picture, drawn.dirty if has_last else Rect.whole(self.size))
