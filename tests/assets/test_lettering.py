@@ -9,7 +9,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vfxrender.assets.text.fonts import default_font, missing_characters
+from vfxrender.assets.text.fonts import default_font, font_stack
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import face_normals
 
@@ -98,8 +98,7 @@ def test_curves_are_smooth_and_corners_crisp():
 
 
 def test_missing_characters():
-    assert missing_characters(None, "Aあ e\u0301\n\t\u200dあ中") == ["あ", "中"]
-    assert missing_characters(FONT, "box") == ["b"]
+    assert font_stack().missing("Aあ e\u0301\n\t\u200dあ中") == ["あ", "中"]
     with pytest.raises(InputError, match=r"U\+3042 HIRAGANA LETTER A"):
         read({"text": "Aあ"})
 

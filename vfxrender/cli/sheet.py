@@ -14,6 +14,7 @@ from vfxrender.errors import InputError, Problem, quoted
 Vary = Annotated[
     list[str] | None, typer.Option("--vary", metavar="'PATH=[A, B]'", help="A picture for each value. May be repeated.")
 ]
+Size = Annotated[str | None, typer.Option("--size", metavar="S", help="Of each picture, such as 480x270.")]
 Times = Annotated[
     list[str] | None, typer.Option("--at", metavar="T", help="A time, in seconds or as 50%. May be repeated.")
 ]
@@ -26,6 +27,7 @@ def sheet(
     at: Times = None,
     sets: options.Sets = None,
     variant: options.Variant = None,
+    size: Size = None,
     quality: options.Quality = None,
     device: options.Device = "auto",
 ) -> None:
@@ -39,13 +41,13 @@ def sheet(
     if output.suffix.lower() != ".png":
         raise InputError(f"a sheet is a PNG, so its name must end in .png, unlike {quoted(str(output))}")
     document = Document.open(scene)
-    grid = grid_of(document, options.overrides(sets, quality=quality), variant, vary or [], at or [])
+    grid = grid_of(document, options.overrides(sets, size=size, quality=quality), variant, vary or [], at or [])
     _spare_inputs(output, list(document.files.asked))
     for warning in dict.fromkeys(warning for cell in grid.cells for warning in cell.scene.warnings):
         say(Problem(f"warning: {warning.message}", warning.where))
     with Drafts() as drafts:
         draft = drafts.open(output)
-        data = png_bytes(drawn(grid, device))
+        data = png_bytes(drawn(grid, device, full_size=size is not None))
         with writing(output):
             draft.write_bytes(data)
         drafts.publish()

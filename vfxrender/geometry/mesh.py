@@ -5,13 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.parts import Hierarchy
+
+if TYPE_CHECKING:
+    from vfxrender.assets.text.lettering import Lettering
 
 PER_VERTEX = ("positions", "normals", "uvs", "uvs2", "colors", "welds", "part_centers", "rest_gradients", "tangents")
 _MEASURED_FACES = 200_000
@@ -73,6 +76,8 @@ class Mesh:
     part_centers: Floats | None = None  # (n, 3): see `seams.with_part_centers`
     spline: Floats | None = None  # the patches of a tube, of which this mesh is the smooth form; see `curve`
     tangents: Floats | None = None  # (n, 4): along u, and the sign of the bitangent; zero where the file has none
+    lettering: Lettering | None = None  # of a text: what it was made from
+    fixed_box: Box | None = None  # of a counter: a box that holds all its texts, and stands for its own
     unposed: Mesh | None = None  # of a posed mesh: the same vertices and faces at rest
     rest_gradients: Floats | None = None  # (n, 9), of a posed mesh: how the rest position changes along x, y and z
     derivation: tuple[Callable[[Floats], Floats], ...] | None = None
@@ -80,7 +85,7 @@ class Mesh:
 
     @cached_property
     def box(self) -> Box:
-        return Box.around(self.positions)
+        return self.fixed_box or Box.around(self.positions)
 
     @cached_property
     def batches(self) -> list[tuple[Material, int, int]]:
@@ -111,6 +116,8 @@ class Mesh:
         return replace(
             self,
             spline=spline,
+            lettering=self.lettering and self.lettering.transformed(matrix),
+            fixed_box=self.fixed_box and Box.around(self.fixed_box.corners @ linear.T + matrix[:3, 3]),
             materials=tuple(one.scaled(abs(np.linalg.det(linear)) ** (1 / 3)) for one in self.materials),
             hierarchy=nodes and replace(nodes, object_from_model=matrix @ nodes.object_from_model),
             positions=self.positions @ linear.T + matrix[:3, 3],

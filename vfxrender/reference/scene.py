@@ -7,6 +7,7 @@ from typing import Any
 from vfxrender.errors import NOWHERE
 from vfxrender.reference.markdown import GENERATED, page, table
 from vfxrender.scene import picture
+from vfxrender.scene.captions import CAPTION
 from vfxrender.scene.materials import FINISH
 from vfxrender.scene.meshes import FORMS
 from vfxrender.scene.model import SCENE
@@ -29,7 +30,7 @@ _SECTIONS: dict[str, Record[Any]] = {
     "bloom": picture.BLOOM.record,
     "fog": picture.FOG.record,
     "environment": picture.ENVIRONMENT,
-    "captions": picture.CAPTION,
+    "captions": CAPTION,
 }
 _LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh")} | {
     "effects": "effects/index.md",

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from vfxrender import limits
-from vfxrender.assets.text.fonts import missing_characters, named_characters
 from vfxrender.errors import Problem, Where
+from vfxrender.scene.captions import check_captions
 from vfxrender.scene.model import Scene
 from vfxrender.scene.motion import check_motion
-from vfxrender.scene.picture import Camera, Caption
+from vfxrender.scene.picture import Camera
 from vfxrender.scene.references import check_references
 from vfxrender.scene.workload import check_workload
 from vfxrender.values.kinds import Reading
@@ -30,8 +30,7 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
             also(scene if timelines and len(reading.problems) == before else _untimed(scene))
     check_motion(scene, timelines, reading)
     check_workload(scene, reading)
-    for caption in scene.captions:
-        _check_caption(caption, reading)
+    check_captions(scene.captions, [output.size or scene.size for output in scene.output], reading)
 
 
 def _check_camera(camera: Camera, reading: Reading) -> None:
@@ -71,12 +70,3 @@ def _timelines(scene: Scene, root: Mapping, reading: Reading) -> list[Timeline]:
         else:
             timelines.append(timeline)
     return timelines
-
-
-def _check_caption(caption: Caption, reading: Reading) -> None:
-    if reading.duration and reading.trusts(caption.where, "start", "end") and caption.end <= caption.start:
-        times = f"starts at {caption.start:g} s and ends at {caption.end:g} s"
-        reading.refuse(f"this caption {times}, so it never shows; give it a later end", caption.where)
-    if reading.trusts(caption.where, "font") and (missing := missing_characters(caption.font, caption.text)):
-        font = "its font" if caption.font else "the default font"
-        reading.refuse(f"{font} lacks {named_characters(missing)}; give the caption a font that has it", caption.where)

@@ -12,12 +12,13 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.assets import images, models
-from vfxrender.errors import NOWHERE, InputError, Problem, Where, quoted, suggestion
+from vfxrender.errors import NOWHERE, InputError, Problem, Where, nearest, quoted, suggestion
 from vfxrender.geometry import primitives
 from vfxrender.geometry.curve import tube
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.values.inputs import FontFile, ImageFile
-from vfxrender.values.kinds import Choice, InputPath, Kind, ListOf, Number, Reading, Schema, Text
+from vfxrender.scene.text import TextMesh
+from vfxrender.values.inputs import ImageFile
+from vfxrender.values.kinds import InputPath, Kind, ListOf, Number, Reading, Schema
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.records import REQUIRED, Record, key
 
@@ -53,27 +54,6 @@ _BEVEL = "The width of the chamfer on its edges; less where it is too thin for t
 
 
 @dataclass(frozen=True)
-class Lettering:
-    text: str = key(Text(), REQUIRED, "One or more lines, each 1 high.")
-    font: bytes | None = key(FontFile(), None, "A TrueType or OpenType file. By default Roboto Medium.")
-    depth: float = key(_DEPTH, 0.2, "From front to back; 0 is a flat sheet.")
-    bevel: float = key(Number(0, 1), 0.012, _BEVEL)
-    align: str = key(Choice("left", "center", "right"), "center", "How several lines line up.")
-    line_spacing: float = key(Number(0, 1000), 1, "From one line's baseline to the next.")
-    where: Where = field(default=NOWHERE, compare=False)
-
-    def build(self, reading: Reading) -> Mesh:
-        from vfxrender.assets.text.lettering import lettering
-        from vfxrender.geometry.relief import relief
-
-        if len(self.text) > limits.TEXT_LENGTH:
-            raise InputError(f"the text has {len(self.text):,} characters; the limit is {limits.TEXT_LENGTH:,}")
-        with _about(f"the text {quoted(self.text)}"):
-            patches = lettering(self.text, self.font, self.align, self.line_spacing, _warner(reading, self.where))
-            return relief(patches, self.depth, self.bevel)
-
-
-@dataclass(frozen=True)
 class Drawing:
     svg: Path = key(InputPath(), REQUIRED, "An SVG file. What it draws comes out 1 high, in its colours.")
     depth: float = key(_DEPTH, 0.1, "From front to back; 0 is a flat sheet.")
@@ -93,7 +73,7 @@ class Drawing:
 FORMS: dict[str, Record[Any]] = {
     "plane": Record(Plane, "a plane"),
     "curve": Record(Curve, "a curve"),
-    "text": Record(Lettering, "a text"),
+    "text": Record(TextMesh, "a text"),
     "svg": Record(Drawing, "a drawing"),
 }
 _SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, ".svg")
@@ -111,6 +91,23 @@ def _about(subject: str) -> Iterator[None]:
         raise InputError(f"cannot make a mesh of {subject}: {error}") from None
 
 
+def _formless(node: Mapping, name: str) -> InputError:
+    """Says what is wrong with a mapping that has none of the keys that pick a form."""
+    known = {word for form in FORMS.values() for word in form.keys}
+    unknown = [given for given, _ in node.entries if canonical(given.text) not in known]
+    forms = f"one of the keys {', '.join(FORMS)}"
+    if not unknown:
+        return InputError(f"{name} needs {forms}", node.where)
+    stray = next((given for given in unknown[:20] if nearest(given.text, FORMS)), unknown[0])
+    if nearest(stray.text, FORMS):
+        hint = suggestion(stray.text, FORMS)
+    elif canonical(stray.text) in primitives.PRIMITIVES:
+        hint = f"; write {name}: {canonical(stray.text)}, and size it with the object's scale"
+    else:
+        hint = f"; it needs {forms}, or is a shape or a file written alone, as in {name}: model.glb"
+    return InputError(f"{name} has no key {quoted(stray.text)}{hint}", stray.where)
+
+
 class MeshSource(Kind[Mesh]):
     wanted = (
         f"a shape ({', '.join(primitives.PRIMITIVES)}), a model or image file, or a mapping with {', '.join(FORMS)}"
@@ -120,8 +117,7 @@ class MeshSource(Kind[Mesh]):
         if isinstance(node, Mapping):
             form = next((FORMS[word] for word in FORMS if node.get(word)), None)
             if form is None:
-                hints = (suggestion(given.text, FORMS) for given, _ in node.entries)
-                raise self.refusal(node, name, next((hint for hint in hints if hint.endswith("?")), ""))
+                raise _formless(node, name)
             known = len(reading.problems)
             recipe = form.read(node, name, reading)
             if len(reading.problems) > known:

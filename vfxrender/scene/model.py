@@ -9,6 +9,7 @@ from vfxrender import limits
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, Problem, Where
 from vfxrender.scene import picture
+from vfxrender.scene.captions import CAPTION, Caption
 from vfxrender.scene.objects import Object, ObjectEntry
 from vfxrender.values.animated import Animated
 from vfxrender.values.kinds import Choice, Flag, ListOf, Named, Number, Remembered, Time
@@ -54,7 +55,7 @@ class Scene:
     post: tuple[Use, ...] = key(
         ListOf(EffectEntry(on_picture=True), limits.POST_EFFECTS), [], "Effects on the whole picture, applied in order."
     )
-    captions: tuple[picture.Caption, ...] = key(ListOf(picture.CAPTION, 1000), [], "Timed text over the picture.")
+    captions: tuple[Caption, ...] = key(ListOf(CAPTION, limits.CAPTIONS), [], "Timed text over the picture.")
     where: Where = NOWHERE
     name: str = "scene"  # what `{name}` stands for in an output's path
     variant: str | None = None

@@ -134,4 +134,5 @@ def _in_object_space(mesh: Mesh, up: str, fit: float | None) -> Mesh:
     if fit is None:
         return mesh.transformed(affine(upright))
     linear = upright * fit / (mesh.box.size or 1)
-    return mesh.transformed(affine(linear, -linear @ mesh.box.center))
+    center = np.zeros(3) if mesh.lettering else mesh.box.center  # a text keeps its anchor
+    return mesh.transformed(affine(linear, -linear @ center))

@@ -9,8 +9,8 @@ from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import NOWHERE, InputError, Where
 from vfxrender.values.animated import Angle, Animated, Color, Direction, Vector, is_animation
-from vfxrender.values.inputs import FontFile, PanoramaFile
-from vfxrender.values.kinds import Choice, Kind, ListOf, Number, ObjectName, Reading, Schema, Text, Time
+from vfxrender.values.inputs import PanoramaFile
+from vfxrender.values.kinds import Choice, Kind, ListOf, Number, ObjectName, Reading, Schema, Text
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
 from vfxrender.values.records import REQUIRED, Optional, Record, Shorthand, key
 from vfxrender.values.tracks import Track
@@ -179,23 +179,6 @@ class Environment:
     rotation: Track = key(Angle(), 0, "Degrees turned about the vertical axis.")
 
 
-@dataclass(frozen=True, eq=False)
-class Caption:
-    text: str = key(Text(), REQUIRED, "What it says. Long lines wrap.")
-    start: float = key(Time(), 0, "When it appears.")
-    end: float = key(Time(), "100%", "When it has gone.")
-    position: str = key(
-        Choice("bottom", "top", "center", "bottom_left", "bottom_right", "top_left", "top_right"), "bottom", "Where."
-    )
-    size: float = key(Number(0.01, 0.5), 0.048, "The height of its type, as a share of the picture's height.")
-    color: Track = key(Color(), "white", "The colour of the text.")
-    background: Track = key(Color(), "#14161c", "The colour of the label behind the text.")
-    background_opacity: Track = key(Animated(0, 1), 0.85, "0 leaves the bare text.")
-    fade: float = key(Number(0), 0.2, "The seconds that it takes to come and go, except at the ends of the clip.")
-    font: bytes | None = key(FontFile(), None, "A TrueType or OpenType file, in place of the default font.")
-    where: Where = NOWHERE
-
-
 def _amount(word: str) -> Shorthand:
     return lambda node: {word: node} if isinstance(node, Scalar) or is_animation(node) else None
 
@@ -204,4 +187,3 @@ GROUND = Optional(Record(Ground, "the ground"))
 BLOOM = Optional(Record(Bloom, "bloom", _amount("strength"), Animated(0).schema()))
 FOG = Optional(Record(Fog, "fog", _amount("density"), Animated(0).schema()))
 ENVIRONMENT = Record(Environment, "the environment", lambda node: {"file": node})
-CAPTION = Record(Caption, "a caption", lambda node: {"text": node}, Text().schema())

@@ -6,8 +6,11 @@ from itertools import groupby
 
 import numpy as np
 
+from vfxrender import limits
 from vfxrender.arrays import Pixels
-from vfxrender.assets.text.labels import label
+from vfxrender.assets.text.fonts import font_stack
+from vfxrender.assets.text.labels import Label
+from vfxrender.assets.text.raster import rasterize
 from vfxrender.errors import one_line
 from vfxrender.sheet.cells import Grid
 from vfxrender.source import open_source
@@ -21,9 +24,15 @@ _LABEL_LENGTH = 160
 _PAPER, _INK = (24, 26, 32), (232, 234, 240)
 
 
-def drawn(grid: Grid, device: str) -> Pixels:
-    """Opaque RGBA. A transparent background shows as a chequer."""
+def drawn(grid: Grid, device: str, *, full_size: bool = False) -> Pixels:
+    """Gives the page as opaque RGBA. A transparent background shows as a chequer.
+
+    Large pictures are shrunk to make a page that suits a screen, or with `full_size` only as far as the limit demands.
+    """
+    rows = -(-len(grid.cells) // grid.columns)
     side = min(max(_PAGE_WIDTH // grid.columns - _GAP, _PICTURE_SIDES[0]), _PICTURE_SIDES[1])
+    if full_size:
+        side = limits.PICTURE_SIDE // max(grid.columns, rows) - 2 * _GAP
     pictures: list[Pixels] = []
     for scene, cells in groupby(grid.cells, lambda cell: cell.scene):
         shrink = min(side / max(scene.size), 1)
@@ -32,15 +41,20 @@ def drawn(grid: Grid, device: str) -> Pixels:
 
     width = max(_NARROWEST_CELL, *(picture.shape[1] for picture in pictures))
     height = max(picture.shape[0] for picture in pictures)
-    inks = [label(_shortened(cell.label), None, _TYPE, width - 2).ink[:, :width] for cell in grid.cells]
+    inks = [_ink(cell.label, width) for cell in grid.cells]
     pitch_x, pitch_y = width + _GAP, height + max(len(ink) for ink in inks) + _GAP // 2
-    rows = -(-len(pictures) // grid.columns)
     page = np.full((rows * pitch_y + _GAP, grid.columns * pitch_x + _GAP, 4), (*_PAPER, 255), np.uint8)
     for index, (picture, ink) in enumerate(zip(pictures, inks, strict=True)):
         top, left = _GAP + index // grid.columns * pitch_y, _GAP + index % grid.columns * pitch_x
         _paste(page[top + (height - len(picture)) // 2 :, left : left + width], _over_chequer(picture))
         _paste(page[top + height :, left : left + width], _PAPER + ink[..., None] * np.subtract(_INK, _PAPER))
     return page
+
+
+def _ink(text: str, width: int) -> np.ndarray:
+    """Gives how much of each pixel a cell's label covers, from the top."""
+    label = Label(_shortened(text), font_stack(), _TYPE, width - 2)
+    return rasterize(label.glyphs(), _TYPE, label.extent()).ink[::-1, :width] / 255
 
 
 def _shortened(text: str) -> str:

@@ -13,7 +13,7 @@ from typing import Any, Generic, TypeVar
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, nearest, quoted, suggestion
 from vfxrender.files import Files, local_path
-from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, repeated
+from vfxrender.values.nodes import QUOTE_THE_TEXT, Mapping, Node, Scalar, Sequence, canonical, repeated
 from vfxrender.values.tracks import Track
 
 T = TypeVar("T")
@@ -114,9 +114,14 @@ class Text(Kind[str]):
     wanted = "text"
 
     def read(self, node: Node, name: str, reading: Reading) -> str:
-        if isinstance(node, Scalar) and node.text:
-            return node.text
-        raise self.refusal(node, name, "; put it in quotes")
+        if isinstance(node, Scalar) and node.lost and not node.text:
+            raise self.refusal(node, name, f"; YAML reads {quoted(node.lost)} as a comment, so {QUOTE_THE_TEXT}")
+        if not isinstance(node, Scalar) or not node.text:
+            raise self.refusal(node, name, "; put it in quotes")
+        if node.lost:
+            cut = f"{name} ends at {quoted(node.text)}, because YAML reads {quoted(node.lost)} as a comment"
+            reading.warnings.append(Problem(f"{cut}; {QUOTE_THE_TEXT}, or a space after a comment's #", node.where))
+        return node.text
 
 
 class Raw(Kind[Node]):

@@ -5,7 +5,9 @@ from __future__ import annotations
 import collections.abc
 import os
 import re
+import unicodedata
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import yaml
@@ -16,6 +18,10 @@ from vfxrender.errors import InputError, Problem, Where, quoted
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TOO_DEEP = f"this is nested more than {limits.SCENE_DEPTH} deep, which is the limit"
 QUOTE_THE_HASH = 'YAML reads an unquoted # as the start of a comment, so write a colour in quotes: "#f80"'
+QUOTE_THE_TEXT = "put text that holds a # in quotes"
+_ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")  # they look like spaces, but YAML reads them as text
+# A comment as people write one has a space after its #, or two before it.
+_LIKE_TEXT = re.compile(r" (#[^\s#].*|# ?\d+\s*$)")
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,7 @@ class Scalar:
     text: str
     where: Where
     plain: bool = True  # written without quotes
+    lost: str = ""  # a comment right after it that looks like the rest of its text, as in `Issue #12`
 
     @property
     def empty(self) -> bool:
@@ -57,12 +64,12 @@ def canonical(word: str) -> str:
 
 def parse(data: bytes | str, origin: Where, problems: list[Problem]) -> Node:
     """The tree of one YAML document. `origin` is the place of its first character."""
-    builder = _Builder(origin, problems)
+    builder = _Builder(data, origin, problems)
     try:
         for event in yaml.parse(data, _LOADER):
             builder.take(event)
     except yaml.MarkedYAMLError as error:
-        raise _syntax_error(error, data, builder) from None
+        raise _syntax_error(error, builder) from None
     except (yaml.YAMLError, UnicodeError) as error:
         reason, before = getattr(error, "reason", error), data[: getattr(error, "position", 0)]
         where = builder.where(before.count(b"\n") if isinstance(before, bytes) else before.count("\n"), 0)
@@ -121,13 +128,21 @@ class _Open:
 class _Builder:
     """Builds the tree from parser events, without recursion, counting aliases at their expanded size."""
 
-    def __init__(self, origin: Where, problems: list[Problem]) -> None:
+    def __init__(self, data: bytes | str, origin: Where, problems: list[Problem]) -> None:
+        self.data = data
         self.origin = origin
         self.problems = problems
         self.root: Node | None = None
         self.open: list[_Open] = []
         self.anchors: dict[str, tuple[Node, int, int]] = {}  # node, values in it, its height
         self.count = 0
+
+    @cached_property
+    def lines(self) -> list[str]:
+        try:
+            return yaml.reader.Reader(self.data).buffer.removeprefix("\ufeff").removesuffix("\0").splitlines()
+        except yaml.YAMLError:
+            return []
 
     def where(self, line: int, column: int) -> Where:
         if self.origin.line is None:
@@ -140,7 +155,7 @@ class _Builder:
             raise InputError(f"YAML tags such as {quoted(tag)} are not supported; remove it", where)
         if isinstance(event, yaml.ScalarEvent):
             self.count += 1
-            self._add(Scalar(event.value, where, plain=not event.style), event.anchor, 1, 0)
+            self._add(self._scalar(event, where), event.anchor, 1, 0)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise InputError(f"the alias *{event.anchor} needs a finished &{event.anchor} above it", where)
@@ -157,6 +172,21 @@ class _Builder:
             whole = Sequence(tuple(done.children), done.where) if is_list else self._mapping(done)
             self._add(whole, done.event.anchor, self.count - done.count_before, done.height + 1)
         _check_size(self.count, len(self.open), where)
+
+    def _scalar(self, event: Any, where: Where) -> Scalar:
+        start, end = event.start_mark, event.end_mark
+        if event.style or end.line >= len(self.lines):
+            return Scalar(event.value, where, plain=not event.style)
+        line = self.lines[start.line]
+        if _ODD_SPACE.match(event.value) and not line[: start.column].strip(" ") and not self._names_an_object(line):
+            raise InputError(_odd_space(event.value[0], "this line is indented with"), where)
+        comment = _LIKE_TEXT.match(self.lines[end.line], end.column)
+        return Scalar(event.value, where, lost=comment[1].rstrip() if comment else "")
+
+    def _names_an_object(self, line: str) -> bool:
+        """An object's name may be any text, and one whose keys follow in braces is whole whatever its indentation."""
+        section = self.open[0].children[-1:] if len(self.open) == 2 else []
+        return "{" in line and any(isinstance(key, Scalar) and canonical(key.text) == "objects" for key in section)
 
     def _add(self, node: Node, anchor: str | None, size: int, height: int) -> None:
         if anchor:
@@ -199,13 +229,15 @@ def repeated(name: Scalar, first: Scalar) -> Problem:
     return Problem(f"the key {quoted(name.text)} is repeated{place}; remove or rename one of the two", name.where)
 
 
-def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str, builder: _Builder) -> InputError:
+def _odd_space(space: str, subject: str) -> str:
+    name = unicodedata.name(space).lower()
+    return f"{subject} {'an' if name[0] in 'ei' else 'a'} {name}; type a plain one in place of each"
+
+
+def _syntax_error(error: yaml.MarkedYAMLError, builder: _Builder) -> InputError:
     mark = error.problem_mark or error.context_mark
     line, column = (mark.line, mark.column) if mark else (0, 0)
-    try:
-        lines = yaml.reader.Reader(data).buffer.splitlines()
-    except yaml.YAMLError:
-        lines = []
+    lines = builder.lines
     first = error.context_mark.line if error.context_mark else line
     if "nesting depth" in (error.problem or ""):  # libyaml scans ahead of the events, and has a limit of its own
         return InputError(_TOO_DEEP, builder.where(line, column))
@@ -218,9 +250,13 @@ def _syntax_error(error: yaml.MarkedYAMLError, data: bytes | str, builder: _Buil
             return InputError("this is a Markdown fence, not YAML; remove the line", builder.where(number, 0))
         if "flow" in (error.context or "") and (color := re.search(r"(?<=[:,\[] )#[0-9a-fA-F]{3,8}\b", text)):
             return InputError(QUOTE_THE_HASH, builder.where(number, color.start()))
+        if "flow" in (error.context or "") and (rest := re.search(r"""^[^#"']*[{\[][^#"']* (#.*[\]}])""", text)):
+            return InputError(
+                f"YAML reads {quoted(rest[1])} as a comment; {QUOTE_THE_TEXT}", builder.where(number, rest.start(1))
+            )
     for number in range(max(line - 1, 0), min(line + 1, len(lines))):
-        if space := re.search(r"(^ *|:)(\xa0)", lines[number]):
-            return InputError("this is a no-break space; type a plain one", builder.where(number, space.start(2)))
+        if space := re.search(rf"(^[ -]*|:)({_ODD_SPACE.pattern})", lines[number]):
+            return InputError(_odd_space(space[2], "this is"), builder.where(number, space.start(2)))
     if line < len(lines) and (name := re.search(r"(?:^|[\s\[,])(\{(?:name|frame)\})", lines[line])):
         return InputError(f"put a path that begins with {name[1]} in quotes", builder.where(line, name.start(1)))
     if "mapping values are not allowed" in (error.problem or ""):

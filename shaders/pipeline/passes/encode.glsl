@@ -13,7 +13,7 @@ vec4 encoded(vec4 color) {
 #ifdef CAPTIONS
     ivec2 texel = ivec2(gl_FragCoord.xy);
     if (all(greaterThanEqual(texel, caption_rect.xy)) && all(lessThan(texel, caption_rect.zw))) {
-        vec4 label = texelFetch(captions, texel - caption_rect.xy, 0);
+        vec4 label = texelFetch(captions, texel, 0);
         color = label + vec4(color.rgb, 1) * color.a * (1.0 - label.a);
         color.rgb /= max(color.a, 1e-6);
     }

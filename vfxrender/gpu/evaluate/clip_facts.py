@@ -11,7 +11,9 @@ from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.evaluate.camera import CameraRig
 from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.evaluate.lighting import LightRig
+from vfxrender.gpu.evaluate.placement import Placement
 from vfxrender.gpu.records.lighting import Light
+from vfxrender.gpu.records.view import View
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.scene.frame import Frame
 
@@ -51,6 +53,11 @@ class ClipFacts:
     def shadow_reach(self) -> float:
         """The gap from a caster at which its shadow is at its softest."""
         return min(1.5 * self.box.radius, 2 * min(self._bounds.subject_size, 2 * self.span))
+
+    def look(self, time: float) -> tuple[Placement, View]:
+        """Gives the objects and the camera's view at any time, on a timeline that has no frame rate."""
+        placement = self._bounds.placer.at(time)
+        return placement, self._camera.aim(placement)[0]
 
     def light_paths(self) -> list[tuple[Light, ...]]:
         """Gives each direct light as it is at each of the clip's key times."""

@@ -9,7 +9,6 @@ import moderngl
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import RenderTarget
-from vfxrender.gpu.gl.textures import ImageTexture
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.frame_state import Vector
 
@@ -105,8 +104,8 @@ class Picture(UniformBlock):
 class Captions(UniformBlock):
     """The captions that show, as one layer to lay over the encoded picture."""
 
-    captions: ImageTexture  # premultiplied sRGB
-    caption_rect: Rect
+    captions: RenderTarget  # premultiplied sRGB
+    caption_rect: Rect  # the part of it that counts
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,102 @@
+"""Labels that follow what they point at: where that is in the picture, and the paths of those that place themselves."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.geometry.callouts import DIRECTIONS, Callout, place_labels
+from vfxrender.gpu.evaluate.placement import Placement
+from vfxrender.gpu.gl.rect import Size
+from vfxrender.gpu.records.view import View
+from vfxrender.scene.caption_layout import corners
+from vfxrender.scene.frame import Frame
+from vfxrender.scene.model import Scene
+from vfxrender.values.timeline import Timeline
+
+_RATE = 15  # instants a second at which labels are planned, whatever the frame rate
+_INSTANTS = (24, 240)  # the fewest and the most
+_OBSTACLES = 12  # objects that labels try not to cover, beside those that they point at
+_BEYOND = 0.05  # how far outside the picture a leader to something out of sight ends, as a share of it
+
+
+def in_picture(points: Floats, view: View, size: Size) -> Floats:
+    """Gives points of the world in pixels from the top left. One that is out of sight lies just past the edge."""
+    right, up, ahead = view.local(points)
+    flat = np.c_[right, -up] / view.half
+    if view.perspective:
+        flat /= np.maximum(ahead, 1e-9)[:, None]
+    flat /= np.maximum(np.abs(flat).max(axis=1, keepdims=True) / (1 + 2 * _BEYOND), 1)
+    return (flat + 1) / 2 * size
+
+
+class LabelPaths:
+    """Plans the labels of a whole clip from a look at it at fixed instants."""
+
+    def __init__(
+        self, scene: Scene, extents: Sequence[Size], size: Size, look: Callable[[float], tuple[Placement, View]]
+    ) -> None:
+        """`extents` has each caption's largest plate, and `look` gives the objects and the camera at a time."""
+        captions, duration, rows = scene.captions, scene.duration, size[1]
+        clocks = np.linspace(0, duration, int(np.clip(round(_RATE * duration), *_INSTANTS)) + 1)
+        shown = [(clocks > one.start - clocks[1]) & (clocks < one.end + clocks[1]) for one in captions]
+        targets = {index: one.points_at.text for index, one in enumerate(captions) if one.points_at}
+        owners = {index: _owner(name, scene) for index, name in targets.items() if captions[index].places_itself}
+        others = [name for name, item in scene.objects.items() if item.mesh and name not in owners.values()]
+        names = list(dict.fromkeys([*owners.values(), *others[:_OBSTACLES]]))
+
+        tips, centers = np.zeros((2, len(captions), len(clocks), 2))
+        silhouettes = np.full((len(names), len(clocks), len(DIRECTIONS)), -np.inf)
+        for instant, clock in enumerate(clocks.tolist()):
+            placement, view = look(_time_of(clock, scene.timeline()))
+            points = np.array([placement.center(name) for name in targets.values()])
+            tips[list(targets), instant] = in_picture(points, view, size) / rows
+            for number, name in enumerate(names):
+                if len(outline := _outline(placement, name)):
+                    silhouettes[number, instant] = (in_picture(outline, view, size) / rows @ DIRECTIONS.T).max(axis=0)
+            showing = {index: extent for index, extent in enumerate(extents) if shown[index][instant]}
+            for index, corner in corners(captions, showing, placement.frame, size).items():
+                centers[index, instant] = (corner + np.divide(extents[index], 2)) / rows
+
+        subject = np.maximum(
+            silhouettes[: len(set(owners.values()))].max(axis=0), (tips[list(owners)] @ DIRECTIONS.T).max(axis=0)
+        )
+        callouts = [
+            Callout(
+                np.divide(extent, 2 * rows),
+                shown[index],
+                tips[index] if index in targets else None,
+                None if index in owners else centers[index],
+            )
+            for index, extent in enumerate(extents)
+        ]
+        step = clocks[1] / (2 if scene.loop == "pingpong" else 1)
+        paths = place_labels(callouts, subject, silhouettes, size[0] / rows, step, loops=scene.loop == "true")
+        self._paths = {index: path * rows for index, path in paths.items()}
+
+    def center(self, index: int, frame: Frame) -> Floats:
+        """Gives where the caption with that index stands, in pixels from the top left."""
+        path = self._paths[index]
+        phases = np.linspace(0, 1, len(path))
+        return np.array([np.interp(frame.moments.phases[0], phases, column) for column in path.T])
+
+    def is_still(self, index: int) -> bool:
+        return bool(np.ptp(self._paths[index], axis=0).max() < 0.01)
+
+
+def _time_of(clock: float, timeline: Timeline) -> float:
+    """Gives the first time at which animations see `clock`. The very end of a loop would be its start again."""
+    return clock / 2 if timeline.loop == "pingpong" else min(clock, timeline.duration * (1 - 1e-9))
+
+
+def _owner(name: str, scene: Scene) -> str:
+    """Gives the object that `name` names, or names a part of."""
+    return max((one for one in scene.objects if f"{name}/".startswith(f"{one}/")), key=len)
+
+
+def _outline(placement: Placement, name: str) -> Floats:
+    if name in placement.placer.renderables and placement.is_visible(name):
+        return placement.body(name).cloud.outline
+    return np.empty((0, 3))

@@ -1,0 +1,151 @@
+"""Draws captions and their leader lines into one layer. Only the rasterising of glyphs is left to the CPU."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.assets.text.labels import Label
+from vfxrender.color import srgb_from_linear
+from vfxrender.geometry.callouts import elbow
+from vfxrender.gpu.cache import Cache
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.state import OVER
+from vfxrender.gpu.gl.targets import color_target
+from vfxrender.gpu.gl.textures import ImageTexture
+from vfxrender.gpu.passes.resources import Captions
+from vfxrender.scene.caption_layout import corners, fitted_labels
+from vfxrender.scene.captions import Caption
+from vfxrender.scene.frame import Frame
+
+_SUBPIXELS = 4  # a moving caption is rasterised again at this many offsets a pixel, so that it glides and stays sharp
+_LUMA = np.array([0.2126, 0.7152, 0.0722])
+# In ems of the caption's type.
+_CORNER, _LINE, _DOT, _CASING = 0.42, 0.06, 0.15, 0.04
+
+
+class Pointing(NamedTuple):
+    """What the scene decides about a label. Points are in pixels from the top left."""
+
+    tip: Floats
+    center: Floats | None = None  # None if the label has `at`
+    is_still: bool = True
+
+
+class _Plate(NamedTuple):
+    """One caption as it is drawn, in OpenGL's pixels and sRGB colours."""
+
+    number: int
+    text: str
+    low: Floats
+    extent: Floats
+    plate_color: Floats
+    text_color: Floats
+    tip: Floats | None
+
+
+class CaptionLayer:
+    """The captions of one clip at one size."""
+
+    def __init__(self, device: Device, captions: Sequence[Caption], size: Size) -> None:
+        self._device, self._captions, self._size = device, captions, size
+        self.labels = fitted_labels(captions, size)
+        self._target = color_target(device, size, smooth=False)
+        self._shader = ScreenShader(device, "caption.frag")
+        self._leader = ScreenShader(device, "leader.frag") if any(one.points_at for one in captions) else None
+        self._no_emoji = ImageTexture(device.ctx.texture((1, 1), 4, bytes(4)))
+        self._rasters: dict[int, Cache[tuple[ImageTexture, ImageTexture]]] = {}  # of the captions that show
+        self._layer = Cache[Captions]()
+
+    def at(
+        self, frame: Frame, pointing: Mapping[int, Pointing] | None = None, backdrop: Floats | None = None
+    ) -> Captions:
+        """Gives the layer at one time.
+
+        `pointing` has an entry for each label, by its index among the captions. `backdrop` is the linear colour that
+        their leaders must stand out from, if it is known.
+        """
+        shown = {index: share for index, one in enumerate(self._captions) if (share := one.opacity_at(frame)) > 0}
+        texts = {index: self._captions[index].text_at(frame) for index in shown}
+        extents = {index: self._label(index, text).extent() for index, text in texts.items()}
+        places, plates = corners(self._captions, extents, frame, self._size), []
+        for index, opacity in shown.items():
+            caption, extent, link = self._captions[index], np.array(extents[index]), (pointing or {}).get(index)
+            if link and link.center is not None:
+                places[index] = np.round(link.center - extent / 2, 0 if link.is_still else 3)
+            left, top = np.round(places[index] * _SUBPIXELS) / _SUBPIXELS
+            low = np.array([left, self._size[1] - top - extent[1]])
+            backing = opacity * frame.number(caption.background_opacity)
+            plate_color = np.r_[srgb_from_linear(frame.value(caption.background)), backing]
+            text_color = np.r_[srgb_from_linear(frame.value(caption.color)), opacity]
+            tip = np.array([link.tip[0], self._size[1] - link.tip[1]]) if link else None
+            plates.append(_Plate(index, texts[index], low, extent, plate_color, text_color, tip))
+        return self._layer.get(self._draw, plates, backdrop if pointing else None)
+
+    def _label(self, index: int, text: str) -> Label:
+        return self.labels[index]._replace(text=text)
+
+    def _draw(self, plates: list[_Plate], backdrop: Floats | None) -> Captions:
+        self._rasters = {plate.number: self._rasters.get(plate.number) or Cache() for plate in plates}
+        leaders = [plate for plate in plates if plate.tip is not None]
+        whole = Rect.around([*map(self._rect_of, plates), *map(self._rect_of_leader, leaders)])
+        if not whole.empty:
+            self._target.clear(whole)
+        for plate in leaders:
+            self._draw_leader(plate, backdrop)
+        for plate in plates:
+            corner = np.floor(plate.low)
+            ink, emoji = self._rasters[plate.number].get(self._raster, plate.number, plate.text, plate.low - corner)
+            colors = {"plate_color": plate.plate_color, "text_color": plate.text_color}
+            uniforms = self._shape_of(plate) | colors | {"ink": ink, "emoji": emoji, "corner": corner}
+            self._shader.draw(self._target, self._rect_of(plate), blend=OVER, **uniforms)
+        return Captions(self._target, whole)
+
+    def _raster(self, index: int, text: str, offset: Floats) -> tuple[ImageTexture, ImageTexture]:
+        from vfxrender.assets.text.raster import rasterize
+
+        label, ctx = self._label(index, text), self._device.ctx
+        extent = (label.extent()[0] + 1, label.extent()[1] + 1)
+        glyphs = (glyph._replace(x=glyph.x + offset[0], y=glyph.y + offset[1]) for glyph in label.glyphs())
+        ink, emoji = rasterize(glyphs, label.size, extent)
+        pictures = self._no_emoji if emoji is None else ImageTexture(ctx.texture(extent, 4, emoji))
+        return ImageTexture(ctx.texture(extent, 1, ink)), pictures
+
+    def _draw_leader(self, plate: _Plate, backdrop: Floats | None) -> None:
+        assert self._leader is not None and plate.tip is not None
+        line, casing = _leader_colors(plate.text_color, plate.plate_color, backdrop)
+        uniforms = self._shape_of(plate) | {"line_color": line, "casing_color": casing, "widths": self._widths(plate)}
+        uniforms |= {"elbow": elbow(plate.low + plate.extent / 2, plate.extent / 2, plate.tip), "tip": plate.tip}
+        self._leader.draw(self._target, self._rect_of_leader(plate), blend=OVER, **uniforms)
+
+    def _widths(self, plate: _Plate) -> tuple[float, float, float]:
+        """Gives half the width of the leader's line, the radius of its dot and the width of its casing."""
+        size = self.labels[plate.number].size
+        return max(_LINE * size, 1) / 2, max(_DOT * size, 1.5), max(_CASING * size, 0.5)
+
+    def _shape_of(self, plate: _Plate) -> dict[str, object]:
+        half = plate.extent / 2
+        return {"plate": np.r_[plate.low + half, half], "plate_radius": _CORNER * self.labels[plate.number].size}
+
+    def _rect_of(self, plate: _Plate) -> Rect:
+        return Rect(*plate.low.tolist(), *(plate.low + plate.extent).tolist()).scaled(1, 1, self._size)
+
+    def _rect_of_leader(self, plate: _Plate) -> Rect:
+        assert plate.tip is not None
+        ends, (_, dot, casing) = np.array([plate.low + plate.extent / 2, plate.tip]), self._widths(plate)
+        around = Rect(*ends.min(axis=0).tolist(), *ends.max(axis=0).tolist())
+        return around.scaled(1, 1, self._size, math.ceil(dot + 1.5 * casing + 1))
+
+
+def _leader_colors(text: Floats, plate: Floats, backdrop: Floats | None) -> tuple[Floats, Floats]:
+    """The line takes the text's colour, or the plate's where that stands out more. Its casing takes the other."""
+    behind = 1.0 if backdrop is None else srgb_from_linear(backdrop) @ _LUMA  # a transparent clip is often on paper
+    if plate[3] < 0.5 * text[3] or abs(text[:3] @ _LUMA - behind) >= abs(plate[:3] @ _LUMA - behind):
+        return text, plate
+    return np.r_[plate[:3], text[3]], text

@@ -1,0 +1,118 @@
+"""Captions: their keys, what each shows at one time, and their checks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vfxrender import limits
+from vfxrender.assets.text.fonts import font_stack
+from vfxrender.errors import NOWHERE, Problem, Where
+from vfxrender.scene.counter import VALUE_DOC, Counter, read_counter
+from vfxrender.scene.frame import Frame
+from vfxrender.scene.text import FONT_DOC, FONTS, check_length
+from vfxrender.values.animated import Animated, Color
+from vfxrender.values.kinds import Choice, Number, ObjectName, Reading, Text, Time
+from vfxrender.values.nodes import Node, Scalar
+from vfxrender.values.places import Place
+from vfxrender.values.records import REQUIRED, Record, key
+from vfxrender.values.tracks import Track
+
+SMALLEST_SIZE = 0.01
+_POSITIONS = Choice("bottom", "top", "center", "bottom_left", "bottom_right", "top_left", "top_right")
+
+
+@dataclass(frozen=True, eq=False)
+class Caption:
+    """Text on a plate over the picture. One that points at something is a label."""
+
+    text: str = key(Text(), REQUIRED, "What it says. Long lines wrap.")
+    value: Track | None = key(Animated(), None, VALUE_DOC)
+    start: float = key(Time(), 0, "When it appears.")
+    end: float = key(Time(), "100%", "When it has gone.")
+    position: str = key(_POSITIONS, "bottom", "Where it stands, unless it has `at` or `points_at`.")
+    at: Track | None = key(Place(), None, "Its centre, from the top left, in place of `position`.")
+    points_at: Scalar | None = key(
+        ObjectName(), None, "An object or `OBJECT/PART` that a line leads to. Without `at` it finds its own place."
+    )
+    size: float = key(
+        Number(SMALLEST_SIZE, 0.5),
+        0.048,
+        "The height of its type, as a share of the picture's height; less if it would not fit.",
+    )
+    color: Track = key(Color(), "white", "The colour of the text.")
+    background: Track = key(Color(), "#14161c", "The colour of the plate behind the text.")
+    background_opacity: Track = key(Animated(0, 1), 0.85, "0 leaves the bare text.")
+    fade: float = key(Number(0), 0.2, "The seconds that it takes to come and go, except at the ends of the clip.")
+    font: tuple[bytes, ...] = key(FONTS, [], FONT_DOC)
+    where: Where = NOWHERE
+    counter: Counter | None = None
+
+    @property
+    def places_itself(self) -> bool:
+        return self.points_at is not None and self.at is None
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """Texts of every shape that it shows."""
+        return self.counter.samples if self.counter else (self.text,)
+
+    def text_at(self, frame: Frame) -> str:
+        return self.counter.text_at(frame) if self.counter else self.text
+
+    def opacity_at(self, frame: Frame) -> float:
+        """A caption does not fade at the ends of the clip, where there is nothing to fade from."""
+        start, end = frame.timeline.key_times(np.array([self.start, self.end])).tolist()
+        last = self.end >= frame.timeline.duration
+        if frame.clock < start - 1e-9 or (frame.clock >= end - 1e-9 and not last):
+            return 0.0
+        fade = min(self.fade, (end - start) / 2)
+        if not fade:
+            return 1.0
+        # The first frame already shows a little, as the last one still does.
+        since = frame.clock - start + frame.timeline.time_of(1)
+        return min(1.0, since / fade if start else 1.0, 1.0 if last else (end - frame.clock) / fade)
+
+
+class CaptionEntry(Record[Caption]):
+    """Reads a caption, or a lone text that stands for one, and checks what concerns it alone."""
+
+    def __init__(self) -> None:
+        super().__init__(Caption, "a caption", lambda node: {"text": node}, Text().schema())
+
+    def read(self, node: Node, name: str, reading: Reading) -> Caption:
+        caption = super().read(node, name, reading)
+        if reading.duration and reading.trusts(caption.where, "start", "end") and caption.end <= caption.start:
+            times = f"starts at {caption.start:g} s and ends at {caption.end:g} s"
+            reading.refuse(f"this caption {times}, so it never shows; give it a later end", caption.where)
+        check_length(caption.text)
+        if caption.value:
+            caption = replace(caption, counter=read_counter(caption.text, caption.value, reading))
+        if reading.trusts(caption.where, "font"):
+            font_stack(caption.font, color=True).require(" ".join(caption.texts))
+        return caption
+
+
+CAPTION = CaptionEntry()
+
+
+def check_captions(captions: Sequence[Caption], sizes: Sequence[tuple[int, int]], reading: Reading) -> None:
+    """Checks what concerns the captions together, in pictures of these sizes."""
+    if not captions:
+        return
+    from vfxrender.scene.caption_layout import fitted_labels
+
+    labels = [caption for caption in captions if caption.points_at]
+    if len(labels) > limits.LABELS:
+        message = f"{len(labels):,} captions have points_at; the limit is {limits.LABELS}"
+        reading.refuse(message, labels[limits.LABELS].where)
+        return
+    named = set()
+    for size in dict.fromkeys(sizes):
+        for caption, label in zip(captions, fitted_labels(captions, size), strict=True):
+            if label.size < SMALLEST_SIZE * size[1] * 0.999 and caption not in named:
+                named.add(caption)
+                fit = f"this caption fits a {size[0]}x{size[1]} picture only in type that is too small to read"
+                reading.warnings.append(Problem(f"{fit}; shorten it, or show fewer captions at once", caption.where))
