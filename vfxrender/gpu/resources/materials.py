@@ -67,6 +67,7 @@ class GpuMaterial(Immutable):
     """What is fixed about a material for the whole clip. Its `defines` compile only the terms that it uses."""
 
     def __init__(self, item: Object, material: Material, mesh: Mesh, textures: Textures) -> None:
+        material = material.recolored if material.recolored and item.material.color else material
         self.material, self.finish = material, item.material
         finish = self.finish
         wrap = material.texture.wrap if material.lighting == "card" and material.texture else ("repeat", "repeat")

@@ -18,6 +18,7 @@ EXTENSIONS = (
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 )
 _PAINTED = Material(alpha="opaque", double_sided=False)
@@ -76,9 +77,9 @@ def _texture(use: Entry, buffers: Buffers) -> Texture | None:
     if not use:
         return None
     texture, moved = use.target("index", "textures"), use.extension("KHR_texture_transform")
-    holder = texture if "source" in texture else texture.extension("EXT_texture_webp")
-    if "source" not in holder:
-        use.source.warn(f"has no PNG, JPEG or WebP image for {texture.path}, which is left out")
+    holders = texture, texture.extension("EXT_texture_webp"), texture.extension("KHR_texture_basisu")
+    if not (holder := next((holder for holder in holders if "source" in holder), None)):
+        use.source.warn(f"has no PNG, JPEG, WebP or KTX2 image for {texture.path}, which is left out")
         return None
     uv_set = moved.whole("texCoord", use.whole("texCoord", 0))
     if uv_set > 1:
