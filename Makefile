@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint gallery docs fuzz bench setup driver
+.PHONY: demo test lint gallery docs fuzz bench lowest setup driver
 
 # The five classics come first, so that there is soon something to look at.
 demo: setup
@@ -10,6 +10,7 @@ demo: setup
 
 # The tests compile many shaders and draw few pixels, so llvmpipe is told not to optimise them.
 test: lint
+	@sh scripts/system-packages.sh browser
 	GALLIVM_PERF=nopt $(BIN)/pytest -q -n auto --dist worksteal
 
 lint: setup
@@ -32,12 +33,17 @@ fuzz: setup
 bench: .venv-bench/installed driver
 	.venv-bench/bin/python benchmarks/run.py $(ROWS)
 
+# Installs from wheels alone, with the lowest version of each dependency that pyproject.toml allows, and renders with that.
+lowest: driver
+	$(PYTHON) scripts/lowest.py
+
 setup: .venv/installed driver
 
 .venv/installed: EXTRA = dev
 .venv-bench/installed: EXTRA = bench
 %/installed: pyproject.toml
 	sh scripts/system-packages.sh venv $(PYTHON)
+	sh scripts/system-packages.sh compiler
 	$(PYTHON) -m venv $*
 	$*/bin/pip install --quiet --editable '.[$(EXTRA)]'
 	touch $@

@@ -25,6 +25,8 @@ inputs:
     description: The seconds that one scene may take.
   root:
     description: The folder under which scenes may read. By default the checkout.
+  embed:
+    description: The URL at which a site serves the output folder, to write HTML for each scene.
   junit:
     description: Where to write a JUnit XML report.
   gallery:
@@ -43,6 +45,23 @@ inputs:
     description: Keep the output folder between runs.
     default: "true"
 
+outputs:
+  rendered:
+    description: The number of jobs that were rendered.
+    value: ${{ steps.report.outputs.rendered }}
+  cached:
+    description: The number of jobs that were up to date.
+    value: ${{ steps.report.outputs.cached }}
+  stale:
+    description: The number of jobs that `verify` found out of date.
+    value: ${{ steps.report.outputs.stale }}
+  failed:
+    description: The number of jobs that failed.
+    value: ${{ steps.report.outputs.failed }}
+  report:
+    description: The path of the batch's JSON report.
+    value: ${{ steps.report.outputs.report }}
+
 runs:
   using: composite
   steps:
@@ -52,7 +71,7 @@ runs:
       run: sh "$GITHUB_ACTION_PATH/scripts/system-packages.sh" driver
 
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v7
       with:
         python-version: "3.12"
         update-environment: false
@@ -62,9 +81,14 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
-        VFX_BATCH: ${{ toJSON(inputs) }}
+        # These decide what is made. A run with `force` or `prune` shares the cache of a run without.
+        VFX_BATCH: |
+          ${{ toJSON(inputs.paths) }} ${{ toJSON(inputs.out-dir) }} ${{ toJSON(inputs.each) }}
+          ${{ toJSON(inputs.set) }} ${{ toJSON(inputs.quality) }} ${{ toJSON(inputs.shard) }}
       run: |
         home="$RUNNER_TEMP/vfxrender"
+        rm -rf "$home/cache"  # that of an earlier use in this job
+        sh "$GITHUB_ACTION_PATH/scripts/system-packages.sh" compiler
         # -I keeps Python from importing anything out of the checkout, which may be a stranger's.
         "$PYTHON" -I -m venv "$home/venv"
         "$home/venv/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
@@ -74,13 +98,23 @@ runs:
         echo "$home/bin" >> "$GITHUB_PATH"
         echo "cache=vfxrender-$(printf '%s' "$VFX_BATCH" | sha256sum | cut -c 1-16)" >> "$GITHUB_OUTPUT"
 
-    - id: restore
-      if: inputs.cache == 'true' && inputs.verify != 'true'
-      uses: actions/cache/restore@v4
+    # The cache is a folder of its own, so that restoring it cannot touch the checkout. The newest entry wins.
+    - if: inputs.cache == 'true' && inputs.verify != 'true'
+      uses: actions/cache/restore@v6
       with:
-        path: ${{ inputs.out-dir }}
+        path: ${{ runner.temp }}/vfxrender/cache
         key: ${{ steps.install.outputs.cache }}
         restore-keys: ${{ steps.install.outputs.cache }}-
+
+    - id: restore
+      name: Take from the cache what the output folder lacks
+      if: inputs.cache == 'true' && inputs.verify != 'true'
+      shell: bash
+      env:
+        VFX_OUT_DIR: ${{ inputs.out-dir }}
+      run: |
+        home="$RUNNER_TEMP/vfxrender"
+        "$home/venv/bin/python" -I "$GITHUB_ACTION_PATH/scripts/action.py" restore "$home/cache" "$VFX_OUT_DIR"
 
     - id: batch
       name: Render
@@ -95,6 +129,7 @@ runs:
         VFX_JOBS: ${{ inputs.jobs }}
         VFX_TIMEOUT: ${{ inputs.timeout }}
         VFX_ROOT: ${{ inputs.root }}
+        VFX_EMBED: ${{ inputs.embed }}
         VFX_JUNIT: ${{ inputs.junit }}
         VFX_GALLERY: ${{ inputs.gallery }}
         VFX_PRUNE: ${{ inputs.prune }}
@@ -122,6 +157,7 @@ runs:
         each_line --jobs= "$VFX_JOBS"
         each_line --timeout= "$VFX_TIMEOUT"
         each_line --root= "$VFX_ROOT"
+        each_line --embed= "$VFX_EMBED"
         each_line --junit= "$VFX_JUNIT"
         switch gallery "$VFX_GALLERY"
         switch prune "$VFX_PRUNE"
@@ -129,13 +165,32 @@ runs:
         switch verify "$VFX_VERIFY"
         words+=(--)
         each_line "" "$VFX_PATHS"
-        vfxrender batch "${words[@]}"
+        report=$(mktemp "${RUNNER_TEMP:-/tmp}/vfxrender-report-XXXXXX.json")
+        echo "report=$report" >> "${GITHUB_OUTPUT:-/dev/null}"
+        vfxrender batch --json "${words[@]}" > "$report"
 
-    # Also after a failure, so that the next run does only what is left. The records name the contents.
-    - if: >-
-        always() && steps.restore.outcome == 'success' && steps.restore.outputs.cache-matched-key !=
-        format('{0}-{1}', steps.install.outputs.cache, hashFiles(format('{0}/_vfxrender/*.json', inputs.out-dir)))
-      uses: actions/cache/save@v4
+    - id: report
+      name: Report
+      if: always() && steps.batch.outputs.report
+      shell: bash
+      env:
+        VFX_REPORT: ${{ steps.batch.outputs.report }}
+      run: |
+        "$RUNNER_TEMP/vfxrender/venv/bin/python" -I "$GITHUB_ACTION_PATH/scripts/action.py" report "$VFX_REPORT"
+
+    # Also after a failure, so that the next run does only what is left.
+    - id: collect
+      name: Gather the outputs for the cache
+      if: always() && steps.restore.outcome == 'success'
+      shell: bash
+      env:
+        VFX_OUT_DIR: ${{ inputs.out-dir }}
+      run: |
+        home="$RUNNER_TEMP/vfxrender"
+        "$home/venv/bin/python" -I "$GITHUB_ACTION_PATH/scripts/action.py" collect "$home/cache" "$VFX_OUT_DIR"
+
+    - if: always() && steps.collect.outcome == 'success' && steps.collect.outputs.contents != steps.restore.outputs.contents
+      uses: actions/cache/save@v6
       with:
-        path: ${{ inputs.out-dir }}
-        key: ${{ steps.install.outputs.cache }}-${{ hashFiles(format('{0}/_vfxrender/*.json', inputs.out-dir)) }}
+        path: ${{ runner.temp }}/vfxrender/cache
+        key: ${{ steps.install.outputs.cache }}-${{ github.run_id }}-${{ github.run_attempt }}-${{ steps.collect.outputs.contents }}

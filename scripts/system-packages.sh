@@ -2,15 +2,29 @@
 # Install what pip cannot, on Debian and Ubuntu, and only if it is missing.
 #   system-packages.sh driver         Mesa's EGL driver
 #   system-packages.sh venv PYTHON    Python's venv module
+#   system-packages.sh compiler       what building moderngl takes, on processors for which it has no wheel
+#   system-packages.sh browser        Chromium, for the tests of pages
 set -eu
 command -v apt-get >/dev/null || exit 0
 
 packages=""
-case "$1" in
-driver)
-    for package in libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri; do
+need() {
+    for package in "$@"; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || packages="$packages $package"
     done
+}
+case "$1" in
+driver)
+    need libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri
+    ;;
+compiler)
+    [ "$(uname -m)" = x86_64 ] || need g++ python3-dev libx11-dev
+    ;;
+browser)
+    for program in chromium chromium-browser google-chrome chrome; do
+        ! command -v "$program" >/dev/null || exit 0
+    done
+    need chromium
     ;;
 venv)
     "$2" -c 'import ensurepip' 2>/dev/null || packages=" python3-venv"

@@ -25,6 +25,14 @@ def local_path(text: str, folder: str | Path) -> Path:
     return Path(folder, os.path.expanduser(text))
 
 
+def relative_path(path: str | Path, start: str | Path) -> str:
+    """Gives `path` as seen from `start`, with forward slashes. One on another drive of Windows stays absolute."""
+    try:
+        return Path(os.path.relpath(path, start)).as_posix()
+    except ValueError:
+        return Path(os.path.abspath(path)).as_posix()
+
+
 @dataclass(frozen=True)
 class LocalFile:
     """An input that stays on the disk, such as a video. A parcel for a cluster takes its contents along."""

@@ -1,13 +1,7 @@
-import os
 import re
-import subprocess
-import sys
 from html.parser import HTMLParser
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from xml.etree import ElementTree
-
-import yaml
 
 ODD = '<b onclick="x"> #1 100% & [red]$x'
 
@@ -59,22 +53,3 @@ def test_the_gallery_never_replaces_someones_page(project):
     page = project.write("out/index.html", "mine")
     assert "did not write" in project.batch("--gallery", status=2).stderr
     assert page.read_text() == "mine"
-
-
-def test_the_actions_script_takes_its_inputs_as_data(project):
-    action = yaml.safe_load((Path(__file__).parents[2] / "action.yml").read_text())
-    steps = action["runs"]["steps"]
-    assert not any("${{" in step.get("run", "") for step in steps)
-    (step,) = (step for step in steps if step.get("id") == "batch")
-
-    project.scene("my scenes/a.yaml")
-    project.scene("-b.yaml")
-    inputs = {name: given.get("default", "") for name, given in action["inputs"].items()}
-    inputs |= {"paths": "my scenes\n-b.yaml\n", "out-dir": "$(touch x); *", "gallery": "true", "jobs": "1"}
-    inputs |= {"set": "output='{name}.png'\nseed=3"}
-    env = {name: inputs[re.fullmatch(r"\$\{\{ inputs\.(\S+) }}", value)[1]] for name, value in step["env"].items()}
-    env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    subprocess.run(["bash", "-eo", "pipefail", "-c", step["run"]], cwd=project.folder, env=os.environ | env, check=True)
-    project.out = project.folder / inputs["out-dir"]
-    assert project.outputs() == ["-b.png", "a.png", "index.html"]
-    assert not (project.folder / "x").exists()

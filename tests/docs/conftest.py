@@ -24,10 +24,16 @@ class Page(HTMLParser):
         self.feed(self.html)
 
     def handle_starttag(self, tag, attributes):
-        if tag in ("video", "img") and self._open and any(name.startswith("vfx-clip") for name in self._open):
+        if (
+            tag in ("video", "img")
+            and "noscript." not in self._open
+            and any(name.startswith("vfx-clip") for name in self._open)
+        ):
             self.clips.append(dict(attributes) | {"tag": tag, "within": list(self._open)})
         if tag not in ("img", "source", "meta", "link", "input", "br", "hr"):
             self._open.append(f"{tag}.{dict(attributes).get('class') or ''}")
+
+    handle_startendtag = handle_starttag
 
     def handle_endtag(self, tag):
         while any(name.startswith(f"{tag}.") for name in self._open) and not self._open.pop().startswith(f"{tag}."):

@@ -99,7 +99,7 @@ def test_a_site_builds_and_then_comes_from_the_cache(site):
         light, dark, gif, lime = page.clips
         assert (light["within"][-1], dark["within"][-1]) == ("vfx-clip.vfx-light", "vfx-clip.vfx-dark")
         corners = [
-            Image.open(page.file(clip["poster"])).convert("RGB").getpixel((0, 0)) for clip in (light, dark, lime)
+            Image.open(page.file(clip["data-poster"])).convert("RGB").getpixel((0, 0)) for clip in (light, dark, lime)
         ]
         assert corners == [(255, 255, 255), (0x1E, 0x21, 0x29), (0, 255, 0)]
         assert Image.open(page.file(gif["src"])).size == (16, 16)
@@ -160,3 +160,38 @@ def test_serve_rebuilds_once_for_each_change_of_an_input(site):
     # The first build, two changes, and one more after each because this cache lies among the pages.
     assert log.read_text().count("Building documentation") <= 5
     assert log.read_text().count("vfxrender: rendered") == 2
+
+
+def test_errors_on_a_page_show_no_absolute_path_and_name_the_plug_ins_options(site, tmp_path):
+    site.write("mkdocs.yml", "site_name: Test\nplugins: [vfxrender]")
+    site.write("scenes/wrong.yaml", "objects: {a: {mesh: gone.glb}}")
+    blocks = ["file: ../scenes/wrong.yaml", "background: transparent", "widht: 3\nfps: 5", "size: 33x33"]
+    site.write("docs/index.md", "".join(f"```vfx\n{block}\n```\n\n" for block in blocks))
+    command = [sys.executable, "-m", "mkdocs", "build", "-f", site.folder / "mkdocs.yml"]
+    subprocess.run(command, cwd=site.folder / "scenes", capture_output=True, check=True)
+    text = site.page("site/index.html").text
+    assert tmp_path.name not in text and ".cache" not in text
+    assert 'docs/index.md:1:1: scenes/wrong.yaml:1:21: cannot find "scenes/gone.glb"' in text
+    assert "the option format: webm" in text and 'did you mean the option "width"?' in text
+    assert "the clip would be 33x33" in text
+
+
+def test_the_cache_drops_what_no_page_uses_and_keeps_each_quality_apart(site):
+    def clips():
+        return sorted(site.folder.glob(".cache/**/*.mp4"))
+
+    site.write("mkdocs.yml", "site_name: Test\nplugins: [vfxrender: {base: docs/_base.yaml, quality: !ENV QUALITY}]")
+    site.write("docs/index.md", "```vfx\nsize: 320x240\nbackground: sky\n```\n")
+    site.write("docs/old.md", "```vfx\nbackground: red\n```\n")
+    assert build(site).returncode == 0 and len(clips()) == 2
+    page = site.page("site/index.html")
+    exact = max(path.stat().st_size for path in site.folder.glob(".cache/**/*.png"))
+    assert 3 * page.file(page.clips[0]["data-poster"]).stat().st_size < exact
+
+    (site.folder / "docs/old.md").unlink()
+    assert build(site).returncode == 0
+    (published,) = clips()
+    assert len(list(site.folder.glob(".cache/**/*.webp"))) == 1
+    site.write("mkdocs.yml", (site.folder / "mkdocs.yml").read_text().replace("!ENV QUALITY", "high"))
+    assert build(site).stderr.count("vfxrender: rendered") == 1
+    assert len(clips()) == 2 and published in clips()

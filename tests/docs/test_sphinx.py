@@ -55,7 +55,7 @@ def test_every_builder_gets_what_it_can_show(site):
     for number in range(6):
         page = site.page(f"dirhtml/deep/page{number}/index.html")
         assert page.file(page.clips[0]["src"]).is_file()
-        assert Image.open(page.file(page.clips[0]["poster"])).convert("RGB").getpixel((0, 0)) == (0, 0, 255)
+        assert Image.open(page.file(page.clips[0]["data-poster"])).convert("RGB").getpixel((0, 0)) == (0, 0, 255)
 
     for builder in ("latex", "epub", "text"):
         done = build(site, builder)
@@ -78,3 +78,37 @@ def test_a_mistake_is_reported_at_its_line_in_every_build(site):
         assert "docs/index.rst:16: WARNING: cannot find" in done.stderr
         assert 'docs/index.rst:20: WARNING: a scene has no key "sed"' in done.stderr
         assert 'docs/index.rst:22: WARNING: a scene has no key "lop"' in done.stderr
+
+
+def test_a_figure_takes_a_caption_a_name_an_alignment_and_classes(site):
+    site.write("docs/conf.py", CONFIG + "numfig = True\nvfx_quality = 'draft'\n")
+    options = ":caption: A <white> box\n   :name: hero\n   :align: right\n   :class: wide\n   :source:"
+    site.write("docs/index.rst", f"T\n=\n\nSee :numref:`hero`.\n\n.. vfx::\n   {options}\n\n   background: red\n")
+    for builder in ("html", "latex", "text"):
+        done = build(site, builder)
+        assert done.returncode == 0, done.stderr
+    page = site.page("html/index.html")
+    assert "figure.wide align-right" in page.clips[0]["within"]
+    assert "See Fig. 1." in page.text and "Fig. 1 A <white> box" in page.text and 'id="hero"' in page.html
+    assert page.html.index("</figure>") < page.html.index("highlight-yaml")
+    assert "\\caption{A \\textless{}white" in (site.folder / "latex/test.tex").read_text()
+
+
+def test_myst_reports_a_mistake_at_its_line_whatever_the_options(site):
+    site.write("docs/conf.py", CONFIG + "extensions += ['myst_parser']\n")
+    blocks = [
+        "```{vfx}\n:alt: a\n:width: 40\n\nfps: 5\nwrong1: 1\n```",
+        "```{vfx}\n:alt: a\nwrong2: 1\n```",
+        "```{vfx}\nfps: 5\nwrong3: 1\n```",
+        "```{vfx}\n\nwrong4: 1\n```",
+        "```{vfx}\n---\nalt: b\n---\nwrong5: 1\n```",
+        "```{note}\n~~~{vfx}\n:alt: c\n\nwrong6: 1\n~~~\n```",
+        "```{vfx}\n:alt: a\n\nwrong7: 1\n\n```",
+    ]
+    page = site.write("docs/index.md", "\n\n".join(["# Title", *blocks]) + "\n")
+    done = build(site, "text")
+    for number, line in enumerate(page.read_text().split("\n"), 1):
+        assert (
+            not line.startswith("wrong")
+            or f'index.md:{number}: WARNING: a scene has no key "{line[:6]}"' in done.stderr
+        )

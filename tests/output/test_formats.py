@@ -57,7 +57,7 @@ def test_mp4_is_bt709_and_starts_fast(tmp_path, beside):
     frames, _, facts = played(tmp_path / "a.mp4", "yuv444p")
     assert frames.shape[:3] == (10, 54, 102)
     assert np.abs(frames.reshape(10, 3, -1).mean(axis=(0, 2)) - (63, 102, 240)).max() < 0.6
-    assert "h264 (High)" in facts and "yuv420p(tv, bt709, progressive)" in facts
+    assert "h264 (High)" in facts and "yuv420p(tv, bt709/bt709/iec61966-2-1, progressive)" in facts
     data = (tmp_path / "a.mp4").read_bytes()
     assert data.index(b"moov") < data.index(b"mdat")
 

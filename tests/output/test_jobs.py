@@ -16,7 +16,9 @@ def test_workers_give_the_same_frames_and_no_seam(tmp_path):
     names = ["a.gif", "a.webp", "{frame}.png", "a.mp4", "a.webm", "a.mov", "still.png"]
     drawn = []
     alone = vfxrender.render(SCENE, [tmp_path / "1" / name for name in names], jobs=1)
-    shared = vfxrender.render(SCENE, [tmp_path / "3" / n for n in names], jobs=3, progress=lambda n, _: drawn.append(n))
+    shared = vfxrender.render(
+        SCENE, [tmp_path / "3#?" / n for n in names], jobs=3, progress=lambda n, _: drawn.append(n)
+    )
     assert drawn == list(range(1, 16)) and shared.triangles == alone.triangles == 12
     for one, other in zip(alone.outputs, shared.outputs, strict=True):
         if one.path.suffix in (".gif", ".webp", ".png"):
@@ -27,7 +29,7 @@ def test_workers_give_the_same_frames_and_no_seam(tmp_path):
             assert b.seconds[:-1] == pytest.approx([1 / 29.97] * 13, abs=0.0015 if one.path.suffix == ".webm" else 2e-5)
             assert sum(b.seconds) == pytest.approx(14 / 29.97, abs=0.011)
             assert "bt709" in b.facts.split("Output")[0]
-    data = (tmp_path / "3/a.mp4").read_bytes()
+    data = (tmp_path / "3#?/a.mp4").read_bytes()
     assert data.index(b"moov") < data.index(b"mdat")
 
 

@@ -10,13 +10,15 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable
+from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 from vfxrender import limits
 from vfxrender.batch.engine import engine_name
 from vfxrender.batch.jobs import Job, Settings
 from vfxrender.errors import InputError
-from vfxrender.files import Files, LocalFile, reading_errors
+from vfxrender.files import Files, LocalFile, reading_errors, relative_path
 from vfxrender.resources import bundled
 from vfxrender.values.nodes import Mapping, Node, Sequence, canonical
 
@@ -30,6 +32,15 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def input_digest(file: BinaryIO) -> str:
+    """Text counts as the same with either line end that git may give it. As in git, a NUL means binary."""
+    hashed, is_text = hashlib.sha256(), b"\0" not in file.read(8000)
+    file.seek(0)
+    while chunk := file.read(1 << 20) + file.readline(1 << 20):
+        hashed.update(chunk.replace(b"\r\n", b"\n") if is_text else chunk)
+    return hashed.hexdigest()
+
+
 class HashedFiles(Files):
     """Hashes the very bytes that it hands out, so that a file that changes during a render is stale afterwards."""
 
@@ -39,14 +50,14 @@ class HashedFiles(Files):
 
     def read(self, path: Path, most: int = limits.FILE_BYTES) -> bytes:
         data = super().read(path, most)
-        self.states[path] = hashlib.sha256(data).hexdigest()
+        self.states[path] = input_digest(BytesIO(data))
         return data
 
     def locate(self, path: Path) -> LocalFile:
         file = super().locate(path)
         if path not in self.states:
-            with reading_errors(path):
-                self.states[path] = file_digest(file.path)
+            with reading_errors(path), file.path.open("rb") as contents:
+                self.states[path] = input_digest(contents)
         return file
 
     def state(self, path: Path) -> str:
@@ -77,7 +88,7 @@ def meaning(node: Node, states: dict[Path, str] | None = None, ordered: bool = F
 def fingerprint(job: Job, resolved: Mapping, read: list[Path], effects: Iterable[str], files: HashedFiles) -> str:
     """`read` is what the scene names, without the scene's own file and its bases, for which `resolved` stands."""
     contents = [files.state(path) for path in read]
-    return digest(engine_name(), job.files, meaning(resolved, files.states), contents, _effect_states(effects, files))
+    return digest(engine_name(), job.files, meaning(resolved, files.states), contents, effect_states(effects, files))
 
 
 def shortcut(job: Job, inputs: Iterable[str], effects: Iterable[str], settings: Settings, files: HashedFiles) -> str:
@@ -88,7 +99,7 @@ def shortcut(job: Job, inputs: Iterable[str], effects: Iterable[str], settings: 
     states = [(name, files.state(entry.path.parent / name)) for name in inputs]
     options = settings.sets, settings.quality, each, origin
     identity = entry.name, job.variant, job.variants, job.files
-    return digest(engine_name(), identity, options, states, _effect_states(effects, files))
+    return digest(engine_name(), identity, options, states, effect_states(effects, files))
 
 
 def portable(paths: Iterable[Path], folder: Path) -> dict[str, Path] | None:
@@ -105,10 +116,10 @@ def portable(paths: Iterable[Path], folder: Path) -> dict[str, Path] | None:
 
 
 def _current_folder(seen_from: Path) -> str:
-    return Path(os.path.relpath(os.getcwd(), os.path.realpath(seen_from))).as_posix()
+    return relative_path(os.getcwd(), os.path.realpath(seen_from))
 
 
-def _effect_states(names: Iterable[str], files: HashedFiles) -> list[str]:
+def effect_states(names: Iterable[str], files: HashedFiles) -> list[str]:
     """Built-in effects lie outside the roots, so they are read on their own, and noted with the rest."""
     folder = bundled("shaders") / "effects"
     paths = [folder / f"{name}.glsl" for name in names]

@@ -18,6 +18,8 @@ RECORDS = "_vfxrender"  # not hidden, because `cp *` and CI artifacts leave hidd
 
 
 class OutputFolder:
+    """The folder that a batch writes to."""
+
     def __init__(self, path: Path) -> None:
         self.path, self.real = path, Path(os.path.realpath(path))
         if os.path.lexists(self.real) and not self.real.is_dir():
@@ -74,8 +76,8 @@ class OutputFolder:
             (scratch / record.name).write_bytes(record.encoded())
             os.replace(scratch / record.name, self.real / RECORDS / record.name)
 
-    def prune(self, jobs: Iterable[Job]) -> list[Path]:
-        """Removes the recorded files that none of `jobs` makes, and their records. Gives the files."""
+    def orphans(self, jobs: Iterable[Job]) -> dict[Record, list[str]]:
+        """Gives the records of jobs that no longer exist, each with those of its files that none of `jobs` makes."""
         jobs = list(jobs)
         unknown = {job.entry.name for job in jobs if not job.files}  # a scene with a typo still wants its outputs
         current = {record_name(job.entry.name, job.variant, job.files) for job in jobs}
@@ -83,16 +85,25 @@ class OutputFolder:
         names = [name for job in jobs for name in job.files]
         names += [name for record in records if record.scene in unknown for name in record.paths]
         wanted = {os.path.realpath(self.real / name) for name in names if "\0" not in name}
+        return {
+            # With other contents a file is no longer the recorded output, but someone's own.
+            record: [
+                name
+                for name, hashed in record.files
+                if self.holds(name, hashed) and str(self.locate(name)) not in wanted
+            ]
+            for record in records
+            if record.scene not in unknown and record.name not in current
+        }
+
+    def prune(self, jobs: Iterable[Job]) -> list[Path]:
+        """Removes the orphans and their records. Gives the files."""
         removed = []
-        for record in records:
-            if record.scene in unknown or record.name in current:
-                continue
-            for name, hashed in record.files:
-                # With other contents it is no longer the recorded output, but someone's own file.
-                if self.holds(name, hashed) and str(real := self.locate(name)) not in wanted:
-                    with writing(self.path / name):
-                        real.unlink(missing_ok=True)
-                    removed.append(self.path / name)
+        for record, names in self.orphans(jobs).items():
+            for name in names:
+                with writing(self.path / name):
+                    self.locate(name).unlink(missing_ok=True)
+                removed.append(self.path / name)
             with writing(self.path / RECORDS / record.name):
                 (self.real / RECORDS / record.name).unlink(missing_ok=True)
-        return removed
+        return list(dict.fromkeys(removed))

@@ -5,19 +5,19 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from dataclasses import replace
+from pathlib import Path
 
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Output, Result
-from vfxrender.batch.player import WEB, Markup, fill, link, player
-from vfxrender.batch.reports import STALE, tally
+from vfxrender.batch.player import WEB, Markup, clip_of, extension, fill, link, player
+from vfxrender.batch.reports import tally
 from vfxrender.encode.files import write_whole
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import Files
 
 _PAGE = "index.html"
 _SIGNATURE = b'<meta name="generator" content="vfxrender">'
-_BEST_FIRST = (".mp4", ".webm", ".webp", ".gif", ".apng", ".png", ".mov")  # to show in a browser
 
 
 def gallery_path(folder: OutputFolder) -> Path:
@@ -50,12 +50,9 @@ def _card(result: Result) -> Markup:
     job, outputs = result.job, _with_sequences_joined(result.outputs)
     name = (job.entry.place / job.entry.stem).as_posix()
     if outputs:
-        shown = min(outputs, key=lambda output: _BEST_FIRST.index(_extension(output)))
-        still = next((one for one in outputs if _extension(one) == ".png" and one.frames == 1), None)
-        poster = link(still.path) if still else None
-        picture = player(link(shown.path), poster, (shown.width, shown.height), job.title)
+        picture = player(clip_of(replace(result, outputs=tuple(outputs))), job.title)
     else:
-        lines = [str(problem) for problem in result.problems] or [STALE]
+        lines = [str(problem) for problem in result.problems] or [result.why_stale]
         picture = Markup("".join(fill(WEB / "problem.html", text=line) for line in lines))
     files = "".join(
         fill(WEB / "gallery-file.html", url=link(output.path), path=output.path, **_facts(output)) for output in outputs
@@ -64,15 +61,11 @@ def _card(result: Result) -> Markup:
     return fill(WEB / "gallery-card.html", picture=picture, files=Markup(files), **values)
 
 
-def _extension(output: Output) -> str:
-    return PurePosixPath(output.path).suffix.lower()
-
-
 def _with_sequences_joined(outputs: Sequence[Output]) -> list[Output]:
     """A sequence's files become one output, which goes by the first of them."""
     joined: dict[str, Output] = {}
     for output in outputs:
-        key = re.sub(r"[0-9]{4,}", "0", output.path) if _extension(output) == ".png" else output.path
+        key = re.sub(r"[0-9]{4,}", "0", output.path) if extension(output) == ".png" else output.path
         if (first := joined.setdefault(key, output)) is not output:
             joined[key] = first._replace(bytes=first.bytes + output.bytes, frames=first.frames + 1)
     return list(joined.values())
@@ -81,4 +74,4 @@ def _with_sequences_joined(outputs: Sequence[Output]) -> list[Output]:
 def _facts(output: Output) -> dict[str, str]:
     size = f"{output.bytes / 1e6:.1f} MB" if output.bytes >= 1e6 else f"{max(1, round(output.bytes / 1e3))} kB"
     frames = f"{output.frames} frames" if output.frames > 1 else "still"
-    return {"format": _extension(output)[1:], "facts": f"{output.width}\xd7{output.height} \xb7 {frames} \xb7 {size}"}
+    return {"format": extension(output)[1:], "facts": f"{output.width}\xd7{output.height} \xb7 {frames} \xb7 {size}"}

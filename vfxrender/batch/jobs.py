@@ -105,6 +105,8 @@ class Result:
     inputs: tuple[Path, ...] = ()  # every file that was read or looked for
     renderer: str | None = None
     seconds: float = 0.0
+    has_sound: bool = False
+    why_stale: str = ""
 
     @property
     def problems(self) -> list[Problem]:

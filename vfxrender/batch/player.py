@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import html
 import os
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePosixPath
 from string import Template
+from typing import NamedTuple
 from urllib.parse import quote
 
+from vfxrender.batch.jobs import Output, Result
 from vfxrender.errors import one_line
+from vfxrender.values.nodes import canonical
 
 WEB = Path(__file__).parent / "web"
 VIDEOS = (".mp4", ".webm", ".mov")
+_BEST_FIRST = (".mp4", ".webm", ".webp", ".gif", ".apng", ".png", ".mov")  # to show in a browser
+_SCHEMES = ("light", "dark")
 
 
 class Markup(str):
@@ -29,9 +35,53 @@ def link(path: str) -> str:
     return quote(os.fsencode(path))
 
 
-def player(clip: str, poster: str | None, size: tuple[int, int], alt: str, scheme: str | None = None) -> Markup:
-    """`clip` and `poster` are URLs. With a `scheme`, light or dark, it shows only on a page of that kind."""
-    shared = {"clip": clip, "alt": alt, "width": size[0], "height": size[1], "scheme": scheme or "any"}
-    if PurePosixPath(clip).suffix.lower() in VIDEOS:
-        return fill(WEB / ("video.html" if poster else "bare-video.html"), poster=poster, **shared)
-    return fill(WEB / ("animation.html" if poster and poster != clip else "image.html"), poster=poster, **shared)
+class Clip(NamedTuple):
+    """The files of one job that a page shows, by their paths in the output folder."""
+
+    path: str
+    size: tuple[int, int]
+    poster: str | None
+    animation: str | None  # an animated image for Safari, which ignores a WebM's alpha
+    has_sound: bool
+    scheme: str | None = None  # light or dark, if it shows only on a page of that kind
+
+
+def extension(output: Output) -> str:
+    return PurePosixPath(output.path).suffix.lower()
+
+
+def clip_of(result: Result) -> Clip:
+    """Chooses what a browser plays best among the outputs of a job that has some."""
+    outputs = result.outputs
+    shown = min(outputs, key=lambda output: _BEST_FIRST.index(extension(output)))
+    poster = next((one.path for one in outputs if extension(one) == ".png" and one.frames == 1), None)
+    animation = next((one.path for one in outputs if (extension(shown), extension(one)) == (".webm", ".webp")), None)
+    return Clip(shown.path, (shown.width, shown.height), poster, animation, result.has_sound)
+
+
+def clips_of(results: Sequence[Result]) -> list[Clip]:
+    """Gives a clip for each variant of one scene. Variants named light and dark stand for each other."""
+    made = [(canonical(result.job.variant or ""), clip_of(result)) for result in results if result.outputs]
+    paired = set(_SCHEMES) <= {name for name, _ in made}
+    return [clip._replace(scheme=name if paired and name in _SCHEMES else None) for name, clip in made]
+
+
+def player(clip: Clip, alt: str, url: Callable[[str], str] = link) -> Markup:
+    """`url` gives the address of each of the clip's files."""
+    template = "animation.html" if clip.poster and clip.poster != clip.path else "image.html"
+    if PurePosixPath(clip.path).suffix.lower() in VIDEOS:
+        template = "video.html" if clip.poster else "bare-video.html"
+    extras = {"data-animation": clip.animation and url(clip.animation), "data-sound": "true" * clip.has_sound}
+    files = {"clip": url(clip.path), "poster": clip.poster and url(clip.poster), "extras": _attributes(extras)}
+    return fill(WEB / template, alt=alt, width=clip.size[0], height=clip.size[1], scheme=clip.scheme or "any", **files)
+
+
+def figure(players: Iterable[Markup], width: str | None = None, caption: str = "", tag: str = "figure") -> Markup:
+    """`width` is a length in CSS."""
+    words = Markup(f"<figcaption>{html.escape(caption)}</figcaption>" if caption else "")
+    attributes = _attributes({"style": width and f"width: {width}"})
+    return fill(WEB / "figure.html", tag=tag, attributes=attributes, clips=Markup("".join(players)), caption=words)
+
+
+def _attributes(values: dict[str, str | None]) -> Markup:
+    return Markup("".join(f' {name}="{html.escape(value)}"' for name, value in values.items() if value))

@@ -20,6 +20,8 @@ def record_name(scene: str, variant: str | None, files: tuple[str, ...]) -> str:
 
 @dataclass(frozen=True)
 class Record:
+    """The inputs and the outputs of a job when it was last rendered."""
+
     vfxrender: str
     scene: str
     variant: str | None
@@ -30,6 +32,9 @@ class Record:
     effects: tuple[str, ...]  # the built-in ones that it uses
     outputs: tuple[Output, ...] = ()
     files: tuple[tuple[str, str], ...] = ()  # each with its SHA-256
+    engine: str | None = None  # this and `states` only explain why a job is stale; records of 0.1.0 have neither
+    states: tuple[str, ...] = ()  # of `inputs`, and then of `effects`
+    has_sound: bool = False
 
     @property
     def paths(self) -> tuple[str, ...]:
@@ -67,6 +72,9 @@ class Record:
                     for output in stored["outputs"]
                 ),
                 tuple((path, _typed(hashed, str)) for path, hashed in _typed(stored["files"], dict).items()),
+                _text_or_none(stored.get("engine")),
+                tuple(_typed(state, str) for state in stored.get("states", ())),
+                _typed(stored.get("has_sound", False), bool),
             )
         except (ValueError, KeyError, TypeError, RecursionError):
             return None

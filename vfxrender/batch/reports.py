@@ -13,7 +13,6 @@ from xml.etree import ElementTree
 from vfxrender.batch.jobs import STATUSES, Result
 from vfxrender.errors import one_line
 
-STALE = "the outputs are missing or out of date"
 # CI runners take `::name::` and `##[name]` in a log for commands.
 _COMMAND = re.compile(r"(?<=:):|(?<=#)#(?=\w*\[)")
 
@@ -34,6 +33,8 @@ def as_json(results: Sequence[Result], out_dir: Path) -> str:
         scene: dict[str, Any] = {"scene": str(entry.path), "variant": result.job.variant, "status": result.status}
         scene["outputs"] = [output._asdict() | {"path": str(out_dir / output.path)} for output in result.outputs]
         scene["errors"] = [problem.as_json() for problem in result.problems]
+        scene |= {"notes": list(result.notes)} if result.notes else {}
+        scene |= {"reason": result.why_stale} if result.why_stale else {}
         scenes.append(scene | ({"each": str(entry.each.file)} if entry.each else {}))
     return _COMMAND.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps({"scenes": scenes}))
 
@@ -48,7 +49,7 @@ def as_junit(results: Sequence[Result]) -> bytes:
         names = {"name": one_line(result.job.title), "file": one_line(str(result.job.entry.path))}
         case = ElementTree.SubElement(suite, "testcase", names, classname="vfxrender", time=f"{result.seconds:.3f}")
         if result.exit_status:
-            lines = [str(problem) for problem in result.problems] or [STALE]
+            lines = [str(problem) for problem in result.problems] or [result.why_stale]
             ElementTree.SubElement(case, "failure", message=lines[0], type=result.status).text = "\n".join(lines)
         else:
             lines = [result.status, *(output.path for output in result.outputs), *result.notes]

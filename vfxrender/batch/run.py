@@ -20,7 +20,8 @@ from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, Result, Settings
 from vfxrender.batch.messages import TASKS, Prepared
 from vfxrender.batch.records import Record, record_name
-from vfxrender.encode.files import writing
+from vfxrender.batch.staleness import why_stale
+from vfxrender.encode.files import temporary_folder, writing
 from vfxrender.errors import InputError, VfxError, quoted
 from vfxrender.workers.pool import WorkerPool
 from vfxrender.workers.threads import cores
@@ -88,7 +89,7 @@ class _Batch:
                 results[index] = Result(job, "failed", error=job.error, inputs=self.inputs.get(job.entry.name, ()))
             elif record and record.paths == job.files and not self.settings.force and self.folder.is_intact(record):
                 inputs = tuple(job.entry.path.parent / name for name in record.inputs)
-                results[index] = Result(job, "cached", record.outputs, inputs=inputs)
+                results[index] = Result(job, "cached", record.outputs, inputs=inputs, has_sound=record.has_sound)
         for index in mine:
             if index in results:
                 self.observer.finished(results[index])
@@ -161,20 +162,21 @@ class _Batch:
 
     def _make(self, job: Job) -> Result:
         settings, scratch, began, inputs = self.settings, self.scratch, time.perf_counter(), tuple[Path, ...]()
-        old = self.records.get(record_name(job.entry.name, job.variant, job.files))
-        old = old if old and not settings.force and self.folder.is_intact(old) else None
+        last = self.records.get(record_name(job.entry.name, job.variant, job.files))
+        old = last if last and not settings.force and self.folder.is_intact(last) else None
         try:
-            with (
-                writing(self.folder.path),
-                tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as name,
-            ):
+            with writing(self.folder.path), temporary_folder(scratch) as stage:
                 with self.pool.worker() as worker:
                     began, progress = time.perf_counter(), partial(self.observer.advanced, job)
                     progress(0, 0)
-                    arguments = job, settings, old and old.fingerprint, Path(name)
+                    arguments = job, settings, old and old.fingerprint, stage
                     prepared = worker.call(f"{TASKS}:prepare", *arguments, timeout=settings.timeout, progress=progress)
                 inputs = prepared.inputs
-                result = self._finish(job, prepared, old, Path(name))
+                result = self._finish(job, prepared, old, stage)
+            assert prepared.record
+            result = replace(result, has_sound=prepared.record.has_sound)
+            if result.status == "stale":
+                result = replace(result, why_stale=why_stale(last, prepared.record, self.folder))
         except VfxError as error:
             result = Result(job, "failed", error=error)
         return replace(result, inputs=inputs, seconds=result.seconds or time.perf_counter() - began)

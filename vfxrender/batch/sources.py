@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import reduce
 
 from vfxrender.batch.jobs import Entry, Settings
-from vfxrender.errors import Where
+from vfxrender.errors import Problem, Where, nearest, quoted
 from vfxrender.files import Files
 from vfxrender.scene.document import Document
 from vfxrender.scene.overrides import Override, merged_scenes, parse_override
@@ -35,8 +36,28 @@ def overrides_of(document: Document, entry: Entry, variant: str | None, settings
     return changes
 
 
+def doubtful_objects(document: Document, changes: list[Override], variant: str | None) -> Iterator[Problem]:
+    """Warns of each change that adds an object whose name is close to that of one which the scene has."""
+    root = document.resolved([], variant) if changes else None
+    for change in changes:
+        place, found, rest = f".{change.path}".partition(".objects.")
+        objects: Node | None = root
+        for part in [*place.split(".")[1:], "objects"] if found else ["."]:
+            if isinstance(objects, Sequence):
+                objects = {str(index): item for index, item in enumerate(objects.items)}.get(part)
+            else:
+                objects = objects.get(canonical(part)) if isinstance(objects, Mapping) else None
+        names = [name.text for name, _ in objects.entries] if isinstance(objects, Mapping) else []
+        added = rest.partition(".")[0]
+        if not any(f"{rest}.".startswith(f"{name}.") for name in names) and (meant := nearest(added, names)):
+            yield Problem(f"this adds an object {quoted(added)}; did you mean {quoted(meant)}?", change.value.where)
+
+
 def _clip_and_poster(root: Mapping, extension: str) -> Sequence:
-    """If the scene has an output of that format, the clip keeps its size, rate and budget."""
+    """If the scene has an output of that format, the clip keeps its size, rate and budget.
+
+    A transparent WebM comes with an animated WebP, because Safari ignores its alpha.
+    """
     given, kept, where = root.get("output"), Mapping((), root.where), root.where
     for output in given.items if isinstance(given, Sequence) else (given,):
         path = output.get("path") if isinstance(output, Mapping) else None
@@ -48,8 +69,12 @@ def _clip_and_poster(root: Mapping, extension: str) -> Sequence:
         entries = (entry for entry in kept.entries if canonical(entry[0].text) in keys)
         return Mapping(((Scalar("path", where), Scalar("{name}" + suffix, where)), *entries), where)
 
-    clip = named(extension, kept.keys() - {"path"})
-    return Sequence((clip,) if extension == ".png" else (clip, named(".png", {"size"})), where)
+    outputs, background = [named(extension, kept.keys() - {"path"})], root.get("background")
+    if extension == ".webm" and isinstance(background, Scalar) and canonical(background.text) == "transparent":
+        outputs.append(named(".webp", {"size", "fps", "max_bytes"}))
+    if extension != ".png":
+        outputs.append(named(".png", {"size"}))
+    return Sequence(tuple(outputs), where)
 
 
 def _layered(below: Mapping, above: Mapping) -> Mapping:

@@ -7,16 +7,17 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from vfxrender.batch.fingerprints import HashedFiles, file_digest, fingerprint, portable, shortcut
+from vfxrender.batch.engine import engine_name
+from vfxrender.batch.fingerprints import HashedFiles, effect_states, file_digest, fingerprint, portable, shortcut
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, Output, Settings
 from vfxrender.batch.messages import Made, Prepared
 from vfxrender.batch.parcels import packed, unpacked
 from vfxrender.batch.records import Record
-from vfxrender.batch.sources import document_of, overrides_of
+from vfxrender.batch.sources import document_of, doubtful_objects, overrides_of
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
-from vfxrender.files import Files
+from vfxrender.files import Files, relative_path
 from vfxrender.job.plan import Target, plan
 from vfxrender.job.run import run
 from vfxrender.scene.document import Document
@@ -88,7 +89,7 @@ def _sketch(document: Document, overrides: list[Override], variant: str | None) 
 
 
 def _name(path: Path, settings: Settings) -> str:
-    return Path(os.path.relpath(path, settings.out_dir)).as_posix()
+    return relative_path(path, settings.out_dir)
 
 
 def _plan(scene: Scene, entry: Entry, settings: Settings) -> tuple[list[Target], tuple[str, ...]]:
@@ -119,7 +120,9 @@ def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list
     files.states |= {folder / name: files.state(path) for name, path in (inputs or {}).items()}
     quick = None if inputs is None else shortcut(job, inputs, effects, settings, files)
     record = Record(__version__, job.entry.name, job.variant, job.variants, whole, quick, tuple(inputs or ()), effects)
-    return scene, targets, record
+    states = *(files.state(path) for path in (inputs or {}).values()), *effect_states(effects, files)
+    warnings = *doubtful_objects(document, overrides, job.variant), *scene.warnings
+    return replace(scene, warnings=warnings), targets, replace(record, engine=engine_name(), states=states)
 
 
 def _render(scene: Scene, targets: list[Target], stage: Path, device: str, progress: Progress) -> Made:

@@ -5,13 +5,14 @@ from __future__ import annotations
 import sys
 import threading
 import time
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from vfxrender.batch.jobs import TIMEOUT, Job, Result, Settings, Shard
-from vfxrender.batch.reports import STALE, as_json, as_junit, log_line, tally
+from vfxrender.batch.reports import as_json, as_junit, log_line, tally
 from vfxrender.batch.run import Observer, run_batch
 from vfxrender.cli.console import errors_as_json
 from vfxrender.cli.options import Device, Json, Quality, Sets
@@ -40,9 +41,13 @@ def batch(
     json: Json = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a JUnit XML report.")] = None,
     gallery: Annotated[bool, typer.Option("--gallery", help="Write index.html, a page of the clips.")] = False,
+    embed: Annotated[
+        str | None, typer.Option(metavar="URL", help="Write HTML for each scene, for a site that serves DIR at URL.")
+    ] = None,
 ) -> None:
     """Render many scenes, and only those that changed."""
     from vfxrender.batch.discovery import discover
+    from vfxrender.batch.embeds import write_embeds
     from vfxrender.batch.folder import OutputFolder
     from vfxrender.batch.gallery import gallery_path, write_gallery
     from vfxrender.encode.files import write_whole
@@ -64,6 +69,10 @@ def batch(
             outcome = run_batch(entries, settings, display)
         for path in folder.prune(outcome.jobs) if prune else ():
             display.say(f"removed {path}")
+        for name in chain.from_iterable(folder.orphans(outcome.jobs).values()) if verify else ():
+            display.say(f"warning: no scene makes {out_dir / name} any more; a batch with --prune removes it")
+        for path in write_embeds([*outcome.results, *outcome.others], folder, embed) if embed else ():
+            display.say(f"embed: {path}")
         if junit:
             write_whole(junit, as_junit(outcome.results))
         if gallery:
@@ -140,7 +149,9 @@ class _Display(Observer):
                 self._renderers.add(result.renderer)
                 self.say(f"rendering on {result.renderer}")
             if result.status != "cached":
-                detail = {"rendered": f" in {result.seconds:.1f} s", "stale": f": {STALE}"}.get(result.status, "")
+                detail = {"rendered": f" in {result.seconds:.1f} s", "stale": f": {result.why_stale}"}.get(
+                    result.status, ""
+                )
                 self.say(f"[{self._done:{len(str(self._total))}}/{self._total}] {result.status} {title}{detail}")
             for line in (*result.problems, *result.notes):
                 self.say(str(line))

@@ -83,15 +83,16 @@ def _dispatch() -> None:
     ) -> None:
         """Render shader effects from a YAML scene to MP4 or GIF, with or without a GPU."""
 
+    named = [name for name in COMMANDS if name in sys.argv[1:2]]
     app = typer.Typer(
-        add_completion=False,
+        add_completion=not named,
         no_args_is_help=True,
         pretty_exceptions_enable=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(options)
-    for name in [name for name in COMMANDS if name in sys.argv[1:2]] or COMMANDS:
+    for name in named or COMMANDS:
         app.command(name)(getattr(import_module(f"vfxrender.cli.{name}"), name))
     usage_error: Any = typer.BadParameter.__base__  # typer does not export it
     try:

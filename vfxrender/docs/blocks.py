@@ -9,7 +9,7 @@ from pathlib import Path
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, parse
 
-OPTIONS = ("file", "alt", "width", "format", "source")
+OPTIONS = ("file", "alt", "caption", "width", "format", "source")
 FORMATS = ("mp4", "webm", "gif", "webp", "apng", "png")
 _SWITCH = {"true": True, "yes": True, "on": True, "": True, "false": False, "no": False, "off": False}
 
@@ -36,6 +36,7 @@ class Request:
     text: str  # of the scene, without the options
     file: Scalar | None
     alt: str
+    caption: str
     width: str | None  # in CSS
     format: str
     source: bool
@@ -76,9 +77,10 @@ def read_block(block: Block, default_format: str) -> Request:
     if problems:
         raise InputError(problems)
     alt = " ".join(options["alt"].text.split()) if "alt" in options else "An animation"
+    caption = " ".join(options["caption"].text.split()) if "caption" in options else ""
     css = width + "px" * width[-1:].isdecimal()
     text = _without_options(block, entries)
-    return Request(scene, text, options.get("file"), alt, css or None, format.lstrip("."), _SWITCH[source])
+    return Request(scene, text, options.get("file"), alt, caption, css or None, format.lstrip("."), _SWITCH[source])
 
 
 def _without_options(block: Block, entries: tuple[tuple[Scalar, Node], ...]) -> str:

@@ -24,7 +24,8 @@ from vfxrender.batch.jobs import TIMEOUT
 from vfxrender.batch.player import WEB
 from vfxrender.docs.blocks import Block
 from vfxrender.docs.fences import Fence, fences
-from vfxrender.docs.figures import Figure, Site, make_figures, shown_path
+from vfxrender.docs.figures import Figure, Site, make_figures
+from vfxrender.docs.problems import shown_path
 from vfxrender.docs.reloading import ReloadTrigger
 from vfxrender.errors import Problem, VfxError, Where
 
@@ -36,20 +37,27 @@ _VERBATIM = re.compile(r"<!--.*?-->|<(pre|code|script|textarea)\b.*?</\1>", re.D
 
 
 class Settings(Config):  # type: ignore[no-untyped-call]
+    """What mkdocs.yml may say under `vfxrender`."""
+
     base = option.Optional(option.Type(str))
     cache_dir = option.Type(str, default=".cache/vfxrender")
     root = option.Optional(option.Type(str))
     format = option.Type(str, default="mp4")
     device = option.Type((str, int), default="auto")
     timeout = option.Type((int, float), default=TIMEOUT)
+    quality = option.Optional(option.Type(str))
 
 
 class Plugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
+    """Renders the `vfx` fences of a site."""
+
     _trigger: ReloadTrigger | None = None
+    _reads_every_page = True
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         """With this method MkDocs keeps one instance through the rebuilds of `mkdocs serve`."""
         self._trigger = ReloadTrigger() if command == "serve" else None
+        self._reads_every_page = not dirty
 
     def on_shutdown(self) -> None:
         if self._trigger:
@@ -63,9 +71,12 @@ class Plugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
     def on_config(self, config: MkDocsConfig) -> MkDocsConfig:
         own, home = self.config, Path(config.config_file_path or "mkdocs.yml").absolute().parent
         pages = Path(config.docs_dir)
-        self._site = Site(home, pages, own.base, own.cache_dir, own.root, own.format, str(own.device), own.timeout)
+        self._site = Site(
+            home, pages, own.base, own.cache_dir, own.root, own.format, str(own.device), own.timeout, own.quality
+        )
         try:
-            self._cache = self._site.settings().out_dir
+            self._site.settings()
+            self._cache = self._site.cache
         except VfxError as error:
             raise PluginError(f"vfxrender: {error}") from None
         if pages.resolve().is_relative_to(self._cache.resolve()):
@@ -116,14 +127,16 @@ class Plugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         """The last event before files are copied, and the first at which every page has been read."""
         blocks = {mark: self._fences[mark][0] for mark in self._shown}
         try:
-            figures = make_figures(blocks.values(), self._site, lambda line: _LOG.info("%s", line))
+            figures = make_figures(
+                blocks.values(), self._site, lambda line: _LOG.info("%s", line), prune=self._reads_every_page
+            )
         except VfxError as error:
             raise PluginError(f"vfxrender: {error}") from None
         self._figures = {mark: figures.of[block] for mark, block in blocks.items()}
         for figure in self._figures.values():
             for problem in figure.problems:
                 _LOG.warning("%s", problem)
-            for asset in figure.assets:
+            for asset in figure.assets.values():
                 _add(files, config, asset.name, asset.path)
         for page in self._shown.values():
             page.content = self._with_figures(page.content or "", page, config)

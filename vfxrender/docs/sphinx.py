@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -18,9 +19,10 @@ from sphinx.util.osutil import relative_uri
 
 from vfxrender.batch.jobs import TIMEOUT
 from vfxrender.batch.player import WEB
-from vfxrender.docs.blocks import OPTIONS, Block
-from vfxrender.docs.figures import Figure, Site, make_figures, shown_path
-from vfxrender.errors import VfxError, Where, one_line
+from vfxrender.docs.blocks import OPTIONS, Block, read_block
+from vfxrender.docs.figures import Figure, Site, make_figures
+from vfxrender.docs.problems import shown_path
+from vfxrender.errors import InputError, VfxError, Where, one_line
 from vfxrender.version import __version__
 
 _LOG = logging.getLogger(__name__)
@@ -33,17 +35,25 @@ class PendingFigure(nodes.General, nodes.Element):  # type: ignore[misc]
 
 
 class Directive(SphinxDirective):
+    """The directive `vfx`, in reStructuredText or MyST."""
+
     has_content, optional_arguments, final_argument_whitespace = True, 1, True
-    option_spec: ClassVar[dict[str, Any]] = dict.fromkeys(OPTIONS, directives.unchanged)
+    option_spec: ClassVar[dict[str, Any]] = dict.fromkeys((*OPTIONS, "name"), directives.unchanged) | {
+        "class": directives.class_option,
+        "align": lambda word: directives.choice(word, ("left", "center", "right")),
+    }
 
     def run(self) -> list[nodes.Node]:
         source, line = self.get_source_info()
         docname = self.env.docname
         folder = Path(self.env.doc2path(docname)).parent
         where = Where(shown_path(source or docname), line or 1, None, str(folder))
-        lines, below = list(self.content), max(1, self.content_offset + 1 - self.lineno)
-        options = list(self.options.items())
-        if self.arguments and re.search(r":(\s|$)", self.arguments[0]):  # a scene with no blank line before it
+        # MyST counts the content's offset from the directive, and docutils from the top of the file.
+        is_myst = type(self.state).__module__.startswith("myst_parser")
+        lines, below = list(self.content), max(1, self.content_offset + 1 - (0 if is_myst else self.lineno))
+        options = [(key, text) for key, text in self.options.items() if key in OPTIONS]
+        if not is_myst and self.arguments and re.search(r":(\s|$)", self.arguments[0]):
+            # It is a scene with no blank line before it.
             head, below = self.arguments[0].split("\n"), int(self.block_text.split("\n")[0].rstrip().endswith("::"))
             lines = [*head, *[""] * (self.content_offset + 1 - self.lineno - below - len(head)), *lines]
         else:
@@ -57,7 +67,23 @@ class Directive(SphinxDirective):
         page[block] = None
         node = PendingFigure(docname=docname, number=list(page).index(block))
         self.set_source_info(node)
-        return [node]
+        return [self._in_figure(node, block)]
+
+    def _in_figure(self, node: PendingFigure, block: Block) -> nodes.Node:
+        """Sphinx's own figure brings the theme's style, numbering and references."""
+        caption = ""
+        with suppress(InputError):  # it is reported with the block's other problems
+            caption = read_block(block, "mp4").caption
+        if not caption and not self.options.keys() & {"name", "align", "class"}:
+            return node
+        figure = nodes.figure("", node, classes=self.options.get("class", []))
+        if caption:
+            figure += nodes.caption(caption, caption)
+        if "align" in self.options:
+            figure["align"] = self.options["align"]
+        self.set_source_info(figure)
+        self.add_name(figure)
+        return figure
 
 
 def _pages(env: BuildEnvironment) -> dict[str, Page]:
@@ -95,7 +121,16 @@ def _render(app: Sphinx, env: BuildEnvironment) -> list[str]:
     own, pages = app.config, _pages(env)
     base, root = (str(value) if value else None for value in (own.vfx_base, own.vfx_root))
     folders = Path(app.confdir), Path(app.srcdir)
-    site = Site(*folders, base, str(own.vfx_cache_dir), root, own.vfx_format, str(own.vfx_device), own.vfx_timeout)
+    site = Site(
+        *folders,
+        base,
+        str(own.vfx_cache_dir),
+        root,
+        own.vfx_format,
+        str(own.vfx_device),
+        own.vfx_timeout,
+        own.vfx_quality,
+    )
     blocks = [block for docname in sorted(pages) for block in pages[docname]]
     try:
         shows = bool(app.builder.supported_image_types)
@@ -106,7 +141,7 @@ def _render(app: Sphinx, env: BuildEnvironment) -> list[str]:
         for problem in figure.problems:
             location = one_line(f"{problem.where.file}:{problem.where.line}")
             _LOG.warning("%s", one_line(problem.message), location=location, type="vfx")
-        for asset in figure.assets if _plays(app) else ():
+        for asset in figure.assets.values() if _plays(app) else ():
             _copy(asset.path, asset.name, app)
     for page in pages.values():
         page.update({block: figures[block] for block in page})
@@ -118,25 +153,29 @@ def _resolve(app: Sphinx, doctree: nodes.document, docname: str) -> None:
     for node in list(doctree.findall(PendingFigure)):
         figure = list(_pages(app.env)[node["docname"]].values())[node["number"]]
         assert figure is not None
-        shown = _shown(figure, app, docname)
+        whole = node.parent if isinstance(node.parent, nodes.figure) else node
         if figure.source:
-            shown.append(nodes.literal_block(figure.source, figure.source, language="yaml"))
-        node.replace_self(shown)
+            listing = nodes.literal_block(figure.source, figure.source, language="yaml")
+            whole.parent.insert(whole.parent.index(whole) + 1, listing)
+        node.replace_self(_shown(figure, app, docname, bare=whole is not node))
 
 
-def _shown(figure: Figure, app: Sphinx, docname: str) -> list[nodes.Node]:
+def _shown(figure: Figure, app: Sphinx, docname: str, *, bare: bool) -> list[nodes.Node]:
     if _plays(app):
         page = app.builder.get_target_uri(docname)
-        return [nodes.raw("", figure.html(lambda asset: relative_uri(page, f"{_ASSETS}/{asset.name}")), format="html")]
-    if figure.problems or not app.builder.supported_image_types:
-        return [nodes.paragraph(text=text) for text in map(str, figure.problems or [figure.alt])]
+        markup = figure.html(lambda asset: relative_uri(page, f"{_ASSETS}/{asset.name}"), bare=bare)
+        return [nodes.raw("", markup, format="html")]
+    if not (request := figure.request):
+        return [nodes.paragraph(text=text) for text in figure.errors]
+    if not app.builder.supported_image_types:
+        return [nodes.paragraph(text=request.alt)]
     images: list[nodes.Node] = []
     for clip in figure.clips:
         if clip.scheme != "dark":  # paper is light
-            poster = str(clip.poster.path)
+            poster = str(figure.assets[clip.poster or clip.path].original)
             app.env.images.add_file(docname, poster)
-            width = {"width": figure.width} if figure.width else {}
-            images.append(nodes.image(uri=poster, candidates={"*": poster}, alt=figure.alt, align="center", **width))
+            width = {"width": request.width} if request.width else {}
+            images.append(nodes.image(uri=poster, candidates={"*": poster}, alt=request.alt, align="center", **width))
     return images
 
 
@@ -144,6 +183,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     for name, default in (("base", None), ("root", None), ("cache_dir", ".cache/vfxrender")):
         app.add_config_value(f"vfx_{name}", default, "", types=(str, type(Path()), type(None)))
     app.add_config_value("vfx_format", "mp4", "")
+    app.add_config_value("vfx_quality", None, "", types=(str, type(None)))
     app.add_config_value("vfx_device", "auto", "", types=(str, int))
     app.add_config_value("vfx_timeout", TIMEOUT, "", types=(int, float))
     app.add_node(PendingFigure)
@@ -153,4 +193,4 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-merge-info", _merge)
     app.connect("env-updated", _render)
     app.connect("doctree-resolved", _resolve)
-    return {"version": __version__, "env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}
+    return {"version": __version__, "env_version": 2, "parallel_read_safe": True, "parallel_write_safe": True}

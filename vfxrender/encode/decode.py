@@ -74,7 +74,9 @@ def _video(path: Path, container: str) -> Generator[Shown]:
     starts = [start for start, _ in packets] + [sum(packets[-1])]
 
     decoder = ["-c:v", "libvpx-vp9"] if header["codec_id"] == "vp9" else []  # ffmpeg's own drops the alpha channel
-    raw = ["-vf", "scale=flags=bilinear+accurate_rnd+full_chroma_int", "-fps_mode", "passthrough", "-pix_fmt", "rgba"]
+    # One frame a second, in and out, passes each frame once. The option for that has no name that all versions know.
+    filters = "scale=flags=bilinear+accurate_rnd+full_chroma_int,settb=1,setpts=N"
+    raw = ["-vf", filters, "-r", "1", "-pix_fmt", "rgba"]
     with Ffmpeg(program, [*decoder, "-noautorotate", *source, *raw, "-f", "rawvideo", "pipe:1"], task) as reader:
         for ticks in np.diff(starts).tolist():
             if len(data := reader.output.read(4 * width * height)) < 4 * width * height:

@@ -10,7 +10,6 @@ import errno
 import os
 import shutil
 import sys
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -37,6 +36,23 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise WorkError(f'cannot write "{path}": {error.strerror or error}') from None
+
+
+@contextmanager
+def temporary_folder(parent: Path) -> Iterator[Path]:
+    """A folder for files that are later renamed into place."""
+    folder = _new_folder(parent)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def _new_folder(parent: Path) -> Path:
+    """On Windows `mkdtemp` gives its folder an owner-only ACL, which files would keep after they leave it."""
+    folder = parent / f"{PREFIX}{os.urandom(6).hex()}"
+    folder.mkdir(0o777 if sys.platform == "win32" else 0o700)
+    return folder
 
 
 class Drafts:
@@ -88,7 +104,7 @@ class Drafts:
             with suppress(FileExistsError):  # a file is in the way, which the next step words better
                 folder.mkdir(parents=True, exist_ok=True)
             _clear_dead(folder)
-            scratch = self._scratch[folder] = Path(tempfile.mkdtemp(prefix=PREFIX, dir=folder))
+            scratch = self._scratch[folder] = _new_folder(folder)
             if sys.platform == "win32":
                 return
             # Until it is locked, another run can take the new folder for a dead one's and remove it.

@@ -16,7 +16,7 @@ from vfxrender.workers.ffmpeg import Ffmpeg, address
 
 # RGB would become BT.601 by default, and tags alone would then mislabel it.
 _CONVERT = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd"
-_TAG = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv"
+_TAG = "setparams=colorspace=bt709:color_primaries=bt709:color_trc={}:range=tv"
 # The least work that stays within 1 dB and 1.25 times the bytes of the medium preset at CRF 18. The superfast
 # preset misses on bytes: a turning model needs the small partitions and the finer motion vectors.
 _X264 = "me=dia:b-adapt=0:scenecut=0:weightp=0:aq-strength=0.7"
@@ -55,7 +55,9 @@ class Video:
         source = ["-f", "rawvideo", "-pix_fmt", "nv12" if self.nv12 else "rgba", "-s", "{}x{}".format(*self.size)]
         source += ["-framerate", str(self.rate), "-probesize", "32", "-i", "pipe:0"]
         pixels, codec = self._codec()
-        filters = [_TAG, f"format={pixels}"] if self.nv12 else [_CONVERT, f"format={pixels}", _TAG]
+        # The pixels are sRGB, which Safari and QuickTime lighten under a BT.709 tag. Editors expect that tag of ProRes.
+        tag = _TAG.format("bt709" if self.format == MOV else "iec61966-2-1")
+        filters = [tag, f"format={pixels}"] if self.nv12 else [_CONVERT, f"format={pixels}", tag]
         options = ["-vf", ",".join(filters), *codec, "-threads", str(self.threads), *self._container(whole)]
         return Ffmpeg(self.program, [*source, *options, "-y", address(path)], f'encode "{self.name}"')
 
@@ -81,9 +83,10 @@ class Video:
             lines.append(f"file {stretch.name}\nduration {end - start}us\n")
             frames += count
         listing.write_text("".join(lines))
-        source = ["-f", "concat", "-auto_convert", "0", "-i", address(listing)]
+        # ffmpeg resolves the entries as URLs against the listing's path, where a folder's # or ? would cut it short.
+        source = ["-f", "concat", "-auto_convert", "0", "-i", f"file:{listing.name}"]
         arguments = [*source, "-c", "copy", *self._container(whole=True), "-y", address(path)]
-        with Ffmpeg(self.program, arguments, f'encode "{self.name}"') as joiner:
+        with Ffmpeg(self.program, arguments, f'encode "{self.name}"', cwd=path.parent) as joiner:
             self.finish(joiner, path)
 
     def _container(self, whole: bool) -> list[str]:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import IO
 
 from vfxrender.workers.reaper import Lifeline
@@ -31,7 +32,12 @@ class Child:
     """
 
     def __init__(
-        self, command: Sequence[str], *, stderr: int | IO[bytes] | None = None, env: Mapping[str, str] | None = None
+        self,
+        command: Sequence[str],
+        *,
+        stderr: int | IO[bytes] | None = None,
+        env: Mapping[str, str] | None = None,
+        cwd: Path | None = None,
     ) -> None:
         self._lifeline = Lifeline()
         try:
@@ -41,6 +47,7 @@ class Child:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 env=env,
+                cwd=cwd,
                 pass_fds=self._lifeline.inherited,
                 start_new_session=True,
             )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 import threading
@@ -36,12 +37,18 @@ class Ffmpeg:
     """One run. `task` ends the sentence "ffmpeg failed to ..."."""
 
     def __init__(
-        self, program: str, arguments: Sequence[str], task: str, on_line: Callable[[str], None] | None = None
+        self,
+        program: str,
+        arguments: Sequence[str],
+        task: str,
+        on_line: Callable[[str], None] | None = None,
+        cwd: Path | None = None,
     ) -> None:
         """`on_line` is called on a thread with each line of the full log, and with an empty one at its end."""
         self._task, self._on_line, level = task, on_line, "level+info" if on_line else "error"
+        found = os.path.abspath(program) if os.path.dirname(program) else program
         try:
-            self._child = Child([program, "-hide_banner", "-v", level, *arguments], stderr=subprocess.PIPE)
+            self._child = Child([found, "-hide_banner", "-v", level, *arguments], stderr=subprocess.PIPE, cwd=cwd)
         except OSError as error:
             raise WorkError(f'cannot run the encoder "{program}": {error.strerror}; {_CURE}') from None
         self.output = self._child.output
