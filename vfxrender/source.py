@@ -31,6 +31,6 @@ def open_source(
     scene: Scene, size: tuple[int, int] | None = None, fps: float | None = None, device: str = "auto"
 ) -> FrameSource:
     """`size` and `fps` replace the scene's own. `device` is auto, gpu, cpu or an index."""
-    from vfxrender.gpu.renderer import Renderer
+    from vfxrender.gpu.clips.opening import open_clip
 
-    return Renderer(scene, size, fps, device)
+    return open_clip(scene, size, fps=fps, device=device)

@@ -49,6 +49,11 @@ def blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
+def without_comments(text: str) -> str:
+    """Gives the text with spaces in place of its comments, so that the rest keeps its lines and columns."""
+    return _COMMENT.sub(lambda comment: blank(comment[0]), text)
+
+
 def _shape(signature: str) -> list[str]:
     """The types and the direction of each argument, without their names."""
     returned, _, arguments = signature.partition("(")
@@ -62,7 +67,7 @@ class Code:
     def __init__(self, text: str, where: Where, known: dict[str, str] = HOOKS) -> None:
         """`text` is the whole file, so that lines keep their numbers. `known` has the hooks that it may declare."""
         self.where, self.known = where, known
-        self.text = _COMMENT.sub(lambda comment: blank(comment[0]), text)
+        self.text = without_comments(text)
         self.text = re.sub(r"(?m)^[ \t]*#[ \t]*(version|line)\b.*", lambda line: blank(line[0]), self.text)
         self.text = _DISABLED.sub(lambda block: blank(block[0]), self.text)
         self.items = list(self._items())

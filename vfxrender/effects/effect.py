@@ -84,10 +84,13 @@ def named_effect(name: str, folder: str, files: Files) -> Effect:
     return read_effect(local_path(name, folder), files) if name.lower().endswith(".glsl") else builtin(name)
 
 
-def read_effect(path: Path, files: Files) -> Effect:
-    where = Where(str(path), 1, 1, str(path.parent))
+def glsl_text(path: Path, files: Files) -> str:
     # Only comments can hold anything but ASCII, so a byte of another encoding does no harm.
-    text = re.sub(r"\r\n?", "\n", files.read(path, limits.SCENE_BYTES).decode("utf-8-sig", errors="replace"))
+    return re.sub(r"\r\n?", "\n", files.read(path, limits.SCENE_BYTES).decode("utf-8-sig", errors="replace"))
+
+
+def read_effect(path: Path, files: Files) -> Effect:
+    where, text = Where(str(path), 1, 1, str(path.parent)), glsl_text(path, files)
     opening = re.search(r"/\*[ \t]?---[- \t]*$", text, re.MULTILINE)
     closing = opening and re.compile(r"^[ \t]*-{3,}[ \t]*\*/", re.MULTILINE).search(text, opening.end())
     if not opening or not closing:

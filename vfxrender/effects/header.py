@@ -100,6 +100,20 @@ class Growth:
 
 
 @dataclass(frozen=True, eq=False)
+class Staging:
+    """How an effect takes the outgoing picture away, when it is used as a transition between shots."""
+
+    steps: tuple[Node, ...] = key(
+        ListOf(Raw(), 8, 1), {}, "Its parameters for this use. With a list of them it is applied once for each."
+    )
+    card: Node = key(Raw(), {}, "An object's keys for the card, such as `position`, `rotation` and `material`.")
+    bloom: Node | None = key(Raw(), None, "As a scene's `bloom`, for the card alone.")
+    shadow: float = key(Number(0, 1), 0.5, "How much the card's shadow darkens the next shot.")
+    fade_in: float = key(Number(0, 1), 0.15, "The share of the time in which the picture turns into the card.")
+    fade_out: float = key(Number(0, 1), 0.3, "The share of the time, at the end, in which what is left of it fades.")
+
+
+@dataclass(frozen=True, eq=False)
 class Header:
     summary: str | None = key(Text(), None, "One sentence on what the effect does.")
     doc: str | None = key(Text(), None, "More for the reference page, in Markdown.")
@@ -115,6 +129,7 @@ class Header:
         ListOf(Choice(*PROPS), most=8), [], "The primitives that the `place` and `shade_prop` hooks get."
     )
     growth: Growth | None = key(Record(Growth, "growth"), None, "For the `grow` hook.")
+    transition: Staging = key(Record(Staging, "transition"), {}, "How it plays as a transition between shots.")
     example: Node | None = key(Raw(), None, "A scene that shows the effect, for its page and for `vfxrender new`.")
 
 

@@ -35,7 +35,7 @@ class EffectEntry(Kind[Use]):
         self.on_picture = on_picture
 
     def read(self, node: Node, name: str, reading: Reading) -> Use:
-        title, body = self._split(node, name)
+        title, body = self.split(node, name)
         try:
             place = title.text, title.where.folder
             effect = reading.once(("effect", *place), lambda: named_effect(*place, reading.files))
@@ -57,7 +57,8 @@ class EffectEntry(Kind[Use]):
             raise InputError(())
         return Use(effect, values, title.where)
 
-    def _split(self, node: Node, name: str) -> tuple[Scalar, Mapping]:
+    def split(self, node: Node, name: str) -> tuple[Scalar, Mapping]:
+        """Gives an entry's name and its parameters."""
         if isinstance(node, Scalar) and not node.empty:
             return node, Mapping((), node.where)
         if not isinstance(node, Mapping) or not node.entries:

@@ -73,7 +73,7 @@ def processes_for(scene: Scene, frame_set: FrameSet, jobs: int | None, cores: in
         return max(1, min(cores // 4, 4, frames // (2 * _GPU_STRETCH)))
     # llvmpipe shares out only its pixels; vertices, growth and our own Python run on one core in each process.
     # Past a second or two the length of the clip has no say, which keeps the memory that a scene takes constant.
-    grows = any(use.effect.header.growth for thing in scene.objects.values() for use in thing.effects)
+    grows = any(use.effect.header.growth for use in scene.uses())
     busy = grows or frame_set.size[0] * frame_set.size[1] >= _BUSY_PIXELS
     return max(1, min(cores, 4, frames // _CPU_STRETCH)) if busy else 1
 

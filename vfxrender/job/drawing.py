@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import zip_longest
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from vfxrender.job.division import WorkerJob
 from vfxrender.job.sinks import open_sinks, wants_nv12
 from vfxrender.scene.model import Scene
 from vfxrender.source import FrameSource, open_source
 from vfxrender.workers.pool import Progress
+
+if TYPE_CHECKING:
+    from vfxrender.arrays import Pixels
+    from vfxrender.gpu.gl.readback import Layout
 
 
 class Task(NamedTuple):
@@ -36,8 +40,7 @@ def draw(task: Task, progress: Progress) -> int:
             if (key := (frame_set.size, frame_set.fps)) not in sources:
                 sources.clear()
                 sources[key] = open_source(task.scene, *key, task.device)
-            numbers = (number for _, number in _turns(job))
-            frames = sources[key].frames(numbers, "nv12" if wants_nv12(task.scene, frame_set) else "rgba")
+            frames = _frames(task, job, sources[key])
             for (lane, number), frame in zip(_turns(job), frames, strict=True):
                 for sink in lanes[lane]:
                     sink.put(number, frame)
@@ -49,6 +52,18 @@ def draw(task: Task, progress: Progress) -> int:
                 sink.finish()
             triangles.append(sources[key].triangles or 0)
     return triangles[0]
+
+
+def _frames(task: Task, job: WorkerJob, source: FrameSource) -> Iterator[Pixels]:
+    """Gives the job's frames in the order of `_turns`."""
+    frame_set = job.frame_set
+    layout: Layout = "nv12" if wants_nv12(task.scene, frame_set) else "rgba"
+    if not any(part.shots for part in task.scene.walk()):
+        return source.frames((number for _, number in _turns(job)), layout)
+    # A source keeps only the shots that it shows, so one that served every lane would open a shot for each frame.
+    others = (open_source(task.scene, frame_set.size, frame_set.fps, task.device) for _ in job.stretches[1:])
+    lanes = [one.frames(numbers, layout) for one, numbers in zip((source, *others), job.stretches, strict=True)]
+    return (next(lanes[lane]) for lane, _ in _turns(job))
 
 
 def _turns(job: WorkerJob) -> Iterator[tuple[int, int]]:

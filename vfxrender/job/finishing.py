@@ -13,7 +13,7 @@ from vfxrender.encode.spool import spooled
 from vfxrender.job.division import Draft, FrameSet, is_streamed
 from vfxrender.job.plan import Target
 from vfxrender.job.report import Written
-from vfxrender.job.sinks import is_spooled, scene_has_alpha, spool_owner, video_of
+from vfxrender.job.sinks import is_spooled, spool_owner, video_of
 from vfxrender.scene.model import Scene
 
 
@@ -30,7 +30,7 @@ def finish(
             from vfxrender.encode.codecs import FASTEST, encode
 
             spools = [owner.stretch(stretch) for stretch in stretches]
-            clip = Clip(size, target.fps, frames, scene_has_alpha(scene), partial(spooled, spools, size))
+            clip = Clip(size, target.fps, frames, scene.has_alpha, partial(spooled, spools, size))
             how = video_of(scene, target, ffmpeg) if target.format.video else target.format
             kept, given_up = encode(clip, how, draft.paths[0], target.max_bytes, str(target.path))
             frames, size = kept.count, kept.size

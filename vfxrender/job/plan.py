@@ -97,7 +97,7 @@ def _target(
     size, fps, timeline = output.size or scene.size, output.fps or scene.fps, scene.timeline(output.fps)
     frames, max_bytes = range(timeline.frames), max_bytes or output.max_bytes
 
-    faults = list(_format_faults(name, format, size, scene.background == "transparent"))
+    faults = list(_format_faults(name, format, size, scene.has_alpha))
     if FRAME in str(written.parent) or (sequence and format != PNG):
         faults.append(f"{name} cannot hold {FRAME} there; it belongs in the name of a .png file")
     if sequence and max_bytes:

@@ -99,15 +99,11 @@ def spool_owner(frame_set: FrameSet) -> Draft | None:
 def wants_nv12(scene: Scene, frame_set: FrameSet) -> bool:
     """Whether every output wants BT.709 4:2:0, which a shader makes far more cheaply than ffmpeg does."""
     wanted = all(is_streamed(draft.target) and draft.target.format.subsampled for draft in frame_set.drafts)
-    return wanted and not scene_has_alpha(scene) and not any(side % 2 for side in frame_set.size)
-
-
-def scene_has_alpha(scene: Scene) -> bool:
-    return scene.background == "transparent"
+    return wanted and not scene.has_alpha and not any(side % 2 for side in frame_set.size)
 
 
 def video_of(scene: Scene, target: Target, ffmpeg: str) -> Video:
-    return Video(ffmpeg, target.format, str(target.path), target.size, target.fps, scene_has_alpha(scene), target.crf)
+    return Video(ffmpeg, target.format, str(target.path), target.size, target.fps, scene.has_alpha, target.crf)
 
 
 def open_sinks(stack: ExitStack, scene: Scene, job: WorkerJob, frames: range, ffmpeg: str) -> list[Sink]:
@@ -118,7 +114,7 @@ def open_sinks(stack: ExitStack, scene: Scene, job: WorkerJob, frames: range, ff
             video = replace(video, nv12=wants_nv12(scene, job.frame_set), threads=job.threads)
             sinks.append(VideoSink(stack, video, draft, frames))
         elif not is_spooled(draft.target):
-            sinks.append(_pictures(stack, draft, scene_has_alpha(scene), job.threads))
+            sinks.append(_pictures(stack, draft, scene.has_alpha, job.threads))
     if owner := spool_owner(job.frame_set):
         sinks.append(SpoolSink(stack, owner, frames))
     return sinks

@@ -36,10 +36,14 @@ _LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh")} | {
     "effects": "effects/index.md",
     "post": "picture-effects.md",
 }
+_EXPLAINED = {"shots": "shots.md", "transition": "transitions.md", "panes": "shots.md#panes"}
 
 
 def scene_reference() -> str:
-    earlier = [(f"[`{word}`](scenes.md#{word})", wanted, "", doc) for word, (wanted, doc) in SCENE.read_earlier.items()]
+    earlier = [
+        (f"[`{word}`]({_EXPLAINED.get(word, f'scenes.md#{word}')})", wanted, "", doc)
+        for word, (wanted, doc) in SCENE.read_earlier.items()
+    ]
     parts = [
         "# Scene reference",
         GENERATED,

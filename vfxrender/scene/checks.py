@@ -45,7 +45,8 @@ def _check_camera(camera: Camera, reading: Reading) -> None:
 
 def _untimed(scene: Scene) -> Scene:
     """With a sound clip in place of one whose fault has been named, so that the outputs' own faults still show."""
-    return replace(scene, duration=1, fps=1, poster=None, output=tuple(replace(one, fps=None) for one in scene.output))
+    outputs = tuple(replace(one, fps=None) for one in scene.output)
+    return replace(scene, duration=1, fps=1, poster=None, output=outputs, shots=(), lasts_its_panes=False)
 
 
 def _timelines(scene: Scene, root: Mapping, reading: Reading) -> list[Timeline]:

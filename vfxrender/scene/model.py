@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from vfxrender.errors import NOWHERE, Problem, Where
 from vfxrender.scene import picture
 from vfxrender.scene.captions import CAPTION, Caption
 from vfxrender.scene.objects import Object, ObjectEntry
+from vfxrender.scene.shots import Shot, Span, shows_gaps, spans_of
 from vfxrender.values.animated import Animated
 from vfxrender.values.kinds import Choice, Flag, ListOf, Named, Number, Remembered, Time
 from vfxrender.values.records import Record, key
@@ -56,6 +58,13 @@ class Scene:
         ListOf(EffectEntry(on_picture=True), limits.POST_EFFECTS), [], "Effects on the whole picture, applied in order."
     )
     captions: tuple[Caption, ...] = key(ListOf(CAPTION, limits.CAPTIONS), [], "Timed text over the picture.")
+    columns: int | None = key(
+        Number(1, limits.PANES, whole=True), None, "Of `panes`. By default one row, or one column in a tall picture."
+    )
+    gap: int = key(Number(0, limits.PICTURE_SIDE, whole=True), 0, "The pixels between `panes`.")
+    shots: tuple[Shot, ...] = ()
+    panes: tuple[Scene, ...] = ()
+    lasts_its_panes: bool = False  # no `duration` is written beside them
     where: Where = NOWHERE
     name: str = "scene"  # what `{name}` stands for in an output's path
     variant: str | None = None
@@ -63,7 +72,36 @@ class Scene:
     warnings: tuple[Problem, ...] = ()
 
     def timeline(self, fps: float | None = None) -> Timeline:
-        return Timeline(self.duration, fps or self.fps, self.loop)
+        count = None
+        if spans := self.spans(fps):
+            count = spans[-1].end - spans[0].overlap
+        elif self.lasts_its_panes and self.panes:
+            count = max(pane.timeline(fps or self.fps).frames for pane in self.panes)
+        return Timeline(self.duration, fps or self.fps, self.loop, count=count)
+
+    def spans(self, fps: float | None = None) -> list[Span]:
+        """Gives each shot with its first frame and its length. A scene without shots has none."""
+        return spans_of(self.shots, fps or self.fps)
+
+    def walk(self) -> Iterator[Scene]:
+        """Gives this scene, and those of its shots, transitions and panes at every depth."""
+        yield self
+        cards = (shot.transition.scene for shot in self.shots if shot.transition)
+        for part in (*(shot.scene for shot in self.shots), *filter(None, cards), *self.panes):
+            yield from part.walk()
+
+    def uses(self) -> Iterator[Use]:
+        """Gives every use of an effect: on objects and on the picture, in its shots, transitions and panes too."""
+        for part in self.walk():
+            yield from (use for item in part.objects.values() for use in item.effects)
+            yield from part.post
+
+    @property
+    def has_alpha(self) -> bool:
+        """Whether any of its pixels may be transparent."""
+        parts = (*(shot.scene for shot in self.shots), *self.panes)
+        shows_background = not parts or shows_gaps(self)
+        return (shows_background and self.background == "transparent") or any(part.has_alpha for part in parts)
 
     @property
     def poster_time(self) -> float:
@@ -74,4 +112,7 @@ SCENE = Record(Scene, "a scene")
 SCENE.read_earlier = {
     "extends": ("a file's path, vfxrender:material or vfxrender:github", "A base scene, merged in beneath this one."),
     "variants": ("a mapping from name to changes", "Each has `--set` paths and values. Only the variants render."),
+    "shots": ("a list of scenes or their paths", "They play one after another. Other keys lie beneath each."),
+    "transition": ("a name, a .glsl file, or name: {parameters}", "It leads into a shot. Without one there is a cut."),
+    "panes": ("a list of scenes or their paths", "They play side by side. Other keys lie beneath each."),
 }

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
+from functools import reduce
 from typing import NamedTuple
 
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
-from vfxrender.scene.model import SCENE
+from vfxrender.scene.objects import ObjectEntry
 from vfxrender.scene.picture import DEFAULT_OUTPUT
-from vfxrender.values.animated import FORMS, is_animation
+from vfxrender.values.animated import FORMS, Vector, is_animation
 from vfxrender.values.kinds import BOOLEANS
-from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, parse
+from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, from_python, parse
 
-TAKEN_FIRST = SCENE.read_earlier
+TAKEN_FIRST = ("extends", "variants")
+LISTS_OF_SCENES = ("shots", "panes")
+INHERITED = "(inherited)"
+"""In a scene with shots or panes, this key holds its bases' `duration` and `objects`, which are only their defaults."""
 _OWN_NAMES = ("objects", "variants")  # mappings whose keys are taken exactly
 _SHORT = {"camera": "view", "tessellation": "level", "bloom": "strength", "fog": "density", "environment": "file"}
 _SHORT |= {"output": "path", "captions": "text", "material": "preset"}
@@ -22,7 +26,7 @@ _LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
 _MESH_FORMS = {"plane", "curve", "text", "svg"}
 _BACKGROUND_FORMS = ({"top", "bottom"}, {"image"}, {"video"}, {"shader"})
-_RESTING = {"position": "0", "rotation": "0", "scale": "1"}  # each number of an object's own, until it is set
+_VECTORS = {word: key.default for word, key in ObjectEntry().keys.items() if isinstance(key.kind, Vector)}
 _IN_PLACE_OF = {"position": "offset", "offset": "position"}  # in the camera
 
 
@@ -63,17 +67,20 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
     owner, where = trail[-1], value.where
     if isinstance(node, Scalar) and node.empty:
         node = None
+    if trail == ("transition",):
+        return _set_transition(node, parts, value)
     if trail == ("lights",) and isinstance(node, Scalar | None):
         raise InputError("the lights are a preset, which has no parts; set the whole of lights to a list", where)
     if trail == ("output",) and node is None:
         node = Scalar(DEFAULT_OUTPUT, where)
     if (
         trail == ("objects", "", owner)
-        and owner in _RESTING
+        and owner in _VECTORS
         and isinstance(node, Scalar | None)
         and parts[0].isdecimal()
     ):
-        node = Sequence((node or Scalar(_RESTING[owner], where),) * 3, where)
+        node = node or from_python(_VECTORS[owner], where)
+        node = Sequence((node,) * 3, where) if isinstance(node, Scalar) else node
     if node and owner in _LISTS and not isinstance(node, Sequence) and (parts[0].isdecimal() or owner in _EFFECT_LISTS):
         node = Sequence((node,), node.where)
     if isinstance(node, Sequence):
@@ -170,7 +177,36 @@ def _after(title: Scalar | None, parts: list[str]) -> list[str] | None:
     return None
 
 
+def _set_transition(node: Node | None, parts: list[str], value: Node) -> Node:
+    """A parameter is reached with or without the transition's name before it."""
+    if node is None or (title := _title(node)) is None or (isinstance(node, Scalar) and node.empty):
+        if len(parts) == 1 and canonical(parts[0]) in ("duration", "ease"):
+            raise InputError(f"there is no transition here to give a {parts[0]}; set the whole of it", value.where)
+        return _set(None, parts, value, ("parameters",))
+    body = node.entries[0][1] if isinstance(node, Mapping) else None
+    inner = _after(title, parts)
+    return Mapping(((title, _set(body, parts if inner is None else inner, value, ("parameters",))),), node.where)
+
+
+def _merged_transitions(base: Node, own: Node) -> Node:
+    """The same transition keeps the parameters that are not given again. Another takes its place."""
+    first, second = _title(base), _title(own)
+    if not first or not second or canonical(first.text) != canonical(second.text) or not isinstance(base, Mapping):
+        return own
+    given = own.entries[0][1] if isinstance(own, Mapping) else Scalar("", own.where)
+    kept = base.entries[0][1]
+    body = kept if isinstance(given, Scalar) and given.empty else merged(kept, given, ("parameters",))
+    return Mapping(((second, body),), own.where)
+
+
 def merged_scenes(base: Mapping, own: Mapping) -> Mapping:
+    if own.keys() & set(LISTS_OF_SCENES):
+        layers = base.get(INHERITED), base.only(("duration", "objects")), own.get(INHERITED)
+        inherited = Scalar(INHERITED, own.where), reduce(merged, filter(None, layers))
+        base = base.without(
+            (*LISTS_OF_SCENES, "duration", "objects", INHERITED, *("columns", "gap") * (not own.get("panes")))
+        )
+        own = Mapping((*own.without([INHERITED]).entries, inherited), own.where)
     whole = merged(base, own)
     assert isinstance(whole, Mapping)
     return whole
@@ -180,6 +216,8 @@ def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     """Mappings merge deeply; lists, animations and another form of mesh replace."""
     if trail[-1:] == ("material",):  # a preset's name keeps the keys that the base writes beside it
         own = _spelled_out(own, "material") or own
+    if trail == ("transition",):
+        return _merged_transitions(base, own)
     if isinstance(own, Mapping) and not is_animation(own) and trail and trail[-1] not in _LISTS:
         base = _spelled_out(base, trail[-1]) or base
     if isinstance(own, Scalar) and own.empty and trail in (("objects",), ("camera",), ("variants",)):

@@ -166,6 +166,18 @@ def _given_ease(node: Node, reading: Reading) -> eases.Ease:
     return tuple(kind.read(item, f"an ease's {name}", reading) for kind, item, name in kinds)
 
 
+class Easing(Kind[eases.Ease]):
+    """An ease as a key of its own."""
+
+    wanted = "an ease's name, or four numbers"
+
+    def read(self, node: Node, name: str, reading: Reading) -> eases.Ease:
+        return _given_ease(node, reading)
+
+    def schema(self) -> Schema:
+        return ANIMATION_SCHEMA["properties"]["ease"]
+
+
 class Angle(Animated):
     """Degrees, of which a whole turn changes nothing."""
 

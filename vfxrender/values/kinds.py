@@ -42,6 +42,10 @@ class Reading:
     """A number only while values are read for pieces: the seconds by which their 100% comes before the clip's."""
     animated_pieces: dict[Where, list[Track]] = field(default_factory=dict)  # what was read so, by its object's place
 
+    def within(self, duration: float | None) -> Reading:
+        """Gives a reading for a scene inside this one, which has its own clock but shares its files and findings."""
+        return Reading(self.files, duration, self.problems, self.warnings, loaded=self.loaded, triangles=self.triangles)
+
     def refuse(self, message: str, where: Where) -> None:
         self.problems.append(Problem(message, where))
 

@@ -53,6 +53,12 @@ class Mapping:
     def keys(self) -> set[str]:
         return {canonical(name.text) for name, _ in self.entries}
 
+    def only(self, keys: collections.abc.Container[str]) -> Mapping:
+        return Mapping(tuple(entry for entry in self.entries if canonical(entry[0].text) in keys), self.where)
+
+    def without(self, keys: collections.abc.Container[str]) -> Mapping:
+        return Mapping(tuple(entry for entry in self.entries if canonical(entry[0].text) not in keys), self.where)
+
 
 Node = Scalar | Sequence | Mapping
 
@@ -79,13 +85,15 @@ def parse(data: bytes | str, origin: Where, problems: list[Problem]) -> Node:
 
 
 def from_python(value: Any, where: Where) -> Node:
-    """The tree that the YAML of `value` would give."""
+    """The tree that the YAML of `value` would give. A part of it that is a tree already stays as it is."""
     count = 0
 
     def convert(value: Any, depth: int) -> Node:
         nonlocal count
         count += 1
         _check_size(count, depth, where)
+        if isinstance(value, Node):
+            return value
         value = value.tolist() if hasattr(value, "tolist") else value
         if isinstance(value, collections.abc.Mapping):
             return Mapping(tuple((Scalar(str(k), where), convert(v, depth + 1)) for k, v in value.items()), where)

@@ -22,10 +22,12 @@ class Timeline:
     loop: Loop = "false"
     stagger: float = 0.0
     """For pieces outside a loop, the seconds from the first to the last. Their animations are that much shorter."""
+    count: int | None = None
+    """For a clip of shots, its number of frames: each shot is rounded to whole frames, so `duration` cannot say."""
 
     @cached_property
     def frames(self) -> int:
-        return round(self.duration * (self.fps or 0))
+        return round(self.duration * (self.fps or 0)) if self.count is None else self.count
 
     @cached_property
     def end(self) -> float:

@@ -7,7 +7,7 @@ import re
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from typing import Any
 
@@ -45,12 +45,12 @@ class Device:
         self.version: str = self.ctx.info["GL_VERSION"]
         self.is_cpu = bool(_SOFTWARE.search(self.renderer))
         self.programs, self.state = Programs(self.ctx), StateTracker(self.ctx)
-        self._lock = threading.RLock()
+        self._lock, self._is_current = threading.RLock(), False
 
     @contextmanager
     def current(self) -> Iterator[None]:
         """Makes the context current, as every use of it needs. Frees unused objects, and raises silent errors."""
-        with self._lock, self.ctx:
+        with self._lock, nullcontext() if self._is_current else self._entered():
             self.ctx.gc()
             try:
                 yield
@@ -59,6 +59,16 @@ class Device:
             if (code := self.ctx.error) != "GL_NO_ERROR":
                 cure = "; try a smaller size or quality" if code == "GL_OUT_OF_MEMORY" else ""
                 raise WorkError(f"OpenGL reported {code} on {self.renderer}{cure}")
+
+    @contextmanager
+    def _entered(self) -> Iterator[None]:
+        """Leaving moderngl's own block releases the context, so only the outermost use of `current` may do that."""
+        with self.ctx:
+            self._is_current = True
+            try:
+                yield
+            finally:
+                self._is_current = False
 
 
 @cache

@@ -73,7 +73,7 @@ class PostPass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         scene, has_depth = setup.scene, Depth in self.reads_in(setup)
-        opaque = scene.background != "transparent"
+        opaque = not scene.has_alpha
         self._effects = PictureEffects(
             setup.device, scene.post, setup.size, scene.seed, opaque=opaque, has_depth=has_depth
         )

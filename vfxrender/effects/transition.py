@@ -1,0 +1,132 @@
+"""Transition files, in the form that gl-transitions uses: `vec4 transition(vec2 uv)`, with uniforms as parameters."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vfxrender import limits
+from vfxrender.arrays import Floats
+from vfxrender.color import srgb_from_linear
+from vfxrender.effects.code import without_comments
+from vfxrender.errors import InputError, Problem, Where, quoted
+from vfxrender.resources import bundled
+from vfxrender.values.animated import Animated, Color, Switch, Vector
+from vfxrender.values.inputs import ImageFile
+from vfxrender.values.kinds import Kind, Reading, Schema
+from vfxrender.values.nodes import Node, Scalar, Sequence, canonical
+
+GIVEN = ("progress", "ratio")
+"""The uniforms that every transition gets."""
+
+_UNIFORM = re.compile(r"\buniform\s+(?:(?:high|medium|low)p\s+)?(\w+)\s+([^;]*);")
+_DEFAULT = re.compile(r"(?://|/\*)\s*=\s*(?:[bi]?vec[234]\s*\(([^)]*)\)|([-+.\w]+))")
+_TYPE = re.compile(r"float|int|bool|[bi]?vec[234]|sampler2D")
+_SIDES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
+
+
+class Numbers(Vector):
+    """A vector uniform. Two numbers may be written as a side, and three or four as a colour, which gives its codes."""
+
+    def __init__(self, width: int, *, whole: bool) -> None:
+        super().__init__(width, or_one=True)
+        self.number.whole = whole
+        self.wanted = f"a list of {width} {'whole ' * whole}numbers"
+        self.wanted += "" if whole else f", or {', '.join(_SIDES)}" if width == 2 else ", or a colour"
+
+    def value(self, node: Node, name: str, reading: Reading) -> Floats:
+        if not isinstance(node, Scalar) or self.number.whole or re.fullmatch(r"[-+]?\d{0,5}(\.\d*)?", node.text):
+            return super().value(node, name, reading)
+        if self.width > 2:
+            return np.append(srgb_from_linear(Color().value(node, name, reading)), 1)[: self.width]
+        if canonical(node.text) not in _SIDES:
+            raise self.refusal(node, name)
+        return np.array(_SIDES[canonical(node.text)], float)
+
+    def value_schema(self) -> Schema:
+        return {"anyOf": [super().value_schema(), {"type": "string"}]}
+
+
+@dataclass(frozen=True, eq=False)
+class Uniform:
+    """A parameter of a transition."""
+
+    name: str  # as the GLSL spells it
+    type: str
+    default: Node | None  # None for an image, which the scene must give
+
+    @property
+    def kind(self) -> Kind[Any]:
+        kinds: dict[str, Kind[Any]] = {"float": Animated(), "int": Animated(whole=True), "bool": Switch()}
+        kinds["sampler2D"] = ImageFile()
+        return kinds.get(self.type) or Numbers(int(self.type[-1]), whole=self.type[0] != "v")
+
+
+@dataclass(frozen=True, eq=False)
+class TransitionFile:
+    """A transition's GLSL, with what its comments say."""
+
+    name: str
+    text: str
+    where: Where
+    uniforms: dict[str, Uniform]  # by canonical name
+    ease: Node | None  # from a comment such as `// Ease: in_out_cubic`
+
+    @property
+    def is_builtin(self) -> bool:
+        return Path(self.where.file or "") in builtin_transitions().values()
+
+
+def is_transition(text: str) -> bool:
+    return bool(re.search(r"\bvec4\s+transition\s*\(", without_comments(text)))
+
+
+def builtin_transitions() -> dict[str, Path]:
+    return {path.stem: path for path in sorted((bundled("shaders") / "transitions").glob("*.glsl"))}
+
+
+def read_transition(text: str, where: Where) -> TransitionFile:
+    """Finds the parameters in `text`. Errors in the GLSL itself wait for the driver."""
+    code, uniforms, problems = without_comments(text), dict[str, Uniform](), []
+    for found in _UNIFORM.finditer(code):
+        place = where._replace(line=text.count("\n", 0, found.start()) + 1)
+        line_end = text.find("\n", found.end()) % (len(text) + 1)
+        try:
+            for uniform in _declared(found[1], found[2], text[found.start(2) : line_end], place):
+                if uniforms.setdefault(canonical(uniform.name), uniform).name != uniform.name:
+                    raise InputError("two parameters differ only in letter case; rename one")
+        except InputError as error:
+            problems += error.located(place)
+    if len(uniforms) > limits.TRANSITION_PARAMETERS:
+        problems.append(
+            Problem(f"it has {len(uniforms):,} uniforms; the limit is {limits.TRANSITION_PARAMETERS}", where)
+        )
+    if problems:
+        raise InputError(problems)
+    ease = re.search(r"(?im)^// *ease: *(\w+)", text)
+    return TransitionFile(Path(where.file or "").stem, text, where, uniforms, ease and Scalar(ease[1], where))
+
+
+def _declared(type: str, names: str, rest_of_line: str, where: Where) -> list[Uniform]:
+    """Gives the uniforms of one declaration. Several names share a comment's default, unless each has its own."""
+    spelled = [name.strip() for name in names.split(",")]
+    if not _TYPE.fullmatch(type) or not all(name.isidentifier() for name in spelled):
+        types = "a float, int, bool, vector or sampler2D, with its default in a comment"
+        raise InputError(f"a transition's parameter is {types}, unlike {quoted(f'{type} {names.strip()}')}")
+    if taken := next((name for name in spelled if name in (*GIVEN, "duration", "ease")), None):
+        cure = (
+            "vfxrender declares it, so remove this line" if taken in GIVEN else "every transition has it, so rename it"
+        )
+        raise InputError(f"{taken} cannot be a parameter: {cure}")
+    comments = [found[1] or found[2] for found in _DEFAULT.finditer(rest_of_line)] or ["0"]
+    uniforms = []
+    for index, name in enumerate(spelled):
+        parts = [part.strip() for part in comments[min(index, len(comments) - 1)].split(",")]
+        numbers = tuple(Scalar({"true": "1", "false": "0"}.get(part, part.rstrip("fF")), where) for part in parts)
+        default = None if type == "sampler2D" else numbers[0] if len(numbers) == 1 else Sequence(numbers, where)
+        uniforms.append(Uniform(name, type, default))
+    return uniforms

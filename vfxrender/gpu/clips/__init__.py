@@ -1,0 +1,1 @@
+"""Clips that are made of other scenes: shots with their transitions, and panes."""

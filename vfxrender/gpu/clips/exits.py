@@ -1,0 +1,112 @@
+"""Drawing an effect as a transition: the outgoing picture is a card, which the effect takes away from the next shot."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from vfxrender.arrays import Pixels
+from vfxrender.effects.effect import Effect, read_effect
+from vfxrender.effects.use import Use
+from vfxrender.files import Files
+from vfxrender.geometry.primitives import card
+from vfxrender.gpu.frames import DeviceSource
+from vfxrender.gpu.gl.rect import Size, reduced
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.renderer import Renderer
+from vfxrender.resources import bundled
+from vfxrender.scene.model import Scene
+from vfxrender.scene.transitions import CARD, Exit, Transition
+from vfxrender.values.tracks import Track
+
+_DISTANCE = 1.8  # from the camera to the card, in lengths of its longer side
+_SHADOW_ROWS = 64
+
+
+class _Outgoing:
+    """The outgoing shot's latest frame, as a `MovingImage` and its own `FrameReader`."""
+
+    def __init__(self, size: Size, has_alpha: bool) -> None:
+        self.has_alpha, self.aspect = has_alpha, size[0] / size[1]
+        self._number, self._pixels = -1, np.zeros((size[1], size[0], 4), np.uint8)
+
+    def show(self, number: int, picture: RenderTarget) -> None:
+        self._number = number
+        picture.framebuffer.read_into(self._pixels, picture.region().viewport.viewport, 4)
+
+    def frame_at(self, time: float) -> int:
+        return self._number
+
+    def open(self) -> _Outgoing:
+        return self
+
+    def pixels(self, number: int) -> Pixels:
+        return self._pixels[::-1]
+
+    def close(self) -> None:
+        pass
+
+
+class ExitPainter:
+    """One transition of a clip, for as long as it is on screen."""
+
+    def __init__(self, clip: DeviceSource, transition: Transition, fps: float) -> None:
+        assert isinstance(transition.how, Exit)
+        self._transition, self._staging, self._fps = transition, transition.how.effect.header.transition, fps
+        self._has_alpha, device = clip.scene.has_alpha, clip.device
+        self._image = _Outgoing(clip.size, self._has_alpha)
+        scene = replace(_staged(transition.how.scene, self._image), quality=clip.scene.quality, seed=clip.scene.seed)
+        self._card = Renderer(scene, clip.size, fps, str(device.index))
+        self._target, self._shadow = (
+            color_target(device, clip.size),
+            color_target(device, reduced(clip.size, _SHADOW_ROWS), 1),
+        )
+        self._shaders = ScreenShader(device, "card_shadow.frag"), ScreenShader(device, "card_over.frag")
+
+    def draw(self, outgoing: RenderTarget, incoming: RenderTarget, frame: int) -> RenderTarget:
+        """`frame` counts from the transition's start. The first is the outgoing picture, and the last the incoming."""
+        last = self._card.timeline.frames - 1
+        if last and frame in (0, last):
+            return incoming if frame else outgoing
+        progress = min(max(self._transition.progress(frame, self._fps), 0.0), 1.0)
+        self._image.show(frame, outgoing)
+        # No two frames have the same time, even where the ease stands still, for the card's picture moves on.
+        drawn = self._card.draw(progress * last + 1e-6 * frame).picture
+        shadow, over = self._shaders
+        shadow.draw(self._shadow, None, card=drawn, aspect=self._image.aspect)
+        shares = {
+            "begun": _ramp(progress, self._staging.fade_in),
+            "left": _ramp(1 - progress, self._staging.fade_out),
+            # The next shot would show at once through the clear parts of the card.
+            "arrived": _ramp(progress, 0.5 * self._has_alpha),
+        }
+        pictures = {"outgoing": outgoing, "incoming": incoming, "card": drawn, "card_shadow": self._shadow}
+        values: dict[str, Any] = {**shares, **pictures}
+        over.draw(self._target, None, shadow_strength=self._staging.shadow, **values)
+        return self._target
+
+
+def _ramp(value: float, length: float) -> float:
+    """Rises smoothly from 0 to 1 as `value` goes from 0 to `length`."""
+    share = min(value / length, 1.0) if length else 1.0
+    return share * share * (3 - 2 * share)
+
+
+def _staged(scene: Scene, image: _Outgoing) -> Scene:
+    """Gives the scene its card, which is 1 high, and a camera whose view that fills exactly."""
+    item, distance = scene.objects[CARD], _DISTANCE * max(image.aspect, 1)
+    item = replace(item, mesh=card(image), effects=(*item.effects, Use(_card_light(), {}, item.where)))
+    fov = math.degrees(2 * math.atan(0.5 / distance))
+    position, target = Track(None, np.array([0, 0, distance])), Track(None, np.zeros(3))
+    camera = replace(scene.camera, position=position, target=target, fov=Track(None, np.array([fov])))
+    return replace(scene, objects={CARD: item}, camera=camera)
+
+
+@cache
+def _card_light() -> Effect:
+    return read_effect(bundled("shaders") / "pipeline" / "card_light.glsl", Files())

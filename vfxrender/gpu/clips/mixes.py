@@ -1,0 +1,77 @@
+"""Drawing a transition file, which mixes two pictures in one fragment shader."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vfxrender.effects.assembly import OwnFile
+from vfxrender.effects.transition import TransitionFile
+from vfxrender.geometry.material import Texture
+from vfxrender.gpu.frames import DeviceSource
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.gl.textures import Textures
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.scene.frame import Frame
+from vfxrender.scene.transitions import Mix, Transition
+from vfxrender.values.tracks import Track
+
+# The format is WebGL 1's GLSL, in which these are free for a file's own use. GLSL 4.10 has taken them.
+_TAKEN_SINCE = re.compile(
+    r"\b(?:active|centroid|common|filter|flat|layout|noperspective|partition|patch|sample|smooth|subroutine)\b"
+    r"|(?:(?<=\bfloat )|(?<=\bvec\d )|(?<=\bmat\d ))(?:round|trunc|inverse|transpose|sinh|cosh|tanh|noise\d)(?= *\()"
+)
+
+
+def _renamed(file: TransitionFile) -> dict[str, str]:
+    return {word: f"vfx_own_{word}" for word in sorted(set(_TAKEN_SINCE.findall(file.text)))}
+
+
+def mix_shader(device: Device, file: TransitionFile, has_alpha: bool) -> ScreenShader:
+    """Raises InputError, with the file's own lines, if it does not compile."""
+    macros = "".join(f"#define {word} {other}\n" for word, other in _renamed(file).items())
+    own = OwnFile(file.text, file.where, macros)
+    return ScreenShader(device, "transition.frag", {"VFX_ALPHA": has_alpha}, own_file=own)
+
+
+@dataclass(frozen=True, eq=False)
+class _Uniforms(UniformBlock):
+    """Values whose names the transition's file decides."""
+
+    values: dict[str, Any]
+
+    def flattened(self, prefix: str) -> Iterator[tuple[str, Any]]:
+        yield from self.values.items()
+
+
+class MixPainter:
+    """One transition of a clip, for as long as it is on screen."""
+
+    def __init__(self, clip: DeviceSource, transition: Transition, fps: float) -> None:
+        assert isinstance(transition.how, Mix)
+        self._transition, self._mix, self._fps = transition, transition.how, fps
+        self._shader = mix_shader(clip.device, self._mix.file, clip.scene.has_alpha)
+        self._target, self._textures = color_target(clip.device, clip.size), Textures(clip.device.ctx)
+        self._renamed = _renamed(self._mix.file)
+
+    def draw(self, outgoing: RenderTarget, incoming: RenderTarget, frame: int) -> RenderTarget:
+        """`frame` counts from the transition's start."""
+        timeline, (width, height) = self._transition.timeline(self._fps), self._target.size
+        now = Frame(timeline, timeline.time_of(frame))
+        values: dict[str, Any] = {"vfx_from": outgoing, "vfx_to": incoming, "vfx_size": (width, height)}
+        values |= {"progress": self._transition.progress(frame, self._fps), "ratio": width / height}
+        for word, uniform in self._mix.file.uniforms.items():
+            if isinstance(value := self._mix.values[word], Track):
+                value = now.value(value)
+                value = value if uniform.type.startswith(("float", "vec")) else np.floor(value + 0.5).clip(-2e9, 2e9)
+            else:
+                value = self._textures.of(Texture(value, ("clamp", "clamp")), "data")
+            values[self._renamed.get(uniform.name, uniform.name)] = value
+        self._shader.draw(self._target, None, _Uniforms(values))
+        return self._target

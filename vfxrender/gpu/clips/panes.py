@@ -1,0 +1,59 @@
+"""`Panes`, which shows several scenes side by side."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from vfxrender.gpu.clips.assembled import Assembled, OpenPart
+from vfxrender.gpu.frames import Drawn
+from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.scene.model import Scene
+from vfxrender.scene.shots import pane_boxes, shows_gaps
+
+
+class Panes(Assembled):
+    """The frames of a scene's `panes`. Only what has changed in each pane is copied into the picture."""
+
+    def __init__(self, scene: Scene, size: Size | None, fps: float | None, device: str, open_part: OpenPart) -> None:
+        super().__init__(scene, size, fps, device, open_part)
+        whole = Rect.whole(self.size)
+        self._layers = [
+            (open_part(pane, (width, height)), Rect(left, top, left + width, top + height).flipped(self.size[1]))
+            for pane, (left, top, width, height) in zip(scene.panes, pane_boxes(scene, self.size), strict=True)
+            if min(width, height) > 0  # in a much smaller picture, as on a contact sheet, a pane may vanish
+        ]
+        if shows_gaps(scene) or len(self._layers) < len(scene.panes):
+            backdrop = replace(scene, panes=(), captions=(), post=(), ground=None, loop="false")
+            self._layers.insert(0, (open_part(backdrop, self.size), whole))
+        with self.device.current():
+            self._picture, self._shader = color_target(self.device, self.size), ScreenShader(self.device, "paste.frag")
+        self._depth: RenderTarget | None = None
+        self._held: dict[int, tuple[int, Drawn]] = {}  # each layer's latest frame and its number
+
+    def draw(self, number: int) -> Drawn:
+        place, dirty = self.place_of(number), Rect.around([])
+        held, self._held = self._held, {}  # a frame that fails leaves nothing to build on
+        for index, (source, box) in enumerate(self._layers):
+            count = source.timeline.frames
+            frame = min(place, count - 1) if source.timeline.loop == "false" else place % count
+            if index in held and held[index][0] == frame:
+                drawn = held[index][1]._replace(dirty=Rect.around([]))
+            else:
+                drawn = source.draw(frame)
+            own = drawn.dirty if index in held else Rect.whole(source.size)
+            own = Rect(own.x0 + box.x0, own.y0 + box.y0, own.x1 + box.x0, own.y1 + box.y0)
+            # What the backdrop has painted over is pasted again too.
+            changed = Rect.around([own, Rect(*map(max, dirty[:2], box[:2]), *map(min, dirty[2:], box[2:]))])
+            self._paste(drawn, box, changed)
+            dirty, held[index] = Rect.around([dirty, changed]), (frame, drawn)
+        self._held = held
+        self.triangles = sum(source.triangles or 0 for source, _ in self._layers)
+        return Drawn(self._picture, dirty, self._depth)
+
+    def _paste(self, drawn: Drawn, box: Rect, changed: Rect) -> None:
+        self._shader.draw(self._picture, changed, pasted=drawn.picture, corner=box[:2])
+        if drawn.depth:
+            self._depth = self._depth or color_target(self.device, self.size, 1, "f4", smooth=False)
+            self._shader.draw(self._depth, changed, pasted=drawn.depth, corner=box[:2])

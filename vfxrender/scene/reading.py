@@ -1,0 +1,150 @@
+"""From a scene's finished tree to a checked `Scene`, with all its shots and panes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from vfxrender.errors import InputError, Problem, nearest
+from vfxrender.scene.checks import check
+from vfxrender.scene.model import SCENE, Scene
+from vfxrender.scene.outline import OF_THE_FILE
+from vfxrender.scene.overrides import LISTS_OF_SCENES
+from vfxrender.scene.shots import Shot, pane_boxes, spans_of
+from vfxrender.scene.transitions import TransitionEntry
+from vfxrender.values.kinds import Reading
+from vfxrender.values.nodes import Mapping, Node, Sequence, from_python
+
+_GAP_COLOR = "#14161c"  # between panes, where no background is given
+
+
+def read_scene(
+    root: Mapping, reading: Reading, name: str, variant: str | None, also: Callable[[Scene], object] | None
+) -> Scene:
+    """Notes problems and warnings in `reading`. `root` is a tree from `outlined`, and `also` judges the outputs."""
+    _warn_of_transition(root, reading)
+    clip = _Clip(root, reading)
+    scene, own = clip.read(root)
+    scene = replace(scene, name=name, variant=variant, inputs=tuple(reading.files.asked))
+    check(scene, root, own, also if clip.is_whole else None)
+    if clip.is_whole:
+        for size in dict.fromkeys(output.size or scene.size for output in scene.output):
+            _check_room(scene, size, reading)
+    return scene
+
+
+class _Clip:
+    """Reads the scenes of one clip, which all have its size, rate and quality."""
+
+    def __init__(self, root: Mapping, reading: Reading) -> None:
+        self._reading, self._shared = reading, root.only(OF_THE_FILE - {"poster"})
+        self.is_whole = True
+        """False once a shot or pane has been left out for a problem, so that the clip's length is not known."""
+
+    def read(self, root: Mapping) -> tuple[Scene, Reading]:
+        """Gives the scene, not yet checked, and what was gathered for it alone."""
+        word = next((word for word in LISTS_OF_SCENES if root.get(word)), None)
+        for name, _ in root.only(() if word == "panes" else ("columns", "gap")).entries:
+            self._reading.refuse(f"{name.text} arranges panes, and there are none beside it", name.where)
+        if word is None:
+            own = self._reading.within(_duration(root))
+            return SCENE.read(root, "the scene", own), own
+        listed = root.get(word)
+        assert isinstance(listed, Sequence)
+        return self._of_shots(root, listed) if word == "shots" else self._of_panes(root, listed)
+
+    def _of_shots(self, root: Mapping, listed: Sequence) -> tuple[Scene, Reading]:
+        shots = [shot for item in listed.items if (shot := self._shot(item))]
+        # Read apart, since the clip's length must be known before its own keys are. Their problems are noted then.
+        timing = SCENE.read(Mapping(root.only(["loop"]).entries + self._shared.entries, root.where), "", Reading())
+        if shots and timing.loop != "true":
+            shots[0] = Shot(shots[0].scene)
+        for fps in dict.fromkeys([timing.fps, *(output.fps or timing.fps for output in timing.output)]):
+            if self.is_whole and (problems := _crowded(shots, fps)):
+                self._reading.problems += problems
+                self.is_whole = False
+        frames = replace(timing, shots=tuple(shots)).timeline().frames
+        own = self._reading.within(frames / timing.fps if self.is_whole and frames else None)
+        scene = SCENE.read(root.without(["duration"]), "the scene", own)
+        return replace(scene, shots=tuple(shots) * self.is_whole, duration=own.duration or 1), own
+
+    def _of_panes(self, root: Mapping, listed: Sequence) -> tuple[Scene, Reading]:
+        panes = []
+        for item in listed.items:
+            if pane := self._part(item):
+                panes.append(pane)
+                _warn_of_transition(item, self._reading)
+        longest = max(pane.duration for pane in panes) if self.is_whole else None
+        own = self._reading.within(_duration(root) if root.get("duration") else longest)
+        color = from_python({} if root.get("background") else {"background": _GAP_COLOR}, root.where)
+        assert isinstance(color, Mapping)
+        scene = SCENE.read(Mapping(root.entries + color.entries, root.where), "the scene", own)
+        fitted = not root.get("duration")
+        return replace(scene, panes=tuple(panes), duration=own.duration or 1, lasts_its_panes=fitted), own
+
+    def _shot(self, item: Node) -> Shot | None:
+        scene, transition = self._part(item), None
+        if isinstance(item, Mapping) and (node := item.get("transition")):
+            before = len(self._reading.problems)
+            with self._reading.noting(node.where):
+                transition = TransitionEntry().read(node, "transition", self._reading)
+            self.is_whole &= len(self._reading.problems) == before
+        return Shot(scene, transition) if scene else None
+
+    def _part(self, item: Node) -> Scene | None:
+        """Anything but a mapping stands for a scene whose problem has been noted."""
+        if not isinstance(item, Mapping):
+            self.is_whole = False
+            return None
+        root = Mapping(item.entries + self._shared.entries, item.where)
+        scene, own = self.read(root)
+        check(scene, root, own)
+        self.is_whole &= own.duration is not None and scene.timeline().frames > 0
+        return scene
+
+
+def _warn_of_transition(root: Node, reading: Reading) -> None:
+    if isinstance(root, Mapping) and not root.get("shots"):
+        for name, _ in root.only(["transition"]).entries:
+            reading.warnings.append(Problem("transition does nothing here, as it leads into one of shots", name.where))
+
+
+def _crowded(shots: list[Shot], fps: float) -> list[Problem]:
+    """At most two shots show at once, so a shot must be long enough for the transitions at both its ends."""
+    problems, spans = [], spans_of(shots, fps)
+    for index, span in enumerate(spans):
+        after = spans[(index + 1) % len(spans)]
+        if span.overlap + after.overlap > span.frames:
+            longer = span if span.overlap > after.overlap else after
+            assert longer.shot.transition is not None
+            shot = f"shot {index}, counted from 0, which lasts {span.frames / fps:.3g} s"
+            if longer.overlap > span.frames:
+                fault = f"this transition lasts {longer.overlap / fps:.3g} s, longer than {shot}"
+            else:
+                both = (span.overlap + after.overlap) / fps
+                fault = f"this transition and the one at the shot's other end last {both:.3g} s, longer than {shot}"
+            problems.append(Problem(f"{fault}; shorten it, or lengthen the shot", longer.shot.transition.where))
+    return list({problem.where: problem for problem in reversed(problems)}.values())
+
+
+def _check_room(scene: Scene, size: tuple[int, int], reading: Reading) -> None:
+    for shot in scene.shots:
+        _check_room(shot.scene, size, reading)
+    for pane, box in zip(scene.panes, pane_boxes(scene, size) if scene.panes else (), strict=True):
+        if min(box.width, box.height) < 1:
+            room = f"{size[0]}x{size[1]} pixels leave no room for these panes"
+            reading.refuse(f"{room}; use a larger size, a smaller gap or fewer columns", scene.where)
+            return
+        _check_room(pane, (box.width, box.height), reading)
+
+
+def _duration(root: Mapping) -> float | None:
+    """Read first, because times are shares of it and must lie within it."""
+    kind, default, _ = SCENE.keys["duration"]
+    if not (node := root.get("duration")):
+        strays = list(root.keys() - SCENE.keys.keys() - SCENE.read_earlier.keys())[:20]
+        return None if any(nearest(word, SCENE.keys) == "duration" for word in strays) else default
+    try:
+        return kind.read(node, "duration", Reading())
+    except InputError:
+        return None

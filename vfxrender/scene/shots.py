@@ -1,0 +1,70 @@
+"""Where a clip's shots lie in time, and where its panes lie in the picture."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from vfxrender.scene.model import Scene
+    from vfxrender.scene.transitions import Transition
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    """One entry of `shots`: a complete scene with a clock of its own, and the transition that leads into it."""
+
+    scene: Scene
+    transition: Transition | None = None  # None is a cut
+
+
+class Span(NamedTuple):
+    """A shot's place in its clip at one frame rate. All three numbers are frames."""
+
+    shot: Shot
+    start: int
+    frames: int
+    overlap: int
+    """How many of its first frames it shares with the shot before. For the first shot of a loop, that is the last."""
+
+    @property
+    def end(self) -> int:
+        """The frame after its last. In a loop the last shot may run past the clip's end, and so into its start."""
+        return self.start + self.frames
+
+
+def spans_of(shots: Sequence[Shot], fps: float) -> list[Span]:
+    spans: list[Span] = []
+    for shot in shots:
+        overlap = shot.transition.timeline(fps).frames if shot.transition else 0
+        spans.append(Span(shot, spans[-1].end - overlap if spans else 0, shot.scene.timeline(fps).frames, overlap))
+    return spans
+
+
+class PaneBox(NamedTuple):
+    """A pane's place in the picture, in pixels from the top left."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+def pane_boxes(scene: Scene, size: tuple[int, int]) -> list[PaneBox]:
+    """Gives the panes' places row by row. Where the pixels do not divide evenly, sides differ by one."""
+    columns = scene.columns or (1 if size[1] > size[0] else len(scene.panes))
+    rows = -(-len(scene.panes) // columns)
+    across, down = _divided(size[0], columns, scene.gap), _divided(size[1], rows, scene.gap)
+    return [PaneBox(left, top, width, height) for top, height in down for left, width in across][: len(scene.panes)]
+
+
+def shows_gaps(scene: Scene) -> bool:
+    """Tells whether the scene's own background shows between its panes, or where the last row is short."""
+    return bool(scene.panes) and bool(len(scene.panes) % (scene.columns or 1) or (scene.gap and scene.panes[1:]))
+
+
+def _divided(length: int, count: int, gap: int) -> list[tuple[int, int]]:
+    edges = ((length + gap) * index // count for index in range(count + 1))
+    return [(start, end - gap - start) for start, end in pairwise(edges)]

@@ -1,0 +1,160 @@
+"""A shot's `transition`: a transition file, or an effect on objects that takes the outgoing picture away as a card."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from vfxrender.effects.effect import Effect, builtin, builtin_names, glsl_text, read_effect
+from vfxrender.effects.transition import TransitionFile, builtin_transitions, is_transition, read_transition
+from vfxrender.effects.use import EffectEntry
+from vfxrender.errors import NOWHERE, InputError, Where, quoted, suggestion
+from vfxrender.files import Files, local_path
+from vfxrender.scene.checks import check
+from vfxrender.scene.model import SCENE, Scene
+from vfxrender.scene.overrides import merged
+from vfxrender.values.animated import Easing
+from vfxrender.values.eases import Ease, ease
+from vfxrender.values.kinds import Kind, Number, Reading, Schema, entries
+from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
+from vfxrender.values.records import Record, key
+from vfxrender.values.timeline import Timeline
+
+CUT = ("cut", "none", "false", "")
+CARD = "card"
+"""The name of the one object in an effect's scene."""
+
+
+@dataclass(frozen=True, eq=False)
+class Mix:
+    """A transition file with a value for each of its parameters: a Track or an Image, by canonical name."""
+
+    file: TransitionFile
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Exit:
+    """An effect as a transition. `scene` has the card with the effect on it; its mesh and camera wait for a size."""
+
+    scene: Scene
+    effect: Effect
+
+
+@dataclass(frozen=True, eq=False)
+class Transition:
+    """How one shot gives way to the next."""
+
+    duration: float = key(Number(0), 0.5, "The seconds for which the two shots overlap, rounded to whole frames.")
+    ease: Ease | None = key(Easing(), None, "How it runs over that time. By default as its own file says.")
+    how: Mix | Exit | None = None
+    where: Where = NOWHERE
+
+    @property
+    def scene(self) -> Scene | None:
+        """The card's scene, if it is an effect."""
+        return self.how.scene if isinstance(self.how, Exit) else None
+
+    def timeline(self, fps: float) -> Timeline:
+        return Timeline(self.duration, fps)
+
+    def progress(self, frame: int, fps: float) -> float:
+        """It is 0 on the transition's first frame and 1 on its last. A lone frame is halfway."""
+        last = self.timeline(fps).frames - 1
+        return float(ease(self.ease or "linear", np.array(frame / last if last else 0.5)))
+
+
+TIMING = Record(Transition, "a transition")
+
+
+class TransitionEntry(Kind[Transition | None]):
+    """None is a cut."""
+
+    wanted = "a transition's or an effect's name, a .glsl file, or name: {parameters}"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Transition | None:
+        if isinstance(node, Scalar) and (node.empty or canonical(node.text) in CUT):
+            return None
+        if isinstance(node, Mapping) and (stray := node.only(TIMING.keys).entries):
+            form = f"{{fade: {{{stray[0][0].text}: ...}}}}"
+            raise InputError(f"{stray[0][0].text} goes under the transition's name, as in {form}", stray[0][0].where)
+        if not isinstance(node, Scalar) and (not isinstance(node, Mapping) or len(node.entries) != 1):
+            raise self.refusal(node, name)
+        title, body = EffectEntry().split(node, name)
+        if canonical(title.text) in CUT:
+            return None
+        timing = replace(TIMING.read(body.only(TIMING.keys), name, reading), where=title.where)
+        own = reading.within(timing.duration or None)  # its parameters are animated on its own clock
+        try:
+            place = title.text, title.where.folder
+            found = reading.once(("transition", *place), lambda: _named(*place, reading.files))
+        except InputError as error:
+            raise InputError(error.located(title.where)) from None
+        if isinstance(found, Effect):
+            return replace(timing, how=_exit(found, title, body.without(TIMING.keys), own))
+        usual = Easing().read(found.ease, "ease", own) if found.ease else None
+        return replace(timing, how=_mix(found, title, body, own), ease=timing.ease or usual)
+
+    def schema(self) -> Schema:
+        timing = TIMING.schema() | {"type": ["object", "null"], "additionalProperties": True}
+        names = {
+            "anyOf": [
+                {"enum": ["cut", *builtin_transitions(), *builtin_names(on_picture=False)]},
+                {"pattern": r"\.[gG][lL][sS][lL]$"},
+            ]
+        }
+        mapping = {"type": "object", "propertyNames": names, "additionalProperties": timing, "maxProperties": 1}
+        return {"anyOf": [{"type": "string"} | names, mapping]}
+
+
+def _named(name: str, folder: str, files: Files) -> TransitionFile | Effect:
+    if name.lower().endswith(".glsl"):
+        return _from_file(local_path(name, folder), files)
+    if (word := canonical(name)) in builtin_transitions():
+        return _from_file(builtin_transitions()[word], Files())
+    if word in builtin_names():
+        return builtin(word)
+    hint = suggestion(word, [*builtin_transitions(), "cut", *builtin_names()])
+    choices = f"; use {', '.join(builtin_transitions())}, an effect on objects, or a .glsl file"
+    raise InputError(f"there is no transition {quoted(name)}{hint if hint.endswith('?') else choices}")
+
+
+def _from_file(path: Path, files: Files) -> TransitionFile | Effect:
+    text = glsl_text(path, files)
+    if is_transition(text):
+        return read_transition(text, Where(str(path), 1, 1))
+    if "---" not in text:
+        forms = 'a transition has "vec4 transition(vec2 uv)", and an effect a header between /*--- and ---*/'
+        raise InputError(f"this file is neither a transition nor an effect: {forms}", Where(str(path), 1, 1))
+    return read_effect(path, files)
+
+
+def _mix(file: TransitionFile, title: Scalar, body: Mapping, reading: Reading) -> Mix:
+    given = entries(body, [*file.uniforms, *TIMING.keys], file.name, reading, "parameter")
+    values = {}
+    for word, uniform in file.uniforms.items():
+        if node := given.get(word, uniform.default):
+            with reading.noting(node.where):
+                values[word] = uniform.kind.read(node, uniform.name, reading)
+        elif len(given) == len(body.entries):
+            reading.refuse(f"{file.name} needs the parameter {uniform.name}, an image file", title.where)
+    return Mix(file, values)
+
+
+def _exit(effect: Effect, title: Scalar, body: Mapping, reading: Reading) -> Exit:
+    """The header's `transition` directs the card. The scene's parameters go over those of each of its steps."""
+    if effect.is_on_picture:
+        raise InputError(f"{effect.name} is an effect on the picture; a transition takes one on objects", title.where)
+    staging, where = effect.header.transition, title.where
+    steps = [Mapping(((title, merged(step, body)),), where) for step in staging.steps]
+    plain = {"mesh": "plane", "material": {"unlit": True}, "effects": steps}
+    card = merged(staging.card, from_python(plain, where))
+    keys = {"duration": reading.duration or 1, "background": "transparent", "ground": False, "shadows": False}
+    root = from_python(keys | {"bloom": staging.bloom or False, "objects": {CARD: card}}, where)
+    assert isinstance(root, Mapping)
+    scene = SCENE.read(root, "the transition", reading)
+    check(replace(scene, fps=max(scene.fps, 1 / scene.duration)), root, reading)
+    return Exit(scene, effect)
