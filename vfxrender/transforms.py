@@ -47,6 +47,14 @@ def inverse(matrix: Floats) -> Floats:
     return affine(undone, -undone @ matrix[:3, 3])
 
 
+def nearest_rotation(linear: Floats, *, proper: bool = False) -> Floats:
+    """Gives a 3 by 3 matrix without its scale and shear, by polar decomposition. A `proper` one does not mirror."""
+    left, _, right = np.linalg.svd(linear)
+    if proper and np.linalg.det(left @ right) < 0:
+        left[:, 2] *= -1
+    return left @ right
+
+
 def facing(back: Floats, turn: float = 0.0) -> Floats:
     """The rows right, up and back of an upright view. Straight up or down, `turn` (degrees about y) picks its right."""
     x, y, z = back / np.linalg.norm(back)

@@ -20,6 +20,8 @@ class EffectChain:
         shaping = (effect for effect in effects if effect.has(*_VERTEX_HOOKS))
         self.vertex_words = frozenset[str]().union(*(one.code.mentions("derive", *_VERTEX_HOOKS) for one in shaping))
         """The words of the hooks that decide where vertices go."""
+        self.moves_by_rest = not self.vertex_words.isdisjoint((".rest", ".uv"))
+        """Whether they read what sticks to the surface, and so does not change with position as it did at rest."""
         self.moves = any(effect.moves for effect in effects)
         self.projects = any(effect.header.space == "clip" and effect.has("deform") for effect in effects)
         """Whether an effect moves vertices in clip space, so that the object is not drawn where it is in the world."""

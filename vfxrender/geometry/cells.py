@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vfxrender.arrays import Floats
+from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.seams import uvs_of
 
@@ -23,13 +23,29 @@ def density_falloff(x: Floats) -> Floats:
 
 
 class Cells(NamedTuple):
-    corners: Floats  # (n, 3, 11): position, normal, weld and UV
+    corners: Floats  # (n, 3, 11): position, normal, weld and UV. See `of` for a mesh that will be posed.
     tags: NDArray[np.uint32]  # decided by a cell's face and by the halvings that led to it, so by no view
 
     @classmethod
     def of(cls, mesh: Mesh) -> Cells:
+        """For a mesh that will be posed, each corner also has its weights within its face, and that face's number."""
         values = np.c_[mesh.positions, mesh.normals, mesh.normals if mesh.welds is None else mesh.welds, uvs_of(mesh)]
-        return cls(values.astype("f4")[mesh.faces], _scrambled(np.arange(len(mesh.faces), dtype=np.uint32)))
+        corners, numbers = values.astype("f4")[mesh.faces], np.arange(len(mesh.faces), dtype=np.uint32)
+        if mesh.derivation is not None:
+            places = np.empty((len(numbers), 3, 4), "f4")
+            places[:, :, :3], places[:, :, 3] = np.eye(3), numbers[:, None]
+            corners = np.concatenate([corners, places], axis=2)
+        return cls(corners, _scrambled(numbers))
+
+    @property
+    def faces(self) -> Ints:
+        """The face that each cell lies in, if the mesh will be posed."""
+        return self.corners[:, 0, 14].astype(int)
+
+    def posed(self, mesh: Mesh) -> Floats:
+        """Gives the corners' positions, normals and welds on a pose of the mesh that the cells were made from."""
+        values = np.c_[mesh.positions, mesh.normals, mesh.normals if mesh.welds is None else mesh.welds].astype("f4")
+        return self.corners[:, :, 11:14] @ values[mesh.faces[self.faces]]
 
     @property
     def positions(self) -> Floats:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -24,13 +25,23 @@ def corner_angles(positions: Floats, faces: Ints) -> Floats:
 
 def welded(mesh: Mesh) -> Mesh:
     """With `welds`: one normal for all the vertices at a place, weighted by the angle that each one's faces span."""
+    return replace(mesh, welds=welder(mesh)(mesh.normals))
+
+
+def welder(mesh: Mesh) -> Callable[[Floats], Floats]:
+    """Gives a function from normals to welds, for this mesh in any pose."""
     place = places(mesh.positions)
     weights = np.bincount(mesh.faces.ravel(), corner_angles(mesh.positions, mesh.faces).ravel(), len(place)) + 1e-9
-    shared = sums(place, mesh.normals * weights[:, None], place.max() + 1)
-    # The normals of a two-sided sheet cancel; any one of them will do there.
-    cancelled = np.linalg.norm(shared, axis=1) < 1e-3 * np.bincount(place, weights)
-    shared[cancelled] = mesh.normals[np.unique(place, return_index=True)[1]][cancelled]
-    return replace(mesh, welds=unit(shared)[place])
+    least, first = 1e-3 * np.bincount(place, weights), np.unique(place, return_index=True)[1]
+
+    def welds(normals: Floats) -> Floats:
+        shared = sums(place, normals * weights[:, None], len(first))
+        # The normals of a two-sided sheet cancel; any one of them will do there.
+        cancelled = np.linalg.norm(shared, axis=1) < least
+        shared[cancelled] = normals[first[cancelled]]
+        return unit(shared)[place]
+
+    return welds
 
 
 def uvs_of(mesh: Mesh) -> Floats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,9 +11,13 @@ from vfxrender import limits
 from vfxrender.effects.chain import EffectChain
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, InputError, Problem, Where
+from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
+from vfxrender.scene.animation import CUES, Cue
 from vfxrender.scene.materials import FINISH, Finish, VariantName
 from vfxrender.scene.meshes import MeshSource
+from vfxrender.scene.parts import PARTS, Part
+from vfxrender.scene.posing import Posing, with_posing
 from vfxrender.scene.shading import check_material
 from vfxrender.transforms import affine, rotation
 from vfxrender.values.animated import Angles, Animated, Share, Switch, Vector, is_animation
@@ -60,10 +64,20 @@ class Object:
     scale: Track = key(Vector(or_one=True), 1, "One number or three.")
     up: str = key(Choice("y", "z"), "y", "The mesh's upward axis: `z` for CAD files.")
     fit: Track | None = key(Animated(0, above=True), None, "Centres the mesh and scales its longest side to this.")
-    parent: Scalar | None = key(ObjectName(), None, "The object that it moves with.")
+    parent: Scalar | None = key(ObjectName(), None, "The object, or `OBJECT/PART`, that it moves with.")
     visible: Track = key(Switch(), True, "Whether it is drawn. A hidden object still collides, carries and parents.")
+    enabled: Track = key(Switch(), True, "`false` leaves it out, with everything under it.")
+    casts_shadow: bool = key(Flag(), True, "`false` takes it out of shadows and of the floor's shade.")
     rest_on: Scalar | None = key(ObjectName(), None, "Sets y so that it touches that object's deformed surface.")
     rolling: bool = key(Flag(), False, "Turns it as a ball would along its path.")
+    heading: str = key(Choice("none", "path"), "none", "`path` turns its +z the way that it travels, about y.")
+    collider: str | None = key(
+        Choice("sphere", "fitted"),
+        None,
+        "Its shape to grass. `fitted`, the default with `animation`, follows its pose.",
+    )
+    animation: tuple[Cue, ...] = key(CUES, [], "A clip of its model, or a list of clips that take over in turn.")
+    parts: dict[str, Part] = key(PARTS, {}, "Hides, moves or recolours parts of its model. Later entries win.")
     material: Finish = key(FINISH, {}, "What is given overrides a model's own materials.")
     material_variant: Scalar | None = key(VariantName(), None, "One of a glTF model's own sets of materials.")
     tessellation: Tessellation = key(
@@ -74,6 +88,17 @@ class Object:
     effects: tuple[Use, ...] = key(ListOf(EffectEntry(), limits.EFFECTS_PER_OBJECT), [], "Applied in order.")
     where: Where = NOWHERE
     fitted: float = 1.0  # the `fit` that `mesh` has been given; an animated one scales it from there
+    posing: Posing | None = None
+    finishes: dict[Material, Finish] = field(default_factory=dict)  # for the materials of parts that have their own
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether it collides as a few spheres, and not as one."""
+        return self.collider == "fitted" if self.collider else bool(self.animation)
+
+    def painted(self, material: Material) -> Object:
+        """Gives the object as it applies to one of its mesh's materials: with any `material` of its part."""
+        return replace(self, material=self.finishes[material]) if material in self.finishes else self
 
     @cached_property
     def chain(self) -> EffectChain:
@@ -99,6 +124,9 @@ class ObjectEntry(Record[Object]):
         super().__init__(Object, "an object")
 
     def read(self, node: Node, name: str, reading: Reading) -> Object:
+        return with_posing(self._at_rest(node, name, reading), reading)
+
+    def _at_rest(self, node: Node, name: str, reading: Reading) -> Object:
         if isinstance(node, Scalar) and not node.empty and ":" not in node.text:
             raise self.refusal(node, name, f"; write {{mesh: {node.text[:80]}}}")
         if sum(reading.triangles.values()) > limits.STORED_TRIANGLES:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from vfxrender.errors import Problem, nearest, quoted, suggestion
+from vfxrender.scene.links import Links
 from vfxrender.scene.model import Scene
 from vfxrender.scene.objects import Object
+from vfxrender.scene.parts import no_such_part
 from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping, Node, Scalar
 
@@ -18,11 +20,12 @@ def check_references(scene: Scene, root: Mapping, reading: Reading) -> None:
     if not scene.objects and not reading.trusts(scene.where, "objects"):
         return
     places = {name.text: name.where for name, _ in written.entries} if isinstance(written, Mapping) else {}
-    unknown = [name for name in reading.references if name.text not in places]
+    links = Links(scene.objects)
+    unknown = [name for name in reading.references if links.find(name.text).name not in places]
     for count, name in enumerate(unknown):
-        hint = suggestion(name.text, places) if count < _MOST_HINTS else ""
-        reading.refuse(f"there is no object {quoted(name.text)}{hint}", name.where)
-    reading.problems += _circles(scene.objects)
+        if message := _unknown(name.text, list(places), scene.objects, reading, hinted=count < _MOST_HINTS):
+            reading.refuse(message, name.where)
+    reading.problems += _circles(scene.objects, links)
 
     named = {name.text for name in reading.references}
     # A name that is misspelled, or stands in a part that could not be read, may give an empty object its purpose.
@@ -41,6 +44,20 @@ def check_references(scene: Scene, root: Mapping, reading: Reading) -> None:
             reading.refuse(message, item.rest_on.where)
 
 
+def _unknown(text: str, written: list[str], objects: dict[str, Object], reading: Reading, *, hinted: bool) -> str:
+    """Gives the message about a name that stands for nothing. There is none if its object could not be read."""
+    owners = [name for name in written if text.startswith(f"{name}/")]
+    if not owners:
+        first, slash, _ = text.partition("/")
+        wanted = first if slash and not (hinted and any("/" in name for name in written)) else text
+        return f"there is no object {quoted(wanted)}{suggestion(wanted, written) if hinted else ''}"
+    name = max(owners, key=len)
+    if not (item := objects.get(name)) or not reading.trusts(item.where, "mesh"):
+        return ""
+    part = text[len(name) + 1 :]
+    return no_such_part(quoted(name), part, item.mesh) if hinted else f"{quoted(name)} has no part {quoted(part)}"
+
+
 def _texts(node: Node) -> set[str]:
     """Every value that is written anywhere."""
     if isinstance(node, Scalar):
@@ -49,7 +66,7 @@ def _texts(node: Node) -> set[str]:
     return set[str]().union(*map(_texts, inner))
 
 
-def _circles(objects: dict[str, Object]) -> Iterator[Problem]:
+def _circles(objects: dict[str, Object], links: Links) -> Iterator[Problem]:
     """A depth-first walk without recursion, because a chain of parents may be long."""
     done: set[str] = set()
     for first in objects:
@@ -60,11 +77,11 @@ def _circles(objects: dict[str, Object]) -> Iterator[Problem]:
             if link is None:
                 done.add(name)
                 del path[name]
-            elif link.text in path:
+            elif (other := links.find(link.text).name) in path:
                 names = list(path)
-                yield _circle([*names[names.index(link.text) :], link.text], objects[name], link)
-            elif link.text in objects and link.text not in done:
-                path[link.text] = iter(objects[link.text].needs())
+                yield _circle([*names[names.index(other) :], link.text], objects[name], link)
+            elif other in objects and other not in done:
+                path[other] = iter(objects[other].needs())
 
 
 def _circle(names: list[str], last: Object, link: Scalar) -> Problem:

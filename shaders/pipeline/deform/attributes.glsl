@@ -13,9 +13,18 @@ in vec2 shared_uv;
 in vec3 du;
 in vec3 dv;
 in vec4 edge_uvs;
+#ifdef POSED
+in vec3 rest;
+in mat3 rest_gradients;
+#endif
 
 MeshVertex read_attributes() {
-    MeshVertex corner = MeshVertex(position, normal, normal, uv, uv, uv, vec4(1), vec3(0), vec3(0), vec3(0), vec4(0) AND_TANGENT(tangent));
+    MeshVertex corner = MeshVertex(
+        position, normal, normal, uv, uv, uv, vec4(1), vec3(0), vec3(0), vec3(0), vec4(0) AND_TANGENT(tangent) AND_REST(rest, mat3(1))
+    );
+#ifdef REST_GRADIENTS
+    corner.rest_gradients = rest_gradients;
+#endif
 #ifdef WELDS
     corner.weld = weld;
 #endif

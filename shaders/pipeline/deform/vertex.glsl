@@ -15,7 +15,14 @@ const float UNCLIPPED = 1e6;
 #define AND_TANGENT(tangent)
 #endif
 
-// A vertex as the mesh has it.
+// Likewise, only a posed mesh says where each vertex was at rest.
+#ifdef POSED
+#define AND_REST(rest, gradients) , rest, gradients
+#else
+#define AND_REST(rest, gradients)
+#endif
+
+// A vertex as the mesh has it, after posing.
 struct MeshVertex {
     vec3 position;
     vec3 normal;
@@ -30,6 +37,10 @@ struct MeshVertex {
     vec4 edge_uvs;  // shared, at the ends of the opposite edge
 #ifdef TANGENTS
     vec4 tangent;
+#endif
+#ifdef POSED
+    vec3 rest;
+    mat3 rest_gradients;  // how the rest position changes along x, y and z
 #endif
 };
 
@@ -85,10 +96,20 @@ Jacobian jacobian_at(MeshVertex corner, bool root) {
     s.space = OBJECT;
     s.clip = UNCLIPPED;
     for (int i = 0; i < DATA; i++) s.data[i] = vec4(0);
+#ifdef POSED
+    s.at.rest = corner.rest;
+    place_neighbours(s, corner.normal);
+    s.x.rest += corner.rest_gradients[0] * jacobian_step.x;
+    s.y.rest += corner.rest_gradients[1] * jacobian_step.x;
+    s.z.rest += corner.rest_gradients[2] * jacobian_step.x;
+    corner.du *= corner.rest_gradients;
+    corner.dv *= corner.rest_gradients;
+#else
     place_neighbours(s, corner.normal);
     s.x.rest = s.x.position;
     s.y.rest = s.y.position;
     s.z.rest = s.z.position;
+#endif
     s.x.uv += vec2(corner.du.x, corner.dv.x) * jacobian_step.x;
     s.y.uv += vec2(corner.du.y, corner.dv.y) * jacobian_step.x;
     s.z.uv += vec2(corner.du.z, corner.dv.z) * jacobian_step.x;

@@ -7,7 +7,31 @@ struct Cell {
     mat3 welds;
     mat3x2 uvs;
     vec2 tag;  // a number that is this cell's own, and the most roots that it may have
+#ifdef POSED
+    mat3 rests;  // the positions before posing
+#endif
 };
+
+// The corners before posing. A pose changes neither how many roots a cell has nor where in it they are.
+mat3 rest_corners(Cell cell) {
+#ifdef POSED
+    return cell.rests;
+#else
+    return cell.positions;
+#endif
+}
+
+// Two edges and the normal, all about as long.
+mat3 cell_axes(mat3 corners) {
+    vec3 first = corners[1] - corners[0], second = corners[2] - corners[0];
+    return mat3(first, second, unit(cross(unit(first), unit(second))) * length(first));
+}
+
+// How the rest position changes along x, y and z.
+mat3 rest_from_posed(Cell cell) {
+    mat3 posed = cell_axes(cell.positions) / object.rest.size;
+    return abs(determinant(posed)) > 1e-24 ? cell_axes(rest_corners(cell)) * inverse(posed) / object.rest.size : mat3(1);
+}
 
 struct Growth {
     float density;

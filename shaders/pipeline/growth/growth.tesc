@@ -11,8 +11,12 @@ void main() {
     Cell cell = given[0].cell;
     vec3 a = deformed_at(cell, vec3(1, 0, 0)).at.position, b = deformed_at(cell, vec3(0, 1, 0)).at.position;
     vec3 c = deformed_at(cell, vec3(0, 0, 1)).at.position, middle = deformed_at(cell, vec3(1.0 / 3.0)).at.position;
-    mat3 rest = mat3(object.world_from_object) * cell.positions;
+    mat3 rest = mat3(object.world_from_object) * rest_corners(cell);
     float surface = area(a, b, middle) + area(b, c, middle) + area(c, a, middle);
+#ifdef POSED
+    mat3 posed = mat3(object.world_from_object) * cell.positions;
+    surface *= area(rest[0], rest[1], rest[2]) / max(area(posed[0], posed[1], posed[2]), 1e-30);
+#endif
     float full = growth.density * min(surface, MOST_STRETCH * area(rest[0], rest[1], rest[2]));
 
     float radius = max(distance(a, middle), max(distance(b, middle), distance(c, middle)));

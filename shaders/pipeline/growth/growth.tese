@@ -24,7 +24,13 @@ void main() {
     for (int i = 0; i < 5; i++) {
         if (dot(frustum_planes[i], vec4(s.at.position, 1)) < -2.0 * growth.height) scale = 0.0;
     }
-    vec3 normal = transform_normal(s, s.normal), along = jacobian_matrix(s) * across(unit(cell.normals[0]));
+#ifdef POSED
+    vec3 along = unit(cell.positions[1] - cell.positions[0]);  // an edge turns with the pose
+#else
+    vec3 along = across(unit(cell.normals[0]));
+#endif
+    vec3 normal = transform_normal(s, s.normal);
+    along = jacobian_matrix(s) * along;
     along = unit(along - normal * dot(along, normal));
     rooted.root = Root(
         s.at.position,

@@ -32,5 +32,11 @@ void main() {
 #endif
     vec3 normal = mix(BLEND(normal), weld, detail.smoothing);
     position += 0.75 * detail.smoothing * bulge;
-    deform(MeshVertex(position, normal, weld, shared_uv, BLEND(uv), BLEND(uv2), BLEND(color), a.part, BLEND(du), BLEND(dv), vec4(0) AND_TANGENT(BLEND(tangent))));
+#ifdef POSED
+    precise vec3 rest = BLEND(rest) + BLEND(rest_gradients) * (0.75 * detail.smoothing * bulge);
+#endif
+    deform(MeshVertex(
+        position, normal, weld, shared_uv, BLEND(uv), BLEND(uv2), BLEND(color), a.part, BLEND(du), BLEND(dv), vec4(0)
+        AND_TANGENT(BLEND(tangent)) AND_REST(rest, BLEND(rest_gradients))
+    ));
 }

@@ -21,6 +21,7 @@ from vfxrender.gpu.records.draw_item import GrowthItem
 _MOST_CELLS = 250_000
 _MOST_ROOTS = 4096  # in a cell: what one patch of isolines can make
 _LAYOUT = {"positions": 9, "normals": 9, "welds": 9, "first_uvs": 4, "last_uv_and_tag": 4}
+_POSED_LAYOUT = _LAYOUT | {"rests": 9}
 
 
 class GrowthDrawer:
@@ -52,13 +53,15 @@ class GrowthDrawer:
         made, start = np.cumsum(np.r_[0, most_roots + np.maximum(8, most_roots / 64)]), 0
         while start < len(rows):
             end = max(int(np.searchsorted(made, made[start] + budget, side="right")) - 1, start + 1)
-            self._array(program).render(moderngl.PATCHES, end - start, start)
+            self._array(program, _POSED_LAYOUT if body.deformation.pose else _LAYOUT).render(
+                moderngl.PATCHES, end - start, start
+            )
             start = end
 
-    def _array(self, program: Program) -> moderngl.VertexArray:
+    def _array(self, program: Program, columns: dict[str, int]) -> moderngl.VertexArray:
         if program not in self._arrays:
-            layout = " ".join(f"{n}f" if name in program.attributes else f"{4 * n}x" for name, n in _LAYOUT.items())
-            names = [name for name in _LAYOUT if name in program.attributes]
+            layout = " ".join(f"{n}f" if name in program.attributes else f"{4 * n}x" for name, n in columns.items())
+            names = [name for name in columns if name in program.attributes]
             self._arrays[program] = self._device.ctx.vertex_array(program.native, [(self._buffer, layout, *names)])
         return self._arrays[program]
 
@@ -67,12 +70,18 @@ def _patches(growth: GrowthItem, planes: Floats, eye: Floats) -> tuple[Floats, F
     """Gives the cells that may show as rows of `_LAYOUT`, nearest first, and the most roots that each can have."""
     layer, body, values = growth
     matrix, travel = body.world_from_object, body.deformation.travel
+    posed = (pose := body.deformation.pose) and pose.of(layer.mesh, whole=True)
+    is_hidden = pose.model.faces_of(layer.mesh, pose.hidden) if pose and pose.hidden.any() else None
+
+    def surface(cells: Cells) -> Floats:
+        """Gives the position, the normal and the weld at each corner."""
+        return cells.posed(posed) if posed else cells.corners[:, :, :9]
 
     def nearest(cells: Cells) -> Floats:
         """Gives the least distance from the eye that each cell's roots can have; infinite where it is out of view."""
         if travel is None:
             return np.zeros(len(cells.tags))
-        low, high = swept_boxes(cells.positions, matrix, travel)
+        low, high = swept_boxes(surface(cells)[:, :, :3], matrix, travel)
         gaps = np.maximum(np.maximum(low - eye, eye - high), 0)
         return np.where(in_frustum(planes, low, high, values.reach), np.sqrt(np.einsum("ni,ni->n", gaps, gaps)), np.inf)
 
@@ -80,6 +89,8 @@ def _patches(growth: GrowthItem, planes: Floats, eye: Floats) -> tuple[Floats, F
         return cells.only(nearest(cells) < values.far)
 
     cells, is_refined = layer.cells, layer.is_refined
+    if is_hidden is not None:
+        cells = cells.only(~is_hidden[cells.faces])
     if not is_refined:
         cells, is_refined = cells.refined(layer.scale, layer.density, wanted, _MOST_CELLS)
     away = nearest(cells)
@@ -91,7 +102,8 @@ def _patches(growth: GrowthItem, planes: Floats, eye: Floats) -> tuple[Floats, F
         message = f"more than {limits.BLADES:,} blades are in view, which is the limit; lower density, near or far"
         raise InputError(message, layer.use.where)
     most = np.minimum(np.ceil(roots * 1.001 * layer.most_stretch), _MOST_ROOTS)
-    vectors = cells.corners[:, :, :9].reshape(-1, 3, 3, 3).swapaxes(1, 2).reshape(-1, 27)
+    vectors = surface(cells).reshape(-1, 3, 3, 3).swapaxes(1, 2).reshape(-1, 27)
     tags = (cells.tags + np.uint32(layer.role.step * 0x3779B100 % 2**32)) >> 8
-    rows = np.c_[vectors, cells.corners[:, :, 9:].reshape(-1, 6), tags.astype("f4"), most.astype("f4")]
+    rows = np.c_[vectors, cells.corners[:, :, 9:11].reshape(-1, 6), tags.astype("f4"), most.astype("f4")]
+    rows = np.c_[rows, cells.positions.reshape(-1, 9)] if posed else rows
     return np.ascontiguousarray(rows, "f4"), most

@@ -18,6 +18,7 @@ from vfxrender.gpu.evaluate.key_times import key_times
 from vfxrender.gpu.evaluate.placement import Placement, Placer
 from vfxrender.gpu.records.draw_item import DrawItem, PointCloud
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
+from vfxrender.scene.frame import Frame
 
 _UNIT_BOX = Box(np.full(3, -0.5), np.full(3, 0.5))
 _NO_POINTS = np.empty((0, 3))
@@ -45,7 +46,8 @@ class ClipBounds:
 
     @cached_property
     def times(self) -> list[float]:
-        return key_times(self.scene, self.placer.timeline).tolist()
+        reaching = (poser.extreme_times(self.placer.timeline) for poser in self.placer.posers.values())
+        return key_times(self.scene, self.placer.timeline, reaching).tolist()
 
     @cached_property
     def first_box(self) -> Box:
@@ -53,6 +55,21 @@ class ClipBounds:
         return _box(
             [Box.around(cloud.kept if len(cloud.kept) else cloud.points).corners for cloud in self._first_clouds]
         )
+
+    @cached_property
+    def floor_height(self) -> float:
+        """Where the floor is by default: under the objects at time 0, and under every step that a model takes there."""
+        lowest = float(self.first_box.low[1])
+        for name, poser in self.placer.posers.items():
+            item = self.scene.objects[name]
+            if item.animation and not item.rest_on and self.start.is_visible(name):
+                mesh, up = (
+                    self.placer.renderables[name].plan.feedback_mesh,
+                    self.start.transform(name).world_from_object[1],
+                )
+                poses = (poser.at(Frame(self.placer.timeline, time)).of(mesh) for time in self.times[::2])
+                lowest = min(lowest, *(float((posed.positions @ up[:3]).min() + up[3]) for posed in poses))
+        return lowest
 
     @cached_property
     def subject_size(self) -> float:
@@ -109,17 +126,17 @@ class ClipBounds:
         moments, turned, outlines = placer.timeline.moments(times), Cache[Floats](4 * len(times)), {}
         for name, matrices in self._trajectories(times).items():
             if (renderable := placer.renderables.get(name)) and renderable.is_rigid:
-                shown = (renderable.item.visible.sample(moments)[:, 0] >= 0.5).tolist()
+                shown = (renderable.item.visible.sample(moments)[:, 0] >= 0.5) & placer.links.enabled(name, moments)
                 outlines[name] = [
                     turned.get(_turned_outline, renderable.plan.feedback_mesh, matrix[:3, :3]) + matrix[:3, 3]
                     if is_shown
                     else _NO_POINTS
-                    for matrix, is_shown in zip(matrices, shown, strict=True)
+                    for matrix, is_shown in zip(matrices, shown.tolist(), strict=True)
                 ]
         return outlines
 
     def _trajectories(self, times: Floats) -> dict[str, Floats]:
-        """Gives world_from_object at each time, for the objects that rest on nothing and have no ancestor that does."""
+        """Gives world_from_object at each time, unless the object or an ancestor rests on another or follows a part."""
         children = defaultdict(list)
         trajectories: dict[str, Floats] = {}
         for name, item in self.scene.objects.items():

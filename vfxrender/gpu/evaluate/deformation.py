@@ -15,6 +15,7 @@ from vfxrender.gpu.evaluate.uniforms import JACOBIAN_STEP
 from vfxrender.gpu.queries.feedback import Question, Subject, TransformFeedback
 from vfxrender.gpu.records.draw_item import Deformation, PointCloud
 from vfxrender.gpu.records.effects import Bounds, EffectInputs, EffectMeasures
+from vfxrender.gpu.records.pose import Pose
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.transforms import moved
 
@@ -31,13 +32,13 @@ class Deformer:
         self._results = Cache[Deformation](kept)
         self._cuts = [Cache[Mesh]() for _ in renderable.effects]
 
-    def deformation(self, inputs: EffectInputs) -> Deformation:
-        """`inputs` has no measures yet."""
-        return self._results.get(self._run, inputs)
+    def deformation(self, inputs: EffectInputs, pose: Pose | None = None) -> Deformation:
+        """`inputs` has no measures yet. The effects run on the `pose`."""
+        return self._results.get(self._run, inputs, pose)
 
-    def _run(self, inputs: EffectInputs) -> Deformation:
+    def _run(self, inputs: EffectInputs, pose: Pose | None) -> Deformation:
         effects, plan, matrix = self._renderable.effects, self._renderable.plan, inputs.object.world_from_object
-        subject, reach = self._measured(inputs)
+        subject, reach = self._measured(inputs, pose.of(plan.feedback_mesh) if pose else plan.feedback_mesh)
         mesh = subject.mesh
         still = _undeformed(mesh, matrix)
         cloud = self._feedback.cloud(subject) if effects.moves else still
@@ -45,14 +46,13 @@ class Deformer:
         slack = 0.0 if as_drawn else 0.04 * max(cloud.box.size, inputs.object.size)
         margin = math.inf if effects.moves_with_camera or (effects.shatters and not as_drawn) else reach + slack
         travel = self._travel(subject, still, cloud, reach)
-        return Deformation(
-            subject.inputs.measures, mesh if self._may_cut(0) else plan.mesh, mesh, cloud, margin, travel
-        )
+        drawn = mesh if self._may_cut(0) else pose.of(plan.mesh) if pose else plan.mesh
+        return Deformation(subject.inputs.measures, drawn, mesh, cloud, margin, travel, pose)
 
-    def _measured(self, inputs: EffectInputs) -> tuple[Subject, float]:
+    def _measured(self, inputs: EffectInputs, mesh: Mesh) -> tuple[Subject, float]:
         """Gives the mesh with its creases and the inputs with their measures, and the sum of the `reach` hooks."""
         renderable, feedback, matrix = self._renderable, self._feedback, inputs.object.world_from_object
-        mesh, reach, moved_yet = renderable.plan.feedback_mesh, 0.0, False
+        reach, moved_yet = 0.0, False
         measures = [EffectMeasures(number, Bounds.of(mesh.box)) for number in range(len(renderable.effects))]
 
         def so_far() -> Subject:

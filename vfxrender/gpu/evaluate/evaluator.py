@@ -66,9 +66,10 @@ class Evaluator:
             if item.is_body
             for layer in self._layers[item.renderable.name]
         ]
-        casters = [item.safe_box for item in items if item.is_body]
-        casters += [_box_of_roots(one).padded(one.values.reach) for one in growth]
-        view = self._with_depth_range(view, [*casters, *(item.safe_box for item in items if not item.is_body)])
+        boxes = [(item, item.safe_box) for item in items]
+        boxes += [(one.body, _box_of_roots(one).padded(one.values.reach)) for one in growth]
+        casters = [box for item, box in boxes if item.casts_shadow]
+        view = self._with_depth_range(view, [box for _, box in boxes])
         items = [with_clip_space_bounds(item, view) for item in items]
         visible = [item for item in items if item.is_seen_from(view)]
 
@@ -90,6 +91,8 @@ class Evaluator:
             floor=floor,
             clip_below=floor.y - 1e-3 * self.facts.subject_size if floor_hides else NO_FLOOR,
             backdrop=backdrop_at(self._scene, placement.frame, view, self._lights.preset, lighting.lights),
+            center_of=placement.deformed_center,
+            is_shown=placement.is_shown,
         )
 
     def _floor(self, frame: Frame) -> Floor:
@@ -97,7 +100,7 @@ class Evaluator:
         if not ground:
             return Floor(NO_FLOOR, reach)
         box = self._bounds.first_box
-        y, far = frame.number(ground.y, box.low[1]), self._camera.focus + box.radius
+        y, far = frame.number(ground.y) if ground.y else self._bounds.floor_height, self._camera.focus + box.radius
         if not ground.color:
             return Floor(y, reach)
         return Floor(y, reach, frame.value(ground.color), (box.center[0], box.center[2], 1.2 * far, 7 * far))
@@ -134,5 +137,5 @@ def _box_of_roots(growth: GrowthItem) -> Box:
     body, travel = growth.body, growth.body.deformation.travel
     if not body.renderable.effects.shatters:
         return body.safe_box
-    still = Box.around(moved(body.world_from_object, body.renderable.plan.mesh.box.corners))
+    still = Box.around(moved(body.world_from_object, body.mesh.box.corners))
     return Box(still.low + travel.low, still.high + travel.high) if travel else still.padded(still.size)

@@ -27,7 +27,7 @@ def draw_items(placement: Placement, camera: Camera, names: Iterable[str] | None
             yield (body := placement.body(name, camera))
             for role in renderable.roles("props"):
                 yield from _props(placement, body, role, camera)
-        for role in renderable.roles("copies"):
+        for role in renderable.roles("copies") if placement.is_enabled(name) else ():
             yield from _copies(placement, name, role, camera)
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from itertools import islice
+
 import numpy as np
 
 from vfxrender.arrays import Floats
@@ -12,10 +15,14 @@ from vfxrender.values.tracks import Keys, Track
 _SAMPLES = 24
 _FINE_SAMPLES = 2000
 _MOST_EXTRA = 48  # of keys, and again of peaks
+_MOST_POSED = 8  # in a crowd, each model decides little
 
 
-def key_times(scene: Scene, timeline: Timeline) -> Floats:
-    """Gives uneven times, so that no steady rhythm hides between them, and the keys and peaks of what moves."""
+def key_times(scene: Scene, timeline: Timeline, poses: Iterable[set[float]] = ()) -> Floats:
+    """Gives uneven times, so that no steady rhythm hides between them, and the keys and peaks of what moves.
+
+    `poses` has the peaks of each model that is posed.
+    """
     duration, count = scene.duration, np.arange(_SAMPLES)
     times = {0.0, duration / 2, duration, *((count + count * 0.618034 % 1) / _SAMPLES * duration).tolist()}
     tracks = _moving_tracks(scene)
@@ -32,6 +39,7 @@ def key_times(scene: Scene, timeline: Timeline) -> Floats:
         is_peak[columns.argmin(axis=1)] = is_peak[columns.argmax(axis=1)] = True
     is_new = np.abs(fine[is_peak, None] - np.array(list(times))).min(axis=1) > 1.5 * fine[1]
     times |= set(_some(set(fine[is_peak][is_new].tolist())))
+    times |= set(_some(set[float]().union(*islice(poses, _MOST_POSED))))
     return np.minimum(sorted(times), last)
 
 
@@ -39,6 +47,7 @@ def _moving_tracks(scene: Scene) -> list[Track]:
     values: list[object] = []
     for item in scene.objects.values():
         values += vars(item).values()
+        values += item.posing.tracks if item.posing else ()
         values += [value for use in item.effects for value in use.values.values()]
     return [value for value in values if isinstance(value, Track) and value.curve]
 

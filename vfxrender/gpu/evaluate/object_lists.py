@@ -18,7 +18,7 @@ PAST_SAMPLES = 20
 
 
 def object_lists(
-    item: Object, frame: Frame, sphere_at: Callable[[str, float], Floats], textures: Textures, *, deformers_only: bool
+    item: Object, frame: Frame, spheres_at: Callable[[str, float], Floats], textures: Textures, *, deformers_only: bool
 ) -> ObjectLists:
     """With `deformers_only`, the lists of effects that move nothing stay empty: their objects may rest on this one."""
     lists: dict[tuple[int, str], ObjectList] = {}
@@ -31,10 +31,14 @@ def object_lists(
             seconds = span(use.values[param.history], frame.timeline).max() if param.history and names else 0
             times, spacing = _past_times(frame.timeline, frame.time, float(seconds))
             first_age = frame.time - times[0] if times else 0
+            paths = [
+                np.stack([spheres_at(other.text, time) for time in (frame.time, *times)], axis=1) for other in names
+            ]
+            own = [_row(path) for spheres in paths for path in spheres]
             lists[number, use.effect.members[name]] = ObjectList(
-                len(names), len(rows), 1 + len(times), spacing, first_age
+                len(own), len(rows), 1 + len(times), spacing, first_age
             )
-            rows += [_row([sphere_at(other.text, time) for time in (frame.time, *times)]) for other in names]
+            rows += own
     return ObjectLists(lists, DataTexture(textures, np.array(rows)) if rows else textures.blank)
 
 
@@ -49,10 +53,10 @@ def _past_times(timeline: Timeline, now: float, seconds: float) -> tuple[list[fl
     return [(latest - back) * spacing for back in range(PAST_SAMPLES)], spacing
 
 
-def _row(spheres: list[Floats]) -> Floats:
-    """Gives one object's row of the table: a sphere around all its samples, and then each of them."""
+def _row(spheres: Floats) -> Floats:
+    """Gives one sphere's row of the table: a sphere around all its samples, and then each of them."""
     row = np.zeros((PAST_SAMPLES + 2, 4))
-    samples = row[1 : 1 + len(spheres)] = np.array(spheres)
+    samples = row[1 : 1 + len(spheres)] = spheres
     center = (samples[:, :3].min(axis=0) + samples[:, :3].max(axis=0)) / 2
     row[0] = *center, (np.linalg.norm(samples[:, :3] - center, axis=1) + samples[:, 3]).max()
     return row

@@ -12,18 +12,20 @@ from vfxrender.geometry.outline import thinned
 from vfxrender.geometry.refine import split_long_edges
 from vfxrender.gpu.queries.heights import HeightQuery
 from vfxrender.gpu.records.draw_item import DrawItem
+from vfxrender.gpu.records.pose import Pose
 from vfxrender.transforms import moved
 
 
 class RestOn:
-    """Compares points on an object's undeformed surface with the heights of its support."""
+    """Compares points on an object's surface, posed but without its effects, with the heights of its support."""
 
     def __init__(self, query: HeightQuery) -> None:
         self._query = query
-        self._feet = cache(lambda mesh: thinned(split_long_edges(mesh, mesh.box.size / 24, 20_000), 60_000).positions)
+        self._feet = cache(lambda mesh: thinned(split_long_edges(mesh, mesh.box.size / 24, 20_000), 60_000))
 
-    def lift(self, mesh: Mesh | None, world_from_object: Floats, support: DrawItem) -> float:
+    def lift(self, mesh: Mesh | None, pose: Pose | None, world_from_object: Floats, support: DrawItem) -> float:
         """An object without a mesh is a point. The lift is 0 where nothing of the support is above or below it."""
-        feet = moved(world_from_object, self._feet(mesh) if mesh else np.zeros((1, 3)))
+        surface = mesh and (pose.of(self._feet(mesh)) if pose else self._feet(mesh))
+        feet = moved(world_from_object, surface.positions if surface else np.zeros((1, 3)))
         gaps = self._query.heights(support, feet) - feet[:, 1]
         return 0.0 if np.isnan(gaps).all() else float(np.nanmax(gaps))

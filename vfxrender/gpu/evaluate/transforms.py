@@ -6,6 +6,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.scene.frame import Frame
+from vfxrender.scene.heading import Heading
 from vfxrender.scene.objects import Object
 from vfxrender.scene.rolling import Rolling
 from vfxrender.transforms import rotation
@@ -19,6 +20,7 @@ class LocalTransform:
     def __init__(self, item: Object, timeline: Timeline) -> None:
         self._item, self._timeline = item, timeline
         self._rolling = Rolling(item, timeline) if item.rolling else None
+        self._heading = Heading(item.position, timeline) if item.heading == "path" else None
 
     def at(self, times: Floats) -> tuple[Floats, Floats]:
         """Gives parent_from_local, which children inherit, and local_from_object, each as a matrix for each time."""
@@ -28,6 +30,8 @@ class LocalTransform:
             return track.sample(moments) if track.curve else track.constant[None]
 
         turn = rotation(rows(item.rotation))
+        if self._heading:
+            turn = rotation(self._heading.at(moments)[:, None] * [0, 1, 0]) @ turn
         if self._rolling:
             turn = np.array([self._rolling.at(Frame(self._timeline, time)) for time in times.tolist()]) @ turn
         parent_from_local, local_from_object = np.tile(np.eye(4), (2, len(times), 1, 1))

@@ -35,6 +35,7 @@ def object_uniforms(
     assert mesh is not None
     size = float((mesh.box.extent * np.linalg.norm(linear, axis=0)).max()) or 1e-20
     colored = mesh.colors is not None or any(material.color or material.texture for material in mesh.materials)
+    colored |= any(own.color or own.texture for own in renderable.item.finishes.values())
     plain = not (colored or finish.color or finish.texture)
     card = mesh.materials[0].lighting == "card"
     plain_back = (plain or card) and not (finish.back_color or finish.back_texture or finish.unlit)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import moderngl
@@ -25,7 +26,10 @@ _ATTRIBUTES: dict[str, Callable[[Mesh], Floats | None]] = {
     "shared_uv": seams.shared_uvs,
     "du": lambda mesh: seams.uv_gradients(mesh)[0],
     "dv": lambda mesh: seams.uv_gradients(mesh)[1],
+    "rest": lambda mesh: mesh.positions,
+    "rest_gradients": lambda mesh: mesh.rest_gradients,
 }
+_POSED = ("position", "normal", "tangent", "weld", "rest_gradients")  # all poses of a mesh share the other buffers
 _TUBE_END = ("point", "velocity", "side", "mitre")
 
 
@@ -55,13 +59,15 @@ class Buffers:
             return self.ctx.vertex_array(program.native, [(self.ctx.buffer(mesh.spline.astype("f4")), layout, *names)])
         # What belongs to an edge of a face needs every face to have corners of its own.
         apart = "edge_uvs" in program.attributes
+        unposed = mesh.unposed or mesh
+        owners = {name: mesh if name in _POSED else unposed for name in program.attributes}
         content = [
-            self._once(mesh, (name, apart), lambda name=name: self._attribute(mesh, name, apart))  # type: ignore[misc]
-            for name in program.attributes
+            self._once(owner, (name, apart), partial(self._attribute, owner, name, apart))
+            for name, owner in owners.items()
         ]
         if apart or not indexed:
             return self.ctx.vertex_array(program.native, content)
-        faces = self._once(mesh, "faces", lambda: self.ctx.buffer(np.ascontiguousarray(mesh.faces, "u4")))
+        faces = self._once(unposed, "faces", lambda: self.ctx.buffer(np.ascontiguousarray(mesh.faces, "u4")))
         return self.ctx.vertex_array(program.native, content, index_buffer=faces)
 
     def _attribute(self, mesh: Mesh, name: str, apart: bool) -> tuple[moderngl.Buffer, str, str]:

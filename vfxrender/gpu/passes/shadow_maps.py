@@ -65,10 +65,10 @@ class ShadowMapPass(Pass):
         state = context.state
         counted = zip(state.lighting.lights, self._counts, strict=True)
         views = [view for light, count in counted for view in self._views(light, count, state)]
-        casters = [item for item in state.items if item.is_body]
+        casters, growth = state.casters, tuple(one for one in state.growth if one.body.casts_shadow)
         # Where no caster reads the camera the stand-in is bound, so that the maps outlast the camera's moves.
         camera = state.camera if any(item.renderable.reads_camera for item in casters) else STAND_IN_CAMERA
-        return (self._drawn.get(self._draw, views, casters, state.growth, camera),)
+        return (self._drawn.get(self._draw, views, casters, growth, camera),)
 
     def _draw(
         self, views: list[View], casters: list[DrawItem], growth: tuple[GrowthItem, ...], camera: Camera

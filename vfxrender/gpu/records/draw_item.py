@@ -13,6 +13,7 @@ from vfxrender.geometry.outline import extremes, kept_points
 from vfxrender.gpu.cache import Immutable, Value
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.effects import EffectInputs, EffectMeasures
+from vfxrender.gpu.records.pose import Pose
 from vfxrender.gpu.records.view import View
 from vfxrender.gpu.resources.growth import GrowthLayer
 from vfxrender.gpu.resources.materials import GpuMaterial, MaterialUniforms
@@ -57,6 +58,7 @@ class Deformation(Immutable):
     cloud: PointCloud  # in world space
     margin: float  # how far from the cloud a drawn point may be; infinite if that is not known
     travel: Box | None  # bounds on how far the effects move any point; None if they are not known
+    pose: Pose | None = None  # what the meshes were given before the effects
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +101,11 @@ class DrawItem(Value):
     def is_body(self) -> bool:
         """Whether it is the object itself, and not a copy or a prop."""
         return self.role == BODY
+
+    @property
+    def casts_shadow(self) -> bool:
+        """Whether it, and what grows on it, is drawn into shadow maps and darkens the floor."""
+        return self.is_body and self.renderable.item.casts_shadow
 
     @property
     def world_from_object(self) -> Floats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from vfxrender.arrays import Floats
@@ -68,3 +68,10 @@ class FrameState:
     floor: Floor
     clip_below: float  # the height under which a solid floor hides things, or NO_FLOOR
     backdrop: Backdrop | None  # None if the background is transparent
+    center_of: Callable[[str], Floats]  # of an object or `OBJECT/PART`, in the world, after posing and effects
+    is_shown: Callable[[str], bool]  # whether such a thing is enabled and visible
+
+    @property
+    def casters(self) -> list[DrawItem]:
+        """The items that cast shadows."""
+        return [item for item in self.items if item.casts_shadow]

@@ -34,7 +34,8 @@ class GrowthLayer(Immutable):
             "UNLIT": bool(item.material.unlit),
             **baked(FADE=FADE, FALLOFF_STEEPNESS=FALLOFF_STEEPNESS),
         }
-        cells = Cells.of(plan.feedback_mesh if item.tessellation.smooth else plan.mesh)
+        self.mesh = plan.feedback_mesh if item.tessellation.smooth else plan.mesh
+        cells = Cells.of(self.mesh)
         most = _PREPARED_CELLS + 2 * len(cells.tags)
         # A large field has too many cells to prepare. Each draw then refines those that it can see.
         self.cells, self.is_refined = cells.refined(scale, density, lambda cells: cells, most)

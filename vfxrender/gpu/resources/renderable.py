@@ -21,7 +21,9 @@ class Renderable(Immutable):
         rule = item.tessellation
         fractional = rule.by_distance or bool(rule.level and (rule.level.curve or rule.level.constant[0] % 1))
         self.shaders = ShaderVariants(programs, self.effects, plan, fractional)
-        self.materials = {one: GpuMaterial(item, one, plan.mesh, textures) for one, _, _ in plan.mesh.batches}
+        self.materials = {
+            one: GpuMaterial(item.painted(one), one, plan.mesh, textures) for one, _, _ in plan.mesh.batches
+        }
 
     def roles(self, kind: Literal["copies", "props", "growth"]) -> list[Role]:
         """Gives one for each effect that draws this kind of thing."""
@@ -30,7 +32,13 @@ class Renderable(Immutable):
     @property
     def is_rigid(self) -> bool:
         """Whether all that it draws is its mesh under its transform."""
-        return not (self.effects.moves or self.roles("copies") or self.roles("props") or self.roles("growth"))
+        return not (
+            self.item.posing
+            or self.effects.moves
+            or self.roles("copies")
+            or self.roles("props")
+            or self.roles("growth")
+        )
 
     @property
     def reads_camera(self) -> bool:

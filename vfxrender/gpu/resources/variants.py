@@ -42,6 +42,8 @@ class ShaderVariants:
             "SHARED_UVS": ".uv" in effects.vertex_words,
             "SECOND_UVS": plan.mesh.uvs2 is not None,
             "TANGENTS": plan.mesh.tangents is not None and not effects.shatters,
+            "POSED": (posed := plan.mesh.derivation is not None) and len(effects) > 0,
+            "REST_GRADIENTS": posed and effects.moves_by_rest,
             "COLORS": plan.mesh.colors is not None,
         }
         self._made: dict[object, Program] = {}

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,46 +14,73 @@ from vfxrender.arrays import Floats, Ints
 from vfxrender.assets.models.gltf import materials as gltf_materials
 from vfxrender.assets.models.gltf.buffers import DRACO, Buffers
 from vfxrender.assets.models.gltf.entries import Entry, unpack
-from vfxrender.assets.models.gltf.nodes import INSTANCING, Tree, instances
+from vfxrender.assets.models.gltf.nodes import INSTANCING, Layout, Tree, name_of
 from vfxrender.assets.models.source import Source
 from vfxrender.geometry.material import Material
-from vfxrender.geometry.mesh import Mesh, merge, unit
+from vfxrender.geometry.mesh import Mesh, merge, moved_tangents, unit
 from vfxrender.geometry.normals import flat, usable, used_vertices
+from vfxrender.geometry.parts import Hierarchy, unique_names
 
 EXTENSIONS = (DRACO, INSTANCING, "KHR_mesh_quantization", *gltf_materials.EXTENSIONS)
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 
 
+class Group(NamedTuple):
+    """One primitive, and the nodes that show it in the same pose. They share the work of reading it."""
+
+    entry: Entry
+    nodes: list[Entry]
+
+
+class Contents:
+    """A file's default scene, once what it claims is known to be within the limits."""
+
+    def __init__(self, source: Source) -> None:
+        self.root, binary = unpack(source)
+        _check_extensions(self.root)
+        self.tree, self.buffers = Tree(self.root), Buffers(binary)
+        surfaces = _counted_surfaces(self.tree, source)
+        self.layout = Layout(self.tree, self.buffers)
+        alike: dict[tuple[int, str], list[Entry]] = defaultdict(list)
+        for node, count in self.tree.shown():
+            if count:
+                alike[node.whole("mesh"), repr((node.values.get("skin"), node.values.get("weights")))].append(node)
+        self.groups = [Group(entry, nodes) for (index, _), nodes in alike.items() for entry in surfaces[index]]
+        """In the order of the mesh's vertices."""
+
+
 def read(source: Source) -> Mesh:
-    root, binary = unpack(source)
-    _check_extensions(root)
-    tree, buffers = Tree(root), Buffers(binary)
-    surfaces = _counted_surfaces(tree, source)
-    used = {p.whole("material"): p for found in surfaces.values() for p in found if "material" in p}
+    contents = Contents(source)
+    layout, buffers = contents.layout, contents.buffers
+    used = {entry.whole("material"): entry for entry, _ in contents.groups if "material" in entry}
     materials = source.with_images(
         lambda: {i: gltf_materials.read_material(p.target("material", "materials"), buffers) for i, p in used.items()}
     )
-    placed = tree.placements()
-    # Nodes that show a mesh in the same pose share the work of reading it.
-    groups: dict[tuple[int, str], list[Entry]] = defaultdict(list)
-    for node, count in tree.shown():
-        if count:
-            groups[node.whole("mesh"), repr((node.values.get("skin"), node.values.get("weights")))].append(node)
-    meshes, parts, first_part = [], [], 0
-    for (index, _), nodes in groups.items():
-        matrices = np.concatenate([instances(node, placed[node.index], buffers) for node in nodes])
-        for entry in surfaces[index]:
-            primitive = _Primitive(entry, buffers)
-            material = materials[entry.whole("material")] if "material" in entry else gltf_materials.absent(entry)
-            mesh = primitive.mesh(nodes[0], placed, material)
-            # A skinned mesh is placed by its joints alone.
-            copies = np.eye(4)[None] if primitive.is_skinned(nodes[0]) else matrices
-            meshes.append(_copied(mesh, copies))
-            parts.append(np.repeat(first_part + np.arange(len(copies)), len(mesh.positions)))
-        first_part += len(matrices)
+    meshes, parts = [], []
+    for entry, nodes in contents.groups:
+        primitive = Primitive(entry, buffers)
+        material = materials[entry.whole("material")] if "material" in entry else gltf_materials.absent(entry)
+        follows_uvs = material.normal_texture or material.anisotropy or material.layer_textures or material.variants
+        mesh = primitive.mesh(nodes[0], layout, material, with_tangents=bool(follows_uvs))
+        owners = [part for node in nodes for part in layout.drawn[node.index]]
+        copies = layout.model_from_part[owners]
+        if primitive.is_skinned(nodes[0]):  # it is placed by its joints alone
+            owners, copies = owners[:1], np.eye(4)[None]
+        meshes.append(_copied(mesh, copies))
+        parts.append(np.repeat(owners, len(mesh.positions)))
     if not meshes:
         raise source.error("has no faces in its scene")
-    return replace(merge(meshes) if len(meshes) > 1 else meshes[0], parts=np.concatenate(parts))
+    listed = contents.root.values.get("animations")  # they are judged only if one is played
+    clips = [one if isinstance(one, dict) else {} for one in listed] if isinstance(listed, list) else []
+    clip_names = unique_names([name_of(Entry(one, "", source)) for one in clips], "animation")
+    return replace(
+        merge(meshes) if len(meshes) > 1 else meshes[0],
+        parts=np.concatenate(parts),
+        part_names=layout.names,
+        hierarchy=Hierarchy(
+            layout.skeleton.parents, layout.is_joint, layout.model_from_part, np.eye(4), source.path, clip_names
+        ),
+    )
 
 
 def _check_extensions(root: Entry) -> None:
@@ -100,7 +127,9 @@ def _claimed(primitive: Entry) -> tuple[int, int]:
     return corners // 3 if mode == _TRIANGLES else max(corners - 2, 0), min(vertices, corners)
 
 
-class _Primitive:
+class Primitive:
+    """The triangles of one material in one of the file's meshes."""
+
     def __init__(self, entry: Entry, buffers: Buffers) -> None:
         self.entry, self.buffers, self.attributes = entry, buffers, entry.child("attributes")
         self.decoded: dict[str, NDArray[Any]] = {}
@@ -125,26 +154,39 @@ class _Primitive:
     def is_skinned(self, node: Entry) -> bool:
         return "skin" in node and "JOINTS_0" in self.attributes
 
-    def mesh(self, node: Entry, placed: list[Floats], material: Material) -> Mesh:
+    def mesh(self, node: Entry, layout: Layout, material: Material, *, with_tangents: bool) -> Mesh:
+        """Gives it at rest. Its `parts` has for each vertex the row of `values` that it was made from."""
         positions = self._morphed("POSITION", node).astype(float)
         normals = self._morphed("NORMAL", node) if "NORMAL" in self.attributes else np.zeros(positions.shape, "f4")
+        with_tangents = with_tangents and "TANGENT" in self.attributes and "NORMAL" in self.attributes
+        tangents = np.nan_to_num(self._morphed("TANGENT", node, 4), posinf=0, neginf=0) if with_tangents else None
         if self.is_skinned(node):
-            blended = self._skinning(node.target("skin", "skins"), placed)
+            blended = self._skinning(node.target("skin", "skins"), layout)
             positions = np.einsum("nij,nj->ni", blended[:, :3, :3], positions) + blended[:, :3, 3]
             normals = np.einsum("nij,nj->ni", _normal_matrices(blended[:, :3, :3]), normals)
+            if tangents is not None:
+                tangents[:, :3] = np.einsum("nij,nj->ni", blended[:, :3, :3], tangents[:, :3])
         uvs, uvs2 = (
-            self._values(name, 2) * np.array([1, -1], "f4") + np.array([0, 1], "f4")
-            if name in self.attributes
-            else None
+            self.values(name, 2) * np.array([1, -1], "f4") + np.array([0, 1], "f4") if name in self.attributes else None
             for name in ("TEXCOORD_0", "TEXCOORD_1")
         )
-        colors = self._values("COLOR_0", 3, 4).clip(0, 1) if "COLOR_0" in self.attributes else None
+        colors = self.values("COLOR_0", 3, 4).clip(0, 1) if "COLOR_0" in self.attributes else None
         if colors is not None and colors.shape[1] == 3:
             colors = np.c_[colors, np.ones(len(colors), "f4")]
-        mesh = Mesh(positions, self.faces, unit(normals), uvs, uvs2, colors, (material,))
+        mesh = Mesh(
+            positions,
+            self.faces,
+            unit(normals),
+            uvs,
+            uvs2,
+            colors,
+            (material,),
+            parts=np.arange(len(positions)),
+            tangents=tangents,
+        )
         return mesh if usable(mesh.normals).all() else flat(mesh, keep=usable(mesh.normals))
 
-    def _values(self, name: str, *widths: int, target: Entry | None = None) -> Floats:
+    def values(self, name: str, *widths: int, target: Entry | None = None) -> Floats:
         owner = self.attributes if target is None else target
         accessor = owner.target(name, "accessors")
         values = self.decoded[name] if target is None and name in self.decoded else self.buffers.stored(accessor)
@@ -152,33 +194,50 @@ class _Primitive:
             raise owner.invalid(name, f"has {len(values):,} elements for {self.count:,} vertices")
         return self.buffers.floats(accessor, widths, values[self.rows])
 
-    def _morphed(self, name: str, node: Entry) -> Floats:
-        values, targets = self._values(name, 3), self.entry.children("targets")
+    def _morphed(self, name: str, node: Entry, width: int = 3) -> Floats:
+        values, targets = self.values(name, width), self.entry.children("targets")
         if targets:
             owner = node if "weights" in node else node.target("mesh", "meshes")
             for target, weight in zip(targets, owner.numbers("weights", [0] * len(targets)), strict=True):
                 if weight and name in target:
-                    values += weight * self._values(name, 3, target=target)
+                    values[:, :3] += weight * self.values(name, 3, target=target)
         return values
 
-    def _skinning(self, skin: Entry, placed: list[Floats]) -> Floats:
-        """A matrix for each vertex."""
-        joints = np.array([placed[joint.index][0] for joint in skin.targets("joints", "nodes")]).reshape(-1, 4, 4)
-        if "inverseBindMatrices" in skin:
-            binds = self.buffers.floats(skin.target("inverseBindMatrices", "accessors"), (16,))
-            if len(binds) < len(joints):
-                raise skin.invalid("inverseBindMatrices", "are fewer than the joints")
-            joints = joints @ binds[: len(joints)].reshape(-1, 4, 4).transpose(0, 2, 1)
-        blended, total = np.zeros((len(self.rows), 4, 4)), np.zeros(len(self.rows))
-        for number in (number for number in range(4) if f"JOINTS_{number}" in self.attributes):
-            weights = self._values(f"WEIGHTS_{number}", 4)
-            chosen = np.where(weights != 0, self._values(f"JOINTS_{number}", 4), 0).astype(int)
-            if chosen.min() < 0 or chosen.max() >= len(joints):
-                raise self.attributes.invalid(f"JOINTS_{number}", f"refers to a joint that {skin.path} lacks")
-            for joint, weight in zip(chosen.T, weights.T, strict=True):
-                blended += joints[joint] * weight[:, None, None]
-                total += weight
-        return np.where((total > 0)[:, None, None], blended / total[:, None, None], np.eye(4))
+    def influences(self, skin: Entry, joint_count: int) -> tuple[Ints, Floats]:
+        """Gives each vertex's joints, as places in the skin's list, and weights that add up to 1 or are all 0."""
+        sets = [number for number in range(limits.JOINT_SETS) if f"JOINTS_{number}" in self.attributes]
+        weights = np.concatenate([self.values(f"WEIGHTS_{number}", 4) for number in sets], axis=1).astype(float)
+        self.entry.source.check_numbers(weights, "joint weight")
+        joints = np.concatenate([self.values(f"JOINTS_{number}", 4) for number in sets], axis=1)
+        joints = np.where(weights != 0, joints, 0).astype(int)
+        if (wrong := ((joints < 0) | (joints >= joint_count)).any(axis=0)).any():
+            raise self.attributes.invalid(
+                f"JOINTS_{sets[wrong.argmax() // 4]}", f"refers to a joint that {skin.path} lacks"
+            )
+        total = weights.sum(axis=1, keepdims=True)
+        return joints, np.where(total > 0, weights / total, 0)
+
+    def _skinning(self, skin: Entry, layout: Layout) -> Floats:
+        """Gives a matrix for each vertex."""
+        parts, inverse_binds = read_skin(skin, layout, self.buffers)
+        matrices, (joints, weights) = layout.model_from_part[parts] @ inverse_binds, self.influences(skin, len(parts))
+        blended = np.zeros((len(self.rows), 4, 4))
+        for joint, weight in zip(joints.T, weights.T, strict=True):
+            blended += matrices[joint] * weight[:, None, None]
+        return np.where((weights.sum(axis=1) > 0)[:, None, None], blended, np.eye(4))
+
+
+def read_skin(skin: Entry, layout: Layout, buffers: Buffers) -> tuple[Ints, Floats]:
+    """Gives the part that each joint is, and its inverse bind matrix."""
+    joints = skin.targets("joints", "nodes")
+    skin.source.check_count(len(joints), limits.MODEL_JOINTS, f"joints in {skin.path}")
+    parts = np.array([layout.places[joint.index][0] for joint in joints], int)
+    if "inverseBindMatrices" not in skin:
+        return parts, np.tile(np.eye(4), (len(parts), 1, 1))
+    binds = buffers.floats(skin.target("inverseBindMatrices", "accessors"), (16,))
+    if len(binds) < len(parts):
+        raise skin.invalid("inverseBindMatrices", "are fewer than the joints")
+    return parts, binds[: len(parts)].reshape(-1, 4, 4).transpose(0, 2, 1)
 
 
 def _faces(indices: Ints, mode: int) -> Ints:
@@ -211,6 +270,9 @@ def _copied(mesh: Mesh, matrices: Floats) -> Mesh:
         for name in ("uvs", "uvs2", "colors")
         if (values := getattr(mesh, name)) is not None
     }
+    if mesh.tangents is not None:
+        same["tangents"] = moved_tangents(mesh.tangents, linear).reshape(-1, 4)
+    same["materials"] = (mesh.materials[0].scaled(float(np.cbrt(abs(np.linalg.det(linear[0]))))),)
     positions = mesh.positions @ linear.transpose(0, 2, 1) + matrices[:, None, :3, 3]
     return replace(
         mesh, positions=positions.reshape(-1, 3), faces=faces.reshape(-1, 3), normals=normals.reshape(-1, 3), **same

@@ -1,0 +1,110 @@
+"""An object's `animation`: which of its model's clips play, and what time it is in each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from vfxrender import limits
+from vfxrender.arrays import Floats
+from vfxrender.errors import NOWHERE, InputError, Where, quoted, suggestion
+from vfxrender.geometry.clips import KEY_TOLERANCE, Clip, blend
+from vfxrender.geometry.parts import Hierarchy
+from vfxrender.geometry.rig import Skeleton
+from vfxrender.scene.frame import Frame
+from vfxrender.values.animated import Animated
+from vfxrender.values.kinds import Flag, ListOf, Number, Reading, Text, Time
+from vfxrender.values.nodes import Node, Scalar, canonical
+from vfxrender.values.records import REQUIRED, Record, key
+from vfxrender.values.tracks import Track
+
+
+class Start(Time):
+    """A time that may lie outside the clip. One before 0 begins an animation part of the way through."""
+
+    def read(self, node: Node, name: str, reading: Reading) -> float:
+        if (text := self.text(node, name).strip()).endswith("%"):
+            return super().read(node, name, reading)
+        return Number().read(Scalar(text.removesuffix("s"), node.where), name, reading)
+
+
+@dataclass(frozen=True, eq=False)
+class Cue:
+    """One entry of `animation`."""
+
+    clip: str = key(Text(), REQUIRED, "A clip's name, its index from 0, or `all` for all of them together.")
+    speed: Track = key(Animated(), 1, "In a scene that loops, a lone clip's is rounded to whole cycles.")
+    start: float = key(Start(), 0, "When it begins. The clip's time is `(t - start) * speed`, and 0 before that.")
+    loop: bool = key(Flag(), True, "`false` holds its last pose.")
+    time: Track | None = key(Animated(), None, "The clip's time in seconds, in place of the one that `speed` gives.")
+    blend: float = key(Number(0), 0.25, "In a list, the seconds across which it takes over, from its `start`.")
+    where: Where = NOWHERE
+
+
+def _lone_clip(node: Node) -> dict[str, Node] | None:
+    return {"clip": node} if isinstance(node, Scalar) else None
+
+
+CUES = ListOf(Record(Cue, "an animation", _lone_clip, {"type": ["string", "integer"]}), limits.PLAYED_CLIPS)
+
+
+class Playing(NamedTuple):
+    """A cue with the clip that it names."""
+
+    cue: Cue
+    clip: Clip
+
+    def time(self, frame: Frame, *, is_alone: bool) -> float:
+        """Gives the time within the clip."""
+        cue, length, timeline = self.cue, self.clip.duration, frame.timeline
+        if not length:
+            return 0.0
+        if cue.time:
+            time = frame.number(cue.time)
+            wraps = cue.loop and not 0 <= time <= length + KEY_TOLERANCE  # so that its very end can be asked for
+        else:
+            speed, wraps = frame.number(cue.speed), cue.loop
+            if is_alone and wraps:
+                speed = timeline.whole_cycles(speed / length) * length
+            time = max(frame.clock - cue.start, 0) * speed
+        if wraps:
+            time = (time + KEY_TOLERANCE) % length - KEY_TOLERANCE
+        return min(max(time, 0.0), length)
+
+
+def playing(cue: Cue, model: Hierarchy | None, read_clip: Callable[[int], Clip]) -> Playing:
+    """Finds the clip of a cue. A clip that has exactly that name wins over an index and over `all`."""
+    names, word = model.clip_names if model else (), cue.clip
+    subject = quoted(str(model.path)) if model else "this object's mesh"
+    if not names:
+        raise InputError(f"{subject} has no animations, so it cannot play {quoted(word)}", cue.where)
+    if word in names:
+        return Playing(cue, read_clip(names.index(word)))
+    if canonical(word) == "all":
+        clips = [read_clip(index) for index in range(len(names))]
+        return Playing(cue, Clip(max(one.duration for one in clips), tuple(c for one in clips for c in one.channels)))
+    if word.isdecimal() and len(word) < 10 and int(word) < len(names):
+        return Playing(cue, read_clip(int(word)))
+    hint = f": it has {len(names)}, counted from 0" if word.lstrip("-").isdecimal() else suggestion(word, names)
+    raise InputError(f"{subject} has no animation {quoted(word)}{hint or '; vfxrender inspect lists them'}", cue.where)
+
+
+def clip_times(sequence: Sequence[Playing], frame: Frame) -> tuple[tuple[int, float, float], ...]:
+    """Gives the clips that show, each as its place in the sequence, its time and how far it has taken over."""
+    shown: list[tuple[int, float, float]] = []
+    for number, one in enumerate(sequence):
+        since = frame.clock - one.cue.start + 1e-9
+        share = 1.0 if number == 0 or since >= one.cue.blend else since / (one.cue.blend or 1)
+        if share > 0:
+            shown = [*(shown if share < 1 else ()), (number, one.time(frame, is_alone=len(sequence) == 1), share)]
+    return tuple(shown)
+
+
+def blended_state(sequence: Sequence[Playing], shown: Sequence[tuple[int, float, float]], skeleton: Skeleton) -> Floats:
+    """Gives the state of the nodes for what `clip_times` gave. What a clip does not animate is at rest in it."""
+    state = skeleton.rest
+    for number, time, share in shown:
+        own = sequence[number].clip.state(skeleton.rest, time)
+        state = own if share == 1 else blend(state, own, share, skeleton.nodes)
+    return state

@@ -1,0 +1,77 @@
+"""`Posing`, all that decides an object's shape before its effects: its model's rig, its clips and its `parts`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from vfxrender.geometry.clips import Clip
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.parts import Hierarchy
+from vfxrender.geometry.rig import Rig
+from vfxrender.scene.animation import Playing, playing
+from vfxrender.scene.parts import OFFSETS, Change, matching, repainted
+from vfxrender.values.kinds import Reading
+from vfxrender.values.tracks import Track
+
+if TYPE_CHECKING:
+    from vfxrender.assets.models.gltf.animations import Animations
+    from vfxrender.scene.objects import Object
+
+
+@dataclass(frozen=True, eq=False)
+class Posing:
+    """An object has one if it plays a clip, or hides or moves a part."""
+
+    rig: Rig
+    sequence: tuple[Playing, ...]  # in the order of their starts
+    changes: tuple[Change, ...]
+
+    @property
+    def tracks(self) -> list[Track]:
+        """The keys of its cues and parts that can change its shape."""
+        owners = [*(one.cue for one in self.sequence), *(one.part for one in self.changes)]
+        return [value for owner in owners for value in vars(owner).values() if isinstance(value, Track)]
+
+
+def with_posing(item: Object, reading: Reading) -> Object:
+    """Gives the object with its `animation` and `parts` found in its mesh, which must be in object space by now."""
+    if not (item.animation or item.parts) or not reading.trusts(item.where, "mesh"):
+        return item
+    if (mesh := item.mesh) is None:
+        reading.refuse(f"{'animation needs' if item.animation else 'parts need'} a mesh; give it a model", item.where)
+        return item
+    model, sequence, changes = mesh.hierarchy, [], []
+    for cue in sorted(item.animation, key=lambda cue: cue.start):
+        with reading.noting(cue.where):
+            sequence.append(playing(cue, model, lambda index: _clip(model, index, reading)))
+    for pattern, part in item.parts.items():
+        with reading.noting(part.where):
+            changes.append(Change(part, matching(pattern, mesh, part.where)))
+    if not (sequence or changes):
+        return item
+
+    rig = _rig(mesh, reading)
+    mesh, finishes = repainted(mesh, rig, changes, item.material)
+    shaping = tuple(one for one in changes if any(getattr(one.part, word) for word in ("visible", *OFFSETS)))
+    if not (sequence or shaping):
+        return replace(item, mesh=mesh, finishes=finishes)
+    posable = reading.once(("posable", mesh), lambda: replace(mesh, derivation=()))
+    return replace(item, mesh=posable, finishes=finishes, posing=Posing(rig, tuple(sequence), shaping))
+
+
+def _file(model: Hierarchy, reading: Reading) -> Animations:
+    from vfxrender.assets.models.gltf.animations import Animations
+
+    return reading.once(("animations", model.path), lambda: Animations(model.path, reading.files))
+
+
+def _clip(model: Hierarchy | None, index: int, reading: Reading) -> Clip:
+    assert model is not None
+    return reading.once(("clip", model.path, index), lambda: _file(model, reading).clip(index))
+
+
+def _rig(mesh: Mesh, reading: Reading) -> Rig:
+    if (model := mesh.hierarchy) is None:
+        return reading.once(("rig", mesh), lambda: Rig.of_parts(mesh))
+    return reading.once(("rig", model.path), lambda: _file(model, reading).rig(with_tangents=mesh.tangents is not None))
