@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
-from vfxrender.errors import InputError, Where
+from vfxrender.errors import InputError, Problem, Where, quoted
 
 HOOKS = {
     "derive": "void derive(inout Params params)",
@@ -89,6 +91,24 @@ class Code:
 
     def __reduce__(self) -> tuple[type, tuple[str, Where, dict[str, str]]]:
         return Code, (self.text, self.where, self.known)
+
+    def near_misses(self) -> Iterator[Problem]:
+        """Names each uncalled function that takes `Params` and has nearly the name of an absent hook."""
+        absent = self.known.keys() - self.hooks
+        functions = [item for item in self.items if item.signature and re.search(r"\bParams\b", item.signature)]
+        uses = Counter(word for dot, word in _WORD.findall(self.text) if not dot) if functions else Counter()
+        for item in functions:
+            if uses[name := item.names[0]] > 1 or name in self.hooks:
+                continue
+            # A name need not be as close where the arguments are the hook's own.
+            alike = [hook for hook in absent if _shape(self.known[hook]) == _shape(item.signature or "")]
+            close = get_close_matches(name.lower(), absent, 1, 0.8)
+            close = (
+                close or get_close_matches(name.lower(), alike, 1, 0.5) or [one for one in alike if one in name.lower()]
+            )
+            if close:
+                never = f"{quoted(name)} is not a hook, and nothing calls it, so it never runs"
+                yield Problem(f'{never}; did you mean "{self.known[close[0]]}"?', self.place(item.start))
 
     def place(self, offset: int) -> Where:
         return self.where._replace(

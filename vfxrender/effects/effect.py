@@ -140,6 +140,11 @@ def _picture_mistakes(effect: Effect, where: Where) -> Iterator[Problem]:
 
 def _mistakes(effect: Effect, where: Where) -> list[Problem]:
     header, problems = effect.header, list[Problem]()
+    # A misspelled hook is only a warning, unless the effect cannot work without it.
+    is_incomplete = not effect.has("picture") if effect.is_on_picture else not effect.code.hooks
+    is_incomplete |= any(getattr(header, word) and not effect.has(*hooks) for word, hooks in _NEEDS.items())
+    if is_incomplete and (misses := list(effect.code.near_misses())):
+        return misses
     if effect.is_on_picture:
         problems += _picture_mistakes(effect, where)
     elif not effect.code.hooks and "picture" in effect.code.names:

@@ -44,6 +44,8 @@ class EffectEntry(Kind[Use]):
         if effect.is_on_picture != self.on_picture:
             subject, home = ("the picture", "post") if effect.is_on_picture else ("an object", "that object's effects")
             raise InputError(f"{effect.name} is an effect on {subject}, so list it under {home}", title.where)
+        if not effect.is_builtin:
+            reading.warnings += reading.once(("near misses", effect), lambda: list(effect.code.near_misses()))
         given = entries(body, effect.params, effect.name, reading, "parameter")
         values = {}
         for word, param in effect.params.items():

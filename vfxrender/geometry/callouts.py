@@ -12,6 +12,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -22,16 +23,23 @@ from vfxrender.arrays import Floats, Ints
 DIRECTIONS = np.exp(2j * np.pi * np.arange(16) / 16).view(float).reshape(-1, 2)
 """A silhouette is given by how far it reaches in each of these. Numbers 0, 4, 8 and 12 are +x, +y, -x and -y."""
 
-_SLOTS = (36, 28)  # on each upright side of the ring, and on each level one
+_SQUARE = np.linspace([[1, 0], [1, 1], [0, 1], [0, 0]], [[1, 1], [0, 1], [0, 0], [1, 0]], 32, False, axis=1).reshape(
+    -1, 2
+)
+"""The slots of a ring, in order round the unit square."""
 _MARGIN = 0.025  # from the picture's edge
 _STANDOFF = 0.075  # from the subject
 _CLEARANCE = 0.025  # that labels like to have from one another
-_TOUCH = 0.004  # leaders that meet this near to their tips only point at the same place
-_TOP_SPEED = 2.0  # picture heights a second
+_OVERSHOOT = 0.012  # leaders are tried as if this much longer, to keep each dot clear of other lines
+_TOP_SPEED = 2.5  # picture heights a second
 _ROAMING = 0.22  # the mean slack in a box round the subject's whole path, past which the ring follows the subject
 # Costs, beside a leader's length.
 _CONFLICT, _COVERING, _MOVING = 40.0, 8.0, 0.5
-_EFFORT = 40_000  # instants times labels, summed over the rounds of a search
+_OVERLAP = 4000.0  # of plates, which is far worse than a crossing
+_SMOOTHING = 1.0  # instants
+_EFFORT = 20_000  # instants times labels, summed over the rounds of a search
+_ROUNDS, _ORBIT_TRIES = 90, 3
+_PATIENCE = 5  # rounds without a gain, for each label, before a conflict is given up
 
 
 class Callout(NamedTuple):
@@ -65,7 +73,7 @@ def place_labels(
     instants = np.arange(len(subject))
     fine = np.linspace(0, instants[-1], 4 * instants[-1] + 1)
     return {
-        index: _blurred(np.stack([np.interp(fine, instants, row) for row in path.T], axis=1), 4, loops)
+        index: _blurred(np.stack([np.interp(fine, instants, row) for row in path.T], axis=1), 4 * _SMOOTHING, loops)
         for index, path in ((index, search.centers(index, slots)) for index, slots in paths.items())
     }
 
@@ -91,15 +99,12 @@ def _blurred(values: Floats, sigma: float, loops: bool) -> Floats:
 
 def _ring(box: Floats, half: Floats, aspect: float, least_height: float) -> Floats:
     """Gives the slots (instants, slots, 2) of a label: its inner edge runs round the box, inside the picture."""
-    upright, level = (np.linspace(0, 1, count, endpoint=False) for count in _SLOTS)
-    xs = np.r_[0 * upright + 1, 1 - level, 0 * upright, level]
-    ys = np.r_[upright, 0 * level + 1, 1 - upright, 0 * level]
     low, high = -box[:, 2:], box[:, :2]
     growth = np.maximum(least_height - (high - low), 0) * [0, 0.5] + _STANDOFF + half
     picture = np.array([aspect, 1])
     inset = np.minimum(half + _MARGIN, picture / 2)
     low, high = (np.clip(corner, inset, picture - inset)[:, None] for corner in (low - growth, high + growth))
-    return low + (high - low) * np.c_[xs, ys]
+    return low + (high - low) * _SQUARE
 
 
 class _Search:
@@ -113,6 +118,7 @@ class _Search:
         stacked = sum((2 * callouts[index].half[1] + _CLEARANCE) * callouts[index].shown for index in self._free)
         self._rings = {index: _ring(box, callouts[index].half, aspect, 0.6 * np.max(stacked)) for index in self._free}
         self._alone = {index: self._cost_alone(index, obstacles) for index in self._free}
+        self._kept_costs_beside = lru_cache(256)(self._costs_beside)
         self._random = np.random.default_rng(0)
 
     def centers(self, index: int, slots: Ints) -> Floats:
@@ -122,55 +128,84 @@ class _Search:
         """Improves on `paths`. Gives the best that it finds, and the labels that are still in conflict there."""
         paths = paths or self._replanned({}, self._free, None)
         cost, conflicts = self._total(paths)
-        rounds = min(max(_EFFORT // (len(self._instants) * len(paths)), 4), 80)
+        rounds, last_gain = min(max(_EFFORT // (len(self._instants) * len(paths)), 4), _ROUNDS), 0
         for number in range(rounds):
-            if not conflicts and number >= min(2 * len(paths) - 2, 12):
+            if number - last_gain >= min((_PATIENCE if conflicts else 1) * (len(paths) - 1) + moving, _ROUNDS // 3):
                 break
-            # Labels that must all go round with the subject cannot be brought to that one by one.
-            count = len(paths) if moving and number % 8 == 0 and conflicts else self._random.integers(1, 4)
-            first = self._random.choice(sorted(conflicts or paths))
-            nearest = sorted(paths, key=lambda index: self._separation(first, index, paths) * self._random.random())
-            taken = self._random.permutation(nearest[:count]).tolist()
-            inertia = self._random.choice([0.02, 0.1, 1.0]) if moving else None
-            trial = self._replanned(paths, taken, inertia)
+            trial = self._orbiting() if moving and number < _ORBIT_TRIES else self._shaken(paths, conflicts, moving)
             trial_cost, trial_conflicts = self._total(trial)
             if trial_cost < cost:
+                last_gain = number if trial_cost < 0.98 * cost else last_gain
                 paths, cost, conflicts = trial, trial_cost, trial_conflicts
         return paths, conflicts
+
+    def _shaken(self, paths: dict[int, Ints], conflicts: set[int], moving: bool) -> dict[int, Ints]:
+        """Plans a label and a few of its neighbours again, or has it change places with one."""
+        first, inertia = self._random.choice(sorted(conflicts or paths)), self._random.choice([0.1, 1.0])
+        nearest = sorted(paths, key=lambda index: self._separation(first, index, paths) * self._random.random())
+        taken = self._random.permutation(nearest[: self._random.integers(2, 6)]).tolist()
+        if self._random.random() < 0.3:
+            taken = [first, self._random.choice(sorted(conflicts or nearest[:3]))]
+            paths = paths | {taken[0]: paths[taken[1]], taken[1]: paths[taken[0]]}
+        else:
+            paths = self._replanned(paths, taken, inertia if moving else None)
+        return self._settled(paths, taken, moving)
+
+    def _orbiting(self) -> dict[int, Ints]:
+        """Has every label go round with its tip, which they cannot be brought to one by one."""
+        tips = np.array([self._callouts[index].tips for index in self._free], float)
+        offsets = tips - tips.mean(axis=0)
+        offsets = _complex(offsets / np.maximum(offsets.std(axis=(0, 1)), 1e-4))  # an orbit from above is a circle
+        bearings = _complex(_SQUARE - 0.5) * np.exp(0.5j * self._random.normal())
+        pull = dict(zip(self._free, -4 * (offsets[..., None] * bearings.conj() / abs(bearings)).real, strict=True))
+        order = sorted(self._free, key=lambda index: pull[index].min(axis=1).mean() * self._random.uniform(1, 1.3))
+        return self._settled(self._replanned({}, order, 0.1, pull), order, moving=True)
+
+    def _settled(self, paths: dict[int, Ints], taken: list[int], moving: bool) -> dict[int, Ints]:
+        for index in taken:
+            paths = self._replanned(paths, [index], 1.0 if moving else None)
+        return paths
 
     def _separation(self, one: int, other: int, paths: dict[int, Ints]) -> float:
         together = (self._callouts[one].shown & self._callouts[other].shown).any()
         return np.abs(self.centers(one, paths[one]) - self.centers(other, paths[other])).mean() + 100 * (not together)
 
-    def _replanned(self, paths: dict[int, Ints], taken: list[int], inertia: float | None) -> dict[int, Ints]:
-        """Puts the labels `taken` back one by one. `inertia` scales the cost of moving, and None forbids it."""
+    def _replanned(
+        self, paths: dict[int, Ints], taken: list[int], inertia: float | None, pull: dict[int, Floats] | None = None
+    ) -> dict[int, Ints]:
+        """Puts the labels `taken` back one by one, with `pull` added to their costs.
+
+        `inertia` scales the cost of moving, and None forbids it.
+        """
         paths = {index: slots for index, slots in paths.items() if index not in taken}
         for index in taken:
-            costs = self._alone[index].copy()
+            costs = self._alone[index] + (pull[index] if pull else 0)
             for other, slots in paths.items():
-                self._add_conflicts(costs, index, self._rings[index], self._placed(other, slots))
+                costs += self._kept_costs_beside(index, other, slots.astype(int).tobytes())
             if inertia is None:
                 paths[index] = np.full(len(costs), costs.sum(axis=0).argmin())
             else:
                 paths[index] = self._cheapest_path(index, costs, inertia)
         return paths
 
-    def _placed(self, index: int, slots: Ints) -> Callout:
-        return self._callouts[index]._replace(centers=self.centers(index, slots))
+    def _costs_beside(self, index: int, other: int, slots: bytes) -> Floats:
+        """Gives what each slot costs a label while the other takes the path `slots`."""
+        placed = self._callouts[other]._replace(centers=self.centers(other, np.frombuffer(slots, int)))
+        return _conflicts(self._callouts[index]._replace(centers=self._rings[index]), placed)
 
     def _total(self, paths: dict[int, Ints]) -> tuple[float, set[int]]:
-        total, conflicts = 0.0, set()
-        placed = {index: self._placed(index, paths[index]) for index in sorted(paths)}
-        for index, one in placed.items():
-            assert one.centers is not None
-            alone, ring = self._alone[index][self._instants, paths[index]], self._rings[index].mean(axis=0)
-            total += alone.sum() + self._moving_cost(np.diff(ring[paths[index]], axis=0)).sum()
+        """Gives the cost of the paths as they will be seen, which is smoothed, and the labels that are in conflict."""
+        total, conflicts, placed = 0.0, set(), dict[int, Callout]()
+        for index, slots in sorted(paths.items()):
+            centers = _blurred(self.centers(index, slots), _SMOOTHING, self._loops)
+            alone, ring = self._alone[index][self._instants, slots], self._rings[index].mean(axis=0)
+            total += alone.sum() + self._moving_cost(np.diff(ring[slots], axis=0)).sum()
             conflicts |= {index} if alone.max() >= _CONFLICT else set()
-            for other in (other for other in placed if other < index):
-                costs = np.zeros((len(alone), 1))
-                self._add_conflicts(costs, index, one.centers[:, None], placed[other])
+            for other, callout in placed.items():
+                costs = _conflicts(self._callouts[index]._replace(centers=centers[:, None]), callout)
                 total += costs.sum()
                 conflicts |= {index, other} if costs.max() >= _CONFLICT else set()
+            placed[index] = self._callouts[index]._replace(centers=centers)
         return total, conflicts
 
     def _moving_cost(self, moves: Floats) -> Floats:
@@ -180,14 +215,18 @@ class _Search:
     def _cheapest_path(self, index: int, costs: Floats, inertia: float) -> Ints:
         ring, slots = self._rings[index].mean(axis=0), np.arange(costs.shape[1])
         spacing = np.linalg.norm(np.diff(ring, axis=0), axis=1).mean()
-        reach = min(max(round(_TOP_SPEED * self._step / max(spacing, 1e-6)), 1), 12)
-        sources = (slots[:, None] + np.arange(-reach, reach + 1)) % len(slots)
-        moves = inertia * self._moving_cost(ring[sources] - ring[:, None])
+        reach = min(math.ceil(_TOP_SPEED * self._step / max(spacing, 1e-6)), 12)
+        unwrapped = slots[:, None] + np.arange(-reach, reach + 1)
+        sources = unwrapped % len(slots)
+        # No label may leap over another between two instants.
+        taken = np.tile(np.minimum(costs[1:], costs[:-1]) >= _OVERLAP, 3).cumsum(axis=1, dtype="i2")
+        leaps = taken[:, unwrapped + len(slots)] != taken[:, slots[:, None] + len(slots)]
+        moves = inertia * self._moving_cost(ring[sources] - ring[:, None]) + _OVERLAP * leaps
 
         def traced(totals: Floats, last: int | None) -> Ints:
             steps = []
-            for row in costs[1:]:
-                options = totals[sources] + moves
+            for row, move in zip(costs[1:], moves, strict=True):
+                options = totals[sources] + move
                 choice = options.argmin(axis=1)
                 steps.append(sources[slots, choice])
                 totals = options[slots, choice] + row
@@ -213,25 +252,30 @@ class _Search:
         costs *= shown[:, None]
         for other in self._callouts:
             if other.centers is not None:
-                self._add_conflicts(costs, index, ring, other)
+                costs += _conflicts(self._callouts[index]._replace(centers=ring), other)
         return costs
 
-    def _add_conflicts(self, costs: Floats, index: int, centers: Floats, other: Callout) -> None:
-        """Adds what it costs the label to stand at `centers` (instants, slots, 2), because of one that is placed."""
-        half, shown, tips, _ = self._callouts[index]
-        assert tips is not None and other.centers is not None
-        if not len(rows := np.flatnonzero(shown & other.shown)):
-            return
-        centers, theirs = centers[rows], other.centers[rows, None]
-        gaps = np.abs(centers - theirs) - half - other.half
-        gap = np.maximum(gaps[..., 0], gaps[..., 1])
-        leader = _Leader.of(centers, half, tips[rows, None])
-        clashes = (gap < 0.3 * _CLEARANCE) * 2.0 + leader.pierces(theirs, other.half)
-        if other.tips is not None:
-            their_leader = _Leader.of(theirs, other.half, other.tips[rows, None])
-            clashes += their_leader.pierces(centers, half)
-            clashes += leader.divides(their_leader) & their_leader.divides(leader)
-        costs[rows] += _CONFLICT * clashes + np.clip(1 - gap / _CLEARANCE, 0, 1)
+
+def _conflicts(label: Callout, other: Callout) -> Floats:
+    """Gives what each of a label's `centers` (instants, slots, 2) costs it, because of a caption that is placed."""
+    half, shown, tips, centers = label
+    assert tips is not None and centers is not None and other.centers is not None
+    costs = np.zeros(centers.shape[:2], "f4")
+    if not len(rows := np.flatnonzero(shown & other.shown)):
+        return costs
+    centers, theirs = centers[rows], other.centers[rows, None]
+    gaps = np.abs(centers - theirs) - half - other.half
+    gap = np.maximum(gaps[..., 0], gaps[..., 1])
+    apart = np.inf if other.tips is None else abs(_complex(tips[rows, None] - other.tips[rows, None]))
+    overshoot = np.minimum(0.2 * apart - 0.0003, _OVERSHOOT)  # leaders to the same place may meet there
+    leader = _Leader.of(centers, half, tips[rows, None], overshoot)
+    clashes = leader.pierces(theirs, other.half).astype(int)
+    if other.tips is not None:
+        their_leader = _Leader.of(theirs, other.half, other.tips[rows, None], overshoot)
+        clashes += their_leader.pierces(centers, half)
+        clashes += leader.divides(their_leader) & their_leader.divides(leader)
+    costs[rows] = _OVERLAP * (gap < 0.3 * _CLEARANCE) + _CONFLICT * clashes + np.clip(1 - gap / _CLEARANCE, 0, 1)
+    return costs
 
 
 class _Leader(NamedTuple):
@@ -241,10 +285,10 @@ class _Leader(NamedTuple):
     along: Floats
 
     @classmethod
-    def of(cls, centers: Floats, half: Floats, tips: Floats) -> _Leader:
+    def of(cls, centers: Floats, half: Floats, tips: Floats, overshoot: Floats) -> _Leader:
         start = _complex(elbow(centers, half, tips))
         along = _complex(tips) - start
-        return cls(start, along * (1 - _TOUCH / np.maximum(np.abs(along), _TOUCH)))
+        return cls(start, along * (1 + overshoot / np.maximum(abs(along), _OVERSHOOT)))
 
     def divides(self, other: _Leader) -> NDArray[np.bool_]:
         """Tells whether the other's ends lie on opposite sides of this one's line."""

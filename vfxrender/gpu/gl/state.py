@@ -15,6 +15,7 @@ Blend = tuple[int, int]
 """The factors of the source and of the destination."""
 ADD: Blend = (moderngl.ONE, moderngl.ONE)
 OVER: Blend = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)  # for premultiplied colours
+ERASE: Blend = (moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA)
 KEEP: Blend = (moderngl.ZERO, moderngl.ONE)  # in place of a colour mask, which Mesa 22 can ignore
 
 

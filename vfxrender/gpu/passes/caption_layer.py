@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
-from vfxrender.gpu.gl.state import OVER
+from vfxrender.gpu.gl.state import ERASE, OVER
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.textures import ImageTexture
 from vfxrender.gpu.passes.resources import Captions
@@ -28,6 +29,14 @@ _SUBPIXELS = 4  # a moving caption is rasterised again at this many offsets a pi
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
 # In ems of the caption's type.
 _CORNER, _LINE, _DOT, _CASING = 0.42, 0.06, 0.15, 0.04
+
+
+class _Stroke(IntEnum):
+    """What one draw of leader.frag adds."""
+
+    GAP = 0
+    LINE = 1
+    DOT = 2
 
 
 class Pointing(NamedTuple):
@@ -98,7 +107,11 @@ class CaptionLayer:
         if not whole.empty:
             self._target.clear(whole)
         for plate in leaders:
-            self._draw_leader(plate, backdrop)
+            if plate is not leaders[0]:
+                self._draw_leader(plate, backdrop, _Stroke.GAP)
+            self._draw_leader(plate, backdrop, _Stroke.LINE)
+        for plate in leaders:
+            self._draw_leader(plate, backdrop, _Stroke.DOT)
         for plate in plates:
             corner = np.floor(plate.low)
             ink, emoji = self._rasters[plate.number].get(self._raster, plate.number, plate.text, plate.low - corner)
@@ -117,12 +130,15 @@ class CaptionLayer:
         pictures = self._no_emoji if emoji is None else ImageTexture(ctx.texture(extent, 4, emoji))
         return ImageTexture(ctx.texture(extent, 1, ink)), pictures
 
-    def _draw_leader(self, plate: _Plate, backdrop: Floats | None) -> None:
+    def _draw_leader(self, plate: _Plate, backdrop: Floats | None, stroke: _Stroke) -> None:
         assert self._leader is not None and plate.tip is not None
         line, casing = _leader_colors(plate.text_color, plate.plate_color, backdrop)
         uniforms = self._shape_of(plate) | {"line_color": line, "casing_color": casing, "widths": self._widths(plate)}
         uniforms |= {"elbow": elbow(plate.low + plate.extent / 2, plate.extent / 2, plate.tip), "tip": plate.tip}
-        self._leader.draw(self._target, self._rect_of_leader(plate), blend=OVER, **uniforms)
+        rect = self._rect_of_leader(
+            plate._replace(low=plate.tip, extent=np.zeros(2)) if stroke == _Stroke.DOT else plate
+        )
+        self._leader.draw(self._target, rect, blend=ERASE if stroke == _Stroke.GAP else OVER, stroke=stroke, **uniforms)
 
     def _widths(self, plate: _Plate) -> tuple[float, float, float]:
         """Gives half the width of the leader's line, the radius of its dot and the width of its casing."""
