@@ -1,198 +1,232 @@
+import base64
+import io
+
 import numpy as np
+import PIL.Image
 import pytest
-from assets.readers import area, is_closed, model, quick, read, refusal, star, volume
-from hypothesis import given
-from hypothesis import strategies as st
+import resvg_py
+from assets.readers import area, is_closed, model, png, read, refusal, star, volume
 from support import flat, picture
 
+from vfxrender import limits
+from vfxrender.assets.svg import drawing, textures
 from vfxrender.color import srgb_from_linear
+from vfxrender.files import Files
 from vfxrender.geometry.mesh import face_normals
 
 RED, BLUE, BLACK = (255, 0, 0), (0, 0, 255), (0, 0, 0)
 SQUARE = '<rect width="10" height="10"/>'
+GRADIENT = '<linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-color="blue"/></linearGradient>'
+FULL_SIDES = drawing._SIDES
 
 
-def drawn(body, root="", **keys):
-    return read({"svg": "a.svg", "depth": 0, **keys}, {"a.svg": f"<svg {root}>{body}</svg>"})
+@pytest.fixture(autouse=True)
+def small_pictures(monkeypatch):
+    monkeypatch.setattr(drawing, "_SIDES", (256,))
+    monkeypatch.setattr(textures, "_DETAIL_SIDE", 512)
 
 
-def areas(body, root=""):
+def drawn(body, root='viewBox="-20 -20 60 60"', files=None, **keys):
+    return read({"svg": "a.svg", "depth": 0, **keys}, {"a.svg": f"<svg {root}>{body}</svg>"} | (files or {}))
+
+
+def areas(mesh):
     """By colour, in a drawing that is 1 high."""
-    mesh = drawn(body, root)[0]
     sizes = face_normals(mesh.positions, mesh.faces)[:, 2] / 2
     found = {
         tuple(np.rint(255 * srgb_from_linear(m.color))): sizes[first : first + n].sum() for m, first, n in mesh.batches
     }
-    return pytest.approx(found, abs=3e-3)
+    return pytest.approx(found, abs=6e-3)
 
 
-@pytest.mark.parametrize(
-    ("body", "expected"),
-    [
-        ('<path d="M0 0h10v10H0z M2 2h5v5H2z"/>', {BLACK: 1}),
-        ('<path d="M0 0h10v10H0z M2 2v5h5V2z"/>', {BLACK: 0.75}),
-        ('<path d="M0 0h10v10H0z M2 2h5v5H2z" fill-rule="evenodd"/>', {BLACK: 0.75}),
-        ('<path d="M0 0L10 10V0L0 10"/>', {BLACK: 0.5}),
-        ('<circle r="7" fill="red"/>', {RED: np.pi / 4}),
-        ('<path d="M0 0A5 5 0 0 1 0 10z"/>', {BLACK: np.pi / 8}),
-        ('<path d="M0 0A5 5 0 1 1 0.001 0z"/>', {BLACK: np.pi / 4}),
-        ('<path d="M0 0Q5 20 10 0"/>', {BLACK: 2 / 3}),
-        ('<rect class="a" width="4" height="4"/><style>.a {fill: blue}</style>', {BLUE: 1}),
-        (f'<g fill="red" transform="scale(3 1) skewX(20)"><a>{SQUARE}</a></g>', {RED: 3}),
-        ('<rect x="1" y="1" width="8" height="8" fill="red" stroke="blue" stroke-width="2"/>', {RED: 0.36, BLUE: 0.64}),
-        ('<path d="M0 0H8" stroke="red" stroke-width="2" stroke-linecap="square"/>', {RED: 5}),
-        ('<path d="M0 0H8" stroke="red" stroke-width="2" transform="scale(1 0.5)"/>', {RED: 8}),
-        ('<path d="M0 0H8" stroke="red" stroke-width="2" transform="skewX(45) scale(-1 2)"/>', {RED: 2}),
-        ('<path d="M3 3h0" stroke="red" stroke-width="2" stroke-linecap="round"/>', {RED: np.pi / 4}),
-        (f'{SQUARE}<path d="M3 3h0" stroke="red" stroke-width="2"/>', {BLACK: 1}),
-        (f'{SQUARE}<rect width="5" height="10" fill="red" opacity="0.2"/>', {BLACK: 0.5, (51, 0, 0): 0.5}),
-        (
-            f'{SQUARE}<mask><circle r="9"/></mask><circle r="9" display="none"/><circle r="9" visibility="hidden"/>',
-            {BLACK: 1},
-        ),
-        (
-            f'<defs><g id="a">{SQUARE}</g></defs><use href="#a" fill="red"/><use xlink:href="#a" x="20"/>',
-            {RED: 1, BLACK: 1},
-        ),
-        (
-            f'<symbol id="a" viewBox="0 0 10 10">{SQUARE}</symbol>{SQUARE}'
-            '<use href="#a" width="5" height="5" fill="red"/>',
-            {RED: 0.25, BLACK: 0.75},
-        ),
-    ],
-)
-def test_what_is_painted(body, expected):
-    assert areas(body) == expected
+def rendered(folder, text, size=64, camera=None, **keys):
+    (folder / "a.svg").write_text(text)
+    logo = {"mesh": str(folder / "a.svg"), "material": {"unlit": True}} | keys
+    return picture(flat({"a": logo}, height=1, size=size, background="transparent", **(camera or {})))
+
+
+_TILES = [
+    '<rect width="18" height="18" rx="5" fill="url(#g)"/>',
+    '<circle cx="9" cy="9" r="8" fill="url(#r)"/>',
+    '<rect width="18" height="18" fill="#70f" clip-path="url(#c)"/>',
+    '<rect width="18" height="18" fill="#0a4" mask="url(#m)"/>',
+    '<rect width="18" height="18" fill="url(#p)"/>',
+    '<circle cx="9" cy="9" r="7" fill="none" stroke="red" stroke-width="0.8mm" stroke-dasharray="6 3"/>',
+    '<g opacity=".5"><rect width="12" height="12" fill="red"/><rect x="6" y="6" width="12" height="12"/></g>',
+    '<use href="#s" width="18" height="18" fill="gold"/>',
+    '<switch><rect systemLanguage="xx" width="18" height="18"/><circle cx="9" cy="9" r="4"/><circle r="9"/></switch>',
+    '<svg x="4" y="4" width="12" height="12" viewBox="0 0 2 2"><circle r="2.4" fill="teal"/></svg>',
+    '<rect x="4" y="4" width="10" height="10" fill="&ink;" transform="rotate(45)" transform-origin="9 9"/>',
+    '<g class="a"><rect width="1em" height="12pt"/></g>',
+    '<circle cx="9" cy="9" r="5" fill="navy" filter="url(#f)"/>',
+    '<path d="M0 0h18v18H0z M4 4h10v10H4z" fill-rule="evenodd" fill="url(#g)" fill-opacity="50%"/>',
+    f'<image width="18" height="18" href="data:image/png;base64,{base64.b64encode(png([[RED, BLUE]])).decode()}"/>',
+    '<path d="M2 2L16 16M2 16L16 2" stroke="purple" stroke-width="3" stroke-linecap="round"/>',
+]
+_SAMPLER = f"""<!DOCTYPE svg [<!ENTITY ink "#e60"><!ENTITY ns "http://www.w3.org/2000/svg">]>
+<svg xmlns="&ns;" viewBox="0 0 80 80"><style>.a > rect {{fill: olive}}</style>{GRADIENT}
+<radialGradient id="r"><stop stop-color="#ff0"/><stop offset="1" stop-color="#f0f" stop-opacity=".4"/></radialGradient>
+<clipPath id="c"><circle cx="9" cy="9" r="7"/></clipPath><filter id="f"><feGaussianBlur stdDeviation=".4"/></filter>
+<mask id="m"><path d="M9 1l8 16H1z" fill="#fff"/><circle cx="9" cy="12" r="3"/></mask>
+<pattern id="p" width="6" height="6" patternUnits="userSpaceOnUse"><rect width="3" height="6" fill="crimson"/></pattern>
+<symbol id="s" viewBox="0 0 2 2"><path d="M0 0L2 1L0 2z"/></symbol><path d="M0 0h1v1H0zM79 79h1v1h-1z"/>
+{"".join(f'<g transform="translate({n % 4 * 20 + 1} {n // 4 * 20 + 1})">{tile}</g>' for n, tile in enumerate(_TILES))}
+</svg>"""
+
+
+def test_flat_on_a_drawing_looks_as_resvg_paints_it(tmp_path, monkeypatch):
+    monkeypatch.setattr(drawing, "_SIDES", (640,))
+    ours = rendered(tmp_path, _SAMPLER, 320)
+    painted = resvg_py.svg_to_bytes(svg_string=_SAMPLER, width=320, dpi=96, skip_system_fonts=True)
+    theirs = np.asarray(PIL.Image.open(io.BytesIO(painted))).astype(int)
+    ours, theirs = (np.dstack([p[..., :3] * p[..., 3:] / 255, p[..., 3]]) for p in (ours, theirs))
+    by_tile = np.abs(ours - theirs).max(axis=2).reshape(4, 80, 4, 80).mean(axis=(1, 3))
+    assert by_tile.max() < 4, by_tile.round(1)
+
+
+def test_flat_colours_are_exact_and_in_place(tmp_path):
+    text = '<svg><rect width="4" height="4" fill="#28f"/><rect width="2" height="2" fill="#f80"/></svg>'
+    pixels = rendered(tmp_path, text, 16)[..., :3]
+    assert (pixels[1:7, 1:7] == [255, 136, 0]).all() and (pixels[9:15, 1:15] == [34, 136, 255]).all()
+
+
+def test_the_sides_take_the_colour_at_their_edge_and_a_colour_replaces_a_gradient(tmp_path):
+    text = f'<svg viewBox="0 0 10 10">{GRADIENT}<rect width="10" height="10" fill="url(#g)"/></svg>'
+    for x, color in ((-10, RED), (10, BLUE)):
+        side = rendered(tmp_path, text, camera={"position": (x, 0, 0)})[8:56, 31:33, :3]
+        assert np.abs(side - color).max() <= 3
+    plain = rendered(tmp_path, text, material={"unlit": True, "color": "#0f0"})
+    assert (plain[4:60, 4:60, :3] == [0, 255, 0]).all()
+
+
+def test_corners_are_sharp_and_curves_are_true(monkeypatch):
+    monkeypatch.setattr(drawing, "_SIDES", FULL_SIDES)
+    corners = np.array([[0, 0], [100, 23], [41, 37], [30, 100]])
+    mesh = drawn(f'<polygon points="{" ".join(map(str, corners.ravel()))}"/><circle cx="75" cy="75" r="25"/>', "")[0]
+    points = mesh.positions[:, :2] * [100, -100] + 50
+    polygon, circle = points[mesh.parts == 0], points[mesh.parts == 1]
+    assert len(polygon) == 4 and np.linalg.norm(polygon[:, None] - corners, axis=2).min(axis=0).max() < 0.05
+    assert np.linalg.norm(circle - 75, axis=1) == pytest.approx(25, abs=0.05)
+
+
+def test_a_hairline_is_traced_from_a_larger_picture(monkeypatch):
+    monkeypatch.setattr(drawing, "_SIDES", (128, 700))
+    mesh = drawn(f'{SQUARE}<path d="M1 1L9 3" stroke="red" stroke-width="0.05"/>')[0]
+    assert area(mesh) == pytest.approx(1, abs=1e-3) and np.ptp(mesh.positions[mesh.parts == 1, 0]) > 0.79
 
 
 def test_the_view_box_crops_and_y_runs_up():
     body = '<rect x="-50" width="200" height="15" fill="red"/><rect y="15" width="200" height="99" fill="blue"/>'
-    assert areas(body, 'viewBox="10 10 40 20" width="8cm" height="4cm"') == {RED: 0.5, BLUE: 1.5}
-    mesh = drawn(body)[0]
-    assert mesh.positions[mesh.parts == 0, 1].max() == pytest.approx(0.5)
+    mesh = drawn(body, 'viewBox="10 10 40 20" width="8cm" height="4cm"')[0]
+    assert areas(mesh) == {RED: 0.5, BLUE: 1.5} and mesh.positions[mesh.parts == 0, 1].max() == pytest.approx(0.5)
 
 
-@quick
-@given(
-    st.lists(
-        st.tuples(*[st.integers(0, 6)] * 2, *[st.integers(1, 5)] * 2, st.sampled_from([RED, BLUE, BLACK])),
-        min_size=1,
-        max_size=7,
-    )
-)
-def test_later_shapes_hide_earlier_ones(rectangles):
-    cells, body = {}, ""
-    for x, y, width, height, color in rectangles:
-        cells |= {(x + i, y + j): color for i in range(width) for j in range(height)}
-        body += f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="rgb{color}"/>'
-    high, colors = np.ptp([y for _, y in cells]) + 1, list(cells.values())
-    assert areas(body) == {color: colors.count(color) / high**2 for color in colors}
-    assert is_closed(drawn(body, depth=0.2)[0])
+@pytest.mark.parametrize("root", ["", 'viewBox="-900 -900 2000 2000"'])
+def test_a_drawing_is_found_wherever_it_lies(root):
+    assert areas(drawn('<circle cx="-30" r="7" fill="red"/>', root)[0]) == {RED: np.pi / 4}
 
 
-@quick
-@given(st.lists(st.floats(0.05, 2), min_size=3, max_size=30))
-def test_any_polygon_is_a_closed_solid(radii):
-    points, size = star(radii)
+@pytest.mark.parametrize("seed", range(3))
+def test_any_polygon_is_a_closed_solid(seed):
+    points, size = star(np.random.default_rng(seed).uniform(0.3, 2, 12))
     mesh = drawn(f'<polygon points="{" ".join(f"{x:.9f},{y:.9f}" for x, y, _ in points)}"/>', depth=0.5)[0]
-    assert is_closed(mesh) and volume(mesh) == pytest.approx(0.5 * size / np.ptp(points[:, 1]) ** 2, rel=0.02)
+    assert is_closed(mesh) and volume(mesh) == pytest.approx(0.5 * size / np.ptp(points[:, 1]) ** 2, rel=0.03)
 
 
-@quick
-@given(
-    st.lists(st.lists(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=3, max_size=6), min_size=2, max_size=4)
-)
-def test_contours_that_touch_and_cross_are_filled_by_the_even_odd_rule(contours):
-    contours = [[(0, 0), (6, 0), (6, 6), (0, 6)], *contours, [(0, 6), (1, 7), (0, 7)]]
-    x, y = np.meshgrid((np.arange(300) + 0.37) / 50, (np.arange(350) + 0.61) / 50)
-    inside = np.zeros(x.shape, bool)
-    for (ax, ay), (bx, by) in (edge for c in contours for edge in zip(c, c[1:] + c[:1], strict=True)):
-        inside ^= ((ay > y) != (by > y)) & (x < ax + (y - ay) * (bx - ax) / (by - ay or 1))
-    path = "".join("M" + " ".join(f"{a},{b}" for a, b in contour) + "z" for contour in contours)
-    mesh = drawn(f'<path fill-rule="evenodd" d="{path}"/>', depth=1, bevel=0)[0]
-    high = 7 - np.floor(y[inside].min() * 50) / 50
-    assert is_closed(mesh) and volume(mesh) * high**2 == pytest.approx(inside.sum() / 2500, rel=0.03)
+@pytest.mark.parametrize("seed", range(3))
+def test_later_shapes_hide_earlier_ones(seed):
+    cells, body, random = {}, "", np.random.default_rng(seed)
+    for x, y, width, height, color in random.integers([0, 0, 1, 1, 0], [6, 6, 5, 5, 3], (7, 5)).tolist():
+        cells |= {(x + i, y + j): (RED, BLUE, BLACK)[color] for i in range(width) for j in range(height)}
+        body += f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="rgb{(RED, BLUE, BLACK)[color]}"/>'
+    high, colors = np.ptp([y for _, y in cells]) + 1, list(cells.values())
+    assert areas(drawn(body)[0]) == {color: colors.count(color) / high**2 for color in colors}
 
 
-def test_overlapping_shapes_of_one_colour_are_one_part():
-    assert set(drawn(f'{SQUARE}<circle r="3"/><circle cx="30" r="3"/>')[0].parts) == {0, 1}
+def test_shapes_are_parts_and_those_with_an_id_are_named():
+    body = f'{SQUARE}<circle r="3"/><circle id="dot" cx="20" r="3" stroke="red"/><use href="#dot" y="10"/>'
+    mesh = drawn(body + '<use id="twin" href="#dot" x="10"/>')[0]
+    assert mesh.part_names == ("shape_0", "dot", "shape_2", "shape_3", "twin")  # an unnamed use is fill and stroke
+    assert mesh.positions[mesh.parts == 4, 0].min() > mesh.positions[mesh.parts == 1, 0].max()
+
+
+@pytest.mark.parametrize(("color", "grooved"), [("black", False), ("red", True)])
+def test_touching_shapes_of_one_colour_are_two_parts_with_no_groove(color, grooved):
+    mesh = drawn(f'{SQUARE}<rect x="10" y="3" width="10" height="4" fill="{color}"/>', depth=0.2, bevel=0.03)[0]
+    front = mesh.positions[mesh.positions[:, 2] > 0.0999]
+    assert set(mesh.parts) == {0, 1} and is_closed(mesh)
+    assert np.abs(front[:, 0]).min() == pytest.approx(0.03 * grooved, abs=0.004)
+    assert front[:, :2].max(axis=0) == pytest.approx([0.97, 0.47], abs=0.004)
 
 
 def test_a_bare_path_is_a_drawing_with_depth():
-    assert model("a.SVG", f"<svg>{SQUARE}</svg>").box.extent == pytest.approx([1, 1, 0.1])
+    assert model("a.SVG", f"<svg>{SQUARE}</svg>").box.extent == pytest.approx([1, 1, 0.1], abs=2e-3)
 
 
-def test_the_colours_come_out_in_place(tmp_path):
-    (tmp_path / "a.svg").write_text(
-        '<svg><rect width="4" height="4" fill="#28f"/><rect width="2" height="2" fill="#f80"/></svg>'
-    )
-    logo = {"mesh": {"svg": str(tmp_path / "a.svg"), "depth": 0}, "material": {"unlit": True}}
-    pixels = picture(flat({"a": logo}, height=1, size=16))[..., :3]
-    assert (pixels[1:7, 1:7] == [255, 136, 0]).all() and (pixels[9:15, 1:15] == [34, 136, 255]).all()
+def test_text_is_set_in_the_bundled_fonts_at_its_weight():
+    body = '<text font-family="Arial, sans-serif" font-size="20">I<tspan dx="5" font-weight="bold">I</tspan></text>'
+    mesh, warnings = drawn(body)
+    stems = [np.ptp(mesh.positions[mesh.parts == part, 0]) for part in (0, 1)]
+    assert stems == pytest.approx([0.133, 0.205], abs=0.008) and not warnings
 
 
-@pytest.mark.parametrize(
-    ("body", "words"),
-    [
-        ("<text>Hi</text>", "convert it to paths"),
-        ('<image href="b.png"/>', "an image"),
-        ('<use href="a.svg#b"/>', '"a.svg#b", which is left out'),
-        ('<g clip-path="url(#c)"><circle r="1"/></g>', "clip-path"),
-        ('<linearGradient id="g"><stop stop-color="red"/></linearGradient><circle r="1" fill="url(#g)"/>', "gradient"),
-    ],
-)
-def test_what_is_not_drawn_as_written_is_warned_of(body, words):
-    mesh, warnings = drawn(body + SQUARE)
-    assert words in warnings and area(mesh) > 0.8
+def test_colours_that_resvg_lacks_are_respelt_or_fall_back():
+    fills = 'style="fill:#F00;fill:color(display-p3 0.92 0.2 0.14)"', 'fill="rgb(255 0 0 / 100%)"', 'class="a"'
+    body = "".join(f'<rect x="{5 * n}" width="4" height="4" {fill}/>' for n, fill in enumerate(fills))
+    mesh, warnings = drawn(body + "<style>.a {color: red; FILL: currentcolor}</style>")
+    assert areas(mesh) == {RED: 3} and not warnings
+
+
+def test_only_what_differs_is_warned_of():
+    body = """<switch><foreignObject requiredExtensions="x"/><g/></switch><text font-family="Futura">中</text>
+    <image href="b.png"/><use href="b.svg#b"/><foreignObject/>
+    <g fill="red"><rect fill="var(--ink)" width="9" height="9"/></g>"""
+    warnings = drawn(body)[1].splitlines()
+    expected = "var(--ink)", '"b.svg#b"', "HTML", "Futura", "中", "b.png"
+    assert len(warnings) == len(expected) and all(map(str.__contains__, warnings, expected))
+
+
+def test_linked_images_are_read_only_through_files(tmp_path):
+    (root := tmp_path / "root").mkdir()
+    for path in (root / "in side.png", tmp_path / "outside.png"):
+        path.write_bytes(png([[RED if path.parent == root else BLUE]]))
+    outside = f'<image width="10" height="10" href="{tmp_path / "outside.png"}"/>'
+    (root / "inner.svg").write_text(f'<svg viewBox="0 0 10 10">{outside}</svg>')
+    text = f"""<svg viewBox="0 0 10 10"><image width="10" height="10" href="in%20side.png"/>{outside}
+    <image width="10" height="10" href="inner.svg"/><filter id="f">{outside.replace("<image", "<feImage")}</filter>
+    <rect width="10" height="10" filter="url(#f)"/></svg>"""
+    files, warnings = Files([root]), []
+    patches, _ = drawing.drawing(root / "a.svg", text.encode(), files, warnings.append)
+    assert {patch.paint for patch in patches} == {(1, 0, 0, 1)} and root / "in side.png" in files.asked
+    assert len(warnings) == 1 and "outside the folders that may be read" in warnings[0]
+
+
+def test_a_drawing_that_takes_too_long_is_stopped(monkeypatch):
+    monkeypatch.setattr(limits, "SVG_SECONDS", 1)
+    slow = '<filter id="f"><feTurbulence baseFrequency="0.1" numOctaves="900"/></filter>'
+    text = f'<svg viewBox="0 0 9 9">{slow}' + '<rect width="9" height="9" filter="url(#f)"/>' * 50 + "</svg>"
+    assert "more than 1 seconds, which is the limit" in refusal("a.svg", text)
 
 
 _BOMB = f'<g id="0">{SQUARE}</g>' + "".join(f'<g id="{n + 1}">' + f'<use href="#{n}"/>' * 9 + "</g>" for n in range(12))
-_SCRIBBLE = " ".join(map(str, np.random.default_rng(0).integers(0, 9999, 6000)))
+_LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 9}">' for n in range(9))
 
 
 @pytest.mark.parametrize(
     ("text", "words"),
     [
         (f'<!DOCTYPE svg [<!ENTITY a SYSTEM "a.svg">]><svg>{SQUARE}&a;</svg>', "entities are not followed"),
+        (f'<!DOCTYPE svg [{_LAUGHS}]><svg id="&e9;"/>', "entities could expand"),
+        ('<!DOCTYPE svg [<!ENTITY a "&b;"><!ENTITY b "&a;">]><svg/>', "entities go in a circle"),
         ('<svg><g id="a"><use href="#b"/></g><g id="b"><use href="#a"/></g></svg>', "circle: a -> b -> a"),
         (f"<svg>{_BOMB}</svg>", "elements with their uses, which is the limit"),
         ("<svg>" + "<g>" * 200, "deep, which is the limit"),
-        (f'<svg><polygon points="{_SCRIBBLE}"/></svg>', "cross more often than the limit"),
         ("<svg><rect", "cut off"),
         ("<html/>", "not SVG"),
-        ("<svg/>", "nothing to draw"),
-        ("<svg><text>Hi</text></svg>", "convert it to paths"),
-        ('<svg><path d="M0 0 L1e30 1 1 0"/></svg>', "not a finite number"),
-        ('<svg><path d="M0 0 L1e999 1 1 0"/></svg>', "not a finite number"),
+        ("<svg><foreignObject/></svg>", "nothing to draw; it has HTML"),
+        (f'<svg width="1e30" height="1">{SQUARE}</svg>', "its size is not between"),
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_faults_are_named(text, words):
     assert words in refusal("a.svg", text)
-
-
-@pytest.mark.parametrize(
-    ("sheet", "attributes"),
-    [
-        ("#i {fill: red} .a {fill: blue}", ""),
-        (".b {fill: blue} .a {fill: red}", 'fill="blue"'),
-        ("* {fill: blue} rect {fill: red}", ""),
-        (".a {fill: red !important}", 'style="fill: blue"'),
-        ("@import url(//a); .a {fill: red} @media (prefers-color-scheme: dark) {.b {fill: blue} .a {fill: blue}}", ""),
-        ("/* .a { */ svg {fill: RED} g text {font-size: 2px}", 'fill="inherit"'),
-        ("", 'style="fill:#F00;fill:color(display-p3 0.92 0.2 0.14)"'),
-        ("", 'fill="rgb(255 0 0 / 1)"'),
-        (".a {color: red}", 'fill="currentcolor"'),
-    ],
-)
-def test_styles_cascade_as_in_a_browser(sheet, attributes):
-    body = f'<rect id="i" class="a b" width="4" height="4" {attributes}/><style>{sheet}</style>'
-    assert areas(body) == {RED: 1} and not drawn(body)[1]
-
-
-@pytest.mark.parametrize(
-    ("style", "named"), [("rect {fill: var(--ink)}", "var(--ink)"), ("g > rect {fill: blue}", "g > rect")]
-)
-def test_a_style_that_is_not_read_is_named(style, named):
-    body = f'<style>{style}</style><g fill="red">{SQUARE}</g>'
-    assert areas(body) == {RED: 1} and named in str(drawn(body)[1])

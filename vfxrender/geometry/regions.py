@@ -1,4 +1,4 @@
-"""Flat areas: filled, stroked, and painted over one another so that none overlap."""
+"""Flat areas: filled, and painted over one another so that none overlap."""
 
 from __future__ import annotations
 
@@ -11,20 +11,24 @@ import pyclipper
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import InputError
+from vfxrender.geometry.material import Texture
 
 GRID = 2.0**22  # Clipper works in whole numbers: this many to a unit
 Region = list[list[list[int]]]
 """Rings on the grid that do not cross: outer ones counter-clockwise, holes clockwise."""
-Paint = tuple[float, float, float, float]  # sRGB and opacity
+Paint = tuple[float, float, float, float] | Texture
+"""sRGB and opacity, or a texture whose `transform` takes a point of the patch to its UV."""
 _SLIVER = 16  # grid steps: what rounding leaves between two edges that were meant to coincide
-_JOINS = {"round": pyclipper.JT_ROUND, "bevel": pyclipper.JT_SQUARE}
-_CAPS = {"round": pyclipper.ET_OPENROUND, "square": pyclipper.ET_OPENSQUARE}
 
 
 class Patch(NamedTuple):
+    """An area with one paint."""
+
     region: Region
     paint: Paint | None  # None leaves the colour to the scene
     part: int
+    seams: frozenset[tuple[int, int]] = frozenset()
+    """The `edge_keys` of the edges along which a neighbour continues its colour, and which get no bevel."""
 
 
 class Canvas:
@@ -40,61 +44,34 @@ class Canvas:
     def patches(self) -> list[Patch]:
         return [patch for patch in self._patches if patch.region]
 
-    def filled(self, contours: Sequence[Floats], even_odd: bool = False) -> Region:
-        rings = [_on_grid(contour) for contour in contours if len(contour) > 2]
-        return self.combined(rings, [], pyclipper.CT_UNION, even_odd)
+    def filled(self, contours: Sequence[Floats]) -> Region:
+        rings = [on_grid(contour) for contour in contours if len(contour) > 2]
+        return self.combined(rings, [], pyclipper.CT_UNION)
 
-    def stroked(
-        self, contours: Sequence[tuple[Floats, bool]], width: float, join: str, cap: str, miter: float, nib: Floats
-    ) -> Region:
-        """`nib` is a 2 by 2 matrix of determinant 1 that stretches the round pen."""
-        if not np.allclose(nib, np.eye(2), atol=1e-3):
-            unstretched = [(contour @ np.linalg.inv(nib), closed) for contour, closed in contours]
-            rings = self.stroked(unstretched, width, join, cap, miter, np.eye(2))
-            return self.filled([np.array(ring) @ nib / GRID for ring in rings])
-        offset = pyclipper.PyclipperOffset(miter, max(min(width * 0.002, 3e-4) * GRID, 1))
-        paths = [(_on_grid(contour), closed) for contour, closed in contours if len(contour) > 1]
-        self._charge([path for path, _ in paths], reach=width * GRID)
-        for path, closed in paths:
-            end = pyclipper.ET_CLOSEDLINE if closed else _CAPS.get(cap, pyclipper.ET_OPENBUTT)
-            if all(point == path[0] for point in path):  # a dot is all cap, but Clipper shapes it by the join
-                if cap in _CAPS:
-                    offset.AddPath(path, _JOINS.get(cap, pyclipper.JT_MITER), _CAPS[cap])
-            else:
-                offset.AddPath(path, _JOINS.get(join, pyclipper.JT_MITER), end)
-        return offset.Execute(width / 2 * GRID)
-
-    def cropped(self, region: Region, frame: Region) -> Region:
-        return self.combined(region, frame, pyclipper.CT_INTERSECTION)
-
-    def paint(self, region: Region, paint: Paint | None = None) -> None:
-        """A shape that overlaps the one before it, in the same solid colour, joins it: a seam would show otherwise."""
+    def paint(self, region: Region) -> None:
+        """A shape that overlaps the one before it joins it, since a seam would show otherwise."""
         if not region:
             return
         box, boxes = _box(region), self._boxes[: len(self._patches)]
         under = np.flatnonzero((boxes[:, :2] < box[2:]).all(axis=1) & (boxes[:, 2:] > box[:2]).all(axis=1))
-        bare, part, solid = region, self._parts, paint is None or paint[3] == 1
+        bare, part = region, self._parts
         for index in under:
             old = self._patches[index]
-            if not (shared := self.cropped(old.region, region)):
+            if not self.combined(old.region, region, pyclipper.CT_INTERSECTION):
                 continue
-            if solid and old.paint == paint and old.part == self._parts - 1:
+            if old.part == self._parts - 1:
                 bare, part, rest = self.combined(bare, old.region, pyclipper.CT_UNION), old.part, []
             else:
                 rest = self.combined(old.region, region, pyclipper.CT_DIFFERENCE)
             self._patches[index] = old._replace(region=rest)
             self._boxes[index] = _box(rest)
-            if not solid and paint and old.paint:
-                bare = self.combined(bare, old.region, pyclipper.CT_DIFFERENCE)
-                self._append(Patch(shared, _over(paint, old.paint), part))
-        self._append(Patch(bare, paint, part))
+        self._append(Patch(bare, None, part))
         self._parts = part + 1
 
-    def combined(self, subject: Region, clip: Region, operation: int, even_odd: bool = False) -> Region:
+    def combined(self, subject: Region, clip: Region, operation: int) -> Region:
         self._charge(subject + clip)
-        rule = pyclipper.PFT_EVENODD if even_odd else pyclipper.PFT_NONZERO
         clipper = _clipper(subject, clip)
-        rings = clipper.Execute(operation, rule, rule) if clipper else []
+        rings = clipper.Execute(operation, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO) if clipper else []
         return [ring for ring in pyclipper.CleanPolygons(rings, _SLIVER) if ring]
 
     def _append(self, patch: Patch) -> None:
@@ -103,12 +80,12 @@ class Canvas:
         self._boxes[len(self._patches)] = _box(patch.region)
         self._patches.append(patch)
 
-    def _charge(self, rings: Region, reach: float = 0) -> None:
+    def _charge(self, rings: Region) -> None:
         """Clipping can take the square of its input's size, so each job is estimated before it runs."""
         points = sum(map(len, rings))
         self._steps += 40 + points
         if points > 300:
-            level, crossing = _tangle(rings, reach)
+            level, crossing = _tangle(rings)
             self._steps += level / 100
             self._crossings += crossing
         if self._steps > limits.OUTLINE_STEPS or self._crossings > limits.OUTLINE_CROSSINGS:
@@ -120,6 +97,7 @@ def islands(region: Region) -> list[list[Floats]]:
     clipper = _clipper(region, [])
     if not clipper:
         return []
+    clipper.PreserveCollinear = True  # a seam may end halfway along a straight side
     found, outers = [], list(clipper.Execute2(pyclipper.CT_UNION, pyclipper.PFT_NONZERO, pyclipper.PFT_NONZERO).Childs)
     for outer in outers:
         found.append([np.array(node.Contour) / GRID for node in (outer, *outer.Childs)])
@@ -130,17 +108,17 @@ def islands(region: Region) -> list[list[Floats]]:
 def parted(rings: Sequence[Floats]) -> list[list[Floats]]:
     """The `islands` of an area that is shrunk by a hair, so that rings which touched no longer do."""
     offset = pyclipper.PyclipperOffset(8)
-    offset.AddPaths([_on_grid(ring) for ring in rings], pyclipper.JT_MITER, pyclipper.ET_CLOSEDPOLYGON)
+    offset.AddPaths([on_grid(ring) for ring in rings], pyclipper.JT_MITER, pyclipper.ET_CLOSEDPOLYGON)
     return islands(pyclipper.CleanPolygons(offset.Execute(-_SLIVER), 2))
 
 
-def lies_within(inner: Sequence[Floats], outer: Sequence[Floats]) -> bool:
+def lies_within(inner: Sequence[Floats], outer: Sequence[Floats], slack: float = 1e-9) -> bool:
     """Whether the `inner` rings bound an area without crossing each other or the `outer` ones."""
-    rings = [_on_grid(ring) for ring in inner]
-    clipper = _clipper(rings, [_on_grid(ring) for ring in outer])
+    rings = [on_grid(ring) for ring in inner]
+    clipper = _clipper(rings, [on_grid(ring) for ring in outer])
     kept = clipper.Execute(pyclipper.CT_INTERSECTION, pyclipper.PFT_POSITIVE, pyclipper.PFT_NONZERO) if clipper else []
     before, after = (sum(map(pyclipper.Area, group)) for group in (rings, kept))
-    return len(kept) == len(rings) and before > 0 and abs(after - before) < 1e-9 * before
+    return len(kept) == len(rings) and before > 0 and abs(after - before) < slack * before
 
 
 def _clipper(subject: Region, clip: Region) -> pyclipper.Pyclipper | None:
@@ -153,7 +131,13 @@ def _clipper(subject: Region, clip: Region) -> pyclipper.Pyclipper | None:
     return clipper if added else None
 
 
-def _on_grid(points: Floats) -> list[list[int]]:
+def edge_keys(ring: Floats) -> list[tuple[int, int]]:
+    """Gives for each edge of a ring a value that is the same for both of the rings that share the edge."""
+    points = np.array(on_grid(ring))
+    return [(x, y) for x, y in (points + np.roll(points, -1, axis=0)).tolist()]
+
+
+def on_grid(points: Floats) -> list[list[int]]:
     return np.rint(np.clip(points, -1e6, 1e6) * GRID).astype(np.int64).tolist()
 
 
@@ -164,22 +148,13 @@ def _box(region: Region) -> Floats:
     return np.array([min(xs), min(ys), max(xs), max(ys)], float)
 
 
-def _over(top: Paint, under: Paint) -> Paint:
-    """Blended as SVG does it: in sRGB."""
-    opacity = top[3] + under[3] * (1 - top[3])
-    red, green, blue = (
-        below + (above - below) * top[3] / opacity for above, below in zip(top[:3], under[:3], strict=True)
-    )
-    return red, green, blue, opacity
-
-
-def _tangle(rings: Region, reach: float) -> tuple[float, float]:
+def _tangle(rings: Region) -> tuple[float, float]:
     """How many pairs of edges are level with each other, and about how many of those cross."""
     starts = np.concatenate([np.array(ring, float) for ring in rings]).view(complex).ravel()
     ends = np.concatenate([np.array(ring[1:] + ring[:1], float) for ring in rings]).view(complex).ravel()
     order = np.argsort(lows := np.minimum(starts.imag, ends.imag))
     starts, ends = starts[order], ends[order]
-    partners = np.searchsorted(lows[order], np.maximum(starts.imag, ends.imag) + reach) - np.arange(len(order)) - 1
+    partners = np.searchsorted(lows[order], np.maximum(starts.imag, ends.imag)) - np.arange(len(order)) - 1
     totals = np.cumsum(partners.clip(0))
     if totals[-1] < 20_000:
         return float(totals[-1]), 0.0

@@ -9,17 +9,19 @@ from functools import cache
 
 import mapbox_earcut
 import numpy as np
+from numpy.typing import NDArray
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.color import linear_from_srgb
 from vfxrender.errors import InputError
-from vfxrender.geometry.material import Material
+from vfxrender.geometry.material import Image, Material, Texture
 from vfxrender.geometry.mesh import Box, Mesh, merge, unit
-from vfxrender.geometry.regions import Paint, Patch, islands, lies_within, parted
+from vfxrender.geometry.regions import Paint, Patch, edge_keys, islands, lies_within, parted
 
 _CORNER = math.cos(math.radians(28))  # an outline that turns by more than this has a crisp edge there
 _MANY_POINTS = 20_000
 _FRONT = np.array([0.0, 0, 1])
+_Seams = list[NDArray[np.bool_]]  # for each ring, which of its edges are seams
 
 
 def relief(patches: Sequence[Patch], depth: float, bevel: float, height: float | None = None) -> Mesh:
@@ -28,13 +30,17 @@ def relief(patches: Sequence[Patch], depth: float, bevel: float, height: float |
     if not areas:
         raise InputError("it has nothing to draw")
     box = Box.around(np.concatenate([rings[0] for rings, _ in areas]))
-    scale, material = height / box.extent[1] if height else 1.0, cache(_material)
+    scale = height / box.extent[1] if height else 1.0
+    material = cache(lambda paint: _material(paint, box, is_sheet=not depth))
     is_large = sum(len(ring) for rings, _ in areas for ring in rings) > _MANY_POINTS
     shapes: dict[object, Mesh] = {}
     solids = []
     for rings, patch in areas:
         placed = [(ring - box.center) * scale for ring in rings]
-        if is_large:  # a long text has the same few letters again and again
+        if patch.seams:
+            seams = [np.array([key in patch.seams for key in edge_keys(ring)]) for ring in rings]
+            solid = _solid(placed, depth, min(bevel, depth / 3), seams)
+        elif is_large:  # a long text has the same few letters again and again
             origin = placed[0][0]
             key = tuple(np.rint((ring - origin) * 1e4).astype("i4").tobytes() for ring in placed)
             if key not in shapes:
@@ -56,16 +62,29 @@ def _fillable(rings: list[Floats]) -> list[list[Floats]]:
     return [rings] if is_right else parted(rings)
 
 
-def _material(paint: Paint | None) -> Material:
+def _material(paint: Paint | None, box: Box, is_sheet: bool) -> Material:
+    """A translucent solid shows only its near side, which gives it just the opacity that its designer chose."""
     if paint is None:
         return Material()
-    red, green, blue = map(float, linear_from_srgb(paint[:3]))
-    return Material(color=(red, green, blue), opacity=paint[3])
+    if not isinstance(paint, Texture):
+        red, green, blue = map(float, linear_from_srgb(paint[:3]))
+        return Material(color=(red, green, blue), opacity=paint[3], double_sided=is_sheet or paint[3] == 1)
+    assert isinstance(paint.image, Image) and paint.transform is not None
+    point_from_uv = np.r_[np.c_[np.diag(box.extent), box.low], [[0, 0, 1]]]
+    texture = replace(paint, transform=paint.transform @ point_from_uv)
+    plain = Material(double_sided=is_sheet or not paint.image.has_alpha)
+    if paint.image.has_alpha:
+        white = Image(paint.image.pixels | np.array([255, 255, 255, 0], np.uint8))
+        plain = replace(plain, texture=replace(texture, image=white))
+    return replace(plain, texture=texture, recolored=plain)
 
 
-def _solid(rings: list[Floats], depth: float, bevel: float) -> Mesh:
+def _solid(rings: list[Floats], depth: float, bevel: float, seams: _Seams | None = None) -> Mesh:
     """The bevel is cut into the outline, so that the silhouette stays the designer's."""
-    inner, bevel = _bevelled(rings, bevel)
+    if seams and bevel:
+        pairs = [_with_run_outs(ring, is_seam, bevel) for ring, is_seam in zip(rings, seams, strict=True)]
+        rings, seams = [ring for ring, _ in pairs], [is_seam for _, is_seam in pairs]
+    inner, bevel = _bevelled(rings, bevel, seams)
     cap, cap_faces = _cap([_without_repeats(ring) for ring in inner])
     front = np.c_[cap, np.full(len(cap), depth / 2)]
     positions, normals, faces = [front], [np.tile(_FRONT, (len(cap), 1))], [cap_faces]
@@ -84,13 +103,30 @@ def _solid(rings: list[Floats], depth: float, bevel: float) -> Mesh:
     return Mesh(np.concatenate(positions)[used], renumbered.reshape(-1, 3), np.concatenate(normals)[used])
 
 
-def _bevelled(rings: list[Floats], bevel: float) -> tuple[list[Floats], float]:
-    """Where the shape is too thin for its bevel it gets a narrower one, or none."""
+def _bevelled(rings: list[Floats], bevel: float, seams: _Seams | None) -> tuple[list[Floats], float]:
+    """Where the shape is too thin for its bevel it gets a narrower one, or none. A seam gets none."""
+    slack = 1e-4 if seams else 1e-9  # along a seam the two outlines differ only by rounding
+    seams = seams or [np.zeros(len(ring), bool) for ring in rings]
     for width in (bevel, bevel / 2, bevel / 5) if bevel else ():
-        inner = [inset for ring in rings if (inset := _inset(ring, width)) is not None]
-        if len(inner) == len(rings) and lies_within(inner, rings):
+        insets = (_inset(ring, np.where(is_seam, 0, width)) for ring, is_seam in zip(rings, seams, strict=True))
+        inner = [inset for inset in insets if inset is not None]
+        if len(inner) == len(rings) and lies_within(inner, rings, slack):
             return inner, width
     return rings, 0.0
+
+
+def _runs_out(ring: Floats, is_seam: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Tells at which points a bevel ends at a seam without a convex corner in which to meet it."""
+    x, y = _outward(ring)[0].T
+    return (is_seam != np.roll(is_seam, 1)) & (np.roll(x, 1) * y - np.roll(y, 1) * x < 0.3)
+
+
+def _with_run_outs(ring: Floats, is_seam: NDArray[np.bool_], bevel: float) -> tuple[Floats, NDArray[np.bool_]]:
+    """Adds a point shortly before each such end, so that the bevel keeps its width up to there."""
+    ends, edges = _runs_out(ring, is_seam), np.roll(ring, -1, axis=0) - ring
+    has_room, step = ~is_seam & (np.hypot(*edges.T) > 3 * bevel), unit(edges) * bevel
+    wanted = np.c_[np.ones(len(ring), bool), has_room & ends, has_room & np.roll(ends, -1)]
+    return np.stack([ring, ring + step, ring + edges - step], axis=1)[wanted], np.repeat(is_seam, wanted.sum(axis=1))
 
 
 def _outward(ring: Floats) -> tuple[Floats, Floats]:
@@ -99,22 +135,25 @@ def _outward(ring: Floats) -> tuple[Floats, Floats]:
     return unit(edges[:, ::-1] * [1, -1]), np.hypot(*edges.T)
 
 
-def _inset(ring: Floats, width: float) -> Floats | None:
+def _inset(ring: Floats, widths: Floats) -> Floats | None:
     """Where each point goes when the edges move inward. An edge that shrinks to nothing leaves both its ends at one."""
     outward, ends, alive = _outward(ring)[0], np.roll(ring, -1, axis=0), np.arange(len(ring))
+    is_pinned = _runs_out(ring, widths == 0)
     for _ in range(32):
         if len(alive) < 3:
             break
         before = np.roll(alive, 1)
         middle, a, b = (ends[before] + ring[alive]) / 2, outward[before], outward[alive]
-        along_a, along_b = _dot(a, ends[before] - middle) - width, _dot(b, ring[alive] - middle) - width
+        along_a = _dot(a, ends[before] - middle) - widths[before]
+        along_b = _dot(b, ring[alive] - middle) - widths[alive]
         # The floors keep a needle's tip from running far off, and two parallel edges from meeting nowhere.
         corners = middle + (a + b) * ((along_a + along_b) / np.maximum(2 + 2 * _dot(a, b), 0.15))[:, None]
         corners += (a - b) * ((along_a - along_b) / np.maximum(2 - 2 * _dot(a, b), 0.01))[:, None]
+        corners[is_pinned[alive]] = ring[alive][is_pinned[alive]]
         forward = _dot(np.roll(corners, -1, axis=0) - corners, ends[alive] - ring[alive]) > 0
         if forward.all():
             moved = corners[np.searchsorted(alive, np.arange(len(ring))) % len(alive)]
-            return moved if np.hypot(*(moved - ring).T).max() < 12 * width else None
+            return moved if np.hypot(*(moved - ring).T).max() <= 12 * widths.max() else None
         alive = alive[forward]
     return None
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -67,7 +67,8 @@ class Drawing:
         data, name = reading.files.read(self.svg, limits.SVG_BYTES), quoted(str(self.svg))
         warn = _warner(reading, self.where)
         with _about(name):
-            return relief(drawing(data, lambda message: warn(f"{name} {message}")), self.depth, self.bevel, height=1)
+            patches, names = drawing(self.svg, data, reading.files, lambda message: warn(f"{name} {message}"))
+            return replace(relief(patches, self.depth, self.bevel, height=1), part_names=names)
 
 
 FORMS: dict[str, Record[Any]] = {

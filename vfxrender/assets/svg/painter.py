@@ -1,0 +1,160 @@
+"""Pictures of a drawing, painted by resvg."""
+
+from __future__ import annotations
+
+import io
+import math
+import pickle
+import re
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, tostring
+
+import numpy as np
+import PIL.Image
+
+from vfxrender import limits
+from vfxrender.arrays import Floats, Pixels
+from vfxrender.assets.svg.fonts import FAMILY, font_files
+from vfxrender.assets.svg.styles import declared
+from vfxrender.assets.svg.tree import NAMESPACE
+from vfxrender.errors import InputError
+from vfxrender.geometry.mesh import Box
+
+_GENERIC = ("font", "serif", "sans_serif", "cursive", "fantasy", "monospace")
+_CRISP = "* {shape-rendering: crispEdges !important; text-rendering: optimizeSpeed !important}"
+_SMOOTH = "* {shape-rendering: geometricPrecision !important; text-rendering: geometricPrecision !important}"
+_LONGEST = 8000  # pixels; resvg paints a longer picture in tiles
+_PROBE = 256  # the side of a picture that only finds where the drawing is
+_REACHES = (
+    2,
+    16,
+    128,
+    1024,
+    8192,
+    65536,
+)  # from the origin, of the places where a drawing without a page is looked for
+_LENGTH = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(px|pt|pc|mm|cm|in|em|ex|)\s*")
+_UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96, "em": 16, "ex": 8}
+
+
+class Window(NamedTuple):
+    """A rectangle of the page, as a grid of square pixels."""
+
+    corner: Floats  # the top left one
+    pixel: float  # the side of one, on the page
+    size: tuple[int, int]
+
+    @classmethod
+    def over(cls, box: Box, side: float) -> Window:
+        """Covers the box with about as many pixels as a square of that side has."""
+        pixel = max(math.sqrt(box.extent.prod()) / side, box.size / _LONGEST)
+        width, height = np.ceil(box.extent / pixel - 1e-6).clip(1).astype(int).tolist()
+        return cls(box.low, pixel, (width, height))
+
+
+class Request(NamedTuple):
+    """One picture to paint."""
+
+    root: Element
+    window: Window
+    antialiased: bool
+
+
+class Painter:
+    """Paints any part of a drawing's page at any size, by nesting the drawing in a frame that looks at that part."""
+
+    def __init__(self, root: Element, scratch: Path) -> None:
+        """`scratch` is a folder for as long as the painter is in use."""
+        self._root, self._page = root, _page(root)
+        self._options: dict[str, Any] = {f"{name}_family": FAMILY for name in _GENERIC}
+        self._options |= {"skip_system_fonts": True, "dpi": 96}
+        if any(
+            element.tag == "text" or element.get("href", "").startswith("data:image/svg") for element in root.iter()
+        ):
+            self._options["font_files"] = font_files(scratch)
+
+    def bounds(self) -> Box | None:
+        """Finds a close box round all that is visible, if anything is."""
+        page = self._page
+        boxes = [page] if page else [Box(np.full(2, -reach, float), np.full(2, reach, float)) for reach in _REACHES]
+        for _ in range(3):
+            windows = [Window.over(box, _PROBE) for box in boxes]
+            pictures = self.paint([Request(self._root, window, True) for window in windows])
+            corners: list[Floats] = []
+            for window, pixels in zip(windows, pictures, strict=True):
+                # A coarser picture counts only where it sees farther than the finer ones before it.
+                reach = _seen(window, pixels)
+                if reach and not (corners and _holds(Box.around(np.array(corners)).padded(3 * window.pixel), reach)):
+                    corners += reach
+            if not corners:
+                return None
+            inner = Box.around(np.array(corners))
+            inner = Box(inner.low.clip(*page), inner.high.clip(*page)) if page else inner
+            if len(boxes) == 1 and (inner.extent > boxes[0].extent / 8).all():
+                break
+            boxes = [inner]
+        return inner if inner.extent.min() > 0 else None
+
+    def paint(self, requests: Sequence[Request]) -> list[Pixels]:
+        """Gives each picture as (height, width, 4) bytes of sRGB with straight alpha."""
+        jobs = [
+            self._options | {"svg_string": self._framed(root, window), "style_sheet": _SMOOTH if smooth else _CRISP}
+            for root, window, smooth in requests
+        ]
+        program = Path(__file__).with_name("resvg_process.py")
+        command = [sys.executable, "-P", str(program), str(limits.SVG_MEMORY), str(limits.SVG_SECONDS)]
+        done = subprocess.run(command, input=pickle.dumps(jobs), capture_output=True)
+        if done.returncode == -signal.SIGXCPU:
+            raise InputError(f"painting it takes more than {limits.SVG_SECONDS} seconds, which is the limit")
+        if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
+            raise InputError(f"painting it takes more than {limits.SVG_MEMORY:,} bytes of memory, which is the limit")
+        if done.returncode:
+            lines = done.stderr.decode(errors="replace").splitlines() or [f"status {done.returncode}"]
+            raise InputError(f"resvg cannot paint it ({lines[-1].split(': ', 1)[-1][:120]})")
+        return [np.asarray(PIL.Image.open(io.BytesIO(png)).convert("RGBA")) for png in pickle.loads(done.stdout)]
+
+    def _framed(self, root: Element, window: Window) -> str:
+        (width, height), page = window.size, self._page
+        view = (*window.corner.tolist(), width * window.pixel, height * window.pixel)
+        frame = Element("svg", xmlns=NAMESPACE, width=str(width), height=str(height), viewBox=" ".join(map(str, view)))
+        if root is self._root and (colors := declared([root], "background-color")):
+            frame.set("style", f"background-color: {colors[-1]}")  # which counts only on the outermost element
+        wide, high = page.high.tolist() if page else (100, 100)
+        placed = {"x": "0", "y": "0", "width": str(wide), "height": str(high), "overflow": "visible"}
+        frame.append(inner := Element("svg", root.attrib | placed))
+        inner.extend(root)
+        return tostring(frame, "unicode")
+
+
+def _seen(window: Window, pixels: Pixels) -> Box | None:
+    columns, rows = (np.flatnonzero(pixels[..., 3].any(axis=axis)) for axis in (0, 1))
+    if not len(rows):
+        return None
+    low, high = np.array([[columns[0] - 1, rows[0] - 1], [columns[-1] + 2, rows[-1] + 2]]) * window.pixel
+    return Box(window.corner + low, window.corner + high)
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    return bool((outer.low <= inner.low).all() and (inner.high <= outer.high).all())
+
+
+def _page(root: Element) -> Box | None:
+    """Gives the rectangle that a viewer shows, in CSS pixels. A drawing that states no size is not cropped."""
+    lengths = (_LENGTH.fullmatch(root.get(name, "")) for name in ("width", "height"))
+    width, height = (float(length[1]) * _UNITS[length[2]] if length else 0.0 for length in lengths)
+    try:
+        _, _, wide, high = map(float, root.get("viewBox", "").replace(",", " ").split())
+    except ValueError:
+        wide = high = 0.0
+    if wide > 0 and high > 0 and not (width > 0 and height > 0):
+        width, height = wide, high
+    if not (width > 0 and height > 0):
+        return None
+    if not 1 / limits.MAGNITUDE <= min(width, height) <= max(width, height) <= limits.MAGNITUDE:
+        raise InputError(f"its size is not between {1 / limits.MAGNITUDE:g} and {limits.MAGNITUDE:g}")
+    return Box(np.zeros(2), np.array([width, height]))

@@ -1,0 +1,20 @@
+"""Runs resvg as a program of its own, because a drawing can make it abort or take any amount of time.
+
+Standard input is a pickled list of resvg's arguments, one set for each picture, and standard output is a pickled list
+of PNG files. A fault is the last line of standard error. Nothing of vfxrender is imported, so that it starts quickly.
+"""
+
+import pickle
+import resource
+import sys
+
+if __name__ == "__main__":
+    import resvg_py
+
+    memory, seconds = map(int, sys.argv[1:])
+    for kind, most in ((resource.RLIMIT_DATA, memory), (resource.RLIMIT_CPU, seconds), (resource.RLIMIT_CORE, 0)):
+        ceiling = resource.getrlimit(kind)[1]
+        if sys.platform == "linux" or kind != resource.RLIMIT_DATA:  # macOS does not let it be lowered
+            resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling), ceiling))
+    pictures = [resvg_py.svg_to_bytes(**arguments) for arguments in pickle.load(sys.stdin.buffer)]
+    pickle.dump(pictures, sys.stdout.buffer)
