@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Ints
+from vfxrender.assets import ktx2
 from vfxrender.errors import InputError, quoted
 from vfxrender.geometry.material import Image
 
@@ -20,8 +22,9 @@ if TYPE_CHECKING:
     from PIL.ImageFile import ImageFile
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-_FORMATS = ("PNG", "JPEG", "BMP", "WEBP", "TGA")  # BMP and TGA for the textures of older models
+_FORMATS = ("PNG", "JPEG", "BMP", "WEBP", "TIFF", "GIF", "TGA")  # some only as what models and drawings link to
 _ORIENTATION = 0x0112
+_LINEAR = re.compile("linear|g10", re.IGNORECASE)  # in the name of a profile with sRGB's primaries but not its curve
 # Pillow keeps only the high bytes of 16-bit colour. Unpacked as the other byte order, the same rows give the low ones.
 _LOW_BYTES = {
     "RGB;16B": ("RGB;16L", [0, 1, 2]),
@@ -32,16 +35,23 @@ _LOW_BYTES = {
 
 def image_pixels(data: bytes, name: str) -> int:
     """How many pixels the header claims."""
+    if data.startswith(ktx2.SIGNATURE):
+        width, height = ktx2.ktx2_size(data, name)
+        check_size(width, height, name)
+        return width * height
     with _opened(data, name) as picture:
         return picture.width * picture.height
 
 
 def decode_image(data: bytes, name: str, *, as_stored: bool = False) -> Image:
     """`name` is what messages call the image. `as_stored` ignores its orientation and colour profile, as models do."""
+    if data.startswith(ktx2.SIGNATURE) and image_pixels(data, name):
+        return Image(ktx2.decode_ktx2(data, name))
     with _opened(data, name) as picture:
         packing = str(picture.tile[0].args) if picture.format == "PNG" and picture.tile else ""
-        if packing == "I;16B" or packing in _LOW_BYTES:
+        if picture.mode.startswith("I;16") or packing in _LOW_BYTES:
             pixels = _wide(picture, packing, data, name)
+            pixels = _wide_in_srgb(pixels, picture) if packing.startswith("RGB") and not as_stored else pixels
         else:
             pixels = np.asarray((picture if as_stored else _in_srgb(picture)).convert("RGBA"))
         return Image(pixels if as_stored else _upright(pixels, picture.getexif().get(_ORIENTATION)))
@@ -99,12 +109,31 @@ def _in_srgb(picture: PIL.Image.Image) -> PIL.Image.Image:
 
     try:
         profile = ImageCms.getOpenProfile(io.BytesIO(picture.info["icc_profile"]))
-        if "sRGB" in ImageCms.getProfileDescription(profile) or "transparency" in picture.info:
+        description = ImageCms.getProfileDescription(profile)
+        if ("sRGB" in description and not _LINEAR.search(description)) or "transparency" in picture.info:
             return picture
         mode = "RGBA" if picture.mode == "RGBA" else "RGB"
         return ImageCms.profileToProfile(picture, profile, ImageCms.createProfile("sRGB"), outputMode=mode) or picture
     except ImageCms.PyCMSError:
         return picture  # viewers ignore a damaged profile too
+
+
+def _wide_in_srgb(pixels: Ints, picture: PIL.Image.Image) -> Ints:
+    """Pillow converts only 8 bits, so a value is interpolated between those of the 8-bit colours on its two sides."""
+    import PIL.Image
+
+    def converted(codes: Ints) -> Ints | None:
+        narrow = PIL.Image.fromarray(codes.astype(np.uint8))
+        narrow.info["icc_profile"] = picture.info["icc_profile"]
+        return None if (result := _in_srgb(narrow)) is narrow else np.asarray(result, np.int32)
+
+    if not picture.info.get("icc_profile"):
+        return pixels
+    codes, rest = np.divmod(pixels[..., :3], 257)
+    below, above = converted(codes), converted(np.minimum(codes + 1, 255))
+    if below is not None and above is not None:
+        pixels[..., :3] = 257 * below + (above - below) * rest
+    return pixels
 
 
 def _upright(pixels: Ints, orientation: object) -> Ints:

@@ -40,11 +40,7 @@ def decode_panorama(data: bytes, name: str) -> Floats:
 def _read_row(data: bytes, start: int, width: int, rows: bytearray) -> int:
     """Appends the row's reds, greens, blues and exponents, and returns where the next row starts."""
     if data[start : start + 4] != bytes([2, 2, width >> 8, width & 255]) or width < 8:
-        flat = data[start : start + 4 * width]
-        if len(flat) < 4 * width:
-            raise IndexError
-        rows += b"".join(flat[channel::4] for channel in range(4))
-        return start + 4 * width
+        return _read_old_row(data, start, width, rows)
     row, start = bytearray(), start + 4
     while len(row) < 4 * width:
         count = data[start]
@@ -58,3 +54,17 @@ def _read_row(data: bytes, start: int, width: int, rows: bytearray) -> int:
         raise IndexError
     rows += row
     return start
+
+
+def _read_old_row(data: bytes, start: int, width: int, rows: bytearray) -> int:
+    """Reads whole pixels, among which (1, 1, 1, n) repeats the last one n times, or 256 n after another such."""
+    pixels = np.frombuffer(data, np.uint8, min(width, (len(data) - start) // 4) * 4, start).reshape(-1, 4)
+    is_run, places = (pixels[:, :3] == 1).all(axis=1), np.arange(len(pixels))
+    latest = np.maximum.accumulate(np.where(is_run, -1, places))  # of the pixels that are not runs
+    counts = np.where(is_run, pixels[:, 3].astype(int) << 8 * (places - latest - 1).clip(0, 3), 1)
+    used = int(np.searchsorted(ends := np.cumsum(counts), width)) + 1
+    if ends[used - 1] != width:
+        raise IndexError
+    above = np.frombuffer(rows[-3 * width - 1 :: width] or bytes(4), np.uint8)  # which a row may begin by repeating
+    rows += np.r_[pixels, [above]][np.repeat(latest[:used], counts[:used])].T.tobytes()
+    return start + 4 * used

@@ -14,6 +14,8 @@ from vfxrender.assets.models.source import Source
 from vfxrender.color import linear_from_srgb
 from vfxrender.geometry.mesh import Mesh, unit
 from vfxrender.geometry.normals import creased, distinct, only_used, places, usable
+from vfxrender.geometry.parts import unique_names
+from vfxrender.geometry.winding import wound_outward
 
 
 def read(source: Source) -> Mesh:
@@ -28,15 +30,19 @@ def read(source: Source) -> Mesh:
         triangles, owners = triangles[order], owners[order]
     # Objects are the parts; a file with only one is divided by its groups.
     named, face_parts = _runs(lines, "o")
-    if len(named) < 2:
-        named, face_parts = _runs(lines, "g")
+    groups = _runs(lines, "g")
+    if len(named) < 2 and (len(groups[0]) > 1 or not named[0]):
+        named, face_parts = groups
     mesh, sources = _vertices(lines, triangles, np.repeat(face_parts, lines.sizes))
     if mesh.colors is not None:  # which stand in for the diffuse colour
         materials = [replace(material, color=None) for material in materials]
     mesh = replace(mesh, materials=tuple(materials), face_materials=face_materials[owners])
-    if not usable(mesh.normals).all():
-        mesh = creased(mesh, places(lines.positions)[1][sources], _smoothing_groups(lines)[owners])
-    return only_used(mesh)
+    if not (has_normal := usable(mesh.normals)).all():
+        place = places(lines.positions)[1][sources]
+        mesh = creased(
+            mesh if has_normal.any() else wound_outward(mesh, place), place, _smoothing_groups(lines)[owners]
+        )
+    return replace(only_used(mesh), part_names=unique_names([name or "" for name in named]))
 
 
 def _runs(lines: Lines, keyword: str) -> tuple[list[str | None], Ints]:

@@ -48,7 +48,7 @@ def read_lines(source: Source) -> Lines:
         colors.append(vertices[:, 3:6].astype("f4") if (given := ~np.isnan(vertices[:, 5])).any() else len(vertices))
         if not isinstance(last := colors[-1], int):
             last[~given] = 1
-        for table, rows in zip(tables, (vertices[:, :3].copy(), block.rows(1, 1, 2), block.rows(2, 3, 3)), strict=True):
+        for table, rows in zip(tables, (vertices[:, :3].copy(), block.rows(1, 1, 2), block.normals()), strict=True):
             table.append(rows)
         indices, lengths = block.faces(counts[:3])
         corners.append(indices)
@@ -79,6 +79,8 @@ def _check_faces(lines: Lines, face_lines: Ints, source: Source) -> None:
         indices = lines.corners[:, column]
         if column and not len(table):  # exporters write v/v/v with no UVs or normals at all
             indices[:] = -1
+        if noun == "normal":  # one that is missing is made from the faces
+            indices[(indices >= len(table)) | (indices < -1)] = -1
         if (wrong := (indices >= len(table)) | (indices < (-1 if column else 0))).any():
             line = face_lines[np.searchsorted(np.cumsum(lines.sizes), wrong.argmax(), side="right")]
             raise source.error(f"has a face in line {line} with a {noun} that is not one of its {len(table):,}")
@@ -124,6 +126,14 @@ class _Block:
             return rows
         firsts, columns = (np.cumsum(counts) - counts)[:, None], np.arange(most)
         return np.where(columns < counts[:, None], values.take(firsts + columns, mode="clip"), np.nan)
+
+    def normals(self) -> Floats:
+        """One that cannot be read, such as the `-1.#IND` of a face without area, is zero, and is made again later."""
+        try:
+            return self.rows(2, 3, 3)
+        except InputError:
+            rows = (numbers(line) for line in self._words(2)[0].split(b"\n")[: len(self.lines[2])])
+            return np.array([np.zeros(3) if row is None or len(row) < 3 else row[:3] for row in rows])
 
     def faces(self, before: Ints) -> tuple[Ints, Ints]:
         """`before` counts the positions, UVs and normals of earlier blocks."""

@@ -13,7 +13,8 @@ from vfxrender.assets.models.source import Source
 from vfxrender.color import linear_from_srgb
 from vfxrender.geometry.material import Material, Texture
 from vfxrender.geometry.mesh import Mesh, unit
-from vfxrender.geometry.normals import creased, distinct, only_used, picked
+from vfxrender.geometry.normals import creased, distinct, only_used, picked, places
+from vfxrender.geometry.winding import wound_outward
 
 
 def read(source: Source) -> Mesh:
@@ -35,7 +36,9 @@ def read(source: Source) -> Mesh:
         uvs=None if uvs is None else uvs.astype("f4"),
         colors=_colors(vertex),
     )
-    mesh = creased(only_used(_with_face_values(mesh, face, listed.sizes, triangles, owners)))
+    mesh = only_used(_with_face_values(mesh, face, listed.sizes, triangles, owners))
+    place = places(mesh.positions)[1]
+    mesh = creased(wound_outward(mesh, place), place)
     images = [comment[11:].strip() for comment in comments if comment.lower().startswith("texturefile")]
     if len(images) > 1:
         raise source.error("has several textures, and only one can be read from PLY; export it as OBJ or glTF")

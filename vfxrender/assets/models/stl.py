@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import io
+import re
 import warnings
+from dataclasses import replace
 
 import numpy as np
 from trimesh.exchange import stl
@@ -13,16 +15,20 @@ from vfxrender.arrays import Floats
 from vfxrender.assets.models.source import Source
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.normals import creased, distinct, places
+from vfxrender.geometry.parts import unique_names
+from vfxrender.geometry.winding import wound_outward
 
 _HEADER, _RECORD = 84, 50  # bytes
 _BLOCK = 1 << 23
+_LOOP = re.compile(rb"outer\s+loop\s+vertex\s")  # a name may hold any one of the keywords
+_NAME = re.compile(rb"(?:^|[\r\n])\s*solid[ \t]*([^\r\n]*)", re.IGNORECASE)
 
 
 def read(source: Source) -> Mesh:
     data = source.data.removeprefix(b"\xef\xbb\xbf")
     # A binary file may begin with "solid" too, but its count of triangles has a zero byte.
     is_text = data[:256].lstrip().lower().startswith(b"solid") and b"\0" not in data[:_HEADER]
-    solids = _text(data.lower(), source) if is_text else [_binary(source)]
+    solids, names = _text(data, source) if is_text else ([_binary(source)], [""])
     if not sum(map(len, solids)):
         raise source.error("has no faces")
     corners = np.concatenate(solids) if len(solids) > 1 else solids[0]
@@ -33,7 +39,8 @@ def read(source: Source) -> Mesh:
         first, vertices = distinct(vertices, parts)
     normals = np.zeros((len(first), 3), "f4")
     mesh = Mesh(corners[first].astype(float), vertices.reshape(-1, 3), normals, parts=parts[first])
-    return creased(mesh, np.arange(len(first)))
+    place = np.arange(len(first))
+    return creased(wound_outward(replace(mesh, part_names=unique_names(names)), place), place)
 
 
 def _binary(source: Source) -> Floats:
@@ -45,23 +52,27 @@ def _binary(source: Source) -> Floats:
     return stl.load_stl_binary(io.BytesIO(data[:size])).get("vertices", np.empty((0, 3)))
 
 
-def _text(data: bytes, source: Source) -> list[Floats]:
-    """The corners of each solid. trimesh holds many copies of what it is given, so it is given a block at a time."""
+def _text(written: bytes, source: Source) -> tuple[list[Floats], list[str]]:
+    """Gives the corners and the name of each solid. trimesh copies its input many times, so it gets it in blocks."""
+    data = written.lower()
     source.check_count(data.count(b"endfacet"), limits.MODEL_TRIANGLES, "triangles")
-    if data.rfind(b"endsolid") < data.rfind(b"facet n"):
-        raise source.error('is cut off: it has no "endsolid"')
-    solids, start = [], 0
-    while (end := data.find(b"endsolid", start)) >= 0:
+    solids, names, end = [], [], 0
+    while loop := _LOOP.search(data, end):
+        heading = written[end : max(end, data.rfind(b"facet", end, loop.start()))]
+        names.append([b"", *_NAME.findall(heading[-4096:])][-1].strip().decode(errors="replace"))
+        start, end = loop.start(), data.find(b"endsolid", loop.end())
+        if end < 0:
+            raise source.error('is cut off: it has no "endsolid"')
         blocks = []
-        start = data.find(b"outer", start, end)
-        while 0 <= start < end:
+        while start < end:
             stop = data.find(b"endfacet", start + _BLOCK, end)
             stop = end if stop < 0 else stop
             blocks.append(_facets(data[start:stop], source))
             start = stop
-        solids += [np.concatenate(blocks)] if blocks else []
-        start = end + 1
-    return solids
+        solids.append(np.concatenate(blocks))
+    if re.search(rb"[\r\n]\s{0,80}facet\s", data[end:]):
+        raise source.error('is cut off: it has no "endsolid"')
+    return solids, names
 
 
 def _facets(text: bytes, source: Source) -> Floats:

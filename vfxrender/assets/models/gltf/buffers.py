@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from vfxrender import limits
 from vfxrender.arrays import Floats, Ints
+from vfxrender.assets.models.gltf import meshopt
 from vfxrender.assets.models.gltf.entries import Entry
 from vfxrender.errors import InputError
 from vfxrender.files import local_path
@@ -23,9 +24,13 @@ _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
 
 class Buffers:
+    """Reads each buffer, and decompresses each view, once and only if it is used."""
+
     def __init__(self, binary: memoryview | None) -> None:
         self._binary = binary
         self._loaded: dict[str, bytes] = {}
+        self._decoded: dict[int, memoryview] = {}
+        self._decoded_bytes = 0
 
     def at_uri(self, owner: Entry, role: str) -> bytes:
         uri = owner.text("uri")
@@ -48,7 +53,17 @@ class Buffers:
             raise owner.source.error(f"needs a {role}: {error}") from None
 
     def view(self, owner: Entry) -> memoryview:
+        """Gives the bytes of the owner's view. The fallback buffer of a compressed one is never read."""
         view = owner.target("bufferView", "bufferViews")
+        if not (compressed := meshopt.compression(view)):
+            return self._slice(view)
+        if view.index not in self._decoded:
+            self._decoded_bytes += meshopt.decoded_size(compressed)
+            view.source.check_count(self._decoded_bytes, limits.FILE_BYTES, "bytes once it is decompressed")
+            self._decoded[view.index] = meshopt.decode(compressed, self._slice(compressed))
+        return self._decoded[view.index]
+
+    def _slice(self, view: Entry) -> memoryview:
         buffer = view.target("buffer", "buffers")
         data = memoryview(self.at_uri(buffer, "buffer")) if "uri" in buffer else self._binary
         if data is None:
@@ -57,7 +72,7 @@ class Buffers:
         if (end := start + view.whole("byteLength")) > len(data):
             uri = buffer.text("uri", "data:")
             name = buffer.path if uri.startswith("data:") else f'the buffer "{uri}"'
-            raise owner.source.error(f"is cut off: {name} has {len(data):,} bytes, and {view.path} needs {end:,}")
+            raise view.source.error(f"is cut off: {name} has {len(data):,} bytes, and {view.path} needs {end:,}")
         return data[start:end]
 
     def floats(self, accessor: Entry, widths: tuple[int, ...], values: NDArray[Any] | None = None) -> Floats:
@@ -65,8 +80,11 @@ class Buffers:
         values = self.stored(accessor) if values is None else values
         if values.shape[1] not in widths:
             raise accessor.invalid("type", f"must have {' or '.join(map(str, widths))} components")
-        if values.dtype.kind != "f" and accessor.values.get("normalized"):
-            return np.maximum(values.astype("f4") / np.iinfo(values.dtype).max, -1)
+        # Draco's decoder widens whole numbers, or gives them as floats, so the accessor says what type they are.
+        dtype = np.dtype(accessor.choice("componentType", _COMPONENTS))
+        is_normalized = dtype.kind != "f" and accessor.values.get("normalized")
+        if is_normalized and (values.dtype.kind != "f" or np.abs(values).max(initial=0) > 1):
+            return np.maximum(values.astype(dtype).astype("f4") / np.iinfo(dtype).max, -1)
         return values.astype("f4")
 
     def indices(self, accessor: Entry) -> Ints:
