@@ -38,6 +38,7 @@ PARCEL_BYTES = 2_000_000_000  # of the videos and sounds that go to a cluster wi
 VIDEO_FRAMES = 1_000_000  # in one file
 VIDEOS = 32  # that one scene plays; each has a decoder
 SOUNDS = 64  # in one `audio` list
+SOUND_SECONDS = 86_400  # of a scene that has sound
 MODEL_TRIANGLES = 10_000_000  # with instanced nodes multiplied out
 MODEL_VERTICES = 30_000_000  # likewise
 MODEL_NODES = 500_000  # likewise

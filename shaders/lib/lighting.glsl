@@ -86,5 +86,9 @@ vec3 card_light(Surface surface, float sample_noise) {
     }
 #endif
     light += 0.25 * light.y + 0.02;
-    return surface.color * min(light.x / light.y, 1.0) * exposure;
+    float shade = min(light.x / light.y, 1.0);
+#ifdef BACKLIT
+    shade = mix(shade, 1.0, smoothstep(0.3, 0.7, dot(n, camera.back)));
+#endif
+    return surface.color * shade * exposure;
 }

@@ -3,21 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import LocalFile
 from vfxrender.workers.ffmpeg import Ffmpeg, address, executable
 
-_CUT_OFF = re.compile(r"partial file|ended prematurely|moov atom not found|Packet corrupt|corrupt input packet", re.I)
+CODEC_DELAY = 0.1  # seconds; a track that begins this little after another does so only because of their encoders
+_CUT_OFF = re.compile(r"partial file|ended prematurely|moov atom not found|mov,.*Packet corrupt")
+_PACKET = re.compile(rb"0, *\S+, *(-?\d+), *(-?\d+), *\d+, 0x\w+(?:, F=0x(\w+))?")
+_KEY, _DISCARDED = 1, 4  # among a packet's flags
 
 
-def input_options(file: LocalFile, containers: Iterable[str]) -> list[str]:
+def input_options(file: LocalFile, containers: str) -> list[str]:
     """Gives the options that open `file` if its contents are one of `containers`, by ffmpeg's names for them.
 
     ffmpeg goes by contents and not by names, and would follow a playlist called `clip.mp4` to other files and hosts.
     """
-    return ["-protocol_whitelist", "file", "-format_whitelist", ",".join(containers), "-i", address(file.path)]
+    return ["-protocol_whitelist", "file", "-format_whitelist", containers, "-i", address(file.path)]
 
 
 def start_reading(file: LocalFile, arguments: Sequence[str], on_line: Callable[[str], None]) -> Ffmpeg:
@@ -40,7 +45,45 @@ class Log:
             self.text += line
         self.is_cut_off |= "[info]" not in line and bool(_CUT_OFF.search(line))
 
+    @property
+    def container(self) -> str:
+        """ffmpeg's name for the file's format, or nothing if it could not open the file."""
+        return "".join(self.find(r"^\[info\] Input #0, (\w+)"))
+
+    @property
+    def lacks_stream(self) -> bool:
+        """Whether the file has no track of the kind that was asked for."""
+        return bool(self.find(r"\[(?:error|fatal)\] .*(matches no streams)"))
+
     def find(self, pattern: str) -> tuple[str, ...]:
         """Gives the groups of the first match, or none."""
         found = re.search(pattern, self.text, re.MULTILINE)
         return found.groups() if found else ()
+
+
+class Packet(NamedTuple):
+    """One encoded frame of picture or sound. Its times are in ticks."""
+
+    time: int
+    length: int
+    is_key: bool  # decoding can begin here
+
+
+class Packets:
+    """Reads the output of ffmpeg's `framecrc` muxer, and leaves out what the file's edit list cuts away."""
+
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        self._lines = lines
+        self.tick, self.codec = 0.0, ""
+        """The seconds in a tick, and ffmpeg's name for the codec. They are known from the first packet on."""
+
+    def __iter__(self) -> Iterator[Packet]:
+        for line in self._lines:
+            if found := _PACKET.match(line):
+                flags = int(found[3], 16) if found[3] else _KEY
+                if not flags & _DISCARDED:
+                    yield Packet(int(found[1]), int(found[2]), bool(flags & _KEY))
+            elif line.startswith(b"#tb "):
+                self.tick = float(Fraction(line.split()[-1].decode()))
+            elif line.startswith(b"#codec_id "):
+                self.codec = line.split()[-1].decode()

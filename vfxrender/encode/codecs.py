@@ -9,6 +9,7 @@ from vfxrender.encode import apng, gif, png, webp
 from vfxrender.encode.budget import Codec, Fit, fit
 from vfxrender.encode.clip import Clip
 from vfxrender.encode.formats import APNG, GIF, MOV, PNG, WEBP, Format
+from vfxrender.encode.sound import Soundtrack
 from vfxrender.encode.video import Video
 
 _PICTURES = {
@@ -20,9 +21,11 @@ _PICTURES = {
 FASTEST = {GIF: gif.FASTEST, WEBP: webp.FASTEST, APNG: apng.FASTEST}
 
 
-def encode(clip: Clip, how: Format | Video, path: Path, most: int | None, name: str) -> Fit:
+def encode(
+    clip: Clip, how: Format | Video, path: Path, most: int | None, name: str, sound: Soundtrack | None = None
+) -> Fit:
     if isinstance(how, Video):
-        codec = _video(how)
+        codec = _video(how, sound)
     else:
         codec, clip = _PICTURES[how], clip.capped(FASTEST.get(how, clip.fps))
     if most:
@@ -31,10 +34,13 @@ def encode(clip: Clip, how: Format | Video, path: Path, most: int | None, name: 
     return Fit(clip, [])
 
 
-def _video(video: Video) -> Codec:
+def _video(video: Video, sound: Soundtrack | None) -> Codec:
+    """The sound goes into each try, so that a budget counts its bytes exactly."""
+
     def write(clip: Clip, path: Path, loss: float) -> str:
         version = replace(video, size=clip.size, fps=clip.fps, loss=loss)
         version.write(clip, path)
-        return f"{'quantizer' if video.format == MOV else 'crf'} {version.quantizer:.3g}"
+        picture = f"{'quantizer' if video.format == MOV else 'crf'} {version.quantizer:.3g}"
+        return ", ".join(filter(None, (picture, sound and sound.add_to(version, path))))
 
     return Codec(write, 0.75 if video.format == MOV else 0.65)

@@ -58,7 +58,7 @@ class Video:
         # The pixels are sRGB, which Safari and QuickTime lighten under a BT.709 tag. Editors expect that tag of ProRes.
         tag = _TAG.format("bt709" if self.format == MOV else "iec61966-2-1")
         filters = [tag, f"format={pixels}"] if self.nv12 else [_CONVERT, f"format={pixels}", tag]
-        options = ["-vf", ",".join(filters), *codec, "-threads", str(self.threads), *self._container(whole)]
+        options = ["-vf", ",".join(filters), *codec, "-threads", str(self.threads), *self.container(whole=whole)]
         return Ffmpeg(self.program, [*source, *options, "-y", address(path)], f'encode "{self.name}"')
 
     def feed(self, encoder: Ffmpeg, frame: Pixels) -> None:
@@ -85,11 +85,12 @@ class Video:
         listing.write_text("".join(lines))
         # ffmpeg resolves the entries as URLs against the listing's path, where a folder's # or ? would cut it short.
         source = ["-f", "concat", "-auto_convert", "0", "-i", f"file:{listing.name}"]
-        arguments = [*source, "-c", "copy", *self._container(whole=True), "-y", address(path)]
+        arguments = [*source, "-c", "copy", *self.container(whole=True), "-y", address(path)]
         with Ffmpeg(self.program, arguments, f'encode "{self.name}"', cwd=path.parent) as joiner:
             self.finish(joiner, path)
 
-    def _container(self, whole: bool) -> list[str]:
+    def container(self, *, whole: bool) -> list[str]:
+        """Gives the options for the file's format. The `whole` clip has its index first, to play as it loads."""
         index_first = ["-movflags", "+faststart"] if whole and self.format != WEBM else []
         return ["-f", self.format.extension[1:], *index_first, "-fflags", "+bitexact"]
 

@@ -91,6 +91,8 @@ class Material:
     double_sided: bool = True
     lighting: Literal["lit", "unlit", "card"] = "lit"
     """A card is lit relative to how it would be flat on to the camera."""
+    backlit: bool = False
+    """Of a card: it is a screen, which keeps its colours in shadow and until it turns well away from the camera."""
     recolored: Material | None = None
     """What stands in for it when the scene gives a colour, which replaces a drawing's gradient and does not tint it."""
 

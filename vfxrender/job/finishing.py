@@ -14,6 +14,7 @@ from vfxrender.job.division import Draft, FrameSet, is_streamed
 from vfxrender.job.plan import Target
 from vfxrender.job.report import Written
 from vfxrender.job.sinks import is_spooled, spool_owner, video_of
+from vfxrender.job.soundtrack import soundtrack_of
 from vfxrender.scene.model import Scene
 
 
@@ -23,16 +24,21 @@ def finish(
     """Gives the files as they will be, and notes for the user."""
     target, notes = draft.target, _old_frames(draft.target)
     frames, size = 1 if target.is_sequence else len(target.frames), target.size
+    sound = soundtrack_of(scene, target, draft.paths[0])
     with writing(target.path):
-        if is_streamed(target) and len(stretches) > 1:
-            video_of(scene, target, ffmpeg).join([(draft.stretch(one), len(one)) for one in stretches], draft.paths[0])
+        if is_streamed(target):
+            video = video_of(scene, target, ffmpeg)
+            if len(stretches) > 1:
+                video.join([(draft.stretch(one), len(one)) for one in stretches], draft.paths[0])
+            if sound:
+                sound.add_to(video, draft.paths[0])
         elif is_spooled(target) and (owner := spool_owner(frame_set)):
             from vfxrender.encode.codecs import FASTEST, encode
 
             spools = [owner.stretch(stretch) for stretch in stretches]
             clip = Clip(size, target.fps, frames, scene.has_alpha, partial(spooled, spools, size))
             how = video_of(scene, target, ffmpeg) if target.format.video else target.format
-            kept, given_up = encode(clip, how, draft.paths[0], target.max_bytes, str(target.path))
+            kept, given_up = encode(clip, how, draft.paths[0], target.max_bytes, str(target.path), sound)
             frames, size = kept.count, kept.size
             if target.fps > (fastest := FASTEST.get(target.format, target.fps)):
                 notes.append(f"{target.path}: left frames out, as browsers play at most {fastest} a second of it")

@@ -12,6 +12,7 @@ from vfxrender.scene.materials import FINISH
 from vfxrender.scene.meshes import FORMS
 from vfxrender.scene.model import SCENE
 from vfxrender.scene.objects import TESSELLATION, ObjectEntry
+from vfxrender.scene.sounds import SoundEntry
 from vfxrender.values.animated import Animated
 from vfxrender.values.nodes import from_python
 from vfxrender.values.records import REQUIRED, Key, Record
@@ -31,6 +32,7 @@ _SECTIONS: dict[str, Record[Any]] = {
     "fog": picture.FOG.record,
     "environment": picture.ENVIRONMENT,
     "captions": CAPTION,
+    "audio": SoundEntry(),
 }
 _LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh")} | {
     "effects": "effects/index.md",

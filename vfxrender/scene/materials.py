@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from vfxrender.errors import InputError
-from vfxrender.geometry.material import Image
+from vfxrender.geometry.material import Image, MovingImage
 from vfxrender.values.animated import Angle, Animated, Color
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, Reading, Schema
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
 from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
+from vfxrender.values.videos import ImageOrVideo
 
 # A preset replaces every layer of a model's own material, so those that it does not name are switched off.
 _BARE = {"metallic": 0, "transmission": 0, "clearcoat": 0, "sheen": "black", "iridescence": 0, "anisotropy": 0}
@@ -53,14 +54,16 @@ class Finish:
 
     preset: str | None = key(Choice(*PRESETS), None, "A whole material, which the other keys override.")
     color: Track | None = key(Color(), None, "The surface's colour. It tints a texture and replaces vertex colours.")
-    texture: Image | None = key(ImageFile(), None, "An image on the surface, with its transparency.")
+    texture: Image | MovingImage | None = key(ImageOrVideo(), None, "An image or a video, with its transparency.")
     metallic: Track | None = key(Animated(0, 1), None, "0 for paint or plastic, 1 for metal.")
     roughness: Track | None = key(Animated(0, 1), None, "0 for a mirror, 1 for chalk.")
     emissive: Track | None = key(Color(), None, "Light of its own.")
     emissive_strength: Track = key(Animated(0, 1e4), 1, "Multiplies `emissive`. Light above white feeds `bloom`.")
     opacity: Track | None = key(Animated(0, 1), None, "1 is solid.")
     back_color: Track | None = key(Color(), None, "The colour of the back of each face.")
-    back_texture: Image | None = key(ImageFile(), None, "An image on the back, the right way round seen from there.")
+    back_texture: Image | MovingImage | None = key(
+        ImageOrVideo(), None, "An image or a video on the back, the right way round seen from there."
+    )
     wireframe: Track | bool = key(Wireframe(), False, "Draws the triangles' edges. With `opacity: 0`, only those.")
     unlit: bool | None = key(Flag(), None, "The colour comes out exactly as written.")
 

@@ -13,6 +13,7 @@ from vfxrender.scene import picture
 from vfxrender.scene.captions import CAPTION, Caption
 from vfxrender.scene.objects import Object, ObjectEntry
 from vfxrender.scene.shots import Shot, Span, shows_gaps, spans_of
+from vfxrender.scene.sounds import Sound, SoundEntry
 from vfxrender.values.animated import Animated
 from vfxrender.values.kinds import Choice, Flag, ListOf, Named, Number, Remembered, Time
 from vfxrender.values.records import Record, key
@@ -58,6 +59,9 @@ class Scene:
         ListOf(EffectEntry(on_picture=True), limits.POST_EFFECTS), [], "Effects on the whole picture, applied in order."
     )
     captions: tuple[Caption, ...] = key(ListOf(CAPTION, limits.CAPTIONS), [], "Timed text over the picture.")
+    audio: tuple[Sound, ...] = key(
+        ListOf(SoundEntry(), limits.SOUNDS), [], "A sound, or a list of them, mixed. MP4, WebM and MOV carry it."
+    )
     columns: int | None = key(
         Number(1, limits.PANES, whole=True), None, "Of `panes`. By default one row, or one column in a tall picture."
     )

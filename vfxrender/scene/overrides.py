@@ -13,6 +13,7 @@ from vfxrender.scene.picture import DEFAULT_OUTPUT
 from vfxrender.values.animated import FORMS, Vector, is_animation
 from vfxrender.values.kinds import BOOLEANS
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, from_python, parse
+from vfxrender.values.videos import as_mapping
 
 TAKEN_FIRST = ("extends", "variants")
 LISTS_OF_SCENES = ("shots", "panes")
@@ -20,11 +21,11 @@ INHERITED = "(inherited)"
 """In a scene with shots or panes, this key holds its bases' `duration` and `objects`, which are only their defaults."""
 _OWN_NAMES = ("objects", "variants")  # mappings whose keys are taken exactly
 _SHORT = {"camera": "view", "tessellation": "level", "bloom": "strength", "fog": "density", "environment": "file"}
-_SHORT |= {"output": "path", "captions": "text", "material": "preset"}
+_SHORT |= {"output": "path", "captions": "text", "material": "preset", "audio": "file"}
 _EFFECT_LISTS = ("effects", "post")
 _LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may stand without brackets
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
-_MESH_FORMS = {"plane", "curve", "text", "svg"}
+_MESH_FORMS = {"plane", "curve", "text", "svg", "box", "image", "video"}
 _BACKGROUND_FORMS = ({"top", "bottom"}, {"image"}, {"video"}, {"shader"})
 _VECTORS = {word: key.default for word, key in ObjectEntry().keys.items() if isinstance(key.kind, Vector)}
 _IN_PLACE_OF = {"position": "offset", "offset": "position"}  # in the camera
@@ -81,7 +82,12 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
     ):
         node = node or from_python(_VECTORS[owner], where)
         node = Sequence((node,) * 3, where) if isinstance(node, Scalar) else node
-    if node and owner in _LISTS and not isinstance(node, Sequence) and (parts[0].isdecimal() or owner in _EFFECT_LISTS):
+    if (
+        node
+        and owner in (*_LISTS, "audio")
+        and not isinstance(node, Sequence)
+        and (parts[0].isdecimal() or owner in _EFFECT_LISTS)
+    ):
         node = Sequence((node,), node.where)
     if isinstance(node, Sequence):
         return _in_list(node, parts, value, trail)
@@ -100,6 +106,8 @@ def _spelled_out(node: Node | None, owner: str) -> Mapping | None:
     """The mapping that a value stands for, such as `{view: front}` for the camera's `front`."""
     if isinstance(node, Mapping) and not (owner in _SHORT and is_animation(node)):
         return node
+    if isinstance(node, Scalar) and owner in ("mesh", "texture", "back_texture"):
+        return as_mapping(node, stills=owner == "mesh")
     if node is None or owner not in _SHORT or isinstance(node, Sequence):
         return None
     if isinstance(node, Scalar) and owner not in _LISTS and canonical(node.text) in (*BOOLEANS, "auto", ""):
@@ -108,8 +116,10 @@ def _spelled_out(node: Node | None, owner: str) -> Mapping | None:
 
 
 def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
-    """Drops what the new keys `words` take the place of: another form of background, or a camera's other place."""
+    """Drops what the new keys `words` take the place of: another form of mesh or background, or a camera's place."""
     if owner == "background" and any(words & form and not node.keys() & form for form in _BACKGROUND_FORMS):
+        return Mapping((), node.where)
+    if owner.endswith(".mesh") and (words & _MESH_FORMS) - node.keys():
         return Mapping((), node.where)
     if owner != "camera":
         return node
@@ -214,8 +224,8 @@ def merged_scenes(base: Mapping, own: Mapping) -> Mapping:
 
 def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     """Mappings merge deeply; lists, animations and another form of mesh replace."""
-    if trail[-1:] == ("material",):  # a preset's name keeps the keys that the base writes beside it
-        own = _spelled_out(own, "material") or own
+    if trail[-1:] == ("material",) or trail == ("audio",):  # a preset or a file keeps the base's keys beside it
+        own = _spelled_out(own, trail[-1]) or own
     if trail == ("transition",):
         return _merged_transitions(base, own)
     if isinstance(own, Mapping) and not is_animation(own) and trail and trail[-1] not in _LISTS:
@@ -227,8 +237,6 @@ def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     base = _without_rivals(base, own.keys(), ".".join(trail))
     exact = len(trail) == 1 and trail[0] in _OWN_NAMES
     if not exact and (is_animation(base) or is_animation(own) or trail[-1:] in [(word,) for word in _LISTS]):
-        return own
-    if trail[-1:] == ("mesh",) and (own.keys() & _MESH_FORMS) - base.keys():
         return own
     words = [name.text if exact else canonical(name.text) for name, _ in base.entries]
     waiting = {word: index for index, word in enumerate(words)}

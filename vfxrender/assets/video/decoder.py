@@ -16,7 +16,7 @@ from vfxrender.assets.video.playback import Video
 from vfxrender.errors import InputError, quoted
 from vfxrender.workers.child import widen
 
-CONTAINERS = ("mov", "matroska", "gif", "apng")
+CONTAINERS = "mov,matroska,gif,apng"
 SHOW_FRAMES = "showinfo=checksum=0"
 _SHOWN = re.compile(r"\[Parsed_showinfo[^]]*\] \[info\] n: *\d+ pts: *(-?\d+)")
 _SLACK = 2  # microseconds, for rounding

@@ -1,10 +1,10 @@
-"""Finding out what a video holds. There is no ffprobe, so one run of ffmpeg lists its packets and decodes one frame."""
+"""Finding out what a video holds. There is no ffprobe, so one run of ffmpeg lists its frames and decodes one frame."""
 
 from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -12,22 +12,19 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Ints
-from vfxrender.assets.media import Log, cut_off, input_options, start_reading
+from vfxrender.assets.media import CODEC_DELAY, Log, Packets, cut_off, input_options, start_reading
 from vfxrender.assets.video.decoder import CONTAINERS, SHOW_FRAMES, FfmpegVideo
 from vfxrender.assets.video.playback import check_extent
 from vfxrender.errors import InputError, WorkError, quoted
 from vfxrender.files import LocalFile
 
-_PACKET = re.compile(rb"0, *\S+, *(-?\d+), *(-?\d+), *\d+, 0x\w+(?:, F=0x(\w+))?")
-_KEY, _DISCARDED = 1, 4  # a packet's flags
 _WITH_ALPHA = re.compile(r"^(yuva|ya|gbrap|pal8|ayuv|vuya)|rgba|bgra|argb|abgr")
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # ffmpeg's own drop the alpha channel
 _LAST_BYTES = {"gif": b"\0;", "apng": b"IEND"}  # ffmpeg does not notice when these formats stop short
-_CODEC_DELAY = 0.1  # seconds; sound that begins this little before the picture does so only to prime its decoder
 _CONVERSION = "flags=bilinear+accurate_rnd+full_chroma_int"  # the default darkens colours by a code or two
 
 
-class _Packets(NamedTuple):
+class _Frames(NamedTuple):
     """The frames that a file lists, in the order in which they show. Times are in microseconds."""
 
     codec: str
@@ -42,66 +39,57 @@ def probe(file: LocalFile, warn: Callable[[str], None]) -> FfmpegVideo:
     listing = ["-map", "0:V:0", "-c", "copy", "-f", "framecrc", "pipe:1"]
     first_frame = ["-map", "0:V:0", "-vf", f"trim=end_frame=1,{SHOW_FRAMES}", "-frames:v", "1", "-f", "null", "-"]
     with start_reading(file, [*source, *listing, *first_frame], log.add) as ffmpeg:
-        packets = _read_packets(ffmpeg.output, file)
+        frames = _list_frames(Packets(ffmpeg.output), file)
         try:
             ffmpeg.finish()
         except WorkError as error:
             raise _explained(file, log, error) from None
-    (container,) = log.find(r"^\[info\] Input #0, (\w+)") or ("",)
-    frame = log.find(r"\] n: *0 .* fmt:(\w+) .*sar:(\d+)/(\d+) s:(\d+)x(\d+)")
-    if log.is_cut_off or not (packets and frame) or _LAST_BYTES.get(container, b"") not in file.part(-32, 32):
+    first = log.find(r"\] n: *0 .* fmt:(\w+) .*sar:(\d+)/(\d+) s:(\d+)x(\d+)")
+    if log.is_cut_off or not (frames and first) or _LAST_BYTES.get(log.container, b"") not in file.part(-32, 32):
         raise cut_off(file)
-    pixel_format, (pixel_width, pixel_height, width, height) = frame[0], map(int, frame[1:])
-    check_extent(file, (width, height), len(packets.stamps))
+    pixel_format, (pixel_width, pixel_height, width, height) = first[0], map(int, first[1:])
+    check_extent(file, (width, height), len(frames.stamps))
 
     if log.find(r"color_trc:(smpte2084|arib-std-b67)"):
         warn(f"{name} has a high dynamic range (HDR), so its colours will look pale; export it as SDR")
     # Players take a file that names no matrix for BT.709 if it is HD. ffmpeg would take it for BT.601.
     is_hd = max(width, height) >= 1280 or min(width, height) > 576
     matrix = "bt709" if is_hd and log.find(r"color_space:(\w+)") in ((), ("unknown",)) else "auto"
-    decoder = _ALPHA_DECODERS.get(packets.codec) if log.find(r"(?i)^\[info\] +(alpha_mode) *: 1") else None
-    origin = _origin(log, packets)
+    decoder = _ALPHA_DECODERS.get(frames.codec) if log.find(r"(?i)^\[info\] +(alpha_mode) *: 1") else None
+    origin = _origin(log, frames)
     return FfmpegVideo(
         file=file,
         size=(width, height),
         aspect=width / height * (pixel_width / pixel_height if pixel_width and pixel_height else 1),
         has_alpha=bool(decoder or _WITH_ALPHA.search(pixel_format)),
-        times=(packets.stamps - origin) / 1e6,
-        duration=_on_a_frame((packets.end - origin) / 1e6, log),
-        stamps=packets.stamps,
-        keys=packets.keys[:1] if container in _LAST_BYTES else packets.keys,
+        times=(frames.stamps - origin) / 1e6,
+        duration=_on_a_frame((frames.end - origin) / 1e6, log),
+        stamps=frames.stamps,
+        keys=frames.keys[:1] if log.container in _LAST_BYTES else frames.keys,
         options=("-c:v", decoder) if decoder else (),
         filters=f"scale={width}:{height}:in_color_matrix={matrix}:{_CONVERSION},format=rgba",
     )
 
 
-def _read_packets(lines: Iterable[bytes], file: LocalFile) -> _Packets | None:
-    """Reads the output of ffmpeg's `framecrc` muxer."""
-    header, numbers = {}, array("q")
-    for line in lines:
-        if found := _PACKET.match(line):
-            flags = int(found[3], 16) if found[3] else _KEY
-            if not flags & _DISCARDED:  # an edit list has cut it away
-                numbers.extend((int(found[1]), int(found[2]), flags & _KEY))
-            check_extent(file, (1, 1), len(numbers) // 3)
-        elif found := re.match(rb"#(\w+) 0: (\S+)", line):
-            header[found[1].decode()] = found[2].decode()
+def _list_frames(packets: Packets, file: LocalFile) -> _Frames | None:
+    numbers = array("q")
+    for count, packet in enumerate(packets, 1):
+        numbers.extend(packet)
+        check_extent(file, (1, 1), count)
     if not numbers:
         return None
-    table, tick = np.array(numbers).reshape(-1, 3), float(Fraction(header["tb"]) * 1_000_000)
+    table, tick = np.array(numbers).reshape(-1, 3), packets.tick * 1e6
     ticks, rows = np.unique(table[:, 0], return_index=True)
     last_length = table[rows[-1], 1] or (np.median(np.diff(ticks)) if len(ticks) > 1 else 40_000 / tick)
     keys = np.union1d([0], np.flatnonzero(table[rows, 2]))
-    return _Packets(
-        header["codec_id"], np.rint(ticks * tick).astype(int), keys, round((ticks[-1] + last_length) * tick)
-    )
+    return _Frames(packets.codec, np.rint(ticks * tick).astype(int), keys, round((ticks[-1] + last_length) * tick))
 
 
-def _origin(log: Log, packets: _Packets) -> int:
+def _origin(log: Log, frames: _Frames) -> int:
     """Gives the timestamp at which a player's clock is 0."""
-    first = int(packets.stamps[0])
+    first = int(frames.stamps[0])
     start = log.find(r"^\[info\] +Duration: [^,]+, start: (-?[\d.]+)")
-    return round(float(start[0]) * 1e6) if start and first / 1e6 - float(start[0]) > _CODEC_DELAY else first
+    return round(float(start[0]) * 1e6) if start and first / 1e6 - float(start[0]) > CODEC_DELAY else first
 
 
 def _on_a_frame(duration: float, log: Log) -> float:
@@ -115,8 +103,8 @@ def _explained(file: LocalFile, log: Log, error: WorkError) -> InputError:
     name = quoted(file.name)
     if log.is_cut_off:
         return cut_off(file)
-    if not log.find(r"^\[info\] (Input) #0"):
+    if not log.container:
         return InputError(f"{name} is not an MP4, MOV, WebM, MKV, GIF, WebP or APNG video, or is cut off in its header")
-    if log.find(r"(matches no streams)"):
+    if log.lacks_stream:
         return InputError(f"{name} has no picture in it; to use its sound, name it under audio")
     return InputError(error.problems)

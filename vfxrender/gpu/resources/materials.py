@@ -11,7 +11,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.color import linear_from_srgb
 from vfxrender.effects.assembly import Defines, baked
-from vfxrender.geometry.material import Material, Texture
+from vfxrender.geometry.material import Material, Texture, Wrap
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.cache import Immutable
 from vfxrender.gpu.gl.textures import ImageTexture, MovingTexture, TextureFrame, Textures, Usage, uv_transform
@@ -70,7 +70,7 @@ class GpuMaterial(Immutable):
         material = material.recolored if material.recolored and item.material.color else material
         self.material, self.finish = material, item.material
         finish = self.finish
-        wrap = material.texture.wrap if material.lighting == "card" and material.texture else ("repeat", "repeat")
+        wrap: tuple[Wrap, Wrap] = ("clamp", "clamp") if mesh.materials[0].lighting == "card" else ("repeat", "repeat")
         color_map = Texture(finish.texture, wrap) if finish.texture else material.texture
         back_map = Texture(finish.back_texture, wrap, transform=_MIRRORED) if finish.back_texture else None
         colors = None if finish.color or finish.texture else mesh.colors
@@ -120,6 +120,7 @@ class GpuMaterial(Immutable):
             "WIREFRAME": bool(finish.wireframe),
             "UNLIT": unlit,
             "MATTE": not unlit and self._is_matte(item),
+            "BACKLIT": material.backlit,
             "SHARP": material.lighting == "card",
             "CARD": material.lighting == "card" and not (unlit or finish.metallic or finish.roughness),
         }

@@ -1,0 +1,191 @@
+"""Cards that show an image or a video: plain, or in a generic browser window, phone or laptop.
+
+The picture is 1 high, centred, and on the front of a slab that is centred in z. The slab's back has the picture's UVs
+and faces forward too. So from behind it is the back of a face, as a flat card is, and can show a `back_texture`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from vfxrender.color import linear_from_srgb
+from vfxrender.geometry import primitives
+from vfxrender.geometry.material import Image, Material, MovingImage, Texture
+from vfxrender.geometry.mesh import Mesh, merge
+from vfxrender.geometry.rounded import RoundedRect, made_of, rounded_box, rounded_rect
+from vfxrender.transforms import affine, rotation
+
+Picture = Image | MovingImage
+Parts = dict[str, Mesh]
+
+
+def _paint(code: str, roughness: float, metallic: float = 0) -> Material:
+    red, green, blue = linear_from_srgb(np.array(list(bytes.fromhex(code))) / 255).tolist()
+    return Material((red, green, blue), metallic=metallic, roughness=roughness)
+
+
+_PAPER = _paint("e4e6ea", 0.6)
+_WINDOW = _paint("c9cdd5", 0.6)
+_GLASS = _paint("08080a", 0.3)
+_ALUMINIUM = _paint("c4c7cd", 0.45, 0.55)
+_TRACKPAD = _paint("b4b7be", 0.4, 0.55)
+_GRAPHITE = _paint("4a4d55", 0.35, 0.8)
+_KEYS = _paint("17181b", 0.6)
+_LENS = _paint("1b2233", 0.15)
+# The widths of the keys, row by row from the hinge. Each row is 14.5 wide.
+_KEYBOARD = (
+    (1.5, *[1] * 13),
+    (*[1] * 13, 1.5),
+    (1.5, *[1] * 13),
+    (1.75, *[1] * 11, 1.75),
+    (2.25, *[1] * 10, 2.25),
+    (1, 1, 1, 1.25, 5, 1.25, 1, 1, 1, 1),
+)
+
+
+def card(picture: Picture, radius: float | None, depth: float | None, frame: str | None) -> Mesh:
+    """Without a `radius` for the picture's corners or a `depth` for the slab, it has those that suit its frame."""
+    if not (radius or depth or frame):
+        return primitives.card(picture)
+    parts = FRAMES[frame](picture, radius, depth) if frame else _plain(picture, radius or 0, depth or 0)
+    return replace(merge(list(parts.values())), part_names=tuple(parts))
+
+
+def _plain(picture: Picture, radius: float, depth: float) -> Parts:
+    outline = rounded_rect(picture.aspect, 1, radius)
+    parts = {"screen": _showing(picture, outline, depth / 2, backlit=False)}
+    body = [outline.rim(depth / 2, -depth / 2, 0, steps=0), outline.face(-depth / 2)]
+    return parts | {"body": made_of(_PAPER, body)} if depth else parts
+
+
+def _browser(picture: Picture, radius: float | None, depth: float | None) -> Parts:
+    width = picture.aspect
+    bar = min(0.042 * width, 0.09) if width > 1.5 else min(0.063, 0.11 * width)
+    corner = min(0.3 * bar if radius is None else radius, width / 2, 0.5)
+    top = min(corner, bar / 2)
+    depth = 0.15 * bar if depth is None else depth
+    window = RoundedRect(width, 1 + bar, (top, top, corner, corner), (0, bar / 2))
+    toolbar = RoundedRect(width, bar, (top, top, 0, 0), (0, 0.5 + bar / 2))
+    return {
+        "screen": _showing(picture, RoundedRect(width, 1, (0, 0, corner, corner)), depth / 2),
+        "toolbar": _showing(_toolbar(width / bar), toolbar, depth / 2),
+        "body": made_of(_WINDOW, _shell(window, depth, 0.035 * bar)),
+    }
+
+
+def _phone(picture: Picture, radius: float | None, depth: float | None) -> Parts:
+    """A picture that is wider than high lays the phone on its side."""
+    short, long = sorted((picture.aspect, 1.0))
+    radius, depth = 0.125 * short if radius is None else radius, 0.105 * short if depth is None else depth
+    screen = rounded_rect(short, long, radius)
+    bezel, edge = screen.grown(0.03 * short), 0.016 * short
+    side, top, back = bezel.width / 2 + edge, bezel.height / 2, -depth / 2
+    body = _shell(bezel, depth, edge)
+    for sign, y, length in ((1, 0.2, 0.11), (-1, 0.26, 0.065), (-1, 0.175, 0.065)) if depth else ():
+        button = rounded_box(np.array([0.02 * short, length * long, 0.35 * depth]), 0.008 * short)
+        body.append(_moved(button, (sign * side, y * long, 0)))
+    # The camera is built facing forward, and turned round to the back.
+    wide = 0.15 * short
+    lenses = [rounded_rect(wide, wide, wide, (0.17 * short - side, top - y * short), 6) for y in (0.17, 0.35)]
+    body += [_moved(lens.rim(0.02 * short, 0, 0.008 * short), (0, 0, back), (0, 180, 0)) for lens in lenses]
+    glass = [_moved(lens.grown(-0.008 * short).face(0.02 * short), (0, 0, back), (0, 180, 0)) for lens in lenses]
+    parts = {
+        "bezel": made_of(_GLASS, [bezel.band(screen, depth / 2)]),
+        "body": made_of(_GRAPHITE, body),
+        "camera": made_of(_LENS, glass),
+    }
+    turned = {name: _moved(part, (0, 0, 0), (0, 0, 90 * (picture.aspect > 1))) for name, part in parts.items()}
+    return {"screen": _showing(picture, rounded_rect(picture.aspect, 1, radius), depth / 2), **turned}
+
+
+def _laptop(picture: Picture, radius: float | None, depth: float | None) -> Parts:
+    """The lid stands upright, and the base lies toward +z."""
+    scale = min(picture.aspect / 1.6, 1.2)  # of everything but the picture
+    radius, depth = 0.014 * scale if radius is None else radius, 0.02 * scale if depth is None else depth
+    screen = rounded_rect(picture.aspect, 1, radius)
+    margin, chin, edge = 0.026 * scale, 0.04 * scale, 0.005 * scale
+    around = screen.grown(margin)
+    lower = 0.012 * scale
+    bezel = RoundedRect(around.width, around.height + chin, (*around.radii[:2], lower, lower), (0, -chin / 2))
+    hinge = (0, -(around.height / 2 + chin), -depth / 2 - edge)
+    base = _laptop_base(bezel.width + 2 * edge, 1.08 * scale, scale)
+    return {
+        "screen": _showing(picture, screen, depth / 2),
+        "bezel": made_of(_GLASS, [bezel.band(screen, depth / 2)]),
+        "body": made_of(_ALUMINIUM, _shell(bezel, depth, edge)),
+        **{name: _moved(part, hinge, (-90, 0, 0)) for name, part in base.items()},
+    }
+
+
+def _laptop_base(width: float, length: float, scale: float) -> Parts:
+    """Builds it as it is seen from above, with its top at z = 0, and reaching from the hinge at y = 0 toward -y."""
+    outline, thick, bevel = rounded_rect(width, length, 0.05 * scale, (0, -length / 2)), 0.04 * scale, 0.011 * scale
+    flat = outline.grown(-bevel)
+    trackpad = rounded_rect(0.62 * scale, 0.34 * scale, 0.018 * scale, (0, -0.865 * scale))
+    groove = trackpad.grown(0.002 * scale)
+    underside = _moved(flat.face(thick), (0, 0, 0), (0, 180, 0))
+    pitch, keys = 0.096 * scale, []
+    for row, widths in enumerate(_KEYBOARD):
+        for end, share in zip(np.cumsum(widths).tolist(), widths, strict=True):
+            center = (end - share / 2 - 7.25) * pitch, -(row + 1.3) * pitch
+            key = rounded_rect((share - 0.14) * pitch, 0.86 * pitch, 0.12 * pitch, center, steps=2)
+            keys += [key.rim(0.04 * pitch, 0, 0, steps=0), key.face(0.04 * pitch)]
+    return {
+        "base": made_of(_ALUMINIUM, [outline.rim(0, -thick, bevel), flat.band(groove, 0), underside]),
+        "keys": made_of(_KEYS, keys),
+        "trackpad": merge([made_of(_TRACKPAD, [trackpad.face(0)]), made_of(_GRAPHITE, [groove.band(trackpad, 0)])]),
+    }
+
+
+FRAMES: dict[str, Callable[[Picture, float | None, float | None], Parts]] = {
+    "browser": _browser,
+    "phone": _phone,
+    "laptop": _laptop,
+}
+
+
+def _showing(picture: Picture, outline: RoundedRect, z: float, *, backlit: bool = True) -> Mesh:
+    material = Material(texture=Texture(picture, ("clamp", "clamp")), lighting="card", backlit=backlit)
+    return made_of(material, [outline.face(z)])
+
+
+def _shell(front: RoundedRect, depth: float, edge: float) -> list[Mesh]:
+    """Gives all of a slab but its front. Its rounded side reaches `edge` further out than the front does."""
+    bevel, outer = min(edge, depth / 2), front.grown(edge)
+    flat = outer.grown(-bevel)
+    rest = [outer.rim(depth / 2, -depth / 2, bevel), flat.face(-depth / 2)] if depth else []
+    return [flat.band(front, depth / 2), *rest]
+
+
+def _moved(mesh: Mesh, position: tuple[float, ...], degrees: tuple[float, ...] = (0, 0, 0)) -> Mesh:
+    return mesh.transformed(affine(rotation(np.array(degrees, float)), np.array(position, float)))
+
+
+def _toolbar(aspect: float) -> Image:
+    """Paints a browser's toolbar: three buttons, two arrows and an empty address field."""
+    import PIL.Image
+    from PIL import ImageDraw
+
+    high = round(min(288, 12_000 / aspect)) or 1  # pixels, before they are halved to smooth the edges
+    canvas = PIL.Image.new("RGB", (round(aspect * high), high), "#eceef2")
+    draw, stroke = ImageDraw.Draw(canvas), round(0.04 * high)
+
+    def pixels(*numbers: float) -> list[float]:
+        return [number * high for number in numbers]
+
+    draw.rectangle(pixels(0, 0.98, aspect, 1), "#d3d6dd")
+    for x, color in ((0.48, "#f2695f"), (0.88, "#f4bd4f"), (1.28, "#5fc45a")):
+        draw.ellipse(pixels(x - 0.125, 0.375, x + 0.125, 0.625), color)
+    left = max(0.28 * aspect, 1.9)
+    for tip, tail, color in ((2.05, 2.18, "#6d7380"), (2.83, 2.7, "#b2b7c1")) if left > 3.3 else ():
+        draw.line(pixels(tail, 0.37, tip, 0.5, tail, 0.63), color, stroke, "curve")
+    right = aspect - (left if left > 3.3 else 0.9)
+    draw.rounded_rectangle(pixels(left, 0.2, right, 0.8), 0.18 * high, "#ffffff")
+    draw.ellipse(pixels(left + 0.22, 0.37, left + 0.42, 0.57), None, "#9aa0ac", stroke)
+    draw.line(pixels(left + 0.39, 0.54, left + 0.48, 0.63), "#9aa0ac", stroke)
+    for y in (0.36, 0.5, 0.64):
+        draw.ellipse(pixels(aspect - 0.5, y - 0.035, aspect - 0.43, y + 0.035), "#6d7380")
+    return Image(np.asarray(canvas.reduce(2).convert("RGBA")))

@@ -1,0 +1,59 @@
+"""An entry of a scene's `audio`."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from vfxrender import limits
+from vfxrender.assets.sound import Recording, read_recording
+from vfxrender.errors import NOWHERE, InputError, Problem, Where, quoted
+from vfxrender.values.animated import Animated
+from vfxrender.values.kinds import Flag, InputPath, Kind, Reading
+from vfxrender.values.nodes import Node, Scalar
+from vfxrender.values.records import REQUIRED, Record, key
+from vfxrender.values.stretches import Moment, Trim, trimmed
+from vfxrender.values.tracks import Track
+
+
+class SoundFile(Kind[Recording]):
+    wanted = "the path of a sound file, or of a video with sound"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Recording:
+        path = InputPath().read(node, name, reading)
+        return reading.once(("sound", path), lambda: read_recording(reading.files.locate(path)))
+
+
+@dataclass(frozen=True, eq=False)
+class Sound:
+    """A recording on a scene's clock."""
+
+    file: Recording = key(SoundFile(), REQUIRED, "Its first sound track is used.")
+    start: float = key(Moment(), 0, "When it begins.")
+    trim: tuple[float, float] = key(Trim(), None, "The stretch of the file that plays. By default all of it.")
+    volume: Track = key(Animated(0, 100), 1, "Multiplies its amplitude: 0.5 is 6 dB quieter.")
+    fade_in: float = key(Moment(0), 0, "How long it takes to rise from silence.")
+    fade_out: float = key(
+        Moment(0), 0, "How long it takes to die away, at its end or at the scene's if that is sooner."
+    )
+    loop: bool = key(Flag(), False, "Repeats it until the scene ends.")
+    where: Where = NOWHERE
+
+
+class SoundEntry(Record[Sound]):
+    """A file's path stands for `{file: PATH}`. The `trim` of what it gives is never None."""
+
+    def __init__(self) -> None:
+        super().__init__(Sound, "a sound", lambda node: {"file": node} if isinstance(node, Scalar) else None)
+        self.wanted = f"a file's path or {self.wanted}"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Sound:
+        sound = super().read(node, name, reading)
+        file, duration = sound.file.file.name, reading.duration or 0
+        if duration > limits.SOUND_SECONDS:
+            raise InputError(
+                f"a clip with sound may last {limits.SOUND_SECONDS:,} s, and this one lasts {duration:g} s"
+            )
+        if 0 < duration <= sound.start:
+            late = f"{quoted(file)} starts at {sound.start:g} s, so it is not heard in a clip of {duration:g} s"
+            reading.warnings.append(Problem(late, sound.where))
+        return replace(sound, trim=trimmed(sound.trim, sound.file.duration, file, sound.where))

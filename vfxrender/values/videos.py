@@ -1,0 +1,67 @@
+"""The keys that play a video, wherever one can stand: on a card, as a texture or as the background."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from vfxrender.assets import images, video
+from vfxrender.assets.video.playback import Playback, Video
+from vfxrender.errors import NOWHERE, Problem, Where
+from vfxrender.geometry.material import Image, MovingImage
+from vfxrender.values.inputs import ImageFile
+from vfxrender.values.kinds import Flag, InputPath, Kind, Number, Reading, Schema
+from vfxrender.values.nodes import Mapping, Node, Scalar
+from vfxrender.values.records import REQUIRED, Record, key
+from vfxrender.values.stretches import Moment, Trim, trimmed
+
+
+class VideoFile(Kind[Video]):
+    wanted = "the path of an MP4, MOV, WebM, MKV, GIF, WebP or APNG file"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Video:
+        path = InputPath().read(node, name, reading)
+
+        def warn(message: str) -> None:
+            reading.warnings.append(Problem(message, node.where))
+
+        return reading.once(("video", path), lambda: video.read_video(reading.files.locate(path), warn))
+
+
+@dataclass(frozen=True)
+class VideoKeys:
+    """A video, and how it plays. At time t it shows the frame at `from + (t - start) * speed`."""
+
+    video: Video = key(VideoFile(), REQUIRED, "The file. Its sound is not used; name it under `audio` for that.")
+    start: float = key(Moment(), 0, "When it begins to play. Until then it shows its first frame.")
+    speed: float = key(Number(0, 1000), 1, "2 plays it twice as fast, and 0 holds its first frame.")
+    trim: tuple[float, float] | None = key(Trim(), None, "The stretch of the file that plays, without its end.")
+    loop: bool = key(Flag(), False, "Repeats it. Otherwise it holds its last frame.")
+    where: Where = field(default=NOWHERE, compare=False)
+
+    def playback(self) -> Playback:
+        trim = trimmed(self.trim, self.video.duration, self.video.file.name, self.where)
+        return Playback(self.video, trim, self.start, self.speed, self.loop)
+
+
+VIDEO = Record(VideoKeys, "a video")
+
+
+def as_mapping(node: Node, *, stills: bool = False) -> Mapping | None:
+    """Gives `{video: FILE}` for a bare video file, and with `stills` `{image: FILE}` for a bare image."""
+    suffix = PurePath(node.text).suffix.lower() if isinstance(node, Scalar) else ""
+    word = "video" if suffix in video.SUFFIXES else "image" if stills and suffix in images.SUFFIXES else None
+    return Mapping(((Scalar(word, node.where), node),), node.where) if word else None
+
+
+class ImageOrVideo(Kind[Image | MovingImage]):
+    wanted = "the path of an image or a video, or a mapping with video"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Image | MovingImage:
+        if isinstance(node := as_mapping(node) or node, Mapping):
+            return VIDEO.read(node, name, reading).playback()
+        self.text(node, name)
+        return ImageFile().read(node, name, reading)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [ImageFile().schema(), VIDEO.schema()]}
