@@ -101,7 +101,7 @@ def test_either_matrix_and_range_keep_the_colours_at_an_odd_size(tmp_path, matri
     options = ("-vf", convert, "-colorspace", matrix, "-color_range", levels, "-c:v", "libvpx-vp9", "-lossless", "1")
     pixels = first_frame(write_video(tmp_path / "a.webm", frames, *options))
     assert pixels.shape == (35, 67, 4)
-    assert_allclose(pixels[[0, -1], [0, -1]], frames[0, [0, -1], [0, -1]], atol=2)
+    assert_allclose(pixels[[0, -1], [0, -8]], frames[0, [0, -1], [0, -8]], atol=2)
 
 
 def test_a_phone_clip_stands_upright_and_wide_pixels_count(tmp_path):

@@ -41,6 +41,6 @@ def _video(video: Video, sound: Soundtrack | None) -> Codec:
         version = replace(video, size=clip.size, fps=clip.fps, loss=loss)
         version.write(clip, path)
         picture = f"{'quantizer' if video.format == MOV else 'crf'} {version.quantizer:.3g}"
-        return ", ".join(filter(None, (picture, sound and sound.add_to(version, path))))
+        return ", ".join(filter(None, (picture, sound.add_to(version, path) if sound else "")))
 
     return Codec(write, 0.75 if video.format == MOV else 0.65)

@@ -11,16 +11,18 @@ from typing import Any
 import numpy as np
 
 from vfxrender import limits
-from vfxrender.assets import images, models
+from vfxrender.assets import images, models, video
 from vfxrender.errors import NOWHERE, InputError, Problem, Where, nearest, quoted, suggestion
 from vfxrender.geometry import primitives
 from vfxrender.geometry.curve import tube
 from vfxrender.geometry.mesh import Mesh
+from vfxrender.scene.cards import ImageCard, RoundedBox, VideoCard
 from vfxrender.scene.text import TextMesh
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import InputPath, Kind, ListOf, Number, Reading, Schema
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.records import REQUIRED, Record, key
+from vfxrender.values.videos import as_mapping
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,11 @@ FORMS: dict[str, Record[Any]] = {
     "curve": Record(Curve, "a curve"),
     "text": Record(TextMesh, "a text"),
     "svg": Record(Drawing, "a drawing"),
+    "box": Record(RoundedBox, "a box"),
+    "image": Record(ImageCard, "a card"),
+    "video": Record(VideoCard, "a video"),
 }
-_SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, ".svg")
+_SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
 
 
 def _warner(reading: Reading, where: Where) -> Callable[[str], None]:
@@ -110,12 +115,10 @@ def _formless(node: Mapping, name: str) -> InputError:
 
 
 class MeshSource(Kind[Mesh]):
-    wanted = (
-        f"a shape ({', '.join(primitives.PRIMITIVES)}), a model or image file, or a mapping with {', '.join(FORMS)}"
-    )
+    wanted = f"a shape ({', '.join(primitives.PRIMITIVES)}), a model, image or video file, or a mapping with {', '.join(FORMS)}"
 
     def read(self, node: Node, name: str, reading: Reading) -> Mesh:
-        if isinstance(node, Mapping):
+        if isinstance(node := as_mapping(node) or node, Mapping):
             form = next((FORMS[word] for word in FORMS if node.get(word)), None)
             if form is None:
                 raise _formless(node, name)
