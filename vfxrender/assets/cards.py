@@ -32,7 +32,7 @@ _WINDOW = _paint("c9cdd5", 0.6)
 _GLASS = _paint("08080a", 0.3)
 _ALUMINIUM = _paint("c4c7cd", 0.45, 0.55)
 _TRACKPAD = _paint("b4b7be", 0.4, 0.55)
-_GRAPHITE = _paint("4a4d55", 0.35, 0.8)
+_GRAPHITE = _paint("6b707b", 0.35, 0.7)
 _KEYS = _paint("17181b", 0.6)
 _LENS = _paint("1b2233", 0.15)
 # The widths of the keys, row by row from the hinge. Each row is 14.5 wide.
@@ -125,7 +125,6 @@ def _laptop_base(width: float, length: float, scale: float) -> Parts:
     outline, thick, bevel = rounded_rect(width, length, 0.05 * scale, (0, -length / 2)), 0.04 * scale, 0.011 * scale
     flat = outline.grown(-bevel)
     trackpad = rounded_rect(0.62 * scale, 0.34 * scale, 0.018 * scale, (0, -0.865 * scale))
-    groove = trackpad.grown(0.002 * scale)
     underside = _moved(flat.face(thick), (0, 0, 0), (0, 180, 0))
     pitch, keys = 0.096 * scale, []
     for row, widths in enumerate(_KEYBOARD):
@@ -134,9 +133,9 @@ def _laptop_base(width: float, length: float, scale: float) -> Parts:
             key = rounded_rect((share - 0.14) * pitch, 0.86 * pitch, 0.12 * pitch, center, steps=2)
             keys += [key.rim(0.04 * pitch, 0, 0, steps=0), key.face(0.04 * pitch)]
     return {
-        "base": made_of(_ALUMINIUM, [outline.rim(0, -thick, bevel), flat.band(groove, 0), underside]),
+        "base": made_of(_ALUMINIUM, [outline.rim(0, -thick, bevel), flat.band(trackpad, 0), underside]),
         "keys": made_of(_KEYS, keys),
-        "trackpad": merge([made_of(_TRACKPAD, [trackpad.face(0)]), made_of(_GRAPHITE, [groove.band(trackpad, 0)])]),
+        "trackpad": made_of(_TRACKPAD, [trackpad.face(0)]),
     }
 
 

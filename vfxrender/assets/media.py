@@ -12,8 +12,9 @@ from vfxrender.files import LocalFile
 from vfxrender.workers.ffmpeg import Ffmpeg, address, executable
 
 CODEC_DELAY = 0.1  # seconds; a track that begins this little after another does so only because of their encoders
-_CUT_OFF = re.compile(r"partial file|ended prematurely|moov atom not found|mov,.*Packet corrupt")
+_CUT_OFF = re.compile(r"partial file|ended prematurely|moov atom not found")
 _PACKET = re.compile(rb"0, *\S+, *(-?\d+), *(-?\d+), *\d+, 0x\w+(?:, F=0x(\w+))?")
+_LAST_BYTES = {"gif": b"\0;", "apng": b"IEND"}
 _KEY, _DISCARDED = 1, 4  # among a packet's flags
 
 
@@ -32,6 +33,17 @@ def start_reading(file: LocalFile, arguments: Sequence[str], on_line: Callable[[
 
 def cut_off(file: LocalFile) -> InputError:
     return InputError(f"{quoted(file.name)} is cut off or damaged; copy or export it again")
+
+
+def lacks_its_end(file: LocalFile, container: str) -> bool:
+    """Tells whether a file stops short in a way that ffmpeg need not notice."""
+    offset = 0
+    while container == "mov" and len(box := file.part(offset, 16)) == 16:
+        length = int.from_bytes(box[8:] if box[:4] == b"\0\0\0\1" else box[:4])
+        offset += length
+        if length < 8 or offset > file.size:
+            return offset > file.size and box[4:8] in (b"mdat", b"moof", b"moov")
+    return _LAST_BYTES.get(container, b"") not in file.part(-32, 32)
 
 
 class Log:

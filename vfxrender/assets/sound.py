@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from vfxrender.assets.media import CODEC_DELAY, Log, Packets, cut_off, input_options, start_reading
+from vfxrender.assets.media import CODEC_DELAY, Log, Packets, cut_off, input_options, lacks_its_end, start_reading
 from vfxrender.errors import InputError, WorkError, quoted
 from vfxrender.files import LocalFile
 from vfxrender.workers.ffmpeg import address
@@ -53,7 +53,7 @@ def read_recording(file: LocalFile) -> Recording:
                 raise InputError(f"{name} is not a sound or video file, such as WAV, MP3, FLAC, Ogg or M4A") from None
             if not (log.lacks_stream or log.is_cut_off):
                 raise InputError(error.problems) from None
-    if log.is_cut_off:
+    if log.is_cut_off or lacks_its_end(file, log.container):
         raise cut_off(file)
     if first is None or end <= 0:
         raise InputError(f"{name} has no sound in it")

@@ -12,7 +12,7 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Ints
-from vfxrender.assets.media import CODEC_DELAY, Log, Packets, cut_off, input_options, start_reading
+from vfxrender.assets.media import CODEC_DELAY, Log, Packets, cut_off, input_options, lacks_its_end, start_reading
 from vfxrender.assets.video.decoder import CONTAINERS, SHOW_FRAMES, FfmpegVideo
 from vfxrender.assets.video.playback import check_extent
 from vfxrender.errors import InputError, WorkError, quoted
@@ -20,7 +20,7 @@ from vfxrender.files import LocalFile
 
 _WITH_ALPHA = re.compile(r"^(yuva|ya|gbrap|pal8|ayuv|vuya)|rgba|bgra|argb|abgr")
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # ffmpeg's own drop the alpha channel
-_LAST_BYTES = {"gif": b"\0;", "apng": b"IEND"}  # ffmpeg does not notice when these formats stop short
+_PAINTED_OVER = ("gif", "apng")  # each frame needs all those before it
 _CONVERSION = "flags=bilinear+accurate_rnd+full_chroma_int"  # the default darkens colours by a code or two
 
 
@@ -45,7 +45,7 @@ def probe(file: LocalFile, warn: Callable[[str], None]) -> FfmpegVideo:
         except WorkError as error:
             raise _explained(file, log, error) from None
     first = log.find(r"\] n: *0 .* fmt:(\w+) .*sar:(\d+)/(\d+) s:(\d+)x(\d+)")
-    if log.is_cut_off or not (frames and first) or _LAST_BYTES.get(log.container, b"") not in file.part(-32, 32):
+    if log.is_cut_off or not (frames and first) or lacks_its_end(file, log.container):
         raise cut_off(file)
     pixel_format, (pixel_width, pixel_height, width, height) = first[0], map(int, first[1:])
     check_extent(file, (width, height), len(frames.stamps))
@@ -65,7 +65,7 @@ def probe(file: LocalFile, warn: Callable[[str], None]) -> FfmpegVideo:
         times=(frames.stamps - origin) / 1e6,
         duration=_on_a_frame((frames.end - origin) / 1e6, log),
         stamps=frames.stamps,
-        keys=frames.keys[:1] if log.container in _LAST_BYTES else frames.keys,
+        keys=frames.keys[:1] if log.container in _PAINTED_OVER else frames.keys,
         options=("-c:v", decoder) if decoder else (),
         filters=f"scale={width}:{height}:in_color_matrix={matrix}:{_CONVERSION},format=rgba",
     )
