@@ -74,8 +74,8 @@ def borders(labels: Ints, cracks: Cracks, shifts: Floats, is_seam: NDArray[np.bo
     width, is_upright = labels.shape[1], cracks.after - cracks.before == 1
     # Crack n is the two half-edges 2n and 2n + 1. A corner has the number of the pixel whose top left it is.
     starts = np.c_[cracks.after, cracks.after + np.where(is_upright, width, 1)].ravel()
-    beside = np.where(is_upright[:, None], np.c_[cracks.before, cracks.after], np.c_[cracks.after, cracks.before])
-    sides = labels.ravel()[beside.ravel()]
+    one, other = np.where(is_upright, cracks.before, cracks.after), np.where(is_upright, cracks.after, cracks.before)
+    sides = labels.ravel()[np.stack([one, other], axis=1).ravel()]
     middles = _corners(cracks.after, width) + np.where(is_upright, 0.5j + shifts, 0.5 + 1j * shifts)
     chains = list(_chains(starts, middles))
     sizes, traced = np.array([len(chain) for chain in chains]), np.concatenate(chains) // 2

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from vfxrender import limits
 from vfxrender.arrays import Floats, Ints
 from vfxrender.assets.models.gltf import materials as gltf_materials
+from vfxrender.assets.models.gltf import meshopt
 from vfxrender.assets.models.gltf.buffers import DRACO, Buffers
 from vfxrender.assets.models.gltf.entries import Entry, unpack
 from vfxrender.assets.models.gltf.nodes import INSTANCING, Layout, Tree, name_of
@@ -21,7 +22,7 @@ from vfxrender.geometry.mesh import Mesh, merge, moved_tangents, unit
 from vfxrender.geometry.normals import flat, usable, used_vertices
 from vfxrender.geometry.parts import Hierarchy, unique_names
 
-EXTENSIONS = (DRACO, INSTANCING, "KHR_mesh_quantization", *gltf_materials.EXTENSIONS)
+EXTENSIONS = (DRACO, INSTANCING, "KHR_mesh_quantization", *meshopt.EXTENSIONS, *gltf_materials.EXTENSIONS)
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 
 
