@@ -32,7 +32,7 @@ _STANDOFF = 0.075  # from the subject
 _CLEARANCE = 0.025  # that labels like to have from one another
 _OVERSHOOT = 0.012  # leaders are tried as if this much longer, to keep each dot clear of other lines
 _TOP_SPEED = 2.5  # picture heights a second
-_ROAMING = 0.22  # the mean slack in a box round the subject's whole path, past which the ring follows the subject
+_ROAMING = 0.33  # the mean slack in a box round the subject's whole path, past which the ring follows the subject
 # Costs, beside a leader's length.
 _CONFLICT, _COVERING, _MOVING = 40.0, 8.0, 0.5
 _OVERLAP = 4000.0  # of plates, which is far worse than a crossing
@@ -244,7 +244,9 @@ class _Search:
         """Gives the cost (instants, slots) that does not depend on the other labels that are being placed."""
         (half, shown, tips, _), ring = self._callouts[index], self._rings[index]
         assert tips is not None
-        costs = np.linalg.norm(elbow(ring, half, tips[:, None]) - tips[:, None], axis=-1)
+        # Short leaders are best, and level ones, as in a column of labels; upright ones come next.
+        run, rise = np.moveaxis(np.abs(elbow(ring, half, tips[:, None]) - tips[:, None]), -1, 0)
+        costs = 0.5 * np.hypot(run, rise) + np.minimum(rise, 2 * run + 0.1)
         nearest = ring @ DIRECTIONS.T - np.abs(DIRECTIONS) @ half
         for silhouette in obstacles:
             costs += _COVERING * np.clip((silhouette[:, None] - nearest).min(axis=-1) + _MARGIN, 0, 0.1)
@@ -270,11 +272,13 @@ def _conflicts(label: Callout, other: Callout) -> Floats:
     overshoot = np.minimum(0.2 * apart - 0.0003, _OVERSHOOT)  # leaders to the same place may meet there
     leader = _Leader.of(centers, half, tips[rows, None], overshoot)
     clashes = leader.pierces(theirs, other.half).astype(int)
+    crowding = np.clip(1 - gap / _CLEARANCE, 0, 1)
     if other.tips is not None:
         their_leader = _Leader.of(theirs, other.half, other.tips[rows, None], overshoot)
         clashes += their_leader.pierces(centers, half)
+        crowding += leader.grazes(other.tips[rows, None]) + their_leader.grazes(tips[rows, None])
         clashes += leader.divides(their_leader) & their_leader.divides(leader)
-    costs[rows] = _OVERLAP * (gap < 0.3 * _CLEARANCE) + _CONFLICT * clashes + np.clip(1 - gap / _CLEARANCE, 0, 1)
+    costs[rows] = _OVERLAP * (gap < 0.3 * _CLEARANCE) + _CONFLICT * clashes + crowding
     return costs
 
 
@@ -294,6 +298,12 @@ class _Leader(NamedTuple):
         """Tells whether the other's ends lie on opposite sides of this one's line."""
         side = (self.along.conj() * (other.start - self.start)).imag
         return side * (side + (self.along.conj() * other.along).imag) < 0
+
+    def grazes(self, points: Floats) -> Floats:
+        """Gives a small cost for passing close to another label's dot."""
+        offset = _complex(points) - self.start
+        share = np.clip((self.along.conj() * offset).real / np.maximum(abs(self.along) ** 2, 1e-12), 0, 1)
+        return 0.3 * np.clip(1 - abs(offset - share * self.along) / _CLEARANCE, 0, 1)
 
     def pierces(self, centers: Floats, half: Floats) -> NDArray[np.bool_]:
         """Tells whether it runs through a plate or the level start of that plate's leader, by separating axes."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from vfxrender.gpu.evaluate.backdrop import backdrop_at
 from vfxrender.gpu.evaluate.camera import CameraRig
 from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
+from vfxrender.gpu.evaluate.counters import CountingPlacer
 from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture
 from vfxrender.gpu.evaluate.items import draw_items, growth_layer, growth_values, with_clip_space_bounds
 from vfxrender.gpu.evaluate.lighting import LightRig
@@ -24,6 +26,8 @@ from vfxrender.gpu.queries.heights import HeightQuery
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
 from vfxrender.gpu.records.frame_state import NO_FLOOR, Floor, FrameState
 from vfxrender.gpu.records.view import View
+from vfxrender.gpu.resources.growth import GrowthLayer
+from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.scene import SceneResources
 from vfxrender.scene.frame import Frame
 from vfxrender.scene.refinement import check_refinement
@@ -46,13 +50,14 @@ class Evaluator:
         self._camera, self._lights = CameraRig(self._bounds, size[0] / size[1]), LightRig(self._bounds)
         details = details_for_picture(self._bounds, self._camera, size[1])
         check_refinement(scene, details)
-        self.placer = Placer(resources, resources.renderables(details), timeline, *queries)
+        self.placer = CountingPlacer(resources, details, timeline, *queries)
         self.facts = ClipFacts(self._bounds, self._camera, self._lights, list(self.placer.renderables.values()))
         first_camera = self._camera.first_view.as_camera(size, self._camera.focus)
         self._layers = {
             name: [growth_layer(self._bounds.placer, name, role, first_camera) for role in renderable.roles("growth")]
             for name, renderable in self.placer.renderables.items()
         }
+        self._counter_layers = WeakKeyDictionary[Renderable, list[GrowthLayer]]()
 
     def evaluate(self, frame: Frame, shutter_offset: float = 0.0) -> FrameState:
         """Gives the scene `shutter_offset` seconds after the frame's own time."""
@@ -64,7 +69,7 @@ class Evaluator:
             GrowthItem(layer, item, growth_values(self.placer, item, layer.role, rays))
             for item in items
             if item.is_body
-            for layer in self._layers[item.renderable.name]
+            for layer in self._layers_on(item.renderable)
         ]
         boxes = [(item, item.safe_box) for item in items]
         boxes += [(one.body, _box_of_roots(one).padded(one.values.reach)) for one in growth]
@@ -94,6 +99,17 @@ class Evaluator:
             center_of=placement.deformed_center,
             is_shown=placement.is_shown,
         )
+
+    def _layers_on(self, renderable: Renderable) -> list[GrowthLayer]:
+        """Each text of a counter is another surface, with cells of its own."""
+        layers, timeline = self._layers[renderable.name], self.placer.timeline
+        if not layers or renderable is self.placer.renderables[renderable.name]:
+            return layers
+        if renderable not in self._counter_layers:
+            self._counter_layers[renderable] = [
+                GrowthLayer(renderable, one.role, timeline, one.scale, one.density) for one in layers
+            ]
+        return self._counter_layers[renderable]
 
     def _floor(self, frame: Frame) -> Floor:
         ground, reach = self._scene.ground, 0.18 * self.facts.subject_size

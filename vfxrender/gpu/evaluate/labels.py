@@ -13,6 +13,7 @@ from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.records.view import View
 from vfxrender.scene.caption_layout import corners
 from vfxrender.scene.frame import Frame
+from vfxrender.scene.links import Links
 from vfxrender.scene.model import Scene
 from vfxrender.values.timeline import Timeline
 
@@ -43,7 +44,8 @@ class LabelPaths:
         clocks = np.linspace(0, duration, int(np.clip(round(_RATE * duration), *_INSTANTS)) + 1)
         shown = [(clocks > one.start - clocks[1]) & (clocks < one.end + clocks[1]) for one in captions]
         targets = {index: one.points_at.text for index, one in enumerate(captions) if one.points_at}
-        owners = {index: _owner(name, scene) for index, name in targets.items() if captions[index].places_itself}
+        links = Links(scene.objects)
+        owners = {index: links.find(name).name for index, name in targets.items() if captions[index].places_itself}
         others = [name for name, item in scene.objects.items() if item.mesh and name not in owners.values()]
         names = list(dict.fromkeys([*owners.values(), *others[:_OBSTACLES]]))
 
@@ -51,7 +53,7 @@ class LabelPaths:
         silhouettes = np.full((len(names), len(clocks), len(DIRECTIONS)), -np.inf)
         for instant, clock in enumerate(clocks.tolist()):
             placement, view = look(_time_of(clock, scene.timeline()))
-            points = np.array([placement.center(name) for name in targets.values()])
+            points = np.array([placement.deformed_center(name) for name in targets.values()])
             tips[list(targets), instant] = in_picture(points, view, size) / rows
             for number, name in enumerate(names):
                 if len(outline := _outline(placement, name)):
@@ -89,11 +91,6 @@ class LabelPaths:
 def _time_of(clock: float, timeline: Timeline) -> float:
     """Gives the first time at which animations see `clock`. The very end of a loop would be its start again."""
     return clock / 2 if timeline.loop == "pingpong" else min(clock, timeline.duration * (1 - 1e-9))
-
-
-def _owner(name: str, scene: Scene) -> str:
-    """Gives the object that `name` names, or names a part of."""
-    return max((one for one in scene.objects if f"{name}/".startswith(f"{one}/")), key=len)
 
 
 def _outline(placement: Placement, name: str) -> Floats:

@@ -66,7 +66,7 @@ class Placer:
         }
         self.anchor = cache(lambda name, part: Anchor(renderables[name].item, part))
         self.fitted = cache(lambda name: FittedSpheres(renderables[name].item, timeline))
-        self.deformers = {name: Deformer(one, feedback, self._instants(one)) for name, one in renderables.items()}
+        self.deformers = {name: self._deformer(one) for name, one in renderables.items()}
         self.uniforms = {name: Cache[tuple[ObjectUniforms, InstanceUniforms]]() for name in renderables}
         self.stopped_clock = clock_at(Frame(timeline, 0.0))
         """What effects that do not read the time are given, so that their results can be kept."""
@@ -77,6 +77,9 @@ class Placer:
 
     def past_spheres(self, name: str, time: float) -> Floats:
         return self._spheres.get(lambda name, time: self.at(time).spheres(name), name, time)
+
+    def _deformer(self, renderable: Renderable) -> Deformer:
+        return Deformer(renderable, self.feedback, self._instants(renderable))
 
     def _instants(self, renderable: Renderable) -> int:
         """Gives how many instants of an object one frame shows. Its delayed copies may be met again in later frames."""

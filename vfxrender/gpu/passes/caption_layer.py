@@ -77,15 +77,19 @@ class CaptionLayer:
     ) -> Captions:
         """Gives the layer at one time.
 
-        `pointing` has an entry for each label, by its index among the captions. `backdrop` is the linear colour that
-        their leaders must stand out from, if it is known.
+        `pointing` has an entry for each label that may show, by its index among the captions.
+        `backdrop` is the linear colour that their leaders must stand out from, if it is known.
         """
         shown = {index: share for index, one in enumerate(self._captions) if (share := one.opacity_at(frame)) > 0}
+        pointing = pointing or {}
+        shown = {
+            index: share for index, share in shown.items() if index in pointing or not self._captions[index].points_at
+        }
         texts = {index: self._captions[index].text_at(frame) for index in shown}
         extents = {index: self._label(index, text).extent() for index, text in texts.items()}
         places, plates = corners(self._captions, extents, frame, self._size), []
         for index, opacity in shown.items():
-            caption, extent, link = self._captions[index], np.array(extents[index]), (pointing or {}).get(index)
+            caption, extent, link = self._captions[index], np.array(extents[index]), pointing.get(index)
             if link and link.center is not None:
                 places[index] = np.round(link.center - extent / 2, 0 if link.is_still else 3)
             left, top = np.round(places[index] * _SUBPIXELS) / _SUBPIXELS

@@ -28,6 +28,12 @@ class CaptionsPass(Pass):
         captions = setup.scene.captions
         self._layer = CaptionLayer(setup.device, captions, setup.size)
         self._targets = {index: one.points_at.text for index, one in enumerate(captions) if one.points_at}
+        # What is never visible is there to be pointed at. A label on anything else comes and goes with it.
+        self._markers = {
+            name
+            for name, item in setup.scene.objects.items()
+            if not item.visible.curve and not item.visible.constant[0]
+        }
         if any(caption.places_itself for caption in captions):
             extents = [label.extent() for label in self._layer.labels]
             self._paths = LabelPaths(setup.scene, extents, setup.size, setup.clip.look)
@@ -41,9 +47,9 @@ class CaptionsPass(Pass):
     def _at(self, state: FrameState) -> Captions:
         pointing = {}
         for index, name in self._targets.items():
-            tip = in_picture(self.setup.clip.look(state.frame.time)[0].center(name)[None], state.view, self.setup.size)[
-                0
-            ]
+            if not state.is_shown(name) and name not in self._markers:
+                continue
+            tip = in_picture(state.center_of(name)[None], state.view, self.setup.size)[0]
             if self.setup.scene.captions[index].places_itself:
                 pointing[index] = Pointing(tip, self._paths.center(index, state.frame), self._paths.is_still(index))
             else:

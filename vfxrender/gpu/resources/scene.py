@@ -28,6 +28,14 @@ class SceneResources:
         """Gives one for each object that has a mesh. `details` has the cells across for `tessellation: auto`."""
         return {name: self._renderable(name, detail) for name, detail in details.items()}
 
+    def counter_showing(self, name: str, detail: int, text: str) -> Renderable:
+        """Gives a text mesh that counts, with one of its texts. Nothing of it is kept here."""
+        item = self.scene.objects[name]
+        request = request_of(item, detail, self.scene.timeline())
+        assert request.mesh.lettering is not None
+        plan = plan_tessellation(request._replace(mesh=request.mesh.lettering.showing(text)))
+        return Renderable(name, item, plan, self.device.programs, self.textures)
+
     def _renderable(self, name: str, detail: int) -> Renderable:
         if (name, detail) not in self._renderables:
             item = self.scene.objects[name]
