@@ -115,8 +115,10 @@ def _formless(node: Mapping, name: str) -> InputError:
 
 
 class MeshSource(Kind[Mesh]):
-    wanted = f"a shape ({', '.join(primitives.PRIMITIVES)}), a model, image or video file, "
+    wanted = (
+        f"a shape ({', '.join(primitives.PRIMITIVES)}), a model, image or video file, "
         f"or a mapping with {', '.join(FORMS)}"
+    )
 
     def read(self, node: Node, name: str, reading: Reading) -> Mesh:
         if isinstance(node := as_mapping(node) or node, Mapping):
