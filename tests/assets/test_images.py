@@ -73,11 +73,17 @@ def test_a_photo_is_turned_upright(orientation):
     assert decode_image(data, "a", as_stored=True).pixels.shape == (5, 7, 4)
 
 
-def test_a_colour_profile_is_applied():
+@pytest.mark.parametrize("bits", [8, 16])
+def test_a_colour_profile_is_applied(bits):
     srgb = PIL.ImageCms.ImageCmsProfile(PIL.ImageCms.createProfile("sRGB")).tobytes()
     swapped = srgb.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
-    data = png([[[255, 0, 0]]], icc_profile=swapped.replace("sRGB".encode("utf-16-be"), "BGR ".encode("utf-16-be")))
-    assert decode_image(data, "a").pixels[0, 0].tolist() == pytest.approx([0, 0, 255, 255], abs=2)
+    profile = swapped.replace("sRGB".encode("utf-16-be"), "BGR ".encode("utf-16-be"))
+    if bits == 8:
+        pixels = decode_image(png([[[255, 0, 0]]], icc_profile=profile), "a").pixels
+        assert pixels[0, 0].tolist() == pytest.approx([0, 0, 255, 255], abs=2)
+    else:
+        data = raw_png(1, 1, 6, struct.pack(">x4H", 65535, 30000, 0, 1234), [b"iCCPa\0\0" + zlib.compress(profile)])
+        assert decode_image(data, "a").pixels[0, 0].tolist() == pytest.approx([0, 30000, 65535, 1234], abs=20)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +125,14 @@ def test_a_panorama_decodes_to_its_light(width, height, packed, bottom_first):
     assert light.dtype == np.float32 and np.array_equal(light, expected)
     with pytest.raises(InputError, match="cut off"):
         decode_panorama(data[:-1], "a.hdr")
+
+
+def test_old_style_runs_repeat_the_last_pixel():
+    red, blue = [128, 0, 0, 129], [0, 0, 128, 129]
+    texels = [blue, red, [1, 1, 1, 42], [1, 1, 1, 1], [1, 1, 1, 2], blue, [1, 1, 1, 41], [1, 1, 1, 1]]
+    data = b"#?RADIANCE\n\n-Y 2 +X 300\n" + bytes(np.ravel(texels).tolist())
+    rows = [[(0, 0, 1)] + [(1, 0, 0)] * 299, [(1, 0, 0)] * 2 + [(0, 0, 1)] * 298]
+    assert np.array_equal(decode_panorama(data, "a.hdr"), rows)
 
 
 @pytest.mark.parametrize(("data", "words"), [(b"hello", "not a Radiance"), (b"#?RGBE\n\n-Y 99999 +X 99999\n", "limit")])

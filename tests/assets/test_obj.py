@@ -142,3 +142,62 @@ def test_a_texture_is_read_through_the_sandbox(tmp_path):
 def test_faults_are_named(text, words, monkeypatch):
     monkeypatch.setattr(limits, "MODEL_TRIANGLES", 9)
     assert words in refusal("a.obj", text)
+
+
+def material(library, others=None, header=""):
+    files = {"a.obj": f"mtllib a.mtl\nusemtl m\n{TRIANGLE}", "a.mtl": library and f"{header}newmtl m\n{library}"}
+    mesh, warnings = read("a.obj", files | (others or {}))
+    return mesh.materials[0], warnings
+
+
+BLENDER = "# Blender 4.2.0 MTL File: 'None'\n"
+
+
+@pytest.mark.parametrize(
+    ("library", "metallic", "roughness"),
+    [
+        ("Ns 490\nKa 1 1 1\nillum 3", 1, 0.3),
+        ("Ns 250\nKa 1 1 1\nillum 2", 0, 0.5),
+        ("Ns 0\nKa .4 .4 .4\nillum 6", 0.4, 1),
+    ],
+)
+def test_blenders_finish(library, metallic, roughness):
+    found = material(library, header=BLENDER)[0]
+    assert (found.metallic, found.roughness) == pytest.approx((metallic, roughness))
+    assert material(library)[0].metallic == 0
+
+
+@pytest.mark.parametrize(
+    ("header", "words"), [(BLENDER, ("map_Ns", "map_refl", "map_Bump")), ("", ("map_Pr", "map_Pm", "norm"))]
+)
+def test_roughness_metallic_and_normal_maps(header, words):
+    images = {"r.png": png([[10, 20]]), "m.png": png([[200], [100]]), "n.png": png([[(128, 128, 255)]])}
+    found, warnings = material("Ns 490\n{} r.png\n{} m.png\n{} -bm 0.5 n.png".format(*words), images, header)
+    pixels = found.metallic_roughness_texture.image.pixels
+    assert pixels[..., 1].tolist() == [[10, 20]] * 2 and pixels[..., 2].tolist() == [[200, 200], [100, 100]]
+    assert (found.metallic, found.roughness, found.normal_scale) == (1, 1, 0.5) and found.normal_texture
+    assert not warnings
+
+
+def test_odd_libraries_are_not_fatal():
+    assert material("")[0].color is None
+    assert material("Kd xyz 0.9505 1 1.089")[0].color == pytest.approx((1, 1, 1), abs=1e-3)
+    assert "spectrum" in material("Kd spectral a.rfl")[1]
+    found, warnings = material("Kd 1 0 0\nmap_Kd .\nmap_Bump -bm 1 maps/")
+    assert found.color == (1, 0, 0) and not found.texture and not warnings
+    found = material("map_Kd a.tif", {"a.tif": png([[(9, 8, 7)]], "TIFF")})[0]
+    assert found.texture.image.pixels.tolist() == [[[9, 8, 7, 255]]]
+
+
+@pytest.mark.parametrize("normal", ["-1.#IND00 -1.#IND00 -1.#IND00", "-nan(ind) nan inf", "1 0", "a b c"])
+def test_unreadable_normals_are_made_again(normal):
+    mesh = model("a.obj", f"{POINTS}vn {normal}\nvn 0 1 0\nf 1//1 2//2 3//9\n")
+    assert mesh.normals[mesh.faces[0]].tolist() == [[0, 0, 1], [0, 1, 0], [0, 0, 1]]
+
+
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [(("o Cube.001", "o lid"), ("Cube.001", "lid")), (("o all\ng a", "g b"), ("a", "b")), (("o all", ""), ("all",))],
+)
+def test_objects_or_groups_name_the_parts(lines, names):
+    assert model("a.obj", POINTS + "".join(f"{line}\nf 1 2 3\n" for line in lines)).part_names == names

@@ -126,3 +126,10 @@ def test_each_solid_of_an_stl_is_a_part():
 )
 def test_faults_are_named(name, content, words):
     assert words in refusal(name, content)
+
+
+@pytest.mark.parametrize("name", ["Outer ring", "outer loop", "vertex 1", "my endsolid", "facet normal", "Würfel"])
+def test_a_solid_may_have_any_name(name):
+    facet = "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n"
+    mesh = model("a.stl", "".join(f"solid {one}\n{facet}endsolid {one}\n" for one in (name, "", name)))
+    assert mesh.part_names == (name, "part_1", f"{name}_2") and area(mesh) == pytest.approx(1.5)
