@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 Sets = Annotated[list[str] | None, typer.Option("--set", metavar="PATH=VALUE", help="Change one value of the scene.")]
+Effects = Annotated[
+    list[str] | None,
+    typer.Option("--effect", metavar="NAME", help="An effect for a file that is not a scene. May be repeated."),
+]
 Quality = Annotated[str | None, typer.Option("--quality", metavar="Q", help="draft, standard or high.")]
 Device = Annotated[str, typer.Option("--device", metavar="D", help="auto, gpu, cpu or an index.")]
 Variant = Annotated[str | None, typer.Option("--variant", metavar="V", help="Only this variant of the scene.")]

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vfxrender.cli.console import errors_as_json, say
-from vfxrender.cli.options import Device, Json, Quality, Sets, Variant, flag_value, overrides
+from vfxrender.cli.options import Device, Effects, Json, Quality, Sets, Variant, flag_value, overrides
 from vfxrender.cli.progress import shown_progress
 from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
@@ -28,11 +28,17 @@ _MOST_JOBS = 256
 
 
 def render(
-    scene: Annotated[Path, typer.Argument(help="The scene file.", readable=False)],
+    scene: Annotated[
+        Path,
+        typer.Argument(
+            help="A scene file. Or a model, an SVG, a picture or a video, to show on its own.", readable=False
+        ),
+    ],
     output: Annotated[
         list[str] | None,
         typer.Option("--output", "-o", metavar="FILE", help="In place of the scene's outputs. May be repeated."),
     ] = None,
+    effects: Effects = None,
     size: Annotated[str | None, typer.Option("--size", metavar="S", help="Such as 1280x720 or 1080p.")] = None,
     fps: Annotated[str | None, typer.Option("--fps", metavar="N", help="Frames a second.")] = None,
     duration: Annotated[str | None, typer.Option("--duration", metavar="T", help="Seconds.")] = None,
@@ -54,14 +60,14 @@ def render(
     as_json: Json = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only warnings and errors.")] = False,
 ) -> None:
-    """Render a scene to clips or stills."""
+    """Render a scene, or a model on its own, to clips or stills."""
     from vfxrender.job.workers import drawing_pool
 
     def planned_now(files: Files) -> tuple[list[Planned], int | None]:
         from vfxrender.job.plan import plan
         from vfxrender.job.variants import outputs_override, planned_variants
-        from vfxrender.scene.document import Document
         from vfxrender.scene.picture import Bytes
+        from vfxrender.scene.showcase import open_scene_or_mesh
         from vfxrender.values.kinds import Number, Time
 
         def planner(one: Scene) -> list[Target]:
@@ -71,7 +77,7 @@ def render(
         changes += [outputs_override(output, Where("-o"))] if output else []
         span, most = _span(frames), flag_value(Bytes(), "max-bytes", max_bytes)
         processes = flag_value(Number(1, _MOST_JOBS, whole=True), "jobs", jobs)
-        planned = planned_variants(Document.open(scene, files), changes, variant, planner)
+        planned = planned_variants(open_scene_or_mesh(scene, effects or (), files), changes, variant, planner)
         return planned, int(processes) if processes else None
 
     def once(files: Files) -> None:
@@ -80,6 +86,8 @@ def render(
                 pool.keep_idle(1, 1)
             planned, processes = planned_now(files)
             _warn(planned, at=at is not None, frames=frames is not None)
+            if not quiet:
+                _note_unplayed(planned)
             report = _rendered(planned, device, processes, pool, quiet)
         if as_json:
             print(json.dumps(report.as_json()), flush=True)
@@ -116,6 +124,13 @@ def _warn(planned: list[Planned], *, at: bool, frames: bool) -> None:
         say("warning: --at picks the time of a still, and no output is one; add -o still.png")
     if frames and all(stills):
         say("warning: --frames does not apply to a still; use --at, or put {frame} in the name")
+
+
+def _note_unplayed(planned: list[Planned]) -> None:
+    from vfxrender.scene.posing import unplayed_notes
+
+    for note in unplayed_notes(item for scene, _ in planned for part in scene.walk() for item in part.objects.values()):
+        say(note)
 
 
 def _rendered(planned: list[Planned], device: str, jobs: int | None, pool: WorkerPool, quiet: bool) -> Report:

@@ -7,11 +7,13 @@ from typing import Any
 from vfxrender.errors import NOWHERE
 from vfxrender.reference.markdown import GENERATED, page, table
 from vfxrender.scene import picture
+from vfxrender.scene.animation import CUE
 from vfxrender.scene.captions import CAPTION
 from vfxrender.scene.materials import FINISH
 from vfxrender.scene.meshes import FORMS
 from vfxrender.scene.model import SCENE
 from vfxrender.scene.objects import TESSELLATION, ObjectEntry
+from vfxrender.scene.parts import PART
 from vfxrender.scene.sounds import SoundEntry
 from vfxrender.values.animated import Animated
 from vfxrender.values.nodes import from_python
@@ -26,6 +28,8 @@ _SECTIONS: dict[str, Record[Any]] = {
     "lights": picture.LIGHT,
     "camera": picture.CAMERA,
     "objects": ObjectEntry(),
+    "animation": CUE,
+    "parts": PART,
     "material": FINISH,
     "tessellation": TESSELLATION,
     "bloom": picture.BLOOM.record,

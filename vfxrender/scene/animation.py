@@ -46,7 +46,9 @@ def _lone_clip(node: Node) -> dict[str, Node] | None:
     return {"clip": node} if isinstance(node, Scalar) else None
 
 
-CUES = ListOf(Record(Cue, "an animation", _lone_clip, {"type": ["string", "integer"]}), limits.PLAYED_CLIPS)
+CUE = Record(Cue, "an animation", _lone_clip, {"type": ["string", "integer"]})
+CUE.wanted = "a clip's name, or a mapping with keys such as clip, speed, start"
+CUES = ListOf(CUE, limits.PLAYED_CLIPS)
 
 
 class Playing(NamedTuple):

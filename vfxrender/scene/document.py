@@ -30,6 +30,7 @@ class Document:
     files: Files
     problems: tuple[Problem, ...] = ()  # found so far; reported with those of the reading
     chain: tuple[str, ...] = ()  # the real path of its file, which none of its shots may be
+    read_before: Reading | None = None  # the files that were read in order to write the tree, and their warnings
 
     @classmethod
     def open(cls, source: str | os.PathLike[str] | AnyMapping[str, Any], files: Files | None = None) -> Document:
@@ -73,6 +74,9 @@ class Document:
         problems = list(self.problems)
         root = self._resolved(overrides, variant, problems)
         reading = Reading(self.files, None, problems, loaded={} if loaded is None else loaded)
+        if self.read_before:
+            reading.loaded.update(self.read_before.loaded)
+            reading.warnings += self.read_before.warnings
         try:
             scene = read_scene(root, reading, self.name, variant, also)
         except InputError as error:

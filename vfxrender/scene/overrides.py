@@ -9,6 +9,7 @@ from typing import NamedTuple
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.scene.objects import ObjectEntry
+from vfxrender.scene.parts import PART
 from vfxrender.scene.picture import DEFAULT_OUTPUT
 from vfxrender.values.animated import FORMS, Vector, is_animation
 from vfxrender.values.kinds import BOOLEANS
@@ -19,9 +20,10 @@ TAKEN_FIRST = ("extends", "variants")
 LISTS_OF_SCENES = ("shots", "panes")
 INHERITED = "(inherited)"
 """In a scene with shots or panes, this key holds its bases' `duration` and `objects`, which are only their defaults."""
-_OWN_NAMES = ("objects", "variants")  # mappings whose keys are taken exactly
+_PARTS = ("objects", "", "parts")
+_OWN_NAMES = (("objects",), ("variants",), _PARTS)  # the mappings whose keys are taken exactly
 _SHORT = {"camera": "view", "tessellation": "level", "bloom": "strength", "fog": "density", "environment": "file"}
-_SHORT |= {"output": "path", "captions": "text", "material": "preset", "audio": "file"}
+_SHORT |= {"animation": "clip", "output": "path", "captions": "text", "material": "preset", "audio": "file"}
 _EFFECT_LISTS = ("effects", "post")
 _LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may stand without brackets
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
@@ -70,12 +72,17 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
         node = None
     if trail == ("transition",):
         return _set_transition(node, parts, value)
+    if trail == _PARTS and isinstance(node, Mapping | None):
+        node = node or Mapping((), where)
+        return _in_mapping(node, _with_part_name(node, parts, value), value, trail)
+    if owner == "animation" and parts[0].isdecimal() and isinstance(node, Scalar | Mapping):
+        node = Sequence((node,), node.where)
     if trail == ("lights",) and isinstance(node, Scalar | None):
         raise InputError("the lights are a preset, which has no parts; set the whole of lights to a list", where)
     if trail == ("output",) and node is None:
         node = Scalar(DEFAULT_OUTPUT, where)
     if (
-        trail == ("objects", "", owner)
+        trail[:-1] in (("objects", ""), (*_PARTS, ""))
         and owner in _VECTORS
         and isinstance(node, Scalar | None)
         and parts[0].isdecimal()
@@ -100,6 +107,16 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
         assert isinstance(node, Mapping)
         return _in_mapping(node, parts, value, trail)
     return _in_mapping(_spelled_out(node, owner) or Mapping((), where), parts, value, trail)
+
+
+def _with_part_name(node: Mapping, parts: list[str], value: Node) -> list[str]:
+    """Joins the pieces of a part's name, which may hold dots. It ends where one of a part's own keys begins."""
+    ends = [count for count in range(1, len(parts)) if canonical(parts[count]) in PART.keys]
+    known = {name.text for name, _ in node.entries}
+    written = [count for count in (*ends, len(parts)) if ".".join(parts[:count]) in known]
+    # Without such a key it is the whole entry that is set, or else the last piece is a key that is misspelled.
+    end = written[-1] if written else ends[0] if ends else max(len(parts) - (not isinstance(value, Mapping)), 1)
+    return [".".join(parts[:end]), *parts[end:]]
 
 
 def _spelled_out(node: Node | None, owner: str) -> Mapping | None:
@@ -128,7 +145,7 @@ def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
 
 
 def _in_mapping(node: Mapping, parts: list[str], value: Node, trail: tuple[str, ...]) -> Mapping:
-    exact = len(trail) == 1 and trail[0] in _OWN_NAMES
+    exact = trail in _OWN_NAMES
     names = [name.text if exact else canonical(name.text) for name, _ in node.entries]
     for count in range(len(parts), 0, -1):  # a name may hold dots
         word = ".".join(parts[:count])
@@ -224,7 +241,7 @@ def merged_scenes(base: Mapping, own: Mapping) -> Mapping:
 
 def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     """Mappings merge deeply; lists, animations and another form of mesh replace."""
-    if trail[-1:] == ("material",) or trail == ("audio",):  # a preset or a file keeps the base's keys beside it
+    if trail[-1:] in (("material",), ("animation",)) or trail == ("audio",):  # a name keeps the base's keys beside it
         own = _spelled_out(own, trail[-1]) or own
     if trail == ("transition",):
         return _merged_transitions(base, own)
@@ -235,7 +252,7 @@ def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     if not isinstance(base, Mapping) or not isinstance(own, Mapping):
         return own
     base = _without_rivals(base, own.keys(), ".".join(trail))
-    exact = len(trail) == 1 and trail[0] in _OWN_NAMES
+    exact = trail in _OWN_NAMES
     if not exact and (is_animation(base) or is_animation(own) or trail[-1:] in [(word,) for word in _LISTS]):
         return own
     words = [name.text if exact else canonical(name.text) for name, _ in base.entries]

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
+from vfxrender.errors import quoted
 from vfxrender.geometry.clips import Clip
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.parts import Hierarchy
@@ -17,6 +19,8 @@ from vfxrender.values.tracks import Track
 if TYPE_CHECKING:
     from vfxrender.assets.models.gltf.animations import Animations
     from vfxrender.scene.objects import Object
+
+_MOST_NAMED = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +48,7 @@ def with_posing(item: Object, reading: Reading) -> Object:
     model, sequence, changes = mesh.hierarchy, [], []
     for cue in sorted(item.animation, key=lambda cue: cue.start):
         with reading.noting(cue.where):
-            sequence.append(playing(cue, model, lambda index: _clip(model, index, reading)))
+            sequence.append(playing(cue, model, lambda index: read_clip(model, index, reading)))
     for pattern, part in item.parts.items():
         with reading.noting(part.where):
             changes.append(Change(part, matching(pattern, mesh, part.where)))
@@ -60,13 +64,26 @@ def with_posing(item: Object, reading: Reading) -> Object:
     return replace(item, mesh=posable, finishes=finishes, posing=Posing(rig, tuple(sequence), shaping))
 
 
+def unplayed_notes(objects: Iterable[Object]) -> list[str]:
+    """Gives a note for each model that has animations, if no object plays any of them."""
+    models = [(item, item.mesh.hierarchy) for item in objects if item.mesh and item.mesh.hierarchy]
+    played = {model.path for item, model in models if item.animation}
+    unplayed = {model.path: model.clip_names for _, model in models if model.clip_names and model.path not in played}
+    return [
+        f"note: {quoted(str(path))} has animations that do not play: {', '.join(map(quoted, names[:_MOST_NAMED]))}"
+        f"{' and more' * (len(names) > _MOST_NAMED)}; to play one, give its object animation: {quoted(names[0])}"
+        for path, names in unplayed.items()
+    ]
+
+
 def _file(model: Hierarchy, reading: Reading) -> Animations:
     from vfxrender.assets.models.gltf.animations import Animations
 
     return reading.once(("animations", model.path), lambda: Animations(model.path, reading.files))
 
 
-def _clip(model: Hierarchy | None, index: int, reading: Reading) -> Clip:
+def read_clip(model: Hierarchy | None, index: int, reading: Reading) -> Clip:
+    """Reads one of the clips that a model's `clip_names` lists."""
     assert model is not None
     return reading.once(("clip", model.path, index), lambda: _file(model, reading).clip(index))
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from functools import cache
+from itertools import islice
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from vfxrender.arrays import Floats
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import Mesh, surface_area
 from vfxrender.scene.frame import span
+from vfxrender.scene.links import Links
 from vfxrender.scene.model import Scene
 from vfxrender.scene.objects import Object
 from vfxrender.values.timeline import Timeline
@@ -39,7 +41,8 @@ def reducible(scene: Scene, wanted: Mapping[str, int]) -> list[str]:
 
     The others' triangles matter in themselves: they are shown, or they decide where roots and resting objects are.
     """
-    supports = {item.rest_on.text for item in scene.objects.values() if item.rest_on}
+    links = Links(scene.objects)
+    supports = {links.find(item.rest_on.text).name for item in scene.objects.values() if item.rest_on}
 
     def may_reduce(item: Object) -> bool:
         shows_triangles = item.chain.shatters or item.material.wireframe
@@ -113,15 +116,14 @@ class WorldScales:
     """Estimates of objects' scales from the scene alone, without placing them."""
 
     def __init__(self, objects: Mapping[str, Object], timeline: Timeline) -> None:
-        self._objects, self._timeline = objects, timeline
+        self._links, self._timeline = Links(objects), timeline
         self._means: dict[Object, float] = {}
 
     def greatest(self, item: Object) -> Floats:
         """Gives the scale from object space to the world. A parent counts by its mean, as it may be turned."""
-        scale, factor, seen = np.abs(span(item.scale, self._timeline)).max(axis=0), 1.0, {item}
-        while item.parent and (item := self._objects.get(item.parent.text, item)) not in seen:
-            seen.add(item)
-            if item not in self._means:
-                self._means[item] = float(np.cbrt(np.abs(span(item.scale, self._timeline)).prod(axis=1).max()))
-            factor = min(factor * self._means[item], 1e30)
+        scale, factor = np.abs(span(item.scale, self._timeline)).max(axis=0), 1.0
+        for above in islice(self._links.lineage(item), 1, None):
+            if above not in self._means:
+                self._means[above] = float(np.cbrt(np.abs(span(above.scale, self._timeline)).prod(axis=1).max()))
+            factor = min(factor * self._means[above], 1e30)
         return scale * factor

@@ -16,6 +16,7 @@ from vfxrender.geometry.cells import density_falloff
 from vfxrender.geometry.curve import SIDES, auto_level
 from vfxrender.geometry.mesh import Mesh, surface_area
 from vfxrender.scene.frame import span
+from vfxrender.scene.links import Links
 from vfxrender.scene.model import Scene
 from vfxrender.scene.objects import Object
 from vfxrender.scene.refinement import WorldScales, auto_triangles, check_refinement, likely_details
@@ -38,7 +39,12 @@ def check_workload(scene: Scene, reading: Reading) -> None:
             _check_counts(use, estimate, reading)
     with reading.noting(scene.where):
         check_refinement(scene, estimate.details)
-    drawn = {name: item for name, item in scene.objects.items() if item.mesh and estimate.most(item.visible) >= 0.5}
+    switches = Links(scene.objects).switches
+    drawn = {
+        name: item
+        for name, item in scene.objects.items()
+        if item.mesh and all(estimate.most(track) >= 0.5 for track in (item.visible, *switches.get(name, ())))
+    }
     triangles = [estimate.triangles(name, item) for name, item in drawn.items()]
     blades = [load for name, item in drawn.items() for load in estimate.blades(name, item)]
     for loads, noun, limit in ((triangles, "triangles", limits.DRAWN_TRIANGLES), (blades, "blades", limits.BLADES)):
