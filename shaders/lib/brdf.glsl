@@ -40,13 +40,22 @@ vec3 leaf_transmission(float NoL, float VoL) {
     return (sat(0.3 - NoL) * 0.75 + 0.9 * square(square(sat(-VoL)))) * vec3(1.15, 1.1, 0.6);
 }
 
-// Schlick's weight for light from all around. Rough surfaces brighten less at grazing angles.
+// Schlick's weight for light from all around, which is the BRDF's half of the split-sum approximation of IBL
+// (Karis 2013), as a fit of our own in place of a table. Rough surfaces brighten less at grazing angles.
 float environment_fresnel_weight(float NoV, float roughness) { return schlick_weight(NoV) * square(1.0 - roughness); }
 
-// The BRDF's half of the split-sum approximation of IBL (Karis 2013), as a fit of our own in place of a table.
-vec3 environment_brdf(vec3 f0, float fresnel_weight, float roughness) {
-    return mix(f0, vec3(1), fresnel_weight) * (1.0 - 0.25 * roughness * roughness);
+// What that fit leaves out: a half-rough surface brightens sooner, since some of its facets are seen at a slant.
+float rough_fresnel_weight(float NoV, float roughness) { return 0.34 * roughness * (1.0 - roughness) * square(1.0 - NoV); }
+
+// The light that strikes a second microfacet, for each unit that leaves after the first: 1 / E - 1, where E is the
+// directional albedo of white GGX. It is a fit of our own to the integral of the D and V terms above.
+float rescattered_share(float NoV, float alpha) {
+    return alpha * max(2.256 - 2.593 * alpha + NoV * (alpha * (6.054 - 1.207 * NoV) - 2.338), 0.0);
 }
+
+// What is left of a reflectance after all those bounces, each of which is tinted again. White loses nothing.
+// Fdez-Aguera 2019, "A Multiple-Scattering Microfacet Model for Real-Time Image-based Lighting".
+vec3 multiple_scattering(vec3 reflectance, float rescattered) { return 1.0 / (1.0 + (1.0 - reflectance) * rescattered); }
 
 // The peak of a rough lobe leans from the mirror direction toward the normal.
 // Lagarde and de Rousiers 2014, "Moving Frostbite to Physically Based Rendering".

@@ -189,12 +189,12 @@ def test_materials_keep_their_factors_maps_and_samplers():
     assert Gltf().mesh().materials[0].color == (0.35, 0.35, 0.35)
 
 
-def test_glass_is_translucent():
+def test_glass_transmits_and_is_thin_without_a_volume():
     file = Gltf(material=0)
     glass = {"KHR_materials_transmission": {"transmissionFactor": 1}}
     file["materials"] = [{"pbrMetallicRoughness": {"metallicFactor": 0}, "extensions": glass}]
     (made,) = file.mesh().materials
-    assert made.alpha == "blend" and 0.1 < made.opacity < 0.5
+    assert made.alpha == "opaque" and made.transmission == 1 and made.thickness == 0
 
 
 def test_a_texture_transform_reaches_the_texel_that_the_format_names():

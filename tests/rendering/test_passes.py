@@ -5,14 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from probing import WHITE
 from support import flat, scene_of
 
 from vfxrender.gpu.cache import Cache, Value
 from vfxrender.gpu.gl import program
 from vfxrender.gpu.passes import pipeline
 from vfxrender.gpu.passes.base import Damage, Pass
-from vfxrender.gpu.passes.resources import ColorBehind, Depth, Overbright, Picture
+from vfxrender.gpu.passes.resources import Depth, Overbright, Picture
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.source import open_source
 
@@ -49,14 +48,6 @@ def test_a_pass_can_read_depth(monkeypatch):
     assert depth[16, 16, 0] == pytest.approx(9.5, abs=0.01) and depth[1, 1, 0] > 1e20
 
 
-def test_a_pass_can_read_the_colour_behind_what_is_translucent(monkeypatch):
-    pane = {"mesh": "box", "position": [0, 0, 2], "scale": 1.9, "material": WHITE | {"opacity": 0.5}}
-    objects = {"box": {"mesh": "box", "material": {"color": "red", "unlit": True}}, "pane": pane}
-    behind = read_by_a_pass(monkeypatch, ColorBehind, flat(objects, size=32, background="blue"))
-    assert behind[16, 16] == pytest.approx([1, 0, 0, 1], abs=0.01)
-    assert behind[3, 3] == pytest.approx([0, 0, 1, 1], abs=0.01)
-
-
 def test_a_pass_can_read_the_light_above_white(monkeypatch):
     lamp = {"mesh": "box", "material": {"emissive": "red", "emissive_strength": 5}}
     light = read_by_a_pass(monkeypatch, Overbright, flat({"lamp": lamp}, size=32, quality="draft"))
@@ -65,8 +56,8 @@ def test_a_pass_can_read_the_light_above_white(monkeypatch):
 
 def test_a_plain_scene_pays_for_none_of_them():
     passes = Renderer(scene_of(objects=SLIDING)).pipeline.passes
-    assert not {resource for one in passes for resource in one.reads} & {ColorBehind, Depth, Overbright, Picture}
-    assert not {resource for one in passes for resource in one.writes} & {ColorBehind, Depth}
+    assert not {resource for one in passes for resource in one.reads} & {Depth, Overbright, Picture}
+    assert not {resource for one in passes for resource in one.writes} & {Depth}
 
 
 def test_a_cache_follows_every_field_and_refuses_what_declares_no_state():

@@ -9,7 +9,7 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.effects.chain import EffectChain
 from vfxrender.errors import Problem, Where, quoted, suggestion
-from vfxrender.geometry.material import Image, Material, Texture, variant_names
+from vfxrender.geometry.material import Image, Material, Texture, Wrap, variant_names
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.materials import Finish
 from vfxrender.values.kinds import Reading
@@ -31,11 +31,11 @@ _MAPS = {
     "clearcoat": "clearcoat",
     "iridescence": "iridescence",
     "anisotropy": "anisotropy",
-    "specular_color": None,
+    "specular_color": "specular",
     "occlusion": None,
     "iridescence_thickness": "iridescence",
     "thickness": "transmission",
-    "specular": None,
+    "specular": "specular",
     "clearcoat_normal": "clearcoat",
     "clearcoat_roughness": "clearcoat",
     "sheen_roughness": "sheen",
@@ -56,15 +56,21 @@ def chosen_variant(material: Material, variant: Scalar | None) -> Material:
     return (variant and material.variants.get(variant.text)) or material
 
 
-def shading_of(material: Material, finish: Finish, effects: EffectChain) -> Shading:
-    layers = _layers(material, finish, effects)
-    given = _textures(material, finish)
+def is_unlit(material: Material, finish: Finish) -> bool:
+    if finish.unlit is None:
+        return material.lighting == "unlit" and not finish.preset
+    return finish.unlit
+
+
+def shading_of(material: Material, finish: Finish, effects: EffectChain, mesh: Mesh) -> Shading:
+    layers = frozenset() if is_unlit(material, finish) else _layers(material, finish, effects)
+    given = _textures(material, finish, ("clamp" if mesh.materials[0].lighting == "card" else "repeat"))
     wanted = {
         name: texture for name, layer in _MAPS.items() if (texture := given.get(name)) and layer in (None, *layers)
     }
     shaders = (effect for effect in effects if effect.has("shade", "shade_copy"))
     taken = sum(param.type in ("image", "objects") for effect in shaders for param in effect.params.values())
-    room = max((limits.GLASS_MAPS if "transmission" in layers else limits.MATERIAL_MAPS) - taken, 1)
+    room = max(limits.MATERIAL_MAPS - taken, 1)
     return Shading(layers, dict(list(wanted.items())[:room]), list(wanted)[room:])
 
 
@@ -85,9 +91,9 @@ def _layers(material: Material, finish: Finish, effects: EffectChain) -> frozens
     return frozenset(layers | ({"sheen"} if finish.has_own_color_sheen else set()))
 
 
-def _textures(material: Material, finish: Finish) -> dict[str, Texture | None]:
+def _textures(material: Material, finish: Finish, edge: Wrap) -> dict[str, Texture | None]:
     """A value that the scene gives replaces the model's, with the model's texture for it."""
-    wrap = material.texture.wrap if material.lighting == "card" and material.texture else ("repeat", "repeat")
+    wrap = edge, edge
     found = {name: texture for name, texture in material.layer_textures.items() if not getattr(finish, name, None)}
     textures: dict[str, Texture | None] = {
         **found,
@@ -116,6 +122,6 @@ def check_material(
     # Only the layers' textures can make too many, and most objects have none.
     mapped = any(isinstance(value, Image) for value in vars(finish).values())
     materials = [one for own in mesh.materials if (one := chosen_variant(own, variant)).layer_textures or mapped]
-    if dropped := {name: None for one in materials for name in shading_of(one, finish, effects).dropped}:
+    if dropped := {name: None for one in materials for name in shading_of(one, finish, effects, mesh).dropped}:
         message = "a material has more textures than OpenGL 4.1 can read at once, so the least visible are left out"
         reading.warnings.append(Problem(f"{message}: {', '.join(dropped)}", where))

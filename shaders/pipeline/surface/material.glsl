@@ -1,6 +1,8 @@
 // A fragment's surface, as its material gives it and as the shading hooks change it.
 #define FRAGMENT
 #include "lib/effect.glsl"
+#include "lib/color.glsl"
+#include "lib/layers.glsl"
 
 #ifndef DATA
 #define DATA 1
@@ -13,9 +15,14 @@ in vec2 f_uv;
 in vec2 f_uv2;
 in vec4 f_color;
 in vec4 f_data[DATA];
+#ifdef TANGENTS
+in vec4 f_tangent;
+#endif
 #ifdef WIREFRAME
 in vec3 f_corner;
 #endif
+
+const float NEARLY_SOLID = 0.9;  // above this opacity a surface counts in depth pictures, such as that for SSAO
 
 uniform vec4 material_color;
 uniform vec3 material_back_color;
@@ -25,6 +32,7 @@ uniform vec2 material_mapped;  // for each of those two, 1 if its texture counts
 uniform float material_normal_scale;
 uniform float material_occlusion_strength;
 uniform float material_cutoff;
+uniform vec3 material_glossy_specular;
 uniform vec4 material_wire;  // the lines' colour; w is 0 if the shader is to pick one
 uniform float handedness;
 uniform int instance;
@@ -48,17 +56,44 @@ uniform sampler2D occlusion_map;
 uniform mat3 occlusion_transform;
 uniform sampler2D emissive_map;
 uniform mat3 emissive_transform;
+uniform sampler2D glossy_specular_map;
+uniform mat3 glossy_specular_transform;
 
 // Colour textures are premultiplied, so that filtering takes no colour from what is transparent.
 vec4 unpremultiply(vec4 texel) { return vec4(texel.rgb / max(texel.a, 1e-4), texel.a); }
 
-vec3 apply_normal_map(vec3 normal, vec2 uv, vec3 texel, bool front) {
+// The directions in which u and v grow, and the normal. They come from the mesh's own tangents where it has them, and
+// else from how `uv` changes between pixels: Schueler 2013, "Followup: Normal Mapping Without Precomputed Tangents".
+mat3 tangent_frame(vec3 normal, vec2 uv, bool front) {
+    float side = front ? 1.0 : -1.0;
     vec3 dx = cross(dFdy(f_position), normal), dy = cross(normal, dFdx(f_position));
-    float orientation = sign(dot(dFdx(f_position), dx)) * (front ? 1.0 : -1.0);
-    vec3 tangent = unit(dx * dFdx(uv.x) + dy * dFdy(uv.x)), bitangent = unit(dx * dFdx(uv.y) + dy * dFdy(uv.y));
-    vec3 bump = texel * 2.0 - 1.0;
-    return unit((tangent * bump.x + bitangent * bump.y) * material_normal_scale * orientation + normal * bump.z);
+    float orientation = sign(dot(dFdx(f_position), dx)) * side;
+    vec3 tangent = unit(dx * dFdx(uv.x) + dy * dFdy(uv.x)) * orientation;
+    vec3 bitangent = unit(dx * dFdx(uv.y) + dy * dFdy(uv.y)) * orientation;
+#ifdef TANGENTS
+    if (abs(f_tangent.w) > 0.5) {
+        tangent = unit(f_tangent.xyz - normal * dot(normal, f_tangent.xyz)) * side;
+        bitangent = cross(normal, tangent) * sign(f_tangent.w) * side;
+    }
+#endif
+    return mat3(tangent, bitangent, normal);
 }
+
+vec3 mapped_normal(mat3 frame, vec3 texel, float scale) { return unit(frame * ((texel * 2.0 - 1.0) * vec3(scale, scale, 1))); }
+
+// Finds the colour and the share of metal that reflect as a diffuse and a specular colour do, by solving the two
+// mixes of `shading_of`. The conversion is that of the KHR_materials_pbrSpecularGlossiness examples.
+void convert_specular_glossiness(inout Surface surface, vec3 specular) {
+    const float F0 = DIELECTRIC_F0;
+    vec3 diffuse = surface.color * (1.0 - largest(specular)) / (1.0 - F0);
+    float shine = luminance(specular), b = luminance(diffuse) + shine - 2.0 * F0;
+    float metallic = shine <= F0 ? 0.0 : sat((sqrt(max(b * b + 4.0 * F0 * (shine - F0), 0.0)) - b) / (2.0 * F0));
+    vec3 of_metal = (specular - F0 * (1.0 - metallic)) / max(metallic, 1e-4);
+    surface.color = sat(mix(diffuse / max(1.0 - metallic, 1e-4), of_metal, metallic * metallic));
+    surface.metallic = metallic;
+}
+
+#include "pipeline/surface/layers.glsl"
 
 Surface material_surface(out vec3 smooth_normal) {
     bool front = gl_FrontFacing == (handedness > 0.0);
@@ -94,7 +129,9 @@ Surface material_surface(out vec3 smooth_normal) {
     color = front ? color : back;
 #endif
 #ifdef MASK
-    color.a = sat((color.a - material_cutoff) / max(pixel_width(color.a), 1e-4) + 0.5);
+    // Only an edge is smoothed: an even alpha that equals the cutoff is opaque, and so is all with a cutoff of 0.
+    float covered = sat((color.a - material_cutoff) / max(pixel_width(color.a), 1e-6) + 0.5);
+    color.a = pixel_width(color.a) > 1e-5 && material_cutoff > 0.0 ? covered : step(material_cutoff - 1e-6, color.a);
 #endif
     surface.color = color.rgb;
     surface.opacity = color.a;
@@ -105,8 +142,18 @@ Surface material_surface(out vec3 smooth_normal) {
 #endif
     surface.metallic = finish.x;
     surface.roughness = finish.y;
+#ifdef GLOSSY_SPECULAR_MAP
+    vec4 glossy = READ(glossy_specular, GLOSSY_SPECULAR_MAP);
+    surface.roughness = 1.0 - (1.0 - surface.roughness) * mix(1.0, glossy.a, material_mapped.y);
+#else
+    vec4 glossy = vec4(1);
+#endif
+#ifdef SPECULAR_GLOSSINESS
+    convert_specular_glossiness(surface, material_glossy_specular * linear_from_srgb(glossy.rgb));
+#endif
 #ifdef NORMAL_MAP
-    surface.normal = apply_normal_map(smooth_normal, UV(normal, NORMAL_MAP), READ(normal, NORMAL_MAP).xyz, front);
+    mat3 frame = tangent_frame(smooth_normal, UV(normal, NORMAL_MAP), front);
+    surface.normal = mapped_normal(frame, READ(normal, NORMAL_MAP).xyz, material_normal_scale);
 #endif
 #ifdef OCCLUSION_MAP
     surface.occlusion = mix(1.0, READ(occlusion, OCCLUSION_MAP).r, material_occlusion_strength);
@@ -114,8 +161,16 @@ Surface material_surface(out vec3 smooth_normal) {
 #ifdef EMISSIVE_MAP
     surface.emissive *= READ(emissive, EMISSIVE_MAP).rgb;
 #endif
+    read_layers(surface, smooth_normal);
 #endif
     return surface;
+}
+
+// The share of light that glass lets through, apart from what its surface reflects. A volume tints it once, on entry.
+vec3 transmittance(Surface surface) {
+    vec3 volume = beer_lambert(surface.attenuation_color, surface.attenuation_distance, surface.thickness);
+    vec3 tint = surface.front || surface.thickness <= 0.0 ? sat(surface.color) * volume : vec3(1);
+    return tint * sat(surface.transmission) * (1.0 - sat(surface.metallic));
 }
 
 // Spaces are numbered object, world, clip.
@@ -135,7 +190,9 @@ Surface in_space(Surface surface, int space) {
 Surface in_world(Surface seen, Surface before, Surface was, int space) {
     vec3 normal = space == 0 ? seen.normal * mat3(object.object_from_world)
                 : space == 2 ? mat3(camera.right, camera.up, camera.back) * seen.normal : seen.normal;
-    seen.normal = seen.normal == before.normal ? was.normal : unit(normal);
+    // An object that is scaled to nothing along some axis has no way back from its own space.
+    bool flattened = space == 0 && dot(unit(before.normal * mat3(object.object_from_world)), unit(was.normal)) < 0.99;
+    seen.normal = seen.normal == before.normal || flattened ? was.normal : unit(normal);
     seen.position = was.position;
     seen.data = vec4(0);
     return seen;

@@ -3,6 +3,7 @@
 #include "lib/lighting.glsl"
 #include "lib/fog.glsl"
 #include "lib/dither.glsl"
+#include "pipeline/surface/peel.glsl"
 
 uniform vec2 opacity_range;  // the solid parts of a surface are drawn first, and the rest later, blended
 uniform float sample_noise_offset;   // differs between the samples that are averaged into one frame
@@ -11,12 +12,17 @@ uniform vec4 ssao_scale;  // its texels to a pixel, and its texture coordinates 
 uniform float floor_y;
 uniform float floor_occlusion_reach;  // how far above the floor things darken
 
+#ifdef TRANSMISSION
+#include "pipeline/surface/glass.glsl"
+#endif
+
 layout(location = 0) out vec4 out_color;  // premultiplied
 #ifdef OVERBRIGHT
 layout(location = 1) out vec4 out_overbright;
 #endif
 
 vec3 screen_shadows = vec3(1);  // the SSAO, and the visibility of the first two lights
+float screen_share = 1.0;       // how far those count, in place of shadows of its own
 
 // A bilateral upsample: from the four nearest texels of ssao.frag's picture, as far as they show this same surface.
 vec3 upsample_ssao() {
@@ -32,16 +38,20 @@ vec3 upsample_ssao() {
 }
 
 float light_visibility(int i, Surface surface, vec3 normal, float sample_noise, float shadow_bias) {
-#ifdef SSAO
+#if defined(SSAO) && !defined(FADED)
     if (i < 2) return i == 0 ? screen_shadows.y : screen_shadows.z;
 #endif
-#if defined(SHADOW_MAPS) && (!defined(SSAO) || LIGHTS > 2)
+#if defined(SHADOW_MAPS) && (!defined(SSAO) || defined(FADED) || LIGHTS > 2)
     vec2 found = light_shadow(i, light_at(i, surface.position), surface.position, normal, sample_noise, shadow_bias);
     // The four pixels of a block sample different patterns. In a wide penumbra they share their results.
     vec2 odd = fract(floor(gl_FragCoord.xy) * 0.5) * 2.0 - 0.5;
     vec2 shared_ = found - dFdx(found) * odd.x;
     shared_ -= dFdy(shared_) * odd.y;
-    return sat(mix(found.x, shared_.x, sat(shared_.y / pixel_size(surface.position) * 0.4 - 0.4)));
+    float own = sat(mix(found.x, shared_.x, sat(shared_.y / pixel_size(surface.position) * 0.4 - 0.4)));
+#if defined(SSAO) && defined(FADED)
+    if (i < 2) return mix(own, i == 0 ? screen_shadows.y : screen_shadows.z, screen_share);
+#endif
+    return own;
 #else
     return 1.0;
 #endif
@@ -53,7 +63,11 @@ void main() {
     float sample_noise = fract(quad_dither(gl_FragCoord.xy) + 0.125 + sample_noise_offset);
 #ifdef SSAO
     screen_shadows = upsample_ssao();
-    surface.occlusion *= screen_shadows.x;
+#ifdef FADED
+    // The SSAO target shows a fading surface only while it is nearly solid, so that hands over gradually.
+    screen_share = sat((surface.opacity - NEARLY_SOLID) / (0.98 - NEARLY_SOLID));
+#endif
+    surface.occlusion *= mix(1.0, screen_shadows.x, screen_share);
 #endif
 #if defined(PROP) || defined(UNLIT)
     vec3 light = surface.color;
@@ -68,6 +82,7 @@ void main() {
 #endif
     light = max(light, 0.0);
     surface.emissive = max(surface.emissive, 0.0);
+    float clarity = 0.0;  // the share of the glow behind it that gets through
 
 #ifdef PROP
     // A prop's own light adds to what is behind it, whatever its opacity.
@@ -76,15 +91,22 @@ void main() {
 #else
 #if defined(UNLIT) || defined(CARD)
     vec4 color = vec4(compress_highlights(light + surface.emissive, 1.0), 1) * surface.opacity;
+#elif defined(TRANSMISSION)
+    vec4 color = glass_color(surface, normalize(f_view.xyz), light + surface.emissive, clarity) * surface.opacity;
 #else
     vec4 color = vec4(tone_map(light + surface.emissive), 1) * surface.opacity;
 #endif
     vec3 glow = (surface.emissive + 0.5 * clamp(light - 1.0, 0.0, 6.0)) * surface.opacity;
 #endif
     out_color = fogged(color, surface.position);
-#ifdef OVERBRIGHT
-    out_overbright = vec4(min(glow, 200.0), surface.opacity) * fog_transmittance(surface.position);
+#ifdef REPLACES
+    // It is drawn without blending, so what fading and fog leave of the picture behind is added here.
+    out_color += texelFetch(color_behind, ivec2(gl_FragCoord.xy), 0) * (1.0 - fogged(vec4(surface.opacity), surface.position).a);
 #endif
+#ifdef OVERBRIGHT
+    out_overbright = vec4(min(glow, 200.0), surface.opacity * (1.0 - clarity)) * fog_transmittance(surface.position);
+#endif
+    if (!peel()) discard;
 #ifdef TRANSLUCENT
     if (surface.opacity < opacity_range.x || surface.opacity >= opacity_range.y) discard;
 #elif !defined(PROP)

@@ -44,7 +44,20 @@ class MeshDrawer:
     ) -> None:
         """Shades one batch of an item, or a prop, which has none. `defines` overrule the pass's and the material's."""
         merged = context.defines | (batch.material.defines if batch else {}) | (defines or {})
-        program = item.renderable.shaders.raster(item.role, "surface/surface.frag", merged)
+        self.draw(item, batch, "surface/surface.frag", context, state, merged, **uniforms)
+
+    def draw(
+        self,
+        item: DrawItem,
+        batch: Batch | None,
+        fragment_stage: str,
+        context: DrawContext,
+        state: RenderState,
+        defines: Defines,
+        **uniforms: Any,
+    ) -> None:
+        """Draws with any fragment stage in `shaders/pipeline`, which gets only these `defines`."""
+        program = item.renderable.shaders.raster(item.role, fragment_stage, defines)
         self._draw(item, batch, program, context, state, uniforms)
 
     def depth(self, item: DrawItem, batch: Batch, context: DrawContext, state: RenderState, *, holes: bool) -> None:

@@ -11,8 +11,8 @@ from vfxrender.gpu.gl.rect import Rect
 _CLIP_DISTANCES = (0x3000, 0x3001)
 _FRAMEBUFFER_SRGB = 0x8DB9
 
-Blend = tuple[int, int]
-"""The factors of the source and of the destination."""
+Blend = tuple[int, int] | tuple[int, int, int, int]
+"""The factors of the source and of the destination, and then perhaps two others for the alpha."""
 ADD: Blend = (moderngl.ONE, moderngl.ONE)
 OVER: Blend = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)  # for premultiplied colours
 ERASE: Blend = (moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA)
@@ -57,7 +57,7 @@ class StateTracker:
         flags = moderngl.DEPTH_TEST * state.depth_test | moderngl.BLEND * bool(state.blend)
         ctx.enable_only(flags | moderngl.CULL_FACE * bool(state.cull))
         if state.blend:
-            ctx.blend_func = state.blend
+            ctx.blend_func = state.blend  # type: ignore[assignment]  # the stubs lack the form with four
         if state.cull:
             ctx.cull_face = state.cull
         ctx.polygon_offset = state.polygon_offset

@@ -1,34 +1,64 @@
-"""The colour behind translucent surfaces, for a pass that refracts or blurs it."""
+"""What glass reads in order to refract: the picture behind it, and a guide to its own far side."""
 
 from __future__ import annotations
 
-from vfxrender.gpu.gl.targets import color_target
+from dataclasses import dataclass, replace
+
+import moderngl
+
+from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.meshes import DEPTH_TESTED
+from vfxrender.gpu.draw.peeling import PeeledLayer
+from vfxrender.gpu.gl.pyramid import BlurPyramid
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import RenderTarget, color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
-from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.base import PassContext, PassSetup
 from vfxrender.gpu.passes.composite import Compositor
-from vfxrender.gpu.passes.resources import BackdropColor, ColorBehind, FloorShadow, SceneColor
-from vfxrender.gpu.records.frame_state import FrameState
+from vfxrender.gpu.passes.resources import SceneColor
+
+_UNSHADOWED: Defines = {"SHADOW_MAPS": 0}  # the floor has its shadows already
+# The far side goes into the colour channels, and the alpha keeps the distance of what is opaque.
+_FAR_SIDE = DEPTH_TESTED._replace(cull="front", blend=(moderngl.ONE, moderngl.ZERO, moderngl.ZERO, moderngl.ONE))
 
 
-class ColorBehindPass(Pass):
-    """Composites the opaque objects over the floor and the backdrop, before anything translucent is drawn."""
+@dataclass(frozen=True, eq=False)
+class GlassInputs(UniformBlock):
+    """The textures of pipeline/surface/glass.glsl."""
 
-    reads = (SceneColor, FloorShadow, BackdropColor)
-    writes = (ColorBehind,)
-    on_demand = True
+    color_behind: RenderTarget  # linear and premultiplied, with blurred mip levels
+    glass_guide: RenderTarget
 
-    @classmethod
-    def is_needed(cls, setup: PassSetup) -> bool:
-        return True
+
+class ColorBehind:
+    """The transparent pass asks this before each layer that has glass, so that glass shows the layers behind it too."""
 
     def __init__(self, setup: PassSetup) -> None:
-        super().__init__(setup)
-        self._target = color_target(setup.device, setup.size, 4, "f2")
-        self._compositor = Compositor(setup, {})
+        device, scene = setup.device, setup.scene
+        self._drawer, self._pyramid = setup.drawer, BlurPyramid(device, setup.size)
+        # On a transparent background the floor's shadow is laid under the glass later, and must not come twice.
+        self._compositor = Compositor(setup, _UNSHADOWED)
+        self._bare = (
+            None if scene.ground and scene.ground.color else Compositor(setup, _UNSHADOWED | {"FLOOR_SHADOW": 0})
+        )
+        texture = color_target(device, setup.size, 4, "f4").texture
+        self._guide = RenderTarget(device, device.ctx.framebuffer(texture, device.ctx.depth_renderbuffer(setup.size)))
+        self._msaa = {"MSAA_SAMPLES": setup.quality.msaa_samples}
+        self._begin_guide = ScreenShader(device, "glass_guide.frag", dict(self._msaa))
 
-    def damage(self, state: FrameState) -> Damage:
-        return Damage()
+    def capture(self, layer: PeeledLayer, context: PassContext, surfaces: DrawContext, *, again: bool) -> GlassInputs:
+        """`again` says that it has run for this sample already, so that only the objects can have changed."""
+        state = context.state
+        compositor = self._bare if self._bare and state.backdrop is None else self._compositor
+        compositor.draw(self._pyramid.target, state.coverage if again else context.dirty, context, 1, None)
+        self._pyramid.build()
 
-    def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
-        self._compositor.draw(self._target, context.dirty, context, 1, None)
-        return (ColorBehind(self._target),)
+        self._guide.clear(state.coverage)
+        buffer = context[SceneColor].scene_color.framebuffer.depth_attachment
+        self._begin_guide.draw(self._guide, state.coverage, depth_buffer=buffer, view_depth=state.view.depth_terms)
+        into = replace(surfaces, region=self._guide.region(state.coverage), inputs=(layer.peel,))
+        for item, batch, side in layer.faces:
+            if batch and side == "front" and batch.material.is_volume:
+                self._drawer.draw(item, batch, "surface/far_side.frag", into, _FAR_SIDE, dict(self._msaa))
+        return GlassInputs(self._pyramid.target, self._guide)

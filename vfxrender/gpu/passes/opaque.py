@@ -54,7 +54,7 @@ class OpaquePass(Pass):
         colors = [ctx.texture(size, 4, samples=msaa, internal_format=SRGB8_ALPHA8)]
         colors += [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
         self._overbright = tuple(map(Overbright, colors[1:]))
-        is_read = Depth in setup.read_later
+        is_read = Depth in setup.read_later or any(material.transmits for material in setup.clip.materials)
         depth = depth_texture(device, size, msaa) if is_read else ctx.depth_renderbuffer(size, samples=msaa)
         self._target = RenderTarget(device, ctx.framebuffer(colors, depth))
         # Not a colour mask: with one, Mesa 22 wrote a depth-only shader's undefined colour all the same.
@@ -87,7 +87,7 @@ class OpaquePass(Pass):
         defers_backs, deferred = self._hides_its_backs(item), []
         for batch in item.batches:
             material = batch.material
-            if material.opacity_varies or batch.values.opacity >= OPAQUE:
+            if not material.transmits and (material.opacity_varies or batch.values.opacity >= OPAQUE):
                 is_deferred = defers_backs and not (material.culls_back_faces or material.opacity_varies)
                 deferred += [batch] * is_deferred
                 state = DEPTH_TESTED._replace(cull="back" if material.culls_back_faces or is_deferred else None)

@@ -15,7 +15,6 @@ from vfxrender.gpu.passes.backdrop import BackdropPass
 from vfxrender.gpu.passes.base import Pass, PassContext, PassSetup, Resource, sample_order
 from vfxrender.gpu.passes.bloom import BloomPass
 from vfxrender.gpu.passes.captions import CaptionsPass
-from vfxrender.gpu.passes.color_behind import ColorBehindPass
 from vfxrender.gpu.passes.composite import CompositePass
 from vfxrender.gpu.passes.depth import DepthPass
 from vfxrender.gpu.passes.encode import EncodePass
@@ -36,7 +35,6 @@ PASSES: list[type[Pass]] = [
     BackdropPass,
     SsaoPass,
     OpaquePass,
-    ColorBehindPass,
     TransparentPass,
     DepthPass,
     BloomPass,

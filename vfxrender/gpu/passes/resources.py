@@ -67,16 +67,6 @@ class Overbright(UniformBlock):
 
 
 @dataclass(frozen=True, eq=False)
-class ColorBehind(UniformBlock):
-    """The opaque objects, the floor and the backdrop, for surfaces that show what is behind them.
-
-    It is linear and premultiplied, and covers the whole picture.
-    """
-
-    color_behind: RenderTarget
-
-
-@dataclass(frozen=True, eq=False)
 class Depth(UniformBlock):
     """In its red channel, each pixel's distance along the view in scene units, or 1e30 where there is only backdrop.
 

@@ -1,27 +1,36 @@
-"""The transparent pass: translucent surfaces, copies and props, blended over the opaque ones from back to front."""
+"""The transparent pass: glass, translucent surfaces, copies and props, over the opaque ones from back to front."""
 
 from __future__ import annotations
 
+from dataclasses import replace
+from itertools import combinations
+
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
-from vfxrender.gpu.draw.sorting import back_to_front
+from vfxrender.gpu.draw.peeling import DepthPeeler, Faces
+from vfxrender.gpu.draw.sorting import Layer, back_to_front
 from vfxrender.gpu.gl.state import KEEP, OVER, RenderState
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.color_behind import ColorBehind
 from vfxrender.gpu.passes.opaque import surface_defines
-from vfxrender.gpu.passes.resources import FloorShadow, SceneColor, ShadowMaps, Ssao
+from vfxrender.gpu.passes.resources import BackdropColor, FloorShadow, SceneColor, ShadowMaps, Ssao
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.materials import INVISIBLE, OPAQUE
 
 _BLENDED = RenderState(depth_test=True, depth_write=False, blend=OVER)
 _SET_BACK = _BLENDED._replace(polygon_offset=(1.0, 8.0))
+_MOST_SHEETS = 16  # that are compared with one another
 
 
 class TransparentPass(Pass):
-    """Draws into the opaque pass's target, and so into its light above white too."""
+    """Draws into the opaque pass's target, and so into its light above white too.
 
-    reads = (ShadowMaps, FloorShadow, Ssao, SceneColor)
+    Items are sorted by depth. Where that cannot be enough, depth peeling orders the nearest layers of every sample.
+    """
+
+    reads = (ShadowMaps, FloorShadow, Ssao, SceneColor, BackdropColor)
     writes = (SceneColor,)
 
     @classmethod
@@ -32,6 +41,9 @@ class TransparentPass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         self._drawer, self._defines = setup.drawer, surface_defines(setup)
+        self._peeler = DepthPeeler(setup.drawer, setup.size, setup.quality.msaa_samples)
+        has_glass = any(material.transmits for material in setup.clip.materials)
+        self._behind = ColorBehind(setup) if has_glass else None
 
     def damage(self, state: FrameState) -> Damage:
         return Damage(state.coverage)
@@ -40,33 +52,85 @@ class TransparentPass(Pass):
         state, scene = context.state, context[SceneColor]
         surfaces = context.through_camera(scene.scene_color.region(state.coverage), self._defines)
         items = [item for item in state.visible if not item.is_body or _translucent_batches(item)]
-        for item, side in () if state.coverage.empty else back_to_front(items, state.view):
-            if item.is_body:
-                self._draw_side(item, side, surfaces)
-            elif item.role.kind == "copies":
-                self._draw_copy(item, surfaces)
-            else:
-                with self._drawer.counting():
-                    self._drawer.color(item, None, surfaces, _BLENDED)
+        steps = [] if state.coverage.empty else back_to_front(items, state.view)
+        bodies = [number for number, step in enumerate(steps) if step.item.is_body]
+        if bodies and self._needs_peeling([item for item in items if item.is_body], state):
+            self._draw_sorted(steps[: bodies[0]], surfaces)
+            among = steps[bodies[0] : bodies[-1] + 1]
+            self._draw_peeled([one for step in among for one in _faces(step)], context, surfaces)
+            steps = [step for step in among if step.item.role.kind == "copies"] + steps[bodies[-1] + 1 :]
+        self._draw_sorted(steps, surfaces)
         return (scene,)
 
-    def _draw_side(self, item: DrawItem, side: str, context: DrawContext) -> None:
-        """Draws the faces of a translucent object that show their `side`: the front or the back."""
-        state = _BLENDED._replace(cull="front" if side == "back" else "back")
-        for batch in _translucent_batches(item):
-            if side == "front" or not batch.material.culls_back_faces:
-                # What the SSAO target does not show finds its own shadows.
-                defines: Defines = {"SSAO": 0} if item.renderable.effects.projects or batch.material.is_faded else {}
-                with self._drawer.counting(side == "front" and not batch.material.opacity_varies):
-                    self._drawer.color(item, batch, context, state, defines, opacity_range=(INVISIBLE, OPAQUE))
+    def _needs_peeling(self, bodies: list[DrawItem], state: FrameState) -> bool:
+        """Sorting is enough for the smoothed edges of cut-outs, and for flat things that do not overlap."""
+        materials = [batch.material for item in bodies for batch in _translucent_batches(item)]
+        if all(material.is_cut_out for material in materials):
+            return False
+        if len(bodies) > _MOST_SHEETS or any(one.transmits for one in materials) or not all(map(_is_flat, bodies)):
+            return True
+        rects = [state.view.rect_around(item.cloud.points, item.margin, self.setup.size) for item in bodies]
+        return any(a.x0 < b.x1 and b.x0 < a.x1 and a.y0 < b.y1 and b.y0 < a.y1 for a, b in combinations(rects, 2))
+
+    def _draw_sorted(self, steps: list[Layer], context: DrawContext) -> None:
+        for step in steps:
+            if step.item.role.kind == "copies":
+                self._draw_copy(step.item, context)
+            for faces in _faces(step):
+                self._draw(faces, context, {}, counts=True)
+
+    def _draw_peeled(self, faces: list[Faces], context: PassContext, surfaces: DrawContext) -> None:
+        counted, captured = set[int](), False
+        for layer in self._peeler.layers(faces, surfaces):
+            inputs: tuple[UniformBlock, ...] = (*surfaces.inputs, layer.peel)
+            if self._behind and any(one.is_glass for one in layer.faces):
+                inputs += (self._behind.capture(layer, context, surfaces, again=captured),)
+                captured = True
+            for one in layer.faces:
+                defines: Defines = {"PEELS": 1, "REPLACES": one.is_glass and context.state.backdrop is None}
+                self._draw(one, replace(surfaces, inputs=inputs), defines, counts=id(one) not in counted)
+                counted.add(id(one))
+
+    def _draw(self, faces: Faces, context: DrawContext, defines: Defines, *, counts: bool) -> None:
+        item, batch, side = faces
+        # Glass takes the place of what it refracts. Blending does that only where the result is opaque.
+        state = faces.culled(_BLENDED._replace(blend=None) if defines.get("REPLACES") else _BLENDED)
+        if batch:
+            # What the SSAO target does not show finds its own shadows.
+            hidden = item.renderable.effects.projects or faces.is_glass
+            defines = defines | ({"SSAO": 0} if hidden else {"FADED": batch.material.is_faded})
+            counts &= side == "front" and (faces.is_glass or not batch.material.opacity_varies)
+        with self._drawer.counting(counts):
+            self._drawer.color(item, batch, context, state, defines, opacity_range=faces.opacity_range)
 
     def _draw_copy(self, item: DrawItem, context: DrawContext) -> None:
         """Only its nearest layer shows, and that is set back a little, so that it never tints the object itself."""
+        defines: Defines = {"TRANSLUCENT": 1, "TRANSMISSION": 0, "TRANSMISSION_MAP": 0, "THICKNESS_MAP": 0}
         for state in (_SET_BACK._replace(depth_write=True, blend=KEEP), _SET_BACK):
             for batch in item.batches:
                 with self._drawer.counting(state is _SET_BACK):
-                    self._drawer.color(item, batch, context, state, {"TRANSLUCENT": 1}, opacity_range=(INVISIBLE, 2))
+                    self._drawer.color(item, batch, context, state, defines, opacity_range=(INVISIBLE, 2))
 
 
 def _translucent_batches(item: DrawItem) -> list[Batch]:
-    return [one for one in item.batches if one.material.opacity_varies or INVISIBLE < one.values.opacity < OPAQUE]
+    return [
+        one
+        for one in item.batches
+        if one.material.opacity_varies or INVISIBLE < one.values.opacity < (2 if one.material.transmits else OPAQUE)
+    ]
+
+
+def _faces(step: Layer) -> list[Faces]:
+    """Gives the draws of one side of an object, or of a prop. A copy is drawn in a way of its own."""
+    item = step.item
+    if not item.is_body:
+        return [Faces(item)] if item.role.kind == "props" else []
+    if step.side == "front":
+        return [Faces(item, batch, "front") for batch in _translucent_batches(item)]
+    return [Faces(item, batch, "back") for batch in _translucent_batches(item) if not batch.material.culls_back_faces]
+
+
+def _is_flat(item: DrawItem) -> bool:
+    """Tells whether it is one sheet, which cannot hide any part of itself."""
+    box = item.mesh.box
+    return item.renderable.is_rigid and not item.renderable.effects.projects and box.extent.min() < 1e-6 * box.size

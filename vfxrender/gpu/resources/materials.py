@@ -11,20 +11,22 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.color import linear_from_srgb
 from vfxrender.effects.assembly import Defines, baked
-from vfxrender.geometry.material import Material, Texture, Wrap
+from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.cache import Immutable
 from vfxrender.gpu.gl.textures import ImageTexture, MovingTexture, TextureFrame, Textures, Usage, uv_transform
 from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.resources.layers import LayerUniforms, layers_at
 from vfxrender.scene.frame import Frame
 from vfxrender.scene.objects import Object
+from vfxrender.scene.shading import LAYERS, chosen_variant, is_unlit, shading_of
 from vfxrender.values.tracks import Track
 
 DEFAULT_COLOR = linear_from_srgb(np.array([0xF2, 0x6A, 0x4B]) / 255)
 OPAQUE = 0.998  # from this opacity on, a surface hides what is behind it
 INVISIBLE = 0.002  # up to this opacity it is not drawn
 _MATTE = 0.55  # the roughness from which no reflection has a shape
-_MIRRORED = np.array([[-1.0, 0, 1], [0, 1, 0], [0, 0, 1]])
+_COLOR_MAPS = ("color", "emissive", "sheen", "specular_color")  # the others hold data, which is not sRGB
 _WHITE = np.ones(3)
 
 
@@ -52,13 +54,15 @@ class MaterialUniforms(UniformBlock):
     cutoff: float
     wire: Sequence[float]  # the colour of a wireframe; transparent if the shader is to pick one
     maps: tuple[TextureMap, ...]
+    glossy_specular: Sequence[float] | None = None
+    layers: LayerUniforms | None = None
 
     @property
     def opacity(self) -> float:
         return self.color[3]
 
     def flattened(self, prefix: str) -> Iterator[tuple[str, Any]]:
-        yield from super().flattened(prefix)
+        yield from ((name.replace("layers.", ""), value) for name, value in super().flattened(prefix))
         for name, texture, transform in self.maps:
             yield from ((f"{name}_map", texture), (f"{name}_transform", transform))
 
@@ -68,11 +72,13 @@ class GpuMaterial(Immutable):
 
     def __init__(self, item: Object, material: Material, mesh: Mesh, textures: Textures) -> None:
         material = material.recolored if material.recolored and item.material.color else material
-        self.material, self.finish = material, item.material
-        finish = self.finish
-        wrap: tuple[Wrap, Wrap] = ("clamp", "clamp") if mesh.materials[0].lighting == "card" else ("repeat", "repeat")
-        color_map = Texture(finish.texture, wrap) if finish.texture else material.texture
-        back_map = Texture(finish.back_texture, wrap, transform=_MIRRORED) if finish.back_texture else None
+        material, finish = chosen_variant(material, item.material_variant), item.material
+        self.material, self.finish = material, finish
+        unlit = is_unlit(material, finish)
+        layers, maps, _ = shading_of(material, finish, item.chain, mesh)
+        self._layers = layers
+        self._rest_size = (item.mesh or mesh).box.extent
+        color_map, back_map = maps.get("color"), maps.get("back")
         colors = None if finish.color or finish.texture else mesh.colors
         has_alpha = bool(color_map and color_map.image.has_alpha) or (colors is not None and colors[:, 3].min() < 1)
         own_alpha = has_alpha and (material.alpha != "opaque" or finish.texture is not None)
@@ -80,22 +86,15 @@ class GpuMaterial(Immutable):
         has_back = bool(finish.back_color or back_map)
         self.culls_back_faces = not (material.double_sided or has_back or item.chain)
 
-        maps: dict[str, tuple[Texture | None, Usage]] = {
-            "color": (color_map, "color_with_alpha" if own_alpha else "color"),
-            "back": (back_map, "color_with_alpha"),
-            "metallic_roughness": (material.metallic_roughness_texture, "data"),
-            "normal": (material.normal_texture, "data"),
-            "occlusion": (material.occlusion_texture, "data"),
-            "emissive": (None if finish.emissive else material.emissive_texture, "color"),
-        }
+        usages: dict[str, Usage] = dict.fromkeys(_COLOR_MAPS, "color")
+        usages |= {"back": "color_with_alpha", "color": "color_with_alpha" if own_alpha else "color"}
         self.defines: Defines = {}
         self._maps: tuple[tuple[str, ImageTexture | MovingTexture, Floats], ...] = ()
-        for name, (texture, usage) in maps.items():
-            if texture:
-                self.defines[f"{name.upper()}_MAP"] = 1 + texture.uv_set
-                self._maps += ((name, textures.over_time(texture, usage), uv_transform(texture)),)
-                if texture.transform is None:
-                    self.defines |= baked(**{f"{name}_transform": uv_transform(texture)})
+        for name, texture in maps.items():
+            self.defines[f"{name.upper()}_MAP"] = 1 + texture.uv_set
+            self._maps += ((name, textures.over_time(texture, usages.get(name, "data")), uv_transform(texture)),)
+            if texture.transform is None:
+                self.defines |= baked(**{f"{name}_transform": uv_transform(texture)})
         if not finish.emissive and not any(material.emissive):
             self.defines |= baked(material_emissive=(0, 0, 0))
 
@@ -106,11 +105,21 @@ class GpuMaterial(Immutable):
         self.opacity_varies = own_alpha or painted or bool(back_map and back_map.image.has_alpha) or (faded and masked)
         """Whether its opacity may differ from pixel to pixel."""
         self.opacity_varies |= faded and bool(finish.wireframe)
-        unlit = material.lighting == "unlit" if finish.unlit is None else finish.unlit
         self.is_lit = not unlit
         self.is_faded = faded
         """Whether the whole of it is translucent at some time."""
-        self.may_be_translucent = self.opacity_varies or faded
+        self.transmits = "transmission" in layers
+        """Whether it is drawn as glass."""
+        thickness = finish.thickness
+        is_thin = not (thickness.curve or thickness.constant[0]) if thickness else material.thickness == 0
+        self.is_volume = self.transmits and (not is_thin or ".thickness" in item.chain.words)
+        """Whether it is glass that may bend the view."""
+        self.is_cut_out = masked and not (painted or self.transmits)
+        """Whether it is translucent only along the smoothed edges of its holes."""
+        self.may_be_translucent = self.opacity_varies or faded or self.transmits
+        is_glossy = material.glossy_specular is not None and not (finish.color or finish.metallic)
+        is_dielectric = not is_glossy and self._is_dielectric(item)
+        self.defines |= {layer.upper(): layer in layers for layer in (*LAYERS, "specular")}
         self.defines |= {
             "VERTEX_COLORS": colors is not None,
             "OWN_ALPHA": own_alpha,
@@ -119,22 +128,26 @@ class GpuMaterial(Immutable):
             "TRANSLUCENT": self.may_be_translucent,
             "WIREFRAME": bool(finish.wireframe),
             "UNLIT": unlit,
-            "MATTE": not unlit and self._is_matte(item),
+            "SPECULAR_GLOSSINESS": is_glossy,
+            "DIELECTRIC": not unlit and is_dielectric,
+            "MATTE": not (unlit or layers) and is_dielectric and self._is_rough(item),
             "BACKLIT": material.backlit,
             "SHARP": material.lighting == "card",
-            "CARD": material.lighting == "card" and not (unlit or finish.metallic or finish.roughness),
+            "CARD": material.lighting == "card" and not (unlit or layers or finish.metallic or finish.roughness),
         }
 
-    def _is_matte(self, item: Object) -> bool:
-        """Tells whether it is rough and not metal, everywhere and throughout."""
-        material, finish = self.material, self.finish
-        if material.metallic_roughness_texture or item.chain.words & {".metallic", ".roughness"}:
+    def _is_dielectric(self, item: Object) -> bool:
+        """Tells whether none of it is ever metal."""
+        track = self.finish.metallic
+        is_none = not (track.curve or track.constant[0]) if track else self.material.metallic == 0
+        return is_none and ".metallic" not in item.chain.words
+
+    def _is_rough(self, item: Object) -> bool:
+        """Tells whether it is too rough for reflections to have a shape, everywhere and throughout."""
+        material, track = self.material, self.finish.roughness
+        if material.metallic_roughness_texture or ".roughness" in item.chain.words or (track and track.curve):
             return False
-        if any(track and track.curve for track in (finish.metallic, finish.roughness)):
-            return False
-        metallic = finish.metallic.constant[0] if finish.metallic else material.metallic
-        roughness = finish.roughness.constant[0] if finish.roughness else material.roughness
-        return bool(metallic == 0 and roughness >= _MATTE)
+        return bool((track.constant[0] if track else material.roughness) >= _MATTE)
 
     def maps_at(self, frame: Frame) -> tuple[TextureMap, ...]:
         """Gives its textures, with each moving image at the frame that it shows then."""
@@ -144,9 +157,9 @@ class GpuMaterial(Immutable):
         material, finish = self.material, self.finish
         opacity = frame.number(finish.opacity, 1.0 if material.alpha == "opaque" else material.opacity)
         emissive = frame.value(finish.emissive) if finish.emissive else np.array(material.emissive)
-        wire = finish.wireframe
+        wire, color = finish.wireframe, frame.value(finish.color) if finish.color else self._base_color
         return MaterialUniforms(
-            color=(*(frame.value(finish.color) if finish.color else self._base_color), opacity),
+            color=(*color, opacity),
             back_color=frame.value(finish.back_color) if finish.back_color else _WHITE,
             emissive=emissive * frame.number(finish.emissive_strength),
             metallic_roughness=(
@@ -159,4 +172,6 @@ class GpuMaterial(Immutable):
             cutoff=material.cutoff,
             wire=(*frame.value(wire), 1) if isinstance(wire, Track) else (0, 0, 0, 0),
             maps=self.maps_at(frame),
+            glossy_specular=material.glossy_specular,
+            layers=layers_at(material, finish, frame, color, self._rest_size) if self._layers else None,
         )

@@ -14,10 +14,17 @@ from vfxrender.geometry.material import Material, Rgb, Texture
 
 EXTENSIONS = (
     "EXT_texture_webp",
+    "KHR_materials_anisotropy",
+    "KHR_materials_clearcoat",
     "KHR_materials_emissive_strength",
+    "KHR_materials_ior",
+    "KHR_materials_iridescence",
     "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_sheen",
+    "KHR_materials_specular",
     "KHR_materials_transmission",
     "KHR_materials_unlit",
+    "KHR_materials_volume",
     "KHR_texture_basisu",
     "KHR_texture_transform",
 )
@@ -26,7 +33,22 @@ _GREY = replace(_PAINTED, color=(0.35, 0.35, 0.35))
 _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _NEAREST = 9728
 _FLIP_V = np.array([[1.0, 0, 0], [0, -1, 1], [0, 0, 1]])
-_GLASS_OPACITY = 0.25  # what is left of a surface that transmits everything, so that its shape still shows
+# For each of `Material.layer_textures`, its extension and its key there.
+_LAYER_TEXTURES = {
+    "specular": ("specular", "specularTexture"),
+    "specular_color": ("specular", "specularColorTexture"),
+    "transmission": ("transmission", "transmissionTexture"),
+    "thickness": ("volume", "thicknessTexture"),
+    "clearcoat": ("clearcoat", "clearcoatTexture"),
+    "clearcoat_roughness": ("clearcoat", "clearcoatRoughnessTexture"),
+    "clearcoat_normal": ("clearcoat", "clearcoatNormalTexture"),
+    "sheen": ("sheen", "sheenColorTexture"),
+    "sheen_roughness": ("sheen", "sheenRoughnessTexture"),
+    "iridescence": ("iridescence", "iridescenceTexture"),
+    "iridescence_thickness": ("iridescence", "iridescenceThicknessTexture"),
+    "anisotropy": ("anisotropy", "anisotropyTexture"),
+    "glossy_specular": ("pbrSpecularGlossiness", "specularGlossinessTexture"),
+}
 
 
 def absent(primitive: Entry) -> Material:
@@ -40,8 +62,6 @@ def read_material(entry: Entry, buffers: Buffers) -> Material:
     if glossy := entry.extension("KHR_materials_pbrSpecularGlossiness"):
         color, texture = glossy.numbers("diffuseFactor", [1] * 4), glossy.child("diffuseTexture")
         metallic, roughness = 0.0, 1 - glossy.number("glossinessFactor", 1)
-        if "specularGlossinessTexture" in glossy:  # which would dull the factor's mirror finish
-            roughness = max(roughness, Material.roughness)
     else:
         color, texture = pbr.numbers("baseColorFactor", [1] * 4), pbr.child("baseColorTexture")
         metallic, roughness = pbr.number("metallicFactor", 1), pbr.number("roughnessFactor", 1)
@@ -60,17 +80,47 @@ def read_material(entry: Entry, buffers: Buffers) -> Material:
         occlusion_strength=_share(occlusion.number("strength", 1)),
         emissive_texture=_texture(entry.child("emissiveTexture"), buffers),
         alpha=entry.choice("alphaMode", {mode.upper(): mode for mode in ("opaque", "mask", "blend")}, "OPAQUE"),
+        glossy_specular=_rgb(glossy.numbers("specularFactor", [1] * 3).clip(0, 1)) if glossy else None,
         cutoff=entry.number("alphaCutoff", 0.5),
         double_sided=bool(entry.values.get("doubleSided")),
         lighting="unlit" if "KHR_materials_unlit" in entry.child("extensions") else "lit",
     )
-    # A metal transmits nothing.
-    passed = _share(entry.extension("KHR_materials_transmission").number("transmissionFactor", 0))
-    passed *= 1 if material.metallic_roughness_texture else 1 - material.metallic
-    if passed and material.alpha != "mask":
-        coverage = material.opacity if material.alpha == "blend" else 1
-        return replace(material, alpha="blend", opacity=coverage * (1 - passed * (1 - _GLASS_OPACITY)))
-    return material
+    return _with_layers(material, entry, buffers)
+
+
+def _with_layers(material: Material, entry: Entry, buffers: Buffers) -> Material:
+    """Adds what the KHR_materials_* extensions say. A value outside its range takes the nearest one inside."""
+    specular, transmission, volume, coat, sheen, film, grain = (
+        entry.extension(f"KHR_materials_{name}")
+        for name in ("specular", "transmission", "volume", "clearcoat", "sheen", "iridescence", "anisotropy")
+    )
+    textures = {
+        name: _texture(entry.extension(f"KHR_materials_{extension}").child(key), buffers)
+        for name, (extension, key) in _LAYER_TEXTURES.items()
+    }
+    absorbs = volume.number("attenuationDistance", 0) > 0
+    return replace(
+        material,
+        ior=max(entry.extension("KHR_materials_ior").number("ior", 1.5) or 1e4, 1),  # 0 stands for infinity
+        specular=_share(specular.number("specularFactor", 1)),
+        specular_color=_rgb(specular.numbers("specularColorFactor", [1] * 3).clip(0, 1e4)),
+        transmission=_share(transmission.number("transmissionFactor", 0)),
+        thickness=max(volume.number("thicknessFactor", 0), 0) if transmission else None,
+        attenuation_color=_rgb(volume.numbers("attenuationColor", [1] * 3).clip(0, 1)) if absorbs else (1, 1, 1),
+        attenuation_distance=volume.number("attenuationDistance", 0) if absorbs else None,
+        clearcoat=_share(coat.number("clearcoatFactor", 0)),
+        clearcoat_roughness=_share(coat.number("clearcoatRoughnessFactor", 0)),
+        clearcoat_normal_scale=coat.child("clearcoatNormalTexture").number("scale", 1),
+        sheen=_rgb(sheen.numbers("sheenColorFactor", [0] * 3).clip(0, 1)),
+        sheen_roughness=_share(sheen.number("sheenRoughnessFactor", 0)) if sheen else material.sheen_roughness,
+        iridescence=_share(film.number("iridescenceFactor", 0)),
+        iridescence_ior=max(film.number("iridescenceIor", 1.3), 1),
+        iridescence_thickness=max(film.number("iridescenceThicknessMaximum", 400), 0),
+        iridescence_least_thickness=max(film.number("iridescenceThicknessMinimum", 100), 0),
+        anisotropy=_share(grain.number("anisotropyStrength", 0)),
+        anisotropy_rotation=math.degrees(grain.number("anisotropyRotation", 0) % math.tau),
+        layer_textures={name: texture for name, texture in textures.items() if texture},
+    )
 
 
 def _texture(use: Entry, buffers: Buffers) -> Texture | None:

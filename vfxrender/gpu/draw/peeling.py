@@ -1,0 +1,132 @@
+"""Depth peeling, which finds for each MSAA sample the depths of the nearest translucent surfaces, one after another."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import moderngl
+
+from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
+from vfxrender.gpu.gl.rect import Size
+from vfxrender.gpu.gl.state import RenderState
+from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.records.draw_item import Batch, DrawItem
+from vfxrender.gpu.resources.materials import INVISIBLE, OPAQUE
+
+EXACT_LAYERS = 4
+_UNSEEN = 0.0005  # a share of light that changes no 8-bit code by more than one
+_MOST_QUERIES = 24  # for one layer; with more draws than that, those of one side share a query
+
+
+class Faces(NamedTuple):
+    """One draw call of the transparent pass: the faces of a batch that show one side, or a whole prop."""
+
+    item: DrawItem
+    batch: Batch | None = None
+    side: Literal["front", "back"] | None = None
+
+    @property
+    def is_glass(self) -> bool:
+        return bool(self.batch and self.batch.material.transmits)
+
+    @property
+    def opacity_range(self) -> tuple[float, float]:
+        """The opacities that it draws. The opaque pass has drawn the solid parts of all but glass."""
+        return INVISIBLE, 2.0 if self.is_glass else OPAQUE
+
+    @property
+    def least_opacity(self) -> float:
+        if self.batch is None or self.is_glass or self.batch.material.opacity_varies:
+            return 0.0
+        return self.batch.values.opacity
+
+    def culled(self, state: RenderState) -> RenderState:
+        return state._replace(cull=self.side and ("front" if self.side == "back" else "back"))
+
+
+@dataclass(frozen=True, eq=False)
+class Peel(UniformBlock):
+    """The uniforms of pipeline/surface/peel.glsl: a layer, and whether to keep what is behind it or on it."""
+
+    prefix = "peel_"
+
+    depth: RenderTarget
+    behind: bool
+
+
+class PeeledLayer(NamedTuple):
+    """What to draw for one layer, and the test that keeps only its samples."""
+
+    faces: list[Faces]
+    peel: Peel
+
+
+class DepthPeeler:
+    """Keeps a depth buffer for each layer, made when a frame first has that many."""
+
+    def __init__(self, drawer: MeshDrawer, size: Size, msaa_samples: int) -> None:
+        self._drawer, self._size, self._samples = drawer, size, msaa_samples
+        self._targets: list[RenderTarget] = []
+        self._queries: list[moderngl.Query] = []
+
+    def layers(self, faces: list[Faces], context: DrawContext) -> list[PeeledLayer]:
+        """Gives the layers from the farthest to the nearest. `faces` come farthest first, and stay in that order.
+
+        Whatever is behind the exact layers makes one more, unless too little of its light would get through them.
+        """
+        passed = 1 - min(one.least_opacity for one in faces)
+        layers: list[PeeledLayer] = []
+        behind = None
+        for number in range(EXACT_LAYERS + 1):
+            if passed**number < _UNSEEN:
+                break
+            is_rest = number == EXACT_LAYERS
+            target = self._target(0 if is_rest else number)
+            if not is_rest:
+                target.clear(context.region.scissor)
+            state = RenderState(depth_write=False) if is_rest else DEPTH_TESTED
+            into = replace(context, region=target.region(context.region.scissor))
+            if not (found := self._draw(faces, into, state, behind, "back" if number % 2 else "front")):
+                break
+            layers.append(PeeledLayer(found, behind if behind and is_rest else Peel(target, behind=False)))
+            behind = Peel(target, behind=True)
+        return layers[::-1]
+
+    def _draw(
+        self, faces: list[Faces], context: DrawContext, state: RenderState, behind: Peel | None, likely: str
+    ) -> list[Faces]:
+        """Draws the depths behind a layer, and gives the faces that have any sample in the new one.
+
+        The layers of closed shapes are fronts and backs by turns. With the `likely` side drawn first, the other
+        passes no depth test, and so is never shaded for this layer.
+        """
+        nearest_first = faces[::-1]
+        sides = [[one for one in nearest_first if (one.side == likely) == first] for first in (True, False)]
+        groups = [[one] for side in sides for one in side] if len(faces) <= _MOST_QUERIES else sides
+        while len(self._queries) < len(groups):
+            self._queries.append(self._drawer.device.ctx.query(samples=True))
+        context = replace(context, inputs=(behind,) if behind else ())
+        own: Defines = {"PEELS": 1, "MSAA_SAMPLES": self._samples} if behind else {}
+        own |= {"CLIPS": context.defines.get("CLIPS", 0)}
+        for group, query in zip(groups, self._queries, strict=False):
+            with query:
+                for one in group:
+                    material = one.batch.material if one.batch else None
+                    defines = own | (material.defines if material and material.opacity_varies else {})
+                    stage, range_ = "surface/peel.frag", one.opacity_range
+                    self._drawer.draw(
+                        one.item, one.batch, stage, context, one.culled(state), defines, opacity_range=range_
+                    )
+        found = {id(one) for group, query in zip(groups, self._queries, strict=False) if query.samples for one in group}
+        return [one for one in faces if id(one) in found]
+
+    def _target(self, number: int) -> RenderTarget:
+        device = self._drawer.device
+        while len(self._targets) <= number:
+            depth = depth_texture(device, self._size, self._samples)
+            self._targets.append(RenderTarget(device, device.ctx.framebuffer(depth_attachment=depth)))
+        return self._targets[number]
