@@ -9,7 +9,8 @@ from vfxrender.scene.model import SCENE
 
 
 def test_the_listed_keys_are_the_scene_models():
-    assert {*SCENE.keys, "extends", "variants"} - {"version", "post", "audio"} == SCENE_KEYS
+    common = {"version", "post", "audio", "columns", "gap", "transition"}
+    assert {*SCENE.keys, *SCENE.read_earlier} - common == SCENE_KEYS
 
 
 def test_a_search_skips_bases_hidden_names_outputs_and_other_yaml(project, monkeypatch):

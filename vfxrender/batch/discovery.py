@@ -16,12 +16,12 @@ from vfxrender.files import Files
 from vfxrender.values.nodes import canonical
 
 # The scene model's keys, which would take NumPy to import; a test keeps the two alike.
-# `version` is left out, because half of all configuration files have one.
+# Those that many other files have, such as `version`, `audio` and `columns`, are left out.
 SCENE_KEYS = frozenset(
     (
         *("duration", "fps", "size", "loop", "seed", "poster", "quality", "output", "background", "ground", "lights"),
         *("shadows", "camera", "objects", "extends", "variants", "motion_blur", "exposure", "bloom", "fog"),
-        *("environment", "captions"),
+        *("environment", "captions", "shots", "panes"),
     )
 )
 _WILDCARD = re.compile(r"[*?\[]")

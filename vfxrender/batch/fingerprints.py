@@ -86,7 +86,7 @@ def meaning(node: Node, states: dict[Path, str] | None = None, ordered: bool = F
 
 
 def fingerprint(job: Job, resolved: Mapping, read: list[Path], effects: Iterable[str], files: HashedFiles) -> str:
-    """`read` is what the scene names, without the scene's own file and its bases, for which `resolved` stands."""
+    """`read` is what the scene names, without its own file, its bases and its shots, for which `resolved` stands."""
     contents = [files.state(path) for path in read]
     return digest(engine_name(), job.files, meaning(resolved, files.states), contents, effect_states(effects, files))
 

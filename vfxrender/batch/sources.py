@@ -4,15 +4,21 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
 from vfxrender.batch.jobs import Entry, Settings
-from vfxrender.errors import Problem, Where, nearest, quoted
+from vfxrender.errors import InputError, Problem, Where, nearest, quoted
 from vfxrender.files import Files
 from vfxrender.scene.document import Document
-from vfxrender.scene.overrides import Override, merged_scenes, parse_override
+from vfxrender.scene.model import Scene
+from vfxrender.scene.overrides import LISTS_OF_SCENES, Override, merged_scenes, parse_override
+from vfxrender.scene.reading import read_scene
+from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
+
+_DECIDE_OUTPUTS = ("duration", "fps", "size", "loop", "output", "transition", "columns", "gap")
 
 
 def document_of(entry: Entry, files: Files) -> Document:
@@ -32,8 +38,32 @@ def overrides_of(document: Document, entry: Entry, variant: str | None, settings
     if settings.quality is not None:
         changes.append(Override("quality", Scalar(settings.quality, Where("--quality"))))
     if entry.extension:
-        changes.append(Override("output", _clip_and_poster(document.resolved(changes, variant), entry.extension)))
+        root, has_alpha = document.resolved(changes, variant), False
+        with suppress(InputError):  # its problems are reported when the whole scene is read
+            has_alpha = sketch(document, [*changes, parse_override("output=clip.webm")], variant).has_alpha
+        changes.append(Override("output", _clip_and_poster(root, entry.extension, has_alpha)))
     return changes
+
+
+def sketch(document: Document, changes: list[Override], variant: str | None) -> Scene:
+    """Gives a scene with only the keys that decide which files it becomes, so that no model is loaded."""
+    reading = Reading(document.files)
+    scene = read_scene(_pruned(document.resolved(changes, variant)), reading, document.name, variant, None)
+    if reading.problems:
+        raise InputError(reading.problems)
+    return scene
+
+
+def _pruned(root: Mapping) -> Mapping:
+    entries = list(root.only(_DECIDE_OUTPUTS).entries)
+    for name, value in root.entries:
+        word = canonical(name.text)
+        if word in LISTS_OF_SCENES and isinstance(value, Sequence):
+            parts = tuple(_pruned(part) for part in value.items if isinstance(part, Mapping))
+            entries.append((name, Sequence(parts, value.where)))
+        elif word == "background" and isinstance(value, Scalar) and canonical(value.text) == "transparent":
+            entries.append((name, value))
+    return Mapping(tuple(entries), root.where)
 
 
 def doubtful_objects(document: Document, changes: list[Override], variant: str | None) -> Iterator[Problem]:
@@ -53,7 +83,7 @@ def doubtful_objects(document: Document, changes: list[Override], variant: str |
             yield Problem(f"this adds an object {quoted(added)}; did you mean {quoted(meant)}?", change.value.where)
 
 
-def _clip_and_poster(root: Mapping, extension: str) -> Sequence:
+def _clip_and_poster(root: Mapping, extension: str, has_alpha: bool) -> Sequence:
     """If the scene has an output of that format, the clip keeps its size, rate and budget.
 
     A transparent WebM comes with an animated WebP, because Safari ignores its alpha.
@@ -69,8 +99,8 @@ def _clip_and_poster(root: Mapping, extension: str) -> Sequence:
         entries = (entry for entry in kept.entries if canonical(entry[0].text) in keys)
         return Mapping(((Scalar("path", where), Scalar("{name}" + suffix, where)), *entries), where)
 
-    outputs, background = [named(extension, kept.keys() - {"path"})], root.get("background")
-    if extension == ".webm" and isinstance(background, Scalar) and canonical(background.text) == "transparent":
+    outputs = [named(extension, kept.keys() - {"path"})]
+    if extension == ".webm" and has_alpha:
         outputs.append(named(".webp", {"size", "fps", "max_bytes"}))
     if extension != ".png":
         outputs.append(named(".png", {"size"}))

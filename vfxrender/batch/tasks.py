@@ -14,21 +14,15 @@ from vfxrender.batch.jobs import Entry, Job, Output, Settings
 from vfxrender.batch.messages import Made, Prepared
 from vfxrender.batch.parcels import packed, unpacked
 from vfxrender.batch.records import Record
-from vfxrender.batch.sources import document_of, doubtful_objects, overrides_of
+from vfxrender.batch.sources import document_of, doubtful_objects, overrides_of, sketch
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.files import Files, relative_path
 from vfxrender.job.plan import Target, plan
 from vfxrender.job.run import run
-from vfxrender.scene.document import Document
-from vfxrender.scene.model import SCENE, Scene
-from vfxrender.scene.overrides import Override
-from vfxrender.values.kinds import Reading
-from vfxrender.values.nodes import Mapping, canonical
+from vfxrender.scene.model import Scene
 from vfxrender.version import __version__
 from vfxrender.workers.pool import Progress
-
-_DECIDE_OUTPUTS = ("duration", "fps", "size", "loop", "output")
 
 
 def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[Job], tuple[Path, ...]]:
@@ -42,14 +36,11 @@ def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[
     jobs = []
     for variant in variants:
         try:
+            overrides = overrides_of(document, entry, variant, settings)
             try:
-                _, names = _plan(
-                    _sketch(document, overrides_of(document, entry, variant, settings), variant), entry, settings
-                )
+                _, names = _plan(sketch(document, overrides, variant), entry, settings)
             except InputError:  # the whole scene then gives every problem at once
-                _, names = _plan(
-                    document.scene(overrides_of(document, entry, variant, settings), variant), entry, settings
-                )
+                _, names = _plan(document.scene(overrides, variant), entry, settings)
             jobs.append(Job(entry, variant, variants, names))
         except VfxError as error:
             jobs.append(Job(entry, variant, variants, error=error))
@@ -78,16 +69,6 @@ def render_parcel(parcel: bytes, stage: Path, device: str, progress: Progress) -
         return _render(scene, targets, stage, device, progress)
 
 
-def _sketch(document: Document, overrides: list[Override], variant: str | None) -> Scene:
-    """A scene with only the keys that decide which files it becomes."""
-    root, reading = document.resolved(overrides, variant), Reading(document.files)
-    keys = Mapping(tuple(entry for entry in root.entries if canonical(entry[0].text) in _DECIDE_OUTPUTS), root.where)
-    scene = SCENE.read(keys, "the scene", reading)
-    if reading.problems:
-        raise InputError(reading.problems)
-    return replace(scene, name=document.name, variant=variant)
-
-
 def _name(path: Path, settings: Settings) -> str:
     return relative_path(path, settings.out_dir)
 
@@ -107,15 +88,16 @@ def _plan(scene: Scene, entry: Entry, settings: Settings) -> tuple[list[Target],
 def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list[Target], Record]:
     document = document_of(job.entry, files)
     overrides = overrides_of(document, job.entry, job.variant, settings)
+    resolved = document.resolved(overrides, job.variant)
     scene_files = len(files.asked)
     scene = document.scene(overrides, job.variant)
     targets, names = _plan(scene, job.entry, settings)
     if names != job.files or (tuple(document.variants()) or (None,)) != job.variants:
         raise WorkError("its outputs changed while the batch ran; run it again")
     asked, folder = list(files.asked), job.entry.path.parent
-    used = [use.effect for item in scene.objects.values() for use in item.effects]
+    used = [use.effect for use in scene.uses()]
     effects = tuple(sorted({effect.name for effect in used if effect.is_builtin}))
-    whole = fingerprint(job, document.resolved(overrides, job.variant), asked[scene_files:], effects, files)
+    whole = fingerprint(job, resolved, asked[scene_files:], effects, files)
     inputs = portable(asked, folder)
     files.states |= {folder / name: files.state(path) for name, path in (inputs or {}).items()}
     quick = None if inputs is None else shortcut(job, inputs, effects, settings, files)

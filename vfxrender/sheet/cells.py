@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
@@ -46,13 +47,17 @@ def grid_of(document: Document, changes: list[Override], variant: str | None, va
         words += [f"{short} = {_shown(change)}" for short, change in zip(names, values, strict=True)]
         try:
             scene = document.scene([*changes, *values], name, loaded=shared)
-            for frame in _frames(scene, at, moments):
-                when = f"{scene.timeline().time_of(frame):.2f} s"
-                cells.append(Cell(scene, frame, ",  ".join([*words, when] if moments > 1 or not axes else words)))
+            of_shots = {} if at else _frames_of_shots(scene, moments)
+            for frame in sorted(of_shots) or _frames(scene, at, moments):
+                when = [*of_shots.get(frame, ()), f"{scene.timeline().time_of(frame):.2f} s"]
+                cells.append(Cell(scene, frame, ",  ".join(words + when * bool(moments > 1 or of_shots or not axes))))
         except InputError as error:
             problems += error.problems
     if problems:
         raise InputError(problems)
+    if len(cells) > max(limits.SHEET_PICTURES, limits.SHOTS):
+        excess = f"showing every shot takes {len(cells):,} pictures; the limit is {limits.SHOTS}"
+        raise InputError(f"{excess}, so choose a --variant, or times with --at")
     lengths[-1] = max(len(cells) // math.prod(lengths[:-1]), 1)
     return Grid(cells, _columns([length for length in lengths if length > 1], len(cells)))
 
@@ -88,6 +93,34 @@ def _frames(scene: Scene, at: list[str], count: int) -> list[int]:
     # The end of a loop is its start again, so it is left out.
     steps = count - (scene.loop == "false")
     return sorted({timeline.frame_at(timeline.end * step / steps) for step in range(count)})
+
+
+def _frames_of_shots(scene: Scene, count: int) -> dict[int, list[str]]:
+    """Gives about `count` frames with their labels, as many of each shot as of the others. Without shots, none."""
+    stretches = list(_stretches(scene, ""))
+    each = max(count // max(len(stretches), 1), 1)
+    return {
+        frames[(2 * step + 1) * len(frames) // (2 * each)]: [f"shot {name}"]
+        for name, frames in stretches
+        for step in range(each)
+    }
+
+
+def _stretches(scene: Scene, prefix: str) -> Iterator[tuple[str, list[int]]]:
+    """Gives each innermost shot's number, such as 2 or 2.0, and the frames that show it alone."""
+    spans, length = scene.spans(), scene.timeline().frames
+    found = [stretch for pane in scene.panes for stretch in _stretches(pane, prefix)]
+    for index, span in enumerate(spans):
+        last = span.frames - spans[(index + 1) % len(spans)].overlap
+        alone = range(max(span.overlap - 1, 0), min(last + 1, span.frames))  # a transition's ends show one shot
+        inner = list(_stretches(span.shot.scene, f"{prefix}{index}.")) or [(f"{prefix}{index}", list(alone))]
+        found += [(name, [span.start + frame for frame in frames]) for name, frames in inner]
+    for name, frames in found:
+        shown = [frame for frame in frames if frame < length]
+        if scene.loop == "pingpong":  # it runs at double speed
+            shown = [frame // 2 for frame in shown if frame % 2 == 0]
+        if shown:
+            yield name, shown
 
 
 def _columns(lengths: list[int], count: int) -> int:
