@@ -79,14 +79,19 @@ def terminal(draw: ImageDraw.ImageDraw, time: float) -> None:
 
 
 def main() -> None:
-    corner, size = (PLAYER[0] + 12, PLAYER[1] + BAR + 12), (PLAYER[2] - PLAYER[0] - 24, PLAYER[3] - PLAYER[1] - BAR - 24)
+    corner, size = (
+        (PLAYER[0] + 12, PLAYER[1] + BAR + 12),
+        (PLAYER[2] - PLAYER[0] - 24, PLAYER[3] - PLAYER[1] - BAR - 24),
+    )
     clip, empty = open_source(Document.open(yaml.safe_load(SCENE)).scene(), size, FPS), desk()
     rounded = Image.new("L", size)
     ImageDraw.Draw(rounded).rounded_rectangle((0, 0, size[0] - 1, size[1] - 1), 8, 255)
     source = ["-f", "rawvideo", "-pix_fmt", "rgb24", "-s", "{}x{}".format(*SIZE), "-framerate", str(FPS), "-i", "-"]
     colors = ["-vf", "scale=out_color_matrix=bt709:flags=accurate_rnd,format=yuv420p", "-colorspace", "bt709"]
     codec = ["-c:v", "libx264", "-preset", "slow", "-crf", "20", "-g", "90", "-fflags", "+bitexact"]
-    with subprocess.Popen([executable(), "-v", "error", *source, *colors, *codec, "-y", PATH], stdin=subprocess.PIPE) as out:
+    with subprocess.Popen(
+        [executable(), "-v", "error", *source, *colors, *codec, "-y", PATH], stdin=subprocess.PIPE
+    ) as out:
         for time in np.arange(SECONDS * FPS) / FPS:
             image = empty.copy()
             editor(draw := ImageDraw.Draw(image), time)

@@ -17,6 +17,13 @@ params:
   copies: {type: int, default: 1, min: 0, max: 32, doc: How many there are.}
   delay: {type: float, default: 0, min: 0, doc: "Copy k shows the object as it was `k * delay` seconds ago."}
 copies: {count: copies, delay: delay}
+transition:
+  steps: {copies: 5, delay: 0.03}
+  card:
+    position: {from: [0, 0, 0], to: [-1.6, 0, 0], start: 15%, ease: in_quad}
+    scale: {from: 1, to: 0.7, end: 40%, ease: in_out_sine}
+  fade_in: 0
+  fade_out: 0.2
 example:
   loop: true
   objects:

@@ -8,6 +8,11 @@ params:
   direction: {type: direction, default: auto, doc: "The axis that is curled. By default y, or the longest side of a low object."}
   toward: {type: direction, default: auto, doc: "The side to which it curls. By default a sheet's front; for a solid, x or y."}
   anchor: {type: float, default: auto, min: 0, max: 1, doc: "The share of its length at which it stays put. By default the foot if it stands, else the middle."}
+transition:
+  steps: {angle: {from: 0, to: 400, ease: in_quad}, direction: x, anchor: 1}
+  card: {position: {from: [0, 0, 0], to: [0.35, 0, 0], start: 70%, ease: in_sine}}
+  fade_in: 0
+  fade_out: 0.1
 example:
   loop: true
   objects:

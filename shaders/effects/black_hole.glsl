@@ -16,6 +16,15 @@ params:
   color: {type: color, default: "#ff8a2b", doc: The disc's colour.}
   radius: {type: float, default: auto, min: 0, doc: Of the black core. By default an eighth of the object's size.}
 props: [disc]
+transition:
+  steps:
+    progress: {from: 0, to: 1, ease: [0.3, 0.15, 0.6, 0.85]}
+    position: [0, 0, 0]
+    swirl: 260
+    radius: {keys: {0: 0, 25%: 0.075, 72%: 0.08, 100%: 0}, ease: in_out_sine}
+  bloom: 0.5
+  fade_in: 0
+  fade_out: 0.08
 example:
   loop: true
   objects:

@@ -7,6 +7,12 @@ params:
   feature_size: {type: float, default: auto, min: 0, doc: How wide the holes are. By default a seventh of the object's size.}
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the edge; 0 leaves a plain cut.}
   color: {type: color, default: "#ff7a1a", doc: The edge's colour.}
+transition:
+  steps: {progress: {from: 0, to: 1}}
+  bloom: 0.6
+  shadow: 0.35
+  fade_in: 0
+  fade_out: 0.05
 example:
   loop: true
   objects:

@@ -13,6 +13,16 @@ params:
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the portal and of the cut rim; 0 draws neither.}
   color: {type: color, default: "#2ac8ff", doc: The portal's colour.}
 props: [disc, cylinder]
+transition:
+  steps:
+    progress: {keys: {10%: 0, 30%: 0.06, 76%: 0.95, 96%: 1}}
+    direction: [0.82, 0, -0.57]
+  card:
+    scale: {from: 1, to: 0.56, end: 35%, ease: in_out_sine}
+    rotation: {from: [0, 0, 0], to: [0, 35, 0], end: 35%, ease: in_out_sine}
+  bloom: 0.5
+  fade_in: 0
+  fade_out: 0.05
 example:
   loop: true
   objects:

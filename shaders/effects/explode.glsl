@@ -11,6 +11,18 @@ params:
   shrink: {type: float, default: auto, min: 0, max: 1, doc: "How much of its size a piece has lost at the end. By default 1, or 0 for parts."}
   pieces: {type: choice, choices: [triangles, parts], default: triangles, doc: "Parts are a model's nodes or groups, or else its connected pieces."}
   scatter: {type: float, default: 0.6, min: 0, max: 1, doc: "How much slower the slowest shard is; at 0 all fly `distance`."}
+  ripple: {type: float, default: 0, min: 0, max: 0.9, doc: "The share of `progress` in which the break spreads from the middle to the far corners."}
+  outward: {type: float, default: 0, doc: "How much shards also fly away from the middle, as those of a flat sheet otherwise would not."}
+transition:
+  steps:
+    progress: {from: 0, to: 1, ease: [0.3, 0.1, 0.8, 0.8]}
+    distance: 0.9
+    gravity: 1.1
+    spin: 400
+    ripple: 0.35
+    outward: 0.8
+  fade_in: 0
+  fade_out: 0.1
 example:
   loop: true
   objects:
@@ -40,7 +52,13 @@ void triangle(inout Triangle face, Params params) {
         flight = from_middle(face.a) / max(measured.y, 1e-3 * object.size);
         chance = random(ivec3(floor((face.a.part - object.rest.center) / object.rest.size * 1021.0 + 0.377)));
     }
-    float p = params.progress, burst = params.pieces == PARTS ? p : p * (2.0 - p);
+    float p = params.progress;
+    if (params.pieces != PARTS) {
+        vec3 away = (face.center - bounds.center) / max(0.5 * length(bounds.high - bounds.low), 1e-20);
+        flight += params.outward * unit(away) * mix(0.4, 1.0, chance.z);
+        p = sat((p - params.ripple * sat(length(away))) / (1.0 - params.ripple));
+    }
+    float burst = params.pieces == PARTS ? p : p * (2.0 - p);
     vec3 moved = pivot + flight * params.distance * burst - vec3(0, params.gravity * p * p, 0);
     vec3 axis = unit(chance.xyz - 0.5);
     float turn = radians(params.spin) * p * mix(0.3, 1.0, fract(chance.x * 37.0));

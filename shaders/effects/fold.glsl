@@ -14,6 +14,21 @@ params:
   direction: {type: direction, default: [1, 0, 0], doc: Across the crease.}
   double: {type: bool, default: false, doc: "Both sides rise by `angle`."}
   radius: {type: float, default: auto, min: 0, doc: "Of the crease when folded over. By default as tight as the object's thickness allows."}
+transition:
+  steps:
+    - angle: {from: 0, to: -180, start: 4%, end: 48%, ease: in_out_sine}
+    - angle: {from: 0, to: 180, start: 36%, end: 76%, ease: in_out_sine}
+      direction: y
+  card:
+    scale: {from: 1, to: 0.86, end: 30%, ease: in_out_sine}
+    rotation: {keys: {0: [0, 0, 0], 35%: [-14, 24, 2], 70%: [-20, 8, -5], 100%: [-40, -30, -40]}, ease: in_out_sine}
+    position:
+      keys:
+        - {at: 0, value: [0, 0, 0]}
+        - {at: 68%, value: [-0.2, -0.15, 0.3], ease: in_out_sine}
+        - {at: 100%, value: [0.45, 0.6, 0.3], ease: in_quad}
+  fade_in: 0
+  fade_out: 0.1
 example:
   loop: true
   objects:

@@ -5,6 +5,11 @@ detail: 32
 params:
   progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: At 1 every point is on the sphere.}
   radius: {type: float, default: auto, min: 0, doc: Of the sphere. By default a little over half the object's size.}
+transition:
+  steps: {progress: {from: 0, to: 1, end: 60%, ease: in_out_sine}, radius: 0.3}
+  card: {position: {from: [0, 0, 0], to: [0, -1.5, 0], start: 50%, ease: in_back}}
+  fade_in: 0
+  fade_out: 0.1
 example:
   loop: true
   objects:

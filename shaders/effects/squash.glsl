@@ -7,6 +7,23 @@ params:
   top: {type: float, default: auto, doc: The height at which the press starts. By default the object's top.}
   bottom: {type: float, default: auto, doc: The height at which it ends. By default the object's bottom.}
   bulge: {type: float, default: 0.45, min: 0, max: 10, doc: How much what is pressed spreads; 0 keeps x and z.}
+transition:
+  steps:
+    progress: {from: 0, to: 1, start: 35%, end: 88%, ease: in_sine}
+    bulge: 0.5
+  card:
+    scale:
+      keys:
+        - {at: 0, value: 1}
+        - {at: 35%, value: [0.66, 0.78, 1], ease: in_out_sine}
+        - {at: 88%, value: [0.72, 0.16, 1], ease: in_out_sine}
+    position:
+      keys:
+        - {at: 0, value: [0, 0, 0]}
+        - {at: 35%, value: [0, 0.04, 0], ease: in_out_sine}
+        - {at: 88%, value: [0, -0.42, 0], ease: in_out_sine}
+  fade_in: 0
+  fade_out: 0.12
 example:
   loop: true
   objects:

@@ -13,6 +13,11 @@ params:
     min: 0
     max: 4
     doc: How deep the creases look where the surface is round about the axis, and a twist would not show otherwise.
+transition:
+  steps: {angle: {from: 0, to: 720, ease: in_sine}, direction: x, creases: 0}
+  card: {scale: {from: 1, to: [0.9, 0.01, 0.01], start: 10%, ease: in_out_sine}}
+  fade_in: 0
+  fade_out: 0.15
 example:
   loop: true
   objects:

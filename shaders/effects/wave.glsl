@@ -8,6 +8,13 @@ params:
   speed: {type: rate, default: 0.75, doc: Crests a second.}
   direction: {type: direction, default: [1, 0, 0], doc: The way that the crests travel.}
   pin: {type: bool, default: false, doc: Holds the edge that the wave starts from.}
+transition:
+  steps: {amplitude: {from: 0, to: 0.11, end: 40%, ease: in_out_sine}, wavelength: 0.7, speed: 2.5}
+  card:
+    position: {from: [0, 0, 0], to: [1.3, 0.5, -0.8], start: 10%, ease: in_quad}
+    rotation: {from: [0, 0, 0], to: [-25, 20, 14], ease: in_out_sine}
+  fade_in: 0
+  fade_out: 0.1
 example:
   loop: true
   objects:

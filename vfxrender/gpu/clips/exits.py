@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from vfxrender.arrays import Pixels
+from vfxrender.arrays import Floats, Pixels
 from vfxrender.effects.effect import Effect, read_effect
 from vfxrender.effects.use import Use
 from vfxrender.files import Files
+from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.primitives import card
 from vfxrender.gpu.frames import DeviceSource
 from vfxrender.gpu.gl.rect import Size, reduced
@@ -22,10 +23,12 @@ from vfxrender.gpu.renderer import Renderer
 from vfxrender.resources import bundled
 from vfxrender.scene.model import Scene
 from vfxrender.scene.transitions import CARD, Exit, Transition
+from vfxrender.values.timeline import Moments
 from vfxrender.values.tracks import Track
 
 _DISTANCE = 1.8  # from the camera to the card, in lengths of its longer side
 _SHADOW_ROWS = 64
+_SHARDS = 14  # along the longer side
 
 
 class _Outgoing:
@@ -97,10 +100,43 @@ def _ramp(value: float, length: float) -> float:
     return share * share * (3 - 2 * share)
 
 
+@dataclass(frozen=True, eq=False)
+class _Widened:
+    """A position whose x is given in widths of the picture, so that one direction suits pictures of every shape."""
+
+    track: Track
+    aspect: float
+
+    @property
+    def cost(self) -> int:
+        return self.track.cost
+
+    def sample(self, moments: Moments) -> Floats:
+        return self.track.sample(moments) * (self.aspect, 1, 1)
+
+
+def _shards(aspect: float) -> Mesh:
+    """Gives a card of uneven triangles, for an effect that takes it apart: a regular grid would not look broken."""
+    columns, rows = (max(round(_SHARDS * min(side, 1)), 2) for side in (aspect, 1 / aspect))
+    uvs = np.stack(np.meshgrid(np.linspace(0, 1, columns + 1), np.linspace(0, 1, rows + 1)), axis=-1)
+    # This far, no corner can cross a diagonal. Those on the card's edges move only along them.
+    jitter = np.random.RandomState(0).uniform(-0.24, 0.24, uvs.shape) / (columns, rows)
+    uvs += jitter * (uvs % 1 > 0)
+    low = (np.arange(rows)[:, None] * (columns + 1) + np.arange(columns)).ravel()
+    corners = np.stack([low, low + 1, low + columns + 2, low + columns + 1], axis=1)
+    turned = np.random.RandomState(1).rand(len(corners), 1) < 0.5
+    faces = np.where(turned, np.roll(corners, 1, axis=1), corners)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    uvs = uvs.reshape(-1, 2)
+    positions = np.c_[(uvs - 0.5) * (aspect, 1), np.zeros(len(uvs))]
+    return Mesh(positions, faces, np.tile([0.0, 0.0, 1.0], (len(uvs), 1)), uvs)
+
+
 def _staged(scene: Scene, image: _Outgoing) -> Scene:
     """Gives the scene its card, which is 1 high, and a camera whose view that fills exactly."""
     item, distance = scene.objects[CARD], _DISTANCE * max(image.aspect, 1)
-    item = replace(item, mesh=card(image), effects=(*item.effects, Use(_card_light(), {}, item.where)))
+    mesh = replace(_shards(image.aspect), materials=card(image).materials) if item.chain.shatters else card(image)
+    place = replace(item.position, curve=_Widened(item.position, image.aspect))
+    item = replace(item, mesh=mesh, position=place, effects=(*item.effects, Use(_card_light(), {}, item.where)))
     fov = math.degrees(2 * math.atan(0.5 / distance))
     position, target = Track(None, np.array([0, 0, distance])), Track(None, np.zeros(3))
     camera = replace(scene.camera, position=position, target=target, fov=Track(None, np.array([fov])))
