@@ -61,5 +61,5 @@ def test_a_refused_render_is_one_line_and_keeps_the_old_output(run, arguments, s
     Path("t.glsl").write_text("vec4 transition(vec2 uv) {\n    return nothing;\n}\n")
     Path("s.mp4").write_text("old")
     done = run("render", "s.yaml", "-o", "s.mp4", "--jobs", 1, *arguments)
-    (line,) = (line for line in done.err.splitlines() if not line.startswith("rendering "))
+    (line,) = (line for line in done.err.splitlines() if not line.startswith("drawing on "))
     assert (done.status, line[: len(start)], Path("s.mp4").read_text()) == (2, start, "old")
