@@ -1,4 +1,4 @@
-"""Noticing that input files have changed, for `render --watch` and the docs plug-ins.
+"""Noticing that input files have changed, for `render --watch`, the preview and the docs plug-ins.
 
 The watcher polls. A scene reads only a handful of files, and polling also works for those that do not exist yet and
 on a container's shared folders, where the system sends no events.
@@ -14,33 +14,44 @@ from pathlib import Path
 from vfxrender import limits
 from vfxrender.files import Files, LocalFile
 
-_PAUSE = 0.15  # seconds between two looks
+Stamps = dict[Path, object]
+"""What some files were like: for each, a value that differs after any change."""
 
 
 class Watcher:
     """Remembers what some files were like, and waits until one of them changes, appears or goes."""
 
-    def __init__(self) -> None:
-        self._stamps: dict[Path, object] = {}
-        self._closed = threading.Event()
+    def __init__(self, pause: float = 0.15) -> None:
+        """`pause` is the number of seconds between two looks."""
+        self.stamps: Stamps = {}
+        self._pause, self._closed = pause, threading.Event()
 
     def __len__(self) -> int:
-        return len(self._stamps)
+        return len(self.stamps)
 
     def add(self, path: Path) -> None:
-        self._stamps.setdefault(path, _stamp(path))
+        self.stamps.setdefault(path, _stamp(path))
 
     def follow(self, paths: Iterable[Path]) -> None:
         """Watches these files and no others. A change that has not been reported yet still counts."""
-        self._stamps = {path: self._stamps[path] if path in self._stamps else _stamp(path) for path in paths}
+        self.stamps = {path: self.stamps[path] if path in self.stamps else _stamp(path) for path in paths}
+
+    def take_over(self, stamps: Stamps) -> None:
+        """Follows the files of another process's watcher. Those that are new here count from when it saw them."""
+        self.stamps = {path: self.stamps.get(path, stamp) for path, stamp in stamps.items()}
+
+    def changed(self) -> list[Path]:
+        """Gives the files that have changed since the last look."""
+        stamps = self.stamps
+        changes = {path: now for path, stamp in list(stamps.items()) if (now := _stamp(path)) != stamp}
+        stamps.update(changes)
+        return list(changes)
 
     def wait(self) -> bool:
         """Returns True after a change, once the files are still again, or False when the watcher is closed."""
         changed = False
-        while not self._closed.wait(_PAUSE):
-            stamps = self._stamps
-            if (now := {path: _stamp(path) for path in list(stamps)}) != stamps:
-                stamps.update(now)
+        while not self._closed.wait(self._pause):
+            if self.changed():
                 changed = True  # an editor may save in several steps
             elif changed:
                 return True

@@ -14,6 +14,7 @@ from vfxrender.errors import InputError, Problem, Where, quoted
 
 if TYPE_CHECKING:
     from vfxrender.scene.overrides import Override
+    from vfxrender.values.kinds import Loaded
 
 
 def check(
@@ -63,7 +64,8 @@ def _findings(path: Path, changes: list[Override]) -> tuple[list[Problem], list[
         variants: list[str | None] = list(document.variants()) or [None]
     except InputError as error:
         return error.located(Where(str(path))), []
-    count, shared = 0, dict[object, object]()
+    count = 0
+    shared: dict[object, Loaded] = {}
     for variant in variants:
         try:
             warnings += document.scene(changes, variant, judge_outputs, shared).warnings

@@ -15,7 +15,7 @@ from vfxrender.errors import InputError, VfxError, one_line
 from vfxrender.signals import STOP_SIGNALS
 from vfxrender.version import __version__
 
-COMMANDS = ("render", "check", "inspect", "sheet", "batch", "compare", "effects", "schema", "new", "doctor")
+COMMANDS = ("render", "preview", "check", "inspect", "sheet", "batch", "compare", "effects", "schema", "new", "doctor")
 """Each is a module beside this one, with a function of the same name."""
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar, TypeVarTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -48,6 +49,21 @@ def state_of(value: object) -> Hashable:
     if isinstance(value, dict):
         return tuple(value), tuple(map(state_of, value.values()))
     raise TypeError(f"{type(value).__name__} does not declare its state; derive it from Value or Immutable")
+
+
+class Shared(Generic[T]):
+    """Results that all the renderers of a process share, each for as long as one of them holds it.
+
+    The preview makes a new renderer after every change, while the old one is still alive.
+    """
+
+    def __init__(self) -> None:
+        self._results: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
+
+    def get(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if (result := self._results.get(key)) is None:
+            result = self._results[key] = compute()
+        return result
 
 
 class Cache(Generic[T]):

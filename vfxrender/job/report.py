@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 
 class Written(NamedTuple):
+    """One file that a run wrote."""
+
     path: Path
     bytes: int
     frames: int  # before a GIF's equal frames are merged
@@ -19,6 +21,8 @@ class Written(NamedTuple):
 
 
 class Report(NamedTuple):
+    """What `vfxrender.render` returns."""
+
     outputs: list[Written]  # one for each file
     renderer: str
     triangles: int
@@ -35,3 +39,9 @@ class Report(NamedTuple):
         outputs = [written.as_json() for written in self.outputs]
         seconds = round(self.seconds, 3)
         return {"outputs": outputs, "renderer": self.renderer, "triangles": self.triangles, "seconds": seconds}
+
+    def _repr_html_(self) -> str:
+        """A notebook calls this to show the clips."""
+        from vfxrender.job.notebook import clips_as_html
+
+        return clips_as_html(self.outputs)

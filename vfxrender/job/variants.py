@@ -10,6 +10,7 @@ from vfxrender.scene.document import Document
 from vfxrender.scene.model import Scene
 from vfxrender.scene.overrides import Override
 from vfxrender.values import nodes
+from vfxrender.values.kinds import Loaded
 
 Planned = tuple[Scene, list[Target]]
 
@@ -26,7 +27,7 @@ def planned_variants(
 ) -> list[Planned]:
     """`variant`, or else all the variants, or else the scene itself."""
     planned, problems = [], list[Problem]()
-    loaded: dict[object, object] = {}
+    loaded: dict[object, Loaded] = {}
     names: list[str | None] = [variant] if variant is not None else [*document.variants()]
     for name in names or [None]:
         try:

@@ -17,7 +17,7 @@ from vfxrender.scene.model import Scene
 from vfxrender.scene.outline import outlined
 from vfxrender.scene.overrides import TAKEN_FIRST, Override
 from vfxrender.scene.reading import read_scene
-from vfxrender.values.kinds import Reading
+from vfxrender.values.kinds import Loaded, Reading
 from vfxrender.values.nodes import Mapping, Node, Scalar, from_python
 
 
@@ -65,7 +65,7 @@ class Document:
         overrides: Iterable[Override] = (),
         variant: str | None = None,
         also: Callable[[Scene], object] | None = None,
-        loaded: dict[Any, Any] | None = None,
+        loaded: dict[Any, Loaded] | None = None,
     ) -> Scene:
         """Raises every problem at once, including those that `also` raises when it judges the scene's outputs.
 

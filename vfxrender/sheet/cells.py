@@ -12,7 +12,7 @@ from vfxrender.errors import InputError, Problem, Where
 from vfxrender.scene.document import Document
 from vfxrender.scene.model import Scene
 from vfxrender.scene.overrides import Override, parse_override
-from vfxrender.values.kinds import Reading, Time
+from vfxrender.values.kinds import Loaded, Reading, Time
 from vfxrender.values.nodes import Scalar, Sequence
 from vfxrender.values.writing import inline
 
@@ -40,7 +40,7 @@ def grid_of(document: Document, changes: list[Override], variant: str | None, va
     lengths = [len(variants), *map(len, axes), moments]
     if (count := math.prod(lengths)) > limits.SHEET_PICTURES:
         raise InputError(f"this sheet would have {count:,} pictures; the limit is {limits.SHEET_PICTURES}")
-    names, shared = _short_names([axis[0].path for axis in axes]), dict[object, object]()
+    names, shared = _short_names([axis[0].path for axis in axes]), dict[object, Loaded]()
     cells, problems = [], list[Problem]()
     for name, values in product(variants, product(*axes)):
         words = [name] if name else []

@@ -22,6 +22,16 @@ BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, 
 
 
 @dataclass
+class Loaded:
+    """Something that took time to load, with all that the loading did, so that a later reading can take it over."""
+
+    value: Any  # or the InputError
+    inputs: dict[Path, None]  # the files that were asked for
+    warnings: list[Problem]
+    is_used: bool = True  # the preview clears this, and then forgets what no reading has asked for
+
+
+@dataclass
 class Reading:
     """What is gathered while one scene is read, so that one run can report every problem."""
 
@@ -31,7 +41,7 @@ class Reading:
     warnings: list[Problem] = field(default_factory=list)
     animated: list[Track] = field(default_factory=list)
     references: list[Scalar] = field(default_factory=list)  # to objects, by name
-    loaded: dict[Any, Any] = field(default_factory=dict)
+    loaded: dict[Any, Loaded] = field(default_factory=dict)
     triangles: dict[Any, int] = field(default_factory=dict)  # of each different mesh
     curve_points: int = 0  # of all the different curves
     doubted: set[tuple[Where, str]] = field(default_factory=set)
@@ -81,13 +91,24 @@ class Reading:
     def once(self, identity: Any, load: Callable[[], T]) -> T:
         """Objects that name the same file or shape share it, or its problems."""
         if identity not in self.loaded:
-            try:
-                self.loaded[identity] = load()
-            except InputError as error:
-                self.loaded[identity] = error
-        if isinstance(failure := self.loaded[identity], InputError):
-            raise InputError(failure.problems)
-        return self.loaded[identity]
+            self.loaded[identity] = self._load(load)
+        loaded = self.loaded[identity]
+        loaded.is_used = True
+        self.files.asked |= loaded.inputs
+        self.warnings += [warning for warning in loaded.warnings if warning not in self.warnings]
+        if isinstance(loaded.value, InputError):
+            raise InputError(loaded.value.problems)
+        return loaded.value
+
+    def _load(self, load: Callable[[], object]) -> Loaded:
+        earlier, self.files.asked, warned = self.files.asked, {}, len(self.warnings)
+        try:
+            value = load()
+        except InputError as error:
+            value = error
+        finally:
+            inputs, self.files.asked = self.files.asked, earlier
+        return Loaded(value, inputs, self.warnings[warned:])
 
 
 class Kind(Generic[T]):

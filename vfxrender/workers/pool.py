@@ -90,6 +90,10 @@ class Worker:
         last_line = self._printed.read().decode(errors="replace").strip().splitlines()[-1:]
         return ": ".join((f"a worker process crashed, with {ending}", *last_line)) + hint
 
+    def interrupt(self) -> None:
+        """Sends SIGTERM, which a function that has unfinished files to remove can handle."""
+        self._child.process.terminate()
+
     def kill(self) -> None:
         """Makes a call that is under way on another thread raise WorkError."""
         self._child.process.kill()

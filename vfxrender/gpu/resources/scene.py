@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 
 from vfxrender.geometry.primitives import PROPS
+from vfxrender.gpu.cache import Shared
 from vfxrender.gpu.gl.buffers import Buffers
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.resources.renderable import Renderable
-from vfxrender.gpu.resources.tessellation import plan_tessellation, request_of
+from vfxrender.gpu.resources.tessellation import TessellationPlan, plan_tessellation, request_of
 from vfxrender.scene.model import Scene
+
+_PLANS = Shared[TessellationPlan]()
 
 
 class SceneResources:
@@ -21,7 +24,7 @@ class SceneResources:
         self.scene, self.device = scene, device
         self.buffers, self.textures = Buffers(device.ctx), Textures(device.ctx)
         self.prop_mesh = cache(lambda name: PROPS[name]())
-        self._plan = cache(plan_tessellation)
+        self._plan = cache(lambda request: _PLANS.get(request, partial(plan_tessellation, request)))
         self._renderables: dict[tuple[str, int], Renderable] = {}
 
     def renderables(self, details: Mapping[str, int]) -> dict[str, Renderable]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -38,7 +39,8 @@ class TessellationRequest(NamedTuple):
     longest_patch: float  # in world units, where detail falls with distance
 
 
-class TessellationPlan(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class TessellationPlan:
     """The meshes of an object. Transform feedback cannot follow the tessellator, so it has a mesh of its own."""
 
     mesh: Mesh
