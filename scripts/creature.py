@@ -291,7 +291,7 @@ class Pose:
             self.turns[name][0] = angle
 
     def step(self, joint: str, phase: float, duty: float, sweep: float, lift: float) -> None:
-        """A paw is down for `duty` of the cycle, and passes back by `sweep` at an even pace, so that it never slides."""
+        """A paw is down for `duty` of the cycle, and passes back by `sweep` at an even pace, so it never slides."""
         if (phase := phase % 1) < duty:
             return self.plant(joint, sweep * (0.5 - phase / duty), 0)
         t = (phase - duty) / (1 - duty)
