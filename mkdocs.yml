@@ -44,6 +44,7 @@ nav:
       - limits.md
   - Rendering:
       - commands.md
+      - preview.md
       - output.md
       - batch.md
       - plugins.md

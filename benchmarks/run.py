@@ -17,6 +17,7 @@ from crowds import crowds
 from imageio_ffmpeg import get_ffmpeg_exe
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from PIL import Image
+from preview import preview
 
 HERE = Path(__file__).absolute().parent
 Row = tuple[str, str, str, str]  # the job, ours, the comparison's, and their ratio
@@ -152,6 +153,7 @@ MEASURES = [
     memory,
     batches,
     crowds,
+    preview,
     against,
     gpu,
 ]

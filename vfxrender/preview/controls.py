@@ -71,7 +71,11 @@ def sections_of(scene: Scene, tree: Node | None, prefix: str = "", area: Area = 
     if not scene.shots and not scene.panes:
         for name, item in scene.objects.items():
             path = f"{prefix}objects.{name}"
-            yield Section(name, "object", path, list(_fields(item, _child(tree, "objects", name), path, "")))
+            node = _child(tree, "objects", name)
+            yield Section(name, "object", path, list(_fields(item, node, path, "")))
+            if item.mesh is not None:
+                material = _fields(item.material, _child(node, "material"), f"{path}.material", "")
+                yield Section("Material", f"of {name}", f"{path}.material", list(material))
             yield from listed(["objects", name, "effects"], item.effects, f"effect on {name}")
         for word, drawn in (("camera", area), ("lights", None)):
             yield Section(word.title(), "", prefix + word, _keys_of(scene, [word], tree, prefix, labelled=False), drawn)
@@ -109,7 +113,10 @@ def _keys_of(scene: Scene, words: Iterable[str], tree: Node | None, prefix: str,
 
 def _fields(record: Any, node: Node | None, path: str, label: str) -> Iterator[Control]:
     for field in dataclasses.fields(record):
-        if (key := field.metadata.get("key")) and field.name != "effects":
+        if (key := field.metadata.get("key")) and field.name not in (
+            "effects",
+            "material",
+        ):  # they have their own sections
             blank = Control(f"{path}.{field.name}", f"{label} {field.name}".strip(), key.doc, "")
             yield from _controls(key.kind, getattr(record, field.name), _child(node, field.name), blank)
 

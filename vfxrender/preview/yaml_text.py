@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import re
 from dataclasses import dataclass, field
 
 import yaml
 
-from vfxrender.values.nodes import Mapping, Node
+from vfxrender.values.nodes import Mapping, Node, Scalar
 from vfxrender.values.writing import inline
 
 
@@ -54,6 +55,8 @@ class YamlText:
 
     def replace(self, old: Written, new: Node) -> None:
         start, text, anchor = old.start, inline(new), getattr(old.event, "anchor", None)
+        if isinstance(new, Scalar) and getattr(old.event, "style", None) == '"' and text.startswith("'"):
+            text = json.dumps(new.text, ensure_ascii=False)
         if anchor and not isinstance(old.event, yaml.AliasEvent):
             text = f"&{anchor} {text}"
         if old.is_list and not _is_flow(old):  # its dashes may be indented no further than its key

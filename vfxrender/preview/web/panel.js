@@ -49,8 +49,9 @@ const WIDGETS = {
     return { inputs: [box], show, read: () => box.checked };
   },
   choice(control) {
-    const list = element("select", {}, ...control.choices.map((choice) => new Option(choice)));
-    return { inputs: [list], show: (value) => (list.value = value), read: () => list.value };
+    const unset = element("option", { value: "", hidden: true }, "auto");
+    const list = element("select", {}, unset, ...control.choices.map((choice) => new Option(choice)));
+    return { inputs: [list], show: (value) => (list.value = value ?? ""), read: () => list.value };
   },
   animated: () => ({ inputs: [element("span", { className: "animated", textContent: "animated" })], show() {} }),
 };

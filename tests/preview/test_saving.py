@@ -1,0 +1,90 @@
+"""Save changes only the values that were changed, in the file's own layout."""
+
+import pytest
+
+from vfxrender.errors import InputError
+from vfxrender.preview.saving import save
+from vfxrender.scene.overrides import parse_override
+
+
+def saved(tmp_path, text, *sets, variant=None, encoding="utf-8"):
+    path = tmp_path / "scene.yaml"
+    path.write_bytes(data := text.encode(encoding))
+    save(path, data, [parse_override(one) for one in sets], variant)
+    return path.read_bytes().decode(encoding)
+
+
+BLOCK = """\
+# A comment at the top.
+objects:
+  hero:   # the star
+    mesh: box
+    scale:    2   # twice
+    effects:
+    - twist
+    - squash: {bulge: 0.2}  # flat
+
+exposure: 0.5
+"""
+
+
+@pytest.mark.parametrize(
+    ("change", "old", "new"),
+    [
+        ("exposure=1.25", "exposure: 0.5", "exposure: 1.25"),
+        ("objects.hero.scale=[1, 2, 3]", "scale:    2 ", "scale:    [1, 2, 3] "),
+        ("objects.hero.effects.1.bulge=0.7", "{bulge: 0.2}", "{bulge: 0.7}"),
+        ("objects.hero.effects.1.top=1", "{bulge: 0.2}", "{bulge: 0.2, top: 1}"),
+        ("objects.hero.effects.0.angle=45", "- twist", "- {twist: {angle: 45}}"),
+        ("objects.hero.material.color=#102030", "# flat\n", "# flat\n    material: {color: '#102030'}\n"),
+        ("camera.orbit=30", "exposure: 0.5\n", "exposure: 0.5\ncamera: {orbit: 30}\n"),
+    ],
+)
+def test_only_the_changed_value_is_written(tmp_path, change, old, new):
+    assert saved(tmp_path, BLOCK, change) == BLOCK.replace(old, new)
+
+
+@pytest.mark.parametrize(("encoding", "mark"), [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff")])
+def test_the_encoding_and_line_ends_are_kept(tmp_path, encoding, mark):
+    text = f"{mark}# Gr\xfc\xdfe \U0001f600\r\nobjects:\r\n  a: {{mesh: box}}\r\nexposure: 0\r\n"
+    wanted = text.replace("exposure: 0\r\n", "exposure: 2\r\nseed: 4\r\n")
+    assert saved(tmp_path, text, "exposure=2", "seed=4", encoding=encoding) == wanted
+
+
+def test_a_base_is_left_alone(tmp_path):
+    (tmp_path / "base.yaml").write_text(base := "objects:\n  a: {mesh: box, scale: 2}\n")
+    assert saved(tmp_path, "extends: base.yaml\n", "objects.a.scale=3") == (
+        "extends: base.yaml\nobjects: {a: {scale: 3}}\n"
+    )
+    assert (tmp_path / "base.yaml").read_text() == base
+
+
+def test_a_shot_that_is_a_path_gets_its_changes_in_the_clip(tmp_path):
+    (tmp_path / "one.yaml").write_text("objects: {a: {mesh: box}}\n")
+    text = "shots:\n  - one.yaml  # first\n  - one.yaml\n"
+    assert saved(tmp_path, text, "shots.0.exposure=1") == text.replace(
+        "one.yaml  #", "{extends: one.yaml, exposure: 1}  #"
+    )
+
+
+def test_what_a_variant_sets_is_changed_in_the_variant(tmp_path):
+    text = "objects: {a: {mesh: box}}\nexposure: 0\nvariants:\n  bright: {exposure: 1}\n"
+    assert saved(tmp_path, text, "exposure=2", variant="bright") == text.replace("exposure: 1", "exposure: 2")
+
+
+def test_the_end_of_an_animation_can_move(tmp_path):
+    text = "objects: {a: {mesh: box}}\nexposure: {from: 0, to: 1, ease: linear}\n"
+    assert saved(tmp_path, text, "exposure.to=2") == text.replace("to: 1", "to: 2")
+
+
+@pytest.mark.parametrize(
+    ("text", "change", "cause"),
+    [
+        ("objects: {a: {mesh: box}}\nexposure: {from: 0, to: 1}\n", "exposure=2", "replace an animation"),
+        ("objects:\n  a: &both {mesh: box, scale: 2}\n  b: *both\n", "objects.a.scale=3", "alias"),
+    ],
+)
+def test_a_change_that_would_lose_something_is_refused(tmp_path, text, change, cause):
+    with pytest.raises(InputError, match=cause):
+        saved(tmp_path, text, change)
+    assert (tmp_path / "scene.yaml").read_text() == text
