@@ -2,7 +2,6 @@
 
 import base64
 import io
-import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -23,7 +22,7 @@ def previewing(scene, *arguments):
             assert address.startswith("http://127.0.0.1:"), server.stderr.read()
             yield server, address
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
             server.wait(60)
 
 

@@ -81,9 +81,10 @@ def test_a_model_needs_no_scene_and_ctrl_c_ends_it(tmp_path):
     with previewing(tmp_path / "wedge.obj", "--effect", "twist") as (server, address):
         url = urlsplit(address)
         described = json.loads(answer(url, url.path + "describe", {"edits": []})[1])
-    assert [section["title"] for section in described["sections"][:2]] == ["hero", "twist"]
+        server.send_signal(signal.SIGINT)
+        assert server.wait(60) == 130
+    assert [section["title"] for section in described["sections"][:3]] == ["hero", "Material", "twist"]
     assert described["fileHash"] is None
-    assert server.returncode == 130
 
 
 def test_a_missing_file_or_variant_is_refused_at_once(preview):
