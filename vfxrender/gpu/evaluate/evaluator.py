@@ -16,7 +16,13 @@ from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
 from vfxrender.gpu.evaluate.counters import CountingPlacer
 from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture
-from vfxrender.gpu.evaluate.items import draw_items, growth_layer, growth_values, with_clip_space_bounds
+from vfxrender.gpu.evaluate.items import (
+    draw_items,
+    growth_layer,
+    growth_values,
+    with_clip_space_bounds,
+    with_textures_of,
+)
 from vfxrender.gpu.evaluate.lighting import LightRig
 from vfxrender.gpu.evaluate.placement import Placer
 from vfxrender.gpu.evaluate.rest_on import RestOn
@@ -65,6 +71,8 @@ class Evaluator:
         view, target = self._camera.aim(placement)
         rays = view.as_camera(size, focus)
         items = list(draw_items(placement, rays))
+        if self.placer.resources.textures.has_moving:
+            items = [with_textures_of(frame, item) for item in items]
         growth = [
             GrowthItem(layer, item, growth_values(self.placer, item, layer.role, rays))
             for item in items

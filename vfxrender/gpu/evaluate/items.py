@@ -16,7 +16,7 @@ from vfxrender.gpu.records.effects import Bounds, EffectInputs
 from vfxrender.gpu.records.view import Camera, View
 from vfxrender.gpu.resources.growth import GrowthLayer
 from vfxrender.gpu.resources.variants import Role
-from vfxrender.scene.frame import nearest_int
+from vfxrender.scene.frame import Frame, nearest_int
 
 
 def draw_items(placement: Placement, camera: Camera, names: Iterable[str] | None = None) -> Iterator[DrawItem]:
@@ -62,6 +62,12 @@ def with_clip_space_bounds(item: DrawItem, view: View) -> DrawItem:
         for one in item.inputs.measures
     )
     return replace(item, inputs=replace(item.inputs, measures=measures))
+
+
+def with_textures_of(frame: Frame, item: DrawItem) -> DrawItem:
+    """Gives an item the video frames of the frame's own time, so that motion blur does not mix two of them."""
+    batches = (one._replace(values=replace(one.values, maps=one.material.maps_at(frame))) for one in item.batches)
+    return replace(item, batches=tuple(batches))
 
 
 def _props(placement: Placement, body: DrawItem, role: Role, camera: Camera) -> Iterator[DrawItem]:

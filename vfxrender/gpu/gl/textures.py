@@ -107,6 +107,10 @@ class Textures(Immutable):
             self._moving[key] = MovingTexture(self, texture.image, texture, usage)
         return self._moving[key]
 
+    @property
+    def has_moving(self) -> bool:
+        return bool(self._moving)
+
     def reader(self, image: MovingImage) -> FrameReader:
         if image not in self._readers:
             self._readers[image] = image.open()
