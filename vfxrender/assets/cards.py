@@ -15,6 +15,7 @@ from vfxrender.color import linear_from_srgb
 from vfxrender.geometry import primitives
 from vfxrender.geometry.material import Image, Material, MovingImage, Texture
 from vfxrender.geometry.mesh import Mesh, merge
+from vfxrender.geometry.parts import Hierarchy
 from vfxrender.geometry.rounded import RoundedRect, made_of, rounded_box, rounded_rect
 from vfxrender.transforms import affine, rotation
 
@@ -30,8 +31,9 @@ def _paint(code: str, roughness: float, metallic: float = 0) -> Material:
 _PAPER = _paint("e4e6ea", 0.6)
 _WINDOW = _paint("c9cdd5", 0.6)
 _GLASS = _paint("08080a", 0.3)
-_ALUMINIUM = _paint("c4c7cd", 0.45, 0.55)
-_TRACKPAD = _paint("b4b7be", 0.4, 0.55)
+_ALUMINIUM = _paint("d2d5db", 0.45, 0.55)
+_TRACKPAD = _paint("cbced5", 0.4, 0.55)
+_RECESS = _paint("7d8189", 0.6, 0.4)
 _GRAPHITE = _paint("6b707b", 0.35, 0.7)
 _KEYS = _paint("17181b", 0.6)
 _LENS = _paint("1b2233", 0.15)
@@ -50,18 +52,21 @@ def card(picture: Picture, radius: float | None, depth: float | None, frame: str
     """Without a `radius` for the picture's corners or a `depth` for the slab, it has those that suit its frame."""
     if not (radius or depth or frame):
         return primitives.card(picture)
-    parts = FRAMES[frame](picture, radius, depth) if frame else _plain(picture, radius or 0, depth or 0)
+    return FRAMES[frame](picture, radius, depth) if frame else _plain(picture, radius or 0, depth or 0)
+
+
+def _assembled(parts: Parts) -> Mesh:
     return replace(merge(list(parts.values())), part_names=tuple(parts))
 
 
-def _plain(picture: Picture, radius: float, depth: float) -> Parts:
+def _plain(picture: Picture, radius: float, depth: float) -> Mesh:
     outline = rounded_rect(picture.aspect, 1, radius)
     parts = {"screen": _showing(picture, outline, depth / 2, backlit=False)}
     body = [outline.rim(depth / 2, -depth / 2, 0, steps=0), outline.face(-depth / 2)]
-    return parts | {"body": made_of(_PAPER, body)} if depth else parts
+    return _assembled(parts | {"body": made_of(_PAPER, body)} if depth else parts)
 
 
-def _browser(picture: Picture, radius: float | None, depth: float | None) -> Parts:
+def _browser(picture: Picture, radius: float | None, depth: float | None) -> Mesh:
     width = picture.aspect
     bar = min(0.042 * width, 0.09) if width > 1.5 else min(0.063, 0.11 * width)
     corner = min(0.3 * bar if radius is None else radius, width / 2, 0.5)
@@ -69,14 +74,15 @@ def _browser(picture: Picture, radius: float | None, depth: float | None) -> Par
     depth = 0.15 * bar if depth is None else depth
     window = RoundedRect(width, 1 + bar, (top, top, corner, corner), (0, bar / 2))
     toolbar = RoundedRect(width, bar, (top, top, 0, 0), (0, 0.5 + bar / 2))
-    return {
+    parts = {
         "screen": _showing(picture, RoundedRect(width, 1, (0, 0, corner, corner)), depth / 2),
         "toolbar": _showing(_toolbar(width / bar), toolbar, depth / 2),
         "body": made_of(_WINDOW, _shell(window, depth, 0.035 * bar)),
     }
+    return _assembled(parts)
 
 
-def _phone(picture: Picture, radius: float | None, depth: float | None) -> Parts:
+def _phone(picture: Picture, radius: float | None, depth: float | None) -> Mesh:
     """A picture that is wider than high lays the phone on its side."""
     short, long = sorted((picture.aspect, 1.0))
     radius, depth = 0.125 * short if radius is None else radius, 0.105 * short if depth is None else depth
@@ -90,56 +96,75 @@ def _phone(picture: Picture, radius: float | None, depth: float | None) -> Parts
     # The camera is built facing forward, and turned round to the back.
     wide = 0.15 * short
     lenses = [rounded_rect(wide, wide, wide, (0.17 * short - side, top - y * short), 6) for y in (0.17, 0.35)]
-    body += [_moved(lens.rim(0.02 * short, 0, 0.008 * short), (0, 0, back), (0, 180, 0)) for lens in lenses]
-    glass = [_moved(lens.grown(-0.008 * short).face(0.02 * short), (0, 0, back), (0, 180, 0)) for lens in lenses]
+    island, bevel = rounded_rect(1.4 * wide, 2.6 * wide, wide, (0.17 * short - side, top - 0.26 * short)), 0.006 * short
+    raised = [island.rim(2 * bevel, -bevel, bevel), island.grown(-bevel).face(2 * bevel)]
+    raised += [lens.rim(4 * bevel, 0, bevel) for lens in lenses]
+    body += [_moved(one, (0, 0, back), (0, 180, 0)) for one in raised]
+    glass = [_moved(lens.grown(-bevel).face(4 * bevel), (0, 0, back), (0, 180, 0)) for lens in lenses]
     parts = {
         "bezel": made_of(_GLASS, [bezel.band(screen, depth / 2)]),
         "body": made_of(_GRAPHITE, body),
         "camera": made_of(_LENS, glass),
     }
     turned = {name: _moved(part, (0, 0, 0), (0, 0, 90 * (picture.aspect > 1))) for name, part in parts.items()}
-    return {"screen": _showing(picture, rounded_rect(picture.aspect, 1, radius), depth / 2), **turned}
+    return _assembled({"screen": _showing(picture, rounded_rect(picture.aspect, 1, radius), depth / 2), **turned})
 
 
-def _laptop(picture: Picture, radius: float | None, depth: float | None) -> Parts:
-    """The lid stands upright, and the base lies toward +z."""
-    scale = min(picture.aspect / 1.6, 1.2)  # of everything but the picture
-    radius, depth = 0.014 * scale if radius is None else radius, 0.02 * scale if depth is None else depth
+def _laptop(picture: Picture, radius: float | None, depth: float | None) -> Mesh:
+    """The lid stands upright, and the base lies toward +z. The part `lid` is a joint: a turn of 90 degrees shuts it."""
+    scale = min(picture.aspect / 1.6, 1.0)  # of everything but the picture
+    radius, depth = 0.014 * scale if radius is None else radius, 0.018 * scale if depth is None else depth
     screen = rounded_rect(picture.aspect, 1, radius)
     margin, chin, edge = 0.026 * scale, 0.04 * scale, 0.005 * scale
     around = screen.grown(margin)
-    lower = 0.012 * scale
-    bezel = RoundedRect(around.width, around.height + chin, (*around.radii[:2], lower, lower), (0, -chin / 2))
-    hinge = (0, -(around.height / 2 + chin), -depth / 2 - edge)
-    base = _laptop_base(bezel.width + 2 * edge, 1.08 * scale, scale)
-    return {
+    bezel = RoundedRect(around.width, around.height + chin, (around.radii[0],) * 4, (0, -chin / 2))
+    webcam = rounded_rect(0.009 * scale, 0.009 * scale, 1, (0, 0.5 + margin / 2), steps=3)
+    lid = {
+        "body": made_of(_ALUMINIUM, _shell(bezel, depth, edge)),
         "screen": _showing(picture, screen, depth / 2),
         "bezel": made_of(_GLASS, [bezel.band(screen, depth / 2)]),
-        "body": made_of(_ALUMINIUM, _shell(bezel, depth, edge)),
-        **{name: _moved(part, hinge, (-90, 0, 0)) for name, part in base.items()},
+        "camera": made_of(_LENS, [webcam.face(depth / 2 + 0.2 * edge)]),
     }
+    # The gap of one `edge` under the shut lid leaves room for the keys.
+    deck, reach = -(around.height / 2 + chin), depth / 2 + edge
+    base = _laptop_base(bezel.grown(edge), scale)
+    parts = lid | {name: _moved(part, (0, deck, -reach - edge), (-90, 0, 0)) for name, part in base.items()}
+    names = ("lid", *parts)
+    nodes = Hierarchy.hinged(len(names), len(lid), np.array([0, deck + reach, 0]))
+    return replace(merge(list(parts.values()), range(1, len(names))), part_names=names, hierarchy=nodes)
 
 
-def _laptop_base(width: float, length: float, scale: float) -> Parts:
+def _laptop_base(lid: RoundedRect, scale: float) -> Parts:
     """Builds it as it is seen from above, with its top at z = 0, and reaching from the hinge at y = 0 toward -y."""
-    outline, thick, bevel = rounded_rect(width, length, 0.05 * scale, (0, -length / 2)), 0.04 * scale, 0.011 * scale
-    flat = outline.grown(-bevel)
-    trackpad = rounded_rect(0.62 * scale, 0.34 * scale, 0.018 * scale, (0, -0.865 * scale))
+    outline, thick, bevel = replace(lid, center=(0, -lid.height / 2)), 0.036 * scale, 0.009 * scale
+    flat, pitch, sunk = outline.grown(-bevel), 0.094 * scale, 0.003 * scale
+    well = rounded_rect(14.7 * pitch, 6.2 * pitch, 0.2 * pitch, (0, -4 * pitch))
+    # The top is in two halves, each with one opening: for the keyboard's well, and for the trackpad.
+    seam, end = -7.2 * pitch, -lid.height + bevel
+    rear = RoundedRect(flat.width, -bevel - seam, (*flat.radii[:2], 0, 0), (0, (seam - bevel) / 2))
+    front = RoundedRect(flat.width, seam - end, (0, 0, *flat.radii[2:]), (0, (seam + end) / 2))
+    long = min(front.height - 0.07 * scale, 0.45 * scale)
+    trackpad = rounded_rect(0.62 * scale, long, 0.018 * scale, (0, seam - 0.025 * scale - long / 2))
+    groove = trackpad.grown(0.003 * scale)
     underside = _moved(flat.face(thick), (0, 0, 0), (0, 180, 0))
-    pitch, keys = 0.096 * scale, []
+    hinge = rounded_box(np.array([0.8 * lid.width, 0.032 * scale, 0.02 * scale]), 0.01 * scale)
+    keys = [_moved(hinge, (0, -0.024 * scale, -0.006 * scale))]
     for row, widths in enumerate(_KEYBOARD):
-        for end, share in zip(np.cumsum(widths).tolist(), widths, strict=True):
-            center = (end - share / 2 - 7.25) * pitch, -(row + 1.3) * pitch
-            key = rounded_rect((share - 0.14) * pitch, 0.86 * pitch, 0.12 * pitch, center, steps=2)
-            keys += [key.rim(0.04 * pitch, 0, 0, steps=0), key.face(0.04 * pitch)]
+        for right, share in zip(np.cumsum(widths).tolist(), widths, strict=True):
+            center = (right - share / 2 - 7.25) * pitch, -(row + 1.5) * pitch
+            key = rounded_rect((share - 0.12) * pitch, 0.88 * pitch, 0.12 * pitch, center, steps=2)
+            keys += [key.rim(sunk, 0, 0, steps=0), key.face(sunk)]
     return {
-        "base": made_of(_ALUMINIUM, [outline.rim(0, -thick, bevel), flat.band(trackpad, 0), underside]),
+        "base": made_of(
+            _ALUMINIUM, [outline.rim(0, -thick, bevel), rear.band(well, 0), front.band(groove, 0), underside]
+        ),
+        "recesses": made_of(_RECESS, [well.face(0), groove.band(trackpad, 0)]),
         "keys": made_of(_KEYS, keys),
         "trackpad": made_of(_TRACKPAD, [trackpad.face(0)]),
     }
 
 
-FRAMES: dict[str, Callable[[Picture, float | None, float | None], Parts]] = {
+FRAMES: dict[str, Callable[[Picture, float | None, float | None], Mesh]] = {
     "browser": _browser,
     "phone": _phone,
     "laptop": _laptop,

@@ -32,14 +32,21 @@ def unique_names(given: Sequence[str], noun: str = "part") -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Hierarchy:
-    """The nodes of a glTF scene, numbered depth first, so that what is under a node directly follows it."""
+    """The nodes of a glTF scene or a device frame, numbered depth first: what is under a node directly follows it."""
 
     parents: Ints  # -1 for a root
     is_joint: NDArray[np.bool_]
     model_from_node: Floats  # (nodes, 4, 4), at rest
     object_from_model: Floats  # what has been done to the mesh since it was read, such as `up` and `fit`
-    path: Path  # skins and clips are read from here, but only for a scene that poses the model
+    path: Path | None  # of the file; skins and clips are read from it, but only for a scene that poses the model
     clip_names: tuple[str, ...] = ()
+
+    @classmethod
+    def hinged(cls, parts: int, under: int, hinge: Floats) -> Hierarchy:
+        """Makes the first of the parts a joint at `hinge`, which turns the `under` parts after it."""
+        numbers, model_from_node = np.arange(parts), np.tile(np.eye(4), (parts, 1, 1))
+        model_from_node[: under + 1, :3, 3] = hinge
+        return cls(np.where((numbers > 0) & (numbers <= under), 0, -1), numbers == 0, model_from_node, np.eye(4), None)
 
     @cached_property
     def ends(self) -> Ints:

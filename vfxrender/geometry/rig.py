@@ -74,13 +74,19 @@ class Rig:
 
     @classmethod
     def of_parts(cls, mesh: Mesh) -> Rig:
-        """Gives the rig of a model that has parts but no nodes: each part is one bone."""
+        """Gives the rig of a model that has no skins or clips: each part is one bone."""
         assert mesh.parts is not None
         count, none = max(len(mesh.part_names), int(mesh.parts.max()) + 1), np.empty(0, int)
         parts, rest = np.arange(count), np.tile([0.0, 0, 0, 0, 0, 0, 1, 1, 1, 1], count)
+        skeleton = Skeleton(rest, len(rest) // NODE_WIDTH, parts, np.full(count, -1), none, np.empty((0, 4, 4)))
+        object_from_part = np.tile(np.eye(4), (count, 1, 1))
+        if nodes := mesh.hierarchy:
+            local = np.linalg.solve(np.r_[nodes.model_from_node, [np.eye(4)]][nodes.parents], nodes.model_from_node)
+            skeleton = skeleton._replace(parents=nodes.parents, fixed_rows=parts, fixed_matrices=local)
+            object_from_part = nodes.object_from_model @ nodes.model_from_node
         return cls(
-            Skeleton(rest, len(rest) // NODE_WIDTH, parts, np.full(count, -1), none, np.empty((0, 4, 4))),
-            Bones(parts, parts, np.tile(np.eye(4), (count, 1, 1))),
+            skeleton,
+            Bones(parts, parts, np.linalg.inv(object_from_part)),
             mesh.parts[None],
             np.ones((1, len(mesh.parts)), "f4"),
             as_columns(mesh),

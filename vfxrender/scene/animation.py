@@ -78,7 +78,7 @@ class Playing(NamedTuple):
 def playing(cue: Cue, model: Hierarchy | None, read_clip: Callable[[int], Clip]) -> Playing:
     """Finds the clip of a cue. A clip that has exactly that name wins over an index and over `all`."""
     names, word = model.clip_names if model else (), cue.clip
-    subject = quoted(str(model.path)) if model else "this object's mesh"
+    subject = quoted(str(model.path)) if model and model.path else "this object's mesh"
     if not names:
         raise InputError(f"{subject} has no animations, so it cannot play {quoted(word)}", cue.where)
     if word in names:

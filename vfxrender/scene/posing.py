@@ -79,7 +79,9 @@ def unplayed_notes(objects: Iterable[Object]) -> list[str]:
 def _file(model: Hierarchy, reading: Reading) -> Animations:
     from vfxrender.assets.models.gltf.animations import Animations
 
-    return reading.once(("animations", model.path), lambda: Animations(model.path, reading.files))
+    path = model.path
+    assert path is not None
+    return reading.once(("animations", path), lambda: Animations(path, reading.files))
 
 
 def read_clip(model: Hierarchy | None, index: int, reading: Reading) -> Clip:
@@ -89,6 +91,6 @@ def read_clip(model: Hierarchy | None, index: int, reading: Reading) -> Clip:
 
 
 def _rig(mesh: Mesh, reading: Reading) -> Rig:
-    if (model := mesh.hierarchy) is None:
+    if (model := mesh.hierarchy) is None or model.path is None:
         return reading.once(("rig", mesh), lambda: Rig.of_parts(mesh))
     return reading.once(("rig", model.path), lambda: _file(model, reading).rig(with_tangents=mesh.tangents is not None))

@@ -84,7 +84,8 @@ class Poser:
             else:
                 palette = self._palette(parts)
         if not np.abs(parts).max() <= limits.MAGNITUDE**2 or not np.abs(palette).max() <= limits.MAGNITUDE:
-            model = quoted(str(self._mesh.hierarchy.path)) if self._mesh.hierarchy else "this mesh"
+            path = self._mesh.hierarchy and self._mesh.hierarchy.path
+            model = quoted(str(path)) if path else "this mesh"
             message = f"posing {model} gives numbers past the limit of {limits.MAGNITUDE:g}; look at its scales"
             raise InputError(message, self._item.where)
         return Pose(self._model, state, parts, palette, ~shown[self._switch_of_bone])
