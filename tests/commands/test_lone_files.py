@@ -10,6 +10,7 @@ from assets.rigged import arm, cart, saved
 from support import vfxrender
 
 from vfxrender.errors import InputError
+from vfxrender.gpu.renderer import Renderer
 from vfxrender.job.plan import plan
 from vfxrender.scene.document import Document
 from vfxrender.scene.overrides import parse_override
@@ -65,6 +66,20 @@ def test_effects_go_on_the_hero_or_on_the_picture_and_never_on_a_scene(tmp_path)
         open_scene_or_mesh(logo, ["blackhole"])
     with pytest.raises(InputError, match="is a scene"):
         open_scene_or_mesh(tmp_path / "scene.yaml", ["twist"])
+
+
+@pytest.mark.parametrize(
+    ("color", "effects", "is_dark"),
+    [("red", [], False), ("white", [], True), ("red", ["black_hole"], True), ("black", ["black_hole"], False)],
+)
+def test_the_backdrop_sets_off_the_file_and_its_effect(tmp_path, color, effects, is_dark):
+    (drawing := tmp_path / "logo.svg").write_text(LOGO.replace("red", color))
+    cutout = PIL.Image.new("RGBA", (16, 16))  # whose clear pixels are black
+    cutout.paste(color, (2, 2, 9, 9))
+    cutout.save(tmp_path / "logo.png")
+    for path in (drawing, tmp_path / "logo.png"):
+        corner = Renderer(open_scene_or_mesh(path, effects).scene(), (32, 18)).frame(0)[0, 0, :3]
+        assert (corner.max() < 60) == is_dark
 
 
 def test_a_video_is_not_written_over(tmp_path, monkeypatch):

@@ -21,8 +21,11 @@ Times = Annotated[
 
 
 def sheet(
-    scene: Annotated[Path, typer.Argument(help="The scene file.")],
+    scene: Annotated[
+        Path, typer.Argument(help="A scene file. Or a model, an SVG, a picture or a video, as for render.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PNG", help="The sheet's file.")],
+    effects: options.Effects = None,
     vary: Vary = None,
     at: Times = None,
     sets: options.Sets = None,
@@ -34,13 +37,13 @@ def sheet(
     """Draw a labelled contact sheet of a scene, over time or over the values of --vary."""
     from vfxrender.encode.files import Drafts, writing
     from vfxrender.encode.png import png_bytes
-    from vfxrender.scene.document import Document
+    from vfxrender.scene.showcase import open_scene_or_mesh
     from vfxrender.sheet.cells import grid_of
     from vfxrender.sheet.page import drawn
 
     if output.suffix.lower() != ".png":
         raise InputError(f"a sheet is a PNG, so its name must end in .png, unlike {quoted(str(output))}")
-    document = Document.open(scene)
+    document = open_scene_or_mesh(scene, effects or ())
     grid = grid_of(document, options.overrides(sets, size=size, quality=quality), variant, vary or [], at or [])
     _spare_inputs(output, list(document.files.asked))
     for warning in dict.fromkeys(warning for cell in grid.cells for warning in cell.scene.warnings):

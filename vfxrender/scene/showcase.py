@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from vfxrender.assets import images, models, video
-from vfxrender.effects.effect import named_effect
+from vfxrender.effects.effect import Effect, named_effect
 from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
 from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.sampling import base_colors
 from vfxrender.scene.document import Document
 from vfxrender.scene.meshes import MeshSource
 from vfxrender.values.kinds import Reading
@@ -20,6 +21,8 @@ from vfxrender.values.nodes import Scalar, from_python
 
 _SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
 _FLAT = 0.08  # a model no deeper than this share of its width or height would vanish from the side
+_DARK = {"top": "#07080f", "bottom": "#1f2440"}
+_COLOR_SAMPLES = 400
 _EFFECT_FLAG = Where("--effect")
 
 
@@ -44,33 +47,52 @@ def read_mesh(path: Path, reading: Reading) -> Mesh:
     return mesh
 
 
-def _showcase(path: Path, effects: Sequence[str], files: Files) -> Document:
-    suffix, reading = path.suffix.lower(), Reading(files)
+def _showcase(path: Path, names: Sequence[str], files: Files) -> Document:
+    try:
+        effects = [(name, named_effect(name, ".", files)) for name in names]
+    except InputError as error:
+        raise InputError(error.located(_EFFECT_FLAG)) from None
+    on_hero = [effect for _, effect in effects if not effect.is_on_picture]
+    suffix, mesh = path.suffix.lower(), read_mesh(path, reading := Reading(files))
     hero: dict[str, Any] = {"mesh": {"svg": str(path)} if suffix == ".svg" else str(path)}
     scene: dict[str, Any] = {"duration": 4, "loop": True, "output": _output(path), "objects": {"hero": hero}}
-    for name in effects:
-        try:
-            is_on_picture = named_effect(name, ".", files).is_on_picture
-        except InputError as error:
-            raise InputError(error.located(_EFFECT_FLAG)) from None
-        (scene.setdefault("post", []) if is_on_picture else hero.setdefault("effects", [])).append(name)
+    for name, effect in effects:
+        (scene.setdefault("post", []) if effect.is_on_picture else hero.setdefault("effects", [])).append(name)
 
     is_flat = suffix not in models.SUFFIXES
     if not is_flat:
-        mesh = read_mesh(path, reading)
         width, height, depth = mesh.box.extent
         is_flat = suffix != ".stl" and depth <= _FLAT * min(width, height)
         hero |= {"fit": 1, "up": "z" if suffix == ".stl" else "y"}  # as CAD programs and 3D printers have it
         if mesh.hierarchy and mesh.hierarchy.clip_names:
             hero["animation"] = mesh.hierarchy.clip_names[0]
-    if is_flat and "effects" in hero:
-        scene["camera"] = {"elevation": 10, "orbit": -8}
-    elif is_flat:
-        scene["camera"] = {"elevation": 8, "orbit": -26}  # which undoes the automatic camera's own turn
+    if is_flat and not on_hero:
         hero["rotation"] = [0, {"expr": "22 * sin(tau * phase)"}, 0]
-    elif "effects" not in hero:
-        scene["camera"] = {"orbit": {"from": 0, "to": 360}}
+    scene |= {"camera": _camera(on_hero, is_flat=is_flat)} | _backdrop(mesh, on_hero)
     return replace(Document.of(from_python(scene, Where(str(path))), path.stem, files, []), read_before=reading)
+
+
+def _camera(effects: Sequence[Effect], *, is_flat: bool) -> dict[str, Any]:
+    """The camera stands still for an effect, which is motion enough."""
+    if not effects:
+        # An orbit of -26 undoes the automatic camera's own turn.
+        return {"elevation": 8, "orbit": -26} if is_flat else {"orbit": {"from": 0, "to": 360}}
+    camera: dict[str, Any] = {"elevation": 10, "orbit": -8} if is_flat else {}
+    if any(effect.has("triangle") for effect in effects):  # shards may fly out of the picture
+        camera |= {"frame": "start", "zoom": 0.8}
+    elif any(effect.header.props for effect in effects):  # a prop's faint halo is margin enough
+        camera["zoom"] = 1.12
+    return camera
+
+
+def _backdrop(mesh: Mesh, effects: Sequence[Effect]) -> dict[str, Any]:
+    """Sets what glows, or is nearly white, against a dark backdrop, unless much of it is dark itself."""
+    glows = any(".emissive" in effect.code.mentions(*effect.code.hooks) for effect in effects)
+    colors = base_colors(mesh, _COLOR_SAMPLES)
+    shown = colors[colors[:, 3] >= 0.5, :3]
+    dark, pale = (shown.max(axis=1) < 0.05).sum(), (shown.min(axis=1) > 0.6).sum()
+    is_dark = dark <= 0.15 * len(shown) and (glows or pale > 0.6 * len(shown))
+    return ({"background": _DARK} if is_dark else {}) | ({"bloom": 0.35} if glows and is_dark else {})
 
 
 def _output(path: Path) -> str:

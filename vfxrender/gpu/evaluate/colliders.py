@@ -5,7 +5,8 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
-from vfxrender.geometry.mesh import Box, Mesh, face_normals
+from vfxrender.geometry.mesh import Box, Mesh
+from vfxrender.geometry.sampling import Samples
 from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.records.draw_item import Deformation
 from vfxrender.scene.frame import span
@@ -30,8 +31,8 @@ class FittedSpheres:
         # The scale counts, so that a box that is stretched into a beam gets a row of spheres.
         mesh, scale = item.mesh, np.abs(span(item.scale, timeline)).max(axis=0)
         assert mesh is not None
-        self._scale, self._samples = scale / (scale.max() or 1), Cache[tuple[Ints, Floats, Ints]](2)
-        points = _at(mesh.positions, mesh.faces, *self._spread(mesh)) * self._scale
+        self._scale, self._samples = scale / (scale.max() or 1), Cache[tuple[Samples, Ints]](2)
+        points = self._spread(mesh)[1]
         # The first centres lie along the longest side, where a narrow trail needs them.
         along = np.argsort(points[:, Box.around(points).extent.argmax()], kind="stable")
         self._centers = np.array([points[some].mean(axis=0) for some in np.array_split(along, FITTED_SPHERES)])
@@ -43,9 +44,9 @@ class FittedSpheres:
     def around(self, shape: Deformation) -> Floats:
         """Gives a row for each sphere. That of a region which is hidden or cut away has no radius."""
         mesh, cloud = shape.feedback_mesh, shape.cloud
-        faces, weights, regions = self._samples.get(self._sampled, mesh.unposed or mesh)
-        points, spheres = _at(cloud.points, cloud.faces, faces, weights), np.zeros((FITTED_SPHERES, 4))
-        is_kept = True if cloud.clips is None else _at(cloud.clips[:, None], cloud.faces, faces, weights)[:, 0] >= 0
+        samples, regions = self._samples.get(self._sampled, mesh.unposed or mesh)
+        points, spheres = samples.of(cloud.points, cloud.faces), np.zeros((FITTED_SPHERES, 4))
+        is_kept = True if cloud.clips is None else samples.of(cloud.clips[:, None], cloud.faces)[:, 0] >= 0
         for region, sphere in enumerate(spheres):
             own = points[regions == region]
             sphere[:3] = (own if len(own) else points).mean(axis=0)
@@ -55,21 +56,13 @@ class FittedSpheres:
                 sphere[3] = np.quantile(np.linalg.norm(kept - sphere[:3], axis=1), 0.9)
         return spheres
 
-    def _sampled(self, mesh: Mesh) -> tuple[Ints, Floats, Ints]:
-        faces, weights = self._spread(mesh)
-        return faces, weights, self._regions(_at(mesh.positions, mesh.faces, faces, weights) * self._scale)
+    def _sampled(self, mesh: Mesh) -> tuple[Samples, Ints]:
+        samples, points = self._spread(mesh)
+        return samples, self._regions(points)
 
-    def _spread(self, mesh: Mesh) -> tuple[Ints, Floats]:
-        """Gives points that are spread evenly over the surface, each as a face and the weights of its corners."""
-        areas = np.cumsum(np.linalg.norm(face_normals(mesh.positions * self._scale, mesh.faces), axis=1))
-        steps = np.arange(_SAMPLES) + 0.5
-        spots = steps[:, None] * [0.7548777, 0.5698403] % 1
-        spots = np.where(spots.sum(axis=1, keepdims=True) > 1, 1 - spots, spots)
-        return np.searchsorted(areas, steps / _SAMPLES * areas[-1]), np.c_[spots, 1 - spots.sum(axis=1)]
+    def _spread(self, mesh: Mesh) -> tuple[Samples, Floats]:
+        samples = Samples.over(scaled := mesh.positions * self._scale, mesh.faces, _SAMPLES)
+        return samples, samples.of(scaled, mesh.faces)
 
     def _regions(self, points: Floats) -> Ints:
         return np.linalg.norm(points[:, None] - self._centers, axis=2).argmin(axis=1)
-
-
-def _at(values: Floats, corners: Ints, faces: Ints, weights: Floats) -> Floats:
-    return np.einsum("sc,sci->si", weights, values[corners[faces]])
