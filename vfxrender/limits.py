@@ -21,6 +21,8 @@ EXPRESSION_LENGTH = 1000
 ANIMATION_COST = 400_000_000  # operations, over all expressions and all frames
 
 OBJECTS = 2000
+PIECES = 500_000  # over all the objects of a scene
+PIECE_VALUES = 16_000_000  # of four numbers each, in the table of one object's pieces
 LIGHTS = 8
 EFFECTS_PER_OBJECT = 16
 POST_EFFECTS = 16

@@ -6,7 +6,11 @@ struct Clock {
     float period;  // the time at which the phase is 1
     bool loops;
 };
+#ifdef PIECES
+Clock clock;  // the piece's own: see pipeline/piece.glsl
+#else
 uniform Clock clock;
+#endif
 
 // `rate` in cycles a second, rounded in a loop so that it has no seam.
 float whole_cycles(float rate) {

@@ -20,7 +20,20 @@ struct Object {
     mat4 world_from_object;
     mat4 object_from_world;
 };
+
+struct Piece {
+    int index;    // from 0
+    int count;
+    vec3 center;  // at rest, in the space of the whole object
+};
+
+#ifdef PIECES
+Object object;  // the piece's own: see pipeline/piece.glsl
+Piece piece;
+#else
 uniform Object object;
+const Piece piece = Piece(0, 1, vec3(0));
+#endif
 
 // The sides of the undeformed object in world units, from the shortest to the longest.
 vec3 object_sides() {

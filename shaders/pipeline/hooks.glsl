@@ -7,9 +7,20 @@ uniform Bounds fx_bounds;
 uniform vec2 fx_measured;
 
 fx_own_Params fx_begin() {
+#ifndef PIECES
     bounds = fx_bounds;
     measured = fx_measured;
+#elif defined(fx_MEASURES)
+    read_piece_measures(fx_MEASURES);
+#if fx_SPACE == 2
+    bounds = projected_bounds(bounds);
+#endif
+#else
+    bounds = object.rest;
+    measured = vec2(0);
+#endif
     fx_own_Params params = fx_params;
+    fx_READ_PIECE_PARAMS
 #ifdef fx_HAS_derive
     fx_own_derive(params);
 #endif

@@ -45,17 +45,24 @@ def test_at_its_end_nothing_is_left(name):
     assert (shown([{name: {"progress": 1}}]) == shown([], visible=False)).all()
 
 
+@pytest.mark.parametrize("name", [name for name in NAMES if builtin(name).header.entrance])
+def test_an_entrance_runs_from_nothing_to_the_object_unchanged(name):
+    assert (shown([{name: {"shown": 0}}]) == shown([], visible=False)).all()
+    assert np.abs(shown([name], 6) - shown([])).mean() < 0.1
+
+
 @pytest.mark.parametrize("name", NAMES)
 def test_each_parameter_changes_something_and_its_limits_are_safe(name):
     params = builtin(name).params
     given = {word: ["ball"] for word, param in params.items() if param.type == "objects"}
     mesh = "cylinder" if name == "twist" else "box"  # its creases are for round things
-    usual = shown([{name: given}], 6, mesh=mesh)
+    frame = 2 if builtin(name).header.entrance else 6
+    usual = shown([{name: given}], frame, mesh=mesh)
     for word, param in params.items():
         changed = [] if word in given else param.choices[-1] if param.choices else CHANGED[param.type]
-        assert np.abs(shown([{name: given | {word: changed}}], 6, mesh=mesh) - usual).max() > 3, word
+        assert np.abs(shown([{name: given | {word: changed}}], frame, mesh=mesh) - usual).max() > 3, word
         for limit in {param.min, param.max} - {None} if param.type == "float" else ():
-            assert (shown([{name: given | {word: limit}}], 6, mesh=mesh)[..., 3] == 255).all(), word
+            assert (shown([{name: given | {word: limit}}], frame, mesh=mesh)[..., 3] == 255).all(), word
 
 
 @pytest.mark.parametrize("name", NAMES)

@@ -43,6 +43,13 @@ _CALLS = {
 }
 
 
+class PieceColumns(NamedTuple):
+    """Where the table of an object's pieces holds what one effect reads, for pipeline/piece.glsl."""
+
+    params: tuple[tuple[str, int], ...] = ()  # each parameter that differs from piece to piece, with its column
+    measures: int = 0  # the first of the two columns of `bounds` and `measured`, or 0 if those at rest will do
+
+
 class Step(NamedTuple):
     """An effect at its place in an object's list, with the sections that one program runs of it."""
 
@@ -50,6 +57,7 @@ class Step(NamedTuple):
     effect: Effect
     sections: frozenset[str]
     data: int | None = None  # which of the interpolated `data` values is its own
+    columns: PieceColumns = PieceColumns()
 
 
 class OwnFile(NamedTuple):
@@ -161,6 +169,12 @@ def _constant(kind: str, name: str, length: str, numbers: tuple[float, ...]) -> 
     return f"const {kind} {name}{length} = {f'{kind}[]' if length else ''}({', '.join(items)});"
 
 
+def _piece_params(effect: Effect, columns: PieceColumns) -> Iterator[str]:
+    """Gives the statements that replace parameters with the current piece's own values."""
+    for name, column in columns.params:
+        yield f"params.{effect.members[name]} = {GLSL_TYPES[effect.params[name].type]}(piece_column({column}));"
+
+
 def _effect(step: Step, sections: frozenset[str]) -> Iterator[Line]:
     effect, prefix = step.effect, step_prefix(step.number)
     own = _own_prefix(step.number)
@@ -180,6 +194,8 @@ def _effect(step: Step, sections: frozenset[str]) -> Iterator[Line]:
 
     facts = {"STEP": step.number, "SPACE": SPACES.index(effect.header.space)}
     facts |= {f"HAS_{hook}": 1 for hook in hooks} | ({} if step.data is None else {"DATA": step.data})
+    facts |= {"MEASURES": step.columns.measures} if step.columns.measures else {}
+    yield f"#define {prefix}READ_PIECE_PARAMS {' '.join(_piece_params(effect, step.columns))}", None
     yield from ((f"#define {prefix}{name} {value}", None) for name, value in facts.items())
     if growth := effect.header.growth:
         named = (growth.density, growth.height, growth.near, growth.far)

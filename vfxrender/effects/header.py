@@ -11,7 +11,7 @@ from vfxrender.errors import NOWHERE, Where
 from vfxrender.geometry.primitives import PROPS
 from vfxrender.values.animated import Animated, Color, Direction, Switch, Vector
 from vfxrender.values.inputs import ImageFile
-from vfxrender.values.kinds import Choice, Kind, ListOf, Named, Number, ObjectName, Raw, Reading, Text
+from vfxrender.values.kinds import Choice, Flag, Kind, ListOf, Named, Number, ObjectName, Raw, Reading, Text
 from vfxrender.values.nodes import Node, Scalar, canonical
 from vfxrender.values.records import REQUIRED, Record, key
 
@@ -123,6 +123,9 @@ class Header:
     )
     detail: int = key(
         Number(0, 256, whole=True), 48, "How many cells across `tessellation: auto` makes an object for this effect."
+    )
+    entrance: bool = key(
+        Flag(), False, "It hides the object at first, so the floor and the camera count the object as already there."
     )
     copies: Copies | None = key(Record(Copies, "copies"), None, "For the `copy` and `shade_copy` hooks.")
     props: tuple[str, ...] = key(

@@ -16,7 +16,10 @@ from vfxrender.geometry.parts import Hierarchy
 if TYPE_CHECKING:
     from vfxrender.assets.text.lettering import Lettering
 
-PER_VERTEX = ("positions", "normals", "uvs", "uvs2", "colors", "welds", "part_centers", "rest_gradients", "tangents")
+PER_VERTEX = (
+    *("positions", "normals", "uvs", "uvs2", "colors", "welds"),
+    *("part_centers", "rest_gradients", "tangents", "shapes"),
+)
 _MEASURED_FACES = 200_000
 
 
@@ -74,6 +77,7 @@ class Mesh:
     hierarchy: Hierarchy | None = None  # only glTF has parts within parts, and parts without vertices
     welds: Floats | None = None  # (n, 3): see `seams.welded`
     part_centers: Floats | None = None  # (n, 3): see `seams.with_part_centers`
+    shapes: Floats | None = None  # (n, 1), of a mesh that is split into pieces: see `shapes.with_shapes`
     spline: Floats | None = None  # the patches of a tube, of which this mesh is the smooth form; see `curve`
     tangents: Floats | None = None  # (n, 4): along u, and the sign of the bitangent; zero where the file has none
     lettering: Lettering | None = None  # of a text: what it was made from

@@ -17,6 +17,7 @@ from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.scene import SceneResources
 from vfxrender.scene.frame import Frame, span
 from vfxrender.scene.model import Scene
+from vfxrender.scene.origin import near_origin
 
 
 class Renderer(DeviceSource):
@@ -32,6 +33,7 @@ class Renderer(DeviceSource):
         keeps_depth: bool = False,
     ) -> None:
         """With `keeps_depth`, `draw` gives each frame's depth too."""
+        scene = near_origin(scene)
         super().__init__(scene, size, fps, device)
         self._quality, self._keeps_depth = QUALITIES[scene.quality], keeps_depth
         with self.device.current():

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +19,9 @@ from vfxrender.scene.animation import CUES, Cue
 from vfxrender.scene.materials import FINISH, Finish, VariantName
 from vfxrender.scene.meshes import MeshSource
 from vfxrender.scene.parts import PARTS, Part
+from vfxrender.scene.piece_keys import EACH, SPLIT, STAGGER, Each, Repeat, RepeatForm, Stagger
+from vfxrender.scene.piece_reading import for_pieces, with_pieces, with_split_mesh
+from vfxrender.scene.pieces import Pieces
 from vfxrender.scene.posing import Posing, with_posing
 from vfxrender.scene.shading import check_material
 from vfxrender.transforms import affine, rotation
@@ -85,10 +90,16 @@ class Object:
         "auto",
         "`auto`, a level from 1 (off) to 64, or a mapping.",
     )
+    # These three come before `each` and `effects`, whose times they decide.
+    repeat: Repeat | None = key(RepeatForm(), None, "Draws the mesh many times, as pieces.")
+    split: str | None = key(SPLIT, None, "Takes a text, a model or a drawing apart, into pieces.")
+    stagger: Stagger | None = key(STAGGER, None, "Starts the pieces one after another, in `each` and in the effects.")
+    each: Each | None = key(EACH, None, "Moves and colours every piece.")
     effects: tuple[Use, ...] = key(ListOf(EffectEntry(), limits.EFFECTS_PER_OBJECT), [], "Applied in order.")
     where: Where = NOWHERE
     fitted: float = 1.0  # the `fit` that `mesh` has been given; an animated one scales it from there
     posing: Posing | None = None
+    pieces: Pieces | None = None
     finishes: dict[Material, Finish] = field(default_factory=dict)  # for the materials of parts that have their own
 
     @property
@@ -124,14 +135,17 @@ class ObjectEntry(Record[Object]):
         super().__init__(Object, "an object")
 
     def read(self, node: Node, name: str, reading: Reading) -> Object:
-        return with_posing(self._at_rest(node, name, reading), reading)
+        return with_pieces(with_posing(self._at_rest(node, name, reading), reading), name, node, reading)
+
+    def reading_key(self, word: str, earlier: dict[str, Any], reading: Reading) -> AbstractContextManager[None]:
+        return for_pieces(word, earlier, reading)
 
     def _at_rest(self, node: Node, name: str, reading: Reading) -> Object:
         if isinstance(node, Scalar) and not node.empty and ":" not in node.text:
             raise self.refusal(node, name, f"; write {{mesh: {node.text[:80]}}}")
         if sum(reading.triangles.values()) > limits.STORED_TRIANGLES:
             raise InputError(())  # it has been named, and no more meshes are made
-        item = super().read(node, name, reading)
+        item = with_split_mesh(super().read(node, name, reading), node, reading)
         if item.mesh:
             _store(item.mesh, item.mesh, reading)
             check_material(item.mesh, item.material, item.material_variant, item.chain, item.where, reading)

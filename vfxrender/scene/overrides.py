@@ -11,6 +11,7 @@ from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.scene.objects import ObjectEntry
 from vfxrender.scene.parts import PART
 from vfxrender.scene.picture import DEFAULT_OUTPUT
+from vfxrender.scene.piece_keys import REPEAT_FORMS
 from vfxrender.values.animated import FORMS, Vector, is_animation
 from vfxrender.values.kinds import BOOLEANS
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, from_python, parse
@@ -82,7 +83,7 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
     if trail == ("output",) and node is None:
         node = Scalar(DEFAULT_OUTPUT, where)
     if (
-        trail[:-1] in (("objects", ""), (*_PARTS, ""))
+        trail[:-1] in (("objects", ""), (*_PARTS, ""), ("objects", "", "each"))
         and owner in _VECTORS
         and isinstance(node, Scalar | None)
         and parts[0].isdecimal()
@@ -133,10 +134,12 @@ def _spelled_out(node: Node | None, owner: str) -> Mapping | None:
 
 
 def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
-    """Drops what the new keys `words` take the place of: another form of mesh or background, or a camera's place."""
+    """Drops what the new keys `words` take the place of: another form of mesh, background or repeat, or a place."""
     if owner == "background" and any(words & form and not node.keys() & form for form in _BACKGROUND_FORMS):
         return Mapping((), node.where)
     if owner.endswith(".mesh") and (words & _MESH_FORMS) - node.keys():
+        return Mapping((), node.where)
+    if owner.endswith(".repeat") and (words & REPEAT_FORMS.keys()) - node.keys():
         return Mapping((), node.where)
     if owner != "camera":
         return node

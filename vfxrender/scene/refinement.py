@@ -29,11 +29,19 @@ _FACES_IN_A_CELL = 3
 
 def wanted_details(scene: Scene) -> dict[str, int]:
     """Gives the detail that its effects ask for, for each object that has a mesh. 0 leaves a mesh as it is."""
-    return {
-        name: max((one.header.detail for one in item.chain if one.has("deform", "triangle", "copy")), default=0)
-        for name, item in scene.objects.items()
-        if item.mesh is not None
-    }
+    return {name: _wanted_detail(item) for name, item in scene.objects.items() if item.mesh is not None}
+
+
+def _wanted_detail(item: Object) -> int:
+    """Each piece gets what an object of its own would, until together they have as much as one mesh may."""
+    detail = max((one.header.detail for one in item.chain if one.has("deform", "triangle", "copy")), default=0)
+    if not (pieces := item.pieces):
+        return detail
+    affordable = math.isqrt(REFINED_FACES // (_FACES_IN_A_CELL * pieces.count))
+    if affordable < _LEAST_DETAIL:
+        return 0
+    pieces_across = pieces.mesh.box.size / (float(np.median(pieces.boxes.extent.max(axis=1))) or math.inf)
+    return round(min(detail, affordable) * min(max(pieces_across, 1), pieces.shapes))
 
 
 def reducible(scene: Scene, wanted: Mapping[str, int]) -> list[str]:

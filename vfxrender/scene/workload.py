@@ -97,6 +97,9 @@ class _Estimate:
             # A triangle cut into n parts along each edge becomes about 1.5 n² of them.
             count = count * 1.5 * self._level_squared(item, level) if tube is None else len(tube) * 2 * SIDES * level
             remedies, where = ["its tessellation level"], rule.level.where if rule.level.where.file else rule.where
+        if item.repeat:
+            count, where = count * item.repeat.count, where if remedies else item.repeat.where
+            remedies.append(f"its repeat of {item.repeat.count:,}")
         copies = [use.values[copied.count] for use in item.effects if (copied := use.effect.header.copies)]
         if number := sum(min(max(round(self.most(track)), 0), limits.COPIES) for track in copies):
             where = where if remedies else next(use.where for use in item.effects if use.effect.header.copies)

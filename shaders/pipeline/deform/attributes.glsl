@@ -1,5 +1,6 @@
 // The mesh's attributes. One that no define asks for is never worked out or uploaded.
 #include "pipeline/deform/vertex.glsl"
+#include "pipeline/deform/piece_attributes.glsl"
 
 in vec3 position;
 in vec3 normal;
@@ -19,6 +20,7 @@ in mat3 rest_gradients;
 #endif
 
 MeshVertex read_attributes() {
+    begin_piece(row_of_vertex());
     MeshVertex corner = MeshVertex(
         position, normal, normal, uv, uv, uv, vec4(1), vec3(0), vec3(0), vec3(0), vec4(0) AND_TANGENT(tangent) AND_REST(rest, mat3(1))
     );
@@ -43,6 +45,15 @@ MeshVertex read_attributes() {
     corner.dv = dv;
 #ifdef TESSELLATED
     corner.edge_uvs = edge_uvs;
+#endif
+#endif
+#ifdef SPLIT
+    corner.position -= piece_origin;
+#ifdef PARTS
+    corner.part -= piece_origin;
+#endif
+#ifdef POSED
+    corner.rest -= piece_origin;
 #endif
 #endif
     return corner;

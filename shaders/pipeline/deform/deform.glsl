@@ -2,7 +2,7 @@
 #include "pipeline/deform/vertex.glsl"
 
 #ifdef GEOMETRY_STAGE
-out Deformed { Vertex vertex; } deformed;
+out Deformed { Vertex vertex; PIECE_ROW } deformed;
 #else
 #define EMITS
 #endif
@@ -18,6 +18,7 @@ void deform(MeshVertex corner) {
     Vertex vertex = vertex_of(s, corner.uv + (s.at.uv - corner.shared_uv), corner.uv2, corner.color AND_TANGENT(corner.tangent));
 #ifdef GEOMETRY_STAGE
     deformed.vertex = vertex;
+    PASS_PIECE(deformed);
 #elif defined(FEEDBACK)
     emit(s);
 #else

@@ -33,9 +33,23 @@ out vec4 f_tangent;
 #ifdef PEELS
 out vec2 f_depth;  // z and w in clip space
 #endif
+#ifdef PIECES
+uniform int piece_side;  // 1 or -1 draws only the pieces of that handedness, and 0 all
+flat out ivec2 f_piece;  // its row and its handedness
+#endif
+#ifdef PIECE_TINT
+flat out vec4 f_tint;
+#endif
 
 void emit(Vertex vertex) {
     project(vertex);
+#ifdef PIECES
+    if (float(piece_side) * handedness < 0.0) gl_Position = vec4(2, 2, 2, 1);
+    f_piece = ivec2(piece_row, handedness);
+#endif
+#ifdef PIECE_TINT
+    f_tint = piece_column(PIECE_TINT);
+#endif
     f_position = vertex.position;
     vec3 to_camera = (camera.position - vertex.position) / camera.focus;
     f_view = vec4(camera.perspective ? to_camera : camera.back, dot(to_camera, camera.back) - view_near / camera.focus);

@@ -4,7 +4,7 @@
 #include "pipeline/deform/emit.glsl"
 
 layout(triangles) in;
-in Deformed { Vertex vertex; } deformed[];
+in Deformed { Vertex vertex; PIECE_ROW } deformed[];
 #ifdef FEEDBACK
 layout(points, max_vertices = 3) out;
 #else
@@ -27,6 +27,7 @@ void finish(Jacobian s, Vertex vertex, vec3 corner) {
 }
 
 void main() {
+    TAKE_PIECE(deformed[0]);
     Jacobian a = jacobian_at(deformed[0].vertex), b = jacobian_at(deformed[1].vertex), c = jacobian_at(deformed[2].vertex);
     #pragma each deform_triangle(a, b, c)
     finish(a, deformed[0].vertex, vec3(1, 0, 0));

@@ -1,5 +1,5 @@
 // A vertex on its way through an object's effects.
-#include "lib/effect.glsl"
+#include "pipeline/piece.glsl"
 
 const int OBJECT = 0, WORLD = 1;
 const float UNCLIPPED = 1e6;
@@ -75,9 +75,6 @@ struct Jacobian {
     float clip;
     vec4 data[DATA];
 };
-
-uniform vec2 jacobian_step;  // in object and in world units
-uniform float handedness;
 
 void place_neighbours(inout Jacobian s, vec3 normal) {
     s.x = s.y = s.z = s.at;

@@ -1,6 +1,6 @@
 // A fragment's surface, as its material gives it and as the shading hooks change it.
 #define FRAGMENT
-#include "lib/effect.glsl"
+#include "pipeline/piece.glsl"
 #include "lib/color.glsl"
 #include "lib/layers.glsl"
 
@@ -21,6 +21,12 @@ in vec4 f_tangent;
 #ifdef WIREFRAME
 in vec3 f_corner;
 #endif
+#ifdef PIECES
+flat in ivec2 f_piece;
+#endif
+#ifdef PIECE_TINT
+flat in vec4 f_tint;
+#endif
 
 const float NEARLY_SOLID = 0.9;  // above this opacity a surface counts in depth pictures, such as that for SSAO
 
@@ -34,7 +40,6 @@ uniform float material_occlusion_strength;
 uniform float material_cutoff;
 uniform vec3 material_glossy_specular;
 uniform vec4 material_wire;  // the lines' colour; w is 0 if the shader is to pick one
-uniform float handedness;
 uniform int instance;
 
 // Each of the *_MAP defines is 1 or 2 for the set of UVs that the texture uses.
@@ -96,6 +101,10 @@ void convert_specular_glossiness(inout Surface surface, vec3 specular) {
 #include "pipeline/surface/layers.glsl"
 
 Surface material_surface(out vec3 smooth_normal) {
+#ifdef PIECES
+    begin_piece(f_piece.x);
+    handedness = float(f_piece.y);  // so that a material without hooks reads nothing of the table
+#endif
     bool front = gl_FrontFacing == (handedness > 0.0);
     smooth_normal = f_normal * (front ? 1.0 : -1.0) * inversesqrt(dot(f_normal, f_normal) + 1e-12);
     Surface surface = plain_surface(f_position, smooth_normal, vec3(0));
@@ -125,6 +134,9 @@ Surface material_surface(out vec3 smooth_normal) {
     vec4 back = vec4(material_back_color, color.a * material_color.a);
 #endif
     color *= material_color;
+#ifdef PIECE_TINT
+    color.rgb *= f_tint.rgb;
+#endif
 #ifdef BACK
     color = front ? color : back;
 #endif
@@ -135,6 +147,9 @@ Surface material_surface(out vec3 smooth_normal) {
 #endif
     surface.color = color.rgb;
     surface.opacity = color.a;
+#ifdef PIECE_TINT
+    surface.opacity *= f_tint.a;
+#endif
     surface.emissive = material_emissive;
     vec2 finish = material_metallic_roughness;
 #ifdef METALLIC_ROUGHNESS_MAP

@@ -1,10 +1,12 @@
 #include "pipeline/tessellation/detail.glsl"
 
 layout(vertices = 3) out;
-in Given { MeshVertex corner; } given[];
-out Patch { MeshVertex corner; } corners[];
+in Given { MeshVertex corner; PIECE_ROW } given[];
+out Patch { MeshVertex corner; PIECE_ROW } corners[];
 
 void main() {
+    TAKE_PIECE(given[0]);
+    PASS_PIECE(corners[gl_InvocationID]);
     corners[gl_InvocationID].corner = given[gl_InvocationID].corner;
     if (gl_InvocationID != 0) return;
     vec3 a = given[0].corner.position, b = given[1].corner.position, c = given[2].corner.position;

@@ -6,7 +6,7 @@ layout(triangles, fractional_odd_spacing, ccw) in;
 #else
 layout(triangles, equal_spacing, ccw) in;
 #endif
-in Patch { MeshVertex corner; } corners[];
+in Patch { MeshVertex corner; PIECE_ROW } corners[];
 
 #define BLEND(member) (w.x * a.member + w.y * b.member + w.z * c.member)
 
@@ -17,6 +17,7 @@ vec3 lift(vec3 position, MeshVertex corner) {
 }
 
 void main() {
+    TAKE_PIECE(corners[0]);
     MeshVertex a = corners[0].corner, b = corners[1].corner, c = corners[2].corner;
     vec3 w = gl_TessCoord;
     // Both patches along an edge must round alike, or the surface cracks.

@@ -1,5 +1,8 @@
 #include "pipeline/deform/attributes.glsl"
 
-out Given { MeshVertex corner; } given;
+out Given { MeshVertex corner; PIECE_ROW } given;
 
-void main() { given.corner = read_attributes(); }
+void main() {
+    given.corner = read_attributes();
+    PASS_PIECE(given);
+}

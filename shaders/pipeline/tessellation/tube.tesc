@@ -2,10 +2,12 @@
 #include "pipeline/tessellation/tube.glsl"
 
 layout(vertices = 2) out;
-in Given { End end; } given[];
-out Patch { End end; } ends[];
+in Given { End end; PIECE_ROW } given[];
+out Patch { End end; PIECE_ROW } ends[];
 
 void main() {
+    TAKE_PIECE(given[0]);
+    PASS_PIECE(ends[gl_InvocationID]);
     ends[gl_InvocationID].end = given[gl_InvocationID].end;
     if (gl_InvocationID != 0) return;
     End a = given[0].end, b = given[1].end;

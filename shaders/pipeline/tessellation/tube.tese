@@ -7,7 +7,7 @@ layout(quads, fractional_odd_spacing, ccw) in;
 #else
 layout(quads, equal_spacing, ccw) in;
 #endif
-in Patch { End end; } ends[];
+in Patch { End end; PIECE_ROW } ends[];
 
 // An end's side vector, turned the shortest way from that end's direction to `direction`.
 vec3 swung(End end, vec3 direction) {
@@ -23,6 +23,7 @@ vec3 along_curve(End a, End b, float s, out vec3 direction) {
 }
 
 void main() {
+    TAKE_PIECE(ends[0]);
     End a = ends[0].end, b = ends[1].end;
     float cap = a.velocity.w, s = cap == 0.0 ? gl_TessCoord.y : 0.0, turn = TAU * fract(gl_TessCoord.x);
     vec3 direction, center = along_curve(a, b, s, direction);

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import moderngl
 
+from vfxrender import limits
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.instances import instances_to_draw
 from vfxrender.gpu.draw.patches import patch_culling, patch_draws
 from vfxrender.gpu.gl.buffers import Buffers
 from vfxrender.gpu.gl.device import Device
@@ -17,6 +20,7 @@ from vfxrender.gpu.gl.program import Program
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
+from vfxrender.gpu.records.view import View
 from vfxrender.gpu.resources.materials import INVISIBLE
 
 DEPTH_TESTED = RenderState(depth_test=True)
@@ -100,22 +104,39 @@ class MeshDrawer:
         state: RenderState,
         uniforms: dict[str, Any],
     ) -> None:
-        if item.inputs.instance.handedness < 0:  # a mirrored object's front faces wind the other way
-            state = state._replace(cull=_OTHER_SIDE[state.cull])
-        array = self._buffers.array(item.mesh, program)
+        pieces, blocks = item.inputs.pieces, (item.inputs, batch.values) if batch else (item.inputs,)
         faces = batch.faces if batch else range(len(item.mesh.faces))
-        blocks = (item.inputs, batch.values) if batch else (item.inputs,)
+        more: tuple[UniformBlock, ...]
         if item.tessellation is None:
-            self.bind(program, context, state, *blocks, **uniforms)
-            step = _QUEUED_FACES if self.device.is_cpu else len(faces)
-            for start in faces[::step]:
-                if start != faces.start:
-                    self.device.ctx.finish()
-                array.render(moderngl.TRIANGLES, 3 * min(step, faces.stop - start), 3 * start)
+            mode, corners, step = moderngl.TRIANGLES, 3, _QUEUED_FACES if self.device.is_cpu else len(faces)
+            draws, more = [faces[start : start + step] for start in range(0, len(faces), step)], ()
+        else:
+            culling = patch_culling(item, context.view)
+            corners, patches = patch_draws(item, item.tessellation, culling, faces, self.device.is_cpu)
+            mode, draws, more = moderngl.PATCHES, list(patches), (item.tessellation, culling)
+            self.device.ctx.patch_vertices = corners
+        # A mirrored object's front faces wind the other way, so mirrored pieces are culled in a draw of their own.
+        sides = (item.inputs.instance.handedness,) if pieces is None else pieces.table.sides if state.cull else (0,)
+        array, queued = self._buffers.array(item.mesh, program), 0.0
+        weight = item.tessellation.level**2 if item.tessellation and pieces else 1  # faces that one of the mesh's makes
+        for side in sides:
+            culled = state._replace(cull=_OTHER_SIDE[state.cull]) if side < 0 else state
+            self.bind(program, context, culled, *blocks, *more, piece_side=side, **uniforms)
+            for instances in self._instances(item, len(faces) * weight, context.view, state):
+                for run in draws:
+                    if queued >= _QUEUED_FACES and self.device.is_cpu:
+                        self.device.ctx.finish()
+                        queued = 0
+                    array.render(mode, corners * len(run), corners * run.start, instances)
+                    queued += len(run) * instances * weight
+
+    def _instances(self, item: DrawItem, faces: float, view: View, state: RenderState) -> Iterator[int]:
+        """Sets the instances of each draw call in turn, and gives how many they are."""
+        if item.inputs.pieces is None:
+            yield 1
             return
-        culling = patch_culling(item, context.view)
-        self.bind(program, context, state, *blocks, item.tessellation, culling, **uniforms)
-        corners, draws = patch_draws(item, item.tessellation, culling, faces, self.device.is_cpu)
-        self.device.ctx.patch_vertices = corners
-        for patches in draws:
-            array.render(moderngl.PATCHES, corners * len(patches), corners * patches.start)
+        numbers = instances_to_draw(item, view, farthest_first=state.blend is not None)
+        most = math.ceil(_QUEUED_FACES / faces) if self.device.is_cpu else limits.PIECES
+        for start in range(0, len(numbers), most):
+            self._buffers.set_instances(some := numbers[start : start + most])
+            yield len(some)

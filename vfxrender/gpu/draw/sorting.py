@@ -44,7 +44,7 @@ def back_to_front(items: list[DrawItem], view: View) -> list[Layer]:
 
 def _side(item: DrawItem, other: DrawItem, view: View) -> int:
     """Gives 1 if a face of `item`'s box has all of `other` on the camera's side, -1 on the far side, or else 0."""
-    if not item.is_body or item.renderable.effects.moves or not len(other.cloud.outline):
+    if not item.is_body or item.renderable.effects.moves or item.inputs.pieces or not len(other.cloud.outline):
         return 0
     inward, box = item.inputs.object.object_from_world, item.mesh.box
     points = moved(inward, other.cloud.outline)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -80,7 +81,8 @@ class ClipBounds:
 
     def first_outline(self, camera: Camera) -> Floats:
         """Gives the outline of all that is drawn at time 0."""
-        return np.concatenate([_NO_POINTS, *self._outlines(self.start, draw_items(self.start, camera))])
+        items = (replace(item, cloud=_entered(item)) for item in draw_items(self.start, camera))
+        return np.concatenate([_NO_POINTS, *self._outlines(self.start, items)])
 
     def sweep(self, camera: Camera) -> Sweep:
         """`camera` stands in for the real one, for props and copies that face it."""
@@ -89,7 +91,7 @@ class ClipBounds:
     @cached_property
     def _first_clouds(self) -> list[PointCloud]:
         """The shapes at time 0 of the visible objects, or else of all."""
-        clouds = {name: self.start.body(name).cloud for name in self.placer.renderables}
+        clouds = {name: _entered(self.start.body(name)) for name in self.placer.renderables}
         return [one for name, one in clouds.items() if self.start.is_visible(name) and len(one.kept)] or [
             *clouds.values()
         ]
@@ -150,6 +152,12 @@ class ClipBounds:
             trajectories[name] = world_from_local @ local_from_object
             waiting += [(child, world_from_local) for child in children[name]]
         return trajectories
+
+
+def _entered(item: DrawItem) -> PointCloud:
+    """Gives an item's vertices, with those that an entrance still hides."""
+    is_entering = any(effect.header.entrance for effect in item.renderable.effects)
+    return replace(item.cloud, clips=None) if is_entering else item.cloud
 
 
 def _turned_outline(mesh: Mesh, linear: Floats) -> Floats:

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 from copy import copy
 
 from vfxrender.gpu.cache import Cache
-from vfxrender.gpu.evaluate.deformation import Deformer
-from vfxrender.gpu.evaluate.placement import Placement, Placer
+from vfxrender.gpu.evaluate.placement import AnyDeformer, Placement, Placer
 from vfxrender.gpu.evaluate.rest_on import RestOn
 from vfxrender.gpu.queries.feedback import TransformFeedback
 from vfxrender.gpu.resources.renderable import Renderable
@@ -33,7 +32,7 @@ class CountingPlacer(Placer):
         super().__init__(resources, resources.renderables(details), timeline, feedback, rest_on)
         self._details = details
         self._counters = {
-            name: (mesh.lettering.counter, Cache[tuple[Renderable, Deformer]](self._instants(one)))
+            name: (mesh.lettering.counter, Cache[tuple[Renderable, AnyDeformer]](self._instants(one)))
             for name, one in self.renderables.items()
             if (mesh := one.item.mesh) and mesh.lettering and mesh.lettering.counter
         }
@@ -47,6 +46,6 @@ class CountingPlacer(Placer):
             placer.renderables[name], placer.deformers[name] = recent.get(self._showing, name, counter.text_at(frame))
         return Placement(placer, frame)
 
-    def _showing(self, name: str, text: str) -> tuple[Renderable, Deformer]:
+    def _showing(self, name: str, text: str) -> tuple[Renderable, AnyDeformer]:
         renderable = self.resources.counter_showing(name, self._details[name], text)
         return renderable, self._deformer(renderable)

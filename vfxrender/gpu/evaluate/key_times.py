@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.scene.model import Scene
-from vfxrender.values.timeline import Timeline
+from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Keys, Track
 
 _SAMPLES = 24
@@ -34,8 +34,8 @@ def key_times(scene: Scene, timeline: Timeline, poses: Iterable[set[float]] = ()
     last = duration * (1 - 1e-9)
     fine = np.linspace(0, last, _FINE_SAMPLES)
     moments, is_peak = timeline.moments(fine), np.zeros(_FINE_SAMPLES, bool)
-    for track in tracks:
-        columns = np.ascontiguousarray(track.sample(moments).T)
+    for values in chain((track.sample(moments) for track in tracks), _values_of_pieces(scene, moments)):
+        columns = np.ascontiguousarray(values.T)
         is_peak[columns.argmin(axis=1)] = is_peak[columns.argmax(axis=1)] = True
     is_new = np.abs(fine[is_peak, None] - np.array(list(times))).min(axis=1) > 1.5 * fine[1]
     times |= set(_some(set(fine[is_peak][is_new].tolist())))
@@ -49,7 +49,16 @@ def _moving_tracks(scene: Scene) -> list[Track]:
         values += vars(item).values()
         values += item.posing.tracks if item.posing else ()
         values += [value for use in item.effects for value in use.values.values()]
+        values += [*item.pieces.each.tracks, item.pieces.length] if item.pieces else ()
     return [value for value in values if isinstance(value, Track) and value.curve]
+
+
+def _values_of_pieces(scene: Scene, moments: Moments) -> Iterator[Floats]:
+    """Gives the animations of each object's first, last and latest pieces, which are likely to be its outermost."""
+    for pieces in (item.pieces for item in scene.objects.values() if item.pieces):
+        for number in {0, pieces.count - 1, int(pieces.delays.argmax())}:
+            own = pieces.moments(moments, np.full(len(moments.times), number))
+            yield from (track.sample(own) for track in pieces.animated if not track.parts)
 
 
 def _some(times: set[float]) -> list[float]:

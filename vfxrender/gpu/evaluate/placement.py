@@ -19,6 +19,8 @@ from vfxrender.gpu.evaluate.anchors import Anchor, points_under, vertices_under
 from vfxrender.gpu.evaluate.colliders import FittedSpheres, bounding_sphere
 from vfxrender.gpu.evaluate.deformation import Deformer
 from vfxrender.gpu.evaluate.object_lists import object_lists
+from vfxrender.gpu.evaluate.piece_deformation import PieceDeformer
+from vfxrender.gpu.evaluate.piece_tables import PieceTables
 from vfxrender.gpu.evaluate.posing import Poser
 from vfxrender.gpu.evaluate.rest_on import RestOn
 from vfxrender.gpu.evaluate.transforms import LocalTransform
@@ -37,6 +39,7 @@ from vfxrender.transforms import affine, moved
 from vfxrender.values.timeline import Timeline
 
 _KEPT_SPHERES = 4096
+AnyDeformer = Deformer | PieceDeformer
 
 
 class Transform(NamedTuple):
@@ -67,6 +70,11 @@ class Placer:
         self.anchor = cache(lambda name, part: Anchor(renderables[name].item, part))
         self.fitted = cache(lambda name: FittedSpheres(renderables[name].item, timeline))
         self.deformers = {name: self._deformer(one) for name, one in renderables.items()}
+        self.piece_tables = {
+            name: PieceTables(one, timeline, resources.textures, self._instants(one))
+            for name, one in renderables.items()
+            if one.item.pieces
+        }
         self.uniforms = {name: Cache[tuple[ObjectUniforms, InstanceUniforms]]() for name in renderables}
         self.stopped_clock = clock_at(Frame(timeline, 0.0))
         """What effects that do not read the time are given, so that their results can be kept."""
@@ -78,7 +86,10 @@ class Placer:
     def past_spheres(self, name: str, time: float) -> Floats:
         return self._spheres.get(lambda name, time: self.at(time).spheres(name), name, time)
 
-    def _deformer(self, renderable: Renderable) -> Deformer:
+    def _deformer(self, renderable: Renderable) -> AnyDeformer:
+        if renderable.item.pieces:
+            is_drawn = self.timeline.fps is not None
+            return PieceDeformer(renderable, self.feedback, self._instants(renderable), is_drawn=is_drawn)
         return Deformer(renderable, self.feedback, self._instants(renderable))
 
     def _instants(self, renderable: Renderable) -> int:
@@ -128,7 +139,7 @@ class Placement:
     def deformed_center(self, text: str) -> Floats:
         """Gives the centre of an object or a part in the world, after posing and effects."""
         name, part = self.placer.links.find(text)
-        if part is None and name in self.placer.renderables and self.placer.renderables[name].effects.moves:
+        if part is None and name in self.placer.renderables and self.placer.renderables[name].is_deformed:
             cloud = self._deform(name)[1].cloud
             return (Box.around(cloud.kept) if len(cloud.kept) else cloud.box).center
         return self.center(text)
@@ -140,9 +151,9 @@ class Placement:
             posed = anchor.posed(self.pose(name))
             linear = transform.world_from_local[:3, :3] @ posed[:3, :3]
             matrix = affine(linear, moved(transform.world_from_object, posed[:3, 3]))
-            if (renderable := placer.renderables[name]).effects.moves:
+            if (renderable := placer.renderables[name]).is_deformed:
                 inputs, shape = self._deform(name)
-                subject = Subject(renderable, shape.feedback_mesh, replace(inputs, measures=shape.measures))
+                subject = Subject(renderable, shape.feedback_mesh, shape.completed(inputs))
                 with self.naming_the_time():
                     matrix = anchor.deformed(posed, subject, shape, placer.feedback) @ matrix
             self._parts[name, part] = matrix
@@ -188,7 +199,7 @@ class Placement:
         if renderable.effects:
             clock = self._clock if renderable.effects.reads_time else inputs.clock
             lists = inputs.lists if as_support else self._lists(name, deformers_only=False)
-            inputs = replace(inputs, clock=clock, measures=shape.measures, lists=lists)
+            inputs = replace(shape.completed(inputs), clock=clock, lists=lists)
         batches = tuple(
             Batch(material := renderable.materials[source], material.at(frame), range(first, first + count))
             for source, first, count in shape.mesh.batches
@@ -220,8 +231,15 @@ class Placement:
             above = self._transforms[parent].world_from_local if part is None else self.part_transform(parent, part)
             matrix = above @ matrix
         if item.rest_on and (support := self._support(item.rest_on.text)):
-            matrix[1, 3] += placer.rest_on.lift(item.mesh, self.pose(name), matrix @ local_from_object, support)
+            matrix[1, 3] += placer.rest_on.lift(self._feet(name, matrix @ local_from_object), support)
         return Transform(matrix, matrix @ local_from_object)
+
+    def _feet(self, name: str, world_from_object: Floats) -> Floats:
+        """Gives the points with which an object may touch its support."""
+        placer = self.placer
+        if isinstance(deformer := placer.deformers.get(name), PieceDeformer):
+            return deformer.rigid_cloud(placer.piece_tables[name].at(self.frame, world_from_object))[0].points
+        return placer.rest_on.feet(placer.objects[name].mesh, self.pose(name), world_from_object)
 
     def _support(self, text: str) -> DrawItem | None:
         """Gives the object or the part that something rests on, unless it is left out."""
@@ -248,6 +266,7 @@ class Placement:
                 params=tuple(effect_params(number, use, self.frame, resources.textures) for number, use in uses),
                 measures=(),
                 lists=self._lists(name, deformers_only=True),
+                pieces=placer.piece_tables[name].at(self.frame, matrix) if renderable.item.pieces else None,
             )
             with self.naming_the_time():
                 self._deformed[name] = inputs, placer.deformers[name].deformation(inputs, self.pose(name))

@@ -23,9 +23,12 @@ class RestOn:
         self._query = query
         self._feet = cache(lambda mesh: thinned(split_long_edges(mesh, mesh.box.size / 24, 20_000), 60_000))
 
-    def lift(self, mesh: Mesh | None, pose: Pose | None, world_from_object: Floats, support: DrawItem) -> float:
-        """An object without a mesh is a point. The lift is 0 where nothing of the support is above or below it."""
+    def feet(self, mesh: Mesh | None, pose: Pose | None, world_from_object: Floats) -> Floats:
+        """Gives the points of an object in the world. One without a mesh is a point."""
         surface = mesh and (pose.of(self._feet(mesh)) if pose else self._feet(mesh))
-        feet = moved(world_from_object, surface.positions if surface else np.zeros((1, 3)))
+        return moved(world_from_object, surface.positions if surface else np.zeros((1, 3)))
+
+    def lift(self, feet: Floats, support: DrawItem) -> float:
+        """The lift is 0 where nothing of the support is above or below the `feet`."""
         gaps = self._query.heights(support, feet) - feet[:, 1]
         return 0.0 if np.isnan(gaps).all() else float(np.nanmax(gaps))

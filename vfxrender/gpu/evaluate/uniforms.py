@@ -28,6 +28,11 @@ def clock_at(frame: Frame) -> Clock:
     return Clock(frame.clock, float(frame.moments.phases[0]), timeline.duration, timeline.end, timeline.loop == "true")
 
 
+def jacobian_share(far: Floats | float, size: Floats | float) -> Floats:
+    """Gives the Jacobian's step as a share of `size`. It grows `far` from the origin, where floats are coarse."""
+    return np.clip(3e-5 * np.divide(far, size), JACOBIAN_STEP, 0.03)
+
+
 def object_uniforms(
     renderable: Renderable, world_from_object: Floats, seed: int
 ) -> tuple[ObjectUniforms, InstanceUniforms]:
@@ -39,9 +44,8 @@ def object_uniforms(
     plain = not (colored or finish.color or finish.texture)
     card = mesh.materials[0].lighting == "card"
     plain_back = (plain or card) and not (finish.back_color or finish.back_texture or finish.unlit)
-    # Far from the origin a float cannot tell a point from a neighbour that is too near.
     far = np.abs(world_from_object[:3, 3]).max() + np.abs(linear @ mesh.box.center).max()
-    share = max(JACOBIAN_STEP, min(3e-5 * far / size, 0.03))
+    share = float(jacobian_share(far, size))
     return (
         ObjectUniforms(Bounds.of(mesh.box), size, plain, plain_back, world_from_object, inverse(world_from_object)),
         InstanceUniforms(

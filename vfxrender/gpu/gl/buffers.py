@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
 import moderngl
 import numpy as np
 
-from vfxrender.arrays import Floats
+from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry import seams
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.gl.program import Program
@@ -23,6 +23,7 @@ _ATTRIBUTES: dict[str, Callable[[Mesh], Floats | None]] = {
     "tangent": lambda mesh: mesh.tangents,
     "color": lambda mesh: mesh.colors,
     "part": lambda mesh: mesh.part_centers,
+    "shape_number": lambda mesh: mesh.shapes,
     "shared_uv": seams.shared_uvs,
     "du": lambda mesh: seams.uv_gradients(mesh)[0],
     "dv": lambda mesh: seams.uv_gradients(mesh)[1],
@@ -31,6 +32,7 @@ _ATTRIBUTES: dict[str, Callable[[Mesh], Floats | None]] = {
 }
 _POSED = ("position", "normal", "tangent", "weld", "rest_gradients")  # all poses of a mesh share the other buffers
 _TUBE_END = ("point", "velocity", "side", "mitre")
+_INSTANCE = "instance_number"
 
 
 class Buffers:
@@ -39,6 +41,15 @@ class Buffers:
     def __init__(self, ctx: moderngl.Context) -> None:
         self.ctx = ctx
         self._made: WeakKeyDictionary[Mesh, dict[object, object]] = WeakKeyDictionary()
+
+    @cached_property
+    def _instances(self) -> moderngl.Buffer:
+        return self.ctx.buffer(reserve=4, dynamic=True)
+
+    def set_instances(self, numbers: Ints) -> None:
+        """Says which copies the instances of the next draw of pieces are."""
+        self._instances.orphan(4 * len(numbers))
+        self._instances.write(np.ascontiguousarray(numbers, "f4"))
 
     def _once(self, mesh: Mesh, name: object, make: Callable[[], object]) -> object:
         made = self._made.setdefault(mesh, {})
@@ -53,18 +64,21 @@ class Buffers:
         return array
 
     def _array(self, mesh: Mesh, program: Program, indexed: bool) -> moderngl.VertexArray:
+        instanced = [(self._instances, "1f/i", _INSTANCE)] if _INSTANCE in program.attributes else []
         if mesh.spline is not None and "point" in program.attributes:
             layout = " ".join("4f" if name in program.attributes else "16x" for name in _TUBE_END)
             names = [name for name in _TUBE_END if name in program.attributes]
-            return self.ctx.vertex_array(program.native, [(self.ctx.buffer(mesh.spline.astype("f4")), layout, *names)])
+            ends = self.ctx.buffer(mesh.spline.astype("f4"))
+            return self.ctx.vertex_array(program.native, [(ends, layout, *names), *instanced])
         # What belongs to an edge of a face needs every face to have corners of its own.
         apart = "edge_uvs" in program.attributes
         unposed = mesh.unposed or mesh
-        owners = {name: mesh if name in _POSED else unposed for name in program.attributes}
+        owners = {name: mesh if name in _POSED else unposed for name in program.attributes if name != _INSTANCE}
         content = [
             self._once(owner, (name, apart), partial(self._attribute, owner, name, apart))
             for name, owner in owners.items()
         ]
+        content += instanced
         if apart or not indexed:
             return self.ctx.vertex_array(program.native, content)
         faces = self._once(unposed, "faces", lambda: self.ctx.buffer(np.ascontiguousarray(mesh.faces, "u4")))

@@ -104,7 +104,9 @@ class OpaquePass(Pass):
         With multisampling, llvmpipe shades even the fragments that fail the depth test.
         """
         box, (width, height) = item.mesh.box, self.setup.size
-        cheap = len(item.deformation.feedback_mesh.faces) * _PIXELS_TO_A_FACE < width * height
+        pieces = item.inputs.pieces
+        faces = len(item.mesh.faces) * pieces.copies if pieces else len(item.deformation.feedback_mesh.faces)
+        cheap = faces * _PIXELS_TO_A_FACE < width * height
         thick = float(box.extent.min()) > 0.02 * box.size
         return self.setup.device.is_cpu and cheap and thick and not item.renderable.effects.shatters
 

@@ -8,15 +8,16 @@ from typing import NamedTuple
 import moderngl
 import numpy as np
 
-from vfxrender.arrays import Floats
+from vfxrender.arrays import Floats, Ints
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.gl.buffers import Buffers
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import color_target
-from vfxrender.gpu.records.draw_item import PointCloud
+from vfxrender.gpu.records.draw_item import NO_FACES, PointCloud
 from vfxrender.gpu.records.effects import EffectInputs
+from vfxrender.gpu.records.pieces import CLOUD_POINTS
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.variants import BODY, Role
@@ -41,6 +42,7 @@ class Subject(NamedTuple):
     inputs: EffectInputs
     role: Role = BODY
     camera: Camera = STAND_IN_CAMERA
+    instances: Ints | None = None  # of an object with pieces: the copies to run; by default `_some_instances`
 
 
 class NoFinitePointError(InputError):
@@ -57,7 +59,7 @@ class TransformFeedback:
 
     def cloud(self, subject: Subject, stop: int = END) -> PointCloud:
         """Gives the vertices just before the effect number `stop`, in that effect's space."""
-        rows = self._run(subject, stop, Question.MEASURE, None)
+        rows = self.rows(subject, stop, Question.MEASURE)
         points, clips = rows[:, :3], rows[:, 3]
         if not np.isfinite(rows[:, :4]).all():
             sound = np.array(np.isfinite(rows[:, :4]).all(axis=1))
@@ -67,25 +69,41 @@ class TransformFeedback:
                 raise NoFinitePointError("the effects leave no point at a finite place", where)
             # The rasteriser drops the faces of such points, so they are left out of the bounds too.
             points, clips = np.where(sound[:, None], points, points[sound][0]), np.where(sound, clips, -1)
-        faces = np.arange(len(rows)).reshape(-1, 3) if _is_shattered(subject, stop) else subject.mesh.faces
-        return PointCloud(points, faces, clips)
+        if _is_shattered(subject, stop):
+            return PointCloud(points, np.arange(len(rows)).reshape(-1, 3), clips)
+        return PointCloud(points, NO_FACES if subject.inputs.pieces else subject.mesh.faces, clips)
 
     def answers(self, subject: Subject, step: int, question: Question) -> Floats:
         """Gives four numbers for each vertex, or for only one if the question is about the effect as a whole."""
         count = 1 if question in (Question.REACH, Question.GROWTH) else None
-        return np.nan_to_num(self._run(subject, step, question, count)[:, 4:])
+        return np.nan_to_num(self.rows(subject, step, question, count)[:, 4:])
 
-    def _run(self, subject: Subject, stop: int, question: Question, count: int | None) -> Floats:
+    def rows(self, subject: Subject, stop: int, question: Question, count: int | None = None) -> Floats:
+        """Gives the position, the clip and the answer for the first `count` vertices, or all, of each instance."""
         mesh, triangles = subject.mesh, count is None and _is_shattered(subject, stop)
         program = subject.renderable.shaders.feedback(subject.role, triangles=triangles)
         count = count or (mesh.faces.size if triangles else len(mesh.positions))
-        if self._results.size < 32 * count:
-            self._results.orphan(32 * count)
+        instances = _some_instances(subject) if subject.instances is None else subject.instances
+        if self._results.size < (size := 32 * count * len(instances)):
+            self._results.orphan(size)
+        if subject.inputs.pieces:
+            self._buffers.set_instances(instances)
         self._gl.apply(self._target.region(), RenderState())
         program.bind(subject.inputs, subject.camera, stop=stop, question=question)
         array = self._buffers.array(mesh, program, indexed=triangles)
-        array.transform(self._results, moderngl.TRIANGLES if triangles else moderngl.POINTS, count)
-        return np.frombuffer(self._results.read(32 * count), "f4").reshape(count, 8)
+        mode = moderngl.TRIANGLES if triangles else moderngl.POINTS
+        array.transform(self._results, mode, count, instances=len(instances))
+        return np.frombuffer(self._results.read(size), "f4").reshape(-1, 8)
+
+
+def _some_instances(subject: Subject) -> Ints:
+    """Gives the copies of the mesh, or for a prop the pieces, that stand for all."""
+    pieces, vertices = subject.inputs.pieces, len(subject.mesh.positions)
+    if pieces is None:
+        return np.zeros(1, int)
+    if subject.role.kind == "props":
+        return pieces.table.representatives(CLOUD_POINTS // vertices)
+    return pieces.some_copies(vertices)
 
 
 def _is_shattered(subject: Subject, stop: int) -> bool:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.mesh import Box, Mesh
@@ -13,12 +15,15 @@ from vfxrender.geometry.outline import extremes, kept_points
 from vfxrender.gpu.cache import Immutable, Value
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.effects import EffectInputs, EffectMeasures
+from vfxrender.gpu.records.pieces import PieceUniforms
 from vfxrender.gpu.records.pose import Pose
 from vfxrender.gpu.records.view import View
 from vfxrender.gpu.resources.growth import GrowthLayer
 from vfxrender.gpu.resources.materials import GpuMaterial, MaterialUniforms
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.variants import BODY, Role
+
+NO_FACES = np.empty((0, 3), int)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +64,11 @@ class Deformation(Immutable):
     margin: float  # how far from the cloud a drawn point may be; infinite if that is not known
     travel: Box | None  # bounds on how far the effects move any point; None if they are not known
     pose: Pose | None = None  # what the meshes were given before the effects
+    pieces: PieceUniforms | None = None  # with their own bounds and measures
+
+    def completed(self, inputs: EffectInputs) -> EffectInputs:
+        """Adds what was measured to the inputs that it was made from."""
+        return replace(inputs, measures=self.measures, pieces=self.pieces)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from vfxrender.effects.assembly import image_uniform, step_prefix
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.gl.textures import DataTexture, ImageTexture
 from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.records.pieces import PieceUniforms
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,8 +125,14 @@ class EffectInputs(UniformBlock):
     params: tuple[EffectParams, ...]
     measures: tuple[EffectMeasures, ...]
     lists: ObjectLists
+    pieces: PieceUniforms | None = None
 
     def flattened(self, prefix: str) -> Iterator[tuple[str, Any]]:
-        for field in self.field_values().values():
-            for block in field if isinstance(field, tuple) else (field,):
-                yield from block.uniforms.items()
+        for block in (self.instance, *self.params, *self.measures, self.lists):
+            yield from block.uniforms.items()
+        if self.pieces is None:
+            yield from (self.object.uniforms | self.clock.uniforms).items()
+        else:  # each piece works out its own `object` and `clock` from these
+            yield from self.pieces.uniforms.items()
+            yield from self.object.flattened("whole_object.")
+            yield from self.clock.flattened("whole_clock.")

@@ -102,6 +102,7 @@ class GpuMaterial(Immutable):
         faded = bool(finish.opacity and (finish.opacity.curve or finish.opacity.constant[0] < OPAQUE))
         faded |= not finish.opacity and material.alpha != "opaque" and material.opacity < OPAQUE
         painted = any(".opacity" in effect.code.mentions("shade") for effect in item.chain)
+        painted |= bool(item.pieces and item.pieces.each.opacity)
         self.opacity_varies = own_alpha or painted or bool(back_map and back_map.image.has_alpha) or (faded and masked)
         """Whether its opacity may differ from pixel to pixel."""
         self.opacity_varies |= faded and bool(finish.wireframe)

@@ -8,6 +8,7 @@ from vfxrender.gpu.cache import Immutable
 from vfxrender.gpu.gl.program import Programs
 from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.resources.materials import GpuMaterial
+from vfxrender.gpu.resources.piece_layout import PieceLayout
 from vfxrender.gpu.resources.tessellation import TessellationPlan
 from vfxrender.gpu.resources.variants import Role, ShaderVariants
 from vfxrender.scene.objects import Object
@@ -20,7 +21,8 @@ class Renderable(Immutable):
         self.name, self.item, self.plan, self.effects = name, item, plan, item.chain
         rule = item.tessellation
         fractional = rule.by_distance or bool(rule.level and (rule.level.curve or rule.level.constant[0] % 1))
-        self.shaders = ShaderVariants(programs, self.effects, plan, fractional)
+        self.piece_layout = PieceLayout(item, item.pieces) if item.pieces else None
+        self.shaders = ShaderVariants(programs, self.effects, plan, fractional, self.piece_layout)
         self.materials = {
             one: GpuMaterial(item.painted(one), one, plan.mesh, textures) for one, _, _ in plan.mesh.batches
         }
@@ -30,14 +32,15 @@ class Renderable(Immutable):
         return [Role(kind, number) for number, effect in enumerate(self.effects) if getattr(effect.header, kind)]
 
     @property
+    def is_deformed(self) -> bool:
+        """Whether its effects or its pieces take its vertices away from where its pose and its transform put them."""
+        return self.effects.moves or self.item.pieces is not None
+
+    @property
     def is_rigid(self) -> bool:
         """Whether all that it draws is its mesh under its transform."""
         return not (
-            self.item.posing
-            or self.effects.moves
-            or self.roles("copies")
-            or self.roles("props")
-            or self.roles("growth")
+            self.item.posing or self.is_deformed or self.roles("copies") or self.roles("props") or self.roles("growth")
         )
 
     @property

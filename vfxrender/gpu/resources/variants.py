@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from vfxrender.effects.assembly import Defines, Step
+from vfxrender.effects.assembly import Defines, PieceColumns, Step
 from vfxrender.effects.chain import EffectChain
 from vfxrender.effects.code import HOOKS
 from vfxrender.gpu.gl.program import Program, Programs
+from vfxrender.gpu.resources.piece_layout import PieceLayout
 from vfxrender.gpu.resources.tessellation import TessellationPlan
 
 _VERTEX_STAGES = {
@@ -33,10 +34,19 @@ BODY = Role()
 class ShaderVariants:
     """Compiles programs as they are asked for. Objects with the same effects and kind of mesh get the same ones."""
 
-    def __init__(self, programs: Programs, effects: EffectChain, plan: TessellationPlan, fractional: bool) -> None:
+    def __init__(
+        self,
+        programs: Programs,
+        effects: EffectChain,
+        plan: TessellationPlan,
+        fractional: bool,
+        pieces: PieceLayout | None,
+    ) -> None:
         """`fractional` says that tessellation levels need not be whole numbers."""
         self._programs, self._effects, self._stage, self._fractional = programs, effects, plan.stage, fractional
+        self._pieces = pieces
         self._attributes: Defines = {
+            "SPLIT": plan.mesh.shapes is not None,
             "WELDS": plan.mesh.welds is not None,
             "PARTS": plan.mesh.part_centers is not None,
             "SHARED_UVS": ".uv" in effects.vertex_words,
@@ -78,9 +88,13 @@ class ShaderVariants:
         for number, effect in enumerate(self._effects):
             if sections := self._sections(number, role, bool(defines.get("FEEDBACK"))):
                 has_data = ".data" in effect.code.mentions(*HOOKS)
-                steps.append(Step(number, effect, sections, slots if has_data else None))
+                columns = self._pieces.effects[number] if self._pieces else PieceColumns()
+                steps.append(Step(number, effect, sections, slots if has_data else None, columns))
                 slots += has_data
         attributes = {} if role.kind == "props" else self._attributes
+        if self._pieces:
+            is_world_prop = role.kind == "props" and self._effects[role.step].header.space == "world"
+            attributes = attributes | self._pieces.defines | {"WORLD_PROP": is_world_prop}
         moves = self._effects.moves or role != BODY
         return self._programs.get(stages, attributes | defines | {"DATA": slots, "MOVES": moves}, steps)
 

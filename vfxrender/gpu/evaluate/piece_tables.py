@@ -1,0 +1,70 @@
+"""Filling in the table of an object's pieces for one instant, from its keys."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.gpu.cache import Cache
+from vfxrender.gpu.evaluate.uniforms import jacobian_share
+from vfxrender.gpu.gl.textures import Textures
+from vfxrender.gpu.records.pieces import PieceTable, PieceUniforms
+from vfxrender.gpu.resources.piece_layout import LIFE, MATRIX, PLACE
+from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.scene.frame import Frame
+from vfxrender.values.timeline import Moments, Timeline
+
+
+class PieceTables:
+    """Makes one object's tables. Pieces that stand still keep theirs, and so the shadow maps are kept too."""
+
+    def __init__(self, renderable: Renderable, timeline: Timeline, textures: Textures, kept: int) -> None:
+        """`kept` is for how many instants at once the object is needed."""
+        assert renderable.item.pieces and renderable.piece_layout
+        self._pieces, self._layout = renderable.item.pieces, renderable.piece_layout
+        self._uses, self._timeline, self._textures = renderable.item.effects, timeline, textures
+        self._is_timed = bool(self._pieces.animated or self._pieces.length.curve or renderable.effects.reads_time)
+        self._tables = Cache[PieceUniforms](kept)
+
+    def at(self, frame: Frame, world_from_object: Floats) -> PieceUniforms:
+        """The columns of the effects' measures are left at zero, for `PieceDeformer`."""
+        return self._tables.get(self._filled, frame.clock if self._is_timed else 0.0, world_from_object)
+
+    def _filled(self, clock: float, world_from_object: Floats) -> PieceUniforms:
+        pieces, layout = self._pieces, self._layout
+        moments = pieces.moments(Moments(self._timeline, np.array([clock])))
+        values = np.zeros((layout.columns, pieces.count, 4), "f4")
+
+        linear, offsets = pieces.transforms(moments)
+        linear = world_from_object[:3, :3] @ linear
+        offsets = offsets @ world_from_object[:3, :3].T + world_from_object[:3, 3]
+        values[MATRIX, :, :3], values[MATRIX, :, 3] = linear.swapaxes(0, 1), offsets.T
+        values[PLACE, :, :3], values[PLACE, :, 3] = moments.pieces.centers, moments.pieces.numbers
+
+        extents = np.tile(pieces.boxes.extent, (pieces.copies, 1)) if pieces.split else pieces.boxes.extent
+        stretch = np.sqrt(np.einsum("nij,nij->jn", linear, linear, order="C"))
+        sizes = np.maximum((extents.T * stretch).max(axis=0), 1e-20)
+        volumes = np.einsum("ni,ni->n", linear[:, 0], np.cross(linear[:, 1], linear[:, 2]))
+        steps = jacobian_share(np.abs(values[MATRIX, :, 3]).max(axis=0), sizes) * np.where(volumes < 0, -1, 1)
+        for index, column in enumerate((moments.times, moments.phases, sizes, steps)):
+            values[LIFE, :, index] = column
+
+        if layout.shape:
+            values[layout.shape, :, :3] = np.tile(pieces.origins, (pieces.copies, 1))
+            values[layout.shape + 1, :, :3] = extents / 2
+        if layout.tint:
+            color, opacity = pieces.each.color, pieces.each.opacity
+            values[layout.tint, :, :3] = pieces.values(color, moments) if color else 1
+            values[layout.tint, :, 3:] = pieces.values(opacity, moments) if opacity else 1
+        self._fill_params(values, moments)
+        table = PieceTable(self._textures, values, pieces.pivot)
+        return PieceUniforms(table, pieces.count, pieces.count, pieces.shapes, moments.timeline.period)
+
+    def _fill_params(self, values: Floats, moments: Moments) -> None:
+        for use, columns in zip(self._uses, self._layout.effects, strict=True):
+            for name, column in columns.params:
+                rows, kind = use.values[name].sample(moments), use.effect.params[name].type
+                if kind == "rate":
+                    rates, which = np.unique(rows, return_inverse=True)
+                    rows = np.array([*map(self._timeline.whole_cycles, rates.tolist())])[which].reshape(-1, 1)
+                values[column, :, : rows.shape[1]] = np.floor(rows + 0.5) if kind in ("int", "bool") else rows
