@@ -4,11 +4,12 @@ from output.playback import clip_of, played
 
 from vfxrender.encode.codecs import encode
 from vfxrender.encode.formats import APNG, GIF, WEBP
+from vfxrender.workers import threads
 
 
-def through(tmp_path, frames, fps=10, format=GIF):
+def through(tmp_path, frames, fps=10, format=GIF, most=None):
     path = tmp_path / f"a{format.extension}"
-    encode(clip_of(frames, fps), format, path, None, path.name)
+    encode(clip_of(frames, fps), format, path, most, path.name)
     return played(path)
 
 
@@ -76,6 +77,44 @@ def test_a_gradient_has_no_bands(tmp_path):
     error = through(tmp_path, [source]).frames[0] - source
     in_patches = error[..., :3].reshape(30, 4, 80, 4, 3).mean(axis=(1, 3))
     assert np.sqrt((in_patches**2).mean()) < 1
+
+
+def badge(count=12):
+    """A square with a steep gradient on a flat page. Its light changes, as on a logo that turns, and then it rests."""
+    y, x = np.mgrid[:64, :64]
+    colors = np.dstack([2 * (x + y), 220 - 2.4 * x, 255 - 1.5 * y])
+    frames = [filled((13, 17, 23, 255), (200, 96)) for _ in range(count)]
+    for number, frame in enumerate(frames):
+        frame[16:80, 16:80, :3] = (colors * (1 - 0.04 * number)).round()
+    return [*frames, frames[-1]]
+
+
+def banding(frames, sources):
+    """The error that is left when the eye has averaged a few pixels, in codes, within the badge."""
+    error = (frames - sources[: len(frames)])[:, 20:76, 20:76, :3]
+    return np.sqrt((error.reshape(-1, 14, 4, 14, 4, 3).mean(axis=(2, 4)) ** 2).mean())
+
+
+@pytest.mark.parametrize("shaded", [False, True], ids=["on a page", "on a backdrop"])
+def test_room_in_the_budget_removes_an_objects_bands_and_nothing_crawls(tmp_path, shaded):
+    sources = badge()
+    for frame in sources * shaded:
+        frame[:, 90:] = rainbow((110, 96))
+    frames, seconds, _ = through(tmp_path, sources, most=10**6)
+    assert banding(frames, sources) < 2.2
+    assert (frames[:, :, 80:] == frames[0, :, 80:]).all() and (frames[:, :16, :80] == (13, 17, 23, 255)).all()
+    assert seconds[-1] == 0.2, "the frames at rest are one"
+    tight = through(tmp_path, sources, most=(tmp_path / "a.gif").stat().st_size // 2).frames
+    assert banding(tight, sources) > 1.5 * banding(frames, sources)
+
+
+def test_the_bytes_are_the_same_for_any_number_of_cores(tmp_path, monkeypatch):
+    files = set()
+    for count in (1, 3, 8):
+        monkeypatch.setattr(threads, "cores", lambda count=count: count)
+        through(tmp_path, badge(20))
+        files.add((tmp_path / "a.gif").read_bytes())
+    assert len(files) == 1
 
 
 def test_a_flat_colour_is_exact_among_thousands(tmp_path):

@@ -22,6 +22,7 @@ class Codec(NamedTuple):
     write: Callable[[Clip, Path, float], str]
     """Takes a loss from 0, the usual quality, to 1, the worst. Gives the quality in the format's own terms."""
     bearable: float  # the loss past which a smaller or less fluent clip looks better
+    lavish: tuple[float, ...] = ()  # losses below 0, the best first, on which spare bytes are well spent
 
 
 class Fit(NamedTuple):
@@ -43,6 +44,9 @@ def fit(clip: Clip, codec: Codec, path: Path, most: int, name: str) -> Fit:
         return length
 
     if (length := attempt(clip, 0)) <= most:
+        for loss in codec.lavish:
+            if length >= _FULL * most or attempt(clip, loss) <= most:
+                break
         return Fit(clip, [])
     version, loss, usual = clip, codec.bearable, length
     length = attempt(clip, loss)

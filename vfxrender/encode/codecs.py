@@ -13,7 +13,7 @@ from vfxrender.encode.sound import Soundtrack
 from vfxrender.encode.video import Video
 
 _PICTURES = {
-    GIF: Codec(gif.write_gif, 0.42),
+    GIF: Codec(gif.write_gif, 0.42, lavish=(-1, -0.3)),
     WEBP: Codec(webp.write_webp, 0.65),
     APNG: Codec(apng.write_apng, 0.55),
     PNG: Codec(png.write_png, 0.55),

@@ -1,60 +1,81 @@
-"""GIF: one palette, only the pixels that changed, and equal frames merged."""
+"""GIF: one palette, only the pixels that changed, and equal frames merged.
+
+Frames are indexed and compressed on several threads. The file is the same for any number of them.
+"""
 
 from __future__ import annotations
 
 import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
+from tempfile import TemporaryFile
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFile
 
 from vfxrender.arrays import Ints, Pixels
 from vfxrender.encode.changes import Area, Mask
 from vfxrender.encode.clip import Clip
-from vfxrender.encode.indexing import CLEAR, Palette, indexed
+from vfxrender.encode.indexing import CLEAR, Dither, Palette, indexed
 from vfxrender.encode.palette import OPAQUE, chosen_colors, sample_of
+from vfxrender.workers.threads import side_by_side
 
 FASTEST = 50  # frames a second; delays are hundredths, and browsers show one hundredth for ten
 _LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _LEAVE, _ERASE = 1, 2  # what becomes of a frame's rectangle when its time is up
 _LONGEST = 0xFFFF
 _ERROR = 1.56  # codes, RMS, in a picture that is shaded all over
+_COLORS = 255
+_BACKDROP = 0.35  # a picture with a larger share that is shaded has a backdrop, and not only an object
+_WIDE_BANDS = Dither(tolerance=2, reach=8, slope=10)
+_ALL_BANDS = Dither(tolerance=1.7, reach=2, slope=16)
+
+
+class _Frame(NamedTuple):
+    """What the file stores of one frame."""
+
+    area: Area
+    indices: Pixels  # within the area
+    changed: Mask  # within the area
+    delay: int
+    disposal: int
 
 
 def write_gif(clip: Clip, path: Path, loss: float = 0) -> str:
+    """A `loss` below 0 spends bytes on smooth gradients: more colours, and dither wherever bands could show."""
     if clip.alpha:
         soft = clip
-        clip = replace(clip, frames=lambda: map(_cut_out, soft.frames()))
+        clip = replace(clip, frames=lambda: side_by_side(_cut_out, soft.frames()))
+    palette = _palette(clip, loss)
+    bits = max(2, (len(palette.colors) - 1).bit_length())
+    table = palette.colors.astype(np.uint8).tobytes().ljust(3 << bits, b"\0")
+    frames = _differences(_merged(indexed(clip, palette), clip.delays(100)), clip.alpha)
+    with path.open("wb") as file:
+        file.write(b"GIF89a" + struct.pack("<HHBxx", *clip.size, 0xF0 | bits - 1) + table + _LOOP_FOR_EVER)
+        file.writelines(side_by_side(partial(_encoded, bits=bits, scratch=path.parent), frames))
+        file.write(b";")
+    return f"{len(palette.colors) - 1} colours"
+
+
+def _palette(clip: Clip, loss: float) -> Palette:
     sample = sample_of(clip)
     # Bands show on a backdrop long before they do on an object that stands on a flat colour.
     error = _ERROR * 8**loss / max(sample.shaded, 0.12) ** 0.3
-    palette = Palette(chosen_colors(sample, round(255 / 32**loss), error))
-    bits = max(2, (len(palette.colors) - 1).bit_length())
-    table = palette.colors.astype(np.uint8).tobytes().ljust(3 << bits, b"\0")
-    shots = _merged(indexed(clip, palette, dither=sample.shaded > 0.35 and loss < 0.25), clip.delays(100))
-    with path.open("wb") as file:
-        file.write(b"GIF89a" + struct.pack("<HHBxx", *clip.size, 0xF0 | bits - 1) + table + _LOOP_FOR_EVER)
-        screen, compressor = None, _Compressor(bits)
-        for shot, following in pairwise(chain(shots, [None])):
-            assert shot is not None
-            places, delay = shot
-            changed = np.ones(places.shape, bool) if screen is None else places != screen
-            # A pixel can only become clear again by being erased with the frame before.
-            leaving = (places != CLEAR) & (following[0] == CLEAR if following else True) if clip.alpha else None
-            erased = leaving is not None and bool(leaving.any())
-            area = Area.around(changed | leaving if erased else changed).or_a_pixel()
-            part, disposal = places[area.slices], _ERASE if erased else _LEAVE
-            file.write(struct.pack("<3sBHBx", b"\x21\xf9\x04", disposal << 2 | 1, max(2, delay), CLEAR))
-            file.write(struct.pack("<c4HxB", b",", area.left, area.top, *area.size, bits))
-            file.write(compressor.compressed(part, changed[area.slices]) + b"\0")
-            screen = places.copy()
-            if erased:
-                screen[area.slices] = CLEAR
-        file.write(b";")
-    return f"{len(palette.colors) - 1} colours"
+    most = round(_COLORS / 32 ** max(loss, 0))
+    colors = chosen_colors(sample, most, error)
+    if loss < 0:
+        return Palette(colors, _ALL_BANDS)
+    if loss >= 0.25:
+        return Palette(colors, None)
+    if sample.shaded > _BACKDROP:
+        return Palette(colors, _WIDE_BANDS)
+    # An object that takes all the colours that it may has too few. It is small, so dither costs little.
+    is_short = len(colors) > 0.95 * most
+    return Palette(colors, _ALL_BANDS._replace(tolerance=_ALL_BANDS.tolerance + 40 * loss) if is_short else None)
 
 
 def _merged(frames: Iterable[Pixels], delays: Iterable[int]) -> Iterator[tuple[Pixels, int]]:
@@ -71,34 +92,58 @@ def _merged(frames: Iterable[Pixels], delays: Iterable[int]) -> Iterator[tuple[P
     yield held, total
 
 
-class _Compressor:
-    """An unchanged pixel may be stored as clear or as itself.
+def _differences(shown: Iterable[tuple[Pixels, int]], alpha: bool) -> Iterator[_Frame]:
+    """Compares each picture, given with its delay, with what a player has on its screen by then."""
+    screen = None
+    for current, following in pairwise(chain(shown, [None])):
+        assert current is not None
+        indices, delay = current
+        changed = np.ones(indices.shape, bool) if screen is None else indices != screen
+        # A pixel can only become clear again by being erased with the frame before.
+        leaving = (indices != CLEAR) & (following[0] == CLEAR if following else True) if alpha else None
+        erased = leaving is not None and bool(leaving.any())
+        area = Area.around(changed | leaving if erased else changed).or_a_pixel()
+        yield _Frame(area, indices[area.slices], changed[area.slices], delay, _ERASE if erased else _LEAVE)
+        screen = indices
+        if erased:
+            screen = indices.copy()
+            screen[area.slices] = CLEAR
 
-    Clear is usually cheaper. But where nearly everything moves it only adds to the patterns that LZW must learn, so
-    both ways are tried now and then.
+
+def _encoded(frame: _Frame, bits: int, scratch: Path) -> bytes:
+    """Gives a frame's bytes.
+
+    An unchanged pixel may be stored as clear or as itself. Clear is usually cheaper. But where nearly everything moves
+    it only adds to the patterns that LZW must learn, so both ways are tried on some of the rows.
     """
-
-    def __init__(self, bits: int) -> None:
-        self._bits, self._frames, self._plain = bits, 0, False
-
-    def compressed(self, places: Pixels, changed: Mask) -> bytes:
-        self._frames += 1
-        if self._frames % 8 == 2:
-            plain, sparse = self._lzw(places), self._lzw(_cleared(places, changed))
-            self._plain = len(plain) < len(sparse)
-            return min(plain, sparse, key=len)
-        return self._lzw(places if self._plain and changed.mean() > 0.1 else _cleared(places, changed))
-
-    def _lzw(self, places: Pixels) -> bytes:
-        return Image.fromarray(places).tobytes("gif", "L", self._bits)
+    area, plain = frame.area, np.ascontiguousarray(frame.indices)
+    sparse = _cleared(plain, frame.changed)
+    rows = (np.arange(len(plain)) - len(plain) // 2) % 64 < 4
+    best = min(sparse, plain, key=lambda indices: len(_lzw(indices[rows], bits, scratch)))
+    control = struct.pack("<3sBHBx", b"\x21\xf9\x04", frame.disposal << 2 | 1, max(2, frame.delay), CLEAR)
+    descriptor = struct.pack("<c4HxB", b",", area.left, area.top, *area.size, bits)
+    return control + descriptor + _lzw(best, bits, scratch) + b"\0"
 
 
-def _cleared(places: Pixels, changed: Mask) -> Pixels:
-    """With each run of one colour made clear unless a pixel of it changed: a broken run costs more than it saves."""
-    row = places.reshape(-1)
-    starts = np.flatnonzero(np.concatenate([[True], row[1:] != row[:-1]]))
-    needed = np.logical_or.reduceat(changed.reshape(-1), starts)
-    return (row[starts] * needed).repeat(np.diff(starts, append=len(row))).reshape(places.shape)
+def _lzw(indices: Pixels, bits: int, scratch: Path) -> bytes:
+    # Pillow releases the GIL only while it encodes into a real file.
+    with TemporaryFile(dir=scratch, buffering=0) as file:
+        image = Image.fromarray(indices)
+        ImageFile._save(image, file, [ImageFile._Tile("gif", (0, 0, *image.size), 0, ("L", bits))])
+        file.seek(0)
+        return file.readall()
+
+
+def _cleared(indices: Pixels, changed: Mask) -> Pixels:
+    """Makes each run of one colour clear unless a pixel of it changed: a broken run costs more than it saves."""
+    row, needed = indices.ravel(), changed.flatten()
+    # `needed` spreads along runs by 1, 2, 4... pixels. `joined` tells which pixels are in one run with that far on.
+    joined, step = row[1:] == row[:-1], 1
+    while step < min(len(row), indices.shape[1]) and joined.any():
+        needed[step:] |= needed[:-step] & joined
+        needed[:-step] |= needed[step:] & joined
+        joined, step = joined[step:] & joined[:-step], 2 * step
+    return (row * needed.view(np.uint8)).reshape(indices.shape)
 
 
 def _cut_out(frame: Pixels) -> Pixels:

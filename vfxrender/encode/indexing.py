@@ -1,81 +1,126 @@
-"""Frames as places in a palette. Dither is fixed to the pixel grid, and what stands still is never touched."""
+"""Frames as indices into a palette. Dither is fixed to the pixel grid, and what stands still is never touched."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import chain, pairwise
+from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.arrays import Floats, Pixels
-from vfxrender.encode.changes import Area, Mask, changed_area, words
+from vfxrender.arrays import Floats, Ints, Pixels
+from vfxrender.encode.changes import Area, Mask, words
 from vfxrender.encode.clip import Clip
-from vfxrender.encode.palette import OPAQUE, REACH, Words, channels, nearest
+from vfxrender.encode.palette import OPAQUE, Words, channels, nearest
+from vfxrender.workers.threads import side_by_side
 
-CLEAR = 0  # the place that shows nothing, or what was there before
+CLEAR = 0  # the index that shows nothing, or what was there before
 _RGB = np.uint32(0xFFFFFF)
-_BAYER = np.array([[0, 8, 2, 10], [12, 4, 14, 6], [3, 11, 1, 9], [15, 7, 13, 5]], np.uint8)
-_BANDED = 10  # codes over twice the reach; a steeper gradient has bands too narrow to see
-_VISIBLE_STEP, _GRAINY_STEP = 2, 24  # codes between two colours: the range in which mixing them looks better
+_LEVELS = 8  # the colours of one dither pattern
+_BAYER = np.array([[0, 4, 1, 5], [6, 2, 7, 3], [1, 5, 0, 4], [7, 3, 6, 2]], np.uint8)
+_LUMA = np.float32([3, 6, 1])
+_GRAIN = 12  # codes: the farthest from a colour that its pattern looks for others to mix
+_UNKNOWN, _PLAIN, _MIXED = range(3)
+
+
+class Dither(NamedTuple):
+    """Says which pixels are dithered: those in a gentle gradient whose colour the palette lacks."""
+
+    tolerance: float  # codes; a colour that is nearer than this to one of the palette's is not dithered
+    reach: int  # pixels to each side, over which the slope is taken
+    slope: int  # codes over twice the reach; a steeper gradient has bands too narrow to see
 
 
 class Palette:
-    def __init__(self, chosen: Floats) -> None:
-        self.colors: Floats = np.vstack([chosen[:1], chosen])
-        # By 24-bit colour, filled as colours turn up: the pages of those that never do take no memory.
-        self._places = np.zeros(1 << 24, np.uint8)
-        self._blends = np.zeros(1 << 24, np.uint16)  # a second place, and above it the sixteenths that it gets
+    """Looks colours up in tables that are filled as colours turn up.
 
-    def places(self, colors: Words) -> Pixels:
-        found = self._places.take(colors)
+    An entry depends only on its colour, so threads share the tables without a lock, and in any order.
+    """
+
+    def __init__(self, chosen: Floats, dither: Dither | None) -> None:
+        self.colors: Floats = np.vstack([chosen[:1], chosen])
+        self.dither = dither
+        self._indices = np.zeros(1 << 24, np.uint8)
+        # These two are by cell: a colour with 7 bits in each channel.
+        self._kinds = np.zeros(1 << 21, np.uint8)
+        self._patterns = np.zeros((1 << 21, _LEVELS), np.uint8)
+
+    def indices(self, colors: Words) -> Pixels:
+        """Gives the index of the nearest colour to each of these 24-bit ones."""
+        found = self._indices.take(colors)
         if not found.all():
-            new = np.unique_counts(colors[found == 0]).values
-            self._places[new] = 1 + nearest(channels(new), self.colors[1:])
-            found = self._places.take(colors)
+            missing = np.flatnonzero(found == 0)
+            wanted = colors.take(missing)
+            new = np.unique_counts(wanted).values
+            self._indices[new] = 1 + nearest(channels(new), self.colors[1:])
+            found.put(missing, self._indices.take(wanted))
         return found
 
-    def dithered(self, colors: Words, thresholds: Pixels) -> Pixels:
-        found = self._blends.take(colors)
-        if not found.all():
-            new = np.unique_counts(colors[found == 0]).values
-            wanted, first = channels(new), self.colors[self.places(new)]
-            second = 1 + nearest(first + 3 * (wanted - first), self.colors[1:])
-            step = self.colors[second] - first
-            length = (step * step).sum(axis=1)
-            share = ((wanted - first) * step).sum(axis=1) / np.maximum(length, 1)
-            share *= (length > 3 * _VISIBLE_STEP**2) & (length < 3 * _GRAINY_STEP**2)
-            self._blends[new] = second | np.round(16 * share.clip(0, 0.5)).astype(int) << 8
-            found = self._blends.take(colors)
-        return np.where(thresholds < found >> 8, found.astype(np.uint8), self.places(colors))
+    def dithered(self, colors: Words, thresholds: Pixels, plain: Pixels) -> Pixels:
+        """Gives the index that each colour's pattern has at its threshold, or `plain` where it needs no pattern."""
+        cells = colors >> 1 & 0x7F | colors >> 2 & 0x3F80 | colors >> 3 & 0x1FC000
+        kinds = self._kinds.take(cells)
+        if not kinds.all():
+            self._make_patterns(np.unique_counts(cells[kinds == _UNKNOWN]).values)
+            kinds = self._kinds.take(cells)
+        return _blended(plain, self._patterns.take(cells * _LEVELS + thresholds), kinds == _MIXED)
+
+    def _make_patterns(self, cells: Words) -> None:
+        """This is Knoll's pattern dither: each colour of a pattern makes up for the error of those before it."""
+        assert self.dither
+        wanted = channels(cells << 1 & 0xFE | cells << 2 & 0xFE00 | cells << 3 & 0xFE0000) + 0.5
+        is_mixed = ((wanted - self.colors[self._near(wanted)]) ** 2).sum(axis=1) > self.dither.tolerance**2
+        wanted = wanted[is_mixed]
+        error, patterns = np.zeros_like(wanted), np.empty((len(wanted), _LEVELS), np.uint8)
+        for column in patterns.T:
+            column[:] = self._near(wanted + (error / 2).clip(-_GRAIN, _GRAIN))
+            error += wanted - self.colors.take(column, axis=0)
+        order = (self.colors @ _LUMA).take(patterns).argsort(axis=1, kind="stable")
+        self._patterns[cells[is_mixed]] = np.take_along_axis(patterns, order, axis=1)
+        self._kinds[cells] = np.where(is_mixed, _MIXED, _PLAIN)  # last, since it tells other threads that all is there
+
+    def _near(self, points: Floats) -> Ints:
+        return 1 + nearest(points.round(), self.colors[1:])
 
 
-def indexed(clip: Clip, palette: Palette, dither: bool) -> Iterator[Pixels]:
-    """A new array of places for each frame. Only pixels whose colour changed get another place."""
+def indexed(clip: Clip, palette: Palette) -> Iterator[Pixels]:
+    """Gives an array of indices for each frame. Only pixels whose colour changed get another index."""
     width, height = clip.size
-    canvas = np.zeros((height, width), np.uint8)
     thresholds = np.tile(_BAYER, (height // 4 + 1, width // 4 + 1))[:height, :width]
-    before = None
-    for frame in clip.frames():
-        area = changed_area(before, frame)
+
+    def changes(pair: tuple[Pixels | None, Pixels | None]) -> tuple[Area, Mask, Pixels]:
+        before, frame = pair
+        assert frame is not None
+        changed = np.ones((height, width), bool) if before is None else words(frame) != words(before)
+        area = Area.around(changed)
+        pixels, changed = words(frame)[area.slices], changed[area.slices]
+        colors = pixels & _RGB
+        indices = palette.indices(colors)
+        if palette.dither and not area.empty:
+            at = np.flatnonzero(changed & _gentle(frame, area, palette.dither))
+            indices.ravel()[at] = palette.dithered(colors.take(at), thresholds[area.slices].take(at), indices.take(at))
+        return area, changed, indices * (pixels >= OPAQUE) if clip.alpha else indices
+
+    canvas = np.zeros((height, width), np.uint8)
+    for area, changed, indices in side_by_side(changes, pairwise(chain([None], clip.frames()))):
         if not area.empty:
-            pixels = words(frame)[area.slices]
-            changed = np.ones(pixels.shape, bool) if before is None else pixels != words(before)[area.slices]
-            colors, canvas = pixels & _RGB, canvas.copy()
-            places = canvas[area.slices]
-            places[changed] = palette.places(colors[changed])
-            if dither:
-                gentle = changed & _gentle(frame, area)
-                places[gentle] = palette.dithered(colors[gentle], thresholds[area.slices][gentle])
-            if clip.alpha:
-                places[pixels < OPAQUE] = CLEAR
+            canvas = canvas.copy()
+            canvas[area.slices] = _blended(canvas[area.slices], indices, changed)
         yield canvas
-        before = frame
 
 
-def _gentle(frame: Pixels, area: Area) -> Mask:
-    """Where the picture changes so slowly that steps between colours would show as wide bands."""
-    rows = np.arange(area.top - REACH, area.bottom + REACH).clip(0, frame.shape[0] - 1)
-    columns = np.arange(area.left - REACH, area.right + REACH).clip(0, frame.shape[1] - 1)
-    green = frame[..., 1][rows][:, columns].astype(np.int16)
-    middle, span = slice(REACH, -REACH), 2 * REACH
+def _blended(old: Pixels, new: Pixels, is_new: Mask) -> Pixels:
+    """This is `np.where`, but many times faster for bytes under a mask with no regular shape."""
+    return old + (new - old) * is_new.view(np.uint8)
+
+
+def _gentle(frame: Pixels, area: Area, dither: Dither) -> Mask:
+    """Finds where the picture changes so slowly that steps between colours would show as bands."""
+    reach, (height, width) = dither.reach, frame.shape[:2]
+    rows = slice(max(area.top - reach, 0), area.bottom + reach)
+    columns = slice(max(area.left - reach, 0), area.right + reach)
+    beyond = reach - np.array([[area.top, height - area.bottom], [area.left, width - area.right]])
+    green = np.pad(frame[rows, columns, 1].astype(np.int16), beyond.clip(0), "edge")
+    middle, span = slice(reach, -reach), 2 * reach
     across, down = green[middle, span:] - green[middle, :-span], green[span:, middle] - green[:-span, middle]
-    return np.abs(across) + np.abs(down) <= _BANDED
+    return np.abs(across) + np.abs(down) <= dither.slope

@@ -97,7 +97,8 @@ def nearest(points: Floats, colors: Floats) -> Ints:
     """Exact for whole numbers: every term stays below 2**24."""
     lifted = np.hstack([points, np.ones((len(points), 1), np.float32)])
     rule = np.vstack([-2 * colors.T, (colors * colors).sum(axis=1)])
-    return np.concatenate([(lifted[at : at + 1024] @ rule).argmin(axis=1) for at in range(0, len(points), 1024)])
+    blocks = (lifted[at : at + 1024] for at in range(0, len(points) or 1, 1024))
+    return np.concatenate([(block @ rule).argmin(axis=1) for block in blocks])
 
 
 def _split(points: Floats, weights: Floats, most: int, allowed: float) -> Floats:

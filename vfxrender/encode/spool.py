@@ -14,6 +14,7 @@ from vfxrender.encode.changes import Area, changed_area
 
 _HEADER = struct.Struct("<4I?Q")  # the area that changed, whether it is compressed, and its bytes
 _PLAIN_BYTES = 500_000_000  # compressing takes longer than encoding a GIF, so only a long clip pays for it
+_WIDE = 0.7  # of the picture; a wider change is kept as whole rows, which are written and read with no extra copy
 
 
 class Spool:
@@ -23,9 +24,11 @@ class Spool:
 
     def write(self, frame: Pixels) -> None:
         area = changed_area(self._before, frame)
+        if area.size[0] > _WIDE * frame.shape[1]:
+            area = area._replace(left=0, right=frame.shape[1])
         compressed = self._file.tell() > _PLAIN_BYTES
-        data = frame[area.slices].tobytes()
-        data = zlib.compress(data, 1) if compressed else data
+        pixels = frame[area.slices].ravel().data
+        data = zlib.compress(pixels, 1) if compressed else pixels
         self._file.write(_HEADER.pack(*area, compressed, len(data)))
         self._file.write(data)
         self._before = frame
@@ -35,13 +38,20 @@ class Spool:
 
 
 def spooled(paths: Sequence[Path], size: tuple[int, int]) -> Iterator[Pixels]:
-    """The frames of these spools, one spool after another."""
-    frame = np.zeros((size[1], size[0], 4), np.uint8)
+    """Gives the frames of these spools, in order. Each is made from the last, so none may be altered."""
+    before = np.zeros((size[1], size[0], 4), np.uint8)
     for path in paths:
         with path.open("rb") as file:
             while header := file.read(_HEADER.size):
                 *sides, compressed, length = _HEADER.unpack(header)
-                data = zlib.decompress(file.read(length)) if compressed else file.read(length)
-                part = frame[Area(*sides).slices]
-                part[:] = np.frombuffer(data, np.uint8).reshape(part.shape)
-                yield frame.copy()
+                area = Area(*sides)
+                if area.size[0] == size[0] and not compressed:
+                    frame = np.empty_like(before)
+                    frame[: area.top], frame[area.bottom :] = before[: area.top], before[area.bottom :]
+                    file.readinto(frame[area.slices].data)
+                else:
+                    data = zlib.decompress(file.read(length)) if compressed else file.read(length)
+                    frame = before.copy()
+                    frame[area.slices] = np.frombuffer(data, np.uint8).reshape(frame[area.slices].shape)
+                yield frame
+                before = frame
