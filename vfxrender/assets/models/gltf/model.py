@@ -16,13 +16,14 @@ from vfxrender.assets.models.gltf import meshopt
 from vfxrender.assets.models.gltf.buffers import DRACO, Buffers
 from vfxrender.assets.models.gltf.entries import Entry, unpack
 from vfxrender.assets.models.gltf.nodes import INSTANCING, Layout, Tree, name_of
+from vfxrender.assets.models.gltf.variants import VARIANTS, materials_of
 from vfxrender.assets.models.source import Source
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, merge, moved_tangents, unit
 from vfxrender.geometry.normals import flat, usable, used_vertices
 from vfxrender.geometry.parts import Hierarchy, unique_names
 
-EXTENSIONS = (DRACO, INSTANCING, "KHR_mesh_quantization", *meshopt.EXTENSIONS, *gltf_materials.EXTENSIONS)
+EXTENSIONS = (DRACO, INSTANCING, VARIANTS, "KHR_mesh_quantization", *meshopt.EXTENSIONS, *gltf_materials.EXTENSIONS)
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 
 
@@ -53,14 +54,10 @@ class Contents:
 def read(source: Source) -> Mesh:
     contents = Contents(source)
     layout, buffers = contents.layout, contents.buffers
-    used = {entry.whole("material"): entry for entry, _ in contents.groups if "material" in entry}
-    materials = source.with_images(
-        lambda: {i: gltf_materials.read_material(p.target("material", "materials"), buffers) for i, p in used.items()}
-    )
+    materials = materials_of([group.entry for group in contents.groups], contents.root, buffers)
     meshes, parts = [], []
-    for entry, nodes in contents.groups:
+    for (entry, nodes), material in zip(contents.groups, materials, strict=True):
         primitive = Primitive(entry, buffers)
-        material = materials[entry.whole("material")] if "material" in entry else gltf_materials.absent(entry)
         follows_uvs = material.normal_texture or material.anisotropy or material.layer_textures or material.variants
         mesh = primitive.mesh(nodes[0], layout, material, with_tangents=bool(follows_uvs))
         owners = [part for node in nodes for part in layout.drawn[node.index]]
