@@ -7,6 +7,14 @@ params:
   map: {type: image, doc: "A height map, read through the mesh's UVs with its 16 bits kept. Without one it is noise."}
   feature_size: {type: float, default: auto, min: 0, doc: How wide the noise's hills are. By default a quarter of the object's size.}
   speed: {type: rate, default: 0.25, doc: "How often a second the noise comes round again; 0 holds it still, for land."}
+transition:
+  steps: {height: {from: 0, to: 0.5, end: 55%, ease: in_sine}, speed: 0}
+  card:
+    scale: {from: 1, to: 0.3, start: 5%, end: 70%, ease: in_out_sine}
+    rotation: {from: [0, 0, 0], to: [-50, 40, -35], start: 10%, ease: in_sine}
+    position: {from: [0, 0, 0], to: [0.1, -1, 0], start: 50%, ease: in_quad}
+  fade_in: 0
+  fade_out: 0.1
 example:
   loop: true
   objects:

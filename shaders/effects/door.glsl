@@ -20,6 +20,8 @@ transition:
   card:
     scale: {from: 1, to: 0.56, end: 35%, ease: in_out_sine}
     rotation: {from: [0, 0, 0], to: [0, 35, 0], end: 35%, ease: in_out_sine}
+    position: {from: [0, 0, 0], to: [-0.11, 0, 0], end: 35%, ease: in_out_sine}
+    material: {opacity: {from: 1, to: 0, start: 72%, end: 80%}}
   bloom: 0.5
   fade_in: 0
   fade_out: 0.05

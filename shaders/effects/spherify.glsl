@@ -7,7 +7,7 @@ params:
   radius: {type: float, default: auto, min: 0, doc: Of the sphere. By default a little over half the object's size.}
 transition:
   steps: {progress: {from: 0, to: 1, end: 60%, ease: in_out_sine}, radius: 0.3}
-  card: {position: {from: [0, 0, 0], to: [0, -1.5, 0], start: 50%, ease: in_back}}
+  card: {position: {from: [0, 0, 0], to: [0, -0.95, 0], start: 40%, ease: in_back}}
   fade_in: 0
   fade_out: 0.1
 example:
