@@ -1,5 +1,6 @@
 // Image-based lighting (IBL), or light from all around: a graded dome with soft boxes in it, or the scene's own panorama.
 #include "lib/math.glsl"
+#include "lib/panorama.glsl"
 
 uniform vec3 irradiance_sh[9];
 
@@ -23,8 +24,7 @@ vec3 irradiance(vec3 n) {
 // `prefiltered_radiance` is the light from `direction`, blurred as a surface of that roughness reflects it.
 #if defined(PANORAMA)
 vec3 prefiltered_radiance(vec3 direction, float roughness) {
-    vec3 d = panorama_from_world * direction;
-    vec2 uv = vec2(atan(d.x, -d.z + 1e-12) / TAU + 0.5, acos(clamp(d.y, -1.0, 1.0)) / PI);
+    vec2 uv = panorama_uv(panorama_from_world * direction);
     return textureLod(panorama, uv, sqrt(roughness) * panorama_scale.y).rgb * panorama_scale.x;
 }
 #elif defined(SOFTBOXES)

@@ -12,8 +12,8 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.color import srgb_from_linear
 from vfxrender.effects.use import Use
+from vfxrender.scene.background import Gradient
 from vfxrender.scene.model import SCENE, Scene
-from vfxrender.scene.picture import Gradient
 from vfxrender.scene.shots import pane_boxes
 from vfxrender.values.animated import Animated, Color, Switch, Vector
 from vfxrender.values.kinds import Choice, Flag, Kind, Number, Schema

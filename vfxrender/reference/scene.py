@@ -6,7 +6,7 @@ from typing import Any
 
 from vfxrender.errors import NOWHERE
 from vfxrender.reference.markdown import GENERATED, page, table
-from vfxrender.scene import picture
+from vfxrender.scene import background, picture
 from vfxrender.scene.animation import CUE
 from vfxrender.scene.captions import CAPTION
 from vfxrender.scene.materials import FINISH
@@ -23,7 +23,6 @@ from vfxrender.values.writing import inline
 # Each has a section, to which the key of that name links.
 _SECTIONS: dict[str, Record[Any]] = {
     "output": picture.OUTPUT,
-    "background": picture.Background.gradient,
     "ground": picture.GROUND.record,
     "lights": picture.LIGHT,
     "camera": picture.CAMERA,
@@ -38,7 +37,7 @@ _SECTIONS: dict[str, Record[Any]] = {
     "captions": CAPTION,
     "audio": SoundEntry(),
 }
-_LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh")} | {
+_LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh", "background")} | {
     "effects": "effects/index.md",
     "post": "picture-effects.md",
 }
@@ -60,6 +59,10 @@ def scene_reference() -> str:
     ]
     for word, record in _SECTIONS.items():
         parts += [f"## {word}", _table(_rows(record, linked=word == "objects"))]
+        if word == "output":
+            parts += ["## background", "Besides a name or a colour, `background` takes one of these mappings."]
+            for form, keys in background.FORMS.items():
+                parts += [f"### {form} background", _table(_rows(keys))]
         if word == "objects":
             parts += ["## mesh", "Besides a shape's name or a file's path, `mesh` takes one of these mappings."]
             parts += [text for form, keys in FORMS.items() for text in (f"### {form}", _table(_rows(keys)))]

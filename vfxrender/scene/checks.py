@@ -12,6 +12,7 @@ from vfxrender.scene.model import Scene
 from vfxrender.scene.motion import check_motion
 from vfxrender.scene.picture import Camera
 from vfxrender.scene.references import check_references
+from vfxrender.scene.shots import shows_gaps
 from vfxrender.scene.workload import check_workload
 from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping
@@ -22,6 +23,7 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
     """Notes problems and warnings in `reading`. Where a value was wrong, `scene` holds its default."""
     check_references(scene, root, reading)
     _check_camera(scene.camera, reading)
+    _check_background(scene, root, reading)
     before = len(reading.problems)
     timelines = _timelines(scene, root, reading)
     # The default that stands in for a wrong output is not the user's.
@@ -41,6 +43,15 @@ def _check_camera(camera: Camera, reading: Reading) -> None:
     if camera.elevation and (camera.position or camera.offset):
         message = "elevation does nothing to a camera that has a position or an offset"
         reading.warnings.append(Problem(message, camera.elevation.where))
+
+
+def _check_background(scene: Scene, root: Mapping, reading: Reading) -> None:
+    # Beside shots or panes, each of them may bring its own panorama.
+    is_drawn = not (scene.shots or scene.panes) or shows_gaps(scene)
+    lacks_panorama = not scene.environment and reading.trusts(scene.where, "environment")
+    if scene.background == "environment" and is_drawn and lacks_panorama:
+        message = "background: environment shows the scene's panorama, but it has none; add environment: FILE.hdr"
+        reading.refuse(message, (root.get("background") or root).where)
 
 
 def _untimed(scene: Scene) -> Scene:

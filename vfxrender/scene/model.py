@@ -10,6 +10,7 @@ from vfxrender import limits
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, Problem, Where
 from vfxrender.scene import picture
+from vfxrender.scene.background import AnyBackground, Background
 from vfxrender.scene.captions import CAPTION, Caption
 from vfxrender.scene.objects import Object, ObjectEntry
 from vfxrender.scene.shots import Shot, Span, shows_gaps, spans_of
@@ -40,7 +41,7 @@ class Scene:
     output: tuple[picture.Output, ...] = key(
         ListOf(picture.OUTPUT, 64, 1), picture.DEFAULT_OUTPUT, "A path, or a list."
     )
-    background: str | picture.Gradient = key(picture.Background(), "studio", "A colour comes out exactly.")
+    background: AnyBackground = key(Background(), "studio", "A colour comes out exactly.")
     ground: picture.Ground | None = key(
         picture.GROUND, True, "A floor that shows only shadows, unless it has a colour."
     )

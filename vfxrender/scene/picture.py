@@ -1,4 +1,4 @@
-"""The parts of a scene around its objects: outputs, camera, lights, backdrop and finishing."""
+"""The parts of a scene around its objects: outputs, camera, lights, ground and finishing."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from vfxrender.errors import NOWHERE, InputError, Where
 from vfxrender.values.animated import Angle, Animated, Color, Direction, Vector, is_animation
 from vfxrender.values.inputs import PanoramaFile
 from vfxrender.values.kinds import Choice, Kind, ListOf, Number, ObjectName, Reading, Schema, Text
-from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
+from vfxrender.values.nodes import Node, Scalar, Sequence, canonical
 from vfxrender.values.records import REQUIRED, Optional, Record, Shorthand, key
 from vfxrender.values.tracks import Track
 
@@ -19,6 +19,7 @@ NAMED_SIZES = {"360p": (640, 360), "480p": (854, 480), "720p": (1280, 720), "108
 NAMED_SIZES |= {"1440p": (2560, 1440), "2160p": (3840, 2160), "4k": (3840, 2160)}
 DEFAULT_OUTPUT = "{name}.mp4"
 PRESETS = ("studio", "day", "sunset", "night")
+_WIDEST = 20  # of the shapes that `camera.aspect` takes
 FPS = Number(0, limits.FPS, above=True)
 
 
@@ -77,6 +78,39 @@ class Target(Kind[Track | Scalar]):
         return {"anyOf": [ObjectName().schema(), Vector().schema()]}
 
 
+class Focus(Kind[Track | Scalar]):
+    """Anything that is written as a number is a distance."""
+
+    distance = Animated(0, above=True)
+    wanted = "a distance, or the name of an object or a part"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Track | Scalar:
+        if isinstance(node, Sequence):
+            raise self.refusal(node, name)
+        is_name = isinstance(node, Scalar) and not re.fullmatch(r"\s*[-+]?[\d.,]*([eE][-+]?\d+)?\s*", node.text)
+        return (ObjectName() if is_name else self.distance).read(node, name, reading)
+
+    def schema(self) -> Schema:
+        return {"anyOf": [ObjectName().schema(), self.distance.schema()]}
+
+
+class Aspect(Kind[float]):
+    """A width over a height."""
+
+    wanted = f"a shape such as 16:9 or 1.5, from 1:{_WIDEST} to {_WIDEST}:1"
+
+    def read(self, node: Node, name: str, reading: Reading) -> float:
+        side = r"\s*(\d{1,9}\.?\d{0,20}|\.\d{1,20})\s*"
+        found = re.fullmatch(rf"{side}(?:[:/xX\xd7]{side})?", self.text(node, name))
+        width, height = (float(found[1]), float(found[2] or 1)) if found else (0, 0)
+        if not 0 < max(width, height) <= _WIDEST * min(width, height):
+            raise self.refusal(node, name)
+        return width / height
+
+    def schema(self) -> Schema:
+        return {"type": ["string", "number"]}
+
+
 _VIEW = Choice("auto", "front")
 
 
@@ -95,7 +129,23 @@ class Camera:
     )
     elevation: Track | None = key(Animated(-90, 90), None, "The degrees by which an automatic camera looks down.")
     zoom: Track = key(Animated(0, above=True), 1, "Magnifies the picture.")
+    aspect: float | None = key(Aspect(), None, "The view of this shape stays wholly in a picture of any size.")
+    aperture: Track = key(
+        Animated(0, 0.5),
+        0,
+        "Depth of field: how wide a point infinitely far away is blurred, as a share of the picture's height.",
+    )
+    focus: Track | Scalar | None = key(Focus(), None, "What is sharp when there is an aperture. By default the target.")
     where: Where = NOWHERE
+
+    @property
+    def is_automatic(self) -> bool:
+        """Whether it finds its own place, from which everything is in frame."""
+        return not (self.position or self.offset)
+
+    @property
+    def has_aperture(self) -> bool:
+        return not self.aperture.is_zero
 
 
 CAMERA = Record(Camera, "the camera", lambda node: {"view": node} if isinstance(node, Scalar) else None, _VIEW.schema())
@@ -128,34 +178,11 @@ class Lights(Kind[str | tuple[Light, ...]]):
 
 
 @dataclass(frozen=True, eq=False)
-class Gradient:
-    top: Track = key(Color(), REQUIRED, "The colour at the top of the picture.")
-    bottom: Track = key(Color(), REQUIRED, "The colour at the bottom.")
-
-
-class Background(Kind[str | Gradient]):
-    """A plain colour is a gradient whose ends are one track."""
-
-    named = Choice("studio", "sky", "transparent")
-    gradient = Record(Gradient, "a gradient")
-    wanted = "a colour, {top, bottom}, studio, sky or transparent"
-
-    def read(self, node: Node, name: str, reading: Reading) -> str | Gradient:
-        if isinstance(node, Scalar) and canonical(node.text) in self.named.options:
-            return canonical(node.text)
-        if isinstance(node, Mapping) and not is_animation(node):
-            return self.gradient.read(node, name, reading)
-        color = Color(self.named.options).read(node, name, reading)
-        return Gradient(color, color)
-
-    def schema(self) -> Schema:
-        return {"anyOf": [self.named.schema(), Color().schema(), self.gradient.schema()]}
-
-
-@dataclass(frozen=True, eq=False)
 class Ground:
     color: Track | None = key(Color(), None, "Makes the floor a lit surface. Without it only its shadows show.")
     y: Track | None = key(Animated(), None, "Its height. By default that of the lowest point at time 0.")
+    reflection: Track = key(Animated(0, 1), 0, "How strongly it mirrors the objects, with or without a colour.")
+    roughness: Track = key(Animated(0, 1), 0, "Blurs the reflection, more with distance from the floor.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -177,6 +204,7 @@ class Environment:
     file: Floats = key(PanoramaFile(), REQUIRED, "A Radiance `.hdr` panorama; `environment: FILE` for short.")
     intensity: Track = key(Animated(0, 1e6), 1, "Multiplies its light.")
     rotation: Track = key(Angle(), 0, "Degrees turned about the vertical axis.")
+    blur: Track = key(Animated(0, 1), 0, "Softens it as `background: environment` shows it, but not its light.")
 
 
 def _amount(word: str) -> Shorthand:

@@ -146,6 +146,11 @@ class Track:
         return self.curve.cost if self.curve else 0
 
     @property
+    def is_zero(self) -> bool:
+        """Whether it is a constant 0, so that what it stands for can be left out."""
+        return self.curve is None and not self.constant.any()
+
+    @property
     def _source(self) -> Curve | None:
         return self.curve.encoded if isinstance(self.curve, Decoded) else self.curve
 

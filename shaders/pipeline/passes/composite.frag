@@ -10,6 +10,7 @@
 uniform sampler2D backdrop;
 uniform vec4 backdrop_color;  // where it is not GRADED
 uniform sampler2D floor_shadow;
+uniform sampler2D reflection;
 uniform vec3 floor_color;
 uniform vec4 floor_fade;  // the centre in x and z, and the distances between which it fades into the backdrop
 uniform float exposure;
@@ -47,10 +48,15 @@ void main() {
 #endif
     vec3 shade = vec3(0);
 #ifdef FLOOR_SHADOW
-    shade = textureLod(floor_shadow, uv, 0.0).xyz;
+    shade = textureLod(floor_shadow, uv, 0.0).xyz * edge_fade(at);
 #endif
 #if defined(FLOOR_SHADOW) || defined(SOLID_FLOOR)
     color = over(floor_at(at, shade), color);
+#endif
+    vec4 mirrored = vec4(0);
+#ifdef REFLECTION
+    mirrored = texelFetch(reflection, ivec2(gl_FragCoord.xy), 0);
+    color = over(mirrored, color);
 #endif
 #ifdef OBJECTS
     vec4 front = resolve(scene_color, ivec2(gl_FragCoord.xy));
@@ -62,11 +68,11 @@ void main() {
     vec3 glow = 1.0 - exp(-textureLod(bloom, uv, 0.0).rgb);
     color.rgb += glow * (1.0 - sat(color.rgb));
 #endif
-    // Half a code of noise keeps gradients from banding. A plain colour gets none, so that it comes out exactly.
-#if defined(GRADED) || defined(SOLID_FLOOR)
+    // Half a code of noise keeps gradients from banding. A plain colour or an image gets none, and so comes out exactly.
+#if defined(DITHERS_BACKDROP) || defined(SOLID_FLOOR)
     float grain = 1.0 - front.a;
 #else
-    float grain = shade.z > 0.0 ? (1.0 - front.a) * step(1.0, color.a) : 0.0;
+    float grain = shade.z + mirrored.a > 0.0 ? (1.0 - front.a) * step(1.0, color.a) : 0.0;
 #endif
     vec3 root = sqrt(sat(color.rgb));
     color.rgb += (dither(vec2(gl_FragCoord.x, rows - gl_FragCoord.y)) - 0.5) / 255.0 * grain * max(root * (1.7 + 0.6 * root), 0.078);

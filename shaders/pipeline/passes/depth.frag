@@ -11,7 +11,13 @@ const float BACKDROP_DISTANCE = 1e30;
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
-    float depth = in_scene_rect(pixel) ? sample_of(depth_buffer, pixel, 0).r : 1.0;
+    float depth = 1.0;
+    if (in_scene_rect(pixel)) {  // the nearest sample counts, so that the pixels along an outline belong to the object
+        depth = sample_of(depth_buffer, pixel, 0).r;
+#ifdef MSAA_SAMPLES
+        for (int i = 1; i < MSAA_SAMPLES; i++) depth = min(depth, sample_of(depth_buffer, pixel, i).r);
+#endif
+    }
     float away = depth < 1.0 ? (view_depth.x + view_depth.y * depth) / (1.0 + view_depth.z * depth) : BACKDROP_DISTANCE;
 #ifdef SOLID_FLOOR
     vec4 spot = on_floor(at);

@@ -11,3 +11,14 @@ vec4 on_floor(vec2 at) {
     bool meets = ray.y < -1e-5 && camera.position.y > floor_y;
     return vec4(from + ray * (floor_y - from.y) / min(ray.y, -1e-5), meets ? 1.0 : 0.0);
 }
+
+// With EDGE_FADE, what lies on the floor fades to nothing before the picture's edge, so that a page shows no box.
+float edge_fade(vec2 at) {
+#ifdef EDGE_FADE
+    vec2 inside = (0.5 - 0.5 * abs(at)) * camera.resolution - 1.0;  // in pixels
+    vec2 fade = smoothstep(0.0, 0.15 * min(camera.resolution.x, camera.resolution.y), inside);
+    return fade.x * fade.y;
+#else
+    return 1.0;
+#endif
+}

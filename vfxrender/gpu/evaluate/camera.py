@@ -13,15 +13,20 @@ from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.evaluate.placement import Placement
-from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, View, distant_camera
+from vfxrender.gpu.records.view import PINHOLE, STAND_IN_CAMERA, Camera, Lens, View, distant_camera
 from vfxrender.scene.frame import Frame
 from vfxrender.transforms import facing, rotation
 from vfxrender.values.nodes import Scalar
+from vfxrender.values.tracks import Track
 
 _AZIMUTH = 26
 _ELEVATION = 18
 _ELEVATION_OVER_FLAT = 36
 _FILL = {"auto": 0.8, "front": 0.94}
+# Toward the camera the blur grows without bound. Its radius stops at this many times that at infinity, or at this share
+# of the picture's height if that is more.
+_NEAR_BLUR = 3
+_LEAST_NEAR_BLUR = 0.02
 
 
 class Framing(NamedTuple):
@@ -33,12 +38,17 @@ class Framing(NamedTuple):
 
 
 class CameraRig:
-    """Evaluates the scene's `camera` for a picture of one aspect ratio."""
+    """Evaluates the scene's `camera` for a picture of one aspect ratio.
+
+    With `camera.aspect` the view is framed at that ratio, and then widened or heightened to the picture's.
+    """
 
     def __init__(self, bounds: ClipBounds, aspect: float) -> None:
-        self.bounds, self.aspect, self.camera = bounds, aspect, bounds.scene.camera
+        self.bounds, self.camera = bounds, bounds.scene.camera
+        self.aspect = self.camera.aspect or aspect
+        self._widening = max(aspect / self.aspect, 1), max(self.aspect / aspect, 1)
         self.perspective = self.camera.projection == "perspective"
-        self.automatic = not (self.camera.position or self.camera.offset)
+        self.automatic = self.camera.is_automatic
 
     @cached_property
     def focus(self) -> float:
@@ -61,7 +71,20 @@ class CameraRig:
         """Gives the view, without its depth range, and the point that it looks at."""
         view, target = self._view(placement.frame, self._target(placement), self._framing)
         zoom = placement.frame.number(self.camera.zoom)
-        return View(view.eye, view.axes, (view.half[0] / zoom, view.half[1] / zoom), self.perspective), target
+        half = view.half[0] * self._widening[0] / zoom, view.half[1] * self._widening[1] / zoom
+        return View(view.eye, view.axes, half, self.perspective), target
+
+    def lens(self, placement: Placement, view: View, target: Floats, rows: int) -> Lens:
+        """Gives the depth of field of a view, in a picture with that many `rows`."""
+        frame, focus = placement.frame, self.camera.focus
+        if not (aperture := frame.number(self.camera.aperture)):
+            return PINHOLE
+        if isinstance(focus, Track):
+            distance = frame.number(focus)
+        else:
+            point = placement.deformed_center(focus.text) if focus else target
+            distance = max(float(view.local(point[None])[2, 0]), 1e-3 * self.focus)  # it may be behind the camera
+        return Lens(distance, rows * aperture / 2, rows * max(_NEAR_BLUR * aperture / 2, _LEAST_NEAR_BLUR))
 
     def _view(self, frame: Frame, given_target: Floats | None, framing: Framing | None) -> tuple[View, Floats]:
         eye, target = self._eye_and_target(frame, given_target, framing)

@@ -10,7 +10,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.draw.meshes import MeshDrawer
-from vfxrender.gpu.evaluate.backdrop import backdrop_at
+from vfxrender.gpu.evaluate.backdrop import BackdropRig
 from vfxrender.gpu.evaluate.camera import CameraRig
 from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
@@ -24,7 +24,7 @@ from vfxrender.gpu.evaluate.items import (
     with_textures_of,
 )
 from vfxrender.gpu.evaluate.lighting import LightRig
-from vfxrender.gpu.evaluate.placement import Placer
+from vfxrender.gpu.evaluate.placement import Placement, Placer
 from vfxrender.gpu.evaluate.rest_on import RestOn
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.queries.feedback import TransformFeedback
@@ -54,6 +54,7 @@ class Evaluator:
             Placer(resources, resources.renderables(details_for_bounds(scene)), unbroken, *queries)
         )
         self._camera, self._lights = CameraRig(self._bounds, size[0] / size[1]), LightRig(self._bounds)
+        self._backdrop = BackdropRig(scene, size, self._lights.preset, resources.textures)
         details = details_for_picture(self._bounds, self._camera, size[1])
         check_refinement(scene, details)
         self.placer = CountingPlacer(resources, details, timeline, *queries)
@@ -67,8 +68,20 @@ class Evaluator:
 
     def evaluate(self, frame: Frame, shutter_offset: float = 0.0) -> FrameState:
         """Gives the scene `shutter_offset` seconds after the frame's own time."""
-        size, focus, placement = self._size, self._camera.focus, self.placer.at(frame.time + shutter_offset)
+        placement = self.placer.at(frame.time + shutter_offset)
         view, target = self._camera.aim(placement)
+        state = self._seen_from(view, target, placement, frame)
+        if not state.floor.reflection or view.eye[1] <= state.floor.y:
+            return state
+        below = self._seen_from(view.mirrored(state.floor.y), target, placement, frame)
+        # An object that a clip-space effect moves has no place in the world, and so no reflection.
+        visible = [item for item in below.visible if not item.renderable.effects.projects]
+        growth = [one for one in below.growth if not one.body.renderable.effects.projects]
+        mirrored = replace(below, visible=tuple(visible), growth=tuple(growth), clip_below=state.floor.y)
+        return replace(state, mirrored=mirrored)
+
+    def _seen_from(self, view: View, target: Floats, placement: Placement, frame: Frame) -> FrameState:
+        size, focus = self._size, self._camera.focus
         rays = view.as_camera(size, focus)
         items = list(draw_items(placement, rays))
         if self.placer.resources.textures.has_moving:
@@ -94,6 +107,7 @@ class Evaluator:
             view=view,
             camera=view.as_camera(size, focus),
             rays=rays,
+            lens=self._camera.lens(placement, view, target, size[1]),
             target=target,
             items=tuple(items),
             growth=tuple(growth),
@@ -103,7 +117,7 @@ class Evaluator:
             lighting=lighting,
             floor=floor,
             clip_below=floor.y - 1e-3 * self.facts.subject_size if floor_hides else NO_FLOOR,
-            backdrop=backdrop_at(self._scene, placement.frame, view, self._lights.preset, lighting.lights),
+            backdrop=self._backdrop.at(placement.frame, frame, view, lighting),
             center_of=placement.deformed_center,
             is_shown=placement.is_shown,
         )
@@ -125,9 +139,10 @@ class Evaluator:
             return Floor(NO_FLOOR, reach)
         box = self._bounds.first_box
         y, far = frame.number(ground.y) if ground.y else self._bounds.floor_height, self._camera.focus + box.radius
+        floor = Floor(y, reach, reflection=frame.number(ground.reflection), roughness=frame.number(ground.roughness))
         if not ground.color:
-            return Floor(y, reach)
-        return Floor(y, reach, frame.value(ground.color), (box.center[0], box.center[2], 1.2 * far, 7 * far))
+            return floor
+        return replace(floor, color=frame.value(ground.color), fade=(*box.center[[0, 2]], 1.2 * far, 7 * far))
 
     def _coverage(self, view: View, visible: list[DrawItem], growth: list[GrowthItem]) -> Rect:
         # Items that are exactly their vertices, as most are, need only one projection between them.

@@ -16,12 +16,15 @@ class BlurPyramid:
     Either draw into `target` and call `build`, or call `of`.
     """
 
-    def __init__(self, device: Device, size: Size) -> None:
+    def __init__(self, device: Device, size: Size, *, wraps: bool = False) -> None:
+        """With `wraps` its left and right edges meet, as those of a panorama do."""
         self.target = color_target(device, size, 4, "f2")
         self.target.texture.build_mipmaps()  # only to allocate them
         self.target.texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         sizes = [(max(size[0] >> level, 1), max(size[1] >> level, 1)) for level in range(1, max(size).bit_length())]
         self._levels = [color_target(device, one, 4, "f2") for one in sizes]
+        for level in (self.target, *self._levels):
+            level.texture.repeat_x = wraps
         self._halve, self._copy = ScreenShader(device, "halve.frag"), ScreenShader(device, "copy.frag")
         self._transfer = device.ctx.buffer(reserve=8 * max(size[0] // 2, 1) * max(size[1] // 2, 1))
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 import moderngl
@@ -64,6 +66,15 @@ class StateTracker:
         switches = dict.fromkeys(_CLIP_DISTANCES, state.clip_distances) | {_FRAMEBUFFER_SRGB: state.srgb}
         for capability, on in switches.items():
             (ctx.enable_direct if on else ctx.disable_direct)(capability)
+
+    @contextmanager
+    def mirrored(self) -> Iterator[None]:
+        """In this block front faces wind clockwise, as they do in the picture of a left-handed view."""
+        self._ctx.front_face = "cw"
+        try:
+            yield
+        finally:
+            self._ctx.front_face = "ccw"
 
     def clear(self, region: Region) -> None:
         """Makes the region transparent black, and infinitely far."""

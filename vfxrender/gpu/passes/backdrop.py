@@ -1,15 +1,20 @@
-"""The backdrop: a plain colour, or a gradient, studio or sky that is kept for as long as it stays the same."""
+"""The backdrop: a plain colour, or a picture that is kept for as long as it stays the same."""
 
 from __future__ import annotations
 
+from typing import Any
+
+from vfxrender.effects.assembly import OwnFile
 from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import BackdropColor
-from vfxrender.gpu.records.frame_state import Backdrop, FrameState
-from vfxrender.scene.picture import Gradient
+from vfxrender.gpu.records.backdrop import Backdrop, GradientBackdrop
+from vfxrender.gpu.records.frame_state import FrameState
+from vfxrender.gpu.resources.ibl import panorama_pyramid
+from vfxrender.scene.background import Gradient, ImageBackground, ShaderBackground, is_plain
 
 _KINDS = {"gradient": 1, "studio": 2, "sky": 3}  # as pipeline/passes/backdrop.frag numbers them
 
@@ -25,25 +30,41 @@ class BackdropPass(Pass):
 
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
-        background = setup.scene.background
-        if isinstance(background, Gradient):
-            background = "plain" if background.top is background.bottom else "gradient"
-        self._is_graded = background in _KINDS
-        self.defines = {"GRADED": self._is_graded}
+        scene, background = setup.scene, setup.scene.background
+        self._is_plain = is_plain(background)
+        has_own_colors = isinstance(background, ImageBackground | ShaderBackground)
+        self.defines = {"GRADED": not self._is_plain, "DITHERS_BACKDROP": not (self._is_plain or has_own_colors)}
         self._drawn = Cache[BackdropColor]()
-        if self._is_graded:
+        self._constants: dict[str, Any] = {"seed": scene.seed % 2**32, "resolution": setup.size}
+        if not self._is_plain:
             self._target = color_target(setup.device, setup.size, 4, "f2", smooth=False)
-            self._shader = ScreenShader(setup.device, "backdrop.frag", {"BACKDROP_KIND": _KINDS[background]})
+            self._shader = self._new_shader()
+        if background == "environment" and scene.environment:
+            self._constants["panorama"] = panorama_pyramid(setup.device, scene.environment.file)
+
+    def _new_shader(self) -> ScreenShader:
+        device, scene, background = self.setup.device, self.setup.scene, self.setup.scene.background
+        if isinstance(background, ShaderBackground):
+            file = OwnFile(background.shader.text, background.shader.where)
+            return ScreenShader(device, "shadertoy.frag", own_file=file)
+        if isinstance(background, ImageBackground):
+            return ScreenShader(device, "backdrop_image.frag")
+        if background == "environment" and scene.environment:
+            # With an aperture its light stays above white until the lens has spread it, so that lamps become discs.
+            return ScreenShader(device, "backdrop_panorama.frag", {"HDR_BACKDROP": scene.camera.has_aperture})
+        kind = _KINDS["gradient"] if isinstance(background, Gradient) else _KINDS.get(background, _KINDS["studio"])
+        return ScreenShader(device, "backdrop.frag", {"BACKDROP_KIND": kind})
 
     def damage(self, state: FrameState) -> Damage:
         return Damage(elsewhere=state.backdrop)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         backdrop = context.state.backdrop
-        if backdrop and self._is_graded:
+        if backdrop and not self._is_plain:
             return (self._drawn.get(self._draw, backdrop),)
-        return (BackdropColor(backdrop_color=(*backdrop.backdrop_top, 1) if backdrop else (0, 0, 0, 0)),)
+        color = (*backdrop.backdrop_top, 1) if isinstance(backdrop, GradientBackdrop) else (0, 0, 0, 0)
+        return (BackdropColor(backdrop_color=color),)
 
     def _draw(self, backdrop: Backdrop) -> BackdropColor:
-        self._shader.draw(self._target, None, backdrop, seed=self.setup.scene.seed % 2**32)
+        self._shader.draw(self._target, None, backdrop, **self._constants)
         return BackdropColor(self._target)

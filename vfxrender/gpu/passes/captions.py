@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import numpy as np
-
 from vfxrender.gpu.evaluate.labels import LabelPaths, in_picture
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
@@ -54,6 +52,4 @@ class CaptionsPass(Pass):
                 pointing[index] = Pointing(tip, self._paths.center(index, state.frame), self._paths.is_still(index))
             else:
                 pointing[index] = Pointing(tip)
-        behind = state.backdrop
-        backdrop = None if behind is None else np.add(behind.backdrop_top, behind.backdrop_bottom) / 2
-        return self._layer.at(state.frame, pointing, backdrop)
+        return self._layer.at(state.frame, pointing, state.backdrop.mean_color if state.backdrop else None)

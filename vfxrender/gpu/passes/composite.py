@@ -9,7 +9,16 @@ from vfxrender.gpu.gl.state import ADD, Blend
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
-from vfxrender.gpu.passes.resources import BackdropColor, Bloom, Captions, FloorShadow, Output, Picture, SceneColor
+from vfxrender.gpu.passes.resources import (
+    BackdropColor,
+    Bloom,
+    Captions,
+    FloorShadow,
+    Output,
+    Picture,
+    Reflection,
+    SceneColor,
+)
 from vfxrender.gpu.records.frame_state import FrameState
 
 
@@ -41,7 +50,7 @@ def _floor_inputs(state: FrameState) -> tuple[UniformBlock, ...]:
 class CompositePass(Pass):
     """Adds each sample's share to the picture. Where no later pass reads that, it writes the finished frame instead."""
 
-    reads = (SceneColor, FloorShadow, BackdropColor, Bloom, Captions)
+    reads = (SceneColor, FloorShadow, Reflection, BackdropColor, Bloom, Captions)
     writes = (Picture, Output)
 
     @classmethod

@@ -10,7 +10,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
-from vfxrender.gpu.gl.rect import EMPTY, Rect, reduced
+from vfxrender.gpu.gl.rect import EMPTY, Rect, Size, reduced
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -19,6 +19,8 @@ from vfxrender.gpu.passes.resources import FloorShadow, ShadowMaps
 from vfxrender.gpu.records.frame_state import FrameState, Vector
 from vfxrender.gpu.records.lighting import Light
 from vfxrender.gpu.records.view import View
+from vfxrender.scene.background import is_plain
+from vfxrender.scene.model import Scene
 from vfxrender.transforms import facing
 
 _ROWS = 200
@@ -39,6 +41,15 @@ class _ContactMap(UniformBlock):
     levels: Floats
 
 
+def floor_shadow_size(picture: Size) -> Size:
+    return reduced(picture, _ROWS)
+
+
+def fades_at_edges(scene: Scene) -> bool:
+    """Tells whether the clip may be meant to lie on a page without a box, so that its floor must end inside it."""
+    return is_plain(scene.background) and scene.camera.is_automatic and not (scene.ground and scene.ground.color)
+
+
 class FloorShadowPass(Pass):
     """Shades the floor at a low resolution. Its shadows are soft, and this way they can have many samples."""
 
@@ -52,8 +63,8 @@ class FloorShadowPass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         device, clip = setup.device, setup.clip
-        self.defines = {"FLOOR_SHADOW": 1}
-        self._size, self._small = setup.size, reduced(setup.size, _ROWS)
+        self.defines = {"FLOOR_SHADOW": 1, "EDGE_FADE": fades_at_edges(setup.scene)}
+        self._size, self._small = setup.size, floor_shadow_size(setup.size)
         self._reaches = clip.subject_size * _CONTACT_REACHES
         self._contact_reach = 2.6 * self._reaches[-1]
         self._underside = depth_target(device, (_UNDERSIDE, _UNDERSIDE))

@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from dataclasses import replace
 from itertools import groupby
 
-from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.cache import state_of
 from vfxrender.gpu.gl.rect import EMPTY, Rect
 from vfxrender.gpu.gl.targets import RenderTarget
@@ -16,12 +14,16 @@ from vfxrender.gpu.passes.base import Pass, PassContext, PassSetup, Resource, sa
 from vfxrender.gpu.passes.bloom import BloomPass
 from vfxrender.gpu.passes.captions import CaptionsPass
 from vfxrender.gpu.passes.composite import CompositePass
+from vfxrender.gpu.passes.defocus_behind import DefocusBackdropPass, DefocusFloorPass
 from vfxrender.gpu.passes.depth import DepthPass
+from vfxrender.gpu.passes.depth_of_field import DepthOfFieldPass
 from vfxrender.gpu.passes.encode import EncodePass
 from vfxrender.gpu.passes.floor_shadow import FloorShadowPass
 from vfxrender.gpu.passes.opaque import OpaquePass
 from vfxrender.gpu.passes.post import PostPass
+from vfxrender.gpu.passes.reflection import ReflectionPass
 from vfxrender.gpu.passes.resources import Depth, Output
+from vfxrender.gpu.passes.sequence import make_passes, needed_passes, run_passes
 from vfxrender.gpu.passes.shadow_maps import ShadowMapPass
 from vfxrender.gpu.passes.ssao import SsaoPass
 from vfxrender.gpu.passes.transparent import TransparentPass
@@ -32,12 +34,16 @@ PASSES: list[type[Pass]] = [
     # These run for each sample of a frame.
     ShadowMapPass,
     FloorShadowPass,
+    DefocusFloorPass,
     BackdropPass,
+    DefocusBackdropPass,
+    ReflectionPass,
     SsaoPass,
     OpaquePass,
     TransparentPass,
     DepthPass,
     BloomPass,
+    DepthOfFieldPass,
     CompositePass,
     # Passes that change the whole `Picture` go here. They run once a frame.
     PostPass,
@@ -47,12 +53,7 @@ PASSES: list[type[Pass]] = [
 
 def passes_for(setup: PassSetup) -> list[type[Pass]]:
     """Gives the passes that a scene needs, in order."""
-    chosen: list[type[Pass]] = []
-    read = set(setup.read_later)
-    for kind in reversed(PASSES):
-        if kind.is_needed(setup) and not (kind.on_demand and read.isdisjoint(kind.writes)):
-            chosen.insert(0, kind)
-            read.update(kind.reads_in(setup))
+    chosen = needed_passes(PASSES, setup)
     if chosen[-2:] == [CompositePass, EncodePass] and not setup.accumulates:
         chosen.pop()  # nothing needs the picture in linear light, so compositing encodes as it goes
     return chosen
@@ -64,14 +65,7 @@ class Pipeline:
     def __init__(self, setup: PassSetup, kinds: Sequence[type[Pass]] = ()) -> None:
         """`kinds` are its passes, if not those that the scene needs. `setup.read_later` is what its owner will read."""
         self._size = setup.size
-        self.passes: list[Pass] = []
-        kinds = kinds or passes_for(setup)
-        for index, kind in enumerate(kinds):
-            defines: Defines = {}
-            for earlier in self.passes:
-                defines |= earlier.defines if set(earlier.writes) & set(kind.reads) else {}
-            read_later = setup.read_later.union(*(later.reads_in(setup) for later in kinds[index + 1 :]))
-            self.passes.append(kind(replace(setup, defines=defines, read_later=read_later)))
+        self.passes = make_passes(kinds or passes_for(setup), setup)
         self._last: tuple[Rect, Hashable] | None = None
         self.depth: RenderTarget | None = None
         """The latest frame's depth, if a pass wrote it."""
@@ -86,13 +80,7 @@ class Pipeline:
         for per_sample, group in groupby(self.passes, lambda one: one.per_sample):
             stage = list(group)
             for sample in order if per_sample else order[-1:]:
-                for one in stage:
-                    inputs = {resource: written[resource] for resource in one.reads if resource in written}
-                    for block in one.run(PassContext(samples[sample], sample, len(samples), dirty, inputs)):
-                        assert type(block) in one.writes, (
-                            f"{type(one).__name__} does not declare {type(block).__name__}"
-                        )
-                        written[type(block)] = block
+                run_passes(stage, PassContext(samples[sample], sample, len(samples), dirty, written))
         self._last = touched, elsewhere
         finished, depth = written[Output], written.get(Depth)
         self.depth = depth.depth if isinstance(depth, Depth) else None

@@ -42,6 +42,13 @@ class BackdropColor(UniformBlock):
 
 
 @dataclass(frozen=True, eq=False)
+class Reflection(UniformBlock):
+    """What the floor mirrors, premultiplied and at its final strength, to lay over the floor."""
+
+    reflection: RenderTarget
+
+
+@dataclass(frozen=True, eq=False)
 class Ssao(UniformBlock):
     """Ambient occlusion and the first two lights' shadows on the opaque surfaces, at a low resolution."""
 

@@ -1,4 +1,4 @@
-"""`FrameState`, the whole scene at one instant, and the records of what lies behind the objects."""
+"""`FrameState`, the whole scene at one instant, and the record of its floor."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.records.backdrop import Backdrop
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
 from vfxrender.gpu.records.lighting import Lighting
-from vfxrender.gpu.records.view import Camera, View
+from vfxrender.gpu.records.view import Camera, Lens, View
 from vfxrender.scene.frame import Frame
 
 NO_FLOOR = -1e30
@@ -27,26 +28,8 @@ class Floor(UniformBlock):
     occlusion_reach: float  # how far above it things darken
     color: Floats | None = None  # only a solid floor has one; any other shows just its shadows
     fade: Vector | None = None  # its centre in x and z, and the distances between which it fades into the backdrop
-
-
-@dataclass(frozen=True, eq=False)
-class Backdrop(UniformBlock):
-    """The uniforms of pipeline/passes/backdrop.frag. A plain colour has the same top and bottom."""
-
-    backdrop_top: Vector
-    backdrop_bottom: Vector
-
-
-@dataclass(frozen=True, eq=False)
-class SkyBackdrop(Backdrop):
-    """A sky, whose top is the zenith and whose bottom is the horizon."""
-
-    sky_middle: Vector
-    sky_cloud: Vector
-    sky_stars: float
-    sky_sun: Vector  # the direction toward it
-    sky_sun_color: Vector
-    sky_rays: Floats  # from (x, y, 1) in the picture to a direction in the world
+    reflection: float = 0.0
+    roughness: float = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +41,7 @@ class FrameState:
     view: View  # with its depth range fitted to the items
     camera: Camera
     rays: Camera  # the camera without that range, so that it stays the same while only objects move
+    lens: Lens
     target: Floats  # the point that the camera looks at
     items: tuple[DrawItem, ...]
     growth: tuple[GrowthItem, ...]
@@ -70,6 +54,7 @@ class FrameState:
     backdrop: Backdrop | None  # None if the background is transparent
     center_of: Callable[[str], Floats]  # of an object or `OBJECT/PART`, in the world, after posing and effects
     is_shown: Callable[[str], bool]  # whether such a thing is enabled and visible
+    mirrored: FrameState | None = None  # the same instant as a floor that reflects shows it
 
     @property
     def casters(self) -> list[DrawItem]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -29,6 +29,24 @@ class Camera(UniformBlock):
     resolution: Size
     perspective: bool
     clip_from_world: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Lens(UniformBlock):
+    """The thin lens of lib/lens.glsl, which gives depth of field."""
+
+    prefix = "lens_"
+
+    focus: float  # the distance along the view that is sharp
+    radius: float  # in pixels, of the circle of confusion of a point infinitely far away
+    widest: float  # the greatest radius, which points near the camera reach
+
+    def blur_at(self, depth: float) -> float:
+        """Gives the radius of the circle of confusion, in pixels."""
+        return min(abs(self.radius * (1 - self.focus / max(depth, 1e-3 * self.focus))), self.widest)
+
+
+PINHOLE = Lens(1.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +80,11 @@ class View(Value):
         """The x, y and z with which a stored depth is at the distance (x + y * depth) / (1 + z * depth)."""
         span = self.far - self.near
         return (self.near, 0, -span / self.far) if self.perspective else (self.near, span, 0)
+
+    def mirrored(self, floor_y: float) -> View:
+        """Gives the view from under a floor that sees at each pixel what the floor reflects. It is left-handed."""
+        flip = np.array([1, -1, 1])
+        return replace(self, eye=self.eye * flip + [0, 2 * floor_y, 0], axes=self.axes * flip)
 
     def local(self, points: Floats) -> Floats:
         """Gives the points as three rows: right, up, and the distance ahead."""

@@ -10,11 +10,15 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import Defines, baked
 from vfxrender.geometry.mesh import unit
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.pyramid import BlurPyramid
+from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.textures import ImageTexture
 from vfxrender.gpu.resources.light_presets import Preset
 from vfxrender.transforms import facing
 
 _ROWS = 256
+_SHOWN_ROWS = 4096
 _LAST_LEVEL = 5
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
 
@@ -75,6 +79,18 @@ def prefiltered(ctx: moderngl.Context, pixels: Floats, with_sun: bool) -> Panora
         sun_toward=unit(toward) if toward.any() else np.array([0.0, 1, 0]),
         sun_color=np.einsum("yx,yxc->c", areas, excess) / np.pi,
     )
+
+
+def panorama_pyramid(device: Device, pixels: Floats) -> RenderTarget:
+    """Gives the whole panorama, sun and all, to be shown as a backdrop with any blur."""
+    if len(pixels) > _SHOWN_ROWS or pixels.shape[1] != 2 * len(pixels):
+        pixels = _resized(pixels, min(len(pixels), _SHOWN_ROWS))
+    texels = np.ones((*pixels.shape[:2], 4), "f2")
+    np.minimum(pixels, 6e4, out=texels[..., :3])
+    pyramid = BlurPyramid(device, (2 * len(pixels), len(pixels)), wraps=True)
+    pyramid.target.texture.write(texels)
+    pyramid.build()
+    return pyramid.target
 
 
 def _resized(pixels: Floats, rows: int) -> Floats:

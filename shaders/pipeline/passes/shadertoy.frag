@@ -1,0 +1,28 @@
+// Runs an image shader as Shadertoy does. Our own names begin with vfx_, which effects/shadertoy.py keeps out of it.
+#extension GL_ARB_shading_language_packing : enable
+#define HW_PERFORMANCE 1
+#define texture2D texture
+uniform vec3 iResolution;
+uniform float iTime;
+uniform float iTimeDelta;
+uniform float iFrameRate;
+uniform int iFrame;
+#define iGlobalTime iTime
+#define iDate vec4(2000, 0, 1, iTime)
+const vec4 iMouse = vec4(0);
+const float iSampleRate = 44100.0;
+out vec4 vfx_result;
+
+// This comes first, so that no macro of the file can change it.
+void vfx_write(vec4 color) {
+    vec3 code = clamp(mix(color.rgb, vec3(0), isnan(color.rgb)), 0.0, 1.0);
+    vfx_result = vec4(mix(code / 12.92, pow((code + 0.055) / 1.055, vec3(2.4)), step(0.04045, code)), 1);
+}
+
+#pragma file
+
+void main() {
+    vec4 vfx_color = vec4(0);
+    mainImage(vfx_color, vec2(gl_FragCoord));
+    vfx_write(vfx_color);
+}

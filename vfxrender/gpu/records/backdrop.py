@@ -1,0 +1,81 @@
+"""What lies behind the objects at one instant, with a record for each form of `background`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.gpu.gl.textures import ImageTexture, TextureFrame
+from vfxrender.gpu.gl.uniforms import UniformBlock
+
+Color = Floats | Sequence[float]
+
+
+class Backdrop(UniformBlock):
+    """The uniforms of the shader that draws a background."""
+
+    @property
+    def mean_color(self) -> Floats | None:
+        """Roughly its linear colour, where that is known without drawing it."""
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class GradientBackdrop(Backdrop):
+    """A gradient or the studio. A plain colour has the same top and bottom."""
+
+    backdrop_top: Color
+    backdrop_bottom: Color
+
+    @property
+    def mean_color(self) -> Floats:
+        return np.add(self.backdrop_top, self.backdrop_bottom) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class SkyBackdrop(GradientBackdrop):
+    """A sky, whose top is the zenith and whose bottom is the horizon."""
+
+    sky_middle: Color
+    sky_cloud: Color
+    sky_stars: float
+    sky_sun: Floats | Sequence[float]  # the direction toward it
+    sky_sun_color: Color
+    sky_rays: Floats  # from (x, y, 1) in the picture to a direction in the world
+
+
+@dataclass(frozen=True, eq=False)
+class EnvironmentBackdrop(Backdrop):
+    """The scene's panorama, as the camera sees it."""
+
+    prefix = "environment_"
+
+    rays: Floats  # from (x, y, 1) in the picture to a direction in the panorama
+    brightness: float
+    sigma: float  # of its blur, in radians
+
+
+@dataclass(frozen=True, eq=False)
+class ImageBackdrop(Backdrop):
+    """An image, or a frame of a video, that covers the picture."""
+
+    prefix = "cover_"
+
+    image: ImageTexture | TextureFrame
+    shown: tuple[float, float]  # the share of its width and height that is in the picture
+
+
+@dataclass(frozen=True, eq=False)
+class ShaderBackdrop(Backdrop):
+    """The uniforms of an image shader, under Shadertoy's names: `iTime` and so on."""
+
+    prefix = "i"
+
+    Resolution: tuple[int, int, int]
+    Time: float
+    TimeDelta: float
+    Frame: int
+    FrameRate: float
