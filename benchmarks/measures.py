@@ -1,5 +1,6 @@
 """Time, memory and picture quality of whole processes."""
 
+import resource
 import statistics
 import subprocess
 import sys
@@ -29,6 +30,18 @@ def seconds(*commands: Command, runs: int = 3) -> list[float]:
         began = time.perf_counter()
         run(command)
         return time.perf_counter() - began
+
+    rounds = [[once(command) for command in commands] for _ in range(runs)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def cpu_seconds(*commands: Command, runs: int = 3) -> list[float]:
+    """Each command's median of user and system time, with that of its children. They take turns."""
+
+    def once(command: Command) -> float:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        run(command)
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
     rounds = [[once(command) for command in commands] for _ in range(runs)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]

@@ -18,6 +18,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from PIL import Image
 from preview import preview
+from video import video
 
 HERE = Path(__file__).absolute().parent
 Row = tuple[str, str, str, str]  # the job, ours, the comparison's, and their ratio
@@ -153,6 +154,7 @@ MEASURES = [
     memory,
     batches,
     crowds,
+    video,
     preview,
     against,
     gpu,

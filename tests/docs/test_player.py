@@ -5,6 +5,7 @@ import sys
 
 import pytest
 from browser import chromium, served
+from recordings import tone, write_sound
 from support import vfxrender
 
 SCENE = "size: 64x48\nfps: 10\nduration: 1\nquality: draft\nshadows: false\nobjects: {box: {mesh: box}}\n"
@@ -26,7 +27,9 @@ def address(tmp_path_factory):
         "tabs": f'=== "One"\n\n{tabbed}\n=== "Two"\n\n    Text.\n',
         "index": PAIR + '<div style="height: 9000px"></div>\n\n' + FENCE.replace("{}", ""),
         "clear": FENCE.replace("{}", "format: webm\nbackground: transparent\n"),
+        "sound": FENCE.replace("{}", "audio: tone.wav\n") + FENCE.replace("{}", ""),
     }
+    write_sound(folder / "docs/tone.wav", tone(1))
     for name, text in pages.items():
         (folder / f"docs/{name}.md").write_text(text)
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict", "-q"], cwd=folder, check=True)
@@ -65,6 +68,16 @@ def test_a_clip_in_a_tab_plays_until_its_button_pauses_it(page, address):
     wait_until_it_plays(page)
     page.get_by_label("Pause animation").click()
     assert page.eval_on_selector("video", "(video) => video.paused") and page.get_by_label("Play animation").count()
+
+
+def test_a_clip_with_sound_starts_muted_and_has_a_button_for_it(page, address):
+    page.goto(f"{address}/sound/")
+    wait_until_it_plays(page)
+    assert page.eval_on_selector_all("video", "(all) => all.map((one) => one.muted)") == [True, True]
+    page.get_by_label("Turn sound on").click()  # only the clip with sound has the button
+    page.wait_for_function("(v) => !v.muted && !v.paused && v.webkitAudioDecodedByteCount", arg=page.query_selector("video"))
+    page.get_by_label("Turn sound off").click()
+    assert page.eval_on_selector("video", "(video) => video.muted")
 
 
 def test_only_what_a_reader_sees_is_fetched(page, address):

@@ -20,6 +20,7 @@ from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.files import Files, relative_path
 from vfxrender.job.plan import Target, plan
 from vfxrender.job.run import run
+from vfxrender.job.soundtrack import has_sound
 from vfxrender.scene.model import Scene
 from vfxrender.version import __version__
 from vfxrender.workers.pool import Progress
@@ -104,7 +105,8 @@ def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list
     record = Record(__version__, job.entry.name, job.variant, job.variants, whole, quick, tuple(inputs or ()), effects)
     states = *(files.state(path) for path in (inputs or {}).values()), *effect_states(effects, files)
     warnings = *doubtful_objects(document, overrides, job.variant), *scene.warnings
-    return replace(scene, warnings=warnings), targets, replace(record, engine=engine_name(), states=states)
+    record = replace(record, engine=engine_name(), states=states, has_sound=has_sound(scene))
+    return replace(scene, warnings=warnings), targets, record
 
 
 def _render(scene: Scene, targets: list[Target], stage: Path, device: str, progress: Progress) -> Made:
