@@ -55,7 +55,7 @@ def with_variants(names=("Red", "Lime", "Lime"), numbers=(1,)):
 @pytest.mark.parametrize(("variant", "color"), [(None, [255, 0, 0]), ("Red", [255, 0, 0]), ("Lime", [0, 255, 0])])
 def test_a_variant_replaces_only_the_materials_that_it_maps(tmp_path, variant, color):
     (path := tmp_path / "a.glb").write_bytes(with_variants().binary())
-    pixels = picture(flat({"it": {"mesh": str(path), "material_variant": variant}}, size=32))
+    pixels = picture(flat({"it": {"mesh": str(path)} | ({"material_variant": variant} if variant else {})}, size=32))
     assert pixels[12, 19, :3].tolist() == color
 
 

@@ -81,6 +81,13 @@ def uv_gradients(mesh: Mesh) -> tuple[Floats, Floats]:
     return gradients[:, :3], gradients[:, 3:]
 
 
+def with_tangents(mesh: Mesh) -> Mesh:
+    """Gives the mesh with `tangents` that follow its UVs, and turn smoothly from face to face."""
+    along_u, along_v = uv_gradients(mesh)
+    signs = np.sign(np.einsum("ni,ni->n", np.cross(mesh.normals, along_u), along_v))
+    return replace(mesh, tangents=np.c_[unit(along_u), signs].astype("f4"))
+
+
 def with_part_centers(mesh: Mesh) -> Mesh:
     """Gives the mesh with `part_centers`."""
     parts = np.unique(parts_or_pieces(mesh), return_inverse=True)[1]

@@ -20,7 +20,7 @@ _BARE = {"metallic": 0, "transmission": 0, "clearcoat": 0, "sheen": "black", "ir
 _BARE |= {"ior": 1.5, "specular": 1, "specular_color": "white"}
 PRESETS: dict[str, dict[str, Any]] = {
     "glass": _BARE | {"color": "white", "roughness": 0, "transmission": 1},
-    "frosted_glass": _BARE | {"color": "white", "roughness": 0.38, "transmission": 1},
+    "frosted_glass": _BARE | {"color": "white", "roughness": 0.38, "transmission": 0.9},
     "chrome": _BARE | {"color": "#e6e8ec", "metallic": 1, "roughness": 0.05},
     "gold": _BARE | {"color": "#ffd277", "metallic": 1, "roughness": 0.22},
     "copper": _BARE | {"color": "#f7ac8a", "metallic": 1, "roughness": 0.28},
@@ -28,7 +28,7 @@ PRESETS: dict[str, dict[str, Any]] = {
     "rubber": _BARE | {"color": "#333438", "roughness": 0.7},
     "clay": _BARE | {"color": "#c98a6b", "roughness": 1},
     # Its sheen is left open, because it follows the colour.
-    "velvet": _BARE | {"color": "#6e0f2c", "roughness": 0.9, "specular": 0, "sheen": None, "sheen_roughness": 0.5},
+    "velvet": _BARE | {"color": "#4d0a26", "roughness": 0.9, "specular": 0, "sheen": None, "sheen_roughness": 0.6},
     "car_paint": _BARE
     | {"color": "#b80d1e", "metallic": 0.55, "roughness": 0.38, "clearcoat": 1, "clearcoat_roughness": 0.03},
 }
@@ -72,7 +72,7 @@ class Finish:
     )
     ior: Track | None = key(Animated(1, 100), None, "The index of refraction: 1.33 for water, 1.5 by default.")
     thickness: Track | None = key(
-        Animated(0), None, "Of glass, in object space; half its shortest side by default. 0 does not bend the view."
+        Animated(0), None, "Of glass, in object space; its shortest side by default. 0 does not bend the view."
     )
     attenuation_color: Track | None = key(Color(), None, "What white becomes after `attenuation_distance` of glass.")
     attenuation_distance: Track | None = key(

@@ -63,7 +63,7 @@ def is_unlit(material: Material, finish: Finish) -> bool:
 
 
 def shading_of(material: Material, finish: Finish, effects: EffectChain, mesh: Mesh) -> Shading:
-    layers = frozenset() if is_unlit(material, finish) else _layers(material, finish, effects)
+    layers = frozenset() if is_unlit(material, finish) else layers_of(material, finish, effects)
     given = _textures(material, finish, ("clamp" if mesh.materials[0].lighting == "card" else "repeat"))
     wanted = {
         name: texture for name, layer in _MAPS.items() if (texture := given.get(name)) and layer in (None, *layers)
@@ -74,7 +74,8 @@ def shading_of(material: Material, finish: Finish, effects: EffectChain, mesh: M
     return Shading(layers, dict(list(wanted.items())[:room]), list(wanted)[room:])
 
 
-def _layers(material: Material, finish: Finish, effects: EffectChain) -> frozenset[str]:
+def layers_of(material: Material, finish: Finish, effects: EffectChain) -> frozenset[str]:
+    """Gives the layers that the model, the scene or a hook can switch on at some time."""
     words = frozenset[str]().union(*(effect.code.mentions("shade", "shade_copy") for effect in effects))
 
     def is_unusual(name: str) -> bool:
@@ -83,7 +84,7 @@ def _layers(material: Material, finish: Finish, effects: EffectChain) -> frozens
             return True
         if not track and name in _REFLECTANCE and name in material.layer_textures:
             return True
-        return not np.allclose(track.constant if track else getattr(material, name), usual)
+        return not np.allclose(track.constant, usual) if track else bool(getattr(material, name) != usual)
 
     layers = {name for name in LAYERS if is_unusual(name)}
     if any(map(is_unusual, _REFLECTANCE)) or finish.specular_texture or finish.specular_color_texture:

@@ -18,10 +18,27 @@ vec2 pixel_of(vec3 point) {
     return gl_FragCoord.xy + (there.xy / max(there.w, 0.05 * here.w) - here.xy / here.w) * 0.5 * camera.resolution;
 }
 
+// Specular anti-aliasing: the roughness that stands for how far the surface turns within one pixel. Clear glass needs
+// it at its outline, which is all reflection and narrower than a pixel.
+float roughness_of_pixel(Surface surface) {
+    float slant = 1.0 - abs(dot(surface.normal, normalize(f_view.xyz)));
+    return min(sqrt(0.5 * length(fwidth(f_normal))), 0.6) * slant;
+}
+
 struct Ray {
     vec3 from;
     vec3 direction;
 };
+
+// A better guess than `way` at how far the far side is along `inside`: one step of Newton's method, which meets the
+// tangent plane that the guide has there.
+float toward_far_side(vec3 inside, float way) {
+    vec3 guess = f_position + inside * way, v = toward_camera(guess);
+    vec4 far_side = guide_at(pixel_of(guess));
+    vec3 normal = guide_normal(far_side), met = guess - v * (far_side.z - view_distance(guess)) / dot(v, camera.back);
+    float better = way + dot(met - guess, normal) / max(dot(inside, normal), 0.3);
+    return far_side.z > 0.0 ? clamp(better, 0.4 * way, 4.0 * way) : 0.5 * way;
+}
 
 // The view as it leaves the far side. A thin wall has no thickness, so its two sides undo each other.
 Ray refracted_view(Surface surface, vec3 v, float ior) {
@@ -29,18 +46,15 @@ Ray refracted_view(Surface surface, vec3 v, float ior) {
     float thickness = surface.front ? max(surface.thickness, 0.0) : 0.0;
     thickness /= max(length(mat3(object.object_from_world) * inside), 1e-20);
     float gap = guide_at(gl_FragCoord.xy).z - view_distance(f_position);
-    gap = gap > 0.0 ? gap : thickness;
+    gap = gap > 0.0 ? toward_far_side(inside, toward_far_side(inside, gap)) : thickness;
     vec3 leaves = f_position + inside * min(thickness, gap);
     // A volume that is thinner than its mesh is that much less of a lens.
     vec4 far_side = guide_at(pixel_of(leaves));
-    vec3 outward = unit(mix(-n, guide_normal(far_side), far_side.z > EMPTY_GUIDE.z ? sat(thickness / max(gap, 1e-20)) : 0.0));
-    vec3 direction = refract(inside, -outward, ior);
-    if (direction == vec3(0)) {  // total internal reflection, after which it leaves as if through a parallel face
-        inside = reflect(inside, outward);
-        direction = refract(inside, dot(inside, n) < 0.0 ? n : -n, ior);
-        direction = direction == vec3(0) ? inside : direction;
-    }
-    return Ray(leaves, direction);
+    vec3 outward = unit(mix(-n, guide_normal(far_side), far_side.z > EMPTY_GUIDE.z ? sat(1.5 * thickness / max(gap, 1e-20)) : 0.0));
+    // Past the critical angle it is reflected inside. That sets in gradually, since a sharp edge would have steps.
+    float cosine = dot(inside, outward), room = 1.0 - square(ior) * (1.0 - square(cosine));
+    vec3 direction = ior * (inside - outward * cosine) + outward * sqrt(max(room, 0.0));
+    return Ray(leaves, unit(mix(unit(direction), reflect(inside, outward), ramp(0.0, -0.5, room))));
 }
 
 // Premultiplied, and as bright as it is in the picture. `v` points at the camera.
@@ -48,19 +62,20 @@ vec4 behind_glass(Surface surface, vec3 v) {
     float ior = max(surface.ior, 1.0), roughness = sat(surface.roughness) * sqrt(sat(2.0 * ior - 2.0));
     Ray ray = refracted_view(surface, v, ior);
     // How far away the things behind it are is not known, so they are taken to be as far as the object is large.
-    float reach = 0.7 * object.size, to_floor = (ray.from.y - floor_y) / max(-ray.direction.y, 1e-6);
+    float reach = 0.9 * object.size, to_floor = (ray.from.y - floor_y) / max(-ray.direction.y, 1e-6);
     vec2 pixel = pixel_of(ray.from + ray.direction * (to_floor > 0.0 ? min(to_floor, reach) : reach));
     // What stands in front of the glass must not show in it.
     pixel = guide_at(pixel).w < view_distance(f_position) ? gl_FragCoord.xy : pixel;
-    float scattered = 0.45 * square(roughness) * reach / pixel_size(f_position);
+    float scattered = 0.35 * square(roughness) * reach / pixel_size(f_position);
     float squeezed = 0.4 * min(max(length(dFdx(pixel)), length(dFdy(pixel))) - 1.0, 6.0);
     vec2 uv = pixel / camera.resolution;
     vec4 pictured = gaussian_blur(color_behind, uv, max(scattered, squeezed));
 
     // A ray that turns far aside, or leaves the picture, meets what the picture does not show: the surroundings.
     vec2 beyond = abs(uv - 0.5) - 0.5;
-    float aside = max(ramp(0.85, 0.35, dot(ray.direction, -v)), ramp(0.0, 0.3, max(beyond.x, beyond.y)));
-    vec3 around = compress_highlights(prefiltered_radiance(ray.direction, max(roughness, 0.04)) * exposure, 0.72);
+    float aside = max(ramp(0.94, 0.62 - 2.0 * square(roughness), dot(ray.direction, -v)), ramp(0.0, 0.3, max(beyond.x, beyond.y)));
+    vec3 around = prefiltered_radiance(ray.direction, max(sat(1.5 * roughness), 0.12 + roughness_of_pixel(surface)));
+    around = compress_highlights(around * exposure, 0.72);
     return mix(pictured, vec4(around, 1), aside);
 }
 
@@ -73,11 +88,8 @@ vec4 glass_color(Surface surface, vec3 v, vec3 own, out float clarity) {
     // The toe of the tone curve would take the faint reflections off clear glass.
     own = mix(tone_map(own), compress_highlights(own, 0.72), clarity);
     vec4 behind = behind_glass(surface, v);
-    vec3 color = compress_highlights(own + passed * behind.rgb, 1.0);
-    // Over a transparent background, whatever is laid beneath is dimmed evenly, so the tint is added as a colour.
-    float least = -largest(-passed);
-    vec4 alone = vec4(own + passed - least, 1.0 - least);
-    alone.rgb = compress_highlights(alone.rgb, 1.0);
-    alone.a = max(alone.a, largest(alone.rgb));
-    return vec4(min(color + (alone.rgb - sat(own)) * (1.0 - behind.a), 1.0), mix(alone.a, 1.0, behind.a));
+    // One alpha can only dim evenly whatever is laid beneath a transparent picture, so the tint is added as a colour.
+    float clear = 0.5 * (clarity - largest(-passed));
+    vec3 tint = max(passed - clear, 0.0), color = sat(own + passed * behind.rgb + tint * (1.0 - behind.a));
+    return vec4(color, max(1.0 - clear * (1.0 - behind.a), largest(color)));
 }

@@ -1,4 +1,4 @@
-// Depth peeling: keeping only the MSAA samples of a fragment that lie on, or behind, a layer that is already known.
+// Depth peeling: keeping only the MSAA samples of a fragment that lie on, behind or in front of a layer that is already known.
 // Everitt 2001, "Interactive Order-Independent Transparency".
 #ifdef PEELS
 #ifdef MSAA_SAMPLES
@@ -6,12 +6,13 @@ uniform sampler2DMS peel_depth;
 #else
 uniform sampler2D peel_depth;
 #endif
-uniform bool peel_behind;  // whether to keep what is behind that layer, in place of what is on it
+uniform ivec2 peel_sides;  // the first and the last side to keep: -1 is in front of that layer, 0 on it and 1 behind it
 in vec2 f_depth;
 
 bool is_kept(vec2 clip, float known, float tolerance) {
     float gap = 0.5 + 0.5 * clip.x / clip.y - known;
-    return peel_behind ? gap > tolerance : abs(gap) <= tolerance;
+    int side = int(gap > tolerance) - int(gap < -tolerance);
+    return side >= peel_sides.x && side <= peel_sides.y;
 }
 
 // Tells whether any sample is left.

@@ -60,6 +60,10 @@ float light_visibility(int i, Surface surface, vec3 normal, float sample_noise, 
 void main() {
     vec3 smooth_normal;
     Surface surface = hooked_surface(smooth_normal);
+#ifdef TRANSMISSION
+    float given_roughness = surface.roughness;
+    surface.roughness = max(given_roughness, roughness_of_pixel(surface));
+#endif
     float sample_noise = fract(quad_dither(gl_FragCoord.xy) + 0.125 + sample_noise_offset);
 #ifdef SSAO
     screen_shadows = upsample_ssao();
@@ -92,6 +96,7 @@ void main() {
 #if defined(UNLIT) || defined(CARD)
     vec4 color = vec4(compress_highlights(light + surface.emissive, 1.0), 1) * surface.opacity;
 #elif defined(TRANSMISSION)
+    surface.roughness = given_roughness;
     vec4 color = glass_color(surface, normalize(f_view.xyz), light + surface.emissive, clarity) * surface.opacity;
 #else
     vec4 color = vec4(tone_map(light + surface.emissive), 1) * surface.opacity;

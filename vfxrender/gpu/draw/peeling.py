@@ -18,7 +18,9 @@ from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.resources.materials import INVISIBLE, OPAQUE
 
 EXACT_LAYERS = 4
+IN_FRONT, ON, BEHIND = -1, 0, 1  # the sides of a layer
 _UNSEEN = 0.0005  # a share of light that changes no 8-bit code by more than one
+_HIDING = 0.25  # from this opacity on, a surface counts for depth of field and for effects on the picture
 _MOST_QUERIES = 24  # for one layer; with more draws than that, those of one side share a query
 
 
@@ -50,12 +52,12 @@ class Faces(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Peel(UniformBlock):
-    """The uniforms of pipeline/surface/peel.glsl: a layer, and whether to keep what is behind it or on it."""
+    """The uniforms of pipeline/surface/peel.glsl: a layer, and the first and the last of its sides to keep."""
 
     prefix = "peel_"
 
     depth: RenderTarget
-    behind: bool
+    sides: tuple[int, int]
 
 
 class PeeledLayer(NamedTuple):
@@ -92,8 +94,8 @@ class DepthPeeler:
             into = replace(context, region=target.region(context.region.scissor))
             if not (found := self._draw(faces, into, state, behind, "back" if number % 2 else "front")):
                 break
-            layers.append(PeeledLayer(found, behind if behind and is_rest else Peel(target, behind=False)))
-            behind = Peel(target, behind=True)
+            layers.append(PeeledLayer(found, behind if behind and is_rest else Peel(target, (ON, ON))))
+            behind = Peel(target, (BEHIND, BEHIND))
         return layers[::-1]
 
     def _draw(
@@ -111,18 +113,32 @@ class DepthPeeler:
             self._queries.append(self._drawer.device.ctx.query(samples=True))
         context = replace(context, inputs=(behind,) if behind else ())
         own: Defines = {"PEELS": 1, "MSAA_SAMPLES": self._samples} if behind else {}
-        own |= {"CLIPS": context.defines.get("CLIPS", 0)}
         for group, query in zip(groups, self._queries, strict=False):
             with query:
                 for one in group:
-                    material = one.batch.material if one.batch else None
-                    defines = own | (material.defines if material and material.opacity_varies else {})
-                    stage, range_ = "surface/peel.frag", one.opacity_range
-                    self._drawer.draw(
-                        one.item, one.batch, stage, context, one.culled(state), defines, opacity_range=range_
-                    )
+                    self._draw_depth(one, context, state, own, one.opacity_range)
         found = {id(one) for group, query in zip(groups, self._queries, strict=False) if query.samples for one in group}
         return [one for one in faces if id(one) in found]
+
+    def add_depth(self, faces: list[Faces], context: DrawContext) -> None:
+        """Draws the depth of those that hide or refract much of what is behind them, as if they were opaque."""
+        for one in faces:
+            if one.batch is None or not (one.batch.material.opacity_varies or one.batch.values.opacity >= _HIDING):
+                continue
+            if one.is_glass and not one.batch.material.is_volume:  # the view is through it, but for its solid parts
+                self._drawer.depth(one.item, one.batch, context, one.culled(DEPTH_TESTED), holes=True)
+            else:
+                self._draw_depth(one, context, DEPTH_TESTED, {}, (_HIDING, 2))
+
+    def _draw_depth(
+        self, faces: Faces, context: DrawContext, state: RenderState, defines: Defines, opacities: tuple[float, float]
+    ) -> None:
+        item, batch, _ = faces
+        defines = defines | {"CLIPS": context.defines.get("CLIPS", 0)}
+        defines |= batch.material.defines if batch and batch.material.opacity_varies else {}
+        self._drawer.draw(
+            item, batch, "surface/peel.frag", context, faces.culled(state), defines, opacity_range=opacities
+        )
 
     def _target(self, number: int) -> RenderTarget:
         device = self._drawer.device

@@ -37,10 +37,12 @@ class ColorBehind:
     def __init__(self, setup: PassSetup) -> None:
         device, scene = setup.device, setup.scene
         self._drawer, self._pyramid = setup.drawer, BlurPyramid(device, setup.size)
-        # On a transparent background the floor's shadow is laid under the glass later, and must not come twice.
+        # On a transparent background the floor's shadow and reflection are laid under the glass later, and only then.
         self._compositor = Compositor(setup, _UNSHADOWED)
         self._bare = (
-            None if scene.ground and scene.ground.color else Compositor(setup, _UNSHADOWED | {"FLOOR_SHADOW": 0})
+            None
+            if scene.ground and scene.ground.color
+            else Compositor(setup, _UNSHADOWED | {"FLOOR_SHADOW": 0, "REFLECTION": 0})
         )
         texture = color_target(device, setup.size, 4, "f4").texture
         self._guide = RenderTarget(device, device.ctx.framebuffer(texture, device.ctx.depth_renderbuffer(setup.size)))

@@ -7,20 +7,23 @@ from itertools import combinations
 
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
-from vfxrender.gpu.draw.peeling import DepthPeeler, Faces
+from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, Faces
 from vfxrender.gpu.draw.sorting import Layer, back_to_front
 from vfxrender.gpu.gl.state import KEEP, OVER, RenderState
+from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.color_behind import ColorBehind
 from vfxrender.gpu.passes.opaque import surface_defines
-from vfxrender.gpu.passes.resources import BackdropColor, FloorShadow, SceneColor, ShadowMaps, Ssao
+from vfxrender.gpu.passes.resources import BackdropColor, Depth, FloorShadow, Reflection, SceneColor, ShadowMaps, Ssao
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.materials import INVISIBLE, OPAQUE
 
 _BLENDED = RenderState(depth_test=True, depth_write=False, blend=OVER)
 _SET_BACK = _BLENDED._replace(polygon_offset=(1.0, 8.0))
+# Faces of a copy that lie in one plane round to different depths. With this slack they all show, and not in speckles.
+_NEAREST_OF_COPY = _SET_BACK._replace(depth_write=True, blend=KEEP, polygon_offset=(1.25, 40.0))
 _MOST_SHEETS = 16  # that are compared with one another
 
 
@@ -30,7 +33,7 @@ class TransparentPass(Pass):
     Items are sorted by depth. Where that cannot be enough, depth peeling orders the nearest layers of every sample.
     """
 
-    reads = (ShadowMaps, FloorShadow, Ssao, SceneColor, BackdropColor)
+    reads = (ShadowMaps, FloorShadow, Ssao, SceneColor, BackdropColor, Reflection)
     writes = (SceneColor,)
 
     @classmethod
@@ -44,6 +47,7 @@ class TransparentPass(Pass):
         self._peeler = DepthPeeler(setup.drawer, setup.size, setup.quality.msaa_samples)
         has_glass = any(material.transmits for material in setup.clip.materials)
         self._behind = ColorBehind(setup) if has_glass else None
+        self._depth_only: RenderTarget | None = None
 
     def damage(self, state: FrameState) -> Damage:
         return Damage(state.coverage)
@@ -56,10 +60,18 @@ class TransparentPass(Pass):
         bodies = [number for number, step in enumerate(steps) if step.item.is_body]
         if bodies and self._needs_peeling([item for item in items if item.is_body], state):
             self._draw_sorted(steps[: bodies[0]], surfaces)
-            among = steps[bodies[0] : bodies[-1] + 1]
-            self._draw_peeled([one for step in among for one in _faces(step)], context, surfaces)
-            steps = [step for step in among if step.item.role.kind == "copies"] + steps[bodies[-1] + 1 :]
-        self._draw_sorted(steps, surfaces)
+            among = [one for step in steps[bodies[0] : bodies[-1] + 1] for one in _faces(step)]
+            copies = [step.item for step in steps[bodies[0] :] if step.item.role.kind == "copies"]
+            self._draw_peeled(among, copies, context, surfaces)
+            self._draw_sorted([step for step in steps[bodies[-1] + 1 :] if step.item.role.kind != "copies"], surfaces)
+        else:
+            self._draw_sorted(steps, surfaces)
+        if bodies and Depth in self.setup.read_later:
+            if self._depth_only is None:
+                device, buffer = self.setup.device, scene.scene_color.framebuffer.depth_attachment
+                self._depth_only = RenderTarget(device, device.ctx.framebuffer(depth_attachment=buffer))
+            into = replace(surfaces, region=self._depth_only.region(state.coverage))
+            self._peeler.add_depth([one for step in steps for one in _faces(step)], into)
         return (scene,)
 
     def _needs_peeling(self, bodies: list[DrawItem], state: FrameState) -> bool:
@@ -75,13 +87,25 @@ class TransparentPass(Pass):
     def _draw_sorted(self, steps: list[Layer], context: DrawContext) -> None:
         for step in steps:
             if step.item.role.kind == "copies":
-                self._draw_copy(step.item, context)
+                self._draw_copy(step.item, context, {}, counts=True)
             for faces in _faces(step):
                 self._draw(faces, context, {}, counts=True)
 
-    def _draw_peeled(self, faces: list[Faces], context: PassContext, surfaces: DrawContext) -> None:
-        counted, captured = set[int](), False
-        for layer in self._peeler.layers(faces, surfaces):
+    def _draw_peeled(
+        self, faces: list[Faces], copies: list[DrawItem], context: PassContext, surfaces: DrawContext
+    ) -> None:
+        """Copies are not peeled, but each is drawn in two parts: behind the nearest layer, and in front of it."""
+        layers, counted, captured = self._peeler.layers(faces, surfaces), set[int](), False
+
+        def draw_copies(*sides: int) -> None:
+            peel = (replace(layers[-1].peel, sides=(sides[0], sides[-1])),) if layers else ()
+            for item in copies:
+                into = replace(surfaces, inputs=(*surfaces.inputs, *peel))
+                self._draw_copy(item, into, {"PEELS": bool(peel)}, counts=IN_FRONT in sides)
+
+        for layer in layers:
+            if layer is layers[-1]:
+                draw_copies(ON, BEHIND)
             inputs: tuple[UniformBlock, ...] = (*surfaces.inputs, layer.peel)
             if self._behind and any(one.is_glass for one in layer.faces):
                 inputs += (self._behind.capture(layer, context, surfaces, again=captured),)
@@ -90,6 +114,7 @@ class TransparentPass(Pass):
                 defines: Defines = {"PEELS": 1, "REPLACES": one.is_glass and context.state.backdrop is None}
                 self._draw(one, replace(surfaces, inputs=inputs), defines, counts=id(one) not in counted)
                 counted.add(id(one))
+        draw_copies(IN_FRONT)
 
     def _draw(self, faces: Faces, context: DrawContext, defines: Defines, *, counts: bool) -> None:
         item, batch, side = faces
@@ -103,12 +128,12 @@ class TransparentPass(Pass):
         with self._drawer.counting(counts):
             self._drawer.color(item, batch, context, state, defines, opacity_range=faces.opacity_range)
 
-    def _draw_copy(self, item: DrawItem, context: DrawContext) -> None:
+    def _draw_copy(self, item: DrawItem, context: DrawContext, defines: Defines, *, counts: bool) -> None:
         """Only its nearest layer shows, and that is set back a little, so that it never tints the object itself."""
-        defines: Defines = {"TRANSLUCENT": 1, "TRANSMISSION": 0, "TRANSMISSION_MAP": 0, "THICKNESS_MAP": 0}
-        for state in (_SET_BACK._replace(depth_write=True, blend=KEEP), _SET_BACK):
+        defines = defines | {"TRANSLUCENT": 1, "TRANSMISSION": 0, "TRANSMISSION_MAP": 0, "THICKNESS_MAP": 0}
+        for state in (_NEAREST_OF_COPY, _SET_BACK):
             for batch in item.batches:
-                with self._drawer.counting(state is _SET_BACK):
+                with self._drawer.counting(counts and state is _SET_BACK):
                     self._drawer.color(item, batch, context, state, defines, opacity_range=(INVISIBLE, 2))
 
 
@@ -133,4 +158,5 @@ def _faces(step: Layer) -> list[Faces]:
 def _is_flat(item: DrawItem) -> bool:
     """Tells whether it is one sheet, which cannot hide any part of itself."""
     box = item.mesh.box
-    return item.renderable.is_rigid and not item.renderable.effects.projects and box.extent.min() < 1e-6 * box.size
+    is_whole = item.renderable.is_rigid and item.inputs.pieces is None
+    return is_whole and not item.renderable.effects.projects and box.extent.min() < 1e-6 * box.size

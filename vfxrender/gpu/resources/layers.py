@@ -54,5 +54,5 @@ def layers_at(material: Material, finish: Finish, frame: Frame, color: Floats, e
     thickness = values.setdefault("thickness", np.array([max(extent.min(), _THINNEST * extent.max())]))
     values.setdefault("attenuation_distance", thickness)
     if finish.has_own_color_sheen:
-        values["sheen"] = np.sqrt(color) * 0.85 + 0.08
+        values["sheen"] = (0.7 * color / max(color.max(), 1e-6) + 0.3) * max(color.max(), 0.01) ** 0.1
     return LayerUniforms(**values)

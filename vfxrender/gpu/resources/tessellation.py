@@ -16,6 +16,7 @@ from vfxrender.geometry.refine import edge_lengths, split_long_edges, subdivide
 from vfxrender.scene.frame import span
 from vfxrender.scene.objects import Object
 from vfxrender.scene.refinement import REFINED_FACES, cell_size
+from vfxrender.scene.shading import layers_of
 from vfxrender.values.timeline import Timeline
 
 COARSE_FACES = 64  # up to here `auto` leaves the work to the tessellator
@@ -31,6 +32,7 @@ class TessellationRequest(NamedTuple):
     mesh: Mesh
     welds: bool
     parts: bool
+    tangents: bool  # whether to make them; those from screen derivatives show every facet of brushed metal
     detail: int  # cells across, for `auto`
     on_cpu: bool  # `auto` must not use the tessellator: an effect cuts the mesh or takes it apart
     scale: tuple[float, ...]
@@ -65,6 +67,7 @@ def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationReq
         mesh=item.mesh,
         welds=".normal" in effects.vertex_words or smooth > 0,
         parts=".part" in effects.vertex_words,
+        tangents=item.mesh.tangents is None and not (item.posing or item.mesh.spline is not None) and _is_brushed(item),
         detail=detail,
         on_cpu=any(effect.has("cut", "triangle") for effect in effects),
         scale=tuple(np.maximum(scale, 1e-6 * scale.max() or 1).tolist()),
@@ -74,10 +77,16 @@ def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationReq
     )
 
 
+def _is_brushed(item: Object) -> bool:
+    assert item.mesh is not None
+    return any("anisotropy" in layers_of(one, item.painted(one).material, item.chain) for one in item.mesh.materials)
+
+
 def plan_tessellation(request: TessellationRequest) -> TessellationPlan:
     mesh, scale = request.mesh, np.array(request.scale)
     mesh = seams.welded(mesh) if request.welds else mesh
     mesh = seams.with_part_centers(mesh) if request.parts else mesh
+    mesh = seams.with_tangents(mesh) if request.tangents else mesh
     cell = cell_size(mesh, scale, request.detail) if request.detail else 0
 
     if mesh.spline is not None and (request.level or not (request.on_cpu or cell)):
