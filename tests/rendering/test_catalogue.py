@@ -56,7 +56,7 @@ def test_each_parameter_changes_something_and_its_limits_are_safe(name):
     params = builtin(name).params
     given = {word: ["ball"] for word, param in params.items() if param.type == "objects"}
     mesh = "cylinder" if name == "twist" else "box"  # its creases are for round things
-    frame = 2 if builtin(name).header.entrance else 6
+    frame = 1 if builtin(name).header.entrance else 6
     usual = shown([{name: given}], frame, mesh=mesh)
     for word, param in params.items():
         changed = [] if word in given else param.choices[-1] if param.choices else CHANGED[param.type]
