@@ -2,13 +2,14 @@
 extends: _base.yaml
 duration: 6
 background: {top: "#0a1633", bottom: "#3d5a8f"}
-fog: {start: 11, end: 34}
+fog: {start: 17, end: 40}
 lights: [{type: sun, direction: [0.6, -0.6, -0.5], color: "#dce8ff", intensity: 1.3}]
 camera: {position: [0, 1.6, 13], target: [0, 2.3, 0]}
 ground: {color: "#dfe9ff", y: 0}
 objects:
   trees:
     mesh: cone
+    material: {roughness: 1}
     position: [0, 0, -7]
     repeat: {scatter: 70, within: [34, 0, 16]}
     each:

@@ -9,6 +9,10 @@ entrance: true
 params:
   shown: {type: float, default: {from: 0, to: 1, start: 4%, end: 46%}, min: 0, max: 1, doc: "At 0 nothing is drawn, and at 1 the object is unchanged."}
   height: {type: float, default: auto, min: 0, doc: "How far it falls. By default a little more than its own height."}
+transition:
+  steps: {shown: {keys: {4%: 0.43, 30%: 0.33, 100%: 0.1}}}
+  fade_in: 0
+  fade_out: 0.1
 example:
   objects:
     title: {mesh: {text: Hello}, split: letters, stagger: 0.08, effects: [drop]}

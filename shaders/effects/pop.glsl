@@ -8,6 +8,10 @@ detail: 0
 entrance: true
 params:
   shown: {type: float, default: {from: 0, to: 1, start: 4%, end: 40%}, min: 0, max: 1, doc: "At 0 nothing is drawn, and at 1 the object is unchanged."}
+transition:
+  steps: {shown: {keys: {0: 1, 25%: 0.5, 100%: 0}}}
+  fade_in: 0
+  fade_out: 0.02
 example:
   objects:
     title: {mesh: {text: Hello}, split: letters, stagger: 0.08, effects: [pop]}

@@ -8,6 +8,12 @@ params:
   direction: {type: direction, default: [1, 0, 0], doc: "The way that the wipe travels, in object space."}
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the edge; 0 leaves a plain cut.}
   color: {type: color, default: "#4fd2ff", doc: The edge's colour.}
+transition:
+  steps: {shown: {from: 1, to: 0}}
+  bloom: 0.6
+  shadow: 0.35
+  fade_in: 0
+  fade_out: 0.05
 example:
   objects:
     hero: {mesh: knot, material: {color: "#3d63dd"}, effects: [{reveal: {direction: y}}]}

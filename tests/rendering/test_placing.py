@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from probing import WHITE, draw_items, vertices
+from probing import WHITE, draw_items, effect_file, vertices
 from support import flat, picture, scene_of, silhouette
 
 import vfxrender
@@ -150,3 +150,24 @@ def test_a_scene_with_nothing_to_show_is_its_background():
     assert (picture(background="#123456") == [0x12, 0x34, 0x56, 255]).all()
     shrunk = {"it": {"mesh": "box", "scale": 0, "effects": ["squash"]}}
     assert (next(Renderer(scene_of(background="#123456", objects=shrunk)).frames([0])) == [0x12, 0x34, 0x56, 255]).all()
+
+
+@pytest.mark.parametrize("follows", [False, True])
+def test_a_scene_far_from_the_origin_looks_as_it_does_near_it(follows):
+    def shown(x):
+        path = {"from": [x, 0, -x], "to": [x + 1, 0, -x]}
+        keys = {"lights": [{"type": "point", "position": [x + 2, 3, 2 - x]}], "ground": {"y": -1}}
+        keys |= {"camera": {"position": [x, 1, 4 - x], "target": "it"}} if follows else {}
+        assert not scene_of(keys, objects=(objects := {"it": {"mesh": "knot", "position": path}})).warnings
+        return picture(keys, 3, objects=objects)
+
+    assert np.abs(shown(3e6) - shown(0)).mean() < 0.05
+
+
+def test_a_far_scene_that_cannot_be_moved_is_warned_of(tmp_path):
+    own = effect_file(tmp_path, "void deform(inout Point p, Params params) { p.position.y += 1.0; }", "{space: world}")
+    tied = scene_of(objects={"it": {"mesh": "knot", "position": [1e6, 0, 0], "effects": [own]}})
+    assert "works in world coordinates" in tied.warnings[0].message
+    flying = {"it": {"mesh": "knot", "position": {"from": [0, 0, 0], "to": [1e6, 0, 0]}}}
+    followed = scene_of(objects=flying, camera={"offset": [0, 1, 3], "target": "it"})
+    assert "what the camera follows travels so far" in followed.warnings[0].message

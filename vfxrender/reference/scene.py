@@ -14,6 +14,7 @@ from vfxrender.scene.meshes import FORMS
 from vfxrender.scene.model import SCENE
 from vfxrender.scene.objects import TESSELLATION, ObjectEntry
 from vfxrender.scene.parts import PART
+from vfxrender.scene.piece_keys import EACH, REPEAT_FORMS, STAGGER
 from vfxrender.scene.sounds import SoundEntry
 from vfxrender.values.animated import Animated
 from vfxrender.values.nodes import from_python
@@ -29,6 +30,8 @@ _SECTIONS: dict[str, Record[Any]] = {
     "objects": ObjectEntry(),
     "animation": CUE,
     "parts": PART,
+    "each": EACH,
+    "stagger": STAGGER,
     "material": FINISH,
     "tessellation": TESSELLATION,
     "bloom": picture.BLOOM.record,
@@ -37,8 +40,9 @@ _SECTIONS: dict[str, Record[Any]] = {
     "captions": CAPTION,
     "audio": SoundEntry(),
 }
-_LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh", "background")} | {
+_LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh", "background", "repeat")} | {
     "effects": "effects/index.md",
+    "split": "pieces.md#split",
     "post": "picture-effects.md",
 }
 _EXPLAINED = {"shots": "shots.md", "transition": "transitions.md", "panes": "shots.md#panes"}
@@ -66,6 +70,9 @@ def scene_reference() -> str:
         if word == "objects":
             parts += ["## mesh", "Besides a shape's name or a file's path, `mesh` takes one of these mappings."]
             parts += [text for form, keys in FORMS.items() for text in (f"### {form}", _table(_rows(keys)))]
+        if word == "parts":
+            parts += ["## repeat", "It takes one of these mappings. [Pieces](pieces.md) explains them."]
+            parts += [text for form, keys in REPEAT_FORMS.items() for text in (f"### {form}", _table(_rows(keys)))]
     return page(*parts)
 
 

@@ -10,7 +10,9 @@ from vfxrender.errors import Problem, Where
 from vfxrender.scene.captions import check_captions
 from vfxrender.scene.model import Scene
 from vfxrender.scene.motion import check_motion
+from vfxrender.scene.origin import far_warnings
 from vfxrender.scene.picture import Camera
+from vfxrender.scene.piece_checks import check_pieces
 from vfxrender.scene.references import check_references
 from vfxrender.scene.shots import shows_gaps
 from vfxrender.scene.workload import check_workload
@@ -31,7 +33,10 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
         with reading.noting(scene.where):
             also(scene if timelines and len(reading.problems) == before else _untimed(scene))
     check_motion(scene, timelines, reading)
+    check_pieces(scene, timelines, reading)
     check_workload(scene, reading)
+    if not reading.problems:
+        reading.warnings += far_warnings(scene)
     check_captions(scene.captions, [output.size or scene.size for output in scene.output], reading)
 
 
