@@ -39,6 +39,8 @@ nav:
       - scenes.md
       - look.md
       - files.md
+      - shots.md
+      - teaser.md
       - tessellation.md
       - scene-reference.md
       - limits.md

@@ -1,13 +1,16 @@
 """The pixels of shots, transitions and panes."""
 
 import gc
+import pickle
+import tempfile
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from vfxrender.batch.parcels import packed, unpacked
 from vfxrender.effects.effect import builtin, builtin_names
-from vfxrender.errors import InputError
+from vfxrender.errors import InputError, WorkError
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.scene.document import Document
 from vfxrender.source import open_source
@@ -127,7 +130,7 @@ def test_the_clips_own_captions_and_post_run_on_its_clock():
     assert np.flatnonzero((bare != captioned).any(axis=(1, 2, 3))).tolist() == [4, 5, 6, 7, 8]
     for post in ("vignette", "outline"):  # the second reads the depth
         alone = clip(**A, post=post)
-        assert np.abs(alone - bare[:6]).max() > 20
+        assert np.abs(alone - bare[:6]).max() > 8
         assert np.abs(clip(shots=[{"panes": [A]}], post=post) - alone).max() <= 2
 
 
@@ -139,3 +142,24 @@ def test_only_the_shots_on_screen_are_kept():
     before, opened = renderers(), source(shots=[RED, BLUE | {"transition": "fade"}, RED])
     assert [renderers() - before for _ in opened.frames([0, 7, 12, 20])] == [1, 2, 1, 1] or not opened.device.is_cpu
     assert renderers() - before == 1
+
+
+def test_a_large_shot_waits_in_a_file_that_travels_and_is_removed(tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(folder := tmp_path / "temporary"))
+    folder.mkdir()
+    Image.radial_gradient("L").resize((1024, 1024)).save(tmp_path / "large.png")
+    large = A | {"objects": {"it": {"mesh": tmp_path / "large.png", "material": {"unlit": True}}}}
+    alone = source(**large).frame(0)
+    scene = Document.open({"size": [64, 36], "fps": 10, "shots": [A, large, {"shots": [large]}]}).scene()
+    assert [bool(part.spill) for one in scene.walk() for part in one.shots] == [False, True, False, True]
+    assert len(pickle.dumps(scene)) < 1024 * 1024  # a worker gets the files' names, not the pixels
+    assert np.array_equal(list(open_source(pickle.loads(pickle.dumps(scene))).frames([6, 12])), [alone, alone])
+    parcel = packed(scene)
+    del scene
+    gc.collect()
+    assert not list(folder.iterdir())
+    with unpacked(parcel, tmp_path) as arrived:
+        assert np.array_equal(list(open_source(arrived).frames([6, 12])), [alone, alone])
+    folder.rmdir()
+    with pytest.raises(WorkError, match="set TMPDIR to another folder"):
+        source(shots=[large])

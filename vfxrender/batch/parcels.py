@@ -26,7 +26,7 @@ def packed(value: object) -> bytes:
                 return None
             if file.path not in contents:
                 if (total := file.size + sum(map(len, contents.values()))) > limits.PARCEL_BYTES:
-                    excess = f"{total:,} bytes of video and sound; the limit for a cluster is {limits.PARCEL_BYTES:,}"
+                    excess = f"{total:,} bytes in its files; the limit for a cluster is {limits.PARCEL_BYTES:,}"
                     raise InputError(f"with {quoted(file.name)} the scene has {excess}")
                 with reading_errors(Path(file.name)):
                     contents[file.path] = file.path.read_bytes()

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
+
 from vfxrender.errors import InputError, Problem, nearest
+from vfxrender.geometry.material import Image
+from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.checks import check
 from vfxrender.scene.model import SCENE, Scene
 from vfxrender.scene.outline import OF_THE_FILE
 from vfxrender.scene.overrides import LISTS_OF_SCENES
 from vfxrender.scene.shots import Shot, pane_boxes, spans_of
+from vfxrender.scene.spill import spilled
 from vfxrender.scene.transitions import TransitionEntry
 from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping, Node, Sequence, from_python
@@ -58,7 +63,7 @@ class _Clip:
         # Read apart, since the clip's length must be known before its own keys are. Their problems are noted then.
         timing = SCENE.read(Mapping(root.only(["loop"]).entries + self._shared.entries, root.where), "", Reading())
         if shots and timing.loop != "true":
-            shots[0] = Shot(shots[0].scene)
+            shots[0] = replace(shots[0], transition=None)
         for fps in dict.fromkeys([timing.fps, *(output.fps or timing.fps for output in timing.output)]):
             if self.is_whole and (problems := _crowded(shots, fps)):
                 self._reading.problems += problems
@@ -83,13 +88,32 @@ class _Clip:
         return replace(scene, panes=tuple(panes), duration=own.duration or 1, lasts_its_panes=fitted), own
 
     def _shot(self, item: Node) -> Shot | None:
-        scene, transition = self._part(item), None
+        shot, transition = self._spilled_if_large(item), None
         if isinstance(item, Mapping) and (node := item.get("transition")):
             before = len(self._reading.problems)
             with self._reading.noting(node.where):
                 transition = TransitionEntry().read(node, "transition", self._reading)
             self.is_whole &= len(self._reading.problems) == before
-        return Shot(scene, transition) if scene else None
+        return replace(shot, transition=transition) if shot else None
+
+    def _spilled_if_large(self, item: Node) -> Shot | None:
+        """Reads a shot. If it is large, nothing that was loaded for it stays in memory while the others are read."""
+        reading = self._reading
+        loaded, counted = set(reading.loaded), set(reading.triangles)
+        if not (scene := self._part(item)):
+            return None
+        own = {key: one for key, one in reading.loaded.items() if key not in loaded}
+        # Meshes and images go into the file too, so that a later shot that names them need not decode them again.
+        shared = {key: one for key, one in own.items() if isinstance(one.value, Mesh | Image | np.ndarray)}
+        if reading.problems or not (spill := spilled((scene, shared))):
+            return Shot(scene)
+        for key in own:
+            del reading.loaded[key]
+        for key in reading.triangles.keys() - counted:
+            del reading.triangles[key]
+        scene, shared = spill.mapped()
+        reading.loaded |= shared
+        return Shot(scene, None, spill)
 
     def _part(self, item: Node) -> Scene | None:
         """Anything but a mapping stands for a scene whose problem has been noted."""

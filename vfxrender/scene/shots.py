@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from vfxrender.scene.model import Scene
+    from vfxrender.scene.spill import Spilled
     from vfxrender.scene.transitions import Transition
 
 
@@ -18,6 +19,19 @@ class Shot:
 
     scene: Scene
     transition: Transition | None = None  # None is a cut
+    spill: Spilled[tuple[Scene, object]] | None = None
+    """Where a large scene is kept, with what was loaded for it. The arrays of `scene` are then a map of that file."""
+
+    @classmethod
+    def of(cls, spill: Spilled[tuple[Scene, object]], transition: Transition | None) -> Shot:
+        return cls(spill.mapped()[0], transition, spill)
+
+    def opened(self) -> Scene:
+        """Gives the scene to draw. Whatever drawing reads of it leaves memory when that scene is freed."""
+        return self.spill.mapped()[0] if self.spill else self.scene
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return (Shot.of, (self.spill, self.transition)) if self.spill else (Shot, (self.scene, self.transition))
 
 
 class Span(NamedTuple):

@@ -73,7 +73,7 @@ class Sequence(Assembled):
 
     def _source(self, showing: _Showing) -> DeviceSource:
         if showing not in self._sources:
-            self._sources[showing] = self.open_part(self._spans[showing.shot].shot.scene, self.size)
+            self._sources[showing] = self.open_part(self._spans[showing.shot].shot.opened(), self.size)
         return self._sources[showing]
 
     def _painter_into(self, index: int) -> MixPainter | ExitPainter:
