@@ -9,7 +9,7 @@ params:
   density: {type: float, default: auto, min: 0, doc: "Blades to a square unit. By default enough to hide the ground, for their `height`."}
   height: {type: float, default: auto, min: 0, doc: "The length of an average blade. By default a share of the object's size, or of the view's."}
   width: {type: float, default: auto, min: 0, doc: "A blade's whole width at the root. By default a twentieth of its `height`."}
-  segments: {type: int, default: 3, min: 1, max: 24, doc: "A blade has `2 * segments + 1` vertices."}
+  segments: {type: int, default: 3, min: 1, max: 24, doc: "The most segments that a blade has. One that is short in the picture has fewer, except with `quality: high`."}
   bend: {type: float, default: 0.5, min: 0, max: 2, doc: How far blades arch by themselves.}
   wind: {type: float, default: 0.5, min: 0, max: 4, doc: The strength of the gusts.}
   wind_direction: {type: direction, default: [1, 0, 0.3], doc: The way that the wind blows.}
@@ -121,6 +121,28 @@ vec3 clear_of_colliders(vec3 from, vec3 step_, float margin, Params params) {
     return from + step_;
 }
 
+struct Blade {
+    vec3 up;
+    vec3 side;
+    vec3 root_color;
+    vec3 tip_color;
+    vec3 far_color;
+    float blended;  // how much it has taken on the look of the distant meadow
+    float pressed;
+};
+
+// `along` runs from 0 at the root to 1 at the tip.
+Surface surface_of(Blade blade, float along, vec3 position, vec3 heading) {
+    vec3 face = unit(cross(blade.side, heading));
+    face = dot(face, toward_camera(position)) < 0.0 ? -face : face;
+    vec3 color = mix(mix(blade.root_color, blade.tip_color, along * (0.4 + 0.6 * along)), blade.far_color, blade.blended);
+    Surface surface = plain_surface(position, unit(0.8 * (1.0 - blade.blended) * face + blade.up), color);
+    surface.occlusion = mix(0.12, 1.0, sat(along * (0.4 + 0.7 * along) + blade.blended));
+    surface.roughness = 0.55 + 0.45 * max(blade.blended, 0.6 * blade.pressed);
+    surface.translucency = mix(0.85 * along, 0.45, blade.blended);
+    return surface;
+}
+
 void grow(Root root, Params params) {
     vec4 own = root.random, more = fract(own * 61.0);
     float patches = patchiness(root.anchor, params);
@@ -147,26 +169,19 @@ void grow(Root root, Params params) {
     vec3 top = tip_shade(patches, params) * (0.6 + 0.5 * own.w + 0.3 * clump.w);
     // A blade that a gust bends over shows its paler side to the sky, which is how wind is seen from afar.
     top *= 1.0 + min(params.wind, 1.0) * (0.9 * blown - 0.3) * (1.0 - push.w);
+    Blade blade = Blade(up, side, params.root_color, top, meadow(patches, away, params), blended, push.w);
     vec3 position = root.position, heading = up;
-    for (int i = 0; i <= params.segments; i++) {
+    // The test comes last because llvmpipe runs a loop's body once more after a test at its top has failed.
+    int i = 0;
+    do {
         float along = float(i) / float(params.segments);
-        vec3 face = unit(cross(side, heading));
-        face = dot(face, toward_camera(position)) < 0.0 ? -face : face;
-        vec3 color = mix(mix(params.root_color, top, along * (0.4 + 0.6 * along)), meadow(patches, away, params), blended);
-        Surface surface = plain_surface(position, unit(0.8 * (1.0 - blended) * face + up), color);
-        surface.occlusion = mix(0.12, 1.0, sat(along * (0.4 + 0.7 * along) + blended));
-        surface.roughness = 0.55 + 0.45 * max(blended, 0.6 * push.w);
-        surface.translucency = mix(0.85 * along, 0.45, blended);
-        if (i == params.segments) {
-            tip(surface);
-            break;
-        }
         vec3 flat_side = i == 0 ? side : unit(side - 0.9 * heading * dot(side, heading));
-        rib(surface, flat_side * half_width * (1.0 - 0.85 * along * along), 0.14);
+        rib(surface_of(blade, along, position, heading), flat_side * half_width * (1.0 - 0.85 * along * along), 0.14);
 
         vec3 turn = laid + arch * (along + 0.5 / float(params.segments));
         float angle = length(turn);
         heading = up * cos(angle) + unit(turn) * sin(angle);
         position = clear_of_colliders(position, heading * height / float(params.segments), half_width, params);
-    }
+    } while (++i < params.segments);
+    tip(surface_of(blade, 1.0, position, heading));
 }

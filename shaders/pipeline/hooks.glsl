@@ -166,7 +166,11 @@ void fx_shade_prop(inout Surface surface) {
 }
 
 // -- grow
-void fx_grow(Root root) { fx_own_grow(root, fx_begin()); }
+void fx_grow(Root root, int most_segments) {
+    fx_own_Params params = fx_begin();
+    fx_SEGMENTS = min(fx_SEGMENTS, most_segments);
+    fx_own_grow(root, params);
+}
 
 // -- picture: an effect on the picture, which has no object and so goes without the first section
 uniform fx_own_Params fx_params;

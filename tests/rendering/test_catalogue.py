@@ -60,6 +60,7 @@ def test_each_parameter_changes_something_and_its_limits_are_safe(name):
     usual = shown([{name: given}], frame, mesh=mesh)
     for word, param in params.items():
         changed = [] if word in given else param.choices[-1] if param.choices else CHANGED[param.type]
+        changed = 1 if word == "segments" else changed  # blades this small have no use for more
         assert np.abs(shown([{name: given | {word: changed}}], frame, mesh=mesh) - usual).max() > 3, word
         for limit in {param.min, param.max} - {None} if param.type == "float" else ():
             assert (shown([{name: given | {word: limit}}], frame, mesh=mesh)[..., 3] == 255).all(), word

@@ -34,7 +34,8 @@ def test_density_is_blades_to_a_square_unit_of_the_world(shape, area, segments):
     grown = bare | {
         "effects": [*bare["effects"], {"grass": STILL | {"density": 150, "height": 0.1, "segments": segments}}]
     }
-    blades = (triangles(flat({"it": grown}, height=9)) - triangles(flat({"it": bare}, height=9))) / (2 * segments - 1)
+    with_grass, without = (triangles(flat({"it": it}, height=9, quality="high")) for it in (grown, bare))
+    blades = (with_grass - without) / (2 * segments - 1)
     assert blades == pytest.approx(150 * area, rel=0.12 if bare["effects"] else 0.04)
 
 

@@ -201,6 +201,7 @@ def _effect(step: Step, sections: frozenset[str]) -> Iterator[Line]:
         named = (growth.density, growth.height, growth.near, growth.far)
         values = (f"params.{effect.members[name]}" if name else "1e30" for name in named)
         yield f"#define {prefix}PLAN vec4({', '.join(values)})", None
+        yield f"#define {prefix}SEGMENTS params.{effect.members[growth.segments]}", None
     _, *parts = re.split(r"(?m)^// -- (\w+).*\n", _text("pipeline/hooks.glsl"))
     for section, text in zip(parts[::2], parts[1::2], strict=True):
         if section in sections or (section == "always" and not effect.is_on_picture):

@@ -4,7 +4,7 @@ uniform vec2 jitter;
 uniform bool through_camera;
 uniform float clip_below;  // the height of a solid floor, which hides what is under it
 
-void project(inout Vertex vertex) {
+vec4 clip_position(inout Vertex vertex) {
     vec4 clip = clip_from_world * vec4(vertex.position, 1);
     if (through_camera && clip.w > 0.0) {
         vec3 facing = vertex.weld * mat3(camera.right, camera.up, camera.back);
@@ -13,7 +13,11 @@ void project(inout Vertex vertex) {
         #pragma each project(point, vertex)
         clip.xyz += (point.position - before) * clip.w;
     }
-    gl_Position = clip + vec4(jitter * clip.w, 0, 0);
+    return clip + vec4(jitter * clip.w, 0, 0);
+}
+
+void project(inout Vertex vertex) {
+    gl_Position = clip_position(vertex);
 #ifdef CLIPS
     gl_ClipDistance[0] = vertex.clip;
     gl_ClipDistance[1] = vertex.position.y - clip_below;

@@ -1,82 +1,90 @@
-// Grows a strip from each root. Strips are thin and many, so they are lit at their vertices.
-#include "pipeline/growth/cell.glsl"
+// Makes each root a strip. With OCCLUSION_PROBES it begins at the first triangle that is likely to show.
+#include "pipeline/growth/grow.glsl"
 
 layout(points) in;
 layout(triangle_strip, max_vertices = STRIP_VERTICES) out;
 in Rooted { Root root; } rooted[];
 
-uniform int instance;
-
-void rib(Surface surface, vec3 side, float contrast);
-void tip(Surface surface);
-
-#pragma effects
-#include "pipeline/deform/project.glsl"
-
 #ifndef DEPTH_ONLY
-#include "lib/lighting.glsl"
-#include "lib/fog.glsl"
-
-uniform float sample_noise_offset;
 out vec4 f_color;
 #ifdef OVERBRIGHT
 out vec4 f_overbright;
 #endif
-
-float light_visibility(int i, Surface surface, vec3 normal, float sample_noise, float shadow_bias) {
-#ifdef LIGHTS
-    Light light = light_at(i, surface.position);
-    return light_shadow(i, light, surface.position, light.toward, sample_noise, shadow_bias).x;
-#else
-    return 1.0;
-#endif
-}
 #endif
 
-int emitted = 0;
-
-vec3 shown(Surface surface) {
-#ifdef DEPTH_ONLY
-    return vec3(0);
-#elif defined(UNLIT)
-    return sat(surface.color + surface.emissive);
-#else
-    float sample_noise = fract(rooted[0].root.random.x * 64.0 + sample_noise_offset);
-    return tone_map(reflected_light(surface, surface.normal, toward_camera(surface.position), sample_noise, 0.2 * growth.height) + surface.emissive);
+void emit_vertex(StripVertex vertex) {
+    gl_Position = vertex.position;
+#ifdef CLIPS
+    gl_ClipDistance[0] = vertex.clip_distances.x;
+    gl_ClipDistance[1] = vertex.clip_distances.y;
 #endif
-}
-
-void emit(Surface surface, vec3 position, vec3 color) {
-    if (emitted++ >= STRIP_VERTICES) return;
-    Vertex vertex;
-    vertex.position = position;
-    vertex.weld = surface.normal;
-    vertex.uv = rooted[0].root.uv;
-    vertex.rest = vertex.part = object.rest.center;
-    vertex.clip = UNCLIPPED;
-    project(vertex);
 #ifndef DEPTH_ONLY
-    f_color = fogged(vec4(color, 1), position);
-    f_color.rgb = srgb_from_linear(sat(f_color.rgb));
+    f_color = vertex.color;
 #ifdef OVERBRIGHT
-    f_overbright = vec4(surface.emissive, 1) * fog_transmittance(position);
+    f_overbright = vertex.overbright;
 #endif
 #endif
     EmitVertex();
 }
 
-void rib(Surface surface, vec3 side, float contrast) {
-    vec3 color = shown(surface);
-#ifdef UNLIT
-    contrast = 0.0;
-#endif
-    emit(surface, surface.position - side, color * (1.0 - contrast));
-    emit(surface, surface.position + side, color * (1.0 + contrast));
+int strip_length = 0;
+
+#ifndef OCCLUSION_PROBES
+void add_to_strip(StripVertex vertex) {
+    if (strip_length++ < STRIP_VERTICES) emit_vertex(vertex);
 }
 
-void tip(Surface surface) { emit(surface, surface.position, shown(surface)); }
+void end_strip() {}
+#else
+#ifdef MSAA_SAMPLES
+uniform sampler2DMS drawn_depth;
+#else
+uniform sampler2D drawn_depth;
+#endif
+
+const float LARGEST_CULLED = 200.0;  // in square pixels
+
+// The last two vertices wait here, because it takes a third to tell whether they are needed.
+StripVertex older = StripVertex(vec4(0), vec2(0), vec4(0), vec4(0)), newer = StripVertex(vec4(0), vec2(0), vec4(0), vec4(0));
+bool has_begun = false;
+
+// Tests a few points of a triangle against the depth of what has been drawn.
+bool may_show(vec4 a, vec4 b, vec4 c) {
+    vec3 size = vec3(camera.resolution, 1);
+    vec3 first = (a.xyz / a.w * 0.5 + 0.5) * size, second = (b.xyz / b.w * 0.5 + 0.5) * size, last = (c.xyz / c.w * 0.5 + 0.5) * size;
+    first -= last;
+    second -= last;
+    float area = 0.5 * abs(first.x * second.y - first.y * second.x);
+    int open = 0;
+    for (int i = 0; i < OCCLUSION_PROBES; i++) {
+        float down = (float(i) + 0.5) / float(OCCLUSION_PROBES), aside = fract(0.5 + 0.618 * float(i));
+        vec3 at = last + mix(first, second, aside) * down;
+        ivec2 pixel = ivec2(clamp(at.xy, vec2(0), size.xy - 1.0));
+#ifdef MSAA_SAMPLES
+        open += int(texelFetch(drawn_depth, pixel, 0).r >= at.z);
+#else
+        open += int(texelFetch(drawn_depth, pixel, 0).r >= at.z);
+#endif
+    }
+    return open > 0 || area > LARGEST_CULLED || min(a.w, min(b.w, c.w)) <= 0.0;
+}
+
+void add_to_strip(StripVertex vertex) {
+    if (strip_length++ >= STRIP_VERTICES) return;
+    has_begun = has_begun || (strip_length > 2 && may_show(older.position, newer.position, vertex.position));
+    if (has_begun) emit_vertex(older);
+    older = newer;
+    newer = vertex;
+}
+
+void end_strip() {
+    if (!has_begun) return;
+    emit_vertex(older);
+    emit_vertex(newer);
+}
+#endif
 
 void main() {
-    if (rooted[0].root.scale <= 0.0) return;
-    #pragma each grow(rooted[0].root)
+    grow_strip(rooted[0].root);
+    end_strip();
 }

@@ -1,22 +1,17 @@
-#include "pipeline/growth/cell.glsl"
+// Hands the geometry stage one of the roots that root.vert has placed.
+#include "lib/effect.glsl"
 
-in mat3 positions;
-in mat3 normals;
-in mat3 welds;
-in vec4 first_uvs;
-in vec4 last_uv_and_tag;
-#ifdef POSED
-in mat3 rests;
-#endif
-out Given { Cell cell; } given;
+in vec4 position_and_scale;
+in vec4 normal_and_widen;
+in vec4 tangent_and_u;
+in vec4 anchor_and_v;
+in vec4 random_numbers;
+out Rooted { Root root; } rooted;
 
 void main() {
-    given.cell.positions = positions;
-    given.cell.normals = normals;
-    given.cell.welds = welds;
-    given.cell.uvs = mat3x2(first_uvs, last_uv_and_tag.xy);
-    given.cell.tag = last_uv_and_tag.zw;
-#ifdef POSED
-    given.cell.rests = rests;
-#endif
+    vec2 uv = vec2(tangent_and_u.w, anchor_and_v.w);
+    rooted.root = Root(
+        position_and_scale.xyz, normal_and_widen.xyz, tangent_and_u.xyz, anchor_and_v.xyz, uv, random_numbers,
+        position_and_scale.w, normal_and_widen.w
+    );
 }

@@ -23,6 +23,7 @@ _STAGES = {
 }
 _SAMPLERS = (0x8B5E, 0x9108)  # sampler2D and sampler2DMS
 _KEPT_PROGRAMS = 96
+_FEEDBACK = re.compile(r"^out vec4 (feedback_\w+);", re.M)
 # Mesa writes 0:12(5): error: ..., NVIDIA 0(12) : error C1008: ..., and the others ERROR: 0:12: ...
 _ERROR = re.compile(r"^(?:ERROR: \d+:(\d+):|\d+[:(](\d+)[()\d ]*: *(?:preprocessor |fatal )?error ?\w*:) *(.*)", re.M)
 
@@ -83,7 +84,8 @@ class Programs:
     def get(
         self, stages: Sequence[str], defines: Defines, steps: Sequence[Step] = (), own_file: OwnFile | None = None
     ) -> Program:
-        """`stages` are files in `shaders/pipeline`. Without a fragment stage it is for transform feedback."""
+        """`stages` are files in `shaders/pipeline`. Without a fragment stage it is for transform feedback, which
+        records the outputs whose names begin with `feedback_`."""
 
         def assembled() -> Program:
             sources = {_STAGES[stage[-4:]]: assemble(stage, defines, steps, own_file) for stage in stages}
@@ -96,7 +98,7 @@ class Programs:
         self, sources: dict[str, Source], steps: Sequence[Step], defines: Defines, own_file: OwnFile | None
     ) -> Program:
         arguments: dict[str, Any] = {stage: source.text for stage, source in sources.items()}
-        varyings = () if "fragment_shader" in sources else ("feedback_position", "feedback_answer")
+        varyings = () if "fragment_shader" in sources else tuple(_FEEDBACK.findall([*sources.values()][-1].text))
         try:
             # moderngl's C code calls Python to describe each uniform, and crashes if a signal's handler raises there.
             with signals_deferred():

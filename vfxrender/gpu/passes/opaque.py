@@ -48,17 +48,21 @@ class OpaquePass(Pass):
         super().__init__(setup)
         device, ctx, size, msaa = setup.device, setup.device.ctx, setup.size, setup.quality.msaa_samples
         self.defines = {"MSAA_SAMPLES": msaa}
-        self._drawer, self._growth = setup.drawer, GrowthDrawer(setup.drawer)
+        self._drawer, self._growth = setup.drawer, GrowthDrawer(setup.drawer, error=setup.quality.strip_error)
         self._surface_defines = surface_defines(setup)
-        self._growth_defines = self._surface_defines | {"SEARCH_TAPS": 0, "FILTER_TAPS": 3}
+        self._growth_defines = self._surface_defines | {"SEARCH_TAPS": 0, "FILTER_TAPS": 3} | self.defines
         colors = [ctx.texture(size, 4, samples=msaa, internal_format=SRGB8_ALPHA8)]
         colors += [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
         self._overbright = tuple(map(Overbright, colors[1:]))
-        is_read = Depth in setup.read_later or any(material.transmits for material in setup.clip.materials)
+        # A GPU rejects hidden fragments quickly, but llvmpipe pays for every triangle.
+        grows = any(one.roles("growth") for one in setup.clip.renderables)
+        culls = grows and setup.quality.culls_strips and device.renderer.startswith("llvmpipe")
+        is_read = culls or Depth in setup.read_later or any(material.transmits for material in setup.clip.materials)
         depth = depth_texture(device, size, msaa) if is_read else ctx.depth_renderbuffer(size, samples=msaa)
         self._target = RenderTarget(device, ctx.framebuffer(colors, depth))
         # Not a colour mask: with one, Mesa 22 wrote a depth-only shader's undefined colour all the same.
         self._depth_only = RenderTarget(device, ctx.framebuffer(depth_attachment=depth))
+        self._drawn_depth = self._depth_only if culls else None
         self._passing = ctx.query(samples=True)
 
     def damage(self, state: FrameState) -> Damage:
@@ -69,14 +73,14 @@ class OpaquePass(Pass):
         if not state.coverage.empty:
             self._target.clear(state.coverage)
             surfaces = context.through_camera(self._target.region(state.coverage), self._surface_defines)
-            # What grows comes before its ground, so that a GPU shades few hidden pixels.
-            grounds = {growth.body.renderable for growth in state.growth}
+            # What grows comes before its ground, so that a GPU shades few hidden pixels. Where hidden strips are
+            # culled it comes after, so that hills hide them too.
+            grounds = set() if self._drawn_depth else {growth.body.renderable for growth in state.growth}
             bodies = [item for item in state.visible if item.is_body]
             for item in (body for body in bodies if body.renderable not in grounds):
                 self._draw(item, surfaces)
             for growth in state.growth:
-                with self._drawer.counting():
-                    self._growth.draw(growth, replace(surfaces, defines=self._growth_defines))
+                self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), self._drawn_depth)
             for item in (body for body in bodies if body.renderable in grounds):
                 self._draw(item, surfaces)
         return SceneColor(self._target, state.coverage), *self._overbright

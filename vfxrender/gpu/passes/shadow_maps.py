@@ -50,7 +50,8 @@ class ShadowMapPass(Pass):
         texels = setup.quality.shadow_texels * max(height, width * 9 / 16) * (1.3 if 1 < max(self._counts) < 6 else 1)
         self._side = int(min(max(texels, 384), 4096, _MOST_TEXELS / self._columns)) // 2 * 2
         self._atlas = depth_target(setup.device, (self._columns * self._side,) * 2)
-        self._growth = GrowthDrawer(setup.drawer)
+        thinning, error = setup.quality.growth_in_shadows, setup.quality.strip_error_in_shadows
+        self._growths = [GrowthDrawer(setup.drawer, thinning, error) for _ in range(sum(self._counts))]
         self._drawn, self._swept = Cache[ShadowMaps](), Cache[Box](len(self._counts))
         self.defines = {
             "SHADOW_MAPS": sum(self._counts),
@@ -84,7 +85,7 @@ class ShadowMapPass(Pass):
             for one in growth:
                 # Where a texel is about as wide as a blade is long, blades have no shadows to speak of.
                 if view.perspective or texel < 0.08 * one.values.height:
-                    self._growth.draw(one, context, self.setup.quality.growth_in_shadows)
+                    self._growths[index].draw(one, context)
             tiles.append((*(np.array([x, y, 0]) + side / 2) / self._atlas.size[0], texel))
             matrices.append([*view.clip_from_world[:2], -view.view_from_world[2], view.clip_from_world[3]])
         depths = np.array([view.depth_terms for view in views])

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import Defines, baked
 from vfxrender.geometry.cells import FADE, FALLOFF_STEEPNESS, Cells
-from vfxrender.gpu.cache import Immutable
+from vfxrender.gpu.cache import Cache, Immutable
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.variants import Role
 from vfxrender.scene.frame import nearest_int, span
 from vfxrender.values.timeline import Timeline
 
+CELLS_IN_A_ROW = 512  # of the table that shaders read them from
 _PREPARED_CELLS = 12_000
 _MOST_STRETCH = 2  # deformers may stretch a cell to this many times its roots
 
@@ -28,14 +31,17 @@ class GrowthLayer(Immutable):
         segments = min(max(nearest_int(span(self.use.values[rule.segments], timeline).max()), 1), limits.SEGMENTS)
         self.strip_vertices = 2 * segments + 1
         self.most_stretch = _MOST_STRETCH if renderable.effects.moves else 1
-        self.defines: Defines = {
-            "STRIP_VERTICES": self.strip_vertices,
-            "MOST_STRETCH": self.most_stretch,
-            "UNLIT": bool(item.material.unlit),
+        self.mesh = plan.feedback_mesh if item.tessellation.smooth else plan.mesh
+        self.cell_texels = 9 if self.mesh.derivation is None else 12
+        self.root_defines: Defines = {
+            "CELLS_IN_A_ROW": CELLS_IN_A_ROW,
+            "CELL_TEXELS": self.cell_texels,
             **baked(FADE=FADE, FALLOFF_STEEPNESS=FALLOFF_STEEPNESS),
         }
-        self.mesh = plan.feedback_mesh if item.tessellation.smooth else plan.mesh
+        self.strip_defines: Defines = {"STRIP_VERTICES": self.strip_vertices, "UNLIT": bool(item.material.unlit)}
         cells = Cells.of(self.mesh)
         most = _PREPARED_CELLS + 2 * len(cells.tags)
-        # A large field has too many cells to prepare. Each draw then refines those that it can see.
+        # A large field has too many cells to prepare. Those near the camera are then refined when they are drawn.
         self.cells, self.is_refined = cells.refined(scale, density, lambda cells: cells, most)
+        self.cells_all_round, self.measured = Cache[Cells | None](), Cache[Any]()
+        """What gpu/draw/cells.py keeps for all the passes."""

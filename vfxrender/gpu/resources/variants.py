@@ -17,7 +17,6 @@ _VERTEX_STAGES = {
     "patch": tuple(f"tessellation/patch.{stage}" for stage in ("vert", "tesc", "tese")),
     "tube": tuple(f"tessellation/tube.{stage}" for stage in ("vert", "tesc", "tese")),
 }
-_GROWTH_STAGES = tuple(f"growth/growth.{stage}" for stage in ("vert", "tesc", "tese", "geom"))
 _GEOMETRY_STAGE = ("deform/face.geom",)
 
 
@@ -56,6 +55,7 @@ class ShaderVariants:
             "REST_GRADIENTS": posed and effects.moves_by_rest,
             "COLORS": plan.mesh.colors is not None,
         }
+        self._clips: Defines = {"CLIPS": 1} if ".clip" in effects.words else {}
         self._made: dict[object, Program] = {}
 
     def feedback(self, role: Role, *, triangles: bool) -> Program:
@@ -70,16 +70,22 @@ class ShaderVariants:
         """Gives the program that draws, with the `defines` of the pass and the material."""
         key = (role, fragment_stage, *defines.items())
         if key not in self._made:
-            stages, shatters = _GROWTH_STAGES, self._effects.shatters
-            own: Defines = {"CLIPS": 1} if ".clip" in self._effects.words else {}
+            shatters, own = self._effects.shatters, self._clips
             if role.kind == "props":
                 stages, own = _VERTEX_STAGES["mesh"], own | {"PROP": 1}
-            elif role.kind != "growth":
+            else:
                 geometry = shatters or bool(defines.get("WIREFRAME"))
                 stages = _VERTEX_STAGES[self._stage] + _GEOMETRY_STAGE * geometry
-                own |= {"GEOMETRY_STAGE": geometry, "TRIANGLE_HOOK": shatters}
+                own = own | {"GEOMETRY_STAGE": geometry, "TRIANGLE_HOOK": shatters}
                 own |= {"TESSELLATED": self._stage == "patch", "FRACTIONAL_SPACING": self._fractional}
             self._made[key] = self._compiled((*stages, fragment_stage), role, defines | own)
+        return self._made[key]
+
+    def growth(self, role: Role, stages: tuple[str, ...], defines: Defines) -> Program:
+        """Gives the program for one step of growth: measuring cells, placing roots or drawing strips."""
+        key = (role, stages, *defines.items())
+        if key not in self._made:
+            self._made[key] = self._compiled(stages, role, defines | self._clips)
         return self._made[key]
 
     def _compiled(self, stages: Sequence[str], role: Role, defines: Defines) -> Program:
