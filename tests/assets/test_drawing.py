@@ -109,6 +109,22 @@ def test_corners_are_sharp_and_curves_are_true(monkeypatch):
     assert np.linalg.norm(circle - 75, axis=1) == pytest.approx(25, abs=0.05)
 
 
+def test_the_roots_transform_and_a_rule_for_it_count_once_as_in_resvg():
+    root = 'width="200" height="100" viewBox="0 0 50 50" preserveAspectRatio="none" transform="rotate(90 25 25)"'
+    mesh = drawn('<style>svg {opacity: 0.5}</style><rect x="5" y="5" width="10" height="20"/>', root)[0]
+    assert mesh.box.extent[0] == pytest.approx(4, rel=0.02)
+    assert mesh.materials[0].opacity == pytest.approx(0.5, abs=0.01)
+
+
+def test_a_drawing_with_many_filters_is_painted_only_at_the_smallest_size(monkeypatch):
+    monkeypatch.setattr(drawing, "_SIDES", (128, 700))
+    monkeypatch.setattr(drawing, "_FILTER_PIXELS", 700**2 * 2)
+    hairline = f'{SQUARE}<path d="M1 1L9 3" stroke="red" stroke-width="0.05"/>'
+    few, many = (drawn(f"<filter>{'<feOffset/>' * count}</filter>{hairline}")[0] for count in (2, 3))
+    assert np.ptp(few.positions[few.parts == 1, 0]) > 0.79
+    assert not np.array_equal(few.positions, many.positions)
+
+
 def test_a_hairline_is_traced_from_a_larger_picture(monkeypatch):
     monkeypatch.setattr(drawing, "_SIDES", (128, 700))
     mesh = drawn(f'{SQUARE}<path d="M1 1L9 3" stroke="red" stroke-width="0.05"/>')[0]

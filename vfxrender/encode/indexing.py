@@ -18,7 +18,7 @@ CLEAR = 0  # the index that shows nothing, or what was there before
 _RGB = np.uint32(0xFFFFFF)
 _LEVELS = 8  # the colours of one dither pattern
 _BAYER = np.array([[0, 4, 1, 5], [6, 2, 7, 3], [1, 5, 0, 4], [7, 3, 6, 2]], np.uint8)
-_LUMA = np.float32([3, 6, 1])
+_LUMA = np.array([3, 6, 1], np.float32)
 _GRAIN = 12  # codes: the farthest from a colour that its pattern looks for others to mix
 _UNKNOWN, _PLAIN, _MIXED = range(3)
 
@@ -68,7 +68,7 @@ class Palette:
     def _make_patterns(self, cells: Words) -> None:
         """This is Knoll's pattern dither: each colour of a pattern makes up for the error of those before it."""
         assert self.dither
-        wanted = channels(cells << 1 & 0xFE | cells << 2 & 0xFE00 | cells << 3 & 0xFE0000) + 0.5
+        wanted = channels((cells << 1 & 0xFE | cells << 2 & 0xFE00 | cells << 3 & 0xFE0000).astype(np.uint32)) + 0.5
         is_mixed = ((wanted - self.colors[self._near(wanted)]) ** 2).sum(axis=1) > self.dither.tolerance**2
         wanted = wanted[is_mixed]
         error, patterns = np.zeros_like(wanted), np.empty((len(wanted), _LEVELS), np.uint8)

@@ -5,6 +5,7 @@ resvg paints the drawing, and the patches are traced from its pictures, so SVG's
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -28,6 +29,7 @@ from vfxrender.geometry.regions import Paint, Patch, edge_keys, on_grid
 from vfxrender.geometry.tracing import borders, rings
 
 _SIDES = (1024, 2304)  # of the pictures that are traced; the second is for a drawing with fine lines or small type
+_FILTER_PIXELS = 100_000_000  # of one picture, times the steps of its filters: a few seconds of resvg's time
 
 
 def drawing(path: Path, data: bytes, files: Files, warn: Callable[[str], None]) -> tuple[list[Patch], tuple[str, ...]]:
@@ -47,12 +49,15 @@ def _traced(root: Element, painter: Painter) -> tuple[list[Patch], list[str]]:
     shapes = Shapes(root)
     if not (bounds := painter.bounds()):
         return [], []
-    for side in _SIDES:
+    steps = sum(len(element) for element in root.iter("filter"))
+    largest = math.sqrt(_FILTER_PIXELS / max(steps, 1))
+    sides = [side for side in _SIDES if side <= largest] or _SIDES[:1]
+    for side in sides:
         window = Window.over(bounds, side)
         requests = Request(root, window, False), Request(root, window, True), Request(shapes.root, window, False)
         crisp, smooth, numbered = painter.paint(requests)
         areas = Areas(crisp, shapes.numbers(numbered))
-        if side == _SIDES[-1] or not areas.is_coarse(smooth):
+        if side == sides[-1] or not areas.is_coarse(smooth):
             break
     if not len(areas.cracks.before):
         return [], []
@@ -67,7 +72,7 @@ def _traced(root: Element, painter: Painter) -> tuple[list[Patch], list[str]]:
         return painter.paint([Request(root, closer, False)])[0]
 
     varied = {label: np.concatenate(found) for label, found in outlines.items() if not areas.is_flat[label]}
-    painted = textures(areas, varied, repaint)
+    painted = textures(areas, varied, repaint, largest)
     pixels_per_unit = np.array([1, -1]) * max(window.size)
     seams: dict[int, set[tuple[int, int]]] = defaultdict(set)
     for border in traced:

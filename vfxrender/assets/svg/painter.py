@@ -12,7 +12,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
-from xml.etree.ElementTree import Element, tostring
+from xml.etree.ElementTree import Element, SubElement, tostring
 
 import numpy as np
 import PIL.Image
@@ -24,10 +24,13 @@ from vfxrender.assets.svg.styles import declared
 from vfxrender.assets.svg.tree import NAMESPACE
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import Box
+from vfxrender.workers.threads import side_by_side
 
 _GENERIC = ("font", "serif", "sans_serif", "cursive", "fantasy", "monospace")
 _CRISP = "* {shape-rendering: crispEdges !important; text-rendering: optimizeSpeed !important}"
 _SMOOTH = "* {shape-rendering: geometricPrecision !important; text-rendering: geometricPrecision !important}"
+# A style sheet's rule for `svg` matches the frame too, and these properties would then count twice.
+_NEUTRAL = "opacity:1;transform:scale(1);filter:none;clip-path:none;mask:none"
 _LONGEST = 8000  # pixels; resvg paints a longer picture in tiles
 _PROBE = 256  # the side of a picture that only finds where the drawing is
 _REACHES = (
@@ -102,33 +105,41 @@ class Painter:
 
     def paint(self, requests: Sequence[Request]) -> list[Pixels]:
         """Gives each picture as (height, width, 4) bytes of sRGB with straight alpha."""
-        jobs = [
+        jobs = (
             self._options | {"svg_string": self._framed(root, window), "style_sheet": _SMOOTH if smooth else _CRISP}
             for root, window, smooth in requests
-        ]
-        program = Path(__file__).with_name("resvg_process.py")
-        command = [sys.executable, "-P", str(program), str(limits.SVG_MEMORY), str(limits.SVG_SECONDS)]
-        done = subprocess.run(command, input=pickle.dumps(jobs), capture_output=True)
-        if done.returncode == -signal.SIGXCPU:
-            raise InputError(f"painting it takes more than {limits.SVG_SECONDS} seconds, which is the limit")
-        if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
-            raise InputError(f"painting it takes more than {limits.SVG_MEMORY:,} bytes of memory, which is the limit")
-        if done.returncode:
-            lines = done.stderr.decode(errors="replace").splitlines() or [f"status {done.returncode}"]
-            raise InputError(f"resvg cannot paint it ({lines[-1].split(': ', 1)[-1][:120]})")
-        return [np.asarray(PIL.Image.open(io.BytesIO(png)).convert("RGBA")) for png in pickle.loads(done.stdout)]
+        )
+        return list(side_by_side(_painted, jobs))
 
     def _framed(self, root: Element, window: Window) -> str:
         (width, height), page = window.size, self._page
         view = (*window.corner.tolist(), width * window.pixel, height * window.pixel)
         frame = Element("svg", xmlns=NAMESPACE, width=str(width), height=str(height), viewBox=" ".join(map(str, view)))
-        if root is self._root and (colors := declared([root], "background-color")):
-            frame.set("style", f"background-color: {colors[-1]}")  # which counts only on the outermost element
+        # A background counts only on the outermost element.
+        colors = declared([root], "background-color") if root is self._root else []
+        frame.set("style", f"{_NEUTRAL};background-color:{colors[-1]}" if colors else _NEUTRAL)
         wide, high = page.high.tolist() if page else (100, 100)
         placed = {"x": "0", "y": "0", "width": str(wide), "height": str(high), "overflow": "visible"}
         frame.append(inner := Element("svg", root.attrib | placed))
+        if "transform" in root.attrib:  # which acts inside the view box of an outermost element, but outside any other
+            moved = {name: inner.attrib.pop(name) for name in ("transform", "transform-origin") if name in inner.attrib}
+            inner = SubElement(inner, "g", moved)
         inner.extend(root)
         return tostring(frame, "unicode")
+
+
+def _painted(arguments: dict[str, Any]) -> Pixels:
+    program = Path(__file__).with_name("resvg_process.py")
+    command = [sys.executable, "-P", str(program), str(limits.SVG_MEMORY), str(limits.SVG_SECONDS)]
+    done = subprocess.run(command, input=pickle.dumps(arguments), capture_output=True)
+    if done.returncode == -signal.SIGXCPU:
+        raise InputError(f"painting it takes more than {limits.SVG_SECONDS} seconds, which is the limit")
+    if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
+        raise InputError(f"painting it takes more than {limits.SVG_MEMORY:,} bytes of memory, which is the limit")
+    if done.returncode:
+        lines = done.stderr.decode(errors="replace").splitlines() or [f"status {done.returncode}"]
+        raise InputError(f"resvg cannot paint it ({lines[-1].split(': ', 1)[-1][:120]})")
+    return np.asarray(PIL.Image.open(io.BytesIO(done.stdout)).convert("RGBA"))
 
 
 def _seen(window: Window, pixels: Pixels) -> Box | None:

@@ -1,7 +1,7 @@
 """Runs resvg as a program of its own, because a drawing can make it abort or take any amount of time.
 
-Standard input is a pickled list of resvg's arguments, one set for each picture, and standard output is a pickled list
-of PNG files. A fault is the last line of standard error. Nothing of vfxrender is imported, so that it starts quickly.
+Standard input is resvg's pickled arguments, and standard output is a PNG file. A fault is the last line of standard
+error. Nothing of vfxrender is imported, so that it starts quickly.
 """
 
 import pickle
@@ -16,5 +16,4 @@ if __name__ == "__main__":
         ceiling = resource.getrlimit(kind)[1]
         if sys.platform == "linux" or kind != resource.RLIMIT_DATA:  # macOS does not let it be lowered
             resource.setrlimit(kind, (most if ceiling == resource.RLIM_INFINITY else min(most, ceiling), ceiling))
-    pictures = [resvg_py.svg_to_bytes(**arguments) for arguments in pickle.load(sys.stdin.buffer)]
-    pickle.dump(pictures, sys.stdout.buffer)
+    sys.stdout.buffer.write(resvg_py.svg_to_bytes(**pickle.load(sys.stdin.buffer)))

@@ -20,10 +20,11 @@ Repaint = Callable[[Ints, Ints, int], Pixels]
 """Paints the pixels from one corner to another again, that many times larger."""
 
 
-def textures(areas: Areas, outlines: dict[int, Floats], repaint: Repaint) -> dict[int, Texture]:
+def textures(areas: Areas, outlines: dict[int, Floats], repaint: Repaint, largest: float) -> dict[int, Texture]:
     """Gives each area a texture of its own, whose `transform` takes the (x, y) of a pixel to its UV.
 
     The colours at an area's edge go on outward, so that its sides have them, and so that no neighbour bleeds in.
+    `largest` is the most pixels a side at which the drawing may be painted again.
     """
     if not outlines:
         return {}
@@ -35,7 +36,7 @@ def textures(areas: Areas, outlines: dict[int, Floats], repaint: Repaint) -> dic
     detailed = [label for label in boxes if areas.has_detail[label]]
     share = limits.SVG_TEXTURE_PIXELS / 2  # half for each kind
     zoom = min(round(_DETAIL_SIDE / side), int(math.sqrt(share / _pixels([boxes[label] for label in detailed]))))
-    zoom = min(zoom, limits.IMAGE_SIDE // int(size.max()))
+    zoom = min(zoom, int(largest / side), limits.IMAGE_SIDE // int(size.max()))
     if detailed and zoom > 1:
         corners = np.concatenate([boxes[label] for label in detailed])
         origin = corners.min(axis=0)
