@@ -16,6 +16,7 @@ from commits import COMMIT, with_commit
 from crowds import crowds
 from imageio_ffmpeg import get_ffmpeg_exe
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
+from pieces import pieces
 from PIL import Image
 from preview import preview
 from video import video
@@ -154,6 +155,7 @@ MEASURES = [
     memory,
     batches,
     crowds,
+    pieces,
     video,
     preview,
     against,

@@ -158,7 +158,8 @@ def test_a_scene_far_from_the_origin_looks_as_it_does_near_it(follows):
         path = {"from": [x, 0, -x], "to": [x + 1, 0, -x]}
         keys = {"lights": [{"type": "point", "position": [x + 2, 3, 2 - x]}], "ground": {"y": -1}}
         keys |= {"camera": {"position": [x, 1, 4 - x], "target": "it"}} if follows else {}
-        assert not scene_of(keys, objects=(objects := {"it": {"mesh": "knot", "position": path}})).warnings
+        objects = {"it": {"mesh": "knot", "position": path}}
+        assert not scene_of(keys, objects=objects).warnings
         return picture(keys, 3, objects=objects)
 
     assert np.abs(shown(3e6) - shown(0)).mean() < 0.05

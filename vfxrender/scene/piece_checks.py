@@ -59,11 +59,11 @@ def _chunks(pieces: Pieces, timelines: list[Timeline], cost: int) -> Iterator[tu
         tried: list[tuple[Ints, Ints]] = [(frames, numbers)]
         if len(frames) * len(numbers) > most:
             tried = [(frames, _spread(len(numbers), max(most // len(frames), 2))), (frames[[0, -1]], numbers)]
-        for frames, numbers in tried:
-            for first in range(0, count := len(frames) * len(numbers), _CHUNK):
-                frame, number = np.divmod(np.arange(first, min(first + _CHUNK, count)), len(numbers))
-                times = frames[frame] / (timeline.fps or 1)
-                yield times, pieces.moments(timeline.moments(times), numbers[number])
+        for when, which in tried:
+            for first in range(0, count := len(when) * len(which), _CHUNK):
+                frame, number = np.divmod(np.arange(first, min(first + _CHUNK, count)), len(which))
+                times = when[frame] / (timeline.fps or 1)
+                yield times, pieces.moments(timeline.moments(times), which[number])
 
 
 def _seams(pieces: Pieces, timeline: Timeline) -> Iterator[Problem]:
