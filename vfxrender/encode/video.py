@@ -101,6 +101,9 @@ class Video:
             return "yuva444p10le" if self.alpha else "yuv444p10le", [*prores, "-qmax", "64"]
         if self.format == WEBM:
             vp9 = ["-c:v", "libvpx-vp9", "-crf", quantizer, "-b:v", "0", "-cpu-used", "5", "-row-mt", "1"]
+            # In one pass, looking ahead gains nothing, and leaves 25 frames to encode after the last is drawn.
+            # The realtime deadline would be three times as fast, but loses up to 1 dB at the same size.
+            vp9 += ["-lag-in-frames", "0", "-frame-parallel", "0"]
             return "yuva420p" if self.alpha else "yuv420p", [*vp9, *(["-auto-alt-ref", "0"] if self.alpha else [])]
         # Under a byte budget the time goes into the picture. A CRF below 1 is a profile that browsers do not play.
         preset, tuning = ("medium", "") if self.loss else ("veryfast", f"{_X264}:")

@@ -10,12 +10,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from vfxrender.encode.formats import WEBM
 from vfxrender.job.plan import Target
 from vfxrender.scene.model import Scene
 
 _SHORTEST = 4  # frames; x264 gives a shorter stretch other timestamps, and the join would stutter
 _CPU_STRETCH = 12  # frames
 _GPU_STRETCH = 120  # frames; each stretch begins with a key frame, and each context takes long to start
+_VP9_STRETCH = 60  # frames; VP9 is four times as slow as H.264, and one encoder cannot keep many cores busy
 _BUSY_PIXELS = 200_000  # in a frame; with fewer, a worker's start costs more than it saves
 
 
@@ -82,7 +84,8 @@ def worker_jobs_of(frame_set: FrameSet, processes: int, cores: int, *, on_cpu: b
     """One for each process. A GPU draws faster than one encoder can follow, so there a process feeds several."""
     frames, lanes = frame_set.frames, 1
     if frame_set.streams and not on_cpu:
-        lanes = max(1, min(cores // 2, len(frames) // _GPU_STRETCH) // processes)
+        has_vp9 = any(is_streamed(draft.target) and draft.target.format == WEBM for draft in frame_set.drafts)
+        lanes = max(1, min(cores // 2, len(frames) // (_VP9_STRETCH if has_vp9 else _GPU_STRETCH)) // processes)
     count = processes * lanes
     stretches = [frames[start:end] for start, end in pairwise(len(frames) * n // count for n in range(count + 1))]
     threads = 0 if count == 1 and not on_cpu else max(1, -(-cores // count)) + (not on_cpu)
