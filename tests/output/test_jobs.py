@@ -41,6 +41,7 @@ def test_one_context_can_feed_several_encoders(tmp_path, monkeypatch, name, back
         return [job]
 
     monkeypatch.setattr(division, "_GPU_STRETCH", 4)
+    monkeypatch.setattr(division, "_VP9_STRETCH", 4)
     monkeypatch.setattr("vfxrender.job.run.worker_jobs_of", as_on_a_gpu)
     scene = SCENE | {"background": background}
     vfxrender.render(scene, [tmp_path / name], jobs=1)
