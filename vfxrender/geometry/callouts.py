@@ -38,7 +38,7 @@ _CONFLICT, _COVERING, _MOVING = 40.0, 8.0, 0.5
 _OVERLAP = 4000.0  # of plates, which is far worse than a crossing
 _SMOOTHING = 1.0  # instants
 _EFFORT = 20_000  # instants times labels, summed over the rounds of a search
-_ROUNDS, _ORBIT_TRIES = 90, 3
+_ROUNDS, _ORBIT_TRIES = 90, 6
 _PATIENCE = 5  # rounds without a gain, for each label, before a conflict is given up
 
 
@@ -107,6 +107,17 @@ def _ring(box: Floats, half: Floats, aspect: float, least_height: float) -> Floa
     return low + (high - low) * _SQUARE
 
 
+def _detour(ring: Floats, label: Callout, other: Callout) -> None:
+    """Bends a label's ring inward round a caption that stands at the top or the bottom, so that it can get past."""
+    if other.centers is None or not (label.shown & other.shown).any():
+        return
+    places = other.centers[other.shown]
+    (x, y), (width, height) = places[0], other.half + label.half + _CLEARANCE
+    if abs(y - 0.5) > max(height + 0.1, 0.3) and np.ptp(places, axis=0).max() < _CLEARANCE:
+        room = height - np.maximum(np.abs(ring[..., 0] - x) - width, 0)
+        ring[..., 1] = np.minimum(ring[..., 1], y - room) if y > 0.5 else np.maximum(ring[..., 1], y + room)
+
+
 class _Search:
     """The costs of one clip's labels, and the search for cheap paths. A path is a slot at each instant."""
 
@@ -117,6 +128,9 @@ class _Search:
         self._free = [index for index, one in enumerate(callouts) if one.centers is None]
         stacked = sum((2 * callouts[index].half[1] + _CLEARANCE) * callouts[index].shown for index in self._free)
         self._rings = {index: _ring(box, callouts[index].half, aspect, 0.6 * np.max(stacked)) for index in self._free}
+        for index, ring in self._rings.items():
+            for other in callouts:
+                _detour(ring, callouts[index], other)
         self._alone = {index: self._cost_alone(index, obstacles) for index in self._free}
         self._kept_costs_beside = lru_cache(256)(self._costs_beside)
         self._random = np.random.default_rng(0)
@@ -132,7 +146,8 @@ class _Search:
         for number in range(rounds):
             if number - last_gain >= min((_PATIENCE if conflicts else 1) * (len(paths) - 1) + moving, _ROUNDS // 3):
                 break
-            trial = self._orbiting() if moving and number < _ORBIT_TRIES else self._shaken(paths, conflicts, moving)
+            orbits = moving and conflicts and number < 2 * _ORBIT_TRIES and number % 2 == 0
+            trial = self._orbiting() if orbits else self._shaken(paths, conflicts, moving)
             trial_cost, trial_conflicts = self._total(trial)
             if trial_cost < cost:
                 last_gain = number if trial_cost < 0.98 * cost else last_gain
@@ -246,7 +261,8 @@ class _Search:
         assert tips is not None
         # Short leaders are best, and level ones, as in a column of labels; upright ones come next.
         run, rise = np.moveaxis(np.abs(elbow(ring, half, tips[:, None]) - tips[:, None]), -1, 0)
-        costs = 0.5 * np.hypot(run, rise) + np.minimum(rise, 2 * run + 0.1)
+        costs = 0.5 * np.hypot(run, rise) + np.minimum(rise, 2 * run + 0.12)
+        costs += 0.3 * np.minimum(np.abs(ring[..., 0] - tips[:, None, 0]), 0.07)  # an upright one is best centred
         nearest = ring @ DIRECTIONS.T - np.abs(DIRECTIONS) @ half
         for silhouette in obstacles:
             costs += _COVERING * np.clip((silhouette[:, None] - nearest).min(axis=-1) + _MARGIN, 0, 0.1)
