@@ -205,7 +205,9 @@ vec3 reflected_light(Surface surface, vec3 smooth_normal, vec3 v, float sample_n
 #ifdef LIGHTS
     for (int i = 0; i < LIGHTS; i++) {
         float visibility = light_visibility(i, surface, smooth_normal, sample_noise, shadow_bias);
-        color += direct_light(s, surface, light_at(i, surface.position)) * visibility * mix(occlusion, vec3(1), 0.6);
+        Light light = light_at(i, surface.position);
+        light.color *= light_tint(i, light, surface.position);
+        color += direct_light(s, surface, light) * visibility * mix(occlusion, vec3(1), 0.6);
     }
 #endif
     return color * exposure;
@@ -219,7 +221,11 @@ vec3 card_light(Surface surface, float sample_noise) {
     for (int i = 0; i < LIGHTS; i++) {
         Light source = light_at(i, surface.position);
         vec2 facing = sat(vec2(dot(n, source.toward), dot(camera.back, source.toward)));
-        light += luminance(source.color) * facing * vec2(light_visibility(i, surface, n, sample_noise, 0.0), 1);
+        float arrives = light_visibility(i, surface, n, sample_noise, 0.0);
+#ifdef GLASS_SHADOWS
+        arrives *= luminance(light_tint(i, source, surface.position));
+#endif
+        light += luminance(source.color) * facing * vec2(arrives, 1);
     }
 #endif
     light += 0.25 * light.y + 0.02;

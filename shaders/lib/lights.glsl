@@ -1,6 +1,6 @@
 // Direct lights. Their number, types and shadow maps are fixed when the shader is compiled:
 // LIGHT_TYPES has two bits for each light and LIGHT_MAPS three.
-#include "lib/pcss.glsl"
+#include "lib/glass_shadow.glsl"
 
 #ifdef LIGHTS
 const int SUN = 0, POINT = 1, SPOT = 2;
@@ -29,13 +29,29 @@ Light light_at(int i, vec3 position) {
     return light;
 }
 
+#ifdef SHADOW_MAPS
+// The first of the shadow maps of light `i`, and how many it has.
+ivec2 maps_of(int i) {
+    int first = 0;
+    for (int before = 0; before < i; before++) first += (LIGHT_MAPS >> 3 * before) & 7;
+    return ivec2(first, (LIGHT_MAPS >> 3 * i) & 7);
+}
+#endif
+
+// The share of each colour of light `i` that glass lets through. Glass itself has no texture unit left to ask with.
+vec3 light_tint(int i, Light light, vec3 position) {
+#if defined(SHADOW_MAPS) && defined(GLASS_SHADOWS) && !defined(TRANSMISSION)
+    return through_glass(maps_of(i).x, maps_of(i).y, position, light.spread);
+#else
+    return vec3(1);
+#endif
+}
+
 // The visibility of light `i` and the width of its penumbra; see `pcss`.
 vec2 light_shadow(int i, Light light, vec3 position, vec3 normal, float sample_noise, float shadow_bias) {
 #ifdef SHADOW_MAPS
-    int first = 0;
-    for (int before = 0; before < i; before++) first += (LIGHT_MAPS >> 3 * before) & 7;
-    int count = (LIGHT_MAPS >> 3 * i) & 7;
-    if (count > 0) return pcss(first, count, position, normal, light.toward, light.spread, sample_noise, shadow_bias);
+    ivec2 maps = maps_of(i);
+    if (maps.y > 0) return pcss(maps.x, maps.y, position, normal, light.toward, light.spread, sample_noise, shadow_bias);
 #endif
     return vec2(1, 0);
 }

@@ -45,12 +45,10 @@ vec4 blocker_gaps(ShadowMap map, vec4 at) {
     return mix(at.z - distances, vec4(-1e9 * map.tile.w), equal(depths, vec4(1)));
 }
 
-// x is the share of the light that arrives, y the width of the penumbra.
-// `spread` is the tangent of the source's half width, and `sample_noise`, from 0 to 1, picks the pattern of samples.
-// Casters nearer than `shadow_bias` do not count.
-vec2 pcss(int first, int count, vec3 position, vec3 normal, vec3 toward, float spread, float sample_noise, float shadow_bias) {
+// The finest of a light's maps that holds `position`. `edge` is 1 at that map's border, and 1e30 behind a lamp.
+ShadowMap shadow_map_at(int first, int count, vec3 position, out float edge) {
     ShadowMap map = ShadowMap(shadow_from_world[first], shadow_tile[first], shadow_depth[first]);
-    float edge = 1e30;
+    edge = 1e30;
     for (int i = count - 1; i >= 0; i--) {
         vec4 at = to_shadow_map(shadow_from_world[first + i], vec4(position, 1));
         float off = at.w > 0.0 ? max(abs(at.x), abs(at.y)) / at.w : 1e30;
@@ -59,6 +57,15 @@ vec2 pcss(int first, int count, vec3 position, vec3 normal, vec3 toward, float s
             edge = off;
         }
     }
+    return map;
+}
+
+// x is the share of the light that arrives, y the width of the penumbra.
+// `spread` is the tangent of the source's half width, and `sample_noise`, from 0 to 1, picks the pattern of samples.
+// Casters nearer than `shadow_bias` do not count.
+vec2 pcss(int first, int count, vec3 position, vec3 normal, vec3 toward, float spread, float sample_noise, float shadow_bias) {
+    float edge;
+    ShadowMap map = shadow_map_at(first, count, position, edge);
     float facing = dot(normal, toward);
     float texel = map.tile.w * abs(to_shadow_map(map.from_world, vec4(position, 1)).w);
     vec4 at = to_shadow_map(map.from_world, vec4(position + normal * texel * 1.5, 1));

@@ -22,20 +22,24 @@ out vec4 result;
 
 vec4 over(vec4 front, vec4 behind) { return front + behind * (1.0 - front.a); }
 
-vec4 floor_at(vec2 at, vec3 shade) {
+// Lays the floor over `behind`. `shade` is from floor_shadow.frag.
+vec4 with_floor(vec4 behind, vec4 shade) {
     vec4 spot = on_floor(at);
 #ifdef SOLID_FLOOR
-    vec3 light = irradiance(vec3(0, 1, 0)) * (1.0 - shade.y);
+    vec3 light = irradiance(vec3(0, 1, 0)) * (1.0 - shade.a);
 #ifdef LIGHTS
     for (int i = 0; i < LIGHTS; i++) {
         Light source = light_at(i, spot.xyz);
-        light += source.color * sat(source.toward.y) * (1.0 - shade.x) * (1.0 - 0.6 * shade.y);
+        light += source.color * sat(source.toward.y) * (1.0 - shade.rgb) * (1.0 - 0.6 * shade.a);
     }
 #endif
     float near = 1.0 - smoothstep(floor_fade.z, floor_fade.w, distance(spot.xz, floor_fade.xy));
-    return fogged(vec4(compress_highlights(floor_color * light * exposure, 0.72), 1) * near * near * spot.w, spot.xyz);
+    return over(fogged(vec4(compress_highlights(floor_color * light * exposure, 0.72), 1) * near * near * spot.w, spot.xyz), behind);
 #else
-    return vec4(0, 0, 0, shade.z * fog_transmittance(spot.xyz));
+    // Where nothing is behind it, the tint of a shadow is what it would leave of white.
+    vec3 blocked = shade.rgb * fog_transmittance(spot.xyz);
+    float most = largest(blocked);
+    return vec4(behind.rgb * (1.0 - blocked), behind.a) + vec4(most - blocked, most) * (1.0 - behind.a);
 #endif
 }
 
@@ -46,12 +50,12 @@ void main() {
 #else
     vec4 color = backdrop_color;
 #endif
-    vec3 shade = vec3(0);
+    vec4 shade = vec4(0);
 #ifdef FLOOR_SHADOW
-    shade = textureLod(floor_shadow, uv, 0.0).xyz * edge_fade(at);
+    shade = textureLod(floor_shadow, uv, 0.0) * edge_fade(at);
 #endif
 #if defined(FLOOR_SHADOW) || defined(SOLID_FLOOR)
-    color = over(floor_at(at, shade), color);
+    color = with_floor(color, shade);
 #endif
     vec4 mirrored = vec4(0);
 #ifdef REFLECTION
@@ -72,7 +76,7 @@ void main() {
 #if defined(DITHERS_BACKDROP) || defined(SOLID_FLOOR)
     float grain = 1.0 - front.a;
 #else
-    float grain = shade.z + mirrored.a > 0.0 ? (1.0 - front.a) * step(1.0, color.a) : 0.0;
+    float grain = largest(shade.rgb) + mirrored.a > 0.0 ? (1.0 - front.a) * step(1.0, color.a) : 0.0;
 #endif
     vec3 root = sqrt(sat(color.rgb));
     color.rgb += (dither(vec2(gl_FragCoord.x, rows - gl_FragCoord.y)) - 0.5) / 255.0 * grain * max(root * (1.7 + 0.6 * root), 0.078);

@@ -1,5 +1,6 @@
 // The shade on the floor, at a low resolution: it is soft, and this way it can have many samples.
-// Out come the share of direct light that is blocked, the share of the surroundings, and the share of all light.
+// rgb is the share of each colour that is blocked: of direct light on a solid floor, and else of all light.
+// The alpha is the share of the surroundings that is hidden.
 #include "pipeline/passes/floor.glsl"
 #include "lib/lights.glsl"
 #include "lib/ibl.glsl"
@@ -27,17 +28,20 @@ float contact(vec2 position, float sample_noise) {
 void main() {
     vec4 spot = on_floor(at);
     float sample_noise = fract(quad_dither(gl_FragCoord.xy) + 0.125 + sample_noise_offset);
-    vec2 direct = vec2(0);  // all of it, and what is blocked
+    vec4 direct = vec4(0);  // what is blocked of each colour, and all of it
 #ifdef LIGHTS
     for (int i = 0; i < LIGHTS; i++) {
         Light light = light_at(i, spot.xyz);
         float arrives = light_shadow(i, light, spot.xyz, vec3(0, 1, 0), sample_noise, 0.0).x;
-        direct += luminance(light.color) * sat(light.toward.y) * vec2(1, 1.0 - arrives);
+        direct += luminance(light.color) * sat(light.toward.y) * vec4(1.0 - arrives * light_tint(i, light, spot.xyz), 1);
     }
 #endif
     float around = luminance(irradiance(vec3(0, 1, 0))), hidden = contact(spot.xz, sample_noise);
-    float blocked = direct.y / max(direct.x, 1e-6);
+#ifdef SOLID_FLOOR
+    vec3 blocked = direct.rgb / max(direct.a, 1e-6);
+#else
     // A backdrop glows a little by itself, so no shadow on it is black.
-    float shadowed = 0.85 * direct.y / (direct.x + around + 0.05);
-    shade = vec4(blocked, hidden, 1.0 - (1.0 - shadowed) * (1.0 - 0.88 * hidden), 1) * spot.w;
+    vec3 blocked = 1.0 - (1.0 - 0.85 * direct.rgb / (direct.a + around + 0.05)) * (1.0 - 0.88 * hidden);
+#endif
+    shade = vec4(blocked, hidden) * spot.w;
 }

@@ -188,6 +188,15 @@ vec3 transmittance(Surface surface) {
     return tint * sat(surface.transmission) * (1.0 - sat(surface.metallic));
 }
 
+// The share of a light that one face of glass keeps from what is straight behind it, by reflecting, bending or
+// scattering it. That is more at a slant, so a shadow has a dark rim. The matrix is that of the light's view.
+float diverted_share(Surface surface, mat4 clip_from_world) {
+    vec3 along = unit(vec3(clip_from_world[0].z, clip_from_world[1].z, clip_from_world[2].z));
+    float slant = square(1.0 - abs(dot(surface.normal, along)));
+    float lost = surface.thickness > 0.0 ? mix(0.12, 0.85, slant) : mix(0.06, 0.5, slant);
+    return mix(lost, 0.6, sat(surface.roughness)) * sat(4.0 * surface.ior - 4.0);
+}
+
 // Spaces are numbered object, world, clip.
 Surface in_space(Surface surface, int space) {
     if (space == 0) {

@@ -63,6 +63,11 @@ void main() {
 #ifdef TRANSMISSION
     float given_roughness = surface.roughness;
     surface.roughness = max(given_roughness, roughness_of_pixel(surface));
+#elif defined(PANORAMA) && !defined(MATTE)
+    // Where one pixel mirrors much of a panorama, its detail would sparkle.
+    // Tokuyoshi and Kaplanyan 2019, "Improved Geometric Specular Antialiasing".
+    float variance = 0.16 * (dot(dFdx(smooth_normal), dFdx(smooth_normal)) + dot(dFdy(smooth_normal), dFdy(smooth_normal)));
+    surface.roughness = sqrt(sqrt(square(square(sat(surface.roughness))) + min(variance, 0.1)));
 #endif
     float sample_noise = fract(quad_dither(gl_FragCoord.xy) + 0.125 + sample_noise_offset);
 #ifdef SSAO

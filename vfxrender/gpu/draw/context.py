@@ -21,6 +21,7 @@ class RasterUniforms(UniformBlock):
     jitter: Floats | tuple[float, float] = (0, 0)  # in clip space
     sample_noise_offset: float = 0.0  # turns the patterns of PCSS and SSAO from one sample of a frame to the next
     stipple: bool = False  # whether a translucent surface covers its share of a depth target's texels
+    glass_apart: bool = False  # whether glass is left out of that, since `GlassShadows` draws it
     clip_below: float = NO_FLOOR
 
 

@@ -35,6 +35,7 @@ class LightRig:
             "SOFTBOXES": len(self.preset.softboxes) if self._listed is None else 0,
             "PANORAMA": scene.environment is not None,
             "FOG": scene.fog is not None,
+            "SOLID_FLOOR": bool(scene.ground and scene.ground.color),
         }
         if self._listed is None and not scene.environment:
             self.defines |= preset_constants(self.preset) | baked(**DirectLights((self._preset_sun,), 1).uniforms)
@@ -52,12 +53,9 @@ class LightRig:
             return tuple(self._light(light, frame) for light in self._listed if light.type != "ambient")
         if not (environment := self._scene.environment):
             return (self._preset_sun,)
-        toward = _turn(environment, frame) @ self._panorama.sun_toward
-        return (
-            self._preset_sun._replace(
-                toward=toward, color=frame.number(environment.intensity) * self._panorama.sun_color
-            ),
-        )
+        panorama, intensity = self._panorama, frame.number(environment.intensity)
+        toward = _turn(environment, frame) @ panorama.sun_toward
+        return (Light("sun", toward, intensity * panorama.sun_color, panorama.sun_spread),)
 
     @cached_property
     def _preset_sun(self) -> Light:

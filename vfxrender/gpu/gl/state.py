@@ -35,6 +35,7 @@ class RenderState(NamedTuple):
     depth_test: bool = False
     depth_write: bool = True
     blend: Blend | None = None
+    keeps_greatest_alpha: bool = False  # in place of blending it
     cull: Literal["front", "back"] | None = None
     polygon_offset: tuple[float, float] = (0, 0)
     clip_distances: bool = False
@@ -60,6 +61,8 @@ class StateTracker:
         ctx.enable_only(flags | moderngl.CULL_FACE * bool(state.cull))
         if state.blend:
             ctx.blend_func = state.blend  # type: ignore[assignment]  # the stubs lack the form with four
+            alpha_equation = moderngl.MAX if state.keeps_greatest_alpha else moderngl.FUNC_ADD
+            ctx.blend_equation = moderngl.FUNC_ADD, alpha_equation
         if state.cull:
             ctx.cull_face = state.cull
         ctx.polygon_offset = state.polygon_offset

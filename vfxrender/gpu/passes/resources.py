@@ -24,6 +24,7 @@ class ShadowMaps(UniformBlock):
     tile: Floats
     depth: Floats
     reach: float
+    glass: RenderTarget | None = None  # for lib/glass_shadow.glsl
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ import numpy as np
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
+from vfxrender.gpu.draw.glass_shadows import GlassShadows
 from vfxrender.gpu.draw.growth import GrowthDrawer
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import depth_target
@@ -52,10 +53,13 @@ class ShadowMapPass(Pass):
         self._atlas = depth_target(setup.device, (self._columns * self._side,) * 2)
         thinning, error = setup.quality.growth_in_shadows, setup.quality.strip_error_in_shadows
         self._growths = [GrowthDrawer(setup.drawer, thinning, error) for _ in range(sum(self._counts))]
+        has_glass = any(material.transmits for material in clip.materials)
+        self._glass = GlassShadows(setup.drawer, self._atlas.size) if has_glass else None
         self._drawn, self._swept = Cache[ShadowMaps](), Cache[Box](len(self._counts))
         self.defines = {
             "SHADOW_MAPS": sum(self._counts),
             "STIPPLED": any(material.is_faded for material in clip.materials),
+            "GLASS_SHADOWS": has_glass,
             "LIGHT_MAPS": sum(count << 3 * index for index, count in enumerate(self._counts)),
         }
 
@@ -75,12 +79,15 @@ class ShadowMapPass(Pass):
         self, views: list[View], casters: list[DrawItem], growth: tuple[GrowthItem, ...], camera: Camera
     ) -> ShadowMaps:
         self._atlas.clear()
-        side, tiles, matrices = self._side, [], []
+        side, tiles, matrices, contexts = self._side, [], [], []
         for index, view in enumerate(views):
             x, y = index % self._columns * side, index // self._columns * side
             tile, texel = Rect(x, y, x + side, y + side), 2 * view.half[0] / side
             region = self._atlas.region(tile, viewport=tile)
-            context = DrawContext(region, view, camera, RasterUniforms(stipple=True), {"DEPTH_ONLY": 1})
+            context = DrawContext(
+                region, view, camera, RasterUniforms(stipple=True, glass_apart=True), {"DEPTH_ONLY": 1}
+            )
+            contexts.append(context)
             self.setup.drawer.depth_of_bodies(casters, context)
             for one in growth:
                 # Where a texel is about as wide as a blade is long, blades have no shadows to speak of.
@@ -89,7 +96,8 @@ class ShadowMapPass(Pass):
             tiles.append((*(np.array([x, y, 0]) + side / 2) / self._atlas.size[0], texel))
             matrices.append([*view.clip_from_world[:2], -view.view_from_world[2], view.clip_from_world[3]])
         depths = np.array([view.depth_terms for view in views])
-        return ShadowMaps(self._atlas, np.array(matrices), np.array(tiles), depths, self.setup.clip.shadow_reach)
+        glass = self._glass.draw(casters, contexts) if self._glass else None
+        return ShadowMaps(self._atlas, np.array(matrices), np.array(tiles), depths, self.setup.clip.shadow_reach, glass)
 
     def _count(self, path: tuple[Light, ...]) -> int:
         """Gives how many maps a light needs, from what it is like through the clip."""

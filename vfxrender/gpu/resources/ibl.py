@@ -20,6 +20,7 @@ from vfxrender.transforms import facing
 _ROWS = 256
 _SHOWN_ROWS = 4096
 _LAST_LEVEL = 5
+_SUN_SPREADS = 0.005, 0.14  # from that of the real sun to that of the studio's key light
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
 
 
@@ -31,6 +32,7 @@ class Panorama(NamedTuple):
     irradiance_sh: Floats
     sun_toward: Floats
     sun_color: Floats
+    sun_spread: float  # the tangent of half its width
 
 
 def preset_constants(preset: Preset) -> Defines:
@@ -66,6 +68,8 @@ def prefiltered(ctx: moderngl.Context, pixels: Floats, with_sun: bool) -> Panora
     excess = light * (near * with_sun * np.maximum(1 - usual / np.maximum(brightness, 1e-20), 0))[..., None]
     light = light - excess
     toward = np.einsum("yx,yxi->i", (excess @ _LUMA) * areas, directions)
+    # The mean of the directions within a small disc is shorter than 1 by a quarter of the square of its radius.
+    shortfall = 1 - np.linalg.norm(toward) / max(((excess @ _LUMA) * areas).sum(), 1e-30)
 
     texture = ctx.texture((2 * _ROWS, _ROWS), 3, np.minimum(light, 6e4).astype("f2"), dtype="f2")
     texture.build_mipmaps(max_level=_LAST_LEVEL)
@@ -78,6 +82,7 @@ def prefiltered(ctx: moderngl.Context, pixels: Floats, with_sun: bool) -> Panora
         _harmonics(_resized(light, 32)),
         sun_toward=unit(toward) if toward.any() else np.array([0.0, 1, 0]),
         sun_color=np.einsum("yx,yxc->c", areas, excess) / np.pi,
+        sun_spread=float(np.clip(2 * np.sqrt(max(shortfall, 0)), *_SUN_SPREADS)),
     )
 
 
