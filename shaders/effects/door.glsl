@@ -10,6 +10,8 @@ params:
   top: {type: float, default: auto, doc: "Where the portal is, along `direction`. By default the object's far end."}
   bottom: {type: float, default: auto, doc: "Where the pull ends, along `direction`. By default the object's near end."}
   direction: {type: direction, default: [0, 1, 0], doc: The way that the object leaves.}
+  center: {type: vec3, default: auto, doc: "A point on the portal's axis. By default the object's centre."}
+  radius: {type: float, default: auto, min: 0, doc: Of the portal. By default a little wider than the object.}
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the portal and of the cut rim; 0 draws neither.}
   color: {type: color, default: "#2ac8ff", doc: The portal's colour.}
 props: [disc, cylinder]
@@ -39,6 +41,9 @@ void derive(inout Params params) {
     float room = measured.y - measured.x < 0.02 * bounds.size ? 0.25 * bounds.size : 0.0;
     if (params.top_auto) params.top = measured.y + room;
     if (params.bottom_auto) params.bottom = measured.x - room;
+    if (params.center_auto) params.center = bounds.center;
+    vec3 across_door = sqrt(sat(1.0 - params.direction * params.direction));
+    if (params.radius_auto) params.radius = 0.58 * length((bounds.high - bounds.low) * across_door);
 }
 
 void deform(inout Point point, Params params) {
@@ -65,8 +70,8 @@ const float RIM = 0.72;  // of the disc's radius; the rest is its halo
 
 void place(inout Point point, int prop, Params params) {
     vec3 up = params.direction, x = across(up), z = cross(x, up), p = point.position;
-    vec3 extent = bounds.high - bounds.low, center = bounds.center + up * (params.top - dot(bounds.center, up));
-    float radius = 0.58 * length(extent * sqrt(sat(1.0 - up * up))) * (1.0 - pow(1.0 - opened(params), 2.0));
+    vec3 center = params.center + up * (params.top - dot(params.center, up));
+    float radius = params.radius * (1.0 - pow(1.0 - opened(params), 2.0));
     float drop = prop == BEAM ? 0.5 - p.y : 0.0;
     point.data = vec4(2.0 * p.xz, drop, abs(point.normal.y));
     drop *= min(0.55 * radius, abs(params.top - params.bottom));
