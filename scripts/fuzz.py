@@ -32,8 +32,10 @@ import PIL.Image
 from vfxrender.assets.text.fonts import default_font
 from vfxrender.errors import InputError
 from vfxrender.files import Files
+from vfxrender.gpu.evaluate.posing import Poser
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.scene.document import Document
+from vfxrender.scene.frame import Frame
 
 MEMORY = 3 << 30
 SCENE = """\
@@ -61,6 +63,21 @@ objects:
     mesh: {plane: [2, 1]}
     effects:
       - grass: {density: 20, height: 0.3, colliders: [ball]}
+"""
+POSED = """\
+duration: 1
+loop: true
+camera: {target: a/bone.1, offset: [0, 1, 9]}
+objects:
+  a:
+    mesh: rigged.gltf
+    animation: [all, {clip: Step, start: 0.1, speed: 2, blend: 0.5, loop: false}, {clip: 1, start: 50%, time: 0.3}]
+    parts: {"bone.*": {rotation: [0, 20, 0], scale: 2}, bone.2: {visible: false}, skin: {material: gold}}
+    position: {expr: ["sin(tau * phase)", 0, 0]}
+    heading: path
+    collider: fitted
+    casts_shadow: false
+  b: {mesh: box, parent: a/bone.2, rest_on: a/skin, enabled: {keys: {0: true, 0.5: false, 1: true}}}
 """
 EFFECT = """\
 /*---
@@ -158,6 +175,63 @@ def gltf() -> tuple[dict[str, Any], bytes]:
     }, b"".join(blobs)
 
 
+def rigged() -> tuple[dict[str, Any], bytes]:
+    """A document with a skin of eight weights, morph targets, and a clip for each interpolation, and its buffer."""
+    turns = np.array([[0, 0, 0, 1], [0, 0.6, 0, 0.8], [0.8, 0, 0, 0.6]], "f4")
+    arrays = [np.eye(3, dtype="f4"), np.tile(np.array([0, 1, 2, 1], "u1"), (3, 1)), np.full((3, 4), 1 / 8, "f4")]
+    arrays += [np.tile(np.eye(4, dtype="f4").ravel(), (3, 1)), np.array([[0], [0.4], [1]], "f4"), turns]
+    arrays += [np.tile(turns, (3, 1)), np.linspace(0, 1, 6, dtype="f4")[:, None]]
+    starts, types = np.cumsum([0, *(one.nbytes for one in arrays)]).tolist(), {1: "SCALAR", 3: "VEC3", 4: "VEC4"}
+    skinning = {"JOINTS_0": 1, "WEIGHTS_0": 2, "JOINTS_1": 1, "WEIGHTS_1": 2}
+    targets = [{"POSITION": 0, "NORMAL": 0}, {"POSITION": 0}]
+
+    def clip(name: str, interpolation: str, *channels: tuple[int, str, int]) -> dict[str, Any]:
+        return {
+            "name": name,
+            "samplers": [{"input": 4, "output": output, "interpolation": interpolation} for *_, output in channels],
+            "channels": [{"sampler": n, "target": {"node": c[0], "path": c[1]}} for n, c in enumerate(channels)],
+        }
+
+    return {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0, 1]}],
+        "nodes": [
+            {"name": "skin", "mesh": 0, "skin": 0},
+            {"name": "root", "children": [2], "matrix": np.eye(4).ravel().tolist()},
+            {"name": "bone.1", "children": [3], "translation": [0, 1, 0]},
+            {"name": "bone.2", "mesh": 0, "scale": [1, 2, 1]},
+        ],
+        "skins": [{"joints": [1, 2, 3], "inverseBindMatrices": 3}],
+        "meshes": [
+            {
+                "primitives": [{"attributes": {"POSITION": 0, "NORMAL": 0} | skinning, "targets": targets}],
+                "weights": [0, 0.5],
+            }
+        ],
+        "animations": [
+            clip("Step", "STEP", (2, "translation", 0), (3, "scale", 0)),
+            clip("Linear", "LINEAR", (1, "rotation", 5), (0, "weights", 7)),
+            clip("Cubic", "CUBICSPLINE", (2, "rotation", 6)),
+        ],
+        "accessors": [
+            {
+                "bufferView": number,
+                "componentType": 5126 if one.dtype == "f4" else 5121,
+                "type": types.get(one.shape[1], "MAT4"),
+                "count": len(one),
+            }
+            for number, one in enumerate(arrays)
+        ],
+        "bufferViews": [{"buffer": 0, "byteOffset": starts[n], "byteLength": a.nbytes} for n, a in enumerate(arrays)],
+        "buffers": [{"uri": "rigged.bin", "byteLength": starts[-1]}],
+    }, b"".join(one.tobytes() for one in arrays)
+
+
+def rigged_files() -> dict[str, bytes]:
+    document, buffer = rigged()
+    return {"rigged.gltf": json.dumps(document).encode(), "rigged.bin": buffer}
+
+
 def originals() -> list[tuple[str, bytes, str]]:
     """Each file's name and content, and a scene that uses it."""
     document, buffer = gltf()
@@ -185,6 +259,8 @@ def originals() -> list[tuple[str, bytes, str]]:
     return [
         *[(name, data, f"objects: {{a: {{mesh: {name}}}}}") for name, data in meshes],
         *[("a.bin", buffer, "objects: {a: {mesh: b.gltf}}")] * 2,
+        *[(name, data, POSED) for name, data in rigged_files().items()] * 2,
+        *[("scene.yaml", POSED.encode(), POSED)] * 2,
         ("a.mtl", MTL.encode(), "objects: {a: {mesh: a.obj}}"),
         ("a.hdr", panorama, "{environment: a.hdr, objects: {a: {mesh: box}}}"),
         ("a.ttf", default_font(), "objects: {a: {mesh: {text: Ag, font: a.ttf}}}"),
@@ -240,6 +316,8 @@ def write_case(folder: Path, original: tuple[str, bytes, str], chance: random.Ra
     companions = {"a.obj": OBJ.encode(), "a.mtl": MTL.encode(), "a.png": image("PNG", "RGB")}
     if name == "a.bin":
         companions["b.gltf"] = json.dumps(gltf()[0] | {"buffers": [{"uri": name}]}).encode()
+    if scene == POSED:
+        companions |= rigged_files()
     for file, content in (companions | {"scene.yaml": scene.encode(), name: data}).items():
         (folder / file).write_bytes(content)
 
@@ -253,6 +331,10 @@ def work(pipe: Connection, folder: Path) -> None:
         try:
             scene = Document.open(folder / "scene.yaml", Files([folder])).scene()
             pickle.dumps(scene)
+            for item in scene.objects.values():
+                if item.mesh and item.posing:  # posing needs no OpenGL, so every case can afford it
+                    for time in (0.3, 0.6):
+                        Poser(item, 1).at(Frame(scene.timeline(), time)).of(item.mesh)
             if render:
                 next(Renderer(scene, (32, 24)).frames([0]))
             pipe.send(("rendered" if render else "read", ""))

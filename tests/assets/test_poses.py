@@ -3,6 +3,7 @@
 import pickle
 
 import DracoPy
+import meshopt
 import numpy as np
 import pytest
 from assets.rigged import HALF, QUARTER_ABOUT_Z, STILL, animate, arm, cart, floats, saved, skin
@@ -137,6 +138,17 @@ def test_a_skin_plays_from_draco_data(posed):
     gltf.primitive["extensions"] = {"KHR_draco_mesh_compression": compressed}
     gaps = np.linalg.norm(posed(gltf, 0.5).positions[:, None] - plain.positions, axis=2)
     assert gaps.min(axis=0).max() < 1e-4 and gaps.min(axis=1).max() < 1e-4
+
+
+def test_a_skin_plays_from_meshopt_data_with_quantized_turns(posed):
+    gltf = arm()
+    output = gltf["animations"][0]["samplers"][0]["output"] = gltf.accessor(np.zeros((2, 4), "i2"), normalized=True)
+    turns = meshopt.encode_filter_quat(floats([STILL, QUARTER_ABOUT_Z]), 8, 16)
+    stored = gltf["bufferViews"][gltf.view(meshopt.encode_gltf_buffer(turns, "ATTRIBUTES", 0))]
+    how = {"count": 2, "byteStride": 8, "mode": "ATTRIBUTES", "filter": "QUATERNION"}
+    view = gltf["bufferViews"][gltf["accessors"][output]["bufferView"]]
+    view.update(buffer=1, extensions={"EXT_meshopt_compression": stored | how})
+    assert_allclose(posed(gltf, 0.5).positions[-1], turned(np.array([0.1, 1, 0]), 45) + np.array([0, 1, 0]), atol=1e-3)
 
 
 def test_fit_and_up_come_from_the_rest_pose(posed):

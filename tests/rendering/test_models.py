@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from assets.rigged import animate, arm, cart, saved
+from assets.rigged import QUARTER_ABOUT_Z, animate, arm, cart, saved
 from numpy.testing import assert_allclose
 from probing import WHITE, draw_items, effect_file
 from support import flat, picture, scene_of, silhouette
 
+from vfxrender.effects.effect import builtin_names
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.scene.frame import Frame
 
@@ -129,3 +130,55 @@ def test_an_object_that_casts_no_shadow_leaves_the_floor_white():
         return (picture(objects={"it": ball}, background="white")[..., 0] < 250).sum()
 
     assert darkened(False) == 0 < darkened(True)
+
+
+def bent_and_baked(folder):
+    """The arm at the end of its swing, and a model that has that shape at rest."""
+    baked = arm()
+    baked["nodes"][2]["rotation"] = QUARTER_ABOUT_Z
+    return {"mesh": saved(arm(), folder), "animation": BENT}, {"mesh": saved(baked, folder, "baked.glb")}
+
+
+@pytest.mark.parametrize("name", [name for name in builtin_names(on_picture=False) if name != "grass"])
+def test_every_effect_moves_a_pose_as_it_moves_that_shape(tmp_path, name):
+    lifted, baked = animate(cart(), 0, "translation", [0], [[0, 3, 0]]), cart()
+    posed = {"mesh": saved(lifted, tmp_path), "animation": 0, "effects": [name]}
+    moved = {"mesh": saved(baked, tmp_path, "baked.glb"), "position": [0, 3, 0], "effects": [name]}
+    ours, theirs = (draw_items({"it": item}, 0.4)[0].cloud.box for item in (posed, moved))
+    assert_allclose([ours.low, ours.high], [theirs.low, theirs.high], atol=0.02)
+
+
+def test_the_shadow_is_that_of_the_pose(tmp_path):
+    view = {"camera": {"position": [1, 3, 5], "target": [0, 0.5, 0]}, "ground": {"y": 0}, "background": "white"}
+    bent, baked = bent_and_baked(tmp_path)
+    posed, wanted, resting = (picture(objects={"it": one}, **view) for one in (bent, baked, {"mesh": bent["mesh"]}))
+    floor = np.all([np.ptp(one[..., :3], axis=2) < 12 for one in (posed, wanted, resting)], axis=0)
+    assert np.abs(posed - wanted)[floor].max() <= 3 and np.abs(posed - resting)[floor].max() > 15
+
+
+def test_motion_blur_and_delayed_copies_show_earlier_poses(tmp_path):
+    slide = animate(cart(), 0, "translation", [0, 1], [[0, 0, 0], [0, 4, 0]])
+    played = {"mesh": saved(slide, tmp_path), "animation": 0, "material": WHITE}
+    keyed = played | {"animation": [], "position": {"expr": [0, "4 * t", 0]}}
+    blurred = [picture(flat({"it": item}, height=4, motion_blur=1), 3) for item in (played, keyed)]
+    assert np.abs(blurred[0] - blurred[1]).max() <= 2
+    assert np.abs(blurred[0] - picture(flat({"it": played}, height=4), 3)).max() > 100
+    header = "{params: {n: {type: int, default: 2}, lag: {type: float, default: 0.1}}, copies: {count: n, delay: lag}}"
+    echo = effect_file(tmp_path, "void copy(inout Point point, int index, Params params) {}", header)
+    heights = [item.cloud.box.center[1] for item in draw_items({"it": played | {"effects": [echo]}}, 0.5)]
+    assert heights == pytest.approx([2, 1.6, 1.2], abs=1e-4)
+
+
+def test_a_trail_lies_where_the_pose_went(tmp_path):
+    walk = animate(cart(), 0, "translation", [0, 1], [[0, 0.25, -1.5], [0, 0.25, 1.5]])
+    runner = {"mesh": saved(walk, tmp_path), "animation": 0, "visible": False}
+    runner["parts"] = {"wheel*": {"position": [0, 2, 0]}}
+
+    def from_above(*colliders):
+        grass = {"density": 1500, "height": 0.2, "wind": 0, "recovery": 5, "colliders": list(colliders)}
+        field = {"mesh": "plane", "scale": 4, "effects": [{"grass": grass}]}
+        return picture(flat({"it": runner, "field": field}, height=4, position=(0, 10, 0.01)), 5)
+
+    pressed = np.abs(from_above("it") - from_above()).max(axis=2) > 8
+    behind, under_a_lifted_wheel, ahead = pressed[40:50, 95:105], pressed[40:50, 145:155], pressed[165:175, 95:105]
+    assert behind.mean() > 0.3 and not under_a_lifted_wheel.any() and not ahead.any()
