@@ -18,6 +18,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from pieces import pieces
 from PIL import Image
+from playing import playing
 from preview import preview
 from video import video
 
@@ -155,6 +156,7 @@ MEASURES = [
     memory,
     batches,
     crowds,
+    playing,
     pieces,
     video,
     preview,
