@@ -20,6 +20,7 @@ from pieces import pieces
 from PIL import Image
 from playing import playing
 from preview import preview
+from shots import shots
 from video import video
 
 HERE = Path(__file__).absolute().parent
@@ -160,6 +161,7 @@ MEASURES = [
     pieces,
     video,
     preview,
+    shots,
     against,
     gpu,
 ]
