@@ -79,6 +79,15 @@ objects:
     casts_shadow: false
   b: {mesh: box, parent: a/bone.2, rest_on: a/skin, enabled: {keys: {0: true, 0.5: false, 1: true}}}
 """
+SHADERTOY = """#define V vec3
+struct Hit { float t; V p; };
+float filter(in V p, out Hit hit) { float sum, each[2]; \\
+    for (int i; i < 2; i++) sum += each[i]; return sum; }
+#if 0
+uniform sampler2D iChannel0; /* unused */
+#endif
+void mainImage(out vec4 o, vec2 p) { Hit hit; o.r = filter(V(p / iResolution.xy, iTime), hit); }
+"""
 EFFECT = """\
 /*---
 summary: Lift the object and tint it.
@@ -265,6 +274,7 @@ def originals() -> list[tuple[str, bytes, str]]:
         ("a.hdr", panorama, "{environment: a.hdr, objects: {a: {mesh: box}}}"),
         ("a.ttf", default_font(), "objects: {a: {mesh: {text: Ag, font: a.ttf}}}"),
         *[("a.glsl", EFFECT.encode(), "objects: {a: {mesh: box, effects: [a.glsl]}}")] * 2,
+        ("a.frag", SHADERTOY.encode(), "background: {shader: a.frag}"),
         *[("scene.yaml", SCENE.encode(), "")] * 8,
     ]
 

@@ -21,7 +21,7 @@ _OUT_PARAMETER = re.compile(rf"\bout\s+{_PRECISION}(\w+)\s+(\w+)\s*(?=,|\Z)")
 def zero_initialised(code: str) -> str:
     """Covers variables, local arrays and `out` parameters. `code` has no comments, and keeps its line numbers."""
     zeros = _Zeros(code)
-    masked = _STRUCT.sub(lambda struct: "struct".ljust(len(struct[0]) - 1) + "}", code)  # members have no values
+    masked = _STRUCT.sub(lambda struct: "struct".ljust(len(struct[0])), code)  # members have no values
     insertions = [*_variables(masked, zeros), *_out_parameters(masked, zeros)]
     pieces, done = [], 0
     for place, text in sorted(insertions):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -49,18 +49,35 @@ def split_long_edges(mesh: Mesh, longest: float, most_faces: int, scale: Floats 
 
     Whether an edge is halved depends on its length alone, so the faces on both sides agree, across seams too.
     """
-    while (finer := _halved(mesh, longest, max(most_faces, len(mesh.faces)), scale)) is None:
+    while (finer := _halved(mesh, mesh.positions * scale, longest, max(most_faces, len(mesh.faces)))) is None:
         longest *= 1.5
     return finer
 
 
-def _halved(mesh: Mesh, longest: float, most_faces: int, scale: Floats | float) -> Mesh | None:
+def graded(mesh: Mesh, positions: Floats, toward: Floats, longest: float, most_faces: int) -> Mesh:
+    """Halves edges down to `longest` round the points `toward`, and leaves them longer the farther away they are.
+
+    `positions` are its vertices in the space of those points. Past `most_faces` the mesh is given back as it is.
+    """
+
+    def is_near(middles: Floats, lengths: Floats) -> Floats:
+        return np.min([np.linalg.norm(middles - point, axis=-1) for point in toward], axis=0) < 1.5 * lengths
+
+    return _halved(mesh, positions, longest, most_faces, is_near) or mesh
+
+
+def _halved(
+    mesh: Mesh, points: Floats, longest: float, most_faces: int, only: Callable[[Floats, Floats], Floats] | None = None
+) -> Mesh | None:
+    """`only` tells from the middles and the lengths of edges which of them may be halved."""
     splitter = _Splitter(mesh)
-    points = mesh.positions * scale
     halved, middles = np.empty(0, np.int64), np.empty(0, np.int64)  # edges by key, ascending, and their new vertices
     rows = np.arange(len(mesh.faces))
     while True:
         lengths = edge_lengths(points, splitter.faces[rows])
+        if only:
+            corners = points[splitter.faces[rows]]
+            lengths *= only((corners + np.roll(corners, -1, axis=1)) / 2, lengths)
         long = lengths.max(axis=1) > longest * 1.0001
         rows, count = rows[long], len(splitter.faces)
         if not len(rows):

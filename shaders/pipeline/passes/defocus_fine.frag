@@ -18,11 +18,13 @@ void main() {
     gather(pixel_colors, pixel_cocs, pixel, pixel_rect, 1.0, reach, front, own);
 
     // A bilateral upsample, so that a sharp thing neither leaks into the blur round it nor is covered from behind.
-    vec2 at = gl_FragCoord.xy / side - 0.5, low = floor(at);
+    // Its weights are a quadratic B-spline, since bilinear ones leave steps round a bright disc.
+    vec2 at = gl_FragCoord.xy / side - 0.5, middle = floor(at + 0.5);
     vec4 veil = vec4(0), blurred = vec4(0);
     vec2 weights = vec2(0);
-    for (int i = 0; i < 4; i++) {
-        vec2 corner = low + vec2(i & 1, i >> 1), near = 1.0 - abs(corner - at);
+    for (int i = 0; i < 9; i++) {
+        vec2 corner = middle + vec2(i % 3 - 1, i / 3 - 1), away = abs(corner - at);
+        vec2 near = mix(0.75 - away * away, 0.5 * (1.5 - away) * (1.5 - away), step(0.5, away));
         ivec2 texel = clamp(ivec2(corner), block_rect.xy, block_rect.zw - 1);
         float other = texelFetch(block_cocs, texel, 0).r, share = coarse_share(other);
         vec2 weight = near.x * near.y * vec2(1.0 - in_front(coc / side, other / side), share);

@@ -62,6 +62,11 @@ class CameraRig:
         return self.aim(self.bounds.start)[0]
 
     @cached_property
+    def span(self) -> float:
+        """Half of what it sees across at its target, at time 0."""
+        return max(self.first_view.half) * (self.focus if self.perspective else 1)
+
+    @cached_property
     def stand_in(self) -> Camera:
         """The camera that props and copies face while the clip's bounds are measured."""
         frames_the_clip = self.automatic and self.camera.frame == "clip"

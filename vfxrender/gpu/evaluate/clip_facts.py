@@ -29,7 +29,7 @@ class ClipFacts:
         """What a shader needs in order to include lib/lighting.glsl."""
         self.has_direct_lights = bool(lights.types)
         self.focus = camera.focus
-        self.span = max(camera.first_view.half) * (camera.focus if camera.perspective else 1)
+        self.span = camera.span
         """Half of what the camera sees across at its target, at time 0."""
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Choosing the detail of `tessellation: auto`: for measuring the clip's bounds, and then for the picture."""
+"""Choosing how fine the meshes are: for measuring the clip's bounds, and then for the picture."""
 
 from __future__ import annotations
 
@@ -9,14 +9,19 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box
+from vfxrender.geometry.refine import graded
 from vfxrender.gpu.evaluate.camera import CameraRig
 from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.records.view import View
 from vfxrender.scene.model import Scene
 from vfxrender.scene.refinement import area_shares, reduced_detail, reducible, wanted_details
+from vfxrender.transforms import inverse, moved
 
 _FULLY_MEASURED = 8  # up to this many objects of one size have their bounds measured at full detail
 _CAMERA_SAMPLES = 61
+_HUGE, _LONGEST_EDGE = 1000, 100  # as multiples of half of what the camera sees across
+_GRADED_TIMES = 9
+_MOST_GRADED_FACES = 50_000
 
 
 def details_for_bounds(scene: Scene) -> dict[str, int]:
@@ -46,6 +51,29 @@ def details_for_picture(bounds: ClipBounds, rig: CameraRig, rows: int) -> dict[s
             share = _largest_share(views(), swept, max(size, *(box.size for box in boxes)))
             details[name] = reduced_detail(details[name], rows * share)
     return details
+
+
+def grade_huge_meshes(bounds: ClipBounds, rig: CameraRig, details: dict[str, int]) -> None:
+    """Cuts up, round the camera, the faces of a floor or a wall that is vastly larger than what the camera sees.
+
+    Clipping such a face in single precision gives wrong depths, which show as false shadows, and holes.
+    """
+    resources, longest = bounds.placer.resources, _LONGEST_EDGE * rig.span
+    for name, renderable in resources.renderables(details).items():
+        is_plain = renderable.is_rigid and renderable.plan.stage == "mesh" and not renderable.plan.mesh.lettering
+        is_plain &= not renderable.item.material.wireframe  # whose triangles are the picture
+        if not is_plain or bounds.start.body(name).cloud.box.size < _HUGE * rig.span:
+            continue
+        placements = [bounds.placer.at(time) for time in np.linspace(0, bounds.scene.duration, _GRADED_TIMES).tolist()]
+        matrices, mesh = [one.transform(name).world_from_object for one in placements], renderable.plan.mesh
+        # Each place of the camera, as it would be if the object had stayed where it starts.
+        eyes = [
+            moved(matrices[0] @ inverse(matrix), rig.aim(one)[0].eye)
+            for one, matrix in zip(placements, matrices, strict=True)
+        ]
+        positions = moved(matrices[0], mesh.positions.astype(float))
+        finer = graded(mesh, positions, np.unique(eyes, axis=0), longest, len(mesh.faces) + _MOST_GRADED_FACES)
+        resources.redraw_with(name, details[name], finer)
 
 
 def _largest_share(views: list[View], within: Box, size: float) -> float:

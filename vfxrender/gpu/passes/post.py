@@ -38,7 +38,8 @@ class PictureEffects:
         self._shaders = [
             ScreenShader(device, "post.frag", defines, [Step(0, use.effect, frozenset({"picture"}))]) for use in uses
         ]
-        self._targets = [color_target(device, size, 4, "f2") for _ in uses[:2]]
+        # Straight alpha divides by the alpha, which would magnify the rounding of half floats.
+        self._targets = [color_target(device, size, 4, "f2" if opaque else "f4") for _ in uses[:2]]
         self._pyramid = BlurPyramid(device, size) if any(_calls(use, "blurred_at") for use in uses) else None
 
     def draw(

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, partial
 
+from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.primitives import PROPS
 from vfxrender.gpu.cache import Shared
 from vfxrender.gpu.gl.buffers import Buffers
@@ -30,6 +32,12 @@ class SceneResources:
     def renderables(self, details: Mapping[str, int]) -> dict[str, Renderable]:
         """Gives one for each object that has a mesh. `details` has the cells across for `tessellation: auto`."""
         return {name: self._renderable(name, detail) for name, detail in details.items()}
+
+    def redraw_with(self, name: str, detail: int, mesh: Mesh) -> None:
+        """From now on the object is drawn with `mesh`, which has the shape of its own."""
+        old = self._renderable(name, detail)
+        plan = replace(old.plan, mesh=mesh)
+        self._renderables[name, detail] = Renderable(name, old.item, plan, self.device.programs, self.textures)
 
     def counter_showing(self, name: str, detail: int, text: str) -> Renderable:
         """Gives a text mesh that counts, with one of its texts. Nothing of it is kept here."""
