@@ -9,6 +9,7 @@ from vfxrender.effects.code import HOOKS
 from vfxrender.effects.effect import Effect
 
 _VERTEX_HOOKS = ("measure", "cut", "deform", "triangle", "copy")
+_PROP_HOOKS = ("place", "shade_prop")
 
 
 class EffectChain:
@@ -29,8 +30,12 @@ class EffectChain:
         self.shatters = self.first_triangle_hook < len(effects)
         """Whether a `triangle` hook takes the mesh apart."""
 
-        everywhere, in_vertices = with_library_words(self.words), with_library_words(self.vertex_words)
-        self.reads_camera, self.reads_time = "camera" in everywhere, _reads_time(everywhere)
+        in_vertices = with_library_words(self.vertex_words)
+        self.reads_camera = "camera" in with_library_words(self.words)
+        own_hooks = [hook for hook in HOOKS if hook not in _PROP_HOOKS]
+        own_words = frozenset[str]().union(*(effect.code.mentions(*own_hooks) for effect in effects))
+        self.reads_time = _reads_time(with_library_words(own_words))
+        """Whether the object itself changes with the clock. Its props are always given the time."""
         self.moves_with_camera = self.projects or "camera" in in_vertices
         self.moves_with_time = _reads_time(in_vertices)
 

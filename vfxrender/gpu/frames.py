@@ -10,8 +10,9 @@ from vfxrender.arrays import Pixels
 from vfxrender.errors import InputError
 from vfxrender.gpu.gl.device import open_device
 from vfxrender.gpu.gl.readback import Layout, Readback
-from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.targets import RenderTarget
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.scene.model import Scene
 
 
@@ -19,7 +20,7 @@ class Drawn(NamedTuple):
     """A frame that is still on the device. It is good until its source draws again."""
 
     picture: RenderTarget  # 8 bits of sRGB, with straight alpha
-    dirty: Rect  # where it differs from the frame that the source drew before
+    dirty: Tiles  # where it differs from the frame that the source drew before
     depth: RenderTarget | None = None  # distances along the view, if the source was asked to keep them
 
 
@@ -57,4 +58,4 @@ class DeviceSource(ABC):
         yield from ready
 
     def _read(self, readback: Readback, drawn: Drawn, has_last: bool) -> list[Pixels]:
-        return readback.push(drawn.picture, drawn.dirty if has_last else Rect.whole(self.size))
+        return readback.push(drawn.picture, drawn.dirty if has_last else Tiles.whole(self.size))

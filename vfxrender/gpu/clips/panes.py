@@ -9,6 +9,7 @@ from vfxrender.gpu.frames import Drawn
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.scene.model import Scene
 from vfxrender.scene.shots import pane_boxes, shows_gaps
 
@@ -39,10 +40,10 @@ class Panes(Assembled):
             count = source.timeline.frames
             frame = min(place, count - 1) if source.timeline.loop == "false" else place % count
             if index in held and held[index][0] == frame:
-                drawn = held[index][1]._replace(dirty=Rect.around([]))
+                drawn = held[index][1]._replace(dirty=Tiles.of(source.size))
             else:
                 drawn = source.draw(frame)
-            own = drawn.dirty if index in held else Rect.whole(source.size)
+            own = drawn.dirty.bounds if index in held else Rect.whole(source.size)
             own = Rect(own.x0 + box.x0, own.y0 + box.y0, own.x1 + box.x0, own.y1 + box.y0)
             # What the backdrop has painted over is pasted again too.
             changed = Rect.around([own, Rect(*map(max, dirty[:2], box[:2]), *map(min, dirty[2:], box[2:]))])
@@ -50,7 +51,7 @@ class Panes(Assembled):
             dirty, held[index] = Rect.around([dirty, changed]), (frame, drawn)
         self._held = held
         self.triangles = sum(source.triangles or 0 for source, _ in self._layers)
-        return Drawn(self._picture, dirty, self._depth)
+        return Drawn(self._picture, Tiles.of(self.size, [dirty]), self._depth)
 
     def _paste(self, drawn: Drawn, box: Rect, changed: Rect) -> None:
         self._shader.draw(self._picture, changed, pasted=drawn.picture, corner=box[:2])

@@ -10,7 +10,8 @@ from vfxrender.gpu.clips.assembled import Assembled, OpenPart
 from vfxrender.gpu.clips.exits import ExitPainter
 from vfxrender.gpu.clips.mixes import MixPainter, mix_shader
 from vfxrender.gpu.frames import DeviceSource, Drawn
-from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.gl.rect import Size
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.scene.model import Scene
 from vfxrender.scene.transitions import Mix
 
@@ -57,10 +58,10 @@ class Sequence(Assembled):
         if self.triangles is None:
             self.triangles = sum(source.triangles or 0 for source in self._sources.values())
         if len(drawn) == 1:
-            return drawn[0] if same else drawn[0]._replace(dirty=Rect.whole(self.size))
+            return drawn[0] if same else drawn[0]._replace(dirty=Tiles.whole(self.size))
         self._painter = self._painter or self._painter_into(index)
         picture = self._painter.draw(drawn[0].picture, drawn[1].picture, frame)
-        return Drawn(picture, Rect.whole(self.size), drawn[2 * frame >= span.overlap].depth)
+        return Drawn(picture, Tiles.whole(self.size), drawn[2 * frame >= span.overlap].depth)
 
     def _keep_only(self, shown: list[_Showing]) -> None:
         """Frees the other shots and the last transition, on the device too, before anything new is opened."""

@@ -15,6 +15,7 @@ from vfxrender.gpu.evaluate.camera import CameraRig
 from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
 from vfxrender.gpu.evaluate.counters import CountingPlacer
+from vfxrender.gpu.evaluate.coverage import tiles_of
 from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture
 from vfxrender.gpu.evaluate.items import (
     draw_items,
@@ -26,7 +27,8 @@ from vfxrender.gpu.evaluate.items import (
 from vfxrender.gpu.evaluate.lighting import LightRig
 from vfxrender.gpu.evaluate.placement import Placement, Placer
 from vfxrender.gpu.evaluate.rest_on import RestOn
-from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.gl.rect import Size
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.queries.feedback import TransformFeedback
 from vfxrender.gpu.queries.heights import HeightQuery
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
@@ -98,6 +100,7 @@ class Evaluator:
         view = self._with_depth_range(view, [box for _, box in boxes])
         items = [with_clip_space_bounds(item, view) for item in items]
         visible = [item for item in items if item.is_seen_from(view)]
+        body_tiles, other_tiles = self._tiles(view, visible, growth)
 
         lighting, floor = self._lights.at(placement.frame, focus), self._floor(placement.frame)
         floor_hides = floor.color is not None and view.eye[1] > floor.y
@@ -112,7 +115,8 @@ class Evaluator:
             items=tuple(items),
             growth=tuple(growth),
             visible=tuple(visible),
-            coverage=self._coverage(view, visible, growth),
+            tiles=body_tiles | other_tiles,
+            body_tiles=body_tiles,
             caster_corners=_corners(casters).reshape(-1, 3),
             lighting=lighting,
             floor=floor,
@@ -144,13 +148,13 @@ class Evaluator:
             return floor
         return replace(floor, color=frame.value(ground.color), fade=(*box.center[[0, 2]], 1.2 * far, 7 * far))
 
-    def _coverage(self, view: View, visible: list[DrawItem], growth: list[GrowthItem]) -> Rect:
-        # Items that are exactly their vertices, as most are, need only one projection between them.
-        exact = [item.cloud.points for item in visible if not item.margin]
-        hulls = [(item.cloud.points, item.margin) for item in visible if item.margin]
-        hulls += [(_box_of_roots(one).corners, one.body.margin + one.values.reach) for one in growth]
-        hulls += [(exact[0] if len(exact) == 1 else np.concatenate(exact), 0.0)] if exact else []
-        return Rect.around(view.rect_around(points, margin, self._size) for points, margin in hulls)
+    def _tiles(self, view: View, visible: list[DrawItem], growth: list[GrowthItem]) -> tuple[Tiles, Tiles]:
+        """Gives the tiles that the objects and their growth touch, and then those of the copies and props."""
+        size, by_face = self._size, self.placer.resources.device.is_cpu
+        bodies, others = ([item for item in visible if item.is_body == wanted] for wanted in (True, False))
+        grown = [view.rect_around(_box_of_roots(g).corners, g.body.margin + g.values.reach, size) for g in growth]
+        own = tiles_of(bodies, view, size, by_face=by_face) | Tiles.of(size, grown)
+        return own, tiles_of(others, view, size, by_face=by_face)
 
     def _with_depth_range(self, view: View, boxes: list[Box]) -> View:
         """An orthographic view shows the whole of anything that reaches past its eye, so that no floor is cut off."""

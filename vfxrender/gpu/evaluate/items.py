@@ -9,7 +9,7 @@ import numpy as np
 
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.gpu.evaluate.placement import Placement, Placer
-from vfxrender.gpu.evaluate.uniforms import JACOBIAN_STEP, effect_params
+from vfxrender.gpu.evaluate.uniforms import JACOBIAN_STEP, clock_at, effect_params
 from vfxrender.gpu.queries.feedback import Question, Subject
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthUniforms, PointCloud
 from vfxrender.gpu.records.effects import Bounds, EffectInputs
@@ -78,7 +78,8 @@ def _props(placement: Placement, body: DrawItem, role: Role, camera: Camera) -> 
         instance = replace(
             body.inputs.instance, instance=index, handedness=handedness, jacobian_step=(JACOBIAN_STEP,) * 2
         )
-        mesh, inputs = placement.placer.resources.prop_mesh(primitive), replace(body.inputs, instance=instance)
+        mesh = placement.placer.resources.prop_mesh(primitive)
+        inputs = replace(body.inputs, instance=instance, clock=clock_at(placement.frame))
         cloud = _cloud(placement, body, mesh, inputs, role, camera)
         yield DrawItem(body.renderable, role, mesh, inputs, (), None, body.deformation, cloud, margin)
 

@@ -14,6 +14,7 @@ from typing import Any
 import moderngl
 
 from vfxrender.errors import InputError, WorkError, quoted
+from vfxrender.gpu.gl.clearing import TextureClearer
 from vfxrender.gpu.gl.program import Programs
 from vfxrender.gpu.gl.state import StateTracker
 from vfxrender.signals import signals_deferred
@@ -45,6 +46,7 @@ class Device:
         self.version: str = self.ctx.info["GL_VERSION"]
         self.is_cpu = bool(_SOFTWARE.search(self.renderer))
         self.programs, self.state = Programs(self.ctx), StateTracker(self.ctx)
+        self.clearer = TextureClearer() if self.is_cpu and TextureClearer.is_available(self.ctx) else None
         self._lock, self._is_current = threading.RLock(), False
 
     @contextmanager

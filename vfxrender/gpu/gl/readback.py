@@ -13,6 +13,7 @@ from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.gl.tiles import Tiles
 
 Layout = Literal["rgba", "nv12"]
 _IN_FLIGHT = 2  # on a GPU: how many frames are still on their way while the next is drawn
@@ -51,14 +52,15 @@ class Readback:
         self.spare: list[moderngl.Buffer] = []
         self.landing = np.empty(self.frame.nbytes, np.uint8)
 
-    def push(self, picture: RenderTarget, dirty: Rect) -> list[Pixels]:
+    def push(self, picture: RenderTarget, dirty: Tiles) -> list[Pixels]:
         """Takes the picture as it is now, and gives the frames that have arrived."""
-        rects = [dirty.scaled(1 / plane.step[0], 1 / plane.step[1], plane.size) for plane in self.planes]
-        for plane, rect in zip(self.planes, rects, strict=True):
+        rects = [dirty.bounds.scaled(1 / plane.step[0], 1 / plane.step[1], plane.size) for plane in self.planes]
+        for plane in self.planes:
             if plane.packing:
                 shader, target = plane.packing
                 picture.texture.filter = (moderngl.LINEAR if plane.step[1] > 1 else moderngl.NEAREST,) * 2
-                shader.draw(target, rect, picture=picture, pixel=1 / np.array(picture.size))
+                area = dirty.scaled(1 / plane.step[0], 1 / plane.step[1], plane.size)
+                shader.draw(target, area, picture=picture, pixel=1 / np.array(picture.size))
         if self.device.is_cpu:
             self._read(picture, self.landing, rects)
             return [self._pasted(rects)]

@@ -47,13 +47,6 @@ class Rect(NamedTuple):
     def padded(self, margin: int, within: Size) -> Rect:
         return EMPTY if self.empty else self.scaled(1, 1, within, margin)
 
-    def without(self, hole: Rect) -> list[Rect]:
-        """Gives the strips round a rectangle that lies inside this one."""
-        if hole.empty:
-            return [self]
-        below, above = self._replace(y1=hole.y0), self._replace(y0=hole.y1)
-        return [below, above, hole._replace(x0=self.x0, x1=hole.x0), hole._replace(x0=hole.x1, x1=self.x1)]
-
     def flipped(self, height: int) -> Rect:
         return Rect(self.x0, height - self.y1, self.x1, height - self.y0)
 

@@ -1,8 +1,8 @@
-"""Running a fragment shader over a rectangle of a target."""
+"""Running a fragment shader over a part of a target."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import moderngl
@@ -32,11 +32,19 @@ class ScreenShader:
         self._triangle = device.ctx.vertex_array(self._program.native, [])
 
     def draw(
-        self, target: RenderTarget, rect: Rect | None, *blocks: UniformBlock, blend: Blend | None = None, **own: Any
+        self,
+        target: RenderTarget,
+        area: Rect | Iterable[Rect] | None,
+        *blocks: UniformBlock,
+        blend: Blend | None = None,
+        **own: Any,
     ) -> None:
-        """Covers `rect`, or all of `target` if it is None. `own` has further uniforms by their GLSL names."""
-        if rect is not None and rect.empty:
+        """Covers `area`, or all of `target` if it is None. `own` has further uniforms by their GLSL names."""
+        parts = [Rect.whole(target.size)] if area is None else [area] if isinstance(area, Rect) else area
+        if not (rects := [rect for rect in parts if not rect.empty]):
             return
-        self._gl.apply(target.region(rect), RenderState(blend=blend))
         self._program.bind(*blocks, **own)
-        self._triangle.render(moderngl.TRIANGLES, 3)
+        state = RenderState(blend=blend)
+        for rect in rects:
+            self._gl.apply(target.region(rect), state)
+            self._triangle.render(moderngl.TRIANGLES, 3)

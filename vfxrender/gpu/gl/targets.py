@@ -14,7 +14,9 @@ class RenderTarget:
 
     def __init__(self, device: Device, framebuffer: moderngl.Framebuffer) -> None:
         self.framebuffer, self.size = framebuffer, framebuffer.size
-        self._gl = device.state
+        attachments = filter(None, (*framebuffer.color_attachments, framebuffer.depth_attachment))
+        is_multisampled = all(isinstance(one, moderngl.Texture) and one.samples for one in attachments)
+        self._gl, self._clearer = device.state, device.clearer if is_multisampled else None
 
     @property
     def texture(self) -> moderngl.Texture:
@@ -31,7 +33,10 @@ class RenderTarget:
         return Region(self.framebuffer, rect or whole, viewport or whole)
 
     def clear(self, rect: Rect | None = None) -> None:
-        self._gl.clear(self.region(rect))
+        if self._clearer and rect:
+            self._clearer.clear(self.framebuffer, rect)
+        else:
+            self._gl.clear(self.region(rect))
 
 
 def color_target(

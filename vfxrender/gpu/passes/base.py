@@ -15,6 +15,7 @@ from vfxrender.gpu.evaluate.clip_facts import ClipFacts
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
 from vfxrender.gpu.gl.state import Region
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.quality import Quality
 from vfxrender.gpu.records.frame_state import FrameState
@@ -51,12 +52,14 @@ class PassSetup:
 class Damage(NamedTuple):
     """What a pass does to the dirty region: the pixels that are drawn again, while the others keep their last value."""
 
-    rect: Rect = EMPTY
+    area: Rect | Tiles = EMPTY
     """Where it draws something that may differ from frame to frame. It is drawn again in this frame and the next."""
     elsewhere: object = None
-    """Everything that decides the pass's pixels outside `rect`. If its state changes, the whole picture is dirty."""
+    """Everything that decides the pass's pixels outside `area`. If its state changes, the whole picture is dirty."""
     spread: int = 0
     """How many pixels away it reads the picture so far, as a blur does. The dirty region grows by that much."""
+    inside: tuple[object, ...] | None = None
+    """Everything that decides its pixels in `area`, if it knows. A frame in which nothing has changed is not drawn."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ class PassContext:
     state: FrameState
     sample: int  # which of the frame's samples this is
     samples: int
-    dirty: Rect  # the pixels of the picture that must be drawn again
+    dirty: Tiles  # the pixels of the picture that must be drawn again
     inputs: dict[Resource, UniformBlock]  # those of the pass's `reads` that this scene has
 
     def __getitem__(self, resource: type[Block]) -> Block:

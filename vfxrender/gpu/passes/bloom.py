@@ -36,14 +36,13 @@ class BloomPass(Pass):
         self._step = ScreenShader(device, "bloom.frag")
 
     def damage(self, state: FrameState) -> Damage:
-        return Damage(Rect.whole(self.setup.size))
+        return Damage(Rect.whole(self.setup.size), inside=(self._settings(state), *state.contents))
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
-        bloom, instant, levels = self.setup.scene.bloom, context.state.instant, self._levels
-        assert bloom is not None
+        (radius, strength), levels = self._settings(context.state), self._levels
         # Each level counts `spread` times the one before, and the sum is scaled so that only `strength` adds light.
-        spread = 0.5 + 0.9 * instant.number(bloom.radius)
-        weight = 0.6 * instant.number(bloom.strength) / sum(spread**level for level in range(len(levels)))
+        spread = 0.5 + 0.9 * radius
+        weight = 0.6 * strength / sum(spread**level for level in range(len(levels)))
         self._first.draw(levels[0], None, context[SceneColor], context[Overbright], weight=weight)
         pairs = list(pairwise(levels))
         for larger, smaller in pairs:
@@ -51,3 +50,8 @@ class BloomPass(Pass):
         for larger, smaller in reversed(pairs):
             self._step.draw(larger, None, blend=ADD, source=smaller, target_size=larger.size, weight=spread)
         return (Bloom(levels[0]),)
+
+    def _settings(self, state: FrameState) -> tuple[float, float]:
+        bloom = self.setup.scene.bloom
+        assert bloom is not None
+        return state.instant.number(bloom.radius), state.instant.number(bloom.strength)

@@ -71,6 +71,8 @@ class CaptionLayer:
         self._no_emoji = ImageTexture(device.ctx.texture((1, 1), 4, bytes(4)))
         self._rasters: dict[int, Cache[tuple[ImageTexture, ImageTexture]]] = {}  # of the captions that show
         self._layer = Cache[Captions]()
+        self.shown: tuple[list[_Plate], Floats | None] = [], None
+        """All that decides the layer that `at` last gave."""
 
     def at(
         self, frame: Frame, pointing: Mapping[int, Pointing] | None = None, backdrop: Floats | None = None
@@ -99,7 +101,8 @@ class CaptionLayer:
             text_color = np.r_[srgb_from_linear(frame.value(caption.color)), opacity]
             tip = np.array([link.tip[0], self._size[1] - link.tip[1]]) if link else None
             plates.append(_Plate(index, texts[index], low, extent, plate_color, text_color, tip))
-        return self._layer.get(self._draw, plates, backdrop if pointing else None)
+        self.shown = plates, backdrop if pointing else None
+        return self._layer.get(self._draw, *self.shown)
 
     def _label(self, index: int, text: str) -> Label:
         return self.labels[index]._replace(text=text)

@@ -37,7 +37,8 @@ class CaptionsPass(Pass):
             self._paths = LabelPaths(setup.scene, extents, setup.size, setup.clip.look)
 
     def damage(self, state: FrameState) -> Damage:
-        return Damage(self._at(state).caption_rect)
+        captions = self._at(state)
+        return Damage(captions.caption_rect, inside=(self._layer.shown,))
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         return (self._at(context.state),)

@@ -53,7 +53,7 @@ class ColorBehind:
         """`again` says that it has run for this sample already, so that only the objects can have changed."""
         state = context.state
         compositor = self._bare if self._bare and state.backdrop is None else self._compositor
-        compositor.draw(self._pyramid.target, state.coverage if again else context.dirty, context, 1, None)
+        compositor.draw(self._pyramid.target, state.tiles if again else context.dirty, context, 1, None)
         self._pyramid.build()
 
         self._guide.clear(state.coverage)

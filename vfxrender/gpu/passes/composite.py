@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from vfxrender.effects.assembly import Defines
-from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.state import ADD, Blend
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import (
@@ -32,14 +32,11 @@ class Compositor:
         self._around = ScreenShader(setup.device, "composite.frag", defines | {"SOLID_FLOOR": solid_floor})
         self._over = ScreenShader(setup.device, "composite.frag", defines | {"SOLID_FLOOR": solid_floor, "OBJECTS": 1})
 
-    def draw(self, target: RenderTarget, rect: Rect, context: PassContext, weight: float, blend: Blend | None) -> None:
-        """`rect` must hold all the objects."""
+    def draw(self, target: RenderTarget, area: Tiles, context: PassContext, weight: float, blend: Blend | None) -> None:
+        """`area` must hold all the objects."""
         state = context.state
         blocks = *_floor_inputs(state), *context.inputs.values()
-        for shader, part in (
-            (self._over, state.coverage),
-            *((self._around, one) for one in rect.without(state.coverage)),
-        ):
+        for shader, part in ((self._over, state.tiles), (self._around, area - state.tiles)):
             shader.draw(target, part, *blocks, blend=blend, weight=weight, rows=target.size[1])
 
 

@@ -77,7 +77,8 @@ class DefocusFloorPass(Pass):
         self._shader = ScreenShader(setup.device, "defocus_floor.frag", setup.defines)
 
     def damage(self, state: FrameState) -> Damage:
-        return Damage(Rect.whole(self.setup.size))  # the near floor is blurred over much of the picture
+        # The near floor is blurred over much of the picture.
+        return Damage(Rect.whole(self.setup.size), inside=state.contents)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         state, source = context.state, self._pyramid.of(context[FloorShadow].floor_shadow)

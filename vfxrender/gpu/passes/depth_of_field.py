@@ -84,7 +84,7 @@ class DepthOfFieldPass(Pass):
         return RenderTarget(self.setup.device, ctx.framebuffer(textures))
 
     def damage(self, state: FrameState) -> Damage:
-        return Damage(self._grid(state).pixel_rect)
+        return Damage(self._grid(state).pixel_rect, inside=state.contents)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         lens, grid, scene = context.state.lens, self._grid(context.state), context[SceneColor]

@@ -76,7 +76,7 @@ class FloorShadowPass(Pass):
 
     def damage(self, state: FrameState) -> Damage:
         filter_width = 2 * math.ceil(self._size[1] / self._small[1])
-        return Damage(self._shaded(state).padded(filter_width, self._size))
+        return Damage(self._shaded(state).padded(filter_width, self._size), inside=state.contents)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         state = context.state

@@ -58,7 +58,11 @@ class OpaquePass(Pass):
         grows = any(one.roles("growth") for one in setup.clip.renderables)
         culls = grows and setup.quality.culls_strips and device.renderer.startswith("llvmpipe")
         is_read = culls or Depth in setup.read_later or any(material.transmits for material in setup.clip.materials)
-        depth = depth_texture(device, size, msaa) if is_read else ctx.depth_renderbuffer(size, samples=msaa)
+        depth = (
+            depth_texture(device, size, msaa)
+            if is_read or device.clearer
+            else ctx.depth_renderbuffer(size, samples=msaa)
+        )
         self._target = RenderTarget(device, ctx.framebuffer(colors, depth))
         # Not a colour mask: with one, Mesa 22 wrote a depth-only shader's undefined colour all the same.
         self._depth_only = RenderTarget(device, ctx.framebuffer(depth_attachment=depth))
@@ -66,7 +70,7 @@ class OpaquePass(Pass):
         self._passing = ctx.query(samples=True)
 
     def damage(self, state: FrameState) -> Damage:
-        return Damage(state.coverage)
+        return Damage(state.tiles, inside=state.contents)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         state = context.state

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
-from vfxrender.gpu.cache import state_of
-from vfxrender.gpu.gl.rect import EMPTY, Rect
 from vfxrender.gpu.gl.targets import RenderTarget
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.backdrop import BackdropPass
-from vfxrender.gpu.passes.base import Pass, PassContext, PassSetup, Resource, sample_order
+from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup, Resource, sample_order
 from vfxrender.gpu.passes.bloom import BloomPass
 from vfxrender.gpu.passes.captions import CaptionsPass
 from vfxrender.gpu.passes.composite import CompositePass
+from vfxrender.gpu.passes.damage import FrameDamage
 from vfxrender.gpu.passes.defocus_behind import DefocusBackdropPass, DefocusFloorPass
 from vfxrender.gpu.passes.depth import DepthPass
 from vfxrender.gpu.passes.depth_of_field import DepthOfFieldPass
@@ -66,33 +66,29 @@ class Pipeline:
         """`kinds` are its passes, if not those that the scene needs. `setup.read_later` is what its owner will read."""
         self._size = setup.size
         self.passes = make_passes(kinds or passes_for(setup), setup)
-        self._last: tuple[Rect, Hashable] | None = None
+        self._last: tuple[FrameDamage, RenderTarget] | None = None
         self.depth: RenderTarget | None = None
         """The latest frame's depth, if a pass wrote it."""
 
-    def draw(self, samples: Sequence[FrameState]) -> tuple[RenderTarget, Rect]:
+    def draw(self, samples: Sequence[FrameState]) -> tuple[RenderTarget, Tiles]:
         """Draws one frame as the average of `samples`. Gives the finished picture, and the part of it that is new."""
-        touched, elsewhere = self._damage(samples)
+        damage = FrameDamage(self._size, self._damages(samples))
+        if self._last and damage.equals(self._last[0]):
+            return self._last[1], Tiles.of(self._size)
         last, self._last = self._last, None  # a frame that fails leaves nothing to build on
-        dirty = Rect.around([touched, last[0]]) if last and last[1] == elsewhere else Rect.whole(self._size)
+        dirty = damage.dirty_after(last[0]) if last else Tiles.whole(self._size)
         written: dict[Resource, UniformBlock] = {}
         order = sample_order(len(samples))
         for per_sample, group in groupby(self.passes, lambda one: one.per_sample):
             stage = list(group)
             for sample in order if per_sample else order[-1:]:
                 run_passes(stage, PassContext(samples[sample], sample, len(samples), dirty, written))
-        self._last = touched, elsewhere
         finished, depth = written[Output], written.get(Depth)
-        self.depth = depth.depth if isinstance(depth, Depth) else None
         assert isinstance(finished, Output)
+        self._last, self.depth = (damage, finished.output), depth.depth if isinstance(depth, Depth) else None
         return finished.output, dirty
 
-    def _damage(self, samples: Sequence[FrameState]) -> tuple[Rect, Hashable]:
-        """Gives the pixels that the passes touch in this frame, and the state of what decides all the others."""
-        touched, elsewhere = EMPTY, []
+    def _damages(self, samples: Sequence[FrameState]) -> list[Damage]:
         states = list(dict.fromkeys(samples))  # samples that differ only in jitter share one
-        for one in self.passes:
-            for damage in map(one.damage, states if one.per_sample else [samples[len(samples) // 2]]):
-                touched = Rect.around([touched, damage.rect]).padded(damage.spread, self._size)
-                elsewhere.append(damage.elsewhere)
-        return touched, state_of(elsewhere)
+        middle = [samples[len(samples) // 2]]
+        return [one.damage(state) for one in self.passes for state in (states if one.per_sample else middle)]

@@ -70,13 +70,13 @@ class ReflectionPass(Pass):
             }
 
     def damage(self, state: FrameState) -> Damage:
-        return Damage(self._rect(state))
+        return Damage(self._rect(state), inside=state.mirrored.contents if state.mirrored else ())
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         state, rect = context.state, self._rect(context.state)
         self._target.clear()
         if state.mirrored and not rect.empty:
-            inner = replace(context, state=state.mirrored, dirty=state.mirrored.coverage, inputs=dict(context.inputs))
+            inner = replace(context, state=state.mirrored, dirty=state.mirrored.tiles, inputs=dict(context.inputs))
             with self.setup.device.state.mirrored():
                 run_passes(self._passes, inner)
             blocks = inner[SceneColor], state.floor, state.rays, state.lens, self._blur(state)

@@ -66,11 +66,11 @@ class SsaoPass(Pass):
         return Damage()  # it shows only on the objects
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
-        if not (coverage := context.state.coverage).empty:
-            self._draw(context, coverage.scaled(*self._scale, self._small, 2))
+        if not (tiles := context.state.body_tiles).empty:
+            self._draw(context, tiles.bounds.scaled(*self._scale, self._small), tiles.scaled(*self._scale, self._small))
         return (Ssao(self._blurred, (*self._scale, 1 / self._small[0], 1 / self._small[1])),)
 
-    def _draw(self, context: PassContext, rect: Rect) -> None:
+    def _draw(self, context: PassContext, rect: Rect, parts: list[Rect]) -> None:
         state, view, clip, texel = context.state, context.state.view, self.setup.clip, 1 / np.array(self._small)
         self._depth.clear(rect)
         in_place = [item for item in state.visible if not item.renderable.effects.projects]
@@ -85,5 +85,5 @@ class SsaoPass(Pass):
             reaches=(0.14 * clip.subject_size, clip.focus),
             sample_noise_offset=context.noise_offset,
         )
-        self._gather.draw(self._noisy, rect, own, state.lighting, *context.inputs.values())
-        self._blur.draw(self._blurred, rect, own, source=self._noisy)
+        self._gather.draw(self._noisy, parts, own, state.lighting, *context.inputs.values())
+        self._blur.draw(self._blurred, parts, own, source=self._noisy)

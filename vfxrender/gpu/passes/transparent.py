@@ -50,7 +50,7 @@ class TransparentPass(Pass):
         self._depth_only: RenderTarget | None = None
 
     def damage(self, state: FrameState) -> Damage:
-        return Damage(state.coverage)
+        return Damage(state.tiles, inside=state.contents)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         state, scene = context.state, context[SceneColor]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.rect import Rect
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.backdrop import Backdrop
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
@@ -46,7 +47,8 @@ class FrameState:
     items: tuple[DrawItem, ...]
     growth: tuple[GrowthItem, ...]
     visible: tuple[DrawItem, ...]  # the items that pass frustum culling
-    coverage: Rect  # the pixels that the items and their growth may touch
+    tiles: Tiles  # of the picture that the items and their growth may touch
+    body_tiles: Tiles  # the same without copies and props
     caster_corners: Floats  # of boxes around all that casts a shadow
     lighting: Lighting
     floor: Floor
@@ -55,6 +57,17 @@ class FrameState:
     center_of: Callable[[str], Floats]  # of an object or `OBJECT/PART`, in the world, after posing and effects
     is_shown: Callable[[str], bool]  # whether such a thing is enabled and visible
     mirrored: FrameState | None = None  # the same instant as a floor that reflects shows it
+
+    @property
+    def coverage(self) -> Rect:
+        """The rectangle round `tiles`."""
+        return self.tiles.bounds
+
+    @property
+    def contents(self) -> tuple[object, ...]:
+        """All that decides how the objects and their shadows are drawn, with what changes most often first."""
+        around = self.camera, self.view, self.lens, self.target, self.lighting, self.floor, self.clip_below
+        return *around, *self.visible, *self.casters, *self.growth
 
     @property
     def casters(self) -> list[DrawItem]:

@@ -1,0 +1,45 @@
+"""Finding the tiles of the picture that draw items may touch."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from vfxrender.gpu.gl.rect import Size
+from vfxrender.gpu.gl.tiles import Tiles
+from vfxrender.gpu.records.draw_item import DrawItem, PointCloud
+from vfxrender.gpu.records.view import View
+
+_PIXELS_TO_A_FACE = 12  # with more faces than that allows, going through them costs more than it saves
+
+
+def tiles_of(items: Sequence[DrawItem], view: View, size: Size, *, by_face: bool) -> Tiles:
+    """With `by_face` the tiles follow the items' outlines. Otherwise they fill a rectangle, as suits a GPU."""
+    # Items that are exactly their vertices, as most are, need only one projection between them.
+    exact = [item.cloud for item in items if not item.margin]
+    rects = [view.rect_around(item.cloud.points, item.margin, size) for item in items if item.margin]
+    tiles = Tiles.of(size)
+    if exact:
+        points = exact[0].points if len(exact) == 1 else np.concatenate([cloud.points for cloud in exact])
+        counts = [len(cloud.faces) for cloud in exact]
+        by_face = by_face and all(counts) and sum(counts) * _PIXELS_TO_A_FACE < size[0] * size[1]
+        if by_face and (local := view.local(points))[2].min() > 0:
+            tiles = _of_faces(exact, local[:2] / local[2] if view.perspective else local[:2], view, size)
+        else:
+            rects.append(view.rect_around(points, 0, size))
+    return tiles | Tiles.of(size, (rect.padded(_margin(size), size) for rect in rects))
+
+
+def _of_faces(clouds: list[PointCloud], flat: np.ndarray, view: View, size: Size) -> Tiles:
+    """`flat` has the points' x and y in the units of `view.half`."""
+    pixels = ((flat / np.c_[list(view.half)] + 1) * np.c_[list(size)] / 2).astype("f4")
+    firsts = np.cumsum([0, *(len(cloud.points) for cloud in clouds[:-1])])
+    faces = np.concatenate([cloud.faces + first for cloud, first in zip(clouds, firsts, strict=True)])
+    corners, margin = pixels.take(faces.T, axis=1), _margin(size)
+    return Tiles.of_boxes(size, corners.min(axis=1) - margin, corners.max(axis=1) + margin)
+
+
+def _margin(size: Size) -> int:
+    """A surface reads the SSAO target up to two of its texels away, so that much more must be drawn all round."""
+    return 2 + size[1] // 100

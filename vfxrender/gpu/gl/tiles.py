@@ -1,0 +1,94 @@
+"""`Tiles`, a set of small squares of the picture, so that screen passes can leave out what no object touches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vfxrender.arrays import Floats
+from vfxrender.gpu.gl.rect import Rect, Size
+
+_SIDE = 16  # pixels
+_RUNS_TO_A_ROW = 4  # on average; past this, a draw call for each run costs more than the gaps between them
+
+
+class Tiles:
+    """Some of a picture's tiles. Iterating gives rectangles that cover exactly those, and do not overlap."""
+
+    def __init__(self, size: Size, mask: NDArray[np.bool_]) -> None:
+        self.size, self._mask = size, mask
+
+    @classmethod
+    def of(cls, size: Size, rects: Iterable[Rect] = ()) -> Tiles:
+        """Gives the tiles that any of the rectangles touches."""
+        mask = np.zeros((-(-size[1] // _SIDE), -(-size[0] // _SIDE)), bool)
+        for rect in rects:
+            if not rect.empty:
+                x0, y0, x1, y1 = rect.scaled(1 / _SIDE, 1 / _SIDE, size)
+                mask[y0:y1, x0:x1] = True
+        return cls(size, mask)
+
+    @classmethod
+    def whole(cls, size: Size) -> Tiles:
+        return cls.of(size, [Rect.whole(size)])
+
+    @classmethod
+    def of_boxes(cls, size: Size, low: Floats, high: Floats) -> Tiles:
+        """Does what `of` does for very many boxes. `low` and `high` each have a row of x and a row of y, in pixels."""
+        rows, columns = cls.of(size)._mask.shape
+        limit = np.array([[columns], [rows]], "f4")
+        x0, y0 = np.clip(low / _SIDE, 0, limit).astype(np.intp)
+        x1, y1 = np.clip(high / _SIDE + 1, 0, limit).astype(np.intp)
+
+        def count(x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.intp]:
+            return np.bincount(y * (columns + 1) + x, minlength=(rows + 1) * (columns + 1)).reshape(rows + 1, -1)
+
+        # The summed-area table of the boxes' signed corners says how many of them cover each tile.
+        corners = count(x0, y0) + count(x1, y1) - count(x0, y1) - count(x1, y0)
+        mask = corners.cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0
+        if np.count_nonzero(mask[:, 1:] > mask[:, :-1]) > _RUNS_TO_A_ROW * rows:
+            mask = np.logical_or.accumulate(mask, axis=1) & np.logical_or.accumulate(mask[:, ::-1], axis=1)[:, ::-1]
+        return cls(size, mask)
+
+    def __or__(self, other: Tiles | Rect) -> Tiles:
+        return Tiles(self.size, self._mask | self._mask_of(other))
+
+    def __sub__(self, other: Tiles | Rect) -> Tiles:
+        return Tiles(self.size, self._mask & ~self._mask_of(other))
+
+    def __iter__(self) -> Iterator[Rect]:
+        return iter(self._rects)
+
+    @property
+    def empty(self) -> bool:
+        return not self._mask.any()
+
+    @cached_property
+    def bounds(self) -> Rect:
+        return Rect.around(self._rects)
+
+    def padded(self, margin: int) -> Tiles:
+        return Tiles.of(self.size, (rect.padded(margin, self.size) for rect in self)) if margin else self
+
+    def scaled(self, x: float, y: float, within: Size) -> list[Rect]:
+        """Gives the same part of a smaller target. Those rectangles may overlap by a pixel."""
+        return [rect.scaled(x, y, within) for rect in self]
+
+    def _mask_of(self, other: Tiles | Rect) -> NDArray[np.bool_]:
+        return (other if isinstance(other, Tiles) else Tiles.of(self.size, [other]))._mask
+
+    @cached_property
+    def _rects(self) -> list[Rect]:
+        """Each run of tiles in a row is one rectangle, together with any equal runs straight above it."""
+        rows, edges = np.nonzero(np.diff(self._mask, axis=1, prepend=False, append=False))
+        bottoms: dict[tuple[int, int, int], int] = {}  # by left, right and top
+        for row, left, right in zip(rows[::2].tolist(), edges[::2].tolist(), edges[1::2].tolist(), strict=True):
+            bottoms[left, right, row + 1] = bottoms.pop((left, right, row), row)
+        width, height = self.size
+        return [
+            Rect(left * _SIDE, bottom * _SIDE, min(right * _SIDE, width), min(top * _SIDE, height))
+            for (left, right, top), bottom in bottoms.items()
+        ]
