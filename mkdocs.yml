@@ -38,6 +38,7 @@ nav:
   - Scenes:
       - scenes.md
       - look.md
+      - pieces.md
       - files.md
       - shots.md
       - teaser.md

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from probing import WHITE, triangles
+from probing import WHITE, effect_file, triangles
 from support import flat, picture, scene_of, silhouette
 
 import vfxrender
@@ -142,3 +142,15 @@ def test_the_far_ground_takes_the_colour_of_the_grass_and_the_near_ground_keeps_
 def test_too_many_blades_in_view_are_refused():
     with pytest.raises(InputError, match="blades"):
         picture(objects={"it": {"mesh": "plane", "effects": [{"grass": {"height": 1e-5}}]}})
+
+
+def test_grass_goes_with_the_shards_of_its_surface(tmp_path):
+    def blades(effect, **more):
+        item = lawn(more, density=400, height=0.2)
+        return picture(flat({"it": item | {"effects": [*item["effects"], effect]}}, height=4))
+
+    lift = "void triangle(inout Triangle f, Params p) { f.a.position.y++; f.b.position.y++; f.c.position.y++; }"
+    _, _, low, high = silhouette(blades(effect_file(tmp_path, lift)), 4)
+    assert 0.95 < low < 1.05 < high < 1.3
+    assert blades({"explode": {"progress": 0.3}}).max(axis=(0, 1))[1] > 100
+    assert blades({"explode": {"progress": 1}}, mesh="box")[..., :3].max() == 0

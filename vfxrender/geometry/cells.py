@@ -23,15 +23,15 @@ def density_falloff(x: Floats) -> Floats:
 
 
 class Cells(NamedTuple):
-    corners: Floats  # (n, 3, 11): position, normal, weld and UV. See `of` for a mesh that will be posed.
+    corners: Floats  # (n, 3, 11): position, normal, weld and UV. See `of` for what may follow.
     tags: NDArray[np.uint32]  # decided by a cell's face and by the halvings that led to it, so by no view
 
     @classmethod
-    def of(cls, mesh: Mesh) -> Cells:
-        """For a mesh that will be posed, each corner also has its weights within its face, and that face's number."""
+    def of(cls, mesh: Mesh, *, with_faces: bool = False) -> Cells:
+        """`with_faces`, or if it will be posed, each corner also has its weights within its face, and its number."""
         values = np.c_[mesh.positions, mesh.normals, mesh.normals if mesh.welds is None else mesh.welds, uvs_of(mesh)]
         corners, numbers = values.astype("f4")[mesh.faces], np.arange(len(mesh.faces), dtype=np.uint32)
-        if mesh.derivation is not None:
+        if with_faces or mesh.derivation is not None:
             places = np.empty((len(numbers), 3, 4), "f4")
             places[:, :, :3], places[:, :, 3] = np.eye(3), numbers[:, None]
             corners = np.concatenate([corners, places], axis=2)
@@ -39,19 +39,24 @@ class Cells(NamedTuple):
 
     @property
     def faces(self) -> Ints:
-        """The face that each cell lies in, if the mesh will be posed."""
+        """The face that each cell lies in, if `of` has noted it."""
         return self.corners[:, 0, 14].astype(int)
+
+    @property
+    def weights(self) -> Floats:
+        """(n, 3, 3): each corner's weights within its face, if `of` has noted them."""
+        return self.corners[:, :, 11:14]
 
     def posed(self, mesh: Mesh) -> Floats:
         """Gives the corners' positions, normals and welds on a pose of the mesh that the cells were made from."""
         values = np.c_[mesh.positions, mesh.normals, mesh.normals if mesh.welds is None else mesh.welds].astype("f4")
-        return self.corners[:, :, 11:14] @ values[mesh.faces[self.faces]]
+        return self.weights @ values[mesh.faces[self.faces]]
 
     @property
     def positions(self) -> Floats:
         return self.corners[:, :, :3]
 
-    def only(self, chosen: NDArray[np.bool] | NDArray[np.intp]) -> Cells:
+    def only(self, chosen: NDArray[np.bool] | Ints) -> Cells:
         return Cells(self.corners[chosen], self.tags[chosen])
 
     def areas(self, linear: Floats) -> Floats:

@@ -2,6 +2,9 @@
 uniform int instance;  // which copy or prop this is
 
 #pragma effects
+#if defined(EMITS) && (defined(PROJECTS) || !defined(FEEDBACK))
+#include "pipeline/deform/project.glsl"
+#endif
 
 #if defined(EMITS) && defined(FEEDBACK)
 out vec4 feedback_position;
@@ -11,12 +14,14 @@ void emit(Jacobian s) {
     vec4 found = vec4(0);
     if (stop == 1000) to_space(s, WORLD);
     #pragma each query(s, found)
+#ifdef PROJECTS
+    Vertex vertex = vertex_of(s, s.at.uv, s.at.uv, vec4(1) AND_TANGENT(vec4(0)));
+    found = clip_position(vertex);
+#endif
     feedback_position = vec4(s.at.position, s.clip);
     feedback_answer = found;
 }
 #elif defined(EMITS)
-#include "pipeline/deform/project.glsl"
-
 uniform float view_near;
 
 out vec3 f_position;

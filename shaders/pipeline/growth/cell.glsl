@@ -1,5 +1,5 @@
 // A triangle of the undeformed mesh on which things grow, and where the deformers take its points.
-#include "pipeline/deform/vertex.glsl"
+#include "pipeline/deform/face.glsl"
 
 uniform int instance;
 
@@ -16,8 +16,16 @@ struct Cell {
 
 uniform sampler2D cell_table;  // see `_table` in gpu/draw/cells.py
 
-Cell cell_at(int number) {
-    ivec2 first = ivec2(number % CELLS_IN_A_ROW * CELL_TEXELS, number / CELLS_IN_A_ROW);
+ivec2 first_texel(int number) {
+#ifdef SHARDS
+    const int TEXELS = 2 * CELL_TEXELS + 3;
+#else
+    const int TEXELS = CELL_TEXELS;
+#endif
+    return ivec2(number % CELLS_IN_A_ROW * TEXELS, number / CELLS_IN_A_ROW);
+}
+
+Cell cell_from(ivec2 first) {
     vec4 t[CELL_TEXELS];
     for (int i = 0; i < CELL_TEXELS; i++) t[i] = texelFetch(cell_table, first + ivec2(i, 0), 0);
     Cell cell;
@@ -34,6 +42,8 @@ Cell cell_at(int number) {
     return cell;
 }
 
+Cell cell_at(int number) { return cell_from(first_texel(number)); }
+
 // Two edges and the normal, all about as long.
 mat3 cell_axes(mat3 corners) {
     vec3 first = corners[1] - corners[0], second = corners[2] - corners[0];
@@ -47,7 +57,7 @@ mat3 rest_from_posed(Cell cell) {
 }
 
 // The point of a cell with the weights `w`, after the deformers, in world space.
-Jacobian deformed_at(Cell cell, vec3 w) {
+Jacobian deformed_at(Cell cell, vec3 w, vec3 part, bool root) {
     vec3 first = cell.rests[1] - cell.rests[0], second = cell.rests[2] - cell.rests[0];
     vec3 normal = cross(first, second) / object.rest.size;
     mat2x3 gradients = mat2x3(cross(second, normal), cross(normal, first)) / max(dot(normal, normal) * object.rest.size, 1e-30);
@@ -55,11 +65,13 @@ Jacobian deformed_at(Cell cell, vec3 w) {
     mat2x3 duv = gradients * transpose(steps);
     vec2 uv = cell.uvs * w;
     MeshVertex corner = MeshVertex(
-        cell.positions * w, cell.normals * w, cell.welds * w, uv, uv, uv, vec4(1), object.rest.center, duv[0], duv[1], vec4(0)
+        cell.positions * w, cell.normals * w, cell.welds * w, uv, uv, uv, vec4(1), part, duv[0], duv[1], vec4(0)
         AND_TANGENT(vec4(0)) AND_REST(cell.rests * w, rest_from_posed(cell))
     );
-    Jacobian s = jacobian_at(corner, true);
+    Jacobian s = jacobian_at(corner, root);
     #pragma each deform_vertex(s)
     to_space(s, WORLD);
     return s;
 }
+
+Jacobian deformed_at(Cell cell, vec3 w) { return deformed_at(cell, w, object.rest.center, true); }

@@ -149,14 +149,26 @@ def _within(boxes: tuple[Floats, Floats] | None, place: Surroundings, rows: Floa
 
 
 def _table(growth: GrowthItem, cells: Cells) -> Floats:
+    """Gives the texels of every cell. On a surface that shatters, those of the cell's whole face follow its own, and
+    then its corners' weights within that face, with the centre of the face's part in their alphas."""
+    layer, texels = growth.layer, _texels(growth, cells)
+    if layer.shards:
+        mesh, faces = layer.mesh, cells.faces
+        parts = np.zeros((len(faces), 3)) if mesh.part_centers is None else mesh.part_centers[mesh.faces[faces, 0]]
+        within = np.concatenate([cells.weights, parts[:, :, None]], axis=2, dtype="f4")
+        texels = np.concatenate([texels, _texels(growth, layer.shards.only(faces)), within], axis=1)
+    rows = len(texels) // CELLS_IN_A_ROW + 1
+    return np.pad(texels, ((0, rows * CELLS_IN_A_ROW - len(texels)), (0, 0), (0, 0))).reshape(rows, -1, 4)
+
+
+def _texels(growth: GrowthItem, cells: Cells) -> Floats:
     """Gives a cell's three positions, normals and welds a texel each, with its UVs and its tag in their alphas. The
     positions at rest follow, if it is posed."""
-    layer, count = growth.layer, len(cells.tags)
-    rows = count // CELLS_IN_A_ROW + 1
-    table = np.zeros((rows * CELLS_IN_A_ROW, layer.cell_texels, 4), "f4")
-    table[:count, :9, :3] = _surface(growth, cells).reshape(-1, 3, 3, 3).swapaxes(1, 2).reshape(-1, 9, 3)
-    table[:count, :6, 3] = cells.corners[:, :, 9:11].reshape(-1, 6)
-    table[:count, 6, 3] = (cells.tags + np.uint32(layer.role.step * 0x3779B100 % 2**32)) >> 8
+    layer = growth.layer
+    texels = np.zeros((len(cells.tags), layer.cell_texels, 4), "f4")
+    texels[:, :9, :3] = _surface(growth, cells).reshape(-1, 3, 3, 3).swapaxes(1, 2).reshape(-1, 9, 3)
+    texels[:, :6, 3] = cells.corners[:, :, 9:11].reshape(-1, 6)
+    texels[:, 6, 3] = (cells.tags + np.uint32(layer.role.step * 0x3779B100 % 2**32)) >> 8
     if layer.cell_texels > 9:
-        table[:count, 9:, :3] = cells.positions
-    return table.reshape(rows, -1, 4)
+        texels[:, 9:, :3] = cells.positions
+    return texels

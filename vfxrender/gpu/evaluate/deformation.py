@@ -17,7 +17,6 @@ from vfxrender.gpu.records.draw_item import Deformation, PointCloud
 from vfxrender.gpu.records.effects import Bounds, EffectInputs, EffectMeasures
 from vfxrender.gpu.records.pose import Pose
 from vfxrender.gpu.resources.renderable import Renderable
-from vfxrender.transforms import moved
 
 _MOST_CUTS = 64
 _CUT_FACES = 400_000
@@ -45,7 +44,7 @@ class Deformer:
         as_drawn = plan.stage == "mesh" and plan.faithful
         slack = 0.0 if as_drawn else 0.04 * max(cloud.box.size, inputs.object.size)
         margin = math.inf if effects.moves_with_camera or (effects.shatters and not as_drawn) else reach + slack
-        travel = self._travel(subject, still, cloud, reach)
+        travel = self._travel(still, cloud, reach)
         drawn = mesh if self._may_cut(0) else pose.of(plan.mesh) if pose else plan.mesh
         return Deformation(subject.inputs.measures, drawn, mesh, cloud, margin, travel, pose)
 
@@ -80,23 +79,18 @@ class Deformer:
             moved_yet |= effect.moves
         return so_far(), reach
 
-    def _travel(self, subject: Subject, still: PointCloud, cloud: PointCloud, reach: float) -> Box | None:
-        """Bounds how far points move before any `triangle` hook. Only patches and growth are culled by this."""
+    def _travel(self, still: PointCloud, cloud: PointCloud, reach: float) -> Box | None:
+        """Bounds how far points move. Only patches and growth are culled by this."""
         renderable, effects, zero = self._renderable, self._renderable.effects, np.zeros(3)
         if not effects.moves:
             return Box(zero, zero)
         is_needed = renderable.plan.stage != "mesh" or renderable.roles("growth")
         if not is_needed or effects.moves_with_camera or math.isinf(reach):
             return None
-        if reach:
+        if reach and not effects.shatters:
             return Box(zero - reach, zero + reach)
-        points = cloud.points
-        if effects.shatters:
-            points = self._feedback.cloud(subject, effects.first_triangle_hook).points
-            if effects[effects.first_triangle_hook].header.space == "object":
-                points = moved(subject.inputs.object.world_from_object, points)
-        sampled = Box.around(points - still.points)
-        return sampled.padded(0.25 * sampled.size)
+        sampled = Box.around(cloud.points - (still.points[still.faces.ravel()] if effects.shatters else still.points))
+        return sampled.padded(0.25 * sampled.size + reach)
 
     def _may_cut(self, number: int) -> bool:
         """A fixed tessellation level applies to the mesh as it is, and a shattered mesh has no edges to cut."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
@@ -32,6 +32,7 @@ class Question(IntEnum):
     CUTS = 1
     REACH = 2
     GROWTH = 3
+    CLIP_POSITION = 4  # of each vertex after all the effects, those in clip space too; asked at `END`
 
 
 class Subject(NamedTuple):
@@ -81,7 +82,9 @@ class TransformFeedback:
     def rows(self, subject: Subject, stop: int, question: Question, count: int | None = None) -> Floats:
         """Gives the position, the clip and the answer for the first `count` vertices, or all, of each instance."""
         mesh, triangles = subject.mesh, count is None and _is_shattered(subject, stop)
-        program = subject.renderable.shaders.feedback(subject.role, triangles=triangles)
+        program = subject.renderable.shaders.feedback(
+            subject.role, triangles=triangles, projects=question == Question.CLIP_POSITION
+        )
         count = count or (mesh.faces.size if triangles else len(mesh.positions))
         instances = _some_instances(subject) if subject.instances is None else subject.instances
         if self._results.size < (size := 32 * count * len(instances)):
@@ -89,7 +92,12 @@ class TransformFeedback:
         if subject.inputs.pieces:
             self._buffers.set_instances(instances)
         self._gl.apply(self._target.region(), RenderState())
-        program.bind(subject.inputs, subject.camera, stop=stop, question=question)
+        view: dict[str, Any] = {
+            "clip_from_world": subject.camera.clip_from_world,
+            "through_camera": True,
+            "jitter": (0, 0),
+        }
+        program.bind(subject.inputs, subject.camera, stop=stop, question=question, **view)
         array = self._buffers.array(mesh, program, indexed=triangles)
         mode = moderngl.TRIANGLES if triangles else moderngl.POINTS
         array.transform(self._results, mode, count, instances=len(instances))

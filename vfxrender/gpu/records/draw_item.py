@@ -106,6 +106,7 @@ class DrawItem(Value):
     deformation: Deformation  # of the object that it belongs to
     cloud: PointCloud  # its own vertices, in world space
     margin: float  # how far from the cloud a drawn point may be; infinite if that is not known
+    is_displaced: bool = False  # clip-space effects show it away from its place in the world
 
     @property
     def is_body(self) -> bool:
@@ -115,7 +116,7 @@ class DrawItem(Value):
     @property
     def casts_shadow(self) -> bool:
         """Whether it, and what grows on it, is drawn into shadow maps and darkens the floor."""
-        return self.is_body and self.renderable.item.casts_shadow
+        return self.is_body and self.renderable.item.casts_shadow and not self.is_displaced
 
     @property
     def world_from_object(self) -> Floats:

@@ -36,10 +36,13 @@ class GrowthLayer(Immutable):
         self.root_defines: Defines = {
             "CELLS_IN_A_ROW": CELLS_IN_A_ROW,
             "CELL_TEXELS": self.cell_texels,
+            "SHARDS": (shatters := renderable.effects.shatters),
             **baked(FADE=FADE, FALLOFF_STEEPNESS=FALLOFF_STEEPNESS),
         }
         self.strip_defines: Defines = {"STRIP_VERTICES": self.strip_vertices, "UNLIT": bool(item.material.unlit)}
-        cells = Cells.of(self.mesh)
+        cells = Cells.of(self.mesh, with_faces=shatters)
+        self.shards = cells if shatters else None
+        """The whole faces, where a `triangle` hook moves them and the roots must go along."""
         most = _PREPARED_CELLS + 2 * len(cells.tags)
         # A large field has too many cells to prepare. Those near the camera are then refined when they are drawn.
         self.cells, self.is_refined = cells.refined(scale, density, lambda cells: cells, most)

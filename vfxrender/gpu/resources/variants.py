@@ -58,11 +58,15 @@ class ShaderVariants:
         self._clips: Defines = {"CLIPS": 1} if ".clip" in effects.words else {}
         self._made: dict[object, Program] = {}
 
-    def feedback(self, role: Role, *, triangles: bool) -> Program:
-        """Gives the program for transform feedback: of vertices, or of whole triangles after a `triangle` hook."""
-        key = (role, triangles)
+    def feedback(self, role: Role, *, triangles: bool, projects: bool = False) -> Program:
+        """Gives the program for transform feedback: of vertices, or of whole triangles after a `triangle` hook.
+
+        One that `projects` also runs the clip-space effects.
+        """
+        key = (role, triangles, projects)
         if key not in self._made:
             defines: Defines = {"FEEDBACK": 1, "GEOMETRY_STAGE": triangles, "TRIANGLE_HOOK": triangles}
+            defines |= {"PROJECTS": projects}
             self._made[key] = self._compiled(_VERTEX_STAGES["mesh"] + _GEOMETRY_STAGE * triangles, role, defines)
         return self._made[key]
 
@@ -90,9 +94,9 @@ class ShaderVariants:
 
     def _compiled(self, stages: Sequence[str], role: Role, defines: Defines) -> Program:
         steps: list[Step] = []
-        slots = 0
+        slots, is_query = 0, bool(defines.get("FEEDBACK") and not defines.get("PROJECTS"))
         for number, effect in enumerate(self._effects):
-            if sections := self._sections(number, role, bool(defines.get("FEEDBACK"))):
+            if sections := self._sections(number, role, is_query):
                 has_data = ".data" in effect.code.mentions(*HOOKS)
                 columns = self._pieces.effects[number] if self._pieces else PieceColumns()
                 steps.append(Step(number, effect, sections, slots if has_data else None, columns))
@@ -110,7 +114,7 @@ class ShaderVariants:
         is_surface = role.kind in ("body", "copies")
         wanted = {
             "deform_vertex": role.kind != "props" and effect.moves and number < first_triangle_hook,
-            "deform_triangle": is_surface and effect.moves and number >= first_triangle_hook,
+            "deform_triangle": role.kind != "props" and effect.moves and number >= first_triangle_hook,
             "query": feedback and role == BODY and effect.header.space != "clip",
             "project": effect.header.space == "clip" and effect.has("deform") and not feedback,
             "shade": is_surface and effect.has("shade"),
