@@ -1,5 +1,6 @@
 // What an effect's hooks can see. The manual's "Writing effects" describes it.
 #include "lib/math.glsl"
+#include "lib/color.glsl"
 #include "lib/noise.glsl"
 #include "lib/camera.glsl"
 #include "lib/surface.glsl"

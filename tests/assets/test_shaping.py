@@ -97,7 +97,7 @@ def centers(mesh):
 @pytest.mark.parametrize(("unit", "count"), [("letters", 14), ("words", 4), ("lines", 2)])
 def test_pieces_are_numbered_in_reading_order(unit, count):
     """The first line has a ligature and an accent, and the second runs from the right."""
-    x, y, _ = centers(read({"text": "office e\u0301\n\nعام جديد"})[0].lettering.split(unit)).T
+    x, y, _ = centers(read({"text": "office e\u0301\n\n" + "عام جديد"})[0].lettering.split(unit)).T
     first, second = x[: count // 2], x[count // 2 :]
     assert len(x) == count and y[: count // 2].min() > y[count // 2 :].max()
     assert (np.diff(first) > 0).all() and (np.diff(second) < 0).all()

@@ -54,14 +54,14 @@ def test_a_card_has_its_depth_and_a_box_its_size_and_radius(tmp_path):
 
 @pytest.mark.parametrize("fit", [{}, {"fit": 1}])
 def test_a_quarter_turn_of_its_lid_shuts_the_laptop(tmp_path, fit):
-    laptop = {"mesh": {"image": shot(tmp_path, (160, 90)), "frame": "laptop"}, **fit}
+    laptop = {"mesh": {"image": shot(tmp_path, (160, 90)), "frame": "laptop", "depth": 0.06}, **fit}
     laptop["material"] = {"color": "white", "unlit": True}
     upright, shut = (
-        silhouette(picture(flat({"it": laptop | more}, position=(-10, 0, 0), height=3, size=300)), 3)
+        silhouette(picture(flat({"it": laptop | more}, position=(-10, 0, 0), height=3, size=450)), 3)
         for more in ({}, {"parts": {"lid": {"rotation": [90, 0, 0]}}})
     )
     assert_allclose(shut[:3], upright[:3], atol=0.011)
-    assert 0.04 < (shut[3] - shut[2]) / (upright[3] - upright[2]) < 0.07
+    assert (shut[3] - shut[2]) / (upright[3] - upright[2]) == pytest.approx(0.1 / 1.14, abs=0.025)
 
 
 @pytest.mark.parametrize("where", ["mesh", "texture", "back_texture"])
@@ -124,3 +124,12 @@ def test_small_text_stays_as_sharp_as_a_good_resize_leaves_it(tmp_path, size, er
 def test_bad_keys_are_named(clip, keys, message):
     with pytest.raises(InputError, match=message):
         mesh_of({"video": clip, **keys})
+
+
+def test_each_way_of_playing_a_file_counts_toward_the_limit(clip):
+    def wall(starts):
+        return {f"card{n}": {"mesh": {"video": clip, "start": start}} for n, start in enumerate(starts)}
+
+    assert len(scene_of(objects=wall([0] * 33)).objects) == 33
+    with pytest.raises(InputError, match="more than 32 videos"):
+        scene_of(objects=wall(range(32)), background={"video": clip, "speed": 2})

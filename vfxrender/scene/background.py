@@ -92,7 +92,7 @@ class Background(Kind[AnyBackground]):
             meant = (nearest(word, [*FORMS, "top", "bottom"]) for word in words)
             form = next((word for word in meant if word in FORMS), "gradient")
             read = FORMS[next((word for word in words if word in FORMS), form)].read(node, name, reading)
-            return ImageBackground(read.playback()) if isinstance(read, VideoKeys) else read
+            return ImageBackground(read.playback(reading)) if isinstance(read, VideoKeys) else read
         color = Color(self.named.options).read(node, name, reading)
         return Gradient(color, color)
 

@@ -53,4 +53,4 @@ class VideoCard(VideoKeys):
     frame: str | None = key(*_FRAME)
 
     def build(self, reading: Reading) -> Mesh:
-        return card(self.playback(), self.radius, self.depth, self.frame)
+        return card(self.playback(reading), self.radius, self.depth, self.frame)

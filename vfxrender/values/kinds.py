@@ -44,6 +44,7 @@ class Reading:
     loaded: dict[Any, Loaded] = field(default_factory=dict)
     triangles: dict[Any, int] = field(default_factory=dict)  # of each different mesh
     curve_points: int = 0  # of all the different curves
+    playbacks: set[Any] = field(default_factory=set)  # the different ways in which videos play
     doubted: set[tuple[Where, str]] = field(default_factory=set)
     """By a mapping's place, its keys that hold a stand-in: they were wrong, or may have been misspelled."""
     seed: int = 0

@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from vfxrender import limits
 from vfxrender.assets import images, video
 from vfxrender.assets.video.playback import Playback, Video
-from vfxrender.errors import NOWHERE, Problem, Where
+from vfxrender.errors import NOWHERE, InputError, Problem, Where
 from vfxrender.geometry.material import Image, MovingImage
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Flag, InputPath, Kind, Number, Reading, Schema
@@ -39,9 +40,13 @@ class VideoKeys:
     loop: bool = key(Flag(), False, "Repeats it. Otherwise it holds its last frame.")
     where: Where = field(default=NOWHERE, compare=False)
 
-    def playback(self) -> Playback:
+    def playback(self, reading: Reading) -> Playback:
         trim = trimmed(self.trim, self.video.duration, self.video.file.name, self.where)
-        return Playback(self.video, trim, self.start, self.speed, self.loop)
+        reading.playbacks.add(playback := Playback(self.video, trim, self.start, self.speed, self.loop))
+        if len(reading.playbacks) > limits.VIDEOS:
+            excess = f"this scene plays more than {limits.VIDEOS} videos, the limit"
+            raise InputError(f"{excess}; a file counts again for each start, speed or trim", self.where)
+        return playback
 
 
 VIDEO = Record(VideoKeys, "a video")
@@ -59,7 +64,7 @@ class ImageOrVideo(Kind[Image | MovingImage]):
 
     def read(self, node: Node, name: str, reading: Reading) -> Image | MovingImage:
         if isinstance(node := as_mapping(node) or node, Mapping):
-            return VIDEO.read(node, name, reading).playback()
+            return VIDEO.read(node, name, reading).playback(reading)
         self.text(node, name)
         return ImageFile().read(node, name, reading)
 

@@ -133,7 +133,7 @@ class GpuMaterial(Immutable):
             "DIELECTRIC": not unlit and is_dielectric,
             "MATTE": not (unlit or layers) and is_dielectric and self._is_rough(item),
             "BACKLIT": material.backlit,
-            "SHARP": material.lighting == "card",
+            "SHARP": material.lighting == "card" or any(isinstance(one, MovingTexture) for _, one, _ in self._maps),
             "CARD": material.lighting == "card" and not (unlit or layers or finish.metallic or finish.roughness),
         }
 
