@@ -75,6 +75,11 @@ vec4 behind_glass(Surface surface, vec3 v) {
     vec2 beyond = abs(uv - 0.5) - 0.5;
     float aside = max(ramp(0.94, 0.62 - 2.0 * square(roughness), dot(ray.direction, -v)), ramp(0.0, 0.3, max(beyond.x, beyond.y)));
     vec3 around = prefiltered_radiance(ray.direction, max(sat(1.5 * roughness), 0.12 + roughness_of_pixel(surface)));
+#ifdef PRESET_LIGHTS
+    // A dark backdrop stands for a dark room, in which only the soft boxes would be bright.
+    vec4 room = textureLod(color_behind, vec2(0.5), 20.0);
+    around *= mix(sat(0.15 + 2.5 * luminance(room.rgb) + 1.0 - room.a), 1.0, ramp(0.3, 1.0, luminance(around)));
+#endif
     around = compress_highlights(around * exposure, 0.72);
     return mix(pictured, vec4(around, 1), aside);
 }
