@@ -146,6 +146,17 @@ def against() -> Iterator[Row]:
         yield faster(job, command, COMMIT, with_commit(command))
 
 
+def formats() -> Iterator[Row]:
+    """Compares GIF and WebM with MP4, and with the other commit, on the best device that there is."""
+    door = str(HERE.parent / "scenes/door")
+    mp4, *others = (render(door, f"own.{kind}", "--size", "720p", device="auto") for kind in ("mp4", "gif", "webm"))
+    for name, command in zip(("GIF", "WebM"), others, strict=True):
+        own, before, as_mp4 = seconds(command, with_commit(command), mp4)
+        job = f"`scenes/door.yaml`, 720p {name}"
+        yield job, f"{own:.2f} s", f"{COMMIT}: {before:.2f} s", f"{before / own:.1f}x as fast"
+        yield job, f"{own:.2f} s", f"as MP4: {as_mp4:.2f} s", f"{own / as_mp4:.2f}x the time"
+
+
 MEASURES = [
     mp4,
     gif,
@@ -163,6 +174,7 @@ MEASURES = [
     preview,
     shots,
     against,
+    formats,
     gpu,
 ]
 ROWS = {rows.__name__: rows for rows in MEASURES}

@@ -26,16 +26,19 @@ from pathlib import Path
 from typing import Any
 
 import DracoPy
+import fuzz_media
 import numpy as np
 import PIL.Image
 
+from vfxrender.assets.svg import drawing, textures
 from vfxrender.assets.text.fonts import default_font
 from vfxrender.errors import InputError
 from vfxrender.files import Files
 from vfxrender.gpu.evaluate.posing import Poser
-from vfxrender.gpu.renderer import Renderer
+from vfxrender.job.soundtrack import has_sound, write_wav
 from vfxrender.scene.document import Document
 from vfxrender.scene.frame import Frame
+from vfxrender.source import open_source
 
 MEMORY = 3 << 30
 SCENE = """\
@@ -276,6 +279,7 @@ def originals() -> list[tuple[str, bytes, str]]:
         *[("a.glsl", EFFECT.encode(), "objects: {a: {mesh: box, effects: [a.glsl]}}")] * 2,
         ("a.frag", SHADERTOY.encode(), "background: {shader: a.frag}"),
         *[("scene.yaml", SCENE.encode(), "")] * 8,
+        *fuzz_media.originals(),
     ]
 
 
@@ -328,6 +332,7 @@ def write_case(folder: Path, original: tuple[str, bytes, str], chance: random.Ra
         companions["b.gltf"] = json.dumps(gltf()[0] | {"buffers": [{"uri": name}]}).encode()
     if scene == POSED:
         companions |= rigged_files()
+    companions |= fuzz_media.companions(scene)
     for file, content in (companions | {"scene.yaml": scene.encode(), name: data}).items():
         (folder / file).write_bytes(content)
 
@@ -336,6 +341,7 @@ def work(pipe: Connection, folder: Path) -> None:
     """Answers each request with an outcome, and a traceback if that is a fault."""
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
     warnings.simplefilter("error", RuntimeWarning)
+    drawing._SIDES, textures._DETAIL_SIDE = (200, 400), 800  # at full size a drawing would take seconds for each case
     while True:
         render = pipe.recv()
         try:
@@ -346,7 +352,11 @@ def work(pipe: Connection, folder: Path) -> None:
                     for time in (0.3, 0.6):
                         Poser(item, 1).at(Frame(scene.timeline(), time)).of(item.mesh)
             if render:
-                next(Renderer(scene, (32, 24)).frames([0]))
+                source = open_source(scene, (32, 24))
+                for number in {0, source.timeline.frames // 3}:  # the second is in a transition, or later in a video
+                    source.frame(number)
+                if has_sound(scene) and source.timeline.frames < 1000:
+                    write_wav(scene, folder / "mix.wav")
             pipe.send(("rendered" if render else "read", ""))
         except InputError as error:
             pipe.send(("refused", "") if str(error) else ("refused without a message", "InputError"))
@@ -381,12 +391,12 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--count", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--only", default="", help="how the names of the files to damage end, such as .svg")
+    parser.add_argument("--only", nargs="+", default=[""], help="how the names of the files end, such as .svg .mp4")
     parser.add_argument("--render", type=float, default=0.03, help="the share of cases that also draw a frame")
     parser.add_argument("--timeout", type=float, default=60, help="seconds for one case")
     parser.add_argument("--keep", type=Path, default=Path("out/fuzz"), help="where failed cases go")
     options = parser.parse_args()
-    pool = [original for original in originals() if original[0].endswith(options.only)]
+    pool = [original for original in originals() if original[0].endswith(tuple(options.only))]
     outcomes, faults = Counter[str](), 0
     with tempfile.TemporaryDirectory() as scratch:
         worker = Worker(folder := Path(scratch, "case"))

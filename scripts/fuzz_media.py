@@ -1,0 +1,152 @@
+"""Good files for the fuzzer to damage: compressed models, hard drawings, videos, sounds and clips of several shots."""
+
+from __future__ import annotations
+
+import base64
+import io
+import json
+import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import meshopt
+import numpy as np
+import PIL.Image
+
+from vfxrender.workers.ffmpeg import executable
+
+SVG = """\
+<!DOCTYPE svg [<!ENTITY ink "#e60"> <!ENTITY both "fill:&ink;;stroke:navy">]>
+<svg width="4cm" height="3cm" viewBox="0 0 80 60" transform="rotate(3)" style="background-color: none">
+<radialGradient id="r" spreadMethod="reflect" r="0.4"><stop stop-color="gold"/><stop offset="1"/></radialGradient>
+<clipPath id="c"><circle cx="20" cy="20" r="15"/></clipPath>
+<mask id="m"><path d="M40 5 l30 0 l-9 30 z" fill="#fff"/></mask>
+<pattern id="p" width="6" height="6" patternUnits="userSpaceOnUse"><rect width="3" height="6" fill="red"/></pattern>
+<filter id="f"><feOffset dx="1" dy="2"/></filter>
+<rect width="30" height="30" fill="url(#r)" clip-path="url(#c)"/>
+<rect x="40" width="30" height="30" fill="url(#p)" mask="url(#m)"/>
+<switch><g systemLanguage="xx"/><circle id="dot" cx="70" cy="50" r="5" style="&both;" stroke-dasharray="3 1"/></switch>
+<svg x="40" y="40" width="12" height="12" viewBox="0 0 2 2"><circle r="2" filter="url(#f)"/></svg>
+<text x="2" y="50" font-size="12" transform="scale(1.1)" transform-origin="2 50">Ag</text>
+<image x="25" y="45" width="9" height="6" href="a.png"/></svg>
+"""
+BLENDER_MTL = """\
+# Blender 4.2 MTL File
+newmtl m\nNs 490\nKa 0.9 0.9 0.9\nKd xyz 0.4 0.3 0.1\nillum 3
+map_Kd .\nmap_Ns a.png\nmap_refl -o 0.5 0 0 a.png\nmap_Bump -bm 0.5 a.png
+"""
+SHOTS = """\
+size: 64x48
+fps: 10
+loop: true
+audio: [{file: a.wav, start: 0.1, trim: [0, 0.15], volume: 0.5, fade_in: 0.05, fade_out: 0.1, loop: true}]
+shots:
+  - {duration: 1, objects: {a: {mesh: box}}, transition: {fade: {duration: 0.2, ease: linear}}}
+  - duration: 1
+    objects: {a: {mesh: {video: a.mp4, start: 0.1, speed: 2, trim: [0.1, 0.4], loop: true, radius: 0.1, frame: phone}}}
+    transition: {slide.glsl: {duration: 0.3, amount: 2}}
+  - panes: [{objects: {a: {mesh: sphere}}}, {duration: 0.5, objects: {a: {mesh: box}}}]
+    duration: 1
+    gap: 2
+    columns: 2
+    transition: {push: {direction: left, duration: 0.2}}
+"""
+TRANSITION = """\
+uniform float amount; // = 1.0
+uniform vec2 direction /* = vec2(0.0, 1.0) */;
+vec4 transition(vec2 uv) { return mix(getFromColor(uv + direction * progress * amount), getToColor(uv), progress); }
+"""
+_VIDEOS = {"a.mp4": ["-movflags", "+faststart"], "a.webm": [], "a.mkv": [], "a.gif": [], "a.apng": []}
+_SOUNDS = ("a.wav", "a.flac", "a.m4a")
+_FIXTURES = Path(__file__).parents[1] / "tests" / "assets"
+_TEXTURED = "objects: {a: {mesh: textured.gltf}}"
+_PACKED = "objects: {a: {mesh: packed.gltf}}"
+
+
+@cache
+def _recorded(name: str) -> bytes:
+    """Gives half a second of a test card or a tone, in the format that the name's extension stands for."""
+    source = "testsrc=s=32x24:r=10:d=0.5" if name in _VIDEOS else "sine=r=8000:d=0.2"
+    with tempfile.TemporaryDirectory() as folder:
+        options = [*_VIDEOS.get(name, []), "-fflags", "+bitexact", name]
+        subprocess.run([executable(), "-v", "error", "-f", "lavfi", "-i", source, *options], cwd=folder, check=True)
+        return Path(folder, name).read_bytes()
+
+
+def _picture(kind: str, frames: int = 1) -> bytes:
+    first, *others = (PIL.Image.new("RGB", (8, 6), (60 * number, 90, 30)) for number in range(frames))
+    first.save(file := io.BytesIO(), kind, save_all=True, append_images=others)
+    return file.getvalue()
+
+
+@cache
+def _models() -> dict[str, bytes]:
+    """Gives a square whose views are compressed with meshopt, and the same square with a texture in KTX2."""
+    points = np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]], "f4")
+    streams = [
+        (meshopt.encode_filter_exp(points, 15), "ATTRIBUTES", "EXPONENTIAL", 5126, "VEC3"),
+        (meshopt.encode_filter_oct(np.tile([0.0, 0, 1, 0], (4, 1)), 8, 12), "ATTRIBUTES", "OCTAHEDRAL", 5122, "VEC3"),
+        (points[:, :2].copy(), "ATTRIBUTES", "NONE", 5126, "VEC2"),
+        (np.array([[0], [1], [2], [2], [1], [3]], "u2"), "TRIANGLES", "NONE", 5123, "SCALAR"),
+    ]
+    buffer, views, accessors = b"", [], []
+    for number, (rows, mode, filtering, component, kind) in enumerate(streams):
+        data, stride = bytes(meshopt.encode_gltf_buffer(rows, mode, 0)), rows[0].nbytes
+        where = {"buffer": 0, "byteOffset": len(buffer), "byteLength": len(data)}
+        how = {"EXT_meshopt_compression": where | {"count": len(rows), "byteStride": stride, "mode": mode}}
+        how["EXT_meshopt_compression"]["filter"] = filtering
+        views.append({"buffer": 1, "byteLength": rows.nbytes, "byteStride": stride, "extensions": how})
+        accessor = {"bufferView": number, "componentType": component, "type": kind, "count": len(rows)}
+        accessors.append(accessor | {"normalized": component == 5122})
+        buffer += data
+    primitive = {"attributes": {"POSITION": 0, "NORMAL": 1, "TEXCOORD_0": 2}, "indices": 3, "material": 0}
+    packed = {
+        "asset": {"version": "2.0"},
+        "extensionsRequired": ["EXT_meshopt_compression"],
+        "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [primitive]}],
+        "materials": [{}],
+        "accessors": accessors,
+        "bufferViews": views,
+        "buffers": [{"uri": "packed.bin", "byteLength": len(buffer)}, {"byteLength": 200}],
+    }
+    textured = packed | {
+        "buffers": [{"uri": "data:;base64," + base64.b64encode(buffer).decode(), "byteLength": len(buffer)}, {}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}],
+        "textures": [{"extensions": {"KHR_texture_basisu": {"source": 0}}}],
+        "images": [{"uri": "a.ktx2"}],
+    }
+    documents = {"packed.gltf": packed, "textured.gltf": textured}
+    return {name: json.dumps(document).encode() for name, document in documents.items()} | {"packed.bin": buffer}
+
+
+def companions(scene: str) -> dict[str, bytes]:
+    """Gives the good files that a scene from `originals` needs beside it."""
+    if scene == SHOTS:
+        return {"a.mp4": _recorded("a.mp4"), "a.wav": _recorded("a.wav"), "slide.glsl": TRANSITION.encode()}
+    if "a.tif" in scene:
+        return {"a.mtl": b"newmtl m\nmap_Kd a.tif\n"}
+    return _models() if scene in (_PACKED, _TEXTURED) else {}
+
+
+def originals() -> list[tuple[str, bytes, str]]:
+    """Gives each file's name and content, and a scene that uses it."""
+    videos = {name: _recorded(name) for name in _VIDEOS} | {"a.webp": _picture("WEBP", 3)}
+    old_runs = b"#?RADIANCE\n\n-Y 2 +X 8\n" + b"\x80\x40\x20\x81\1\1\1\7" * 2
+    return [
+        ("a.svg", SVG.encode(), "objects: {a: {mesh: a.svg}}"),
+        ("a.mtl", BLENDER_MTL.encode(), "objects: {a: {mesh: a.obj}}"),
+        ("a.tif", _picture("TIFF"), "objects: {a: {mesh: a.obj}}  # with a.tif"),
+        ("a.hdr", old_runs, "{environment: a.hdr, objects: {a: {mesh: box}}}"),
+        *[(name, _models()[name], _PACKED) for name in ("packed.gltf", "packed.bin")],
+        *[("a.ktx2", path.read_bytes(), _TEXTURED) for path in sorted(_FIXTURES.glob("*.ktx2"))],
+        *[(name, data, f"objects: {{a: {{mesh: {{video: {name}}}}}}}") for name, data in videos.items()],
+        *[
+            (name, _recorded(name), f"{{duration: 1, audio: {name}, objects: {{a: {{mesh: box}}}}}}")
+            for name in _SOUNDS
+        ],
+        *[("scene.yaml", SHOTS.encode(), SHOTS)] * 3,
+        ("slide.glsl", TRANSITION.encode(), SHOTS),
+    ]
