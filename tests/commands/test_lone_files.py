@@ -82,6 +82,12 @@ def test_the_backdrop_sets_off_the_file_and_its_effect(tmp_path, color, effects,
         assert (corner.max() < 60) == is_dark
 
 
+def test_a_model_of_another_format_is_not_taken_for_yaml(tmp_path):
+    (tmp_path / "hero.FBX").write_bytes(b"Kaydara FBX Binary\0")
+    with pytest.raises(InputError, match=r"hero\.FBX.*convert it to one of \.glb"):
+        open_scene_or_mesh(tmp_path / "hero.FBX")
+
+
 def test_a_video_is_not_written_over(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     frames = [PIL.Image.new("RGB", (8, 8), color) for color in ("red", "blue")]

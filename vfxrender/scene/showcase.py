@@ -20,6 +20,8 @@ from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Scalar, from_python
 
 _SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
+_UNREAD = (".fbx", ".blend", ".dae", ".3ds", ".3mf", ".usd", ".usdz", ".step", ".stp", ".pdf", ".eps", ".heic", ".avi")
+"""Files that are surely no scenes, so that their error can name the formats that would do."""
 _FLAT = 0.08  # a model no deeper than this share of its width or height would vanish from the side
 _DARK = {"top": "#07080f", "bottom": "#1f2440"}
 _COLOR_SAMPLES = 400
@@ -29,7 +31,7 @@ _EFFECT_FLAG = Where("--effect")
 def open_scene_or_mesh(path: Path, effects: Sequence[str] = (), files: Files | None = None) -> Document:
     """Opens a scene file. For any file that `mesh` takes, it makes a scene that shows it off with the `effects`."""
     files = files or Files()
-    if path.suffix.lower() in _SUFFIXES:
+    if path.suffix.lower() in _SUFFIXES + _UNREAD:
         return _showcase(path, effects, files)
     if effects:
         advice = "list the effects under its object's effects"
@@ -40,7 +42,7 @@ def open_scene_or_mesh(path: Path, effects: Sequence[str] = (), files: Files | N
 def read_mesh(path: Path, reading: Reading) -> Mesh:
     """Reads a file as a scene's `mesh` would. Its problems have no place, since they name the file."""
     if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"cannot read {quoted(str(path))} as a mesh; it must end in one of {', '.join(_SUFFIXES)}")
+        raise InputError(f"cannot read {quoted(str(path))} as a mesh; convert it to one of {', '.join(_SUFFIXES)}")
     mesh = MeshSource().read(Scalar(str(path), Where()), "mesh", reading)
     if reading.problems:
         raise InputError(reading.problems)
@@ -92,7 +94,7 @@ def _backdrop(mesh: Mesh, effects: Sequence[Effect]) -> dict[str, Any]:
     shown = colors[colors[:, 3] >= 0.5, :3]
     dark, pale = (shown.max(axis=1) < 0.05).sum(), (shown.min(axis=1) > 0.6).sum()
     is_dark = dark <= 0.15 * len(shown) and (glows or pale > 0.6 * len(shown))
-    return ({"background": _DARK} if is_dark else {}) | ({"bloom": 0.35} if glows and is_dark else {})
+    return ({"background": _DARK} if is_dark else {}) | ({"bloom": 0.25} if glows and is_dark else {})
 
 
 def _output(path: Path) -> str:
