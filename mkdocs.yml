@@ -38,6 +38,8 @@ nav:
   - Scenes:
       - scenes.md
       - look.md
+      - product-shot.md
+      - picture-effects.md
       - pieces.md
       - files.md
       - shots.md

@@ -50,7 +50,7 @@ def test_a_shader_gets_shadertoys_inputs_and_its_output_is_srgb(tmp_path):
         "float noise2(vec2 p) { return .4; }\n#define PI 3.\nvoid mainImage(out vec4 o, vec2 p) { o.g = noise2(p); }",
         "#define mainImage(o, p) \\\n  o = vec4(0, .4, 0, 0)",
         "precision highp float;\n// no iChannel0 here\nvoid mainImage(out vec4 o, vec2 p) { o.g = .4; }",
-        "struct S { float a; vec2 b; };\nvoid mainImage(out vec4 o, vec2 p) { S s; float a[2]; o.g = s.a + a[1] + .4; }",
+        "struct S { float a, b; };\nvoid mainImage(out vec4 o, vec2 p) { S s; float a[2]; o.g = s.a + a[1] + .4; }",
     ],
     ids=["zeroed", "reserved words", "taken names", "macro", "comment", "struct and array"],
 )

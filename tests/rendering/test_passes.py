@@ -1,12 +1,16 @@
 """The contract of passes, caches and frame sources."""
 
+import re
 import signal
+import textwrap
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pytest
 from support import flat, scene_of
 
+from vfxrender.effects import assembly
 from vfxrender.gpu.cache import Cache, Value
 from vfxrender.gpu.gl import program
 from vfxrender.gpu.passes import pipeline
@@ -52,6 +56,16 @@ def test_a_pass_can_read_the_light_above_white(monkeypatch):
     lamp = {"mesh": "box", "material": {"emissive": "red", "emissive_strength": 5}}
     light = read_by_a_pass(monkeypatch, Overbright, flat({"lamp": lamp}, size=32, quality="draft"))
     assert light[16, 16, 0] > 3 and light[16, 16, 2] < 0.1
+
+
+def test_the_manuals_pass_runs_as_it_is_written(monkeypatch):
+    page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text().partition("## Adding a pass")[2]
+    shader, module = map(textwrap.dedent, re.findall(r"```\w+\n(.*?) *```", page, re.DOTALL)[:2])
+    exec(module, names := {})
+    bundled_text = assembly._text
+    monkeypatch.setattr(assembly, "_text", lambda name: shader if name.endswith("invert.frag") else bundled_text(name))
+    monkeypatch.setattr(pipeline, "PASSES", [*pipeline.PASSES[:-1], names["InvertPass"], pipeline.PASSES[-1]])
+    assert Renderer(scene_of(background="#ff8000")).frame(0)[0, 0].tolist() == [0, 127, 255, 255]
 
 
 def test_a_plain_scene_pays_for_none_of_them():

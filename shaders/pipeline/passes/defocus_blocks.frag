@@ -15,9 +15,7 @@ void main() {
             ivec2 pixel = clamp(ivec2(gl_FragCoord.xy) * block + ivec2(x, y), pixel_rect.xy, pixel_rect.zw - 1);
             vec4 own = texelFetch(pixel_colors, pixel, 0);
             float own_coc = texelFetch(pixel_cocs, pixel, 0).r;
-            // The light that tone mapping took away is what makes a blurred highlight a bright disc.
-            vec3 light = in_scene_rect(pixel) ? resolve(overbright, pixel).rgb : vec3(0);
-            sum += own + vec4(light * sat(1.0 - own.a / max(largest(light), 1e-6)) * coarse_share(own_coc), 0);
+            sum += own + vec4(lost_light(pixel, own.a) * coarse_share(own_coc), 0);
             nearest = min(nearest, own_coc);
         }
     }

@@ -5,6 +5,7 @@
 #include "pipeline/passes/scene.glsl"
 #include "pipeline/passes/floor.glsl"
 #include "lib/blur.glsl"
+#include "lib/color.glsl"
 #include "lib/lens.glsl"
 
 uniform float floor_reflection;
@@ -34,6 +35,7 @@ void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
 #if defined(RESOLVE)
     result = mirrored(pixel);
+    result.rgb += lost_light(pixel, result.a);
 #elif defined(GUIDE)
     vec2 sum = vec2(0);
     for (int i = 0; i < GUIDE_BLOCK; i++) {  // one in each row and column
@@ -57,5 +59,6 @@ void main() {
     result = mirrored(pixel);
 #endif
     result *= floor_reflection * edge_fade(at) * on_floor(at).w;
+    result.rgb = largest(result.rgb) > 1.0 ? compress_highlights(result.rgb, 1.0) : result.rgb;
 #endif
 }

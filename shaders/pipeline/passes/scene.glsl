@@ -32,3 +32,9 @@ vec4 resolve(SceneSampler image, ivec2 pixel) {
     return texelFetch(image, pixel, 0);
 #endif
 }
+
+// The light that tone mapping took from a pixel whose alpha is `cover`. Given back, it keeps a blurred highlight bright.
+vec3 lost_light(ivec2 pixel, float cover) {
+    vec3 light = in_scene_rect(pixel) ? resolve(overbright, pixel).rgb : vec3(0);
+    return light * max(1.0 - cover / max(max(light.r, light.g), max(light.b, 1e-6)), 0.0);
+}

@@ -34,9 +34,8 @@ class Compositor:
 
     def draw(self, target: RenderTarget, area: Tiles, context: PassContext, weight: float, blend: Blend | None) -> None:
         """`area` must hold all the objects."""
-        state = context.state
-        blocks = *_floor_inputs(state), *context.inputs.values()
-        for shader, part in ((self._over, state.tiles), (self._around, area - state.tiles)):
+        objects, blocks = context[SceneColor].tiles, (*_floor_inputs(context.state), *context.inputs.values())
+        for shader, part in ((self._over, objects), (self._around, area - objects)):
             shader.draw(target, part, *blocks, blend=blend, weight=weight, rows=target.size[1])
 
 
@@ -57,8 +56,8 @@ class CompositePass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         self._encodes = Picture not in setup.read_later
-        # Half floats would drift by whole codes over a few dozen samples.
-        dtype = "f1" if self._encodes else "f4" if setup.accumulates else "f2"
+        # Half floats would drift by whole codes over a few dozen samples, or when divided by a faint alpha.
+        dtype = "f1" if self._encodes else "f4" if setup.accumulates or setup.scene.has_alpha else "f2"
         self._target = color_target(setup.device, setup.size, 4, dtype)
         self._compositor = Compositor(setup, {"ENCODES": self._encodes})
 

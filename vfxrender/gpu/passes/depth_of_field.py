@@ -18,6 +18,7 @@ from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import Depth, Overbright, SceneColor
@@ -100,10 +101,11 @@ class DepthOfFieldPass(Pass):
             self._spread.draw(self._reaches, tiles, grid, source=self._tiles)
             self._gather.draw(self._coarse, blocks, grid, blend=None, tile_reaches=self._reaches, **made)
             self._finish.draw(self._result, pixels, grid, blend=None, tile_reaches=self._reaches, **made)
-        return (SceneColor(self._result, pixels),)
+        return (SceneColor(self._result, pixels, Tiles.of(self.setup.size, [pixels])),)
 
     def _grid(self, state: FrameState) -> _Grid:
         block = max(2, math.ceil(state.lens.widest / _MOST_BLOCKS))
         reach = max(state.lens.blur_at(state.view.near), state.lens.blur_at(state.view.far))
-        pixels = state.coverage.padded(math.ceil(reach) + 2 * block, self.setup.size)
+        blurred = state.coverage.padded(math.ceil(reach) + 3 * block, self.setup.size)
+        pixels = Tiles.of(self.setup.size, [blurred]).bounds  # compositing reads whole tiles
         return _Grid(block, pixels, pixels.scaled(1 / block, 1 / block, self._blocks.size), _TAPS)

@@ -27,7 +27,7 @@ def surface_defines(setup: PassSetup) -> Defines:
     ground, quality = setup.scene.ground, setup.quality
     own = {"OVERBRIGHT": Overbright in setup.read_later, "CLIPS": bool(ground and ground.color)}
     taps = {"SEARCH_TAPS": quality.pcss_search_taps, "FILTER_TAPS": quality.pcss_filter_taps}
-    return setup.clip.light_defines | setup.defines | own | taps
+    return setup.clip.light_defines | own | setup.defines | taps
 
 
 class OpaquePass(Pass):
@@ -87,7 +87,7 @@ class OpaquePass(Pass):
                 self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), self._drawn_depth)
             for item in (body for body in bodies if body.renderable in grounds):
                 self._draw(item, surfaces)
-        return SceneColor(self._target, state.coverage), *self._overbright
+        return SceneColor(self._target, state.coverage, state.tiles), *self._overbright
 
     def _draw(self, item: DrawItem, context: DrawContext) -> None:
         # The SSAO target does not show an object that a clip-space effect moves, so that one finds its own shadows.

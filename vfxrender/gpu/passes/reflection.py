@@ -10,12 +10,21 @@ from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.rect import EMPTY, Rect
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.depth import DepthPass
 from vfxrender.gpu.passes.floor_shadow import fades_at_edges
 from vfxrender.gpu.passes.opaque import OpaquePass
-from vfxrender.gpu.passes.resources import BackdropColor, Depth, FloorShadow, Reflection, SceneColor, ShadowMaps
+from vfxrender.gpu.passes.resources import (
+    BackdropColor,
+    Depth,
+    FloorShadow,
+    Overbright,
+    Reflection,
+    SceneColor,
+    ShadowMaps,
+)
 from vfxrender.gpu.passes.sequence import defines_for, make_passes, needed_passes, run_passes
 from vfxrender.gpu.passes.transparent import TransparentPass
 from vfxrender.gpu.records.frame_state import FrameState
@@ -52,10 +61,10 @@ class ReflectionPass(Pass):
         assert scene.ground is not None
         self.defines = {"REFLECTION": 1}
         self._blurs = not scene.ground.roughness.is_zero or scene.camera.has_aperture
-        wanted = frozenset({SceneColor, Depth} if self._blurs else {SceneColor})
-        inner = replace(
-            setup, defines=setup.defines | {"CLIPS": 1}, read_later=wanted
-        )  # what is under the floor is cut off
+        wanted = frozenset({SceneColor, Overbright, Depth} if self._blurs else {SceneColor})
+        # CLIPS cuts off what is under the floor.
+        inner = replace(setup, defines=setup.defines | {"CLIPS": 1}, read_later=wanted)
+        self._has_glass = any(material.transmits for material in setup.clip.materials)
         self._passes = make_passes(needed_passes(_MIRRORED_PASSES, inner), inner)
         defines: Defines = defines_for(wanted, self._passes) | {"EDGE_FADE": fades_at_edges(scene)}
         self._target = color_target(device, size, 4, "f2")
@@ -76,12 +85,15 @@ class ReflectionPass(Pass):
         state, rect = context.state, self._rect(context.state)
         self._target.clear()
         if state.mirrored and not rect.empty:
-            inner = replace(context, state=state.mirrored, dirty=state.mirrored.tiles, inputs=dict(context.inputs))
+            # Nothing is kept from the frame before, and glass may read any pixel.
+            size = self.setup.size
+            dirty = Tiles.whole(size) if self._has_glass else Tiles.of(size, [state.mirrored.coverage])
+            inner = replace(context, state=state.mirrored, dirty=dirty, inputs=dict(context.inputs))
             with self.setup.device.state.mirrored():
                 run_passes(self._passes, inner)
             blocks = inner[SceneColor], state.floor, state.rays, state.lens, self._blur(state)
             if self._blurs:
-                self._prepare_blur(rect, *blocks, inner[Depth])
+                self._prepare_blur(rect, *blocks, inner[Depth], inner[Overbright])
                 self._finish.draw(self._target, rect, *blocks, colors=self._colors.target, widths=self._widths)
             else:
                 self._finish.draw(self._target, rect, *blocks)

@@ -9,6 +9,7 @@ import moderngl
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import RenderTarget
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.frame_state import Vector
 
@@ -65,6 +66,7 @@ class SceneColor(UniformBlock):
 
     scene_color: RenderTarget
     scene_rect: Rect  # outside this it holds what earlier frames left
+    tiles: Tiles  # those in which it may show anything
 
 
 @dataclass(frozen=True, eq=False)
