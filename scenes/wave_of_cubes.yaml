@@ -3,7 +3,7 @@ extends: _base.yaml
 duration: 3
 background: {top: "#0f1330", bottom: "#2a2160"}
 ground: false
-camera: {position: [31, 27, 31], target: [0, -2.4, 0], fov: 25}
+camera: {position: [31, 27, 31], target: [0, -2.4, 0], fov: 26.5}
 objects:
   cubes:
     mesh: box

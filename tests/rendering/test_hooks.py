@@ -109,3 +109,12 @@ def test_a_compile_error_names_the_effects_own_line(tmp_path, hook):
     with pytest.raises(InputError, match="missing") as raised:
         picture(flat(box("squash", path)))
     assert raised.value.problems[0].where[:2] == (path, 6)
+
+
+@pytest.mark.parametrize(("shift", "has_shadow"), [(0.01, True), (5, False)])
+def test_a_clip_space_object_casts_a_shadow_only_from_about_where_it_shows(shift, has_shadow, tmp_path):
+    code = f"void deform(inout Point p, Params params) {{ p.position.x += {shift:f}; }}"
+    effect = effect_file(tmp_path, code, "{space: clip, detail: 0}")
+    keys = {"background": "white", "camera": {"position": [1, 2, 4]}}
+    casting, bare = (picture(keys, objects=box(effect, casts_shadow=casts)) for casts in (True, False))
+    assert (np.abs(casting - bare).max() > 20) == has_shadow

@@ -113,3 +113,22 @@ def test_a_frame_of_pieces_alone_equals_the_frame_in_order():
     in_order = list(vfxrender.frames(scene))
     assert np.abs(in_order[2].astype(int) - in_order[4]).max() > 40
     assert (np.array(list(Renderer(scene).frames([4, 2]))) == [in_order[4], in_order[2]]).all()
+
+
+def test_pieces_that_have_come_to_rest_keep_their_table():
+    scene = scene_of(VIEW, objects={"it": {"mesh": "box", "repeat": ROW, "stagger": 0.05, "effects": ["pop"]}})
+    renderer = Renderer(scene)
+    with renderer.device.current():
+        early, late, later = (renderer.evaluator.placer.at(t).body("it").inputs.pieces.table for t in (0.2, 0.7, 0.8))
+    assert early is not late and late is later
+
+
+def test_every_prop_of_a_crowd_is_drawn(tmp_path):
+    """The one that shows is neither the outermost nor among those that are picked for the bounds."""
+    code = """void place(inout Point p, int prop, Params params) {
+        p.position = piece.index == 1237 ? vec3(p.position.x, 3.0 + p.position.z, 0) : vec3(0);
+        p.clip = piece.index == 1237 ? 1.0 : -1.0;
+    }"""
+    item = {"mesh": {"plane": [1, 1]}, "repeat": {"grid": [50, 1, 50], "spacing": 0.01}}
+    pixels = picture(flat({"it": item | {"effects": [effect_file(tmp_path, code, "{props: [disc]}")]}}, height=8))
+    assert silhouette(pixels, 8)[3] == pytest.approx(3.5, abs=0.1)

@@ -15,7 +15,8 @@ _PROP_HOOKS = ("place", "shade_prop")
 class EffectChain:
     """The effects of one object, in order. A "word" is a name that their hooks can reach; a member has its dot."""
 
-    def __init__(self, effects: Iterable[Effect]) -> None:
+    def __init__(self, effects: Iterable[Effect], *, on_pieces: bool = False) -> None:
+        self.on_pieces = on_pieces
         self._effects = effects = tuple(effects)
         self.words = frozenset[str]().union(*(effect.code.mentions(*HOOKS) for effect in effects))
         shaping = (effect for effect in effects if effect.has(*_VERTEX_HOOKS))

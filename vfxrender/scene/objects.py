@@ -113,7 +113,7 @@ class Object:
 
     @cached_property
     def chain(self) -> EffectChain:
-        return EffectChain(use.effect for use in self.effects)
+        return EffectChain((use.effect for use in self.effects), on_pieces=bool(self.repeat or self.split))
 
     def touches(self) -> list[Scalar]:
         """Gives the objects whose deformed shapes decide where this one is, or how it is deformed."""

@@ -70,6 +70,7 @@ def shading_of(material: Material, finish: Finish, effects: EffectChain, mesh: M
     }
     shaders = (effect for effect in effects if effect.has("shade", "shade_copy"))
     taken = sum(param.type in ("image", "objects") for effect in shaders for param in effect.params.values())
+    taken += effects.on_pieces  # their table is a texture too
     room = max(limits.MATERIAL_MAPS - taken, 1)
     return Shading(layers, dict(list(wanted.items())[:room]), list(wanted)[room:])
 

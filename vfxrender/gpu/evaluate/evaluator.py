@@ -14,6 +14,7 @@ from vfxrender.gpu.evaluate.backdrop import BackdropRig
 from vfxrender.gpu.evaluate.camera import CameraRig
 from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
+from vfxrender.gpu.evaluate.clip_space import in_clip_space
 from vfxrender.gpu.evaluate.counters import CountingPlacer
 from vfxrender.gpu.evaluate.coverage import tiles_of
 from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture
@@ -21,7 +22,6 @@ from vfxrender.gpu.evaluate.items import (
     draw_items,
     growth_layer,
     growth_values,
-    with_clip_space_bounds,
     with_textures_of,
 )
 from vfxrender.gpu.evaluate.lighting import LightRig
@@ -96,9 +96,11 @@ class Evaluator:
         ]
         boxes = [(item, item.safe_box) for item in items]
         boxes += [(one.body, _box_of_roots(one).padded(one.values.reach)) for one in growth]
-        casters = [box for item, box in boxes if item.casts_shadow]
         view = self._with_depth_range(view, [box for _, box in boxes])
-        items = [with_clip_space_bounds(item, view) for item in items]
+        camera = view.as_camera(size, focus)
+        settled = {item: in_clip_space(item, view, camera, self.placer.feedback) for item in items}
+        items, growth = list(settled.values()), [one._replace(body=settled[one.body]) for one in growth]
+        casters = [box for item, box in boxes if settled[item].casts_shadow]
         visible = [item for item in items if item.is_seen_from(view)]
         body_tiles, other_tiles = self._tiles(view, visible, growth)
 
@@ -108,7 +110,7 @@ class Evaluator:
             instant=placement.frame,
             frame=frame,
             view=view,
-            camera=view.as_camera(size, focus),
+            camera=camera,
             rays=rays,
             lens=self._camera.lens(placement, view, target, size[1]),
             target=target,
@@ -176,7 +178,7 @@ def _corners(boxes: list[Box]) -> Floats:
 
 
 def _box_of_roots(growth: GrowthItem) -> Box:
-    """Roots stay on the surface as it is before any `triangle` hook."""
+    """Roots stay within the faces of the mesh, which a `triangle` hook may move further than the cloud shows."""
     body, travel = growth.body, growth.body.deformation.travel
     if not body.renderable.effects.shatters:
         return body.safe_box

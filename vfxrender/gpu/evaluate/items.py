@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from vfxrender.geometry.mesh import Box, Mesh
+from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.evaluate.placement import Placement, Placer
 from vfxrender.gpu.evaluate.uniforms import JACOBIAN_STEP, clock_at, effect_params
 from vfxrender.gpu.queries.feedback import Question, Subject
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthUniforms, PointCloud
-from vfxrender.gpu.records.effects import Bounds, EffectInputs
-from vfxrender.gpu.records.view import Camera, View
+from vfxrender.gpu.records.effects import EffectInputs
+from vfxrender.gpu.records.pieces import CLOUD_POINTS
+from vfxrender.gpu.records.view import Camera
 from vfxrender.gpu.resources.growth import GrowthLayer
 from vfxrender.gpu.resources.variants import Role
 from vfxrender.scene.frame import Frame, nearest_int
@@ -50,20 +52,6 @@ def growth_layer(placer: Placer, name: str, role: Role, camera: Camera) -> Growt
     return GrowthLayer(placer.renderables[name], role, placer.timeline, most_scale, most_density)
 
 
-def with_clip_space_bounds(item: DrawItem, view: View) -> DrawItem:
-    """Gives clip-space effects their `bounds`, which are those of the object in the picture."""
-    effects = item.renderable.effects
-    if not effects.projects:
-        return item
-    clip = np.c_[item.cloud.points, np.ones(len(item.cloud.points))] @ view.clip_from_world.T
-    bounds = Bounds.of(Box.around(clip[:, :3] / np.maximum(clip[:, 3:], view.near if view.perspective else 1)))
-    measures = tuple(
-        replace(one, bounds=bounds) if effects[one.number].header.space == "clip" else one
-        for one in item.inputs.measures
-    )
-    return replace(item, inputs=replace(item.inputs, measures=measures))
-
-
 def with_textures_of(frame: Frame, item: DrawItem) -> DrawItem:
     """Gives an item the video frames of the frame's own time, so that motion blur does not mix two of them."""
     batches = (one._replace(values=replace(one.values, maps=one.material.maps_at(frame))) for one in item.batches)
@@ -81,7 +69,9 @@ def _props(placement: Placement, body: DrawItem, role: Role, camera: Camera) -> 
         mesh = placement.placer.resources.prop_mesh(primitive)
         inputs = replace(body.inputs, instance=instance, clock=clock_at(placement.frame))
         cloud = _cloud(placement, body, mesh, inputs, role, camera)
-        yield DrawItem(body.renderable, role, mesh, inputs, (), None, body.deformation, cloud, margin)
+        is_sampled = inputs.pieces and inputs.pieces.rows * len(mesh.positions) > CLOUD_POINTS
+        slack = math.inf if is_sampled else margin
+        yield DrawItem(body.renderable, role, mesh, inputs, (), None, body.deformation, cloud, slack)
 
 
 def _copies(placement: Placement, name: str, role: Role, camera: Camera) -> Iterator[DrawItem]:

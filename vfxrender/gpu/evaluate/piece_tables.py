@@ -16,15 +16,17 @@ from vfxrender.values.timeline import Moments, Timeline
 
 
 class PieceTables:
-    """Makes one object's tables. Pieces that stand still keep theirs, and so the shadow maps are kept too."""
+    """Makes one object's tables. Pieces that stand still keep theirs, so that their frames are not drawn again."""
 
     def __init__(self, renderable: Renderable, timeline: Timeline, textures: Textures, kept: int) -> None:
         """`kept` is for how many instants at once the object is needed."""
         assert renderable.item.pieces and renderable.piece_layout
         self._pieces, self._layout = renderable.item.pieces, renderable.piece_layout
         self._uses, self._timeline, self._textures = renderable.item.effects, timeline, textures
-        self._is_timed = bool(self._pieces.animated or self._pieces.length.curve or renderable.effects.reads_time)
+        self._reads_time = renderable.effects.reads_time
+        self._is_timed = bool(self._pieces.animated or self._pieces.length.curve or self._reads_time)
         self._tables = Cache[PieceUniforms](kept)
+        self._latest: PieceTable | None = None
 
     def at(self, frame: Frame, world_from_object: Floats) -> PieceUniforms:
         """The columns of the effects' measures are left at zero, for `PieceDeformer`."""
@@ -46,8 +48,9 @@ class PieceTables:
         sizes = np.maximum((extents.T * stretch).max(axis=0), 1e-20)
         volumes = np.einsum("ni,ni->n", linear[:, 0], np.cross(linear[:, 1], linear[:, 2]))
         steps = jacobian_share(np.abs(values[MATRIX, :, 3]).max(axis=0), sizes) * np.where(volumes < 0, -1, 1)
-        for index, column in enumerate((moments.times, moments.phases, sizes, steps)):
-            values[LIFE, :, index] = column
+        values[LIFE, :, 2], values[LIFE, :, 3] = sizes, steps
+        if self._reads_time:
+            values[LIFE, :, 0], values[LIFE, :, 1] = moments.times, moments.phases
 
         if layout.shape:
             values[layout.shape, :, :3] = np.tile(pieces.origins, (pieces.copies, 1))
@@ -57,8 +60,9 @@ class PieceTables:
             values[layout.tint, :, :3] = pieces.values(color, moments) if color else 1
             values[layout.tint, :, 3:] = pieces.values(opacity, moments) if opacity else 1
         self._fill_params(values, moments)
-        table = PieceTable(self._textures, values, pieces.pivot)
-        return PieceUniforms(table, pieces.count, pieces.count, pieces.shapes, moments.timeline.period)
+        if self._latest is None or not np.array_equal(values, self._latest.values):
+            self._latest = PieceTable(self._textures, values, pieces.pivot)
+        return PieceUniforms(self._latest, pieces.count, pieces.count, pieces.shapes, moments.timeline.period)
 
     def _fill_params(self, values: Floats, moments: Moments) -> None:
         for use, columns in zip(self._uses, self._layout.effects, strict=True):
