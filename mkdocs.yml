@@ -42,6 +42,7 @@ nav:
       - picture-effects.md
       - pieces.md
       - files.md
+      - models.md
       - shots.md
       - teaser.md
       - tessellation.md

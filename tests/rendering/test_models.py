@@ -182,3 +182,11 @@ def test_a_trail_lies_where_the_pose_went(tmp_path):
     pressed = np.abs(from_above("it") - from_above()).max(axis=2) > 8
     behind, under_a_lifted_wheel, ahead = pressed[40:50, 95:105], pressed[40:50, 145:155], pressed[165:175, 95:105]
     assert behind.mean() > 0.3 and not under_a_lifted_wheel.any() and not ahead.any()
+
+
+def test_a_door_with_its_centre_and_radius_holds_still_while_the_model_moves(tmp_path):
+    door = {"progress": 0.3, "top": 3, "center": [1, 0, 2], "radius": 0.72}  # the rim is 0.72 of the disc
+    objects = {"it": {"mesh": saved(arm(), tmp_path), "animation": "Bend", "effects": [{"door": door}]}}
+    for time in (0.1, 0.8):
+        disc = draw_items(objects, time)[1].cloud.box
+        assert_allclose([disc.low, disc.high], [[0, 3, 1], [2, 3, 3]], atol=0.01)
