@@ -14,6 +14,7 @@ import model
 import numpy as np
 from commits import COMMIT, with_commit
 from crowds import crowds
+from finishes import finishes
 from imageio_ffmpeg import get_ffmpeg_exe
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from pieces import pieces
@@ -171,6 +172,7 @@ MEASURES = [
     playing,
     pieces,
     video,
+    finishes,
     preview,
     shots,
     against,

@@ -1,5 +1,6 @@
 // The last step of depth of field: the small circles of confusion, gathered from pixels and joined with the large ones.
 #include "pipeline/passes/defocus.glsl"
+#include "pipeline/passes/scene.glsl"
 #include "lib/color.glsl"
 
 uniform sampler2D pixel_colors;
@@ -8,7 +9,10 @@ uniform sampler2D block_cocs;
 uniform sampler2D block_fronts;
 uniform sampler2D block_wholes;
 uniform sampler2D tile_reaches;
-out vec4 result;
+layout(location = 0) out vec4 result;
+#ifdef GLOWS
+layout(location = 1) out vec4 glow;  // the light above white, as the lens has spread it
+#endif
 
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
@@ -37,5 +41,9 @@ void main() {
     vec4 sharp = veil + (front + own * (1.0 - front.a)) * (1.0 - veil.a);
     blurred = (blurred + 1e-3 * sharp) / (weights.y + 1e-3);
     result = mix(sharp, front + blurred * (1.0 - front.a), coarse);
+#ifdef GLOWS
+    glow = vec4(result.rgb * sat(1.0 - 1.0 / max(largest(result.rgb), 1e-6)), 0);
+    if (in_scene_rect(pixel)) glow += resolve(overbright, pixel) * (1.0 - coarse);
+#endif
     result.rgb = largest(result.rgb) > 1.0 ? compress_highlights(result.rgb, 1.0) : result.rgb;
 }

@@ -1,7 +1,8 @@
-// What the floor mirrors. A BLURRED reflection takes three steps before the last one:
-//   RESOLVE  the mirrored objects' colours, for a blur pyramid
-//   GUIDE    for each block of pixels, how widely what it shows is blurred, for another pyramid
-//   WIDTHS   that width carried out past the objects' outlines, to where their blur reaches
+// What the floor mirrors. A BLURRED reflection takes four steps before the last one, of which three fill blur pyramids:
+//   RESOLVE     the mirrored objects' colours
+//   GUIDE       for each block of pixels, how widely what it shows is blurred
+//   HIGHLIGHTS  for each block, its highlights and their own width, since a far lamp may show beside a near object
+//   WIDTHS      the highlights blurred, and the guide's width carried out past the objects' outlines
 #include "pipeline/passes/scene.glsl"
 #include "pipeline/passes/floor.glsl"
 #include "lib/blur.glsl"
@@ -14,6 +15,7 @@ uniform float blur_most;    // the greatest standard deviation in the picture, i
 uniform sampler2D depth;    // along the whole way, by the floor
 uniform sampler2D colors;
 uniform sampler2D guide;
+uniform sampler2D highlights;
 uniform sampler2D widths;
 in vec2 at;
 out vec4 result;
@@ -31,11 +33,31 @@ float width_at(ivec2 pixel) {
     return min(length(vec2(rough, 0.5 * circle_of_confusion(whole))), blur_most);
 }
 
+// Gives the light of a pixel that is blurred as a highlight, and in `share` how much of the pixel that takes.
+vec3 highlight(ivec2 pixel, vec4 color, float width, out float share) {
+    vec3 lost = lost_light(pixel, color.a);
+    share = sat(largest(lost)) * smoothstep(0.3, 0.8, width / float(GUIDE_BLOCK));
+    return share * (color.rgb + lost);
+}
+
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
 #if defined(RESOLVE)
-    result = mirrored(pixel);
-    result.rgb += lost_light(pixel, result.a);
+    vec4 color = mirrored(pixel);
+    float share = 0.0;
+    if (color.a > 0.0) highlight(pixel, color, width_at(pixel), share);
+    result = color * (1.0 - share);
+#elif defined(HIGHLIGHTS)
+    vec4 sum = vec4(0);
+    for (int i = 0; i < GUIDE_BLOCK * GUIDE_BLOCK; i++) {
+        ivec2 one = pixel * GUIDE_BLOCK + ivec2(i % GUIDE_BLOCK, i / GUIDE_BLOCK);
+        if (in_scene_rect(one) && largest(resolve(overbright, one).rgb) > 0.0) {
+            float width = width_at(one), share = 0.0;
+            vec3 light = highlight(one, mirrored(one), width, share);
+            sum += vec4(light, luminance(light) * width / max(blur_most, 1e-6));
+        }
+    }
+    result = sum / float(GUIDE_BLOCK * GUIDE_BLOCK);
 #elif defined(GUIDE)
     vec2 sum = vec2(0);
     for (int i = 0; i < GUIDE_BLOCK; i++) {  // one in each row and column
@@ -45,16 +67,20 @@ void main() {
     result = vec4(sum / float(GUIDE_BLOCK), 0, 0);
 #elif defined(WIDTHS)
     // Each round averages the widths of what lies within the width that the round before found.
-    float width = blur_most;
+    float width = blur_most, light_width = blur_most;
+    vec4 light = vec4(0);
     for (int i = 0; i < 3; i++) {
         vec2 near = gaussian_blur(guide, at * 0.5 + 0.5, max(width / float(GUIDE_BLOCK), 0.6)).xy;
         width = (near.x + 1e-4 * width) / (near.y + 1e-4);
+        light = gaussian_blur(highlights, at * 0.5 + 0.5, max(light_width / float(GUIDE_BLOCK), 0.6));
+        light_width = (light.a * blur_most + 1e-5 * light_width) / (luminance(light.rgb) + 1e-5);
     }
-    result = vec4(width);
+    result = vec4(light.rgb, width);
 #else
 #ifdef BLURRED
     vec2 block = gl_FragCoord.xy / float(GUIDE_BLOCK) / vec2(textureSize(widths, 0));
-    result = gaussian_blur(colors, at * 0.5 + 0.5, textureLod(widths, block, 0.0).r);
+    vec4 coarse = textureLod(widths, block, 0.0);
+    result = gaussian_blur(colors, at * 0.5 + 0.5, coarse.a) + vec4(coarse.rgb, 0);
 #else
     result = mirrored(pixel);
 #endif

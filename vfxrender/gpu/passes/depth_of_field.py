@@ -54,7 +54,7 @@ class DepthOfFieldPass(Pass):
     """Replaces `SceneColor` with the objects as the lens shows them. Its shaders explain each step."""
 
     reads = (SceneColor, Overbright, Depth)
-    writes = (SceneColor,)
+    writes = (SceneColor, Overbright)
 
     @classmethod
     def is_needed(cls, setup: PassSetup) -> bool:
@@ -69,14 +69,15 @@ class DepthOfFieldPass(Pass):
         tiled = math.ceil(halved[0] / _TILE), math.ceil(halved[1] / _TILE)
         self._pixels, self._blocks, self._coarse = self._pair(size, 1), self._pair(halved, 1), self._pair(halved, 4)
         self._tiles, self._reaches = (color_target(device, tiled, 2, "f2") for _ in range(2))
-        self._result = color_target(device, size, 4, "f2")
+        glows = Overbright in setup.read_later
+        self._result = self._pair(size, 4) if glows else color_target(device, size, 4, "f2")
 
         def shader(step: str, defines: Defines) -> ScreenShader:
             return ScreenShader(device, f"defocus_{step}.frag", defines | {"TAPS": len(_TAPS)})
 
         self._prepare, self._average = shader("prepare", setup.defines), shader("blocks", setup.defines)
         self._measure, self._spread = shader("tiles", {}), shader("tiles", {"SPREAD": 1})
-        self._gather, self._finish = shader("coarse", {}), shader("fine", {})
+        self._gather, self._finish = shader("coarse", {}), shader("fine", setup.defines | {"GLOWS": glows})
 
     def _pair(self, size: Size, components: int) -> RenderTarget:
         """Gives a target with a colour, and a second texture of that many components."""
@@ -89,19 +90,20 @@ class DepthOfFieldPass(Pass):
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         lens, grid, scene = context.state.lens, self._grid(context.state), context[SceneColor]
-        pixels, blocks = grid.pixel_rect, grid.block_rect
+        pixels, blocks, light = grid.pixel_rect, grid.block_rect, context[Overbright]
         if not pixels.empty:
             tiles = blocks.scaled(1 / _TILE, 1 / _TILE, self._tiles.size)
             names = "pixel_colors", "pixel_cocs", "block_colors", "block_cocs", "block_fronts", "block_wholes"
             pairs = (target.framebuffer.color_attachments for target in (self._pixels, self._blocks, self._coarse))
             made = dict(zip(names, (texture for pair in pairs for texture in pair), strict=True))
             self._prepare.draw(self._pixels, pixels, grid, lens, scene, context[Depth])
-            self._average.draw(self._blocks, blocks, grid, scene, context[Overbright], blend=None, **made)
+            self._average.draw(self._blocks, blocks, grid, scene, light, blend=None, **made)
             self._measure.draw(self._tiles, tiles, grid, source=made["block_cocs"])
             self._spread.draw(self._reaches, tiles, grid, source=self._tiles)
             self._gather.draw(self._coarse, blocks, grid, blend=None, tile_reaches=self._reaches, **made)
-            self._finish.draw(self._result, pixels, grid, blend=None, tile_reaches=self._reaches, **made)
-        return (SceneColor(self._result, pixels, Tiles.of(self.setup.size, [pixels])),)
+            self._finish.draw(self._result, pixels, grid, scene, light, blend=None, tile_reaches=self._reaches, **made)
+        glow = [Overbright(one) for one in self._result.framebuffer.color_attachments[1:]]
+        return SceneColor(self._result, pixels, Tiles.of(self.setup.size, [pixels])), *glow
 
     def _grid(self, state: FrameState) -> _Grid:
         block = max(2, math.ceil(state.lens.widest / _MOST_BLOCKS))

@@ -42,8 +42,8 @@ PASSES: list[type[Pass]] = [
     OpaquePass,
     TransparentPass,
     DepthPass,
-    BloomPass,
     DepthOfFieldPass,
+    BloomPass,
     CompositePass,
     # Passes that change the whole `Picture` go here. They run once a frame.
     PostPass,

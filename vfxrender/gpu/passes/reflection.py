@@ -71,11 +71,11 @@ class ReflectionPass(Pass):
         self._finish = ScreenShader(device, "reflection.frag", defines | {"BLURRED": self._blurs})
         if self._blurs:
             small = math.ceil(size[0] / _GUIDE_BLOCK), math.ceil(size[1] / _GUIDE_BLOCK)
-            self._colors, self._guide = BlurPyramid(device, size), BlurPyramid(device, small)
-            self._widths = color_target(device, small, 1, "f2")
+            self._colors, self._guide, self._highlights = (BlurPyramid(device, one) for one in (size, small, small))
+            self._widths = color_target(device, small, 4, "f2")
             self._steps = {
                 step: ScreenShader(device, "reflection.frag", defines | {step: 1})
-                for step in ("RESOLVE", "GUIDE", "WIDTHS")
+                for step in ("RESOLVE", "GUIDE", "HIGHLIGHTS", "WIDTHS")
             }
 
     def damage(self, state: FrameState) -> Damage:
@@ -100,11 +100,12 @@ class ReflectionPass(Pass):
         return (Reflection(self._target),)
 
     def _prepare_blur(self, rect: Rect, *blocks: UniformBlock) -> None:
-        for step, pyramid in (("RESOLVE", self._colors), ("GUIDE", self._guide)):
+        for step, pyramid in (("RESOLVE", self._colors), ("GUIDE", self._guide), ("HIGHLIGHTS", self._highlights)):
             self._steps[step].draw(pyramid.target, None, *blocks)
             pyramid.build()
         small_rect = rect.scaled(1 / _GUIDE_BLOCK, 1 / _GUIDE_BLOCK, self._widths.size, 2)
-        self._steps["WIDTHS"].draw(self._widths, small_rect, *blocks, guide=self._guide.target)
+        guide, highlights = self._guide.target, self._highlights.target
+        self._steps["WIDTHS"].draw(self._widths, small_rect, *blocks, guide=guide, highlights=highlights)
 
     def _rect(self, state: FrameState) -> Rect:
         if not state.mirrored:
