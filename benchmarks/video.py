@@ -1,20 +1,25 @@
 """What playing a 1080p recording costs, in time and in memory."""
 
 import json
+import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from imageio_ffmpeg import get_ffmpeg_exe
-from measures import VFXRENDER, Command, cpu_seconds, peak_megabytes, run
+from measures import Command, cpu_seconds, peak_megabytes, run
 
 FFMPEG = (get_ffmpeg_exe(), "-v", "error", "-y")
 
 
-def _render(name: str, mesh: object, duration: float, *more: str) -> Command:
-    """Writes a 720p scene of a card that turns a little, so that a still is drawn again each frame as well."""
+def _drawing(name: str, mesh: object, duration: float) -> Command:
+    """Draws a 720p card that turns a little, so that a still is drawn again each frame as well.
+
+    Nothing is encoded, since x264 takes longer over a moving picture however that was made.
+    """
     card = {"mesh": mesh, "rotation": {"from": [0, -10, 0], "to": [0, 10, 0]}}
-    Path(f"{name}.yaml").write_text(json.dumps({"duration": duration, "objects": {"card": card}}))
-    return (*VFXRENDER, "render", f"{name}.yaml", "-o", f"{name}.mp4", "--device", "cpu", "--jobs", "1", *more)
+    Path(f"{name}.yaml").write_text(json.dumps({"duration": duration, "fps": 30, "objects": {"card": card}}))
+    return sys.executable, "-c", f"import vfxrender\nfor _ in vfxrender.frames('{name}.yaml', device='cpu'): pass"
 
 
 def video() -> Iterator[tuple[str, str, str, str]]:
@@ -23,14 +28,16 @@ def video() -> Iterator[tuple[str, str, str, str]]:
     run([*FFMPEG, "-stream_loop", "59", "-i", "short.mp4", "-c", "copy", "long.mp4"])
     run([*FFMPEG, "-i", "short.mp4", "-frames:v", "1", "still.png"])
 
-    decode = (*FFMPEG, "-i", "short.mp4", "-t", "5", "-pix_fmt", "rgba", "-f", "null", "-")
-    playing, still, decoding = cpu_seconds(_render("playing", "short.mp4", 5), _render("still", "still.png", 5), decode)
-    added = playing - still
-    job = "What a 1080p video adds to a still card, 150 frames"
-    yield job, f"{added:.2f} CPU s", f"ffmpeg to RGBA: {decoding:.2f} CPU s", f"{added / decoding:.1f}x the time"
+    decode = (*FFMPEG, "-i", "short.mp4", "-t", "3", "-pix_fmt", "rgba")
+    ways = {"raw RGBA": ("-f", "rawvideo", os.devnull), "RGBA, not written": ("-f", "null", "-")}
+    ours = _drawing("playing", "short.mp4", 3), _drawing("still", "still.png", 3)
+    playing, still, *theirs = cpu_seconds(*ours, *((*decode, *way) for way in ways.values()))
+    job, added = "What a 1080p video adds to a still card, 90 frames", playing - still
+    for way, taken in zip(ways, theirs, strict=True):
+        yield job, f"{added:.2f} CPU s", f"ffmpeg to {way}: {taken:.2f} CPU s", f"{added / taken:.1f}x the time"
 
     sources = {"video": "long.mp4", "trim": [590, 600]}, "short.mp4"
-    long, short = (peak_megabytes(_render("playing", mesh, 1)) for mesh in sources)
+    long, short = (peak_megabytes(_drawing("playing", mesh, 1)) for mesh in sources)
     yield (
         "Peak memory, the end of a ten-minute video",
         f"{long:.0f} MB",

@@ -89,8 +89,8 @@ def test_a_playing_video_is_deformed_as_its_frame_would_be(tmp_path, effect):
         list(Renderer(scene_of(objects={"it": {"mesh": mesh, "effects": [effect]}})).frames([3, 5]))
         for mesh in ({"video": str(tmp_path / "a.apng")}, str(tmp_path / "a.png"))
     )
-    assert np.array_equal(playing[1], still[1])
-    assert not np.array_equal(playing[0], still[0])
+    other, same = (np.abs(one.astype(int) - two).mean() for one, two in zip(playing, still, strict=True))
+    assert same < 0.1 * other
 
 
 def test_what_is_transparent_in_a_video_shows_what_is_behind(tmp_path):
@@ -133,3 +133,13 @@ def test_each_way_of_playing_a_file_counts_toward_the_limit(clip):
     assert len(scene_of(objects=wall([0] * 33)).objects) == 33
     with pytest.raises(InputError, match="more than 32 videos"):
         scene_of(objects=wall(range(32)), background={"video": clip, "speed": 2})
+
+
+@pytest.mark.parametrize("size", [(256, 256), (251, 251), (512, 90)])
+def test_a_video_that_is_small_in_the_picture_shows_each_frames_average(tmp_path, size):
+    frames = np.full((2, size[1], size[0], 4), 255, np.uint8)
+    frames[0, ..., :3], frames[1, ::2, :, :3], frames[1, 1::2, :, :3] = 30, (200, 100, 0), (160, 60, 40)
+    path = write_video(tmp_path / "a.mov", frames, "-c:v", "png", "-pix_fmt", "rgb24", rate=10)
+    first, second = Renderer(scene_of(flat({"it": {"mesh": str(path)}}, height=1, size=12))).frames([0, 1])
+    assert_allclose(first[2:-2, 2:-2, :3], 30, atol=1)
+    assert np.abs(second[2:-2, 2:-2, :3] - np.array([180, 80, 20])).max() <= 2

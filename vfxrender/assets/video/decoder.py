@@ -66,7 +66,8 @@ class FfmpegVideo(Video):
         chosen = f"settb=AVTB,select=gte(pts\\,{self.stamps[first] - _SLACK}),{SHOW_FRAMES}"
         # The frames are renumbered to one a second, so that none is dropped or repeated: the options that say so
         # differ between versions of ffmpeg. They come bottom row first, which spares the renderer a copy.
-        output = ["-vf", f"{chosen},{self.filters},vflip,settb=1,setpts=N", "-r", "1", "-f", "rawvideo", "pipe:1"]
+        output = ["-vf", f"{chosen},{self.filters},vflip,settb=1,setpts=N", "-r", "1"]
+        output += ["-filter_threads", "1", "-threads", "1", "-f", "rawvideo", "pipe:1"]  # which saves CPU time
         with start_reading(self.file, [*source, "-map", "0:V:0", *output], on_line) as ffmpeg:
             widen(ffmpeg.output)
             width, height = self.size

@@ -56,18 +56,20 @@ def probe(file: LocalFile, warn: Callable[[str], None]) -> FfmpegVideo:
     is_hd = max(width, height) >= 1280 or min(width, height) > 576
     matrix = "bt709" if is_hd and log.find(r"color_space:(\w+)") in ((), ("unknown",)) else "auto"
     decoder = _ALPHA_DECODERS.get(frames.codec) if log.find(r"(?i)^\[info\] +(alpha_mode) *: 1") else None
+    has_alpha = bool(decoder or _WITH_ALPHA.search(pixel_format))
+    planes = "gbrap" if has_alpha else "gbrp"  # ffmpeg's exact conversion is quicker by way of these
     origin = _origin(log, frames)
     return FfmpegVideo(
         file=file,
         size=(width, height),
         aspect=width / height * (pixel_width / pixel_height if pixel_width and pixel_height else 1),
-        has_alpha=bool(decoder or _WITH_ALPHA.search(pixel_format)),
+        has_alpha=has_alpha,
         times=(frames.stamps - origin) / 1e6,
         duration=_on_a_frame((frames.end - origin) / 1e6, log),
         stamps=frames.stamps,
         keys=frames.keys[:1] if log.container in _PAINTED_OVER else frames.keys,
         options=("-c:v", decoder) if decoder else (),
-        filters=f"scale={width}:{height}:in_color_matrix={matrix}:{_CONVERSION},format=rgba",
+        filters=f"scale={width}:{height}:in_color_matrix={matrix}:{_CONVERSION},format={planes},format=rgba",
     )
 
 

@@ -44,7 +44,9 @@ class MovingTexture(Immutable):
             pixels: Ints = self._textures.reader(self._image).pixels(number)
             if self._image.has_alpha:
                 pixels = _texels(Image(pixels), self._usage)
-            self._native = self._textures.upload(pixels, self._texture, self._usage, self._native)
+            self._native = self._textures.upload(
+                pixels, self._texture, self._usage, self._native, quick_mipmaps=not self._image.has_alpha
+            )
             self._number = number
         self._native.use(unit)
 
@@ -122,7 +124,13 @@ class Textures(Immutable):
             self._readers.popitem()[1].close()
 
     def upload(
-        self, pixels: Ints, texture: Texture, usage: Usage, into: moderngl.Texture | None = None
+        self,
+        pixels: Ints,
+        texture: Texture,
+        usage: Usage,
+        into: moderngl.Texture | None = None,
+        *,
+        quick_mipmaps: bool = False,
     ) -> moderngl.Texture:
         """Puts `pixels` on the device, sampled as `texture` says. `into` is an earlier result to write over."""
         pixels = pixels[::-1]
@@ -137,10 +145,25 @@ class Textures(Immutable):
             size, 4, dtype="nu2" if wide else "f1", internal_format=None if usage == "data" else SRGB8_ALPHA8
         )
         made.write(pixels)
-        made.build_mipmaps()
+        if not (into and quick_mipmaps):
+            made.build_mipmaps()  # the first time, this also allocates the levels
+        if quick_mipmaps:
+            _write_mipmaps(made, pixels)
         made.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.NEAREST if texture.nearest else moderngl.LINEAR
         made.repeat_x, made.repeat_y = (wrap != "clamp" for wrap in texture.wrap)
         return made
+
+
+def _write_mipmaps(texture: moderngl.Texture, pixels: Ints) -> None:
+    """Averages sRGB codes, as video players do. llvmpipe takes three times as long to average light."""
+    import PIL.Image
+
+    image = PIL.Image.frombuffer("RGBX", texture.size, pixels, "raw", "RGBX", 0, 1)
+    for level in range(1, max(texture.size).bit_length()):
+        size = max(image.width // 2, 1), max(image.height // 2, 1)
+        is_even = image.size == (2 * size[0], 2 * size[1])
+        image = image.reduce(2) if is_even else image.resize(size, PIL.Image.Resampling.BILINEAR)
+        texture.write(image.tobytes(), level=level)
 
 
 def uv_transform(texture: Texture) -> np.ndarray:
