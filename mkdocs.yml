@@ -43,6 +43,9 @@ nav:
       - pieces.md
       - files.md
       - models.md
+      - text.md
+      - screens.md
+      - sound.md
       - shots.md
       - teaser.md
       - tessellation.md

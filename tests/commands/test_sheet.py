@@ -34,6 +34,12 @@ def test_over_time(run):
     assert len(places((232, 234, 240))[0]) > 12 * 5  # the labels' ink
 
 
+def test_size_is_that_of_each_picture(run):
+    vary = ["--vary", "background=[maroon, navy]"]
+    assert run("sheet", "s.yaml", "-o", "out.png", "--size", "150x70", *vary).status == 0
+    assert [np.ptp(axis) + 1 for axis in places((0, 0, 128))] == [70, 150]
+
+
 def test_two_values_make_rows_and_columns(run):
     vary = ["--vary", "objects.a.material.color=[cyan, yellow]", "--vary", "background=[maroon, navy]"]
     assert run("sheet", "s.yaml", "-o", "out.png", *vary).status == 0

@@ -75,7 +75,9 @@ def test_a_clip_with_sound_starts_muted_and_has_a_button_for_it(page, address):
     wait_until_it_plays(page)
     assert page.eval_on_selector_all("video", "(all) => all.map((one) => one.muted)") == [True, True]
     page.get_by_label("Turn sound on").click()  # only the clip with sound has the button
-    page.wait_for_function("(v) => !v.muted && !v.paused && v.webkitAudioDecodedByteCount", arg=page.query_selector("video"))
+    page.wait_for_function(
+        "(v) => !v.muted && !v.paused && v.webkitAudioDecodedByteCount", arg=page.query_selector("video")
+    )
     page.get_by_label("Turn sound off").click()
     assert page.eval_on_selector("video", "(video) => video.muted")
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from PIL import Image
 from probing import WHITE, effect_file, triangles, vertices
 from support import flat, picture, silhouette
 
@@ -20,6 +21,16 @@ def test_each_space(tmp_path, space, left):
         flat(box(shift, scale=[2, 1, 1], position=[0.75, 0, 0]), height=4, size=200) | {"size": [400, 200]}
     )
     assert silhouette(pixels, 4)[0] == pytest.approx({"clip": 0.75}.get(space, left), abs=0.021)
+
+
+@pytest.mark.parametrize("own", ["", "vec3 linear_from_srgb(vec3 c) { return pow(c, vec3(2.24)); }\n"])
+def test_an_image_decodes_to_its_colours_the_right_way_up(tmp_path, own):
+    colors = np.array([[(200, 120, 90), (90, 160, 220)], [(250, 250, 250), (128, 128, 128)]], np.uint8)
+    Image.fromarray(colors.repeat(8, 0).repeat(8, 1)).save(tmp_path / "a.png")
+    code = "void shade(inout Surface s, Params a) { s.color = linear_from_srgb(texture(a.art, s.uv).rgb); }"
+    effect = effect_file(tmp_path, own + code, "params: {art: {type: image}}")
+    pixels = picture(flat(box({effect: {"art": str(tmp_path / "a.png")}})))
+    assert_allclose(pixels[np.ix_([75, 125], [75, 125])][..., :3], colors, atol=3 if own else 1)
 
 
 def test_a_hook_can_be_switched_off_with_the_preprocessor(tmp_path):
