@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from vfxrender.effects.effect import Effect, builtin, builtin_names, named_effect
@@ -24,6 +26,22 @@ class Use:
         """The objects that its parameters name."""
         lists = (self.values[name] for name, param in self.effect.params.items() if param.type == "objects")
         return [name for names in lists for name in names or ()]
+
+    @cached_property
+    def may_move_with_time(self) -> bool:
+        """It cannot if it only ever multiplies the time by a parameter that is always 0, as still land does."""
+        text, values = self.effect.code.text, {self.effect.members[name]: value for name, value in self.values.items()}
+        factors = re.findall(r"\bparams\.(\w+) *\* *clock\.time\b", text)
+
+        def is_zero(member: str) -> bool:
+            value, is_unchanged = (
+                values.get(member),
+                len(re.findall(rf"\.\s*{member}\b", text)) == factors.count(member),
+            )
+            return is_unchanged and isinstance(value, Track) and value.is_zero
+
+        is_still = len(factors) == len(re.findall(r"\.\s*(?:time|phase)\b", text)) and all(map(is_zero, factors))
+        return self.effect.has("measure", "cut", "deform", "triangle") and not is_still
 
 
 class EffectEntry(Kind[Use]):

@@ -17,11 +17,13 @@ class Quality(NamedTuple):
     growth_in_shadows: float  # the share of blades that cast shadows
     strip_error: float  # in pixels: how far a blade may stray by having fewer segments
     strip_error_in_shadows: float  # the same, in texels of a shadow map
-    culls_strips: bool  # whether llvmpipe leaves out the parts of blades that seem to be hidden
+    strip_probes: (
+        float  # for each pixel along the side of a blade's triangle, to tell if it is hidden; 0 draws them all
+    )
 
 
 QUALITIES = {
-    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.12, 0.5, 1, True),
-    "standard": Quality(4, 1, 12, 1.07, 6, 10, 10, 360, 0.2, 0.1, 0.5, True),
-    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 0.5, 0, 0, False),
+    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.12, 0.5, 1, 0.4),
+    "standard": Quality(4, 1, 12, 1.07, 6, 10, 10, 360, 0.2, 0.1, 0.5, 0.8),
+    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 0.5, 0, 0, 0),
 }

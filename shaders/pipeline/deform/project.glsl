@@ -16,6 +16,7 @@ vec4 clip_position(inout Vertex vertex) {
     return clip + vec4(jitter * clip.w, 0, 0);
 }
 
+#ifndef COMPUTE
 void project(inout Vertex vertex) {
     gl_Position = clip_position(vertex);
 #ifdef CLIPS
@@ -23,3 +24,4 @@ void project(inout Vertex vertex) {
     gl_ClipDistance[1] = vertex.position.y - clip_below;
 #endif
 }
+#endif

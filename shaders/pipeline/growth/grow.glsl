@@ -80,10 +80,11 @@ void tip(Surface surface) { emit(surface, surface.position, shown(surface)); }
 uniform float segment_detail;  // see `_segment_detail` in gpu/draw/growth.py
 
 // A curve strays from its chords by its length over the square of their number, so that square follows the strip's
-// length in pixels. Each root rounds in its own way, or the field would change along a line.
+// length in pixels. Each root rounds in its own way, or the field would change along a line. One chord would never do:
+// it changes a strip's area and mean colour, which show at any size.
 int most_segments(Root root) {
     float depth = max((clip_from_world * vec4(root.position, 1)).w, 1e-6 * growth.height);
-    return int(clamp(sqrt(segment_detail * growth.height / depth) + 0.75 + 0.5 * root.random.y, 1.0, 1000.0));
+    return int(clamp(sqrt(segment_detail * growth.height / depth) + 0.75 + 0.5 * root.random.y, 2.0, 1000.0));
 }
 
 void grow_strip(Root root) {

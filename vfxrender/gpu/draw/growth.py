@@ -1,23 +1,30 @@
-"""Draw calls for what an effect grows on a surface: a point for each root, which the geometry stage makes a strip."""
+"""Draw calls for what an effect grows on a surface: a strip from each root, without the parts that are hidden."""
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import moderngl
 
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
+from vfxrender.gpu.draw.occlusion import Occlusion
 from vfxrender.gpu.draw.patches import LLVMPIPE_VERTICES
-from vfxrender.gpu.draw.roots import Roots
-from vfxrender.gpu.gl.targets import RenderTarget
+from vfxrender.gpu.draw.roots import ROOTS_IN_A_SLICE, Roots
+from vfxrender.gpu.draw.strips import EXTENSIONS, ComputedStrips
+from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.draw_item import GrowthItem
 from vfxrender.gpu.resources.growth import GrowthLayer
 
 _STAGES = ("growth/growth.vert", "growth/growth.geom", "growth/growth.frag")
-_OCCLUSION_PROBES = 6
-_ROOTS_IN_A_SLICE = 1500
+_FEWEST_COMPUTED = 100_000  # a GPU draws fewer roots than this in less time than it takes to set up their culling
+
+
+@dataclass(frozen=True, eq=False)
+class _Segments(UniformBlock):
+    segment_detail: float  # the square of the segments that a strip needs if its length equals its depth
 
 
 class GrowthDrawer:
@@ -28,36 +35,47 @@ class GrowthDrawer:
         self._drawer, self._device, self._thinning, self._error = drawer, drawer.device, thinning, error
         self._roots = WeakKeyDictionary[GrowthLayer, Roots]()
 
-    def draw(self, growth: GrowthItem, context: DrawContext, drawn_depth: RenderTarget | None = None) -> None:
-        """Density falls off from the camera, whatever the pass's view.
-
-        With `drawn_depth`, which is the target's own depth buffer, the hidden beginnings of strips are left out.
-        """
+    def draw(self, growth: GrowthItem, context: DrawContext, occlusion: Occlusion | None = None) -> None:
+        """Density falls off from the camera, whatever the view. With `occlusion`, hidden parts may be left out."""
         if growth.values.density <= 0 or growth.values.height <= 0:
             return
         growth = growth._replace(values=replace(growth.values, thinning=self._thinning))
-        (layer, body, values), frustum = growth, context.view
+        (layer, body, _), view = growth, context.view
+        pixels = context.region.viewport.viewport[3] / (2 * view.half[1])
+        segments = _Segments(pixels / (8 * self._error) if self._error else 1e20)
+        whole = replace(context, defines=context.defines | layer.strip_defines, inputs=(*context.inputs, segments))
+        culled = occlusion and replace(whole, defines=whole.defines | {"CULLS": 1}, inputs=(*whole.inputs, occlusion))
         if body.renderable.effects.projects:  # a clip-space effect can bring anything into view
-            frustum = replace(frustum, half=(1e6 * frustum.half[0], 1e6 * frustum.half[1]))
+            view = replace(view, half=(1e6 * view.half[0], 1e6 * view.half[1]))
         if layer not in self._roots:
             self._roots[layer] = Roots(self._device)
-        roots, defines = self._roots[layer], context.defines | layer.strip_defines
-        defines |= {"OCCLUSION_PROBES": _OCCLUSION_PROBES if drawn_depth else 0}
-        own = {"segment_detail": self._segment_detail(context), "drawn_depth": drawn_depth}
         self._device.state.apply(context.region, DEPTH_TESTED)
-        for count in roots.batches(growth, frustum.frustum_planes[:4], context.camera):
-            program = body.renderable.shaders.growth(layer.role, _STAGES, defines)
-            self._drawer.bind(program, context, DEPTH_TESTED, body.inputs, values, **own)
-            # llvmpipe takes a slower path once the geometry stage of one draw emits more than 65,535 vertices.
-            step = LLVMPIPE_VERTICES // layer.strip_vertices if self._device.is_cpu else max(count, 1)
-            step = min(step, _ROOTS_IN_A_SLICE) if drawn_depth else step
+        for count in self._roots[layer].batches(growth, view.frustum_planes[:4], context.camera):
             with self._drawer.counting(context.raster.through_camera):
-                for start in range(0, count, step):
-                    if drawn_depth:
-                        self._device.ctx.finish()
-                    roots.array(program).render(moderngl.POINTS, min(step, count - start), start)
+                if culled and self._computes(count):
+                    self._computed.draw(growth, self._roots[layer].buffer, count, culled)
+                elif culled and self._device.renderer.startswith("llvmpipe"):
+                    # Only llvmpipe runs a geometry stage to its end before it draws, and so may read the depth there.
+                    self._draw_points(growth, count, culled, sliced=True)
+                else:
+                    self._draw_points(growth, count, whole, sliced=False)
 
-    def _segment_detail(self, context: DrawContext) -> float:
-        """Gives the square of the segments that a strip needs if its length equals its depth."""
-        pixels = context.region.viewport.viewport[3] / (2 * context.view.half[1])
-        return pixels / (8 * self._error) if self._error else 1e20
+    def _computes(self, count: int) -> bool:
+        return not self._device.is_cpu and count >= _FEWEST_COMPUTED and self._device.ctx.extensions >= EXTENSIONS
+
+    @cached_property
+    def _computed(self) -> ComputedStrips:
+        return ComputedStrips(self._drawer)
+
+    def _draw_points(self, growth: GrowthItem, count: int, context: DrawContext, *, sliced: bool) -> None:
+        """Draws through the geometry stage. If `sliced`, a few roots at a time, once the nearer ones are finished."""
+        layer, body, values = growth
+        program = body.renderable.shaders.growth(layer.role, _STAGES, context.defines)
+        self._drawer.bind(program, context, DEPTH_TESTED, body.inputs, values)
+        # llvmpipe takes a slower path once the geometry stage of one draw emits more than 65,535 vertices.
+        step = LLVMPIPE_VERTICES // layer.strip_vertices if self._device.is_cpu else max(count, 1)
+        step = min(step, ROOTS_IN_A_SLICE) if sliced else step
+        for start in range(0, count, step):
+            if sliced:
+                self._device.ctx.finish()
+            self._roots[layer].array(program).render(moderngl.POINTS, min(step, count - start), start)

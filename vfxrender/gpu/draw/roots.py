@@ -16,6 +16,7 @@ from vfxrender.gpu.gl.program import Program
 from vfxrender.gpu.records.draw_item import GrowthItem
 from vfxrender.gpu.records.view import Camera
 
+ROOTS_IN_A_SLICE = 1200
 _COLUMNS = ("position_and_scale", "normal_and_widen", "tangent_and_u", "anchor_and_v", "random_numbers")
 _ROOT_BYTES = 16 * len(_COLUMNS)
 _MOST_ON_CPU, _MOST_ON_GPU = 400_000, 3_000_000  # in the buffer at once
@@ -35,7 +36,7 @@ class Roots:
 
         Where they are too many it does so several times. A framebuffer must be bound.
         """
-        state = shape_of(growth, camera), growth.values, planes, camera.position, camera.back
+        state = shape_of(growth, camera), growth.values, planes, camera.position, camera.back, camera.right
         cells, batches = self._chosen.get(lambda _: self._choose(growth, planes, camera), state)
         for number in range(len(batches)):
             yield self._placed.get(lambda _, n: self._place(growth, cells, batches[n], planes, camera), state, number)
@@ -71,11 +72,16 @@ class Roots:
         return self._sort(len(rows), camera) if self._device.is_cpu else len(rows)
 
     def _sort(self, count: int, camera: Camera) -> int:
-        """Orders the roots one by one, for occlusion culling, and leaves out those that have no size."""
+        """Orders the roots in slices from near to far, for occlusion culling, and leaves out those that have no size.
+
+        Within a slice neighbours stay together, since llvmpipe runs a loop for eight roots as long as one needs it.
+        """
         roots = np.frombuffer(self.buffer.read(_ROOT_BYTES * count), "f4").reshape(count, -1)
         alive = np.flatnonzero(roots[:, 3] > 0)
-        depths = (camera.position - roots[alive, :3]) @ camera.back
-        _fill(self._order, alive[np.argsort(depths, kind="stable")].astype("u4"))
+        offsets = roots[alive, :3] - camera.position
+        by_depth = np.argsort(-offsets @ camera.back, kind="stable")
+        order = by_depth[np.lexsort(((offsets @ camera.right)[by_depth], np.arange(len(alive)) // ROOTS_IN_A_SLICE))]
+        _fill(self._order, alive[order].astype("u4"))
         return len(alive)
 
 

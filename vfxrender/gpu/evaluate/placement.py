@@ -260,9 +260,12 @@ class Placement:
                 self.transform(name).world_from_object,
             )
             uses, resources = enumerate(renderable.item.effects), placer.resources
+            is_timed = renderable.effects.moves_with_time and any(
+                use.may_move_with_time for use in renderable.item.effects
+            )
             inputs = EffectInputs(
                 *placer.uniforms[name].get(object_uniforms, renderable, matrix, resources.scene.seed),
-                clock=self._clock if renderable.effects.moves_with_time else placer.stopped_clock,
+                clock=self._clock if is_timed else placer.stopped_clock,
                 params=tuple(effect_params(number, use, self.frame, resources.textures) for number, use in uses),
                 measures=(),
                 lists=self._lists(name, deformers_only=True),

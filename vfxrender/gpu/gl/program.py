@@ -20,6 +20,7 @@ _STAGES = {
     "tese": "tess_evaluation_shader",
     "geom": "geometry_shader",
     "frag": "fragment_shader",
+    "comp": "compute_shader",
 }
 _SAMPLERS = (0x8B5E, 0x9108)  # sampler2D and sampler2DMS
 _KEPT_PROGRAMS = 96
@@ -31,8 +32,8 @@ _ERROR = re.compile(r"^(?:ERROR: \d+:(\d+):|\d+[:(](\d+)[()\d ]*: *(?:preprocess
 class Program:
     """A linked shader program, which remembers the uniforms that it was last sent."""
 
-    def __init__(self, native: moderngl.Program, defines: Defines) -> None:
-        self.native = native
+    def __init__(self, native: Any, defines: Defines) -> None:
+        self.native = native  # a program of moderngl, or one of its compute shaders
         self.clips = bool(defines.get("CLIPS"))  # whether it writes the clip distances
         self.blends = bool(defines.get("TRANSLUCENT") or defines.get("PROP"))  # whether it writes linear light
         members = {name: native[name] for name in native}
@@ -102,6 +103,8 @@ class Programs:
         try:
             # moderngl's C code calls Python to describe each uniform, and crashes if a signal's handler raises there.
             with signals_deferred():
+                if "compute_shader" in sources:
+                    return Program(self.ctx.compute_shader(arguments["compute_shader"]), defines)
                 return Program(self.ctx.program(**arguments, varyings=varyings), defines)
         except moderngl.Error as error:
             raise _explained(str(error), sources, steps, own_file) from None

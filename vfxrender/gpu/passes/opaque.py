@@ -8,6 +8,7 @@ from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.growth import GrowthDrawer
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED
+from vfxrender.gpu.draw.occlusion import Occluders
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
 from vfxrender.gpu.gl.textures import SRGB8_ALPHA8
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -54,9 +55,8 @@ class OpaquePass(Pass):
         colors = [ctx.texture(size, 4, samples=msaa, internal_format=SRGB8_ALPHA8)]
         colors += [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
         self._overbright = tuple(map(Overbright, colors[1:]))
-        # A GPU rejects hidden fragments quickly, but llvmpipe pays for every triangle.
-        grows = any(one.roles("growth") for one in setup.clip.renderables)
-        culls = grows and setup.quality.culls_strips and device.renderer.startswith("llvmpipe")
+        probes = setup.quality.strip_probes
+        culls = probes > 0 and any(one.roles("growth") for one in setup.clip.renderables)
         is_read = culls or Depth in setup.read_later or any(material.transmits for material in setup.clip.materials)
         depth = (
             depth_texture(device, size, msaa)
@@ -66,7 +66,7 @@ class OpaquePass(Pass):
         self._target = RenderTarget(device, ctx.framebuffer(colors, depth))
         # Not a colour mask: with one, Mesa 22 wrote a depth-only shader's undefined colour all the same.
         self._depth_only = RenderTarget(device, ctx.framebuffer(depth_attachment=depth))
-        self._drawn_depth = self._depth_only if culls else None
+        self._occluders = Occluders(device, self._target, self._depth_only, probes, self.defines) if culls else None
         self._passing = ctx.query(samples=True)
 
     def damage(self, state: FrameState) -> Damage:
@@ -77,16 +77,12 @@ class OpaquePass(Pass):
         if not state.coverage.empty:
             self._target.clear(state.coverage)
             surfaces = context.through_camera(self._target.region(state.coverage), self._surface_defines)
-            # What grows comes before its ground, so that a GPU shades few hidden pixels. Where hidden strips are
-            # culled it comes after, so that hills hide them too.
-            grounds = set() if self._drawn_depth else {growth.body.renderable for growth in state.growth}
-            bodies = [item for item in state.visible if item.is_body]
-            for item in (body for body in bodies if body.renderable not in grounds):
-                self._draw(item, surfaces)
+            for item in state.visible:
+                if item.is_body:
+                    self._draw(item, surfaces)
+            occlusion = self._occluders.captured() if self._occluders else None
             for growth in state.growth:
-                self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), self._drawn_depth)
-            for item in (body for body in bodies if body.renderable in grounds):
-                self._draw(item, surfaces)
+                self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), occlusion)
         return SceneColor(self._target, state.coverage, state.tiles), *self._overbright
 
     def _draw(self, item: DrawItem, context: DrawContext) -> None:

@@ -1,0 +1,36 @@
+// Occlusion culling of small triangles, against the depth of what has been drawn so far.
+#include "lib/camera.glsl"
+
+#ifdef MSAA_SAMPLES
+uniform sampler2DMS drawn_depth;
+
+float drawn_depth_at(ivec2 pixel, int probe) { return texelFetch(drawn_depth, pixel, probe & (MSAA_SAMPLES - 1)).r; }
+#else
+uniform sampler2D drawn_depth;
+
+float drawn_depth_at(ivec2 pixel, int probe) { return texelFetch(drawn_depth, pixel, 0).r; }
+#endif
+
+uniform sampler2D color_behind_growth;
+uniform float probe_density;
+
+const float MOST_PROBES = 48.0;  // a triangle that needs more is drawn
+
+// Tests a few points of a triangle in clip space, so one that it drops may have covered some small gaps. Large triangles
+// get more points, and so do those whose sRGB `color` differs much from what such a gap would show.
+bool may_show(vec4 a, vec4 b, vec4 c, vec3 color) {
+    vec3 half_size = 0.5 * vec3(camera.resolution, 1);
+    vec3 last = c.xyz / c.w, first = (a.xyz / a.w - last) * half_size, second = (b.xyz / b.w - last) * half_size;
+    last = (last + 1.0) * half_size;
+    float area = 0.5 * abs(first.x * second.y - first.y * second.x);
+    vec4 behind = textureLod(color_behind_growth, 0.5 * last.xy / half_size.xy, 0.0);
+    float contrast = clamp(3.0 * (distance(behind.rgb, color) + 1.0 - behind.a), 1.0, 3.0);
+    float probes = ceil(contrast * (1.0 + probe_density * sqrt(area))), i = 0.5;
+    bool shows = !(probes <= MOST_PROBES) || min(a.w, min(b.w, c.w)) <= 0.0;
+    do {
+        vec3 at = last + mix(first, second, fract(0.2 + 0.618 * i)) * (i / probes);
+        ivec2 pixel = ivec2(clamp(at.xy, vec2(0), camera.resolution - 1.0));
+        shows = drawn_depth_at(pixel, int(i)) >= at.z || shows;
+    } while (!shows && ++i < probes);
+    return shows;
+}
