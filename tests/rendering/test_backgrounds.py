@@ -51,8 +51,9 @@ def test_a_shader_gets_shadertoys_inputs_and_its_output_is_srgb(tmp_path):
         "#define mainImage(o, p) \\\n  o = vec4(0, .4, 0, 0)",
         "precision highp float;\n// no iChannel0 here\nvoid mainImage(out vec4 o, vec2 p) { o.g = .4; }",
         "struct S { float a, b; };\nvoid mainImage(out vec4 o, vec2 p) { S s; float a[2]; o.g = s.a + a[1] + .4; }",
+        "struct S { float a; } s;\nfloat a[2];\nvoid mainImage(out vec4 o, vec2 p) { o.g = s.a + a[1] + .4; }",
     ],
-    ids=["zeroed", "reserved words", "taken names", "macro", "comment", "struct and array"],
+    ids=["zeroed", "reserved words", "taken names", "macro", "comment", "struct and array", "globals"],
 )
 def test_a_shader_means_what_it_means_under_webgl(tmp_path, source):
     assert (toy(tmp_path, source) == [0, 102, 0, 255]).all()

@@ -38,6 +38,7 @@ def read_image_shader(text: str, where: Where) -> ImageShader:
     """Refuses a shader that needs more than its own text. Errors in the GLSL itself wait for the driver."""
     code = _with_lines_joined(without_comments(text))
     code = re.sub(rf"\buniform\s[\w\s]*\b(?:{_GIVEN}|iChannel\w+)\s*(?:\[\d\])?\s*;", lambda own: blank(own[0]), code)
+    code = re.sub(r"(?m)^[ \t]*#[ \t]*version\b.*", "", code)
     if not re.search(r"\bmainImage\b", code):
         raise InputError('an image shader needs the function "void mainImage(out vec4 color, in vec2 pixel)"', where)
     conditions = 0

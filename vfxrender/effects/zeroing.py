@@ -11,7 +11,7 @@ _STRUCT = re.compile(r"\bstruct\s+(\w+)\s*\{([^{}]*)\}")
 _ALIAS = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+(\w+)[ \t]*$", re.MULTILINE)
 # A type and then a name, where a statement or a loop begins, or a line does after a directive.
 _DECLARATION = re.compile(
-    rf"(?:\A|(?<=[;{{}}])|(?P<loop>\bfor\s*\())(?:\s*#.*\n)*\s*{_PRECISION}(?P<type>\w+)\s+(?=\w+\s*[,;=\[])"
+    rf"(?:\A|(?<=[;:{{}}])|(?P<loop>\bfor\s*\())(?:\s*#.*\n)*\s*{_PRECISION}(?P<type>\w+)\s+(?=\w+\s*[,;=\[])"
 )
 _DECLARATOR = re.compile(r"\s*(\w+)\s*(\[[^][]*\])?\s*")
 _DEFINITION = re.compile(r"\(([^(){};]*\bout\b[^(){};]*)\)\s*\{")
@@ -19,9 +19,9 @@ _OUT_PARAMETER = re.compile(rf"\bout\s+{_PRECISION}(\w+)\s+(\w+)\s*(?=,|\Z)")
 
 
 def zero_initialised(code: str) -> str:
-    """Covers variables, local arrays and `out` parameters. `code` has no comments, and keeps its line numbers."""
+    """Covers variables, arrays and `out` parameters. `code` has no comments, and keeps its line numbers."""
     zeros = _Zeros(code)
-    masked = _STRUCT.sub(lambda struct: "struct".ljust(len(struct[0])), code)  # members have no values
+    masked = _STRUCT.sub(lambda struct: struct[1].ljust(len(struct[0])), code)  # members have no values
     insertions = [*_variables(masked, zeros), *_out_parameters(masked, zeros)]
     pieces, done = [], 0
     for place, text in sorted(insertions):
@@ -61,6 +61,10 @@ def _variables(code: str, zeros: _Zeros) -> Iterator[tuple[int, str]]:
             elif bare and depth > 0 and not found["loop"]:
                 loop = f"for (int vfx_i = 0; vfx_i < {bare[1]}.length(); vfx_i++)"
                 yield spans[-1][1] + 1, f" {loop} {bare[1]}[vfx_i] = {zero};"
+            elif bare and (
+                length := re.fullmatch(r"\[\s*(\d{1,3})\s*]", bare[2])
+            ):  # outside a function no loop can run
+                yield end, f" = {found['type']}[]({', '.join([zero] * int(length[1]))})"
 
 
 def _declarators(code: str, start: int) -> list[tuple[int, int]]:

@@ -15,9 +15,9 @@ vec4 on_floor(vec2 at) {
 // With EDGE_FADE, what lies on the floor fades to nothing before the picture's edge, so that a page shows no box.
 float edge_fade(vec2 at) {
 #ifdef EDGE_FADE
-    vec2 inside = (0.5 - 0.5 * abs(at)) * camera.resolution - 1.0;  // in pixels
-    vec2 fade = smoothstep(0.0, 0.15 * min(camera.resolution.x, camera.resolution.y), inside);
-    return fade.x * fade.y;
+    // The margin is a sixth of the picture each way, with round corners, and ends a pixel short of the edge.
+    vec2 into_margin = max((abs(at) + 2.0 / camera.resolution) * 3.0 - 2.0, 0.0);
+    return 1.0 - smoothstep(0.0, 1.0, length(into_margin));
 #else
     return 1.0;
 #endif

@@ -17,7 +17,7 @@ from vfxrender.gpu.evaluate.clip_facts import ClipFacts
 from vfxrender.gpu.evaluate.clip_space import in_clip_space
 from vfxrender.gpu.evaluate.counters import CountingPlacer
 from vfxrender.gpu.evaluate.coverage import tiles_of
-from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture
+from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture, grade_huge_meshes
 from vfxrender.gpu.evaluate.items import (
     draw_items,
     growth_layer,
@@ -59,6 +59,7 @@ class Evaluator:
         self._backdrop = BackdropRig(scene, size, self._lights.preset, resources.textures)
         details = details_for_picture(self._bounds, self._camera, size[1])
         check_refinement(scene, details)
+        grade_huge_meshes(self._bounds, self._camera, details)
         self.placer = CountingPlacer(resources, details, timeline, *queries)
         self.facts = ClipFacts(self._bounds, self._camera, self._lights, list(self.placer.renderables.values()))
         first_camera = self._camera.first_view.as_camera(size, self._camera.focus)

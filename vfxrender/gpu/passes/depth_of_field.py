@@ -102,7 +102,8 @@ class DepthOfFieldPass(Pass):
             self._spread.draw(self._reaches, tiles, grid, source=self._tiles)
             self._gather.draw(self._coarse, blocks, grid, blend=None, tile_reaches=self._reaches, **made)
             self._finish.draw(self._result, pixels, grid, scene, light, blend=None, tile_reaches=self._reaches, **made)
-        glow = [Overbright(one) for one in self._result.framebuffer.color_attachments[1:]]
+        textures = self._result.framebuffer.color_attachments[1:]
+        glow = [Overbright(one) for one in textures if isinstance(one, moderngl.Texture)]
         return SceneColor(self._result, pixels, Tiles.of(self.setup.size, [pixels])), *glow
 
     def _grid(self, state: FrameState) -> _Grid:

@@ -26,6 +26,7 @@ from vfxrender.transforms import facing
 _CASCADE_STEP = 4
 _CUBE = np.r_[np.eye(3), -np.eye(3)]
 _MOST_TEXELS = 8192
+_DEEPEST = 2000  # a map's reach in depth, as a multiple of its half width, or of a lamp's distance from the target
 
 
 class ShadowMapPass(Pass):
@@ -139,7 +140,12 @@ class ShadowMapPass(Pass):
     def _with_depth_range(self, view: View, state: FrameState) -> View:
         depths = view.local(np.r_[self._box.padded(0.2 * self._box.size).corners, state.caster_corners])[2]
         near, far = float(depths.min()), float(depths.max())
+        # Beside a huge floor, a range that held everything would be too coarse for what the camera looks at.
         if view.perspective:
-            far = max(far, 1e-3 * self._box.size)
-            near = max(near, 1e-3 * far)
+            to_target = max(float(np.linalg.norm(state.target - view.eye)), self._span)
+            far = min(max(far, 1e-3 * self._box.size), _DEEPEST * to_target)
+            near = min(max(near, min(1e-3 * far, 0.1 * to_target)), 0.999 * far)
+        elif far - near > 2 * (most := _DEEPEST * view.half[0]):
+            middle = float(view.local(state.target[None])[2, 0])
+            near, far = middle - most, middle + most
         return replace(view, near=near, far=far)
