@@ -1,6 +1,10 @@
 # The logo turns to face the camera, and its dot falls into place.
 extends: mark.yaml
 duration: 3
+lights:
+  - {type: ambient, intensity: 0.3, color: "#b9c4ff"}
+  - {type: point, position: {from: [-2, 1.2, 0.8], to: [-0.5, 1.3, 1.8], ease: out_cubic}, intensity: 1.1}
+  - {direction: [-1, -0.3, 0.5], color: "#ffb02e", intensity: 1.5}
 camera:
   aspect: "4:5"
   fov: 28

@@ -24,4 +24,4 @@ objects:
       - displace: {height: 3, feature_size: 14, speed: 0}
       - grass: {density: 320, height: 0.34, wind: 0.75, colliders: [fox], near: 5, far: 40}
 captions:
-  - {text: No GPU needed., start: 1, at: [25%, 15%], size: 0.11, background_opacity: 0}
+  - {text: No GPU needed., start: 1, at: [21%, 22%], size: 0.11, background_opacity: 0}
