@@ -13,6 +13,7 @@ from vfxrender.errors import InputError, Problem, Where, nearest, quoted
 from vfxrender.files import Files
 from vfxrender.scene.document import Document
 from vfxrender.scene.model import Scene
+from vfxrender.scene.outline import OF_THE_WHOLE, outlined
 from vfxrender.scene.overrides import LISTS_OF_SCENES, Override, merged_scenes, parse_override
 from vfxrender.scene.reading import read_scene
 from vfxrender.values.kinds import Reading
@@ -26,7 +27,7 @@ def document_of(entry: Entry, files: Files) -> Document:
         return replace(Document.open(entry.path, files), name=entry.stem)
     layers = [Document.of(layer, entry.stem, files, []) for layer in entry.layers]
     problems = tuple(problem for layer in layers for problem in layer.problems)
-    return Document(reduce(_layered, (layer.root for layer in layers)), entry.stem, files, problems)
+    return Document(reduce(_layered, layers[1:], layers[0].root), entry.stem, files, problems)
 
 
 def overrides_of(document: Document, entry: Entry, variant: str | None, settings: Settings) -> list[Override]:
@@ -107,12 +108,13 @@ def _clip_and_poster(root: Mapping, extension: str, has_alpha: bool) -> Sequence
     return Sequence(tuple(outputs), where)
 
 
-def _layered(below: Mapping, above: Mapping) -> Mapping:
-    """As `extends`, but what `above` sets holds against the variants below: a page that asks for a sky gets one."""
-    variants = below.get("variants")
+def _layered(below: Mapping, layer: Document) -> Mapping:
+    """As `extends`, but what `layer` sets holds against the variants below: a page that asks for a sky gets one."""
+    variants, above = below.get("variants"), layer.root
     if not isinstance(variants, Mapping):
         return merged_scenes(below, above)
-    left = tuple((name, _without(changes, above)) for name, changes in variants.entries)
+    written = outlined(above, (), layer.files, [], ())  # its problems are reported when the whole scene is read
+    left = tuple((name, _without(changes, written)) for name, changes in variants.entries)
     entries = [entry for entry in below.entries if entry[1] is not variants]
     if left == variants.entries or any(isinstance(changes, Mapping) and changes.entries for _, changes in left):
         entries.append((Scalar("variants", variants.where), Mapping(left, variants.where)))
@@ -121,13 +123,22 @@ def _layered(below: Mapping, above: Mapping) -> Mapping:
 
 def _without(changes: Node, scene: Mapping) -> Node:
     """A variant without the paths at which `scene` has a value."""
-
-    def is_set(path: str) -> bool:
-        node: Node | None = scene
-        for part in path.split("."):
-            node = node.get(canonical(part)) if isinstance(node, Mapping) else None
-        return node is not None
-
     if not isinstance(changes, Mapping):
         return changes
-    return Mapping(tuple(entry for entry in changes.entries if not is_set(entry[0].text)), changes.where)
+    left = ((replace(name, text=path), value) for name, value in changes.entries for path in _unset(name.text, scene))
+    return Mapping(tuple(left), changes.where)
+
+
+def _unset(path: str, scene: Mapping) -> list[str]:
+    """Gives `path` unless `scene` sets it. Where only some of its shots or panes do, it gives a path into each other."""
+    node: Node | None = scene
+    for part in path.split("."):
+        node = node.get(canonical(part)) if isinstance(node, Mapping) else None
+    if node is not None:
+        return []
+    for word in LISTS_OF_SCENES:
+        if isinstance(listed := scene.get(word), Sequence) and canonical(path.partition(".")[0]) not in OF_THE_WHOLE:
+            inner = [_unset(path, part) if isinstance(part, Mapping) else [path] for part in listed.items]
+            if any(paths != [path] for paths in inner):
+                return [f"{word}.{index}.{one}" for index, paths in enumerate(inner) for one in paths]
+    return [path]

@@ -19,7 +19,7 @@ from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, r
 
 OF_THE_FILE = frozenset(("size", "fps", "quality", "output", "poster", "variants"))
 """The keys that only the outermost scene has. In a shot's own file they are ignored."""
-_OF_THE_WHOLE = OF_THE_FILE | {"captions", "post", "audio", "loop", "columns", "gap", *LISTS_OF_SCENES}
+OF_THE_WHOLE = OF_THE_FILE | {"captions", "post", "audio", "loop", "columns", "gap", *LISTS_OF_SCENES}
 """The keys beside `shots` or `panes` that do not lie beneath each of them."""
 _OF_BOTH = frozenset(("version", "seed", "background", "duration"))
 """These lie beneath each, and the whole has a use for them too."""
@@ -73,7 +73,7 @@ class _Part:
         listed = self.keys.get(self.word)
         assert listed is not None
         trees = tuple(part.tree() if part else Scalar("", listed.where) for part in self._parts)
-        own = self.keys.only(_OF_THE_WHOLE - set(LISTS_OF_SCENES) | _OF_BOTH)
+        own = self.keys.only(OF_THE_WHOLE - set(LISTS_OF_SCENES) | _OF_BOTH)
         written = Scalar(self.word, listed.where), Sequence(trees, listed.where)
         return Mapping((*own.entries, *self.lead.entries, written), self.keys.where)
 
@@ -84,7 +84,7 @@ class _Part:
             self._change_one(word, change._replace(path=rest))
         elif word in LISTS_OF_SCENES and word != self.word:  # what was here becomes their base
             self.keys = merged_scenes(self.keys, override(Mapping((), self.keys.where), change))
-        elif not self.word or word in _OF_THE_WHOLE or word in TAKEN_FIRST:
+        elif not self.word or word in OF_THE_WHOLE or word in TAKEN_FIRST:
             self.keys = override(self.keys, change)
         elif word == "duration" and self.word == "shots":
             cure = "use --frames for a part of it, or set one shot's, as shots.0.duration"
@@ -176,7 +176,7 @@ class _Part:
 
     def _opened(self) -> Iterator[_Part | None]:
         inherited = self.keys.get(INHERITED)
-        beneath = self.keys.without(_OF_THE_WHOLE | {INHERITED, "duration" if self.word == "shots" else ""})
+        beneath = self.keys.without(OF_THE_WHOLE | {INHERITED, "duration" if self.word == "shots" else ""})
         if isinstance(inherited, Mapping):
             beneath = merged_scenes(inherited, beneath)
         for item in self._items():
