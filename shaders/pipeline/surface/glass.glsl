@@ -92,9 +92,14 @@ vec4 glass_color(Surface surface, vec3 v, vec3 own, out float clarity) {
     clarity = luminance(passed);
     // The toe of the tone curve would take the faint reflections off clear glass.
     own = mix(tone_map(own), compress_highlights(own, 0.72), clarity);
+#ifdef REFRACTS
     vec4 behind = behind_glass(surface, v);
     // One alpha can only dim evenly whatever is laid beneath a transparent picture, so the tint is added as a colour.
     float clear = 0.5 * (clarity - largest(-passed));
     vec3 tint = max(passed - clear, 0.0), color = sat(own + passed * behind.rgb + tint * (1.0 - behind.a));
     return vec4(color, max(1.0 - clear * (1.0 - behind.a), largest(color)));
+#else
+    // The far side of a volume only reflects, and is blended over what it lets through.
+    return vec4(own, max(1.0 - clarity, largest(own)));
+#endif
 }

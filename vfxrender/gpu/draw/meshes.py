@@ -72,9 +72,10 @@ class MeshDrawer:
 
     def depth_of_bodies(self, items: Iterable[DrawItem], context: DrawContext) -> None:
         """Draws the depth of the objects that are in view. Copies and props neither cast shadows nor occlude."""
+        counts_glass = context.raster.stipple and not context.raster.glass_apart
         for item in items:
             if item.is_body and item.is_seen_from(context.view):
-                for batch in item.batches:
+                for batch in (one for one in item.batches if counts_glass or not one.material.is_clear):
                     if batch.material.opacity_varies or batch.values.opacity > INVISIBLE:
                         self.depth(item, batch, context, DEPTH_TESTED, holes=True)
 

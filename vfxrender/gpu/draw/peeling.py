@@ -21,6 +21,9 @@ EXACT_LAYERS = 4
 IN_FRONT, ON, BEHIND = -1, 0, 1  # the sides of a layer
 _UNSEEN = 0.0005  # a share of light that changes no 8-bit code by more than one
 _HIDING = 0.25  # from this opacity on, a surface counts for depth of field and for effects on the picture
+_FEW = 0.001  # a share of the picture
+# Along an outline, front and back merge for a few lone samples. These are not worth shading a whole side again.
+_STRAY_SHARE, _STRAY_SAMPLES = 0.001, 200
 _MOST_QUERIES = 24  # for one layer; with more draws than that, those of one side share a query
 
 
@@ -34,6 +37,12 @@ class Faces(NamedTuple):
     @property
     def is_glass(self) -> bool:
         return bool(self.batch and self.batch.material.transmits)
+
+    @property
+    def refracts(self) -> bool:
+        """Whether it reads the picture behind it. The view is bent and tinted once, where it enters a volume."""
+        layers = self.batch.values.layers if self.batch and self.is_glass else None
+        return layers is not None and not (self.side == "back" and layers.thickness[0] > 0)
 
     @property
     def opacity_range(self) -> tuple[float, float]:
@@ -75,13 +84,17 @@ class DepthPeeler:
         self._targets: list[RenderTarget] = []
         self._queries: list[moderngl.Query] = []
 
-    def layers(self, faces: list[Faces], context: DrawContext) -> list[PeeledLayer]:
+    def layers(self, faces: list[Faces], context: DrawContext) -> list[PeeledLayer] | None:
         """Gives the layers from the farthest to the nearest. `faces` come farthest first, and stay in that order.
 
         Whatever is behind the exact layers makes one more, unless too little of its light would get through them.
+        None says that they overlap too little to be worth it, as the smoothed edges of holes do.
         """
         passed = 1 - min(one.least_opacity for one in faces)
+        sortable = not any(one.batch and (one.is_glass or one.batch.material.is_faded) for one in faces)
+        few = _FEW * self._size[0] * self._size[1] * max(self._samples, 1)
         layers: list[PeeledLayer] = []
+        most: dict[int, int] = {}  # the most samples that each batch has had in a layer
         behind = None
         for number in range(EXACT_LAYERS + 1):
             if passed**number < _UNSEEN:
@@ -92,7 +105,15 @@ class DepthPeeler:
                 target.clear(context.region.scissor)
             state = RenderState(depth_write=False) if is_rest else DEPTH_TESTED
             into = replace(context, region=target.region(context.region.scissor))
-            if not (found := self._draw(faces, into, state, behind, "back" if number % 2 else "front")):
+            counts = self._draw(faces, into, state, behind, "back" if number % 2 else "front")
+            if number == 1 and sortable and sum(counts) < min(few, 0.15 * sum(most.values())):
+                return None
+            owners = [id(one.batch or one.item) for one in faces]
+            for owner, count in zip(owners, counts, strict=True):
+                most[owner] = max(most.get(owner, 0), count)
+            counted = zip(faces, owners, counts, strict=True)
+            found = [one for one, owner, count in counted if count > min(_STRAY_SHARE * most[owner], _STRAY_SAMPLES)]
+            if not found:
                 break
             layers.append(PeeledLayer(found, behind if behind and is_rest else Peel(target, (ON, ON))))
             behind = Peel(target, (BEHIND, BEHIND))
@@ -100,8 +121,8 @@ class DepthPeeler:
 
     def _draw(
         self, faces: list[Faces], context: DrawContext, state: RenderState, behind: Peel | None, likely: str
-    ) -> list[Faces]:
-        """Draws the depths behind a layer, and gives the faces that have any sample in the new one.
+    ) -> list[int]:
+        """Draws the depths behind a layer, and gives for each of `faces` at least its samples in the new one.
 
         The layers of closed shapes are fronts and backs by turns. With the `likely` side drawn first, the other
         passes no depth test, and so is never shaded for this layer.
@@ -117,8 +138,8 @@ class DepthPeeler:
             with query:
                 for one in group:
                     self._draw_depth(one, context, state, own, one.opacity_range)
-        found = {id(one) for group, query in zip(groups, self._queries, strict=False) if query.samples for one in group}
-        return [one for one in faces if id(one) in found]
+        counts = {id(one): query.samples for group, query in zip(groups, self._queries, strict=False) for one in group}
+        return [counts[id(one)] for one in faces]
 
     def add_depth(self, faces: list[Faces], context: DrawContext) -> None:
         """Draws the depth of those that hide or refract much of what is behind them, as if they were opaque."""

@@ -35,7 +35,6 @@ class LightRig:
             "SOFTBOXES": len(self.preset.softboxes) if self._listed is None else 0,
             "PANORAMA": scene.environment is not None,
             "FOG": scene.fog is not None,
-            "SOLID_FLOOR": bool(scene.ground and scene.ground.color),
         }
         if self._listed is None and not scene.environment:
             self.defines |= preset_constants(self.preset) | baked(**DirectLights((self._preset_sun,), 1).uniforms)

@@ -13,6 +13,7 @@ from vfxrender.gpu.draw.peeling import PeeledLayer
 from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import PassContext, PassSetup
 from vfxrender.gpu.passes.composite import Compositor
@@ -44,6 +45,8 @@ class ColorBehind:
             if scene.ground and scene.ground.color
             else Compositor(setup, _UNSHADOWED | {"FLOOR_SHADOW": 0, "REFLECTION": 0})
         )
+        # Glass can show any part of the picture, and this does not run in frames without glass, so nothing is kept.
+        self._whole = Tiles.whole(setup.size)
         texture = color_target(device, setup.size, 4, "f4").texture
         self._guide = RenderTarget(device, device.ctx.framebuffer(texture, device.ctx.depth_renderbuffer(setup.size)))
         self._msaa = {"MSAA_SAMPLES": setup.quality.msaa_samples}
@@ -53,7 +56,7 @@ class ColorBehind:
         """`again` says that it has run for this sample already, so that only the objects can have changed."""
         state = context.state
         compositor = self._bare if self._bare and state.backdrop is None else self._compositor
-        compositor.draw(self._pyramid.target, state.tiles if again else context.dirty, context, 1, None)
+        compositor.draw(self._pyramid.target, state.tiles if again else self._whole, context, 1, None)
         self._pyramid.build()
 
         self._guide.clear(state.coverage)

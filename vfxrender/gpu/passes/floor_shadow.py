@@ -72,6 +72,7 @@ class FloorShadowPass(Pass):
         self._noisy, self._blurred = color_target(device, self._small), color_target(device, self._small)
         self._weigh, self._blur = ScreenShader(device, "floor_contact.frag"), ScreenShader(device, "floor_blur.frag")
         defines = clip.light_defines | setup.defines | {"SEARCH_TAPS": 12, "FILTER_TAPS": 16}
+        defines["SOLID_FLOOR"] = bool(setup.scene.ground and setup.scene.ground.color)
         self._shade = ScreenShader(device, "floor_shadow.frag", defines)
 
     def damage(self, state: FrameState) -> Damage:

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
-from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, Faces
+from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, Faces, PeeledLayer
 from vfxrender.gpu.draw.sorting import Layer, back_to_front
 from vfxrender.gpu.gl.state import KEEP, OVER, RenderState
 from vfxrender.gpu.gl.targets import RenderTarget
@@ -24,6 +24,7 @@ _BLENDED = RenderState(depth_test=True, depth_write=False, blend=OVER)
 _SET_BACK = _BLENDED._replace(polygon_offset=(1.0, 8.0))
 # Faces of a copy that lie in one plane round to different depths. With this slack they all show, and not in speckles.
 _NEAREST_OF_COPY = _SET_BACK._replace(depth_write=True, blend=KEEP, polygon_offset=(1.25, 40.0))
+_COARSE_SHADOWS: Defines = {"SEARCH_TAPS": 0, "FILTER_TAPS": 2}  # on clear glass they only put out the highlight
 _MOST_SHEETS = 16  # that are compared with one another
 
 
@@ -58,11 +59,14 @@ class TransparentPass(Pass):
         items = [item for item in state.visible if not item.is_body or _translucent_batches(item)]
         steps = [] if state.coverage.empty else back_to_front(items, state.view)
         bodies = [number for number, step in enumerate(steps) if step.item.is_body]
+        layers = None
         if bodies and self._needs_peeling([item for item in items if item.is_body], state):
-            self._draw_sorted(steps[: bodies[0]], surfaces)
             among = [one for step in steps[bodies[0] : bodies[-1] + 1] for one in _faces(step)]
+            layers = self._peeler.layers(among, surfaces)
+        if layers is not None:
+            self._draw_sorted(steps[: bodies[0]], surfaces)
             copies = [step.item for step in steps[bodies[0] :] if step.item.role.kind == "copies"]
-            self._draw_peeled(among, copies, context, surfaces)
+            self._draw_peeled(layers, copies, context, surfaces)
             self._draw_sorted([step for step in steps[bodies[-1] + 1 :] if step.item.role.kind != "copies"], surfaces)
         else:
             self._draw_sorted(steps, surfaces)
@@ -92,10 +96,10 @@ class TransparentPass(Pass):
                 self._draw(faces, context, {}, counts=True)
 
     def _draw_peeled(
-        self, faces: list[Faces], copies: list[DrawItem], context: PassContext, surfaces: DrawContext
+        self, layers: list[PeeledLayer], copies: list[DrawItem], context: PassContext, surfaces: DrawContext
     ) -> None:
         """Copies are not peeled, but each is drawn in two parts: behind the nearest layer, and in front of it."""
-        layers, counted, captured = self._peeler.layers(faces, surfaces), set[int](), False
+        counted, captured = set[int](), False
 
         def draw_copies(*sides: int) -> None:
             peel = (replace(layers[-1].peel, sides=(sides[0], sides[-1])),) if layers else ()
@@ -107,11 +111,12 @@ class TransparentPass(Pass):
             if layer is layers[-1]:
                 draw_copies(ON, BEHIND)
             inputs: tuple[UniformBlock, ...] = (*surfaces.inputs, layer.peel)
-            if self._behind and any(one.is_glass for one in layer.faces):
+            if self._behind and any(one.refracts for one in layer.faces):
                 inputs += (self._behind.capture(layer, context, surfaces, again=captured),)
                 captured = True
             for one in layer.faces:
-                defines: Defines = {"PEELS": 1, "REPLACES": one.is_glass and context.state.backdrop is None}
+                defines: Defines = {"PEELS": 1, "REFRACTS": one.refracts}
+                defines["REPLACES"] = one.refracts and context.state.backdrop is None
                 self._draw(one, replace(surfaces, inputs=inputs), defines, counts=id(one) not in counted)
                 counted.add(id(one))
         draw_copies(IN_FRONT)
@@ -124,6 +129,7 @@ class TransparentPass(Pass):
             # What the SSAO target does not show finds its own shadows.
             hidden = item.renderable.effects.projects or faces.is_glass
             defines = defines | ({"SSAO": 0} if hidden else {"FADED": batch.material.is_faded})
+            defines |= _COARSE_SHADOWS if batch.material.is_clear else {}
             counts &= side == "front" and (faces.is_glass or not batch.material.opacity_varies)
         with self._drawer.counting(counts):
             self._drawer.color(item, batch, context, state, defines, opacity_range=faces.opacity_range)

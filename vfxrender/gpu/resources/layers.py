@@ -39,6 +39,12 @@ class LayerUniforms(UniformBlock):
     anisotropy_rotation: Floats
 
 
+def default_thickness(extent: Floats) -> float:
+    """Gives the thickness of glass whose mesh has those sides. A sheet has no inside, and so is a thin wall."""
+    shortest, longest = float(extent.min()), float(extent.max())
+    return max(shortest, _THINNEST * longest) if shortest > 1e-6 * longest else 0.0
+
+
 def layers_at(material: Material, finish: Finish, frame: Frame, color: Floats, extent: Floats) -> LayerUniforms:
     """`color` is the surface's at that time, and `extent` the sides of the object's mesh."""
     values = {}
@@ -51,7 +57,7 @@ def layers_at(material: Material, finish: Finish, frame: Frame, color: Floats, e
             # A map that the scene gives without its factor shows as it is.
             if getattr(finish, f"{name}_texture", None) and (not values[name].any() or name == "sheen_roughness"):
                 values[name] = np.ones_like(values[name])
-    thickness = values.setdefault("thickness", np.array([max(extent.min(), _THINNEST * extent.max())]))
+    thickness = values.setdefault("thickness", np.array([default_thickness(extent)]))
     values.setdefault("attenuation_distance", thickness)
     if finish.has_own_color_sheen:
         values["sheen"] = (0.7 * color / max(color.max(), 1e-6) + 0.3) * max(color.max(), 0.01) ** 0.1

@@ -16,7 +16,7 @@ from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.cache import Immutable
 from vfxrender.gpu.gl.textures import ImageTexture, MovingTexture, TextureFrame, Textures, Usage, uv_transform
 from vfxrender.gpu.gl.uniforms import UniformBlock
-from vfxrender.gpu.resources.layers import LayerUniforms, layers_at
+from vfxrender.gpu.resources.layers import LayerUniforms, default_thickness, layers_at
 from vfxrender.scene.frame import Frame
 from vfxrender.scene.objects import Object
 from vfxrender.scene.shading import LAYERS, chosen_variant, is_unlit, shading_of
@@ -26,6 +26,7 @@ DEFAULT_COLOR = linear_from_srgb(np.array([0xF2, 0x6A, 0x4B]) / 255)
 OPAQUE = 0.998  # from this opacity on, a surface hides what is behind it
 INVISIBLE = 0.002  # up to this opacity it is not drawn
 _MATTE = 0.55  # the roughness from which no reflection has a shape
+_CLEAR = 0.85  # the transmission from which too little light is scattered for shadows on it to show
 _COLOR_MAPS = ("color", "emissive", "sheen", "specular_color")  # the others hold data, which is not sRGB
 _WHITE = np.ones(3)
 
@@ -107,14 +108,17 @@ class GpuMaterial(Immutable):
         """Whether its opacity may differ from pixel to pixel."""
         self.opacity_varies |= faded and bool(finish.wireframe)
         self.is_lit = not unlit
-        self.is_faded = faded
-        """Whether the whole of it is translucent at some time."""
+        self.is_faded = faded or bool(item.pieces and item.pieces.each.opacity)
+        """Whether the whole of it, or of one of its pieces, is translucent at some time."""
         self.transmits = "transmission" in layers
         """Whether it is drawn as glass."""
         thickness = finish.thickness
-        is_thin = not (thickness.curve or thickness.constant[0]) if thickness else material.thickness == 0
+        own_thickness = default_thickness(self._rest_size) if material.thickness is None else material.thickness
+        is_thin = thickness.is_zero if thickness else own_thickness == 0
         self.is_volume = self.transmits and (not is_thin or ".thickness" in item.chain.words)
         """Whether it is glass that may bend the view."""
+        self.is_clear = self.transmits and self._is_clear(item) and "transmission" not in maps
+        """Whether it is glass all over and throughout."""
         self.is_cut_out = masked and not (painted or self.transmits)
         """Whether it is translucent only along the smoothed edges of its holes."""
         self.may_be_translucent = self.opacity_varies or faded or self.transmits
@@ -142,6 +146,11 @@ class GpuMaterial(Immutable):
         track = self.finish.metallic
         is_none = not (track.curve or track.constant[0]) if track else self.material.metallic == 0
         return is_none and ".metallic" not in item.chain.words
+
+    def _is_clear(self, item: Object) -> bool:
+        track = self.finish.transmission
+        least = (0 if track.curve else track.constant[0]) if track else self.material.transmission
+        return least >= _CLEAR and self._is_dielectric(item) and ".transmission" not in item.chain.words
 
     def _is_rough(self, item: Object) -> bool:
         """Tells whether it is too rough for reflections to have a shape, everywhere and throughout."""
