@@ -218,7 +218,7 @@ def test_linked_images_are_read_only_through_files(tmp_path):
 
 
 def test_a_drawing_that_takes_too_long_is_stopped(monkeypatch):
-    monkeypatch.setattr(limits, "SVG_SECONDS", 1)
+    monkeypatch.setattr(limits, "SVG_PROBE_SECONDS", 1)
     slow = '<filter id="f"><feTurbulence baseFrequency="0.1" numOctaves="900"/></filter>'
     text = f'<svg viewBox="0 0 9 9">{slow}' + '<rect width="9" height="9" filter="url(#f)"/>' * 50 + "</svg>"
     assert "more than 1 seconds, which is the limit" in refusal("a.svg", text)

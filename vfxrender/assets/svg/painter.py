@@ -10,6 +10,7 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -87,7 +88,7 @@ class Painter:
         boxes = [page] if page else [Box(np.full(2, -reach, float), np.full(2, reach, float)) for reach in _REACHES]
         for _ in range(3):
             windows = [Window.over(box, _PROBE) for box in boxes]
-            pictures = self.paint([Request(self._root, window, True) for window in windows])
+            pictures = self.paint([Request(self._root, window, True) for window in windows], limits.SVG_PROBE_SECONDS)
             corners: list[Floats] = []
             for window, pixels in zip(windows, pictures, strict=True):
                 # A coarser picture counts only where it sees farther than the finer ones before it.
@@ -103,13 +104,13 @@ class Painter:
             boxes = [inner]
         return inner if inner.extent.min() > 0 else None
 
-    def paint(self, requests: Sequence[Request]) -> list[Pixels]:
-        """Gives each picture as (height, width, 4) bytes of sRGB with straight alpha."""
+    def paint(self, requests: Sequence[Request], seconds: int = limits.SVG_SECONDS) -> list[Pixels]:
+        """Gives each picture as (height, width, 4) bytes of sRGB with straight alpha. Each may take `seconds`."""
         jobs = (
             self._options | {"svg_string": self._framed(root, window), "style_sheet": _SMOOTH if smooth else _CRISP}
             for root, window, smooth in requests
         )
-        return list(side_by_side(_painted, jobs))
+        return list(side_by_side(partial(_painted, seconds=seconds), jobs))
 
     def _framed(self, root: Element, window: Window) -> str:
         (width, height), page = window.size, self._page
@@ -128,12 +129,12 @@ class Painter:
         return tostring(frame, "unicode")
 
 
-def _painted(arguments: dict[str, Any]) -> Pixels:
+def _painted(arguments: dict[str, Any], seconds: int) -> Pixels:
     program = Path(__file__).with_name("resvg_process.py")
-    command = [sys.executable, "-P", str(program), str(limits.SVG_MEMORY), str(limits.SVG_SECONDS)]
+    command = [sys.executable, "-P", str(program), str(limits.SVG_MEMORY), str(seconds)]
     done = subprocess.run(command, input=pickle.dumps(arguments), capture_output=True)
     if done.returncode == -signal.SIGXCPU:
-        raise InputError(f"painting it takes more than {limits.SVG_SECONDS} seconds, which is the limit")
+        raise InputError(f"painting it takes more than {seconds} seconds, which is the limit")
     if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
         raise InputError(f"painting it takes more than {limits.SVG_MEMORY:,} bytes of memory, which is the limit")
     if done.returncode:
