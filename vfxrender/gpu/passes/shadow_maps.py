@@ -11,6 +11,7 @@ from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.draw.glass_shadows import GlassShadows
+from vfxrender.gpu.draw.grounds import GroundDepth, is_ground
 from vfxrender.gpu.draw.growth import GrowthDrawer
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import depth_target
@@ -54,6 +55,8 @@ class ShadowMapPass(Pass):
         self._atlas = depth_target(setup.device, (self._columns * self._side,) * 2)
         thinning, error = setup.quality.growth_in_shadows, setup.quality.strip_error_in_shadows
         self._growths = [GrowthDrawer(setup.drawer, thinning, error) for _ in range(sum(self._counts))]
+        grows = any(one.roles("growth") for one in clip.renderables)
+        self._grounds = GroundDepth(setup.drawer, self._atlas, sum(self._counts)) if grows else None
         has_glass = any(material.transmits for material in clip.materials)
         self._glass = GlassShadows(setup.drawer, self._atlas.size) if has_glass else None
         self._drawn, self._swept = Cache[ShadowMaps](), Cache[Box](len(self._counts))
@@ -79,7 +82,6 @@ class ShadowMapPass(Pass):
     def _draw(
         self, views: list[View], casters: list[DrawItem], growth: tuple[GrowthItem, ...], camera: Camera
     ) -> ShadowMaps:
-        self._atlas.clear()
         side, tiles, matrices, contexts = self._side, [], [], []
         for index, view in enumerate(views):
             x, y = index % self._columns * side, index // self._columns * side
@@ -89,13 +91,19 @@ class ShadowMapPass(Pass):
                 region, view, camera, RasterUniforms(stipple=True, glass_apart=True), {"DEPTH_ONLY": 1}
             )
             contexts.append(context)
-            self.setup.drawer.depth_of_bodies(casters, context)
-            for one in growth:
-                # Where a texel is about as wide as a blade is long, blades have no shadows to speak of.
-                if view.perspective or texel < 0.08 * one.values.height:
-                    self._growths[index].draw(one, context)
             tiles.append((*(np.array([x, y, 0]) + side / 2) / self._atlas.size[0], texel))
             matrices.append([*view.clip_from_world[:2], -view.view_from_world[2], view.clip_from_world[3]])
+        if self._grounds:
+            self._grounds.draw([item for item in casters if is_ground(item)], contexts)
+        else:
+            self._atlas.clear()
+        others = [item for item in casters if not is_ground(item)]
+        for context, drawer, (*_, texel) in zip(contexts, self._growths, tiles, strict=True):
+            self.setup.drawer.depth_of_bodies(others, context)
+            for one in growth:
+                # Where a texel is about as wide as a blade is long, blades have no shadows to speak of.
+                if context.view.perspective or texel < 0.08 * one.values.height:
+                    drawer.draw(one, context)
         depths = np.array([view.depth_terms for view in views])
         glass = self._glass.draw(casters, contexts) if self._glass else None
         return ShadowMaps(self._atlas, np.array(matrices), np.array(tiles), depths, self.setup.clip.shadow_reach, glass)
