@@ -38,6 +38,7 @@ nav:
   - Scenes:
       - scenes.md
       - look.md
+      - materials.md
       - product-shot.md
       - picture-effects.md
       - pieces.md

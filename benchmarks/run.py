@@ -16,6 +16,7 @@ from commits import COMMIT, with_commit
 from crowds import crowds
 from finishes import finishes
 from imageio_ffmpeg import get_ffmpeg_exe
+from materials import materials
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from pieces import pieces
 from PIL import Image
@@ -173,6 +174,7 @@ MEASURES = [
     pieces,
     video,
     finishes,
+    materials,
     preview,
     shots,
     against,

@@ -80,7 +80,7 @@ class Overbright(UniformBlock):
 class Depth(UniformBlock):
     """In its red channel, each pixel's distance along the view in scene units, or 1e30 where there is only backdrop.
 
-    Translucent surfaces do not count. A pass that runs once a frame gets that of the frame's middle sample.
+    Thin glass and faint surfaces do not count. A pass that runs once a frame gets that of the frame's middle sample.
     """
 
     depth: RenderTarget
