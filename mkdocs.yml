@@ -35,25 +35,23 @@ markdown_extensions:
 
 nav:
   - Start: index.md
-  - Scenes:
+  - Making a scene:
       - scenes.md
       - look.md
       - materials.md
-      - product-shot.md
-      - picture-effects.md
-      - pieces.md
       - files.md
       - models.md
       - text.md
       - screens.md
-      - sound.md
-      - shots.md
-      - teaser.md
+      - pieces.md
       - tessellation.md
-      - scene-reference.md
-      - limits.md
+      - product-shot.md
+      - picture-effects.md
+  - Making a video:
+      - shots.md
+      - sound.md
+      - teaser.md
   - Rendering:
-      - commands.md
       - preview.md
       - output.md
       - batch.md
@@ -61,21 +59,39 @@ nav:
       - recipes.md
   - Effects:
       - effects/index.md
-      - effects/afterimage.md
-      - effects/bend.md
-      - effects/black_hole.md
-      - effects/displace.md
-      - effects/dissolve.md
-      - effects/door.md
-      - effects/explode.md
-      - effects/fold.md
-      - effects/grass.md
-      - effects/melt.md
-      - effects/spherify.md
-      - effects/squash.md
-      - effects/twist.md
-      - effects/wave.md
+      - On objects:
+          - effects/afterimage.md
+          - effects/bend.md
+          - effects/black_hole.md
+          - effects/displace.md
+          - effects/dissolve.md
+          - effects/door.md
+          - effects/drop.md
+          - effects/explode.md
+          - effects/fold.md
+          - effects/grass.md
+          - effects/hologram.md
+          - effects/melt.md
+          - effects/pop.md
+          - effects/reveal.md
+          - effects/spherify.md
+          - effects/squash.md
+          - effects/twist.md
+          - effects/wave.md
+      - On the picture:
+          - effects/blur.md
+          - effects/chromatic_aberration.md
+          - effects/glitch.md
+          - effects/grade.md
+          - effects/grain.md
+          - effects/outline.md
+          - effects/pixelate.md
+          - effects/vignette.md
       - writing-effects.md
+  - Reference:
+      - commands.md
+      - scene-reference.md
+      - limits.md
   - Internals:
       - architecture.md
       - performance.md

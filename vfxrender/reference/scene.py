@@ -45,7 +45,7 @@ _LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh", "background", "repea
     "split": "pieces.md#split",
     "post": "picture-effects.md",
 }
-_EXPLAINED = {"shots": "shots.md", "transition": "transitions.md", "panes": "shots.md#panes"}
+_EXPLAINED = {"shots": "shots.md", "transition": "shots.md#transitions", "panes": "shots.md#panes"}
 
 
 def scene_reference() -> str:
