@@ -6,6 +6,14 @@ detail: 0
 params:
   color: {type: color, default: "#14b4ff", doc: The colour of its light.}
   strength: {type: float, default: 1, min: 0, max: 1, doc: At 0 the object is unchanged.}
+transition:
+  steps: {strength: {from: 0, to: 1, end: 60%, ease: in_sine}}
+  card:
+    scale: {keys: {0: 1, 55%: 0.8, 80%: [0.86, 0.012, 1], 100%: [0.01, 0.006, 1]}, ease: in_out_cubic}
+  bloom: 0.8
+  shadow: 0.3
+  fade_in: 0
+  fade_out: 0.05
 example:
   loop: true
   background: "#060b16"

@@ -3,6 +3,7 @@
 import gc
 import pickle
 import tempfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from vfxrender.batch.parcels import packed, unpacked
 from vfxrender.effects.effect import builtin, builtin_names
 from vfxrender.errors import InputError, WorkError
 from vfxrender.gpu.renderer import Renderer
+from vfxrender.resources import bundled
 from vfxrender.scene.document import Document
 from vfxrender.source import open_source
 
@@ -163,3 +165,18 @@ def test_a_large_shot_waits_in_a_file_that_travels_and_is_removed(tmp_path, monk
     folder.rmdir()
     with pytest.raises(WorkError, match="set TMPDIR to another folder"):
         source(shots=[large])
+
+
+def test_the_manuals_transition_file_opens_from_the_middle(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "shots.md").read_text(encoding="utf-8")
+    (tmp_path / "iris.glsl").write_text(page.partition("```glsl\n")[2].partition("```")[0])
+    first, _, middle, _, last = clip(shots=[RED, BLUE | {"transition": str(tmp_path / "iris.glsl")}])[5:10, ..., 2]
+    assert (first.max(), middle[0, 0], middle[18, 32], last.min()) == (0, 0, 255, 255)
+
+
+@pytest.mark.parametrize(("variant", "size"), [("wide", (1280, 720)), ("tall", (720, 1280))])
+def test_the_teaser_starts_its_shots_on_the_beats_of_its_music(variant, size):
+    scene = Document.open(bundled("scenes") / "teaser" / "teaser.yaml").scene(variant=variant)
+    assert (scene.size, scene.warnings) == (size, ())
+    assert [span.start / scene.fps for span in scene.spans()] == [0, 2, 4.5, 8.5, 12]
+    assert scene.audio[0].file.duration == pytest.approx(scene.duration, abs=0.05)
