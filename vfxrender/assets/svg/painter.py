@@ -32,6 +32,7 @@ _CRISP = "* {shape-rendering: crispEdges !important; text-rendering: optimizeSpe
 _SMOOTH = "* {shape-rendering: geometricPrecision !important; text-rendering: geometricPrecision !important}"
 # A style sheet's rule for `svg` matches the frame too, and these properties would then count twice.
 _NEUTRAL = "opacity:1;transform:scale(1);filter:none;clip-path:none;mask:none"
+_MOVES = ("transform", "transform-origin")
 _LONGEST = 8000  # pixels; resvg paints a longer picture in tiles
 _PROBE = 256  # the side of a picture that only finds where the drawing is
 _REACHES = (
@@ -123,7 +124,7 @@ class Painter:
         placed = {"x": "0", "y": "0", "width": str(wide), "height": str(high), "overflow": "visible"}
         frame.append(inner := Element("svg", root.attrib | placed))
         if "transform" in root.attrib:  # which acts inside the view box of an outermost element, but outside any other
-            moved = {name: inner.attrib.pop(name) for name in ("transform", "transform-origin") if name in inner.attrib}
+            moved: dict[str, str] = {name: inner.attrib.pop(name) for name in root.attrib if name in _MOVES}
             inner = SubElement(inner, "g", moved)
         inner.extend(root)
         return tostring(frame, "unicode")
