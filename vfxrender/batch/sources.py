@@ -130,7 +130,7 @@ def _without(changes: Node, scene: Mapping) -> Node:
 
 
 def _unset(path: str, scene: Mapping) -> list[str]:
-    """Gives `path` unless `scene` sets it. Where only some of its shots or panes do, it gives a path into each other."""
+    """Gives `path` unless `scene` sets it. If only some of its shots or panes do, it gives paths into the rest."""
     node: Node | None = scene
     for part in path.split("."):
         node = node.get(canonical(part)) if isinstance(node, Mapping) else None
