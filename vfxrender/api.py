@@ -1,4 +1,4 @@
-"""The Python interface."""
+"""These three functions are the Python interface, which the package exports."""
 
 from __future__ import annotations
 
@@ -51,6 +51,6 @@ def render(
 
 
 def frames(scene: Scene | Source, *, device: str = "auto") -> Iterator[Pixels]:
-    """Each frame as a new (height, width, 4) array of sRGB with straight alpha, top row first."""
+    """Yields each frame as a new (height, width, 4) array of sRGB with straight alpha, top row first."""
     source = open_source(scene if isinstance(scene, Scene) else load(scene), device=device)
     return source.frames(range(source.timeline.frames))

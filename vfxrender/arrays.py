@@ -1,4 +1,4 @@
-"""Names for the NumPy array types that cross module borders."""
+"""These are the names of the NumPy array types that modules pass to one another."""
 
 from typing import Any
 
@@ -8,4 +8,4 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Pixels = NDArray[np.uint8]
-"""Rows top first. A picture is (height, width, 4): sRGB with straight alpha."""
+"""A picture is (height, width, 4), with the top row first. Its values are sRGB with straight alpha."""

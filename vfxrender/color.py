@@ -1,4 +1,4 @@
-"""The sRGB transfer function."""
+"""Converts colours between linear light and sRGB."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

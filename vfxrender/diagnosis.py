@@ -1,4 +1,4 @@
-"""Trials of the driver and the encoder, each judged by what it really produced."""
+"""Tries the driver and the encoder for `vfxrender doctor`, and judges each by what it really produces."""
 
 from __future__ import annotations
 
@@ -35,10 +35,12 @@ _STEERING = (
     "MESA_GL_VERSION_OVERRIDE",
     "MESA_GLSL_VERSION_OVERRIDE",
 )
-"""Variables that choose the driver or change what it offers."""
+"""These environment variables choose the driver or change what it offers."""
 
 
 class Finding(NamedTuple):
+    """A finding is the result of one trial, and becomes one line of the report."""
+
     subject: str
     detail: str
     passed: bool | None = True  # None is a fault that does not stop rendering
@@ -74,7 +76,10 @@ def _driver(choice: str) -> Iterator[Finding]:
 
 
 def _trials() -> Iterator[tuple[str, dict[str, Any], Callable[[Pixels], str | None]]]:
-    """A sheet 1 across, seen by a camera that spans 2: flat on, it covers a quarter of the picture."""
+    """Yields the subject, the object and the judge of each trial.
+
+    The plane is 1 across and the camera spans 2, so a plane that faces it covers a quarter of the picture.
+    """
     flat: dict[str, Any] = {"mesh": "plane", "rotation": [90, 0, 0]}
     unlit = flat | {"material": {"color": "#{:02x}{:02x}{:02x}".format(*_ORANGE), "unlit": True}}
     yield "vertex and fragment stages", unlit, _exact_square

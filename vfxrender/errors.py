@@ -1,4 +1,4 @@
-"""What can go wrong, and where in the user's files it did."""
+"""Defines the errors that vfxrender raises, and the places in the user's files that they point at."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 
 class Where(NamedTuple):
-    """A place in a user's input. Lines and columns count from 1."""
+    """This is a place in a user's input. Lines and columns count from 1."""
 
     file: str | None = None
     line: int | None = None
@@ -22,6 +22,8 @@ NOWHERE = Where()
 
 
 class Problem(NamedTuple):
+    """A problem is one error or warning, with the place that caused it."""
+
     message: str
     where: Where = NOWHERE
 
@@ -33,7 +35,7 @@ class Problem(NamedTuple):
 
 
 class VfxError(Exception):
-    """One or more problems, and the exit status that they stand for."""
+    """This is the base of all vfxrender's errors. It holds one or more problems, and the exit status for them."""
 
     status = 1
 
@@ -45,7 +47,7 @@ class VfxError(Exception):
         return "\n".join(map(str, self.problems))
 
     def located(self, where: Where) -> list[Problem]:
-        """The problems, with `where` given to those that have no place of their own."""
+        """Gives the problems, with `where` as the place of those that have none of their own."""
         return [problem if problem.where.file else Problem(problem.message, where) for problem in self.problems]
 
 
@@ -60,7 +62,7 @@ class WorkError(VfxError):
 
 
 def one_line(text: str) -> str:
-    """`text` with line breaks and control characters spelled out, so that it cannot steer a terminal or a log."""
+    """Spells out line breaks and control characters, so that `text` cannot steer a terminal or a log."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
@@ -69,7 +71,7 @@ def quoted(text: str) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word of which `word` may be a misspelling."""
+    """Gives the known word of which `word` may be a misspelling."""
     from difflib import get_close_matches
 
     by_lower = {name.lower()[:100]: name for name in known}
@@ -77,7 +79,7 @@ def nearest(word: str, known: Iterable[str]) -> str | None:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
-    """The end of a message about an unknown `word`: the nearest known one, or the choices if they are few."""
+    """Gives the end of a message about an unknown `word`: the nearest known one, or the choices if they are few."""
     known = list(known)
     if close := nearest(word, known):
         return f"; did you mean {quoted(close)}?"

@@ -1,4 +1,4 @@
-"""The one door through which a scene's inputs are read."""
+"""Every input of a scene is read through `Files`, so that the batch cache, `--watch` and `--root` see them all."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
 
 def local_path(text: str, folder: str | Path) -> Path:
-    """The path that `text` means when it is written in a file in `folder`."""
+    """Gives the path that `text` means when it is written in a file in `folder`."""
     if _URL.match(text):
         raise InputError(f"{quoted(text)} is not a local file; download it and give its path")
     if "\0" in text:
@@ -35,7 +35,7 @@ def relative_path(path: str | Path, start: str | Path) -> str:
 
 @dataclass(frozen=True)
 class LocalFile:
-    """An input that stays on the disk, such as a video. A parcel for a cluster takes its contents along."""
+    """This is an input that stays on the disk, such as a video. A parcel for a cluster takes its contents along."""
 
     path: Path  # absolute, with no links in it
     name: str  # as the scene spells it, for messages
@@ -54,10 +54,10 @@ class Files:
     def __init__(self, roots: Iterable[Path] = ()) -> None:
         self.roots = tuple(Path(os.path.realpath(root)) for root in roots)
         self.asked: dict[Path, None] = {}
-        """Every path tried, in order and as spelled, found or not: a change to any of them can change the picture."""
+        """This holds every path that was tried, found or not, since a change to any of them can change the picture."""
 
     def exists(self, path: Path) -> bool:
-        """Whether there is a file to `read`, for inputs that may be in one of several places."""
+        """Tells whether there is a file to `read`, for inputs that may be in one of several places."""
         self.asked[path] = None
         return os.path.isfile(path)
 

@@ -1,4 +1,4 @@
-"""The most that vfxrender takes on. Each limit is checked before the memory or the time is spent."""
+"""These limits are the most that vfxrender takes on. Each is checked before the memory or the time is spent."""
 
 PICTURE_SIDE = 8192
 FRAMES = 500_000

@@ -1,11 +1,11 @@
-"""Where the bundled shaders and example scenes are."""
+"""Finds the bundled shaders and example scenes."""
 
 from pathlib import Path
 from typing import Literal
 
 
 def bundled(name: Literal["shaders", "scenes"]) -> Path:
-    """The folder inside an installed wheel, or at the top of a checkout."""
+    """Gives the folder inside an installed wheel, or at the top of a checkout."""
     package = Path(__file__).parent
     installed = package / "bundled" / name
     return installed if installed.is_dir() else package.parent / name

@@ -1,4 +1,4 @@
-"""Holding back Ctrl-C and its kin while code runs that would crash if their handler raised an exception."""
+"""Holds back Ctrl-C and the other stop signals while code runs that would crash if their handler raised."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Where frames come from. Everything that needs a scene's pixels asks a `FrameSource`, not the renderer itself."""
+"""Everything that needs a scene's pixels asks a `FrameSource` for them, and not the renderer itself."""
 
 from __future__ import annotations
 
@@ -13,12 +13,12 @@ if TYPE_CHECKING:
 
 
 class FrameSource(Protocol):
-    """A clip at one size and frame rate. Its frames can be asked for in any order, for as long as it is kept."""
+    """A frame source is a clip at one size and frame rate, whose frames can be asked for in any order."""
 
     size: tuple[int, int]
     timeline: Timeline
     triangles: int | None
-    """How many triangles the device drew for the colours of the first frame that was asked for."""
+    """This counts the triangles that the device drew for the colours of the first frame that was asked for."""
 
     def frame(self, number: int) -> Pixels:
         """Gives one frame as a new (height, width, 4) array of sRGB with straight alpha, top row first."""
@@ -30,7 +30,7 @@ class FrameSource(Protocol):
 def open_source(
     scene: Scene, size: tuple[int, int] | None = None, fps: float | None = None, device: str = "auto"
 ) -> FrameSource:
-    """`size` and `fps` replace the scene's own. `device` is auto, gpu, cpu or an index."""
+    """Opens a scene for drawing. `size` and `fps` replace its own, and `device` is auto, gpu, cpu or an index."""
     from vfxrender.gpu.clips.opening import open_clip
 
     return open_clip(scene, size, fps=fps, device=device)

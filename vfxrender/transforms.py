@@ -1,4 +1,4 @@
-"""Matrices for column vectors, named by the spaces that they join."""
+"""Builds matrices for column vectors. A matrix is named by the spaces that it joins, as in `clip_from_view`."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def rotation(degrees: Floats) -> Floats:
 
 
 def rotations_about(vectors: Floats) -> Floats:
-    """(..., 3, 3): about each vector, by its length in radians."""
+    """Gives (..., 3, 3) matrices that turn about each vector, by its length in radians."""
     angles = np.linalg.norm(vectors, axis=-1)[..., None, None]
     cross = np.cross(np.eye(3), vectors[..., None, :])
     return np.eye(3) + np.sinc(angles / np.pi) * cross + np.sinc(angles / (2 * np.pi)) ** 2 / 2 * (cross @ cross)
@@ -41,7 +41,7 @@ def moved(matrix: Floats, points: Floats) -> Floats:
 
 
 def inverse(matrix: Floats) -> Floats:
-    """Of an affine matrix, which may flatten space."""
+    """Inverts an affine matrix. One that flattens space gets its pseudo-inverse."""
     linear = matrix[:3, :3]
     undone = np.linalg.inv(linear) if abs(np.linalg.det(linear)) > 1e-60 else np.linalg.pinv(linear)
     return affine(undone, -undone @ matrix[:3, 3])
@@ -56,7 +56,10 @@ def nearest_rotation(linear: Floats, *, proper: bool = False) -> Floats:
 
 
 def facing(back: Floats, turn: float = 0.0) -> Floats:
-    """The rows right, up and back of an upright view. Straight up or down, `turn` (degrees about y) picks its right."""
+    """Gives the rows right, up and back of an upright view.
+
+    For a view straight up or down, `turn` (in degrees about y) decides which way is right.
+    """
     x, y, z = back / np.linalg.norm(back)
     level = math.hypot(x, z)
     dx, dz = (x / level, z / level) if level > 1e-9 else (math.sin(math.radians(turn)), math.cos(math.radians(turn)))
@@ -64,7 +67,7 @@ def facing(back: Floats, turn: float = 0.0) -> Floats:
 
 
 def projection(half_width: float, half_height: float, near: float, far: float, perspective: bool) -> Floats:
-    """Clip from view. In perspective the half sizes are those at a distance of 1."""
+    """Gives the matrix from view space to clip space. In perspective, the half sizes are those at a distance of 1."""
     matrix = np.diag([1 / half_width, 1 / half_height, 2 / (near - far), 1])
     matrix[2, 3] = (far + near) / (near - far)
     if perspective:

@@ -1,3 +1,3 @@
-"""The version of this release."""
+"""This is the one place where the version is written."""
 
 __version__ = "0.2.0"

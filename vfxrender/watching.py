@@ -1,4 +1,4 @@
-"""Noticing that input files have changed, for `render --watch`, the preview and the docs plug-ins.
+"""Notices that input files have changed, for `render --watch`, the preview and the docs plug-ins.
 
 The watcher polls. A scene reads only a handful of files, and polling also works for those that do not exist yet and
 on a container's shared folders, where the system sends no events.
@@ -15,7 +15,7 @@ from vfxrender import limits
 from vfxrender.files import Files, LocalFile
 
 Stamps = dict[Path, object]
-"""What some files were like: for each, a value that differs after any change."""
+"""Each file has a stamp, which is a value that differs after any change to the file."""
 
 
 class Watcher:

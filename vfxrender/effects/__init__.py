@@ -1,1 +1,1 @@
-"""Effect files: their headers, their GLSL, and the shaders assembled from them. Nothing here needs OpenGL."""
+"""Reads effect files, and assembles shaders from their headers and their GLSL. Nothing here needs OpenGL."""

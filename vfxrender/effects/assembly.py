@@ -1,4 +1,4 @@
-"""One shader stage's text, from a file in `shaders/pipeline` and the effects on an object.
+"""Assembles the text of one shader stage from a file in `shaders/pipeline` and the effects on an object.
 
 A stage file may hold:
     #include "lib/noise.glsl"     that file, once
@@ -44,14 +44,14 @@ _CALLS = {
 
 
 class PieceColumns(NamedTuple):
-    """Where the table of an object's pieces holds what one effect reads, for pipeline/piece.glsl."""
+    """This says which columns of an object's table of pieces one effect reads, for pipeline/piece.glsl."""
 
     params: tuple[tuple[str, int], ...] = ()  # each parameter that differs from piece to piece, with its column
     measures: int = 0  # the first of the two columns of `bounds` and `measured`, or 0 if those at rest will do
 
 
 class Step(NamedTuple):
-    """An effect at its place in an object's list, with the sections that one program runs of it."""
+    """A step is an effect at its place in an object's list, with the sections of it that one program runs."""
 
     number: int
     effect: Effect
@@ -61,7 +61,7 @@ class Step(NamedTuple):
 
 
 class OwnFile(NamedTuple):
-    """A user's GLSL in another tool's format, which a stage takes in whole and without prefixes."""
+    """This is a user's GLSL in another tool's format, which a stage takes in whole and without prefixes."""
 
     text: str
     where: Where
@@ -69,11 +69,11 @@ class OwnFile(NamedTuple):
 
 
 class Source(NamedTuple):
-    """The text of one assembled shader stage."""
+    """A source is the text of one assembled shader stage."""
 
     text: str
     lines: list[Where | None]
-    """Where each line came from, if from an effect. Mesa misreports `#line`, so the table is kept here."""
+    """This gives each line's place in its effect, if it has one. Mesa misreports `#line`, so the table is kept here."""
 
 
 Defines = dict[str, int | tuple[float, ...]]
@@ -162,7 +162,7 @@ def assemble(stage: str, defines: Defines, steps: Sequence[Step] = (), own_file:
 
 
 def _constant(kind: str, name: str, length: str, numbers: tuple[float, ...]) -> str:
-    """Matrices come row by row."""
+    """Writes the declaration of a GLSL constant. The numbers of a matrix come row by row."""
     side = int(kind[-1]) if kind[-1].isdigit() else 1
     shape = (-1, side, side) if kind.startswith("mat") else (-1, side, 1)
     items = [f"{kind}({', '.join(f'{x:.7g}' for x in item.T.ravel())})" for item in np.reshape(numbers, shape)]

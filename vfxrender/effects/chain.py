@@ -1,4 +1,4 @@
-"""An object's effects taken together, and what their GLSL says that they do and read."""
+"""Tells what an object's effects do and read, taken together, from the names in their GLSL."""
 
 from __future__ import annotations
 
@@ -13,7 +13,10 @@ _PROP_HOOKS = ("place", "shade_prop")
 
 
 class EffectChain:
-    """The effects of one object, in order. A "word" is a name that their hooks can reach; a member has its dot."""
+    """A chain is the effects of one object, in order.
+
+    A "word" is a name that their hooks can reach. A member keeps its dot, as in `.uv`.
+    """
 
     def __init__(self, effects: Iterable[Effect], *, on_pieces: bool = False) -> None:
         self.on_pieces = on_pieces
@@ -21,22 +24,22 @@ class EffectChain:
         self.words = frozenset[str]().union(*(effect.code.mentions(*HOOKS) for effect in effects))
         shaping = (effect for effect in effects if effect.has(*_VERTEX_HOOKS))
         self.vertex_words = frozenset[str]().union(*(one.code.mentions("derive", *_VERTEX_HOOKS) for one in shaping))
-        """The words of the hooks that decide where vertices go."""
+        """These are the words of the hooks that decide where vertices go."""
         self.moves_by_rest = not self.vertex_words.isdisjoint((".rest", ".uv"))
-        """Whether they read what sticks to the surface, and so does not change with position as it did at rest."""
+        """This tells whether those hooks read `rest` or `uv`, which stick to the surface when it moves."""
         self.moves = any(effect.moves for effect in effects)
         self.projects = any(effect.header.space == "clip" and effect.has("deform") for effect in effects)
-        """Whether an effect moves vertices in clip space, so that the object is not drawn where it is in the world."""
+        """This tells whether an effect moves vertices in clip space, so the object is not drawn where it stands."""
         self.first_triangle_hook = next((n for n, one in enumerate(effects) if one.has("triangle")), len(effects))
         self.shatters = self.first_triangle_hook < len(effects)
-        """Whether a `triangle` hook takes the mesh apart."""
+        """This tells whether a `triangle` hook takes the mesh apart."""
 
         in_vertices = with_library_words(self.vertex_words)
         self.reads_camera = "camera" in with_library_words(self.words)
         own_hooks = [hook for hook in HOOKS if hook not in _PROP_HOOKS]
         own_words = frozenset[str]().union(*(effect.code.mentions(*own_hooks) for effect in effects))
         self.reads_time = _reads_time(with_library_words(own_words))
-        """Whether the object itself changes with the clock. Its props are always given the time."""
+        """This tells whether the object itself changes with the clock. Its props are always given the time."""
         self.moves_with_camera = self.projects or "camera" in in_vertices
         self.moves_with_time = _reads_time(in_vertices)
 
@@ -51,5 +54,5 @@ class EffectChain:
 
 
 def _reads_time(words: frozenset[str]) -> bool:
-    """The clock's other members are the same throughout a clip."""
+    """Looks for the clock's `time` and `phase`. Its other members are the same throughout a clip."""
     return "clock" in words and not words.isdisjoint((".time", ".phase"))

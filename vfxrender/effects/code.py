@@ -1,4 +1,4 @@
-"""An effect's GLSL, understood just enough to rename it and to leave out what a stage cannot reach."""
+"""Parses an effect's GLSL just enough to rename it and to leave out what a stage cannot reach."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _ENGINE_TYPES = re.compile(r"\b(Params|Point|Surface|Triangle|Root)\b")
 
 
 class Item(NamedTuple):
-    """A function, macro, struct or list of variables at the top level."""
+    """An item is a function, a macro, a struct or a list of variables at the top level."""
 
     names: tuple[str, ...]
     start: int
@@ -57,14 +57,14 @@ def without_comments(text: str) -> str:
 
 
 def _shape(signature: str) -> list[str]:
-    """The types and the direction of each argument, without their names."""
+    """Gives the return type, and the type and direction of each argument, without their names."""
     returned, _, arguments = signature.partition("(")
     parts = [returned, *arguments[:-1].split(",")]
     return [" ".join([word for word in part.split() if word not in _QUALIFIERS][:-1]) for part in parts]
 
 
 class Code:
-    """The top-level declarations of some GLSL, and which of them are hooks."""
+    """This holds the top-level declarations of some GLSL, and knows which of them are hooks."""
 
     def __init__(self, text: str, where: Where, known: dict[str, str] = HOOKS) -> None:
         """`text` is the whole file, so that lines keep their numbers. `known` has the hooks that it may declare."""
@@ -184,7 +184,8 @@ class Code:
         return frozenset(dot[:1] + word for words in found for dot, word in words if word)
 
     def renamed(self, prefix: str, hooks: Iterable[str], members: dict[str, str], samplers: Iterable[str]) -> str:
-        """With `prefix` on every top-level name and only the functions that `hooks` reach. Lines keep their numbers.
+        """Gives the text with `prefix` on every top-level name, and only the functions that `hooks` reach, line for
+        line.
 
         `members` renames parameters. A sampler cannot be part of a struct that is changed, so each is a global.
         """

@@ -1,4 +1,4 @@
-"""An effect file, read and checked, and the catalogue of those that come with vfxrender."""
+"""Reads and checks effect files, and lists those that come with vfxrender."""
 
 from __future__ import annotations
 
@@ -32,18 +32,20 @@ _NEEDS = {"copies": ("copy", "shade_copy"), "props": ("place",), "growth": ("gro
 
 @dataclass(frozen=True, eq=False)
 class Effect:
+    """An effect is one checked effect file: its header and its GLSL."""
+
     name: str
     header: Header
     code: Code
 
     @cached_property
     def params(self) -> dict[str, Param]:
-        """By canonical name."""
+        """Gives the parameters by their canonical names."""
         return {canonical(name): param for name, param in self.header.params.items()}
 
     @cached_property
     def members(self) -> dict[str, str]:
-        """What each parameter is called in the shader's `Params`."""
+        """Gives the name that each parameter has in the shader's `Params`."""
         spelled = {canonical(name): name.replace("-", "_") for name in self.header.params}
         return {name: member + "_" * bool(_RESERVED.fullmatch(member)) for name, member in spelled.items()}
 
@@ -53,7 +55,7 @@ class Effect:
 
     @property
     def is_on_picture(self) -> bool:
-        """Whether it belongs under a scene's `post`, and not under an object's `effects`."""
+        """Tells whether it belongs under a scene's `post`, and not under an object's `effects`."""
         return self.header.space == "picture"
 
     def has(self, *hooks: str) -> bool:
@@ -61,12 +63,12 @@ class Effect:
 
     @property
     def moves(self) -> bool:
-        """Whether it changes the object's shape in the scene, as a clip-space effect does not."""
+        """Tells whether it changes the object's shape in the scene. A clip-space effect does not."""
         return self.header.space != "clip" and self.has("deform", "triangle")
 
 
 def builtin_names(*, on_picture: bool | None = None) -> list[str]:
-    """Gives them all, or only those that are, or are not, effects on the picture."""
+    """Gives the names of the built-in effects. `on_picture` selects those on the picture, or those on objects."""
     names = sorted(path.stem for path in (bundled("shaders") / "effects").glob("*.glsl"))
     return [name for name in names if on_picture is None or builtin(name).is_on_picture == on_picture]
 
@@ -80,7 +82,7 @@ def builtin(name: str) -> Effect:
 
 
 def named_effect(name: str, folder: str, files: Files) -> Effect:
-    """A built-in effect, or the user's own file as it is named in `folder`."""
+    """Gives a built-in effect, or reads the user's own file, whose path is relative to `folder`."""
     return read_effect(local_path(name, folder), files) if name.lower().endswith(".glsl") else builtin(name)
 
 

@@ -1,4 +1,4 @@
-"""The YAML at the top of an effect file: its only declaration."""
+"""Declares the keys of the YAML header at the top of an effect file, which is the effect's only declaration."""
 
 from __future__ import annotations
 
@@ -47,6 +47,8 @@ class _ParamName(Text):
 
 @dataclass(frozen=True, eq=False)
 class Param:
+    """This is the declaration of one parameter of an effect."""
+
     type: str = key(Choice(*GLSL_TYPES), REQUIRED, "What kind of value it is.")
     default: Node | None = key(Raw(), None, "A value, an animation, or `auto`. Without one the scene must give it.")
     min: float | None = key(Number(), None, "The least value.")
@@ -60,7 +62,7 @@ class Param:
 
     @property
     def auto(self) -> bool:
-        """Whether the shader derives the value when the scene gives none."""
+        """Tells whether the shader derives the value when the scene gives none."""
         default = self.default
         return self.type != "choice" and isinstance(default, Scalar) and canonical(default.text) == "auto"
 
@@ -84,12 +86,16 @@ class Param:
 
 @dataclass(frozen=True)
 class Copies:
+    """These keys name the parameters that control an effect's copies of its object."""
+
     count: str = key(_ParamName(), REQUIRED, "The `int` parameter that says how many copies there are.")
     delay: str | None = key(_ParamName(), None, "The parameter that says how many seconds each lags behind the last.")
 
 
 @dataclass(frozen=True)
 class Growth:
+    """These keys name the parameters that control the strips, such as blades of grass, that an effect grows."""
+
     density: str = key(_ParamName(), REQUIRED, "The parameter that says how many roots a square unit has.")
     height: str = key(
         _ParamName(), REQUIRED, "The parameter that says how long a strip is: none may exceed 1.5 times it."
@@ -101,7 +107,7 @@ class Growth:
 
 @dataclass(frozen=True, eq=False)
 class Staging:
-    """How an effect takes the outgoing picture away, when it is used as a transition between shots."""
+    """These keys say how an effect takes the outgoing picture away when it is a transition between shots."""
 
     steps: tuple[Node, ...] = key(
         ListOf(Raw(), 8, 1), {}, "Its parameters for this use. With a list of them it is applied once for each."
@@ -115,6 +121,8 @@ class Staging:
 
 @dataclass(frozen=True, eq=False)
 class Header:
+    """The header describes an effect: its parameters, its space and what it adds to an object."""
+
     summary: str | None = key(Text(), None, "One sentence on what the effect does.")
     doc: str | None = key(Text(), None, "More for the reference page, in Markdown.")
     space: str = key(Choice(*SPACES), "object", "The space of positions, normals and bounds; `picture` for `post`.")

@@ -1,4 +1,4 @@
-"""Image shaders as Shadertoy writes them, made to mean under desktop OpenGL what they mean under WebGL."""
+"""Rewrites Shadertoy's image shaders, so that they mean under desktop OpenGL what they mean under WebGL."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ OWN_PREFIX = "vfx_own_"
 
 @dataclass(frozen=True, eq=False)
 class ImageShader:
-    """The GLSL of a `mainImage` function, ready to compile. Its lines are those of the user's file."""
+    """This is the GLSL of a `mainImage` function, ready to compile. Its lines are those of the user's file."""
 
     text: str
     where: Where

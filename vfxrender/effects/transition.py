@@ -1,4 +1,4 @@
-"""Transition files, in the form that gl-transitions uses: `vec4 transition(vec2 uv)`, with uniforms as parameters."""
+"""Reads transition files as gl-transitions writes them: `vec4 transition(vec2 uv)`, with uniforms as parameters."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from vfxrender.values.kinds import Kind, Reading, Schema
 from vfxrender.values.nodes import Node, Scalar, Sequence, canonical
 
 GIVEN = ("progress", "ratio")
-"""The uniforms that every transition gets."""
+"""Every transition gets these uniforms."""
 
 _UNIFORM = re.compile(r"\buniform\s+(?:(?:high|medium|low)p\s+)?(\w+)\s+([^;]*);")
 _DEFAULT = re.compile(r"(?://|/\*)\s*=\s*(?:[bi]?vec[234]\s*\(([^)]*)\)|([-+.\w]+))")
@@ -30,7 +30,7 @@ _SIDES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
 
 
 class Numbers(Vector):
-    """A vector uniform. Two numbers may be written as a side, and three or four as a colour, which gives its codes."""
+    """Reads a vector uniform. Two numbers may be written as a side, and three or four as a colour, which stays sRGB."""
 
     def __init__(self, width: int, *, whole: bool) -> None:
         super().__init__(width, or_one=True)
@@ -53,7 +53,7 @@ class Numbers(Vector):
 
 @dataclass(frozen=True, eq=False)
 class Uniform:
-    """A parameter of a transition."""
+    """A uniform is one parameter of a transition."""
 
     name: str  # as the GLSL spells it
     type: str
@@ -68,7 +68,7 @@ class Uniform:
 
 @dataclass(frozen=True, eq=False)
 class TransitionFile:
-    """A transition's GLSL, with what its comments say."""
+    """This holds a transition's GLSL, with the defaults and the ease that its comments give."""
 
     name: str
     text: str

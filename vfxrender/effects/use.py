@@ -1,4 +1,4 @@
-"""One entry of an object's `effects` or a scene's `post`: an effect with a value for each of its parameters."""
+"""Reads one entry of an object's `effects` or of a scene's `post`."""
 
 from __future__ import annotations
 
@@ -17,19 +17,21 @@ from vfxrender.values.tracks import Keys, OutAndBack, Track
 
 @dataclass(frozen=True, eq=False)
 class Use:
+    """A use is an effect with a value for each of its parameters."""
+
     effect: Effect
     values: dict[str, Any]
-    """A Track, a choice's name, an Image or objects' names; None for `auto`, or for an image that is not given."""
+    """Each is a Track, a choice's name, an Image or objects' names. It is None for `auto` and for an absent image."""
     where: Where
 
     def listed(self) -> list[Scalar]:
-        """The objects that its parameters name."""
+        """Gives the names of the objects that its parameters list."""
         lists = (self.values[name] for name, param in self.effect.params.items() if param.type == "objects")
         return [name for names in lists for name in names or ()]
 
     @cached_property
     def may_move_with_time(self) -> bool:
-        """It cannot if it only ever multiplies the time by a parameter that is always 0, as still land does."""
+        """Tells whether the clock can move vertices. It cannot if the time is only ever multiplied by a constant 0."""
         text, values = self.effect.code.text, {self.effect.members[name]: value for name, value in self.values.items()}
         factors = re.findall(r"\bparams\.(\w+) *\* *clock\.time\b", text)
 
@@ -45,7 +47,7 @@ class Use:
 
 
 class EffectEntry(Kind[Use]):
-    """An effect on an object or, with `on_picture`, one on the whole picture."""
+    """Reads an effect on an object or, with `on_picture`, one on the whole picture."""
 
     wanted = "an effect's name, or name: {parameters}"
 

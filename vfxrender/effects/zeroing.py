@@ -19,7 +19,7 @@ _OUT_PARAMETER = re.compile(rf"\bout\s+{_PRECISION}(\w+)\s+(\w+)\s*(?=,|\Z)")
 
 
 def zero_initialised(code: str) -> str:
-    """Covers variables, arrays and `out` parameters. `code` has no comments, and keeps its line numbers."""
+    """Sets variables, arrays and `out` parameters to zero. `code` has no comments, and keeps its line numbers."""
     zeros = _Zeros(code)
     masked = _STRUCT.sub(lambda struct: struct[1].ljust(len(struct[0])), code)  # members have no values
     insertions = [*_variables(masked, zeros), *_out_parameters(masked, zeros)]
@@ -31,7 +31,7 @@ def zero_initialised(code: str) -> str:
 
 
 class _Zeros:
-    """The zero of each type that some code can name: plain ones, its structs, and macros that stand for either."""
+    """This knows the zero of each type that some code can name: plain ones, its structs, and macros for either."""
 
     def __init__(self, code: str) -> None:
         self._own = {name: f"{name}(0)" for name, meaning in _ALIAS.findall(code) if _PLAIN_TYPE.fullmatch(meaning)}
@@ -42,7 +42,7 @@ class _Zeros:
                 self._own[name] = f"{name}({', '.join(values)})"
 
     def of(self, kind: str) -> str:
-        """Gives nothing for a word that is not such a type."""
+        """Gives the zero of a type, or an empty string for a word that is not a known type."""
         return f"{kind}(0)" if _PLAIN_TYPE.fullmatch(kind) else self._own.get(kind, "")
 
 

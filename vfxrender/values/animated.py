@@ -1,4 +1,4 @@
-"""The kinds that may be animated: numbers, switches, vectors, directions and colours."""
+"""These kinds of value may be animated: numbers, switches, vectors, directions and colours."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ def is_animation(node: Node) -> bool:
 
 
 class Animated(Kind[Track]):
-    """A number. The other animated kinds change what one value looks like."""
+    """Reads a number that may be animated. Its subclasses change what a single value looks like."""
 
     width = 1
     nonzero = False
@@ -59,7 +59,7 @@ class Animated(Kind[Track]):
         return self.number.schema()
 
     def computed(self, curve: Curve) -> Curve:
-        """What becomes of numbers that are animated one by one, or by expressions."""
+        """Converts a curve whose numbers are animated one by one, or by expressions, as `value` converts a constant."""
         return curve
 
     def schema(self) -> Schema:
@@ -167,7 +167,7 @@ def _given_ease(node: Node, reading: Reading) -> eases.Ease:
 
 
 class Easing(Kind[eases.Ease]):
-    """An ease as a key of its own."""
+    """Reads an ease that is a key of its own, and not part of an animation."""
 
     wanted = "an ease's name, or four numbers"
 
@@ -179,13 +179,13 @@ class Easing(Kind[eases.Ease]):
 
 
 class Angle(Animated):
-    """Degrees, of which a whole turn changes nothing."""
+    """Reads an angle in degrees, to which a whole turn makes no difference."""
 
     period = 360.0
 
 
 class Share(Animated):
-    """From 0 to 1, or true or false."""
+    """Reads a fraction from 0 to 1, which may also be written as true or false."""
 
     def __init__(self) -> None:
         super().__init__(0, 1)
@@ -201,7 +201,7 @@ class Share(Animated):
 
 
 class Switch(Animated):
-    """True or false, as 1 or 0. Animated, it is on from 0.5."""
+    """Reads true or false as 1 or 0. An animated switch is on from 0.5."""
 
     default_ease = "step"
 
@@ -219,6 +219,8 @@ class Switch(Animated):
 
 
 class Vector(Animated):
+    """Reads a list of `width` numbers, which may be animated together or one by one."""
+
     def __init__(self, width: int = 3, low: float = -math.inf, high: float = math.inf, *, or_one: bool = False):
         """With `or_one`, a single number stands for all of them."""
         super().__init__(low, high)
@@ -242,6 +244,8 @@ class Vector(Animated):
 
 
 class Angles(Vector):
+    """Reads a vector of angles in degrees."""
+
     period = Angle.period
 
 
@@ -254,6 +258,8 @@ _AXES |= {"up": _AXES["y"], "down": _AXES["-y"], "right": _AXES["x"], "left": _A
 
 
 class Direction(Vector):
+    """Reads a vector that is not zero, or the name of an axis such as `-y` or `up`."""
+
     nonzero = True
 
     def __init__(self) -> None:
@@ -273,6 +279,8 @@ class Direction(Vector):
 
 
 class Color(Vector):
+    """Reads a hex code, a CSS name or three sRGB numbers, and gives the linear colour."""
+
     def __init__(self, other_words: tuple[str, ...] = ()) -> None:
         """`other_words` are what else the key takes, for suggestions."""
         super().__init__(3, 0, 1)

@@ -1,4 +1,4 @@
-"""Easing curves: each maps 0..1 onto 0..1, some with overshoot."""
+"""Defines the easing curves. Each runs from 0 to 1, and some overshoot on the way."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 
 Ease = str | tuple[float, ...]
-"""A name, or the four numbers of a CSS cubic Bézier."""
+"""An ease is a name, or the four numbers of a CSS cubic Bézier curve."""
 
 _OVERSHOOT = 1.70158  # makes `back` overshoot by a tenth
 
@@ -46,7 +46,7 @@ NAMES = ("linear", "step", "spline", *(f"{side}_{name}" for name in _IN for side
 
 
 def ease(curve: Ease, x: Floats) -> Floats:
-    """`spline` is straight here: it bends by the neighbouring keys, which only the track knows."""
+    """Evaluates an ease. `spline` is straight here, because it bends by neighbouring keys that only the track knows."""
     return np.where(x <= 0, 0.0, np.where(x >= 1, 1.0, _inside(curve, x)))
 
 

@@ -1,4 +1,4 @@
-"""Arithmetic over time. Python parses the text; only the node types below are ever evaluated, all on floats."""
+"""Evaluates arithmetic over time. Python parses the text, but only the node types below are run, all on floats."""
 
 from __future__ import annotations
 
@@ -54,11 +54,11 @@ _OPERATORS: dict[type, Callable[..., Any]] = {
 }
 
 Step = float | str | tuple[str | type, int]
-"""A number or a name to push, or a function or operator and how many values it takes."""
+"""A step is a number or a name to push, or a function or operator with the number of values that it takes."""
 
 
 class Expression:
-    """An expression, compiled to steps in postfix order."""
+    """An expression is compiled to steps in postfix order, and evaluated for many moments at once."""
 
     def __init__(self, text: str, seed: int = 0, *, for_pieces: bool = False) -> None:
         """Only an expression `for_pieces` knows `PIECE_NAMES`."""
@@ -79,13 +79,13 @@ class Expression:
 
     @property
     def words(self) -> set[str]:
-        """The names and functions that it uses."""
+        """Gives the names and functions that the expression uses."""
         used = (step[0] if isinstance(step, tuple) else step for step in self.steps)
         return {word for word in used if isinstance(word, str)}
 
     @property
     def cost(self) -> int:
-        """Roughly the operations that one moment takes. `noise` hashes each corner of a cell."""
+        """Estimates the operations that one moment takes. `noise` hashes each corner of a cell."""
         hashes = (
             {"random": 1, "noise": 2 ** step[1]}.get(str(step[0]), 0) for step in self.steps if isinstance(step, tuple)
         )

@@ -1,4 +1,4 @@
-"""Kinds whose value is the content of a file."""
+"""These kinds read a path, and give the contents of the file that it names."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ from vfxrender.values.nodes import Node
 
 
 class ImageFile(Kind[Image]):
+    """Reads and decodes the image that a path names."""
+
     wanted = "the path of a PNG, JPEG or WebP file"
 
     def read(self, node: Node, name: str, reading: Reading) -> Image:
@@ -20,6 +22,8 @@ class ImageFile(Kind[Image]):
 
 
 class PanoramaFile(Kind[Floats]):
+    """Reads and decodes the HDR panorama that a path names."""
+
     wanted = "the path of a Radiance .hdr file"
 
     def read(self, node: Node, name: str, reading: Reading) -> Floats:
@@ -28,6 +32,8 @@ class PanoramaFile(Kind[Floats]):
 
 
 class FontFile(Kind[bytes]):
+    """Reads and checks the font that a path names, and gives its bytes."""
+
     wanted = "the path of a TrueType or OpenType file"
 
     def read(self, node: Node, name: str, reading: Reading) -> bytes:

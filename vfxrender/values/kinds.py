@@ -1,4 +1,4 @@
-"""Kinds of value. A kind reads a node, and describes itself in words and as JSON Schema."""
+"""Defines the plain kinds of value. A kind reads a YAML node, and describes itself in words and as JSON Schema."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, 
 
 @dataclass
 class Loaded:
-    """Something that took time to load, with all that the loading did, so that a later reading can take it over."""
+    """This records a slow load with the files and warnings that it brought, so that a later reading can reuse it."""
 
     value: Any  # or the InputError
     inputs: dict[Path, None]  # the files that were asked for
@@ -33,7 +33,7 @@ class Loaded:
 
 @dataclass
 class Reading:
-    """What is gathered while one scene is read, so that one run can report every problem."""
+    """A reading holds the state that is gathered while one scene is read, so that one run can report every problem."""
 
     files: Files = field(default_factory=Files)
     duration: float | None = None  # None while it is not known
@@ -46,11 +46,11 @@ class Reading:
     curve_points: int = 0  # of all the different curves
     playbacks: set[Any] = field(default_factory=set)  # the different ways in which videos play
     doubted: set[tuple[Where, str]] = field(default_factory=set)
-    """By a mapping's place, its keys that hold a stand-in: they were wrong, or may have been misspelled."""
+    """This lists, by their mapping's place, the keys that hold a default because they were wrong or misspelled."""
     seed: int = 0
     loop: str = "false"
     stagger: float | None = None
-    """A number only while values are read for pieces: the seconds by which their 100% comes before the clip's."""
+    """While values are read for pieces, this is the seconds by which their 100% comes before the clip's."""
     animated_pieces: dict[Where, list[Track]] = field(default_factory=dict)  # what was read so, by its object's place
 
     def within(self, duration: float | None) -> Reading:
@@ -66,12 +66,12 @@ class Reading:
             raise InputError(())
 
     def trusts(self, where: Where, *words: str) -> bool:
-        """Whether these keys are as the user meant them, so that a check of them is no echo of an earlier problem."""
+        """Tells whether these keys were read as the user meant, so that checking them repeats no problem."""
         return not any((where, word) in self.doubted for word in words)
 
     @contextmanager
     def noting(self, where: Where) -> Iterator[None]:
-        """Note what is wrong in the block, and go on after it."""
+        """Notes the problems that the block raises, and goes on after it."""
         try:
             yield
         except InputError as error:
@@ -79,7 +79,7 @@ class Reading:
             self.stop_if_hopeless()
 
     def each(self, read: Callable[[Node], T], nodes: Iterable[Node]) -> list[T]:
-        """Reads all of them or none, but notes the problems of every one."""
+        """Reads every node and notes the problems of each. Raises InputError if any of them failed."""
         values, count = [], 0
         for node in nodes:
             count += 1
@@ -90,7 +90,7 @@ class Reading:
         return values
 
     def once(self, identity: Any, load: Callable[[], T]) -> T:
-        """Objects that name the same file or shape share it, or its problems."""
+        """Loads once for each `identity`, so that objects that name one file or shape share it, or its problems."""
         if identity not in self.loaded:
             self.loaded[identity] = self._load(load)
         loaded = self.loaded[identity]
@@ -113,11 +113,13 @@ class Reading:
 
 
 class Kind(Generic[T]):
+    """A kind converts a YAML node to a value of type `T`, or refuses it. `wanted` describes it in messages."""
+
     wanted = "a value"
     may_be_blank = False  # a key with nothing under it, as when its entries are commented out, keeps its default
 
     def read(self, node: Node, name: str, reading: Reading) -> T:
-        """`name` is what messages call the value."""
+        """Gives the node's value, or raises InputError. `name` is what messages call the value."""
         raise NotImplementedError
 
     def schema(self) -> Schema:
@@ -137,6 +139,8 @@ class Kind(Generic[T]):
 
 
 class Text(Kind[str]):
+    """Reads text, and warns where YAML has taken part of it for a comment."""
+
     wanted = "text"
 
     def read(self, node: Node, name: str, reading: Reading) -> str:
@@ -151,7 +155,7 @@ class Text(Kind[str]):
 
 
 class Raw(Kind[Node]):
-    """Left as it is, to be read later."""
+    """Keeps a node as it is, so that it can be read later."""
 
     def read(self, node: Node, name: str, reading: Reading) -> Node:
         return node
@@ -161,6 +165,8 @@ class Raw(Kind[Node]):
 
 
 class InputPath(Kind[Path]):
+    """Reads a path, relative to the file in which it is written."""
+
     wanted = "a file's path"
 
     def read(self, node: Node, name: str, reading: Reading) -> Path:
@@ -168,6 +174,8 @@ class InputPath(Kind[Path]):
 
 
 class ObjectName(Kind[Scalar]):
+    """Reads the name of an object, and notes it so that it can be checked once all objects are known."""
+
     wanted = "an object's name"
 
     def read(self, node: Node, name: str, reading: Reading) -> Scalar:
@@ -178,6 +186,8 @@ class ObjectName(Kind[Scalar]):
 
 
 class Flag(Kind[bool]):
+    """Reads true or false, which may also be written as yes and no, or on and off."""
+
     wanted = "true or false"
 
     def read(self, node: Node, name: str, reading: Reading) -> bool:
@@ -191,6 +201,8 @@ class Flag(Kind[bool]):
 
 
 class Choice(Kind[str]):
+    """Reads one of a fixed set of words."""
+
     def __init__(self, *options: str) -> None:
         self.options = options
         self.wanted = " or ".join(filter(None, (", ".join(options[:-1]), options[-1])))
@@ -209,6 +221,8 @@ class Choice(Kind[str]):
 
 
 class Number(Kind[float]):
+    """Reads a finite number within a range. It cannot be animated."""
+
     def __init__(self, low: float = -math.inf, high: float = math.inf, *, above: bool = False, whole: bool = False):
         """`above` leaves `low` itself out."""
         self.low, self.high, self.above, self.whole = low, high, above, whole
@@ -245,7 +259,7 @@ def _number_hint(text: str) -> str:
 
 
 class Time(Kind[float]):
-    """Seconds from the start, within the clip."""
+    """Reads a time within the clip, given in seconds or as a percentage, and gives it in seconds."""
 
     wanted = "a time in seconds, or a share of the clip such as 50%"
 
@@ -266,7 +280,7 @@ class Time(Kind[float]):
 
 
 class Remembered(Kind[T]):
-    """A scene's key on which the reading of later keys depends. `Reading` has a field of the same name for it."""
+    """Reads a key on which later keys depend, and stores its value in the field of `Reading` that has its name."""
 
     def __init__(self, kind: Kind[T]) -> None:
         self.kind, self.wanted = kind, kind.wanted
@@ -280,7 +294,7 @@ class Remembered(Kind[T]):
 
 
 class ListOf(Kind[tuple[T, ...]]):
-    """A single item may stand without brackets."""
+    """Reads a list of one kind of value. A single item may stand without brackets."""
 
     def __init__(self, item: Kind[T], most: int = limits.SCENE_VALUES, least: int = 0) -> None:
         self.item, self.most, self.least = item, most, least
@@ -307,7 +321,7 @@ class ListOf(Kind[tuple[T, ...]]):
 
 
 class Named(Kind[dict[str, T]]):
-    """A mapping whose keys are the user's own names, taken exactly."""
+    """Reads a mapping whose keys are the user's own names, which are taken exactly as written."""
 
     may_be_blank = True
 
@@ -330,7 +344,7 @@ class Named(Kind[dict[str, T]]):
 
 
 def entries(node: Mapping, known: Iterable[str], owner: str, reading: Reading, noun: str = "key") -> dict[str, Node]:
-    """A mapping's values by canonical key. Unknown and repeated keys are noted and left out."""
+    """Gives a mapping's values by canonical key. Unknown and repeated keys are noted and left out."""
     known = list(known)
     found: dict[str, tuple[Scalar, Node]] = {}
     for key, value in node.entries:

@@ -1,4 +1,4 @@
-"""YAML as a tree of text that knows where it stands. The declared kind of a value converts it later."""
+"""Parses YAML into a tree of text in which each node knows its place. A value's declared kind converts it later."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ _LIKE_TEXT = re.compile(r" (#[^\s#].*|# ?\d+\s*$)")
 
 @dataclass(frozen=True)
 class Scalar:
+    """A scalar is a single value, kept as the text that was written."""
+
     text: str
     where: Where
     plain: bool = True  # written without quotes
@@ -38,12 +40,16 @@ class Scalar:
 
 @dataclass(frozen=True)
 class Sequence:
+    """A sequence is a YAML list."""
+
     items: tuple[Node, ...]
     where: Where
 
 
 @dataclass(frozen=True)
 class Mapping:
+    """A mapping keeps its entries in their written order, and finds them by their `canonical` keys."""
+
     entries: tuple[tuple[Scalar, Node], ...]
     where: Where
 
@@ -64,12 +70,12 @@ Node = Scalar | Sequence | Mapping
 
 
 def canonical(word: str) -> str:
-    """Keys and named choices ignore letter case and treat - as _."""
+    """Gives the spelling by which keys and named choices are compared: in lower case, with _ in place of -."""
     return word.strip().lower().replace("-", "_")
 
 
 def parse(data: bytes | str, origin: Where, problems: list[Problem]) -> Node:
-    """The tree of one YAML document. `origin` is the place of its first character."""
+    """Gives the tree of one YAML document. `origin` is the place of its first character."""
     builder = _Builder(data, origin, problems)
     try:
         for event in yaml.parse(data, _LOADER):
@@ -85,7 +91,7 @@ def parse(data: bytes | str, origin: Where, problems: list[Problem]) -> Node:
 
 
 def from_python(value: Any, where: Where) -> Node:
-    """The tree that the YAML of `value` would give. A part of it that is a tree already stays as it is."""
+    """Gives the tree that the YAML of `value` would give. A part of it that is a tree already stays as it is."""
     count = 0
 
     def convert(value: Any, depth: int) -> Node:
@@ -107,7 +113,7 @@ def from_python(value: Any, where: Where) -> Node:
 
 
 def to_python(node: Node) -> Any:
-    """Lists, dicts and strings, without places."""
+    """Converts a tree to lists, dicts and strings, without their places."""
     if isinstance(node, Mapping):
         return {name.text: to_python(value) for name, value in node.entries}
     if isinstance(node, Sequence):
@@ -124,7 +130,7 @@ def _check_size(count: int, depth: int, where: Where) -> None:
 
 @dataclass
 class _Open:
-    """A list or mapping whose end has not come yet."""
+    """This is a list or a mapping whose end has not been parsed yet."""
 
     event: Any
     where: Where

@@ -1,4 +1,4 @@
-"""The kind of value that is a place in the picture, such as `[30%, 80%]`."""
+"""Defines the kind of value that is a place in the picture, such as `[30%, 80%]`."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _FARTHEST = 10  # pictures away, for what flies in or out
 
 
 class _Percentage(Number):
-    """A share, written as 30% or as 0.3."""
+    """Reads a fraction that is written as 30% or as 0.3."""
 
     def __init__(self) -> None:
         super().__init__(-_FARTHEST, _FARTHEST)
@@ -34,7 +34,10 @@ class _Percentage(Number):
 
 
 class Place(Vector):
-    """Shares of the picture's width and height, from its top left. Only an animated place may leave the picture."""
+    """Reads a place as fractions of the picture's width and height, from its top left.
+
+    Only an animated place may leave the picture.
+    """
 
     def __init__(self) -> None:
         super().__init__(2)

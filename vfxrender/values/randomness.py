@@ -1,4 +1,4 @@
-"""The functions `random` and `noise` of expressions. Both are hashes, so they keep no state and agree everywhere."""
+"""Defines `random` and `noise` for expressions. Both are hashes, so they keep no state and agree everywhere."""
 
 from __future__ import annotations
 

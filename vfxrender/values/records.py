@@ -1,4 +1,4 @@
-"""Dataclasses read from mappings. A field's `key(...)` is its only declaration: parser, schema and manual."""
+"""Reads dataclasses from mappings. A field's `key(...)` declares it once for the parser, the schema and the manual."""
 
 from __future__ import annotations
 
@@ -20,17 +20,23 @@ Shorthand = Callable[[Node], dict[str, Node] | None]
 
 
 class Key(NamedTuple):
+    """A key is the declaration of one field: its kind, its default and its text in the manual."""
+
     kind: Kind[Any]
     default: Any  # as it would be written in YAML; None leaves the field None
     doc: str
 
 
 def key(kind: Kind[Any], default: Any, doc: str) -> Any:
+    """Declares a dataclass field as a key. `default` is written as it would be in YAML."""
     return dataclasses.field(metadata={"key": Key(kind, default, doc)})
 
 
 class Record(Kind[T]):
-    """Fields without a `key` keep their defaults, but for one named `where`, which gets the mapping's place."""
+    """Reads a mapping into the dataclass `cls`.
+
+    Fields without a `key` keep their defaults, except one named `where`, which gets the mapping's place.
+    """
 
     def __init__(self, cls: type[T], title: str, short: Shorthand | None = None, lone: Schema | None = None) -> None:
         """`lone` describes the values that `short` takes."""
@@ -38,7 +44,7 @@ class Record(Kind[T]):
         fields = dataclasses.fields(cls)  # type: ignore[arg-type]
         self.keys: dict[str, Key] = {f.name: f.metadata["key"] for f in fields if f.metadata}
         self.read_earlier: dict[str, tuple[str, str]] = {}
-        """Keys that are gone before it reads, each with what it takes and means."""
+        """These keys are taken out before the record is read. Each has what it takes and what it means."""
         self.located = any(f.name == "where" for f in fields)
         self.wanted = f"a mapping with keys such as {', '.join(list(self.keys)[:3])}"
 
@@ -96,7 +102,7 @@ def _blank(node: Node) -> bool:
 
 
 class Optional(Kind[T | None]):
-    """`false` is none, and `true` the record with its defaults."""
+    """Reads a record that can be switched off: `false` gives None, and `true` the record with its defaults."""
 
     def __init__(self, record: Record[T]) -> None:
         self.record = record

@@ -1,4 +1,4 @@
-"""The times that videos and sounds share: when one starts in the clip, and which stretch of its file plays."""
+"""Reads the times that videos and sounds share: when one starts in the clip, and which stretch of its file plays."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ def _seconds(node: Node, name: str, reading: Reading, number: Number) -> float:
 
 
 class Moment(Kind[float]):
-    """A time of the clip that, unlike a `Time`, may lie before its start or after its end."""
+    """Reads a time of the clip that, unlike a `Time`, may lie before its start or after its end."""
 
     wanted = Time.wanted
 
@@ -32,6 +32,8 @@ class Moment(Kind[float]):
 
 
 class Trim(Kind[tuple[float, float]]):
+    """Reads the times, in seconds, at which a stretch of a file begins and ends."""
+
     wanted = "two times in seconds, as [from, to]"
 
     def read(self, node: Node, name: str, reading: Reading) -> tuple[float, float]:

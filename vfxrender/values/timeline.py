@@ -1,4 +1,4 @@
-"""How frames, seconds and the ends of a clip relate."""
+"""Relates frames, seconds and the ends of a clip to one another."""
 
 from __future__ import annotations
 
@@ -16,14 +16,19 @@ Loop = Literal["false", "true", "pingpong"]
 
 @dataclass(frozen=True)
 class Timeline:
+    """A timeline holds a clip's length, its frame rate and how it loops."""
+
     duration: float
     fps: float | None
-    """None is the clip as an unbroken stretch of time, for what must not depend on the frame rate."""
+    """None treats the clip as continuous time, for whatever must not depend on the frame rate."""
     loop: Loop = "false"
     stagger: float = 0.0
-    """For pieces outside a loop, the seconds from the first to the last. Their animations are that much shorter."""
+    """This is the seconds by which the last piece lags the first, outside a loop.
+
+    Their animations are that much shorter.
+    """
     count: int | None = None
-    """For a clip of shots, its number of frames: each shot is rounded to whole frames, so `duration` cannot say."""
+    """A clip of shots gives its number of frames here, because each shot is rounded to whole frames."""
 
     @cached_property
     def frames(self) -> int:
@@ -31,21 +36,21 @@ class Timeline:
 
     @cached_property
     def end(self) -> float:
-        """The time of the last frame, or of one frame after it in a loop."""
+        """Gives the time of the last frame, or of one frame after it in a loop."""
         if self.fps is None:
             return self.duration
         return (self.frames - (self.loop == "false")) / self.fps
 
     @property
     def period(self) -> float:
-        """When the phase is 1."""
+        """Gives the time at which the phase reaches 1."""
         return max(self.end - self.stagger, 0.0)
 
     def time_of(self, frame: float) -> float:
         return frame / (self.fps or 1)
 
     def frame_at(self, time: float) -> int:
-        """The nearest frame."""
+        """Gives the number of the frame that is nearest to `time`."""
         nearest = math.floor(time * (self.fps or 1) + 0.5)
         return min(nearest, self.frames - 1) if self.loop == "false" else nearest % self.frames
 
@@ -55,13 +60,13 @@ class Timeline:
         return np.where(times >= self.duration, self.end, np.minimum(times, ends))
 
     def whole_cycles(self, rate: float) -> float:
-        """`rate` in cycles a second, rounded in a loop so that it has no seam but still moves."""
+        """Gives `rate`, in cycles a second, rounded in a loop so that it leaves no seam but still moves."""
         if self.loop != "true" or rate == 0:
             return rate
         return math.copysign(max(1, round(abs(rate) * self.end)), rate) / self.end
 
     def moments(self, times: Floats) -> Moments:
-        """What animations see at these times of the clip, which may lie outside it."""
+        """Gives the times that animations see, by clamping or wrapping these times into the clip."""
         if self.loop == "false":
             return Moments(self, np.clip(times, 0, self.end))
         wrapped = Moments(self, times % self.end)
@@ -69,7 +74,7 @@ class Timeline:
 
 
 class PieceFacts(NamedTuple):
-    """What expressions know about the piece at each of some moments. One row may stand for all."""
+    """This is what expressions know about the piece at each of some moments. One row may stand for all."""
 
     numbers: Floats  # from 0
     total: int
@@ -80,7 +85,7 @@ WHOLE_OBJECT = PieceFacts(np.zeros(1), 1, np.zeros((1, 3)))
 
 
 class Moments(NamedTuple):
-    """The times at which animations are sampled, all at once. Each may belong to a different piece of an object."""
+    """These are the times at which animations are sampled, all at once. Each may belong to a different piece."""
 
     timeline: Timeline
     times: Floats  # from 0 to the timeline's end

@@ -1,4 +1,4 @@
-"""A value over time: a number, vector or colour, constant or animated."""
+"""A track gives a number, a vector or a colour over time. It is either constant or follows one of the curves here."""
 
 from __future__ import annotations
 
@@ -17,16 +17,20 @@ from vfxrender.values.timeline import Moments
 
 
 class Curve(Protocol):
+    """A curve gives the values of an animation at any moments."""
+
     @property
     def cost(self) -> int:
-        """Roughly the operations that one moment takes."""
+        """Estimates the operations that one moment takes."""
 
     def sample(self, moments: Moments) -> Floats:
-        """One row for each moment."""
+        """Gives a row of values for each moment."""
 
 
 @dataclass(frozen=True, eq=False)
 class Keys:
+    """This curve interpolates between keyframes, with an ease leading into each."""
+
     times: Floats
     values: Floats
     eases: tuple[Ease, ...]  # each leads into its key
@@ -37,7 +41,7 @@ class Keys:
 
     @cached_property
     def _curves(self) -> tuple[list[Ease], Ints]:
-        """The different eases, and which of them each key has."""
+        """Gives the different eases, and the index of each key's ease among them."""
         numbers = {curve: number for number, curve in enumerate(dict.fromkeys(self.eases))}
         return list(numbers), np.array([numbers[curve] for curve in self.eases])
 
@@ -64,7 +68,7 @@ class Keys:
         return result
 
     def _slopes(self, times: Floats, moments: Moments) -> Floats:
-        """Catmull-Rom slopes; a closed path in a loop is smooth through its seam too."""
+        """Gives Catmull-Rom slopes. A closed path in a loop is smooth through its seam too."""
         runs, rises = np.diff(times), np.diff(self.values, axis=0)
         whole = times[0] == 0 and times[-1] == moments.timeline.end
         closed = moments.timeline.loop == "true" and whole and np.allclose(self.values[0], self.values[-1])
@@ -75,6 +79,8 @@ class Keys:
 
 @dataclass(frozen=True, eq=False)
 class Formula:
+    """This curve computes each component by an expression."""
+
     expressions: tuple[Expression, ...]
 
     @property
@@ -87,7 +93,7 @@ class Formula:
 
 @dataclass(frozen=True, eq=False)
 class Components:
-    """A vector whose numbers are animated one by one."""
+    """This curve is a vector whose components are animated one by one."""
 
     tracks: tuple[Track, ...]
 
@@ -101,7 +107,7 @@ class Components:
 
 @dataclass(frozen=True, eq=False)
 class Decoded:
-    """A colour whose sRGB numbers are animated."""
+    """This curve is a colour whose sRGB numbers are animated, and then converted to linear."""
 
     encoded: Curve
 
@@ -116,7 +122,7 @@ class Decoded:
 
 @dataclass(frozen=True, eq=False)
 class OutAndBack:
-    """An effect's default run over the clip, which comes back in a loop."""
+    """This curve plays an effect's default animation, and in a loop plays it forwards and then backwards."""
 
     run: Curve
 
@@ -130,7 +136,7 @@ class OutAndBack:
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """Colours are linear here."""
+    """A track is the value of a key that may be animated, with the range that it is clamped to. Colours are linear."""
 
     curve: Curve | None
     constant: Floats  # the value where there is no curve; otherwise it only gives the width
@@ -147,7 +153,7 @@ class Track:
 
     @property
     def is_zero(self) -> bool:
-        """Whether it is a constant 0, so that what it stands for can be left out."""
+        """Tells whether it is a constant 0, so that what it stands for can be left out."""
         return self.curve is None and not self.constant.any()
 
     @property
@@ -156,22 +162,22 @@ class Track:
 
     @property
     def is_computed(self) -> bool:
-        """Whether expressions give its values."""
+        """Tells whether expressions give its values."""
         return isinstance(self._source, Formula)
 
     @property
     def parts(self) -> tuple[Track, ...]:
-        """Its numbers, if they are animated one by one."""
+        """Gives the tracks of its components, if they are animated one by one."""
         return self._source.tracks if isinstance(self._source, Components) else ()
 
     @property
     def words(self) -> set[str]:
-        """The names and functions in its expressions."""
+        """Gives the names and functions in its expressions."""
         own = self._source.expressions if isinstance(self._source, Formula) else ()
         return set[str]().union(*(one.words for one in own), *(part.words for part in self.parts))
 
     def raw(self, moments: Moments) -> Floats:
-        """Before clamping, which would hide an infinity."""
+        """Gives its values before clamping, which would hide an infinity."""
         values = self.constant if self.curve is None else self.curve.sample(moments)
         return np.broadcast_to(values, (len(moments.times), len(self.constant)))
 

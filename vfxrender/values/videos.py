@@ -1,4 +1,4 @@
-"""The keys that play a video, wherever one can stand: on a card, as a texture or as the background."""
+"""Declares the keys that play a video, wherever one can stand: on a card, as a texture or as the background."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ from vfxrender.values.stretches import Moment, Trim, trimmed
 
 
 class VideoFile(Kind[Video]):
+    """Reads the path of a video, and probes the file without keeping its frames."""
+
     wanted = "the path of an MP4, MOV, WebM, MKV, GIF, WebP or APNG file"
 
     def read(self, node: Node, name: str, reading: Reading) -> Video:
@@ -31,7 +33,7 @@ class VideoFile(Kind[Video]):
 
 @dataclass(frozen=True)
 class VideoKeys:
-    """A video, and how it plays. At time t it shows the frame at `from + (t - start) * speed`."""
+    """These keys name a video and say how it plays. At time t it shows the frame at `from + (t - start) * speed`."""
 
     video: Video = key(VideoFile(), REQUIRED, "The file. Its sound is not used; name it under `audio` for that.")
     start: float = key(Moment(), 0, "When it begins to play. Until then it shows its first frame.")
@@ -60,6 +62,8 @@ def as_mapping(node: Node, *, stills: bool = False) -> Mapping | None:
 
 
 class ImageOrVideo(Kind[Image | MovingImage]):
+    """Reads a texture, which may be a still image or a video."""
+
     wanted = "the path of an image or a video, or a mapping with video"
 
     def read(self, node: Node, name: str, reading: Reading) -> Image | MovingImage:

@@ -1,4 +1,4 @@
-"""A tree as YAML again, for starter scenes, labels and the manual."""
+"""Writes a tree as YAML again, for starter scenes, labels and the manual."""
 
 from __future__ import annotations
 
@@ -13,14 +13,14 @@ _WIDTH = 100
 
 
 def inline(node: Node) -> str:
-    """On one line, and fit to stand inside brackets. Text gets quotes where it needs them."""
+    """Writes a node on one line, so that it can stand inside brackets. Text gets quotes where it needs them."""
     wrapped = _events(Sequence((node,), node.where))
     events = [yaml.StreamStartEvent(), yaml.DocumentStartEvent(), *wrapped, yaml.DocumentEndEvent()]
     return yaml.emit([*events, yaml.StreamEndEvent()], width=sys.maxsize, allow_unicode=True).strip()[1:-1]
 
 
 def block(node: Mapping, open_levels: int = 1, indent: str = "") -> list[str]:
-    """A line for each key. Mappings take lines of their own for `open_levels`, and below that where they are long."""
+    """Writes a line for each key. Nested mappings get their own lines down to `open_levels`, or where they are long."""
     lines = []
     for name, value in node.entries:
         head = f"{indent}{inline(name)}:"
@@ -54,6 +54,6 @@ def _events(node: Node) -> Iterator[yaml.Event]:
 
 
 def _is_surely_text(text: str) -> bool:
-    """Whether it is one word that no YAML reader takes for anything else."""
+    """Tells whether `text` is one word that no YAML reader takes for anything else."""
     resolved = yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
     return resolved.endswith(":str") and text[:1].isalpha() and all(c.isalnum() or c in "._-/" for c in text)
