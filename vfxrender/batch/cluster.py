@@ -1,4 +1,4 @@
-"""Rendering on Dask. A scene goes out with all that it read, and its files come back, so no disk is shared."""
+"""Renders jobs on Dask. A scene goes out with all that it read, and its files come back, so no disk is shared."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ _OPENING_POOL = threading.Lock()
 
 
 class Cluster:
+    """This is a batch's connection to a Dask scheduler, which renders one job for each call of `render`."""
+
     def __init__(self, address: str, settings: Settings) -> None:
         try:
             import distributed
@@ -105,7 +107,7 @@ def _pool() -> tuple[WorkerPool, Path]:
 def render_remotely(
     version: str, parcel: bytes, files: tuple[str, ...], device: str, timeout: float
 ) -> tuple[Made, list[bytes]] | VfxError:
-    """On a Dask worker, but in a process apart: a driver holds the GIL, can crash, and cannot be interrupted."""
+    """Runs on a Dask worker, but renders in another process, as a driver holds the GIL and can crash or hang."""
     if version != engine_name():
         return WorkError(f"a cluster worker has vfxrender {engine_name()}, not {version}; install the same everywhere")
     with _OPENING_POOL:

@@ -1,4 +1,4 @@
-"""Finding the scenes that a command line means, and the folders that they may read."""
+"""Finds the scenes that a command line means, and the folders that they may read."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _WILDCARD = re.compile(r"[*?\[]")
 
 
 def default_root(folder: Path) -> Path:
-    """The top of the git checkout that holds `folder`, or else `folder`."""
+    """Gives the top of the git checkout that holds `folder`, or else `folder` itself."""
     folder = folder.resolve()
     return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
 
@@ -36,7 +36,7 @@ def default_root(folder: Path) -> Path:
 def discover(
     paths: Sequence[Path], out_dir: Path, root: Path | None = None, each: str | None = None
 ) -> tuple[list[Entry], tuple[Path, ...]]:
-    """The entries, and the roots under which they may read."""
+    """Gives an entry for each scene, and the roots under which they may read."""
     if root is not None and not os.path.isdir(root):
         raise InputError(f"--root takes a folder, and {quoted(str(root))} is not one")
     # A file that is named may be read too, but not if it is a link: a shell's `*.yaml` names whatever is there.
@@ -88,7 +88,7 @@ def _search(top: Path, out_dir: Path) -> Iterator[Path]:
 
 
 def _is_scene(path: Path, files: Files) -> bool:
-    """Whether it has a scene's key. What cannot be read may have one, so it becomes a job, which then says why."""
+    """Tells whether a file has a scene's key. An unreadable one counts too, so that its job reports why."""
     depth, at_key = 0, True
     try:
         if path.is_file() and not path.stat().st_size:
@@ -109,7 +109,7 @@ def _is_scene(path: Path, files: Files) -> bool:
 
 
 def _matches(each: str, out_dir: Path) -> tuple[str, Path, list[Path]]:
-    """From PATH=GLOB: the path in the scene, the folder before the first wildcard, and the files, relative to it."""
+    """Expands PATH=GLOB into the path in the scene, the folder before the first wildcard, and the files in it."""
     key, _, pattern = each.partition("=")
     parts = Path(os.path.expanduser(pattern)).parts
     if not key.strip() or not parts:

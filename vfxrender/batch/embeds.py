@@ -1,4 +1,4 @@
-"""Snippets of HTML for a batch's clips, which any site generator can include."""
+"""Writes snippets of HTML for a batch's clips, which any site generator can include."""
 
 from __future__ import annotations
 

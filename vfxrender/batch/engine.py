@@ -1,4 +1,4 @@
-"""A name for the exact code that renders, so that an upgrade or an edit makes cached clips stale."""
+"""Names the exact code that renders, so that an upgrade or an edit makes cached clips stale."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Two ways to tell that a job has not changed.
+"""There are two ways to tell that a job has not changed: its fingerprint and its shortcut.
 
 The fingerprint decides. It covers the resolved scene, so it takes a worker that reads the scene and its models.
 The shortcut only hashes the files that the record lists. It can prove that nothing changed, never that something did.
@@ -33,7 +33,7 @@ def file_digest(path: Path) -> str:
 
 
 def input_digest(file: BinaryIO) -> str:
-    """Text counts as the same with either line end that git may give it. As in git, a NUL means binary."""
+    """Hashes a file, so that text has the same hash with either line end. As in git, a NUL means binary."""
     hashed, is_text = hashlib.sha256(), b"\0" not in file.read(8000)
     file.seek(0)
     while chunk := file.read(1 << 20) + file.readline(1 << 20):
@@ -61,7 +61,7 @@ class HashedFiles(Files):
         return file
 
     def state(self, path: Path) -> str:
-        """The hash of its contents, or why there is none."""
+        """Gives the hash of a file's contents, or a word that says why there is none."""
         if path not in self.states:
             try:
                 self.locate(path)
@@ -71,7 +71,10 @@ class HashedFiles(Files):
 
 
 def meaning(node: Node, states: dict[Path, str] | None = None, ordered: bool = False) -> object:
-    """The tree without its layout. A file in `states` that the command line names stands for its name and contents."""
+    """Gives the tree without its layout, for hashing.
+
+    A path from the command line that is in `states` stands for the file's name and contents.
+    """
     if isinstance(node, Mapping):
         pairs = [
             (name.text, meaning(value, states, canonical(name.text) in ("objects", "keys")))
@@ -86,7 +89,10 @@ def meaning(node: Node, states: dict[Path, str] | None = None, ordered: bool = F
 
 
 def fingerprint(job: Job, resolved: Mapping, read: list[Path], effects: Iterable[str], files: HashedFiles) -> str:
-    """`read` is what the scene names, without its own file, its bases and its shots, for which `resolved` stands."""
+    """Hashes all that decides a job's outputs.
+
+    `read` lists the files that the scene names. `resolved` stands for its own file, its bases and its shots.
+    """
     contents = [files.state(path) for path in read]
     return digest(engine_name(), job.files, meaning(resolved, files.states), contents, effect_states(effects, files))
 
@@ -103,7 +109,7 @@ def shortcut(job: Job, inputs: Iterable[str], effects: Iterable[str], settings: 
 
 
 def portable(paths: Iterable[Path], folder: Path) -> dict[str, Path] | None:
-    """The paths by their names relative to `folder`, or None if one would not move with it to another checkout."""
+    """Gives the paths by their names relative to `folder`, or None if one would not move with the checkout."""
     names = {}
     for path in paths:
         if path.is_relative_to(folder) and path.is_absolute() == folder.is_absolute():
@@ -120,7 +126,7 @@ def _current_folder(seen_from: Path) -> str:
 
 
 def effect_states(names: Iterable[str], files: HashedFiles) -> list[str]:
-    """Built-in effects lie outside the roots, so they are read on their own, and noted with the rest."""
+    """Gives the hashes of built-in effects. They lie outside the roots, so they are read on their own."""
     folder = bundled("shaders") / "effects"
     paths = [folder / f"{name}.glsl" for name in names]
     for path in paths:

@@ -1,4 +1,4 @@
-"""The output folder: its records, its outputs, and the rule that nothing leaves it."""
+"""Keeps a batch's output folder: its records, its outputs, and the rule that nothing is written outside it."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ RECORDS = "_vfxrender"  # not hidden, because `cp *` and CI artifacts leave hidd
 
 
 class OutputFolder:
-    """The folder that a batch writes to."""
+    """This is the folder that a batch writes to, with the records of what it holds."""
 
     def __init__(self, path: Path) -> None:
         self.path, self.real = path, Path(os.path.realpath(path))
@@ -28,7 +28,7 @@ class OutputFolder:
             raise InputError(f"{quoted(str(path / RECORDS))} is a link; remove it, for the records belong there")
 
     def locate(self, name: str) -> Path:
-        """Where a file of that relative name really is. Raises InputError if no output may be there."""
+        """Gives the real path of a file of that relative name. Raises InputError if no output may be there."""
         real = Path(os.path.realpath(self.real / name))
         if os.path.isabs(name) or name.startswith("../") or not real.is_relative_to(self.real):
             raise InputError(f"the output {quoted(name)} would be outside the output folder")
@@ -59,7 +59,7 @@ class OutputFolder:
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:
-        """For unfinished work. It is on the outputs' disk, so a rename puts them in place."""
+        """Gives a folder for unfinished work. It is on the outputs' disk, so a rename puts them in place."""
         with Drafts() as drafts:
             yield drafts.open(self.path / RECORDS / "work").parent
 

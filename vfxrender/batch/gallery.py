@@ -1,4 +1,4 @@
-"""A static page of a batch's clips, in the output folder."""
+"""Writes a static page of a batch's clips into the output folder."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _SIGNATURE = b'<meta name="generator" content="vfxrender">'
 
 
 def gallery_path(folder: OutputFolder) -> Path:
-    """Raises InputError if someone's own page is there."""
+    """Gives the path of the page. Raises InputError if someone's own page is there."""
     real, path = folder.locate(_PAGE), folder.path / _PAGE
     if os.path.exists(real) and _SIGNATURE not in Files().read(path):
         raise InputError(f"--gallery would replace {quoted(str(path))}, which it did not write; move that away")
@@ -62,7 +62,7 @@ def _card(result: Result) -> Markup:
 
 
 def _with_sequences_joined(outputs: Sequence[Output]) -> list[Output]:
-    """A sequence's files become one output, which goes by the first of them."""
+    """Joins the files of each sequence into one output, which has the name of the first."""
     joined: dict[str, Output] = {}
     for output in outputs:
         key = re.sub(r"[0-9]{4,}", "0", output.path) if extension(output) == ".png" else output.path

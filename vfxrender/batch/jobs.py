@@ -1,4 +1,4 @@
-"""What a batch is made of, and what becomes of it."""
+"""These records describe a batch's scenes, its jobs and their results."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ TIMEOUT = 600.0  # seconds
 
 
 class Each(NamedTuple):
-    """One file of `--each`."""
+    """This is one file that `--each` matched, with the path in the scene that it goes to."""
 
     key: str
     file: Path
@@ -23,7 +23,7 @@ class Each(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    """One scene to read. It becomes a job for each of its variants."""
+    """An entry is one scene to read. It becomes a job for each of its variants."""
 
     name: str  # the same in every checkout, so records and shards go by it
     path: Path  # of the scene file, or of the page that holds the scene
@@ -36,6 +36,8 @@ class Entry:
 
 @dataclass(frozen=True)
 class Job:
+    """A job is one variant of one entry. It is the unit that a batch renders, caches and reports."""
+
     entry: Entry
     variant: str | None = None
     variants: tuple[str | None, ...] = ()  # of its entry; empty if that could not be read
@@ -53,6 +55,8 @@ class Job:
 
 
 class Shard(NamedTuple):
+    """A shard is the Kth of N parts of a batch. A hash of each job's name decides which part it is in."""
+
     number: int = 1
     total: int = 1
 
@@ -70,6 +74,8 @@ class Shard(NamedTuple):
 
 @dataclass(frozen=True)
 class Settings:
+    """These are the options that apply to every job of a batch."""
+
     out_dir: Path
     roots: tuple[Path, ...]
     sets: tuple[str, ...] = ()  # as typed, because reading them takes NumPy
@@ -84,6 +90,8 @@ class Settings:
 
 
 class Output(NamedTuple):
+    """An output is one file that a job wrote."""
+
     path: str  # relative to the output folder
     bytes: int
     frames: int
@@ -97,6 +105,8 @@ STATUSES: tuple[Status, ...] = ("rendered", "cached", "stale", "failed")
 
 @dataclass(frozen=True)
 class Result:
+    """A result says how one job ended, and what it read and wrote."""
+
     job: Job
     status: Status
     outputs: tuple[Output, ...] = ()

@@ -1,4 +1,4 @@
-"""What a worker sends back. It is apart from `tasks`, so that receiving it imports nothing heavy."""
+"""Defines what a batch's worker sends back. It is apart from `tasks`, so that a reply imports nothing heavy."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ from vfxrender.batch.records import Record
 from vfxrender.errors import VfxError
 
 TASKS = "vfxrender.batch.tasks"
-"""The module whose functions a batch's workers run."""
+"""A batch's workers run the functions of this module."""
 
 
 class Made(NamedTuple):
+    """This describes the files that a worker rendered for one job."""
+
     outputs: tuple[Output, ...]
     hashes: tuple[str, ...]  # of the job's files, in their order
     notes: tuple[str, ...]
@@ -22,6 +24,8 @@ class Made(NamedTuple):
 
 
 class Prepared(NamedTuple):
+    """This is a worker's answer for one job: what it read, and then its files, a parcel, an error or nothing."""
+
     inputs: tuple[Path, ...]
     record: Record | None = None  # still without its outputs
     made: Made | None = None

@@ -1,4 +1,4 @@
-"""A scene on its way to a cluster's worker: a pickle, with the contents of the files that the scene leaves on disk."""
+"""Packs a scene for a cluster's worker, as a pickle with the contents of the files that it leaves on the disk."""
 
 from __future__ import annotations
 

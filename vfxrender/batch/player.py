@@ -1,4 +1,4 @@
-"""The markup of one clip, for the gallery and the docs. `web/player.css` and `web/player.js` bring it to life."""
+"""Writes the HTML of one clip, for the gallery and the docs. `web/player.css` and `web/player.js` play it."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _SCHEMES = ("light", "dark")
 
 
 class Markup(str):
-    """HTML. Any other text is escaped on its way into a template."""
+    """This string is HTML already. Any other text is escaped on its way into a template."""
 
 
 def fill(template: Path, **values: object) -> Markup:
@@ -36,7 +36,7 @@ def link(path: str) -> str:
 
 
 class Clip(NamedTuple):
-    """The files of one job that a page shows, by their paths in the output folder."""
+    """A clip names the files of one job that a page shows, by their paths in the output folder."""
 
     path: str
     size: tuple[int, int]
@@ -67,7 +67,7 @@ def clips_of(results: Sequence[Result]) -> list[Clip]:
 
 
 def player(clip: Clip, alt: str, url: Callable[[str], str] = link) -> Markup:
-    """`url` gives the address of each of the clip's files."""
+    """Gives the HTML that plays a clip. `url` gives the address of each of its files."""
     template = "animation.html" if clip.poster and clip.poster != clip.path else "image.html"
     if PurePosixPath(clip.path).suffix.lower() in VIDEOS:
         template = "video.html" if clip.poster else "bare-video.html"
@@ -77,7 +77,7 @@ def player(clip: Clip, alt: str, url: Callable[[str], str] = link) -> Markup:
 
 
 def figure(players: Iterable[Markup], width: str | None = None, caption: str = "", tag: str = "figure") -> Markup:
-    """`width` is a length in CSS."""
+    """Wraps players in a figure with a caption. `width` is a length in CSS."""
     words = Markup(f"<figcaption>{html.escape(caption)}</figcaption>" if caption else "")
     attributes = _attributes({"style": width and f"width: {width}"})
     return fill(WEB / "figure.html", tag=tag, attributes=attributes, clips=Markup("".join(players)), caption=words)

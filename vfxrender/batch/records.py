@@ -1,4 +1,4 @@
-"""What the output folder remembers of one job. A stored format: docs/batch.md describes it."""
+"""Stores what the output folder remembers of each job. docs/batch.md describes the format."""
 
 from __future__ import annotations
 
@@ -14,13 +14,13 @@ T = TypeVar("T")
 
 
 def record_name(scene: str, variant: str | None, files: tuple[str, ...]) -> str:
-    """The files are part of it, so a job that changes its outputs leaves its old record for `--prune` to find."""
+    """Names a record. The files count, so a job whose outputs change leaves its old record for `--prune`."""
     return f"{digest(scene, variant, files)[:32]}.json"
 
 
 @dataclass(frozen=True)
 class Record:
-    """The inputs and the outputs of a job when it was last rendered."""
+    """A record lists the inputs and the outputs that a job had when it was last rendered."""
 
     vfxrender: str
     scene: str
@@ -53,7 +53,7 @@ class Record:
 
     @classmethod
     def decoded(cls, data: bytes) -> Record | None:
-        """None if it is damaged or of another format. Keys that a later release adds are ignored."""
+        """Reads a record, or gives None if it is damaged or of another format. Unknown keys are ignored."""
         try:
             stored = json.loads(data)
             if stored["format"] != FORMAT:

@@ -1,4 +1,4 @@
-"""A batch's results for other programs: JSON, JUnit and the lines of a CI log."""
+"""Writes a batch's results for other programs: as JSON, as JUnit XML and as the lines of a CI log."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def as_json(results: Sequence[Result], out_dir: Path) -> str:
 
 
 def as_junit(results: Sequence[Result]) -> bytes:
-    """A case for each job. A cached job passes, and a stale one fails."""
+    """Writes a test case for each job. A cached job passes, and a stale one fails."""
     counts = {"tests": str(len(results)), "failures": str(sum(bool(result.exit_status) for result in results))}
     counts |= {"errors": "0", "time": f"{sum(result.seconds for result in results):.3f}"}
     suites = ElementTree.Element("testsuites", counts)

@@ -1,4 +1,4 @@
-"""One batch: what is unchanged, what would collide, and rendering the rest."""
+"""Runs one batch: finds the jobs that are unchanged or would collide, and renders the rest."""
 
 from __future__ import annotations
 
@@ -34,17 +34,19 @@ R = TypeVar("R")
 
 
 class Observer:
-    """Told how a batch goes, from any of its threads."""
+    """An observer is told how a batch goes. Any of the batch's threads may call it."""
 
     def planned(self, jobs: int) -> None: ...
 
     def advanced(self, job: Job, done: int, total: int) -> None:
-        """`total` frames is 0 until it is known."""
+        """Is told that a job has drawn `done` frames. `total` is 0 until it is known."""
 
     def finished(self, result: Result) -> None: ...
 
 
 class Outcome(NamedTuple):
+    """The outcome holds the results of a batch, and the jobs of all its shards."""
+
     results: list[Result]  # of this shard's jobs
     others: list[Result]  # other shards' jobs that are up to date in this folder
     jobs: list[Job]  # of all shards
@@ -67,14 +69,14 @@ class _Batch:
 
     @cached_property
     def scratch(self) -> Path:
-        """The folder for unfinished work. An unchanged batch never asks for it, and so writes nothing."""
+        """Gives the folder for unfinished work. An unchanged batch never asks for it, and so writes nothing."""
         if self.settings.verify:
             return Path(self.stack.enter_context(tempfile.TemporaryDirectory(prefix="vfxrender-")))
         return self.stack.enter_context(self.folder.scratch())
 
     @cached_property
     def pool(self) -> WorkerPool:
-        """The workers. The main thread must be the first to ask for them."""
+        """Gives the pool of workers. The main thread must be the first to ask for it."""
         return self.stack.enter_context(WorkerPool([TASKS], self.size, self.scratch))
 
     def run(self, entries: Sequence[Entry]) -> Outcome:
@@ -103,7 +105,7 @@ class _Batch:
         return Outcome(own, [result for result in results.values() if result.status == "cached"], jobs)
 
     def _unchanged(self, entries: Sequence[Entry]) -> dict[int, dict[str | None, Record]]:
-        """By entry and variant, the records whose shortcut still holds."""
+        """Gives the records whose shortcut still holds, by entry and variant."""
         files, by_scene = HashedFiles(self.settings.roots), defaultdict(list)
         for record in self.records.values():
             by_scene[record.scene].append(record)
@@ -117,7 +119,7 @@ class _Batch:
         }
 
     def _jobs(self, entries: Sequence[Entry], unchanged: dict[int, dict[str | None, Record]]) -> list[Job]:
-        """Of every shard, since a collision or a prune concerns them all."""
+        """Gives the jobs of every shard, since a collision or a prune concerns them all."""
         jobs: dict[int, list[Job]] = {}
         for entry in entries:
             records = unchanged[id(entry)]
@@ -203,7 +205,7 @@ class _Batch:
 
 
 def _without_collisions(jobs: list[Job], folder: OutputFolder) -> list[Job]:
-    """The jobs, with an error on each that would write a file that another writes too."""
+    """Gives the jobs, with an error on each that would write a file that another writes too."""
     jobs, writers = list(jobs), dict[str, tuple[int, str]]()
     for index, job in enumerate(jobs):
         for name in job.files:

@@ -1,4 +1,4 @@
-"""The scene that an entry stands for: its file or its layers, and the batch's changes to it."""
+"""Builds the scene that an entry stands for, from its file or its layers and the batch's changes."""
 
 from __future__ import annotations
 
@@ -85,7 +85,7 @@ def doubtful_objects(document: Document, changes: list[Override], variant: str |
 
 
 def _clip_and_poster(root: Mapping, extension: str, has_alpha: bool) -> Sequence:
-    """If the scene has an output of that format, the clip keeps its size, rate and budget.
+    """Gives the outputs for a page. If the scene has one of that format, the clip keeps its size, rate and budget.
 
     A transparent WebM comes with an animated WebP, because Safari ignores its alpha.
     """
@@ -109,7 +109,7 @@ def _clip_and_poster(root: Mapping, extension: str, has_alpha: bool) -> Sequence
 
 
 def _layered(below: Mapping, layer: Document) -> Mapping:
-    """As `extends`, but what `layer` sets holds against the variants below: a page that asks for a sky gets one."""
+    """Merges as `extends` does, except that what `layer` sets also wins over the variants below it."""
     variants, above = below.get("variants"), layer.root
     if not isinstance(variants, Mapping):
         return merged_scenes(below, above)
@@ -122,7 +122,7 @@ def _layered(below: Mapping, layer: Document) -> Mapping:
 
 
 def _without(changes: Node, scene: Mapping) -> Node:
-    """A variant without the paths at which `scene` has a value."""
+    """Gives a variant without the paths at which `scene` has a value."""
     if not isinstance(changes, Mapping):
         return changes
     left = ((replace(name, text=path), value) for name, value in changes.entries for path in _unset(name.text, scene))
@@ -130,7 +130,7 @@ def _without(changes: Node, scene: Mapping) -> Node:
 
 
 def _unset(path: str, scene: Mapping) -> list[str]:
-    """Gives `path` unless `scene` sets it. If only some of its shots or panes do, it gives paths into the rest."""
+    """Gives `path` unless `scene` sets it. If only some shots or panes do, it gives a path into each other one."""
     node: Node | None = scene
     for part in path.split("."):
         node = node.get(canonical(part)) if isinstance(node, Mapping) else None

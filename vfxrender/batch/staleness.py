@@ -1,4 +1,4 @@
-"""Saying why a job's outputs are out of date."""
+"""Explains why a job's outputs are out of date."""
 
 from __future__ import annotations
 

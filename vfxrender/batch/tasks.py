@@ -1,4 +1,4 @@
-"""What a worker process does. Everything that reads a scene is here, since reading can hang or crash too."""
+"""These functions run in a batch's workers. All reading of scenes is here, since that can hang or crash too."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from vfxrender.workers.pool import Progress
 
 
 def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[Job], tuple[Path, ...]]:
-    """The entry's jobs with the files that they will write, found without loading a model; and what was read."""
+    """Gives an entry's jobs with the files that they will write, and the files that were read. It loads no model."""
     files = Files(settings.roots)
     try:
         document = document_of(entry, files)
@@ -65,7 +65,7 @@ def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progre
 
 
 def render_parcel(parcel: bytes, stage: Path, device: str, progress: Progress) -> Made:
-    """On a cluster's worker. The parcel holds all that the scene reads, so no disk is shared."""
+    """Renders on a cluster's worker. The parcel holds all that the scene reads, so no disk is shared."""
     with unpacked(parcel, stage) as (scene, targets):
         return _render(scene, targets, stage, device, progress)
 
@@ -110,7 +110,7 @@ def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list
 
 
 def _render(scene: Scene, targets: list[Target], stage: Path, device: str, progress: Progress) -> Made:
-    """The targets' paths are relative to the output folder, which `stage` stands in for."""
+    """Renders into `stage`, which stands in for the output folder that the targets' paths are relative to."""
 
     def unstaged(text: str) -> str:
         return text.replace(f"{stage}{os.sep}", "")

@@ -1,1 +1,1 @@
-"""From frames to files. The only package that runs ffmpeg."""
+"""Encodes frames and sound into files of each output format, and decodes them again for comparison."""

@@ -1,4 +1,4 @@
-"""Animated PNG. Each frame replaces the rectangle that changed."""
+"""Writes animated PNG. Each frame replaces the rectangle that changed."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Colour for fully transparent pixels, which a lossy encoder would otherwise mix in as black along every edge."""
+"""Gives fully transparent pixels a colour, as a lossy encoder would otherwise mix black into every edge."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ _ALPHA = np.uint32(0xFF000000)
 
 
 def bled(frame: Pixels) -> Pixels:
-    """`frame` with the nearest visible colours spread under its transparent pixels. It shows the same picture."""
+    """Spreads the nearest visible colours under the transparent pixels of `frame`. The picture looks the same."""
     return _filled(frame, 5) if frame[..., 3].min() == 0 else frame
 
 

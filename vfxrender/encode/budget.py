@@ -1,4 +1,4 @@
-"""The best picture that fits in a number of bytes. Quality goes first, then frames and size; never the duration."""
+"""Finds the best picture that fits in `max_bytes`. It gives up quality first, then frames and size, never time."""
 
 from __future__ import annotations
 
@@ -15,10 +15,12 @@ _FULL = 0.93  # of the budget: another try could not gain enough to be seen
 _TRIES = 7
 _SLOWEST = 8  # frames a second; below it a clip reads as a slide show
 _STEPS = ((2, 1), (2, 0.84), (2, 0.7), (2, 0.58), (3, 0.5), (3, 0.4), (3, 0.32), (4, 0.25))
-"""One frame in so many is kept, at this share of the width."""
+"""Each step keeps one frame in so many, at this fraction of the width."""
 
 
 class Codec(NamedTuple):
+    """A codec writes one format at any quality, and says how far that quality may be lowered."""
+
     write: Callable[[Clip, Path, float], str]
     """Takes a loss from 0, the usual quality, to 1, the worst. Gives the quality in the format's own terms."""
     bearable: float  # the loss past which a smaller or less fluent clip looks better
@@ -26,6 +28,8 @@ class Codec(NamedTuple):
 
 
 class Fit(NamedTuple):
+    """A fit is the version of a clip that was written, with a list of what it gave up to meet the budget."""
+
     clip: Clip
     given_up: list[str]
 

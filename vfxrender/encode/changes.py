@@ -1,4 +1,4 @@
-"""The part of a picture that differs from the one before."""
+"""Finds the part of a picture that differs from the one before."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ Mask = NDArray[np.bool_]
 
 
 class Area(NamedTuple):
+    """An area is a rectangle of pixels, from the top left. It leaves out `right` and `bottom` themselves."""
+
     left: int = 0
     top: int = 0
     right: int = 0
@@ -44,12 +46,12 @@ class Area(NamedTuple):
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
     def or_a_pixel(self) -> Area:
-        """No format can store a frame of nothing."""
+        """Gives a single pixel in place of an empty area, because no format can store an empty frame."""
         return Area(0, 0, 1, 1) if self.empty else self
 
 
 def words(frame: Pixels) -> NDArray[np.uint32]:
-    """One number for each RGBA pixel, with red in its lowest byte."""
+    """Gives one 32-bit number for each RGBA pixel, with red in its lowest byte."""
     return frame.view("<u4")[..., 0]
 
 

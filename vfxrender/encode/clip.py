@@ -1,4 +1,4 @@
-"""A finished run of frames that can be read again and again, one frame at a time."""
+"""Defines the drawn frames that the encoders read."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from vfxrender.arrays import Pixels
 
 @dataclass(frozen=True)
 class Clip:
+    """A clip is a finished run of frames that can be read any number of times, one frame at a time."""
+
     size: tuple[int, int]
     fps: float
     count: int
@@ -21,7 +23,7 @@ class Clip:
     frames: Callable[[], Iterator[Pixels]]
 
     def thinned(self, count: int) -> Clip:
-        """The same duration in `count` frames, if that is fewer."""
+        """Gives a clip of the same duration in `count` frames, if that is fewer."""
         if count >= self.count:
             return self
         kept = [False] * self.count
@@ -46,6 +48,6 @@ class Clip:
         return self if size == self.size else replace(self, size=size, frames=frames)
 
     def delays(self, ticks: int) -> Iterator[int]:
-        """How long each frame shows, at `ticks` a second. Rounding errors do not add up."""
+        """Yields how long each frame shows, at `ticks` a second. Rounding errors do not add up."""
         for index in range(self.count):
             yield math.floor((index + 1) * ticks / self.fps + 0.5) - math.floor(index * ticks / self.fps + 0.5)

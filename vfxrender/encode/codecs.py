@@ -1,4 +1,4 @@
-"""Encoding a clip that has already been drawn, in any format, within a budget if there is one."""
+"""Encodes a clip that has already been drawn, in any format, and within a budget if there is one."""
 
 from __future__ import annotations
 

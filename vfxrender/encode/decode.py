@@ -1,4 +1,4 @@
-"""Reading clips and stills back, one frame at a time."""
+"""Reads clips and stills back, one frame at a time."""
 
 from __future__ import annotations
 
@@ -21,12 +21,14 @@ from vfxrender.workers.ffmpeg import Ffmpeg, address, executable
 
 
 class Shown(NamedTuple):
+    """This is one decoded frame, with the time for which it shows."""
+
     pixels: Pixels
     seconds: float  # 0 for a still
 
 
 def decoded(path: Path) -> Generator[Shown]:
-    """Raises InputError if the file is missing or damaged."""
+    """Yields the frames of a file. Raises InputError if it is missing or damaged."""
     if not path.is_file():
         raise InputError(f'"{path}" is not a file' if path.exists() else f'cannot find "{path}"')
     format = FORMATS.get(path.suffix.lower())

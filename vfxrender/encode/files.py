@@ -1,4 +1,4 @@
-"""Files that appear whole or not at all.
+"""Writes files so that they appear whole or not at all.
 
 A file is made in a hidden folder beside its destination and then renamed. The process holds a lock on that folder,
 which the system drops however the process ends, so any run can tell a dead run's folder from a live one's.
@@ -31,7 +31,7 @@ def write_whole(path: Path, data: bytes) -> None:
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """A failure of the disk in the block is reported as a failure to write `path`."""
+    """Reports a failure of the disk in the block as a failure to write `path`."""
     try:
         yield
     except OSError as error:
@@ -40,7 +40,7 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def temporary_folder(parent: Path) -> Iterator[Path]:
-    """A folder for files that are later renamed into place."""
+    """Gives a folder for files that are later renamed into place."""
     folder = _new_folder(parent)
     try:
         yield folder
@@ -56,7 +56,7 @@ def _new_folder(parent: Path) -> Path:
 
 
 class Drafts:
-    """Files in the making. On leaving the block, whatever was not published is removed."""
+    """This holds files that are being made. At the end of the block, whatever was not published is removed."""
 
     def __init__(self) -> None:
         self._scratch: dict[Path, Path] = {}  # by the folder that it is in

@@ -1,4 +1,4 @@
-"""The kinds of file that can be written, by extension."""
+"""Lists the kinds of file that can be written, by extension."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Format(NamedTuple):
+    """A format is one kind of output file, with what it can hold."""
+
     extension: str
     name: str
     video: bool = False  # encoded by ffmpeg; the others are made of pictures

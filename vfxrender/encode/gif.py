@@ -1,4 +1,4 @@
-"""GIF: one palette, only the pixels that changed, and equal frames merged.
+"""Writes GIF with one palette, only the pixels that changed, and equal frames merged.
 
 Frames are indexed and compressed on several threads. The file is the same for any number of them.
 """
@@ -36,7 +36,7 @@ _ALL_BANDS = Dither(tolerance=1.7, reach=2, slope=16)
 
 
 class _Frame(NamedTuple):
-    """What the file stores of one frame."""
+    """This is what the file stores of one frame."""
 
     area: Area
     indices: Pixels  # within the area
@@ -147,7 +147,7 @@ def _cleared(indices: Pixels, changed: Mask) -> Pixels:
 
 
 def _cut_out(frame: Pixels) -> Pixels:
-    """Opaque where an object covers half of the pixel. Shadow and dark haze, which would be blots, are left out."""
+    """Makes a pixel opaque where an object covers half of it. Shadow and dark haze would be blots, so they go."""
     alpha = frame[..., 3].astype(np.int16)
     brightest = np.maximum(np.maximum(frame[..., 0], frame[..., 1]), frame[..., 2])
     shadow = alpha * ((brightest < 8) & (alpha < 250))

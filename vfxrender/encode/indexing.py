@@ -1,4 +1,4 @@
-"""Frames as indices into a palette. Dither is fixed to the pixel grid, and what stands still is never touched."""
+"""Turns frames into indices of a palette. Dither is fixed to the pixel grid, so what stands still never changes."""
 
 from __future__ import annotations
 

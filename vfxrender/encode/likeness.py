@@ -1,4 +1,4 @@
-"""How unlike two pictures are, apart from what encoders and drivers do to them.
+"""Measures how unlike two pictures are, apart from what encoders and drivers do to them.
 
 Both move edges by up to a pixel, halve the resolution of colour, and add noise that averages out. So a pixel only
 counts by how far it lies outside the range of its neighbours in the other picture, averaged over a small patch. The
@@ -21,6 +21,8 @@ _ANY_PIXEL_WEIGHT = 0.01  # so that only equal pictures differ by 0
 
 
 class Difference(NamedTuple):
+    """This is how much the worst patch of two pictures differs, and where it is."""
+
     amount: float  # from 0 to 1
     x: int
     y: int
@@ -35,7 +37,7 @@ def difference(one: Pixels, other: Pixels) -> Difference:
 
 
 def difference_map(one: Pixels, other: Pixels) -> Floats:
-    """At half the pictures' size."""
+    """Gives the difference at each place, from 0 to 1, at half the pictures' size."""
     translucent = min(one[..., 3].min(), other[..., 3].min()) < 255
     height, width = (-(-side // 2) for side in one.shape[:2])
     near, wide, largest = np.zeros((height, width), np.float32), np.zeros(1, np.float32), 0
@@ -54,7 +56,7 @@ def difference_map(one: Pixels, other: Pixels) -> Floats:
 
 
 def illustration(one: Pixels, other: Pixels, tolerance: float) -> Pixels:
-    """The two pictures side by side, and then the first one, pale, with what differs in red."""
+    """Puts the two pictures side by side, and then a pale copy of the first with what differs in red."""
     amounts = difference_map(one, other).repeat(2, axis=0).repeat(2, axis=1)[: one.shape[0], : one.shape[1]]
     red = np.where(amounts > tolerance, 1, 0.4 * amounts / max(tolerance, 1e-6))[..., None]
     grey = np.asarray(_flattened(one).convert("L"))[..., None] / 4 + 191
@@ -74,7 +76,7 @@ def _planes(pixels: Pixels, translucent: bool) -> list[Image.Image]:
 
 
 def _outside(plane: np.ndarray, other: np.ndarray) -> np.ndarray:
-    """How far each value lies above or below all of the other plane's at and next to its place."""
+    """Gives how far each value lies outside the range of the other plane's values at and next to its place."""
     return plane - np.minimum(np.maximum(plane, _around(other, np.minimum)), _around(other, np.maximum))
 
 
@@ -89,7 +91,7 @@ def _mean(plane: np.ndarray, side: int) -> Floats:
 
 
 def _patches(plane: Floats) -> Floats:
-    """The mean of every 2 by 2 values, which are 4 by 4 pixels."""
+    """Gives the mean of every 2 by 2 values, which stand for 4 by 4 pixels."""
     plane = np.pad(plane, (0, 1), mode="edge")
     plane = plane[:-1] + plane[1:]
     return (plane[:, :-1] + plane[:, 1:]) / 4

@@ -1,4 +1,4 @@
-"""Mixing decoded sounds into one stereo track that never clips.
+"""Mixes decoded sounds into one stereo track that never clips.
 
 A sample depends only on its place in the clip, so any stretch of the mix is the same alone as it is in the whole.
 """
@@ -23,7 +23,7 @@ _BLOCK = 500 * _STEP
 
 @dataclass(frozen=True)
 class Voice:
-    """A decoded sound in its place in the clip. Places and lengths are in samples."""
+    """A voice is a decoded sound in its place in the clip. Places and lengths are in samples."""
 
     path: Path  # raw 32-bit floats; they repeat if `heard` is longer
     channels: int
@@ -56,7 +56,7 @@ def mixed(voices: Sequence[Voice], stretch: range) -> Iterator[Floats]:
 
 
 def _limited(mix: Floats) -> Floats:
-    """A look-ahead limiter: it turns the mix down smoothly round whatever would pass the ceiling."""
+    """Applies a look-ahead limiter, which turns the mix down smoothly round whatever would pass the ceiling."""
     allowed = CEILING / np.maximum(np.abs(mix).reshape(-1, 2 * _STEP).max(axis=1), CEILING)
     if allowed.min() == 1:
         return mix

@@ -1,4 +1,4 @@
-"""One palette for a whole clip, so that what stands still keeps its colours."""
+"""Chooses one palette for a whole clip, so that what stands still keeps its colours."""
 
 from __future__ import annotations
 
@@ -25,6 +25,8 @@ _GENTLE = 4  # codes
 
 
 class Sample(NamedTuple):
+    """A sample is a histogram of the colours of some pixels from all over a clip."""
+
     colors: Words
     counts: Ints
     gentle: Floats  # the share of each colour's pixels that lie in a gentle gradient
@@ -75,7 +77,7 @@ def channels(colors: Words) -> Floats:
 
 
 def chosen_colors(sample: Sample, most: int, error: float) -> Floats:
-    """At most `most` colours, and fewer if those are within `error` codes, RMS: fewer colours compress better."""
+    """Chooses up to `most` colours. It stops once they are within `error` codes RMS, as fewer compress better."""
     exact = channels(np.array(sample.flat[: most // 3], np.uint32))
     free_colors = ~np.isin(sample.colors, sample.flat[: most // 3])
     if not free_colors.any():
@@ -94,7 +96,7 @@ def chosen_colors(sample: Sample, most: int, error: float) -> Floats:
 
 
 def nearest(points: Floats, colors: Floats) -> Ints:
-    """Exact for whole numbers: every term stays below 2**24."""
+    """Gives the index of the nearest colour to each point. It is exact for whole codes, as terms stay below 2**24."""
     lifted = np.hstack([points, np.ones((len(points), 1), np.float32)])
     rule = np.vstack([-2 * colors.T, (colors * colors).sum(axis=1)])
     blocks = (lifted[at : at + 1024] for at in range(0, len(points) or 1, 1024))

@@ -1,4 +1,4 @@
-"""PNG stills, and the one way in which a lossless format can be made smaller."""
+"""Writes PNG stills, and makes lossless formats smaller by reducing the levels of each channel."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from vfxrender.encode.palette import flat_colors
 
 
 def png_bytes(pixels: Pixels, *, alpha: bool | None = None, level: int = 4) -> bytes:
-    """Of an RGB or RGBA picture. Unless `alpha` says, the file has an alpha channel if a pixel needs one."""
+    """Encodes an RGB or RGBA picture. Unless `alpha` says, the file has an alpha channel if a pixel needs one."""
     if alpha is None:
         alpha = pixels.shape[2] == 4 and bool(pixels[..., 3].min() < 255)
     file = BytesIO()
@@ -31,12 +31,12 @@ def write_png(clip: Clip, path: Path, loss: float = 0) -> str:
 
 
 def levels(loss: float) -> int:
-    """Of each channel."""
+    """Gives the number of levels that each channel keeps at this loss."""
     return round(256 / 32**loss)
 
 
 def coarsened(clip: Clip, loss: float) -> Iterator[Pixels]:
-    """The frames with fewer levels in each channel. Flat colours stay exact."""
+    """Yields the frames with fewer levels in each channel. Flat colours stay exact."""
     if not loss:
         yield from clip.frames()
         return

@@ -1,4 +1,4 @@
-"""Encoding a clip's sound, and putting it into the finished video: AAC in MP4, Opus in WebM and PCM in MOV."""
+"""Encodes a clip's sound, and puts it into the finished video: AAC in MP4, Opus in WebM and PCM in MOV."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def write_sound(program: str, blocks: Iterable[Floats], options: Sequence[str], 
 
 
 class Soundtrack:
-    """The sound of one video. `mix` gives its samples, which last exactly as long as the picture."""
+    """A soundtrack is the sound of one video. `mix` gives its samples, which last as long as the picture."""
 
     def __init__(self, mix: Callable[[], Iterable[Floats]], seconds: float, most_bytes: int | None) -> None:
         self._mix, self._encoded = mix, dict[int, Path]()

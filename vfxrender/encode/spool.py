@@ -1,4 +1,4 @@
-"""Exact frames kept on disk, so that a clip is drawn once however often it is read, in constant memory."""
+"""Keeps exact frames on the disk, so that a clip is drawn once however often it is read, in constant memory."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ _WIDE = 0.7  # of the picture; a wider change is kept as whole rows, which are w
 
 
 class Spool:
+    """A spool writes frames to a file, each as the rectangle that changed. `spooled` reads them back."""
+
     def __init__(self, path: Path) -> None:
         self._file = path.open("wb")
         self._before: Pixels | None = None

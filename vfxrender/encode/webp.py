@@ -1,4 +1,4 @@
-"""Animated WebP. Each frame replaces the rectangle that changed, so nothing of an earlier frame shows through."""
+"""Writes animated WebP. Each frame replaces the rectangle that changed, so no earlier frame shows through."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""One scene's outputs: which files there are to be, and making them."""
+"""Plans the files that one scene is to become, and makes them."""

@@ -1,4 +1,4 @@
-"""Whether two clips or stills show the same."""
+"""Tells whether two clips or stills show the same, for `vfxrender compare`."""
 
 from __future__ import annotations
 
@@ -24,6 +24,8 @@ _RATE_SAMPLE = 4  # frames
 
 
 class Pair(NamedTuple):
+    """A pair is two frames that show at the same time, one from each file, with their difference."""
+
     difference: Difference
     frame: int  # from 0, in the file that has had more frames so far: a GIF merges equal ones
     time: float
@@ -31,6 +33,8 @@ class Pair(NamedTuple):
 
 
 class Comparison(NamedTuple):
+    """A comparison holds the pair of frames that differ most, and any mismatch of size or length."""
+
     worst: Pair | None  # None if the sizes differ
     mismatch: str | None  # of size or length
 
@@ -43,7 +47,7 @@ class _Frame(NamedTuple):
 
 
 def compared(one: Path, other: Path) -> Comparison:
-    """Frames are paired by the time at which they show, so the two files may be of different formats."""
+    """Compares two files. Frames are paired by the time at which they show, so the formats may differ."""
     with closing(decoded(one)) as first, closing(decoded(other)) as second:
         clips = _timed(_thinned(first, one, other), one), _timed(_thinned(second, other, one), other)
         a, b = map(next, clips)
@@ -66,7 +70,7 @@ def compared(one: Path, other: Path) -> Comparison:
 
 
 def _thinned(frames: Iterator[Shown], path: Path, partner: Path) -> Iterator[Shown]:
-    """Only the frames that the partner's format would keep of a clip that is too fast for it."""
+    """Keeps only the frames that the partner's format would keep, if the clip is too fast for that format."""
     own, fastest = (FASTEST.get(FORMATS.get(each.suffix.lower(), PNG), math.inf) for each in (path, partner))
     head = list(islice(frames, _RATE_SAMPLE if fastest < own else 0))
     frames = chain(head, frames)

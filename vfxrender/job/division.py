@@ -1,4 +1,4 @@
-"""Dividing the frames among processes and encoders.
+"""Divides the frames among processes and encoders.
 
 The division depends on the scene and the machine, never on a measured time, so a command always writes the same bytes.
 """
@@ -22,18 +22,18 @@ _BUSY_PIXELS = 200_000  # in a frame; with fewer, a worker's start costs more th
 
 
 class Draft(NamedTuple):
-    """An output while it is being made, with the temporary files that stand in for its own."""
+    """A draft is an output while it is being made, with the temporary files that stand in for its own."""
 
     target: Target
     paths: list[Path]  # one for each of the target's files
 
     def stretch(self, frames: range) -> Path:
-        """Where these frames go, as a video or a spool."""
+        """Gives the path of the video or the spool that holds these frames."""
         return self.paths[0].with_name(f"{self.paths[0].name}.{frames.start}")
 
 
 class FrameSet(NamedTuple):
-    """The frames of one size and rate, which are drawn once for all the outputs that show them."""
+    """A frame set is the frames of one size and rate, which are drawn once for all the outputs that show them."""
 
     size: tuple[int, int]
     fps: float
@@ -42,12 +42,12 @@ class FrameSet(NamedTuple):
 
     @property
     def streams(self) -> bool:
-        """Whether ffmpeg encodes while the frames are drawn."""
+        """Tells whether ffmpeg encodes while the frames are drawn."""
         return any(is_streamed(draft.target) for draft in self.drafts)
 
 
 class WorkerJob(NamedTuple):
-    """One process's part of a frame set. It draws its stretches in turns, each for encoders of its own."""
+    """This is one process's part of a frame set. It draws its stretches in turns, each for its own encoders."""
 
     frame_set: FrameSet
     stretches: list[range]
@@ -59,7 +59,7 @@ def is_streamed(target: Target) -> bool:
 
 
 def frame_sets_of(drafts: Sequence[Draft]) -> list[FrameSet]:
-    """Clips first, then stills."""
+    """Groups the drafts by the frames that they show. Clips come first, and then stills."""
     frame_sets: dict[object, FrameSet] = {}
     for draft in sorted(drafts, key=lambda draft: draft.target.is_still):
         key = draft.target.size, draft.target.fps, draft.target.frames
@@ -81,7 +81,7 @@ def processes_for(scene: Scene, frame_set: FrameSet, jobs: int | None, cores: in
 
 
 def worker_jobs_of(frame_set: FrameSet, processes: int, cores: int, *, on_cpu: bool) -> list[WorkerJob]:
-    """One for each process. A GPU draws faster than one encoder can follow, so there a process feeds several."""
+    """Gives a job for each process. A GPU draws faster than one encoder follows, so there it feeds several."""
     frames, lanes = frame_set.frames, 1
     if frame_set.streams and not on_cpu:
         has_vp9 = any(is_streamed(draft.target) and draft.target.format == WEBM for draft in frame_set.drafts)

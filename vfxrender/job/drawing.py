@@ -1,4 +1,4 @@
-"""One process's part of the work: asking a source for frames and handing them to their sinks."""
+"""Does one process's part of the work: it asks a source for frames, and hands them to their sinks."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 class Task(NamedTuple):
-    """All that one process draws of a scene."""
+    """A task is all that one process draws of a scene."""
 
     scene: Scene
     jobs: list[WorkerJob]
@@ -67,6 +67,6 @@ def _frames(task: Task, job: WorkerJob, source: FrameSource) -> Iterator[Pixels]
 
 
 def _turns(job: WorkerJob) -> Iterator[tuple[int, int]]:
-    """Each frame's lane and number, in the order of drawing."""
+    """Yields each frame's lane (the index of its stretch) and its number, in the order of drawing."""
     for numbers in zip_longest(*job.stretches):
         yield from ((lane, number) for lane, number in enumerate(numbers) if number is not None)

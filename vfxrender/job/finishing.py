@@ -1,4 +1,4 @@
-"""From what the processes left on the disk to an output's finished file."""
+"""Makes an output's finished file from what the processes left on the disk."""
 
 from __future__ import annotations
 
@@ -49,7 +49,7 @@ def finish(
 
 
 def _old_frames(target: Target) -> list[str]:
-    """Whatever reads the sequence would take an earlier, longer run's frames for its end."""
+    """Warns of frames that an earlier, longer run left, since a reader would take them for this sequence's end."""
     if not target.is_sequence:
         return []
     pattern = re.compile(r"(\d{4,9})".join(map(re.escape, target.around_number)))

@@ -1,4 +1,4 @@
-"""Showing a render's clips in a notebook."""
+"""Shows a render's clips in a notebook."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _MOST_BYTES = 50_000_000
 
 
 def clips_as_html(outputs: Sequence[Written]) -> str:
-    """The clips are embedded, because a notebook's page cannot reach the kernel's files wherever they may be."""
+    """Embeds the clips in HTML, because a notebook's page cannot reach all of the kernel's files."""
     figures = [_figure(written) for written in outputs[:_MOST_FILES]]
     rest = len(outputs) - len(figures)
     return "".join(figures) + (f"<p>And {rest:,} more files.</p>" if rest else "")

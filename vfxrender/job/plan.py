@@ -1,4 +1,4 @@
-"""Which files a scene is to become. It needs no OpenGL and writes nothing."""
+"""Decides which files a scene is to become. It needs no OpenGL and writes nothing."""
 
 from __future__ import annotations
 
@@ -19,6 +19,8 @@ FRAME = "{frame}"
 
 @dataclass(frozen=True)
 class Target:
+    """A target is one checked output, with its path, size and frames decided. It may be a sequence of files."""
+
     path: Path  # for a sequence, with `{frame}` in its name
     size: tuple[int, int]
     fps: float
@@ -47,7 +49,7 @@ class Target:
         return [self.name_of(frame) for frame in self.frames] if self.is_sequence else [self.path.name]
 
     def files(self) -> list[Path]:
-        """Every path that will be written."""
+        """Gives every path that will be written."""
         return [self.path.with_name(name) for name in self.names()]
 
 
@@ -59,7 +61,7 @@ def plan(
     frames: tuple[int, int] | None = None,
     max_bytes: int | None = None,
 ) -> list[Target]:
-    """The scene's outputs, relative to `folder`. Raises InputError with every problem that they have.
+    """Gives the scene's outputs, relative to `folder`. Raises InputError with every problem that they have.
 
     `at` is the time of stills, `frames` the first and last frame of the others, and `max_bytes` replaces their own.
     """
@@ -131,7 +133,7 @@ def _format_faults(name: str, format: Format, size: tuple[int, int], transparent
 
 
 def clashes(targets: Sequence[Target], inputs: Iterable[Path]) -> list[Problem]:
-    """The targets that would replace an input or each other, however their paths are spelled."""
+    """Gives a problem for each target that would replace an input or another, however the paths are spelled."""
     read = {identity: path for path in inputs for identity in _identities(path)}
     taken: dict[object, Target] = {}
     problems = []
@@ -152,7 +154,7 @@ def clashes(targets: Sequence[Target], inputs: Iterable[Path]) -> list[Problem]:
 
 
 def _identities(path: str | Path) -> list[object]:
-    """The real path and, for hard links and disks that ignore letter case, the file's own number."""
+    """Gives the real path and, for hard links and disks that ignore letter case, the file's inode."""
     identities: list[object] = [os.path.normcase(os.path.realpath(path))]
     if os.path.exists(path):
         status = os.stat(path)

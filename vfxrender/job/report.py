@@ -1,4 +1,4 @@
-"""What a run made."""
+"""These records tell the caller what a run made."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 
 class Written(NamedTuple):
-    """One file that a run wrote."""
+    """This describes one file that a run wrote."""
 
     path: Path
     bytes: int
@@ -21,7 +21,7 @@ class Written(NamedTuple):
 
 
 class Report(NamedTuple):
-    """What `vfxrender.render` returns."""
+    """A report lists the files that a run wrote, and what drew them. `vfxrender.render` returns one."""
 
     outputs: list[Written]  # one for each file
     renderer: str

@@ -1,4 +1,4 @@
-"""Rendering and encoding a scene's targets."""
+"""Renders and encodes a scene's targets."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Where the frames of one stretch go. Each sink works on a thread, so that drawing does not wait for it."""
+"""Sinks take the frames of one stretch to the disk. Each works on a thread, so that drawing does not wait."""
 
 from __future__ import annotations
 
@@ -21,6 +21,8 @@ _WAITING = 3  # frames
 
 
 class Sink:
+    """A sink passes each frame to `write` on another thread, and lets only a few frames wait."""
+
     def __init__(self, stack: ExitStack, path: Path, write: Callable[[int, Pixels], None], threads: int = 1) -> None:
         """`path` is the output that a failure is reported for."""
         self.path, self._write, self._most = path, write, _WAITING + threads
@@ -33,7 +35,7 @@ class Sink:
         self._catch_up(self._most)
 
     def end(self) -> None:
-        """No more frames will come."""
+        """Says that no more frames will come, and waits for those that are queued."""
         self._catch_up(0)
 
     def finish(self) -> None:
@@ -46,6 +48,8 @@ class Sink:
 
 
 class VideoSink(Sink):
+    """This sink streams its frames to an ffmpeg encoder."""
+
     def __init__(self, stack: ExitStack, video: Video, draft: Draft, frames: range) -> None:
         super().__init__(stack, draft.target.path, lambda _, frame: video.feed(self._encoder, frame))
         whole = frames == draft.target.frames
@@ -62,6 +66,8 @@ class VideoSink(Sink):
 
 
 class SpoolSink(Sink):
+    """This sink keeps its frames on the disk, for outputs that are encoded after all are drawn."""
+
     def __init__(self, stack: ExitStack, draft: Draft, frames: range) -> None:
         with writing(draft.target.path):
             self._spool = Spool(draft.stretch(frames))
@@ -87,17 +93,17 @@ def _pictures(stack: ExitStack, draft: Draft, alpha: bool, threads: int) -> Sink
 
 
 def is_spooled(target: Target) -> bool:
-    """Whether it is encoded after all its frames are drawn."""
+    """Tells whether a target is encoded only after all its frames are drawn."""
     return bool(target.max_bytes) or not (target.format.video or target.is_still or target.is_sequence)
 
 
 def spool_owner(frame_set: FrameSet) -> Draft | None:
-    """A frame set has at most one spool, beside the first output that needs it."""
+    """Gives the first output that needs a spool. A frame set has only one, and it lies beside that output."""
     return next((draft for draft in frame_set.drafts if is_spooled(draft.target)), None)
 
 
 def wants_nv12(scene: Scene, frame_set: FrameSet) -> bool:
-    """Whether every output wants BT.709 4:2:0, which a shader makes far more cheaply than ffmpeg does."""
+    """Tells whether every output wants BT.709 4:2:0, which a shader makes far more cheaply than ffmpeg does."""
     wanted = all(is_streamed(draft.target) and draft.target.format.subsampled for draft in frame_set.drafts)
     return wanted and not scene.has_alpha and not any(side % 2 for side in frame_set.size)
 

@@ -1,4 +1,4 @@
-"""A clip's sound: where each sound of a scene, its shots and its panes is heard, and their mix."""
+"""Works out when each sound of a scene, its shots and its panes is heard, and mixes them."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _CUT_FADE = 0.005  # seconds; a sound that its shot cuts short would click witho
 
 
 class Cue(NamedTuple):
-    """A sound with the clock of the scene that it belongs to. Times are frames of the whole clip."""
+    """A cue is a sound with the clock of the scene that it belongs to. Times are frames of the whole clip."""
 
     sound: Sound
     timeline: Timeline
@@ -51,7 +51,7 @@ def soundtrack_of(scene: Scene, target: Target, draft: Path) -> Soundtrack | Non
 
 
 def _cues(scene: Scene, fps: float, zero: int, shown: range) -> Iterator[Cue]:
-    """Sound runs straight on through a pingpong, so only cuts and repeats move a scene's clock."""
+    """Yields a cue for each time that a sound plays. Sound runs straight on through a pingpong."""
     timeline = scene.timeline(fps)
     shown = range(max(shown.start, zero), min(shown.stop, zero + timeline.frames))
     if not (shown and has_sound(scene)):

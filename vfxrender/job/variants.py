@@ -1,4 +1,4 @@
-"""A scene file's variants, each with its outputs. All are checked before any is rendered."""
+"""Plans the outputs of each variant of a scene file. All are checked before any is rendered."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def planned_variants(
     variant: str | None = None,
     planner: Callable[[Scene], list[Target]] = plan,
 ) -> list[Planned]:
-    """`variant`, or else all the variants, or else the scene itself."""
+    """Plans the named `variant`. With none named it plans them all, or the scene itself if it has none."""
     planned, problems = [], list[Problem]()
     loaded: dict[object, Loaded] = {}
     names: list[str | None] = [variant] if variant is not None else [*document.variants()]

@@ -1,4 +1,4 @@
-"""Drawing stretches of a clip in worker processes while this process draws its own."""
+"""Draws stretches of a clip in worker processes while this process draws its own."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def drawing_pool() -> WorkerPool:
 
 
 class RemoteTasks:
-    """Tasks that are under way in workers."""
+    """This follows the tasks that are under way in workers."""
 
     def __init__(self, count: int) -> None:
         self._running = count

@@ -1,1 +1,1 @@
-"""Other processes and threads: the worker pool that `render --jobs` and `batch` share, and how children end."""
+"""Runs other processes and threads: the one pool of workers, ffmpeg, and the means by which children end."""

@@ -1,4 +1,4 @@
-"""A worker process. It imports the modules that its arguments name, then serves requests until its input ends.
+"""This is a worker process. It imports the modules that its arguments name, then serves requests until they end.
 
 It is a program of its own, not `multiprocessing`'s, which would run the caller's main script again in every worker.
 It keeps its OpenGL context and compiled shaders from one request to the next.

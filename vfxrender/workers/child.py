@@ -1,4 +1,4 @@
-"""Child processes, such as workers and encoders, that do not outlive this one."""
+"""Starts child processes, such as workers and encoders, that do not outlive this one."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ def widen(pipe: IO[bytes]) -> None:
 
 
 class Child:
-    """A process with pipes to its standard input and output.
+    """A child is a process with pipes to its standard input and output.
 
     It has a process group of its own, so Ctrl-C reaches only the parent, which then ends things in order.
     """

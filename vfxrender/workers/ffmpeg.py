@@ -1,4 +1,4 @@
-"""Running ffmpeg, and passing on its own words when it fails."""
+"""Runs ffmpeg, and passes on its own words when it fails."""
 
 from __future__ import annotations
 
@@ -29,12 +29,12 @@ def executable() -> str:
 
 
 def address(path: Path) -> str:
-    """`path` in a form that ffmpeg takes for neither an option nor a protocol."""
+    """Gives `path` in a form that ffmpeg takes for neither an option nor a protocol."""
     return f"file:{path.absolute()}"
 
 
 class Ffmpeg:
-    """One run. `task` ends the sentence "ffmpeg failed to ..."."""
+    """This is one run of ffmpeg. `task` ends the sentence "ffmpeg failed to ..."."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""A pool of worker processes, started as they are needed and replaced when they crash or hang.
+"""Keeps a pool of worker processes, which start as they are needed and are replaced when they crash or hang.
 
 This module is cheap to import, so that workers can start before their parent has loaded NumPy.
 """
@@ -28,7 +28,7 @@ _START_SECONDS = 120  # for a worker's imports, which are not a call's time
 
 
 class Worker:
-    """The parent's handle on one worker process. One thread at a time may use it."""
+    """This is the parent's handle on one worker process. One thread at a time may use it."""
 
     def __init__(self, modules: Sequence[str], scratch: Path | None) -> None:
         self.is_sound = True
@@ -114,7 +114,7 @@ def _import_path() -> list[str]:
 
 
 class WorkerPool:
-    """At most `size` workers, for any number of threads. Each imports `modules` while it waits for its first call.
+    """A pool lends up to `size` workers to any number of threads. Each imports `modules` before its first call.
 
     Workers keep their temporary files in `scratch`. They and that folder go when the pool closes or this process dies.
     """

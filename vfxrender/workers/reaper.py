@@ -1,4 +1,4 @@
-"""Cleaning up after this process when it is killed outright and none of its own code can run.
+"""Cleans up after this process when it is killed outright and none of its own code can run.
 
 A child cannot notice that by itself, because inside a draw call that never returns none of its threads runs. So the
 reaping rests on pipes, which the system closes however their owner ends.
@@ -29,7 +29,7 @@ for _ in range(20):
 
 
 class Lifeline:
-    """A pipe to a child. When our end closes, Linux kills the child's process group.
+    """A lifeline is a pipe to a child. When our end closes, Linux kills the child's process group.
 
     Unlike PR_SET_PDEATHSIG this needs no code between fork and exec, which is unsafe beside a driver's threads. On
     other systems a child ends when it next uses its standard input or output.
@@ -38,7 +38,7 @@ class Lifeline:
     def __init__(self) -> None:
         self._open = list(os.pipe()) if sys.platform == "linux" else []
         self.inherited = self._open[:1]
-        """The descriptors to pass to the child."""
+        """These descriptors must be passed to the child."""
 
     def tie(self, child: int) -> None:
         """Arms the pipe for the process group of `child`, which has been started with `inherited`."""

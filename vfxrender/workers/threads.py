@@ -1,4 +1,4 @@
-"""Work on other threads, with only a few frames waiting at any time."""
+"""Runs work on other threads, with only a few frames waiting at any time."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 
 def cores() -> int:
-    """Those that this process may use. A container's quota can be far below what its host has."""
+    """Counts the cores that this process may use. A container's quota can be far below what its host has."""
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     with suppress(OSError, ValueError):
         quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
@@ -25,7 +25,7 @@ def cores() -> int:
 
 
 def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map` on several threads. Unlike the executor's own, it does not take all the items at once."""
+    """Does `map` on several threads. Unlike the executor's own, it does not take all the items at once."""
     threads = min(cores(), 8)
     waiting: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:

@@ -1,4 +1,4 @@
-"""The messages between a worker and its parent. Each is one pickle on a pipe."""
+"""Defines the messages between a worker and its parent. Each is one pickle on a pipe."""
 
 from __future__ import annotations
 
@@ -7,14 +7,14 @@ from typing import IO, Any, Literal, NamedTuple
 
 
 class Request(NamedTuple):
-    """A call for a worker to make. The function is named, so that the parent need not import it."""
+    """A request is a call for a worker to make. The function is named, so that the parent need not import it."""
 
     function: str  # as "package.module:name"; it is given the arguments, and then a function that reports progress
     arguments: tuple[object, ...]
 
 
 class Reply(NamedTuple):
-    """What a worker says. Any number of "progress" replies may come before the one that ends a call."""
+    """A reply comes from a worker. Any number of "progress" replies may come before the one that ends a call."""
 
     kind: Literal["progress", "done", "failed", "broken"]  # after "broken" the worker must not be used again
     value: Any  # the frames done and in all, the function's result, or the error to raise
