@@ -1,1 +1,1 @@
-"""The commands, one to a file. The only code that prints or exits."""
+"""Defines the commands, one to a file. This is the only code that prints or exits."""

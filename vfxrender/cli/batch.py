@@ -1,4 +1,4 @@
-"""`vfxrender batch`."""
+"""Defines `vfxrender batch`, which renders many scenes and reports on them."""
 
 from __future__ import annotations
 
@@ -84,7 +84,7 @@ def batch(
 
 
 def _check_values(sets: list[str], device: str, jobs: int | None, timeout: float) -> None:
-    """What every job would otherwise report, or no job if all are cached."""
+    """Refuses bad options at once. Otherwise every job would report them, or no job if all are cached."""
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}")
     if not timeout > 0:
@@ -97,7 +97,7 @@ def _check_values(sets: list[str], device: str, jobs: int | None, timeout: float
 
 
 class _Display(Observer):
-    """A line for each job that is not cached. A terminal also gets bars, and a quiet log a sign of life."""
+    """Prints a line for each job that is not cached. A terminal also gets bars, and a quiet log a sign of life."""
 
     def __init__(self) -> None:
         self.began = self._spoke = time.monotonic()

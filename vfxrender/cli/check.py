@@ -1,4 +1,4 @@
-"""`vfxrender check`."""
+"""Defines `vfxrender check`, which reports the mistakes in scenes without drawing them."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def check(
 
 
 def _findings(path: Path, changes: list[Override]) -> tuple[list[Problem], list[Problem]]:
-    """The problems and the warnings of all variants."""
+    """Gives the problems and the warnings of all the variants of one file."""
     from vfxrender.job.plan import plan
     from vfxrender.scene.document import Document
     from vfxrender.scene.model import Scene

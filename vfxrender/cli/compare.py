@@ -1,4 +1,4 @@
-"""`vfxrender compare`."""
+"""Defines `vfxrender compare`, which tells whether two clips or stills show the same."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Messages and failures, the same for every command."""
+"""Prints messages and failures in the same way for every command."""
 
 from __future__ import annotations
 
@@ -11,13 +11,13 @@ from vfxrender.errors import VfxError, one_line
 
 
 def say(message: object) -> None:
-    """One unwrapped line of standard error, in which the user's text stays text."""
+    """Prints one unwrapped line to standard error, with control characters spelled out."""
     print(one_line(str(message)), file=sys.stderr)
 
 
 @contextmanager
 def errors_as_json(wanted: bool) -> Iterator[None]:
-    """A failure in the block is also printed as the one object of `--json`."""
+    """Prints a failure in the block as the one object of `--json`, if that is `wanted`, and raises it again."""
     try:
         yield
     except VfxError as error:

@@ -1,4 +1,4 @@
-"""`vfxrender doctor`."""
+"""Defines `vfxrender doctor`, which tries the driver and the encoder."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`vfxrender effects`."""
+"""Defines `vfxrender effects`, which lists the effects or describes one."""
 
 from __future__ import annotations
 

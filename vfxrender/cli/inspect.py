@@ -1,4 +1,4 @@
-"""`vfxrender inspect`."""
+"""Defines `vfxrender inspect`, which says what a model holds."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The command line. Only the command that is asked for is imported, and each imports its heavy parts late."""
+"""Starts the command line. Only the command that is asked for is imported, and each imports its heavy parts late."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ COMMANDS = ("render", "preview", "check", "inspect", "sheet", "batch", "compare"
 
 
 class _Stopped(BaseException):
-    """A signal, as an exception, so that encoders are ended and unfinished files removed on the way out."""
+    """This exception stands for a signal, so that encoders end and unfinished files go on the way out."""
 
     def __init__(self, number: int) -> None:
         self.number = number

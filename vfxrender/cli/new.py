@@ -1,4 +1,4 @@
-"""`vfxrender new`."""
+"""Defines `vfxrender new`, which writes a starter scene for an effect."""
 
 from __future__ import annotations
 

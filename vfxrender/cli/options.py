@@ -1,4 +1,4 @@
-"""Options that several commands take. Values stay text, so that the scene's own kinds judge them."""
+"""Defines the options that several commands take. Values stay text, so that the scene's own kinds judge them."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON
 
 
 def overrides(sets: list[str] | None, **flags: str | None) -> list[Override]:
-    """The changes of `--set`, then those of flags such as `--size` that stand for one key of the scene."""
+    """Gives the changes of `--set`, then those of flags such as `--size` that stand for one key of the scene."""
     from vfxrender.errors import Where
     from vfxrender.scene.overrides import Override, parse_override
     from vfxrender.values.nodes import Scalar
@@ -34,7 +34,7 @@ def overrides(sets: list[str] | None, **flags: str | None) -> list[Override]:
 
 
 def flag_value(kind: Kind[T], flag: str, text: str | None, duration: float | None = None) -> T | None:
-    """The value of `--flag`, if it is given, read as a scene's would be. A time needs the clip's `duration`."""
+    """Reads `--flag`, if it is given, as a scene's value would be read. A time needs the clip's `duration`."""
     from vfxrender.errors import Where
     from vfxrender.values.kinds import Reading
     from vfxrender.values.nodes import Scalar

@@ -1,4 +1,4 @@
-"""`vfxrender preview`."""
+"""Defines `vfxrender preview`, which serves a scene to the browser."""
 
 from __future__ import annotations
 

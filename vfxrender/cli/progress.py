@@ -1,4 +1,4 @@
-"""How far a render is: a bar on a terminal, and an occasional line in a log."""
+"""Shows how far a render is, as a bar on a terminal or an occasional line in a log."""
 
 from __future__ import annotations
 

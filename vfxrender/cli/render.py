@@ -1,4 +1,4 @@
-"""`vfxrender render`."""
+"""Defines `vfxrender render`, which renders one scene to its outputs."""
 
 from __future__ import annotations
 
@@ -100,7 +100,7 @@ def render(
 
 
 def _may_need_a_worker(outputs: list[str] | None, jobs: str | None) -> bool:
-    """Before the scene is read: a worker that starts now loads its modules on a core that would be idle."""
+    """Guesses before the scene is read, so that a worker can load its modules on a core that would be idle."""
     from vfxrender.workers.threads import cores
 
     stills = outputs and all(path.lower().endswith(".png") and "{frame}" not in path for path in outputs)

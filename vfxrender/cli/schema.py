@@ -1,4 +1,4 @@
-"""`vfxrender schema`."""
+"""Defines `vfxrender schema`, which prints the JSON Schema of a scene."""
 
 import json
 

@@ -1,4 +1,4 @@
-"""`vfxrender sheet`."""
+"""Defines `vfxrender sheet`, which draws a contact sheet."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`render --watch`, which renders again whenever an input changes."""
+"""Implements `render --watch`, which renders again whenever an input changes."""
 
 from __future__ import annotations
 

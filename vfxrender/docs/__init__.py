@@ -1,1 +1,1 @@
-"""Clips in documentation: a MkDocs plug-in and a Sphinx extension, both on the batch cache."""
+"""Puts clips in documentation, through a MkDocs plug-in and a Sphinx extension that both use the batch cache."""

@@ -1,4 +1,4 @@
-"""The files that a site takes from its cache, and dropping those that it no longer takes."""
+"""Chooses the files that a site takes from its cache, and drops those that it no longer takes."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _SMALL_BYTES = 2000  # a poster that fits a packet or two may as well stay exact
 
 
 class Asset(NamedTuple):
-    """A file for the site to serve."""
+    """An asset is a file for the site to serve."""
 
     path: Path  # in the cache
     name: str  # in the site; it follows the contents, so no browser keeps an old clip

@@ -1,4 +1,4 @@
-"""A `vfx` block of a page: its options, and the scene that is left when they are taken out."""
+"""Splits a page's `vfx` block into its options and the scene that is left when they are taken out."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _SWITCH = {"true": True, "yes": True, "on": True, "": True, "false": False, "no"
 
 @dataclass(frozen=True)
 class Block:
-    """As it stands on the page."""
+    """A block is the text of one `vfx` fence or directive, as it stands on the page."""
 
     where: Where  # of its first line; the folder is the page's
     body: str
@@ -30,7 +30,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Request:
-    """What a block asks for."""
+    """A request is what a block asks for, once its options have been read."""
 
     scene: Mapping
     text: str  # of the scene, without the options
@@ -43,7 +43,7 @@ class Request:
 
 
 def read_block(block: Block, default_format: str) -> Request:
-    """Raises InputError. The scene itself is judged later, by the batch."""
+    """Reads a block's options, or raises InputError. The scene itself is judged later, by the batch."""
     problems: list[Problem] = []
     tree = parse(block.body, block.origin, problems)
     if not isinstance(tree, Mapping) and not (isinstance(tree, Scalar) and tree.empty):

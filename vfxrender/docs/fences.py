@@ -1,4 +1,4 @@
-"""Finding the `vfx` fences of a Markdown page, however deeply they are indented or quoted."""
+"""Finds the `vfx` fences of a Markdown page, however deeply they are indented or quoted."""
 
 from __future__ import annotations
 
@@ -12,6 +12,8 @@ _OPTION = re.compile(r"""([^\s=]+)(?:=(?:"([^"]*)"|'([^']*)'|(\S*)))?""")
 
 
 class Fence(NamedTuple):
+    """A fence is one `vfx` code block, with the lines of the page that it covers."""
+
     first: int  # the index of its opening line
     last: int | None  # and of its closing line, if it has one
     prefix: str  # what stands before the opening marks
@@ -20,7 +22,7 @@ class Fence(NamedTuple):
 
 
 def fences(lines: list[str]) -> Iterator[Fence]:
-    """Those inside another fence are passed over with it."""
+    """Yields a page's `vfx` fences. One that stands inside another fence is passed over."""
     index = 0
     while index < len(lines):
         if opening := _OPENING.fullmatch(lines[index]):

@@ -1,4 +1,4 @@
-"""From a site's blocks to their figures, in one batch."""
+"""Renders all the blocks of a site in one batch, and gives a figure for each."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _QUALITIES = ("draft", "standard", "high")
 
 @dataclass(frozen=True)
 class Site:
-    """A plug-in's settings."""
+    """A site holds the settings of the MkDocs plug-in or the Sphinx extension."""
 
     home: Path  # the folder of the configuration file, which its paths are relative to
     pages: Path
@@ -39,7 +39,7 @@ class Site:
     quality: str | None
 
     def settings(self) -> Settings:
-        """Raises InputError for a wrong setting."""
+        """Gives the settings of the site's batch. Raises InputError for a wrong one."""
         if self.format not in FORMATS:
             raise InputError(f"format must be one of {', '.join(FORMATS)}, not {quoted(self.format)}")
         if not self.timeout > 0:
@@ -60,7 +60,7 @@ class Site:
         return local_path(self.cache_dir, self.home)
 
     def base_from(self, folder: Path) -> str | None:
-        """As a page in `folder` would write it, so that the cache holds no absolute path."""
+        """Gives the base scene's path as a page in `folder` would write it, so the cache holds no absolute path."""
         if not self.base or canonical(self.base).startswith("vfxrender:"):
             return self.base
         base = local_path(self.base, self.home)
@@ -69,7 +69,7 @@ class Site:
 
 @dataclass(frozen=True)
 class Figure:
-    """What stands on a page for one block: its clips, or else its problems."""
+    """A figure is what stands on a page for one block: its clips, or else its problems."""
 
     clips: tuple[Clip, ...] = ()
     assets: dict[str, Asset] = field(default_factory=dict)  # for each file that the clips name
@@ -79,7 +79,7 @@ class Figure:
     errors: tuple[str, ...] = ()  # the same, as the page's readers may see them
 
     def html(self, url: Callable[[Asset], str], *, bare: bool = False) -> str:
-        """A `bare` one is for a generator that makes the figure element and the caption itself."""
+        """Writes the figure. A `bare` one is for a generator that makes the figure element and the caption itself."""
         if not (request := self.request):
             return "".join(fill(WEB / "problem.html", text=error) for error in self.errors)
         players = (player(clip, request.alt, lambda file: url(self.assets[file])) for clip in self.clips)
@@ -87,6 +87,8 @@ class Figure:
 
 
 class Figures(NamedTuple):
+    """This holds the figure of each block, and the files that they depend on."""
+
     of: dict[Block, Figure]
     inputs: set[Path]  # every file that was read or looked for
 

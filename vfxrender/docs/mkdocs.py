@@ -1,4 +1,4 @@
-"""The MkDocs plug-in. Each fence becomes a word that Markdown leaves alone, until all the site's clips are made."""
+"""This is the MkDocs plug-in. Each fence becomes a word that Markdown leaves alone, until all clips are made."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ _VERBATIM = re.compile(r"<!--.*?-->|<(pre|code|script|textarea)\b.*?</\1>", re.D
 
 
 class Settings(Config):  # type: ignore[no-untyped-call]
-    """What mkdocs.yml may say under `vfxrender`."""
+    """These are the settings that mkdocs.yml may give under `vfxrender`."""
 
     base = option.Optional(option.Type(str))
     cache_dir = option.Type(str, default=".cache/vfxrender")
@@ -124,7 +124,7 @@ class Plugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         return content
 
     def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> Any:
-        """The last event before files are copied, and the first at which every page has been read."""
+        """Renders the clips. At this event every page has been read, and no file has been copied yet."""
         blocks = {mark: self._fences[mark][0] for mark in self._shown}
         try:
             figures = make_figures(
@@ -148,7 +148,7 @@ class Plugin(BasePlugin[Settings]):  # type: ignore[no-untyped-call]
         return env
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
-        """For a page that quotes another, as a blog's index does."""
+        """Puts figures into a page that quotes another, as a blog's index does."""
         return self._with_figures(output, page, config)
 
     def _with_figures(self, text: str, page: Page, config: MkDocsConfig) -> str:
@@ -167,7 +167,7 @@ def _add(files: Files, config: MkDocsConfig, name: str, path: Path) -> None:
 
 
 def _highlighted(source: str, config: MkDocsConfig) -> str:
-    """As the site shows any other YAML. Snippets are left out, so that no line of a scene can pull in a file."""
+    """Highlights a scene as the site does other YAML, but without snippets, so that no line pulls in a file."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
     extensions = [name for name in config.markdown_extensions if re.search("fence|highlight|hilite", str(name))]
     text = f"{fence}yaml\n{source}\n{fence}"

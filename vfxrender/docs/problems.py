@@ -1,4 +1,4 @@
-"""A block's problems, as the build's log and the page itself show them."""
+"""Words a block's problems for the build's log and for the page itself."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ def in_a_sites_words(problem: Problem) -> Problem:
 
 
 def on_page(problems: Iterable[Problem], block: Block) -> tuple[Problem, ...]:
-    """A problem that lies elsewhere keeps its own place, behind the block's."""
+    """Places each problem on the page. One that lies in another file keeps that place, after the block's."""
     placed = []
     for problem in problems:
         if _is_in(block, problem):
@@ -45,7 +45,7 @@ def on_page(problems: Iterable[Problem], block: Block) -> tuple[Problem, ...]:
 
 
 def without_absolute_paths(problem: Problem, block: Block, home: Path) -> str:
-    """A page is published, so its paths are relative to the site's folder, unless its author wrote them otherwise."""
+    """Words a problem for a published page, with paths relative to the site unless its author wrote them so."""
 
     def relative(path: str | None) -> str | None:
         if not path or (os.path.isabs(path) and path in block.body):
@@ -59,7 +59,7 @@ def without_absolute_paths(problem: Problem, block: Block, home: Path) -> str:
 
 
 def shown_path(path: str | Path) -> str:
-    """For the log: relative to the current folder, if it lies there."""
+    """Gives a path for the log, relative to the current folder if it lies there."""
     with suppress(ValueError):
         return str(Path(os.path.normpath(path)).relative_to(Path.cwd()))
     return str(path)

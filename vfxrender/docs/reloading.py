@@ -1,4 +1,4 @@
-"""Making a docs server rebuild when a scene's input changes. The server itself can only watch files that exist."""
+"""Makes a docs server rebuild when a scene's input changes. The server itself can only watch files that exist."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The Sphinx extension. Directives only note their blocks, so reading stays parallel; one batch then makes them all."""
+"""This is the Sphinx extension. Directives only note their blocks, and one batch then renders them all."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class PendingFigure(nodes.General, nodes.Element):  # type: ignore[misc]
 
 
 class Directive(SphinxDirective):
-    """The directive `vfx`, in reStructuredText or MyST."""
+    """This is the directive `vfx`, in reStructuredText or MyST."""
 
     has_content, optional_arguments, final_argument_whitespace = True, 1, True
     option_spec: ClassVar[dict[str, Any]] = dict.fromkeys((*OPTIONS, "name"), directives.unchanged) | {
@@ -70,7 +70,7 @@ class Directive(SphinxDirective):
         return [self._in_figure(node, block)]
 
     def _in_figure(self, node: PendingFigure, block: Block) -> nodes.Node:
-        """Sphinx's own figure brings the theme's style, numbering and references."""
+        """Wraps a node in Sphinx's own figure, which brings the theme's style, numbering and references."""
         caption = ""
         with suppress(InputError):  # it is reported with the block's other problems
             caption = read_block(block, "mp4").caption
@@ -117,7 +117,7 @@ def _merge(app: Sphinx, env: BuildEnvironment, docnames: set[str], other: BuildE
 
 
 def _render(app: Sphinx, env: BuildEnvironment) -> list[str]:
-    """At every build, since a model can change while its page does not. Gives the pages to write again."""
+    """Runs at every build, since a model can change while its page does not. Gives the pages to write again."""
     own, pages = app.config, _pages(env)
     base, root = (str(value) if value else None for value in (own.vfx_base, own.vfx_root))
     folders = Path(app.confdir), Path(app.srcdir)

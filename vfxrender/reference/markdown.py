@@ -1,4 +1,4 @@
-"""The little Markdown that the reference needs."""
+"""Writes the little Markdown that the reference needs."""
 
 from __future__ import annotations
 

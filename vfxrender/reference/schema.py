@@ -1,4 +1,4 @@
-"""The JSON Schema of a scene, for editors. It knows the usual spelling of each key; `check` has the last word."""
+"""Writes a scene's JSON Schema, for editors. It knows each key's usual spelling only; `check` has the last word."""
 
 from __future__ import annotations
 

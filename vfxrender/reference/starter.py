@@ -1,4 +1,4 @@
-"""A scene to start from, for one effect."""
+"""Writes a scene that shows one effect, for the user to start from."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from vfxrender.values.writing import block, inline
 
 
 def example(effect: Effect, mesh: str | None = None) -> Mapping:
-    """The header's example. That is posed for its own mesh, and its paths are relative to the effect's file."""
+    """Gives the header's example, or a plain scene where the mesh is another or the example's paths would break."""
     nearby = effect.is_builtin or os.path.samefile(effect.code.where.folder, ".")
     if isinstance(effect.header.example, Mapping) and mesh is None and nearby:
         return effect.header.example
@@ -27,7 +27,7 @@ def example(effect: Effect, mesh: str | None = None) -> Mapping:
 
 
 def starter(effect: Effect, mesh: str | None = None) -> str:
-    """The example as YAML, with each of the effect's parameters as a comment that can be switched on."""
+    """Writes the example as YAML, with each of the effect's parameters as a comment that can be switched on."""
     lines = _comment(effect.header.summary)
     for name, value in (scene := example(effect, mesh)).entries:
         if canonical(name.text) == "objects" and isinstance(value, Mapping):

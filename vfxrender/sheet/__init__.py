@@ -1,1 +1,1 @@
-"""Contact sheets: one scene at several times, or with several values."""
+"""Makes contact sheets, which show one scene at several times or with several values."""

@@ -1,4 +1,4 @@
-"""Which pictures a sheet holds. It needs no OpenGL."""
+"""Decides which pictures a sheet holds. It needs no OpenGL."""
 
 from __future__ import annotations
 
@@ -22,18 +22,25 @@ _LONGEST_ROW = 8
 
 
 class Cell(NamedTuple):
+    """A cell is one picture of a sheet: a frame of a scene, with its label."""
+
     scene: Scene
     frame: int
     label: str
 
 
 class Grid(NamedTuple):
+    """A grid is all the cells of a sheet, and the number of columns that they stand in."""
+
     cells: list[Cell]  # row by row
     columns: int
 
 
 def grid_of(document: Document, changes: list[Override], variant: str | None, vary: list[str], at: list[str]) -> Grid:
-    """Variants change slowest, then each of `vary`, then the time. Raises the problems of every cell at once."""
+    """Lays out a sheet, in which variants change slowest, then each of `vary`, then the time.
+
+    Raises InputError with the problems of every cell at once.
+    """
     variants: list[str | None] = [variant] if variant is not None else list(document.variants()) or [None]
     axes = [_axis(text) for text in vary]
     moments = len(at) or (1 if axes else _OVER_TIME if len(variants) == 1 else _OVER_TIME_A_VARIANT)
@@ -74,7 +81,7 @@ def _shown(change: Override) -> str:
 
 
 def _short_names(paths: list[str]) -> list[str]:
-    """As few of their last parts as tell them apart. An index alone says nothing."""
+    """Shortens paths to as few of their last parts as tell them apart. An index keeps the name before it."""
     parts = [path.split(".") for path in paths]
     for count in range(1, max(map(len, parts), default=0)):
         names = [".".join(words[-count - words[-1].isdecimal() :]) for words in parts]
@@ -124,7 +131,7 @@ def _stretches(scene: Scene, prefix: str) -> Iterator[tuple[str, list[int]]]:
 
 
 def _columns(lengths: list[int], count: int) -> int:
-    """The axis that changes fastest makes a row; a lone one is wrapped into a block."""
+    """Gives the number of columns. The axis that changes fastest makes a row, and a lone one wraps into a block."""
     if len(lengths) > 1 and lengths[-1] <= 2 * _LONGEST_ROW:
         return lengths[-1]
     return count if count <= 3 else min(math.ceil(math.sqrt(count)), _LONGEST_ROW)

@@ -1,4 +1,4 @@
-"""A grid of pictures with their labels, as pixels."""
+"""Draws a grid of pictures with their labels."""
 
 from __future__ import annotations
 
@@ -68,6 +68,6 @@ def _over_chequer(picture: Pixels) -> np.ndarray:
 
 
 def _paste(room: Pixels, colors: np.ndarray) -> None:
-    """At the top of `room`, in the middle."""
+    """Pastes `colors` at the top of `room`, centred across it."""
     left = (room.shape[1] - colors.shape[1]) // 2
     room[: len(colors), left : left + colors.shape[1], :3] = colors.round()
