@@ -7,7 +7,7 @@ fog: {start: 8, end: 110}
 camera:
   aspect: "1:1"
   target: aim
-  offset: [0, 0.2, 3.7]
+  offset: [0, 0.3, 3.7]
   orbit: {from: 65, to: 32, ease: in_out_sine}
 objects:
   runner:
@@ -21,7 +21,7 @@ objects:
     scale: 220
     tessellation: {level: 32, min_level: 6, near: 12, far: 60}
     effects:
-      - displace: {height: 3, feature_size: 14, speed: 0}
-      - grass: {density: 320, height: 0.34, wind: 0.75, colliders: [fox], near: 5, far: 40}
+      - displace: {height: 2.4, feature_size: 16, speed: 0}
+      - grass: {density: 380, height: 0.27, wind: 0.75, colliders: [fox], near: 5, far: 40}
 captions:
-  - {text: No GPU needed., start: 1, at: [21%, 22%], size: 0.11, background_opacity: 0}
+  - {text: No GPU needed., start: 1, at: [19%, 20%], size: 0.1, background_opacity: 0}
