@@ -1,20 +1,20 @@
 /*---
 summary: Draw translucent copies that shake in stripes, or trail behind in time.
 doc: >-
-  The object is untouched. With `w = tau * speed * t` and `odd = floor(x * stripes) mod 2`, the copy is moved in object
+  The object itself does not change. With `w = tau * speed * t` and `odd = floor(x * stripes) mod 2`, the copy is moved in object
   space by `direction * strength * (offset * cos(w) + shake * odd * sin(w) / 2)`. Of several copies, copy k goes
-  `k / copies` of that way. Grass is not copied.
+  `k / copies` of that distance. Grass is not copied.
 detail: 0
 params:
   strength: {type: float, default: 1, doc: Multiplies the whole movement.}
-  direction: {type: direction, default: [1, 0, 0], doc: The way that the copy swings.}
-  offset: {type: float, default: auto, doc: "How far it swings. By default a fifth of the object's size, or 0 with `delay`."}
-  speed: {type: rate, default: 1, doc: Swings a second.}
-  shake: {type: float, default: auto, doc: "How far the odd stripes slip. By default a fifth of the object's size, or 0 with `delay`."}
-  stripes: {type: float, default: auto, min: 0, doc: Stripes to a unit along x. By default ten across the object.}
-  color: {type: color, default: auto, doc: The copies' colour. By default the object's own markings in a cold light.}
-  opacity: {type: float, default: 0.5, min: 0, max: 1, doc: Of the first copy; later ones are fainter.}
-  copies: {type: int, default: 1, min: 0, max: 32, doc: How many there are.}
+  direction: {type: direction, default: [1, 0, 0], doc: The direction in which the copy swings.}
+  offset: {type: float, default: auto, doc: "How far the copy swings. By default a fifth of the object's size, or 0 with `delay`."}
+  speed: {type: rate, default: 1, doc: The number of swings a second.}
+  shake: {type: float, default: auto, doc: "How far every second stripe slips. By default a fifth of the object's size, or 0 with `delay`."}
+  stripes: {type: float, default: auto, min: 0, doc: The number of stripes per unit along x. By default there are ten across the object.}
+  color: {type: color, default: auto, doc: The colour of the copies. By default they show the object's own colours in a cold light.}
+  opacity: {type: float, default: 0.5, min: 0, max: 1, doc: The opacity of the first copy. Later copies are fainter.}
+  copies: {type: int, default: 1, min: 0, max: 32, doc: The number of copies.}
   delay: {type: float, default: 0, min: 0, doc: "Copy k shows the object as it was `k * delay` seconds ago."}
 copies: {count: copies, delay: delay}
 transition:

@@ -4,10 +4,10 @@ params:
   angle:
     type: float
     default: {from: 0, to: 110, start: 8%, end: 92%, ease: in_out_cubic}
-    doc: Degrees from end to end.
+    doc: "The angle of the bend from one end to the other, in degrees."
   direction: {type: direction, default: auto, doc: "The axis that is curled. By default y, or the longest side of a low object."}
-  toward: {type: direction, default: auto, doc: "The side to which it curls. By default a sheet's front; for a solid, x or y."}
-  anchor: {type: float, default: auto, min: 0, max: 1, doc: "The share of its length at which it stays put. By default the foot if it stands, else the middle."}
+  toward: {type: direction, default: auto, doc: "The side that it curls toward. By default the front of a sheet, or x or y for a solid."}
+  anchor: {type: float, default: auto, min: 0, max: 1, doc: "The place along its length, from 0 to 1, that stays still. By default the foot of a standing object, or else the middle."}
 transition:
   steps: {angle: {from: 0, to: 400, ease: in_quad}, direction: x, anchor: 1}
   card: {position: {from: [0, 0, 0], to: [0.35, 0, 0], start: 70%, ease: in_sine}}

@@ -3,7 +3,7 @@ summary: Soften the whole picture with a Gaussian blur.
 doc: It takes the same time at any radius. To blur by distance, use the camera's `aperture`.
 space: picture
 params:
-  radius: {type: float, default: 0.01, min: 0, max: 1, doc: How far a point spreads.}
+  radius: {type: float, default: 0.01, min: 0, max: 1, doc: The radius of the blur.}
 example:
   loop: pingpong
   objects:

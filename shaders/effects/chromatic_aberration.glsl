@@ -1,5 +1,5 @@
 /*---
-summary: Part the colours toward the picture's edges, as a simple lens does.
+summary: Separate the colours toward the picture's edges, as a simple lens does.
 space: picture
 params:
   amount: {type: float, default: 0.01, min: 0, max: 0.2, doc: How far red and blue lie apart at the top of the picture. The middle stays sharp.}

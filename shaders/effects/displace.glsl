@@ -3,10 +3,10 @@ summary: Move each point along its normal, by a height map or by moving noise.
 space: world
 detail: 96
 params:
-  height: {type: float, default: auto, doc: "How far white moves a point; black leaves it. By default an eighth of the object's size, or less on a thin solid."}
-  map: {type: image, doc: "A height map, read through the mesh's UVs with its 16 bits kept. Without one it is noise."}
-  feature_size: {type: float, default: auto, min: 0, doc: How wide the noise's hills are. By default a quarter of the object's size.}
-  speed: {type: rate, default: 0.25, doc: "How often a second the noise comes round again; 0 holds it still, for land."}
+  height: {type: float, default: auto, doc: "How far a white part of the map moves the surface. Black does not move it. By default an eighth of the object's size, or less on a thin solid."}
+  map: {type: image, doc: "A height map, which is read through the mesh's UVs and may have 16 bits. Without one, noise is used."}
+  feature_size: {type: float, default: auto, min: 0, doc: The width of the hills in the noise. By default a quarter of the object's size.}
+  speed: {type: rate, default: 0.25, doc: The number of cycles that the noise goes through in a second. Use 0 for still terrain.}
 transition:
   steps: {height: {from: 0, to: 0.5, end: 55%, ease: in_sine}, speed: 0}
   card:

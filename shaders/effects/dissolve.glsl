@@ -2,8 +2,8 @@
 summary: Burn the object away behind a glowing, noisy edge.
 detail: 0
 params:
-  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: At 1 nothing is left.}
-  direction: {type: direction, default: [1, -0.7, 0], doc: The way that the edge sweeps.}
+  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: How much has burnt away. At 1 nothing is left.}
+  direction: {type: direction, default: [1, -0.7, 0], doc: The direction in which the edge sweeps.}
   feature_size: {type: float, default: auto, min: 0, doc: How wide the holes are. By default a seventh of the object's size.}
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the edge; 0 leaves a plain cut.}
   color: {type: color, default: "#ff7a1a", doc: The edge's colour.}

@@ -1,17 +1,17 @@
 /*---
-summary: Draw the object through a glowing portal.
+summary: Pull the object through a glowing portal.
 doc: >-
   Along `direction`, with `H = top - bottom` and `d = sat((top - y) / H)`: `y += H * sat(2 * progress - d)`.
   Whatever is past `top` is cut away.
 space: world
 detail: 32
 params:
-  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: At 1 nothing is left.}
+  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: How far the object has gone through. At 1 nothing is left.}
   top: {type: float, default: auto, doc: "Where the portal is, along `direction`. By default the object's far end."}
   bottom: {type: float, default: auto, doc: "Where the pull ends, along `direction`. By default the object's near end."}
-  direction: {type: direction, default: [0, 1, 0], doc: The way that the object leaves.}
+  direction: {type: direction, default: [0, 1, 0], doc: The direction in which the object leaves.}
   center: {type: vec3, default: auto, doc: "A point on the portal's axis. By default the object's centre."}
-  radius: {type: float, default: auto, min: 0, doc: Of the portal. By default a little wider than the object.}
+  radius: {type: float, default: auto, min: 0, doc: The radius of the portal. By default it is a little wider than the object.}
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the portal and of the cut rim; 0 draws neither.}
   color: {type: color, default: "#2ac8ff", doc: The portal's colour.}
 props: [disc, cylinder]

@@ -1,13 +1,13 @@
 /*---
 summary: Fall in from above, and bounce.
 doc: >-
-  An entrance. The object appears as it starts to fall, squashes where it lands, and hops twice. The fall is part of the
+  This is an entrance. The object appears as it starts to fall, squashes where it lands, and hops twice. The fall is part of the
   effect, so `shown` needs no ease.
 space: world
 detail: 0
 entrance: true
 params:
-  shown: {type: float, default: {from: 0, to: 1, start: 4%, end: 46%}, min: 0, max: 1, doc: "At 0 nothing is drawn, and at 1 the object is unchanged."}
+  shown: {type: float, default: {from: 0, to: 1, start: 4%, end: 46%}, min: 0, max: 1, doc: "The progress of the entrance. At 0 nothing is drawn, and at 1 the object is unchanged."}
   height: {type: float, default: auto, min: 0, doc: "How far it falls. By default a little more than its own height."}
 transition:
   steps: {shown: {keys: {4%: 0.43, 30%: 0.33, 100%: 0.1}}}

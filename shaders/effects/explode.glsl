@@ -7,12 +7,12 @@ params:
   progress: {type: float, default: {from: 0, to: 1, start: 12%, end: 92%, ease: [0.25, 0.1, 0.6, 1]}, min: 0, max: 1, doc: How far the pieces have gone.}
   distance: {type: float, default: auto, doc: How far the fastest piece flies. By default two fifths of the object's size.}
   gravity: {type: float, default: auto, doc: "How far the pieces have fallen at the end. By default a fifth of the object's size, or 0 for parts."}
-  spin: {type: float, default: auto, doc: "The most degrees that a piece tumbles. By default 720, or 0 for parts."}
+  spin: {type: float, default: auto, doc: "The largest angle through which a piece tumbles, in degrees. By default 720, or 0 for parts."}
   shrink: {type: float, default: auto, min: 0, max: 1, doc: "How much of its size a piece has lost at the end. By default 1, or 0 for parts."}
-  pieces: {type: choice, choices: [triangles, parts], default: triangles, doc: "Parts are a model's nodes or groups, or else its connected pieces."}
-  scatter: {type: float, default: 0.6, min: 0, max: 1, doc: "How much slower the slowest shard is; at 0 all fly `distance`."}
-  ripple: {type: float, default: 0, min: 0, max: 0.9, doc: "The share of `progress` in which the break spreads from the middle to the far corners."}
-  outward: {type: float, default: 0, doc: "How much shards also fly away from the middle, as those of a flat sheet otherwise would not."}
+  pieces: {type: choice, choices: [triangles, parts], default: triangles, doc: "What the object breaks into. Parts are a model's nodes or groups, or else its connected pieces."}
+  scatter: {type: float, default: 0.6, min: 0, max: 1, doc: How much the speeds of the shards vary. At 0 they all fly the whole `distance`.}
+  ripple: {type: float, default: 0, min: 0, max: 0.9, doc: The fraction of `progress` that the break takes to spread from the middle to the far corners.}
+  outward: {type: float, default: 0, doc: "An extra push away from the middle, which the shards of a flat sheet would otherwise lack."}
 transition:
   steps:
     progress: {from: 0, to: 1, ease: [0.3, 0.1, 0.8, 0.8]}

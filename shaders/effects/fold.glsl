@@ -9,11 +9,11 @@ params:
   angle:
     type: float
     default: {from: 0, to: 180, start: 8%, end: 92%, ease: in_out_sine}
-    doc: "Degrees: 0 is flat, 180 folded over, and a negative angle folds backward."
-  crease: {type: float, default: auto, doc: "Where it folds, along `direction`. By default 0, or the middle if 0 misses the mesh."}
-  direction: {type: direction, default: [1, 0, 0], doc: Across the crease.}
-  double: {type: bool, default: false, doc: "Both sides rise by `angle`."}
-  radius: {type: float, default: auto, min: 0, doc: "Of the crease when folded over. By default as tight as the object's thickness allows."}
+    doc: "The angle of the fold in degrees. 0 is flat, 180 is folded over, and a negative angle folds backward."
+  crease: {type: float, default: auto, doc: "The position of the crease along `direction`. By default 0, or the middle if 0 misses the mesh."}
+  direction: {type: direction, default: [1, 0, 0], doc: "The direction across the crease, at right angles to it."}
+  double: {type: bool, default: false, doc: "Lifts both sides by `angle`, in place of one."}
+  radius: {type: float, default: auto, min: 0, doc: The radius of the crease when it is folded over. By default as tight as the object's thickness allows.}
 transition:
   steps:
     - angle: {from: 0, to: -180, start: 4%, end: 48%, ease: in_out_sine}

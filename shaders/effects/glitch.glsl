@@ -2,9 +2,9 @@
 summary: Tear the picture into shifted bands and split its colours, in short bursts, like a bad signal.
 space: picture
 params:
-  strength: {type: float, default: 0.5, min: 0, max: 1, doc: How far the bands move and the colours part.}
-  bursts: {type: rate, default: 1, min: 0, max: 100, doc: Bursts a second. A slight tremor goes on between them. At 0 it never lets up.}
-  speed: {type: rate, default: 15, min: 0, max: 1000, doc: New tears a second.}
+  strength: {type: float, default: 0.5, min: 0, max: 1, doc: How far the bands move and the colours separate.}
+  bursts: {type: rate, default: 1, min: 0, max: 100, doc: "The number of bursts a second, with a slight tremor between them. At 0 the glitch never stops."}
+  speed: {type: rate, default: 15, min: 0, max: 1000, doc: How many times a second the tears change.}
 example:
   loop: true
   background: "#0d1017"

@@ -1,11 +1,11 @@
 /*---
 summary: Grade the picture's contrast, saturation and warmth.
-doc: Listed bare it adds a little contrast and colour. A `contrast` and `saturation` of 1 and a `temperature` of 0 change nothing.
+doc: With no parameters it adds a little contrast and colour. A `contrast` and `saturation` of 1 and a `temperature` of 0 change nothing.
 space: picture
 params:
-  contrast: {type: float, default: auto, min: 0, max: 4, doc: "0 is flat grey. By default 1, or 1.15 if no parameter is given."}
-  saturation: {type: float, default: auto, min: 0, max: 4, doc: "0 is black and white. By default 1, or 1.1 if no parameter is given."}
-  temperature: {type: float, default: auto, min: -1, max: 1, doc: "Above 0 is warmer, and below it cooler. By default 0."}
+  contrast: {type: float, default: auto, min: 0, max: 4, doc: "The contrast, where 0 is flat grey. By default 1, or 1.15 if no parameter is given."}
+  saturation: {type: float, default: auto, min: 0, max: 4, doc: "The saturation, where 0 is black and white. By default 1, or 1.1 if no parameter is given."}
+  temperature: {type: float, default: auto, min: -1, max: 1, doc: "The colour temperature. Above 0 is warmer, and below 0 is cooler. By default 0."}
 example:
   loop: pingpong
   objects:

@@ -5,7 +5,7 @@ space: picture
 params:
   strength: {type: float, default: 0.25, min: 0, max: 1, doc: How much the grains differ in brightness.}
   size: {type: float, default: 0.002, min: 0, max: 1, doc: How wide a grain is. It is never less than a pixel.}
-  speed: {type: rate, default: 30, min: 0, max: 1000, doc: New patterns a second.}
+  speed: {type: rate, default: 30, min: 0, max: 1000, doc: How many times a second the pattern changes.}
 example:
   loop: true
   duration: 1

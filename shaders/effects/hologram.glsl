@@ -5,7 +5,7 @@ space: world
 detail: 0
 params:
   color: {type: color, default: "#14b4ff", doc: The colour of its light.}
-  strength: {type: float, default: 1, min: 0, max: 1, doc: At 0 the object is unchanged.}
+  strength: {type: float, default: 1, min: 0, max: 1, doc: How fully the object has become a hologram. At 0 it is unchanged.}
 transition:
   steps: {strength: {from: 0, to: 1, end: 60%, ease: in_sine}}
   card:

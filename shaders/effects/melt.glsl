@@ -3,8 +3,8 @@ summary: Let the object sag into a puddle.
 space: world
 detail: 64
 params:
-  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: At 1 only the puddle is left.}
-  spread: {type: float, default: 1, min: 0, max: 10, doc: How far the puddle runs.}
+  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: How far the object has melted. At 1 only the puddle is left.}
+  spread: {type: float, default: 1, min: 0, max: 10, doc: How far the puddle spreads.}
 transition:
   steps: {progress: {from: 0, to: 1, ease: in_out_sine}, spread: 0.6}
   card: {position: {from: [0, 0, 0], to: [0, -0.25, 0], start: 50%, ease: in_sine}}

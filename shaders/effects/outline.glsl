@@ -5,7 +5,7 @@ space: picture
 params:
   width: {type: float, default: 0.006, min: 0, max: 0.05, doc: How thick the line is.}
   color: {type: color, default: "#14161c", doc: The line's colour.}
-  threshold: {type: float, default: 0.015, min: 0.0001, max: 1, doc: "The least step in depth that gets a line, as a share of the distance."}
+  threshold: {type: float, default: 0.015, min: 0.0001, max: 1, doc: "The smallest step in depth that gets a line, as a fraction of the distance from the camera."}
 example:
   loop: true
   background: "#fff4dc"

@@ -1,13 +1,13 @@
 /*---
 summary: Spring up from nothing.
 doc: >-
-  An entrance. The object grows from its foot, overshoots and settles, stretching on the way up and squashing on the way
+  This is an entrance. The object grows from its foot, overshoots and settles, stretching on the way up and squashing on the way
   back. The spring is part of the effect, so `shown` needs no ease.
 space: world
 detail: 0
 entrance: true
 params:
-  shown: {type: float, default: {from: 0, to: 1, start: 4%, end: 40%}, min: 0, max: 1, doc: "At 0 nothing is drawn, and at 1 the object is unchanged."}
+  shown: {type: float, default: {from: 0, to: 1, start: 4%, end: 40%}, min: 0, max: 1, doc: "The progress of the entrance. At 0 nothing is drawn, and at 1 the object is unchanged."}
 transition:
   steps: {shown: {keys: {0: 1, 25%: 0.5, 100%: 0}}}
   fade_in: 0

@@ -1,11 +1,11 @@
 /*---
 summary: Wipe the object into view behind a line of light.
-doc: An entrance. Where the wipe cuts a solid open, the inside glows, so that it does not look hollow.
+doc: This is an entrance. Where the wipe cuts a solid open, the inside glows, so that it does not look hollow.
 detail: 0
 entrance: true
 params:
-  shown: {type: float, default: {from: 0, to: 1, start: 4%, end: 48%, ease: in_out_sine}, min: 0, max: 1, doc: "At 0 nothing is drawn, and at 1 the object is unchanged."}
-  direction: {type: direction, default: [1, 0, 0], doc: "The way that the wipe travels, in object space."}
+  shown: {type: float, default: {from: 0, to: 1, start: 4%, end: 48%, ease: in_out_sine}, min: 0, max: 1, doc: "The progress of the entrance. At 0 nothing is drawn, and at 1 the object is unchanged."}
+  direction: {type: direction, default: [1, 0, 0], doc: "The direction in which the wipe travels, in object space."}
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the edge; 0 leaves a plain cut.}
   color: {type: color, default: "#4fd2ff", doc: The edge's colour.}
 transition:

@@ -3,8 +3,8 @@ summary: Move each point toward a sphere about the object's centre, so that a bo
 space: world
 detail: 32
 params:
-  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: At 1 every point is on the sphere.}
-  radius: {type: float, default: auto, min: 0, doc: Of the sphere. By default a little over half the object's size.}
+  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: How round the object has become. At 1 every point is on the sphere.}
+  radius: {type: float, default: auto, min: 0, doc: The radius of the sphere. By default a little over half the object's size.}
 transition:
   steps: {progress: {from: 0, to: 1, end: 60%, ease: in_out_sine}, radius: 0.3}
   card: {position: {from: [0, 0, 0], to: [0, -0.95, 0], start: 40%, ease: in_back}}

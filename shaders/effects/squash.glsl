@@ -1,12 +1,12 @@
 /*---
 summary: Press the object flat from above.
-doc: "With `H = top - bottom` and `d = sat((top - y) / H)`: `y -= H * sat(progress - d)`."
+doc: "The top is pressed first. With `H = top - bottom` and `d = sat((top - y) / H)`: `y -= H * sat(progress - d)`."
 space: world
 params:
   progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: How far the press has come down.}
   top: {type: float, default: auto, doc: The height at which the press starts. By default the object's top.}
-  bottom: {type: float, default: auto, doc: The height at which it ends. By default the object's bottom.}
-  bulge: {type: float, default: 0.45, min: 0, max: 10, doc: How much what is pressed spreads; 0 keeps x and z.}
+  bottom: {type: float, default: auto, doc: The height at which the press stops. By default the object's bottom.}
+  bulge: {type: float, default: 0.45, min: 0, max: 10, doc: "How much the pressed part spreads sideways. At 0, x and z do not change."}
 transition:
   steps:
     progress: {from: 0, to: 1, start: 35%, end: 88%, ease: in_sine}

@@ -1,18 +1,18 @@
 /*---
-summary: Wring the object about an axis.
+summary: Twist the object about an axis.
 detail: 56
 params:
   angle:
     type: float
     default: {from: 0, to: 240, start: 8%, end: 92%, ease: in_out_cubic}
-    doc: Degrees from end to end. Each end turns half of it.
-  direction: {type: direction, default: auto, doc: "The axis. By default y, or the longest side of a low object."}
+    doc: "The angle of the twist from one end to the other, in degrees. Each end turns by half of it."
+  direction: {type: direction, default: auto, doc: "The axis of the twist. By default y, or the longest side of a low object."}
   creases:
     type: float
     default: 1
     min: 0
     max: 4
-    doc: How deep the creases look where the surface is round about the axis, and a twist would not show otherwise.
+    doc: "The depth of the creases that are shaded onto round surfaces, where a twist would not otherwise show."
 transition:
   steps: {angle: {from: 0, to: 720, ease: in_sine}, direction: x, creases: 0}
   card: {scale: {from: 1, to: [0.9, 0.01, 0.01], start: 10%, ease: in_out_sine}}

@@ -2,9 +2,9 @@
 summary: Darken the picture toward its corners, as a lens does.
 space: picture
 params:
-  strength: {type: float, default: 0.4, min: 0, max: 1, doc: How much of the colour the corners take.}
-  radius: {type: float, default: 0.3, min: 0, max: 1, doc: "Where it begins, as a share of the way from the middle to a corner."}
-  color: {type: color, default: black, doc: What the corners fade toward.}
+  strength: {type: float, default: 0.4, min: 0, max: 1, doc: How far the corners fade toward `color`.}
+  radius: {type: float, default: 0.3, min: 0, max: 1, doc: "Where the fade begins, as a fraction of the way from the middle to a corner."}
+  color: {type: color, default: black, doc: The colour that the corners fade toward.}
 example:
   loop: true
   background: "#e9d8b8"

@@ -4,10 +4,10 @@ doc: A sheet moves across its face. A solid moves up and down, or sideways if th
 detail: 64
 params:
   amplitude: {type: float, default: auto, doc: The height of a crest. By default a twentieth of the object's size.}
-  wavelength: {type: float, default: auto, min: 0, doc: From crest to crest. By default two thirds of the object's size.}
-  speed: {type: rate, default: 0.75, doc: Crests a second.}
-  direction: {type: direction, default: [1, 0, 0], doc: The way that the crests travel.}
-  pin: {type: bool, default: false, doc: Holds the edge that the wave starts from.}
+  wavelength: {type: float, default: auto, min: 0, doc: The distance from one crest to the next. By default two thirds of the object's size.}
+  speed: {type: rate, default: 0.75, doc: The number of crests that pass in a second.}
+  direction: {type: direction, default: [1, 0, 0], doc: The direction in which the crests travel.}
+  pin: {type: bool, default: false, doc: "Holds still the edge where the wave starts, as a flagpole does."}
 transition:
   steps: {amplitude: {from: 0, to: 0.11, end: 40%, ease: in_out_sine}, wavelength: 0.7, speed: 2.5}
   card:

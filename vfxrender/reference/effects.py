@@ -14,7 +14,7 @@ _SPACES = {
     "object": "It works in object space: after `up` and `fit`, before `scale`.",
     "world": "It works in world space.",
     "clip": "It works in clip space, after every other effect.",
-    "picture": "It works on the whole picture, under `post`. Lengths are shares of the picture's height.",
+    "picture": "It works on the whole picture, under `post`. Lengths are fractions of the picture's height.",
 }
 _WIDTH = 100
 
@@ -25,7 +25,8 @@ def effect_index() -> str:
         GENERATED,
         "An object's `effects` are applied in order. An entry is a name, `name: {parameters}`, or the path of your "
         "own `.glsl` file. Every number, vector and colour can be [animated](../scenes.md#animation), and `auto` "
-        "derives a value from the object.",
+        "derives a value from the object. An effect on objects also works as a "
+        "[transition](../shots.md#effects-as-transitions), and you can [write your own](../writing-effects.md).",
         "## On objects",
         _summaries(builtin_names(on_picture=False)),
         "## On the picture",
@@ -50,7 +51,7 @@ def effect_page(effect: Effect) -> str:
         header.summary,
         "\n".join(["```vfx", *block(example(effect)), "```"]),
         header.doc,
-        f"{_SPACES[header.space]} `vfxrender new {effect.name}` writes the scene above, to start from.",
+        f"{_SPACES[header.space]} `vfxrender new {effect.name}` writes the scene above to a file.",
         "## Parameters" if rows else None,
         table(("Parameter", "Value", "Default", "Meaning"), rows) if rows else None,
     )

@@ -16,6 +16,7 @@ from vfxrender.scene.objects import TESSELLATION, ObjectEntry
 from vfxrender.scene.parts import PART
 from vfxrender.scene.piece_keys import EACH, REPEAT_FORMS, STAGGER
 from vfxrender.scene.sounds import SoundEntry
+from vfxrender.scene.transitions import TIMING
 from vfxrender.values.animated import Animated
 from vfxrender.values.nodes import from_python
 from vfxrender.values.records import REQUIRED, Key, Record
@@ -39,6 +40,7 @@ _SECTIONS: dict[str, Record[Any]] = {
     "environment": picture.ENVIRONMENT,
     "captions": CAPTION,
     "audio": SoundEntry(),
+    "transition": TIMING,
 }
 _LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh", "background", "repeat")} | {
     "effects": "effects/index.md",
@@ -56,8 +58,9 @@ def scene_reference() -> str:
     parts = [
         "# Scene reference",
         GENERATED,
-        "Every key of a scene. [Scenes](scenes.md) explains how values are written, and a key marked ~ can be "
-        "[animated](scenes.md#animation). `vfxrender schema` prints the same as JSON Schema.",
+        "This page lists every key of a scene. [Scenes](scenes.md) explains how values are written. A key marked ~ "
+        "can be [animated](scenes.md#animation), and where a key takes a list, a single entry "
+        "needs no brackets. `vfxrender schema` prints the same keys as JSON Schema.",
         "## Top level",
         _table([*_rows(SCENE, linked=True), *earlier]),
     ]

@@ -34,11 +34,17 @@ class Cue:
     """One entry of `animation`."""
 
     clip: str = key(Text(), REQUIRED, "A clip's name, its index from 0, or `all` for all of them together.")
-    speed: Track = key(Animated(), 1, "In a scene that loops, a lone clip's is rounded to whole cycles.")
-    start: float = key(Start(), 0, "When it begins. The clip's time is `(t - start) * speed`, and 0 before that.")
-    loop: bool = key(Flag(), True, "`false` holds its last pose.")
-    time: Track | None = key(Animated(), None, "The clip's time in seconds, in place of the one that `speed` gives.")
-    blend: float = key(Number(0), 0.25, "In a list, the seconds across which it takes over, from its `start`.")
+    speed: Track = key(
+        Animated(), 1, "The playback speed. In a looping scene, a single clip's speed is rounded to whole cycles."
+    )
+    start: float = key(Start(), 0, "When the clip starts. Its time is `(t - start) * speed`, and 0 before that.")
+    loop: bool = key(Flag(), True, "Repeats the clip. With `false` it plays once and holds its last pose.")
+    time: Track | None = key(
+        Animated(), None, "Sets the clip's time directly, in seconds, in place of the time that `speed` gives."
+    )
+    blend: float = key(
+        Number(0), 0.25, "In a list of clips, the length in seconds of the cross-fade that begins at `start`."
+    )
     where: Where = NOWHERE
 
 

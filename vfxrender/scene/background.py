@@ -36,7 +36,7 @@ class Gradient:
     """A vertical gradient. A plain colour is one whose ends are the same track."""
 
     top: Track = key(Color(), REQUIRED, "The colour at the top of the picture.")
-    bottom: Track = key(Color(), REQUIRED, "The colour at the bottom.")
+    bottom: Track = key(Color(), REQUIRED, "The colour at the bottom of the picture.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class ImageBackground:
     """An image that covers the picture. `{video: FILE}` becomes one too."""
 
     image: Image | MovingImage = key(
-        ImageFile(), REQUIRED, "It covers the picture in its own colours: centred, and cropped to the picture's shape."
+        ImageFile(), REQUIRED, "The image file. It keeps its colours, and is centred and cropped to fill the picture."
     )
 
 
@@ -52,7 +52,7 @@ class ImageBackground:
 class ShaderBackground:
     """A picture that a shader computes."""
 
-    shader: ImageShader = key(ShaderFile(), REQUIRED, "An image shader as Shadertoy writes them, with `mainImage`.")
+    shader: ImageShader = key(ShaderFile(), REQUIRED, "A Shadertoy image shader, which defines `mainImage`.")
 
 
 AnyBackground = str | Gradient | ImageBackground | ShaderBackground

@@ -28,24 +28,26 @@ _POSITIONS = Choice("bottom", "top", "center", "bottom_left", "bottom_right", "t
 class Caption:
     """Text on a plate over the picture. One that points at something is a label."""
 
-    text: str = key(Text(), REQUIRED, "What it says. Long lines wrap.")
+    text: str = key(Text(), REQUIRED, "The text of the caption. Long lines wrap.")
     value: Track | None = key(Animated(), None, VALUE_DOC)
-    start: float = key(Time(), 0, "When it appears.")
-    end: float = key(Time(), "100%", "When it has gone.")
-    position: str = key(_POSITIONS, "bottom", "Where it stands, unless it has `at` or `points_at`.")
-    at: Track | None = key(Place(), None, "Its centre, from the top left, in place of `position`.")
+    start: float = key(Time(), 0, "The time at which the caption appears.")
+    end: float = key(Time(), "100%", "The time by which the caption has disappeared.")
+    position: str = key(_POSITIONS, "bottom", "The caption's place in the picture, unless it has `at` or `points_at`.")
+    at: Track | None = key(Place(), None, "The caption's centre, measured from the top left. It replaces `position`.")
     points_at: Scalar | None = key(
-        ObjectName(), None, "An object or `OBJECT/PART` that a line leads to. Without `at` it finds its own place."
+        ObjectName(),
+        None,
+        "Draws a leader line to this object or `OBJECT/PART`. Without `at`, the label is placed automatically.",
     )
     size: float = key(
         Number(SMALLEST_SIZE, 0.5),
         0.048,
-        "The height of its type, as a share of the picture's height; less if it would not fit.",
+        "The font size, as a fraction of the picture's height. It shrinks if the text would not fit.",
     )
     color: Track = key(Color(), "white", "The colour of the text.")
-    background: Track = key(Color(), "#14161c", "The colour of the plate behind the text.")
-    background_opacity: Track = key(Animated(0, 1), 0.85, "0 leaves the bare text.")
-    fade: float = key(Number(0), 0.2, "The seconds that it takes to come and go, except at the ends of the clip.")
+    background: Track = key(Color(), "#14161c", "The colour of the box behind the text.")
+    background_opacity: Track = key(Animated(0, 1), 0.85, "The opacity of the box behind the text. 0 hides the box.")
+    fade: float = key(Number(0), 0.2, "The length of its fades in seconds. It does not fade at the ends of the clip.")
     font: tuple[bytes, ...] = key(FONTS, [], FONT_DOC)
     where: Where = NOWHERE
     counter: Counter | None = None

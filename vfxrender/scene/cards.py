@@ -15,17 +15,19 @@ from vfxrender.values.kinds import Choice, ListOf, Number, Reading
 from vfxrender.values.records import REQUIRED, key
 from vfxrender.values.videos import VideoKeys
 
-_RADIUS = Number(0, 1000), None, "Of the picture's corners; the picture is 1 high. By default 0, or the frame's own."
-_DEPTH = Number(0, 1000), None, "From front to back. By default 0, or the frame's own."
-_FRAME = Choice(*FRAMES), None, "A window or a device, built round the picture at its own aspect."
+_RADIUS = Number(0, 1000), None, "The corner radius, for a picture 1 high. By default it is 0, or set by `frame`."
+_DEPTH = Number(0, 1000), None, "The thickness of the card. By default it is 0, or set by `frame`."
+_FRAME = Choice(*FRAMES), None, "A browser window or a device, built round the picture to fit its aspect ratio."
 
 
 @dataclass(frozen=True)
 class RoundedBox:
     """A box of a given size."""
 
-    box: tuple[float, ...] = key(ListOf(Number(0, above=True), 3, 3), REQUIRED, "Its width, height and depth.")
-    radius: float = key(Number(0), 0, "Of its edges; at most half of its shortest side.")
+    box: tuple[float, ...] = key(
+        ListOf(Number(0, above=True), 3, 3), REQUIRED, "The width, height and depth of the box."
+    )
+    radius: float = key(Number(0), 0, "The radius of the rounded edges, up to half of the shortest side.")
 
     def build(self, reading: Reading) -> Mesh:
         return rounded_box(np.array(self.box), self.radius)
@@ -35,7 +37,9 @@ class RoundedBox:
 class ImageCard:
     """A card that shows a still image."""
 
-    image: Image = key(ImageFile(), REQUIRED, "The file. It comes out 1 high and centred, in its own colours.")
+    image: Image = key(
+        ImageFile(), REQUIRED, "The image file. It becomes a centred card, 1 high, that keeps its colours."
+    )
     radius: float | None = key(*_RADIUS)
     depth: float | None = key(*_DEPTH)
     frame: str | None = key(*_FRAME)

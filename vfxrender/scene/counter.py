@@ -14,7 +14,7 @@ from vfxrender.values.kinds import Reading
 from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Keys, Track
 
-VALUE_DOC = "A number, usually animated, that takes the place of `{value}` or `{value:FORMAT}` in the text."
+VALUE_DOC = "A number, usually animated, that replaces `{value}` or `{value:FORMAT}` in the text."
 _BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
 _FORMAT = re.compile(
     r"(?:.?[<>=^])?[-+ ]?z?#?0?(?P<width>[0-9]*)[,_]?(?:\.(?P<precision>[0-9]+))?(?P<type>[bdeEfFgGnoxX%]?)"

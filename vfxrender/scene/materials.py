@@ -52,64 +52,94 @@ class Wireframe(Kind[Track | bool]):
 class Finish:
     """An object's `material`. What is None stays as the model has it."""
 
-    preset: str | None = key(Choice(*PRESETS), None, "A whole material, which the other keys override.")
-    color: Track | None = key(Color(), None, "The surface's colour. It tints a texture and replaces vertex colours.")
-    texture: Image | MovingImage | None = key(ImageOrVideo(), None, "An image or a video, with its transparency.")
-    metallic: Track | None = key(Animated(0, 1), None, "0 for paint or plastic, 1 for metal.")
-    roughness: Track | None = key(Animated(0, 1), None, "0 for a mirror, 1 for chalk.")
-    emissive: Track | None = key(Color(), None, "Light of its own.")
+    preset: str | None = key(Choice(*PRESETS), None, "A ready-made material. The other keys override its values.")
+    color: Track | None = key(Color(), None, "The base colour. It tints a texture and replaces vertex colours.")
+    texture: Image | MovingImage | None = key(
+        ImageOrVideo(), None, "The base colour texture: an image or a video. Its alpha channel is used."
+    )
+    metallic: Track | None = key(
+        Animated(0, 1), None, "How metallic the surface is: 0 for paint or plastic, 1 for metal."
+    )
+    roughness: Track | None = key(Animated(0, 1), None, "How rough the surface is: 0 for a mirror, 1 for chalk.")
+    emissive: Track | None = key(Color(), None, "The colour of the light that the surface emits.")
     emissive_strength: Track = key(Animated(0, 1e4), 1, "Multiplies `emissive`. Light above white feeds `bloom`.")
-    opacity: Track | None = key(Animated(0, 1), None, "1 is solid.")
+    opacity: Track | None = key(Animated(0, 1), None, "How opaque the surface is: 1 is solid, and 0 is invisible.")
     back_color: Track | None = key(Color(), None, "The colour of the back of each face.")
     back_texture: Image | MovingImage | None = key(
-        ImageOrVideo(), None, "An image or a video on the back, the right way round seen from there."
+        ImageOrVideo(), None, "An image or a video for back faces. It reads the right way round from behind."
     )
-    wireframe: Track | bool = key(Wireframe(), False, "Draws the triangles' edges. With `opacity: 0`, only those.")
-    unlit: bool | None = key(Flag(), None, "The colour comes out exactly as written.")
+    wireframe: Track | bool = key(
+        Wireframe(), False, "Draws the edges of the triangles. Add `opacity: 0` to draw only the edges."
+    )
+    unlit: bool | None = key(Flag(), None, "Ignores the lights, so that the colour comes out exactly as written.")
 
     transmission: Track | None = key(
-        Animated(0, 1), None, "The light that passes through, tinted by `color`: 1 is glass."
+        Animated(0, 1), None, "How much light passes through, tinted by `color`. 1 is glass."
     )
-    ior: Track | None = key(Animated(1, 100), None, "The index of refraction: 1.33 for water, 1.5 by default.")
+    ior: Track | None = key(
+        Animated(1, 100), None, "The index of refraction. It is 1.5 by default, and 1.33 for water."
+    )
     thickness: Track | None = key(
-        Animated(0), None, "Of glass, in object space; its shortest side by default. 0 does not bend the view."
+        Animated(0),
+        None,
+        "The thickness of glass in object space. By default it is the mesh's shortest side. At 0 it does not refract.",
     )
-    attenuation_color: Track | None = key(Color(), None, "What white becomes after `attenuation_distance` of glass.")
+    attenuation_color: Track | None = key(
+        Color(), None, "The colour that white light has after passing through `attenuation_distance` of glass."
+    )
     attenuation_distance: Track | None = key(
-        Animated(0, above=True), None, "In object space. By default it is the `thickness`."
+        Animated(0, above=True),
+        None,
+        "The distance, in object space, that gives `attenuation_color`. By default it is `thickness`.",
     )
-    specular: Track | None = key(Animated(0, 1), None, "Scales the reflection of what is not metal.")
-    specular_color: Track | None = key(Color(), None, "Tints that reflection, seen head on.")
-    clearcoat: Track | None = key(Animated(0, 1), None, "A layer of clear varnish.")
-    clearcoat_roughness: Track | None = key(Animated(0, 1), None, "Of the varnish; 0 by default.")
-    sheen: Track | None = key(Color(), None, "The colour of the soft shine of cloth. Black is none.")
+    specular: Track | None = key(Animated(0, 1), None, "Scales the specular reflection of a non-metal.")
+    specular_color: Track | None = key(Color(), None, "Tints the specular reflection of a non-metal, seen head on.")
+    clearcoat: Track | None = key(Animated(0, 1), None, "The strength of a layer of clear varnish.")
+    clearcoat_roughness: Track | None = key(
+        Animated(0, 1), None, "The roughness of the clear coat. By default it is 0."
+    )
+    sheen: Track | None = key(Color(), None, "The colour of the soft shine of cloth. Black turns it off.")
     sheen_roughness: Track | None = key(
-        Animated(0, 1), None, "A low one keeps the sheen to the outline; 0.5 by default."
+        Animated(0, 1), None, "The roughness of the sheen, 0.5 by default. A low value keeps it near the silhouette."
     )
-    iridescence: Track | None = key(Animated(0, 1), None, "The colours of a thin film, as on a soap bubble.")
-    iridescence_ior: Track | None = key(Animated(1, 100), None, "The film's index of refraction; 1.3 by default.")
-    iridescence_thickness: Track | None = key(Animated(0, 1e4), None, "The film's, in nanometres; 400 by default.")
-    anisotropy: Track | None = key(Animated(0, 1), None, "Stretches reflections along u, as on brushed metal.")
-    anisotropy_rotation: Track | None = key(Angle(), None, "Turns that direction toward v, in degrees.")
+    iridescence: Track | None = key(Animated(0, 1), None, "The strength of thin-film colours, as on a soap bubble.")
+    iridescence_ior: Track | None = key(
+        Animated(1, 100), None, "The thin film's index of refraction. By default it is 1.3."
+    )
+    iridescence_thickness: Track | None = key(
+        Animated(0, 1e4), None, "The thickness of the thin film in nanometres. By default it is 400."
+    )
+    anisotropy: Track | None = key(
+        Animated(0, 1), None, "Stretches reflections along the texture's u axis, as on brushed metal."
+    )
+    anisotropy_rotation: Track | None = key(
+        Angle(), None, "Turns the direction of `anisotropy` from u toward v, in degrees."
+    )
 
     normal_texture: Image | None = key(ImageFile(), None, "A normal map in tangent space, with green up.")
-    transmission_texture: Image | None = key(ImageFile(), None, "Its red multiplies `transmission`.")
-    thickness_texture: Image | None = key(ImageFile(), None, "Its green multiplies `thickness`.")
-    specular_texture: Image | None = key(ImageFile(), None, "Its alpha, or else its grey, multiplies `specular`.")
-    specular_color_texture: Image | None = key(ImageFile(), None, "It multiplies `specular_color`.")
-    clearcoat_texture: Image | None = key(ImageFile(), None, "Its red multiplies `clearcoat`.")
-    clearcoat_roughness_texture: Image | None = key(ImageFile(), None, "Its green multiplies `clearcoat_roughness`.")
-    clearcoat_normal_texture: Image | None = key(ImageFile(), None, "A normal map for the varnish alone.")
-    sheen_texture: Image | None = key(ImageFile(), None, "It multiplies `sheen`.")
-    sheen_roughness_texture: Image | None = key(
-        ImageFile(), None, "Its alpha, or else its grey, multiplies `sheen_roughness`."
+    transmission_texture: Image | None = key(ImageFile(), None, "A map whose red channel multiplies `transmission`.")
+    thickness_texture: Image | None = key(ImageFile(), None, "A map whose green channel multiplies `thickness`.")
+    specular_texture: Image | None = key(
+        ImageFile(), None, "A map whose alpha, or its grey level if it has none, multiplies `specular`."
     )
-    iridescence_texture: Image | None = key(ImageFile(), None, "Its red multiplies `iridescence`.")
+    specular_color_texture: Image | None = key(ImageFile(), None, "A map that multiplies `specular_color`.")
+    clearcoat_texture: Image | None = key(ImageFile(), None, "A map whose red channel multiplies `clearcoat`.")
+    clearcoat_roughness_texture: Image | None = key(
+        ImageFile(), None, "A map whose green channel multiplies `clearcoat_roughness`."
+    )
+    clearcoat_normal_texture: Image | None = key(ImageFile(), None, "A normal map for the clear coat alone.")
+    sheen_texture: Image | None = key(ImageFile(), None, "A map that multiplies `sheen`.")
+    sheen_roughness_texture: Image | None = key(
+        ImageFile(), None, "A map whose alpha, or its grey level if it has none, multiplies `sheen_roughness`."
+    )
+    iridescence_texture: Image | None = key(ImageFile(), None, "A map whose red channel multiplies `iridescence`.")
     iridescence_thickness_texture: Image | None = key(
-        ImageFile(), None, "Its green runs from 100 nm to `iridescence_thickness`."
+        ImageFile(),
+        None,
+        "A map whose green channel sets the film's thickness, from 100 nm to `iridescence_thickness`.",
     )
     anisotropy_texture: Image | None = key(
-        ImageFile(), None, "Its red and green give the direction, and its blue the strength."
+        ImageFile(), None, "A map whose red and green channels give the direction, and whose blue gives the strength."
     )
 
     @property

@@ -27,7 +27,7 @@ from vfxrender.values.videos import as_mapping
 
 @dataclass(frozen=True)
 class Plane:
-    plane: tuple[float, ...] = key(ListOf(Number(0, above=True), 2, 2), REQUIRED, "Its width and depth.")
+    plane: tuple[float, ...] = key(ListOf(Number(0, above=True), 2, 2), REQUIRED, "The width and depth of the plane.")
 
     def build(self, reading: Reading) -> Mesh:
         return primitives.plane(*self.plane)
@@ -38,9 +38,11 @@ class Curve:
     curve: tuple[tuple[float, ...], ...] = key(
         ListOf(ListOf(Number(), 3, 3), limits.CURVE_LENGTH, 2),
         REQUIRED,
-        "The points. It is closed if the last is the first.",
+        "The points that the tube passes through. It is closed if the last point equals the first.",
     )
-    width: float | None = key(Number(0, above=True), None, "Across the tube. By default 4% of the points' extent.")
+    width: float | None = key(
+        Number(0, above=True), None, "The diameter of the tube. By default it is 4% of the extent of the points."
+    )
 
     def build(self, reading: Reading) -> Mesh:
         reading.curve_points += len(self.curve)
@@ -52,13 +54,15 @@ class Curve:
 
 
 _DEPTH = Number(0, 1000)
-_BEVEL = "The width of the chamfer on its edges; less where it is too thin for that."
+_BEVEL = "The width of the chamfer on the edges. It is narrower where the shape is too thin for it."
 
 
 @dataclass(frozen=True)
 class Drawing:
-    svg: Path = key(InputPath(), REQUIRED, "An SVG file. What it draws comes out 1 high, in its colours.")
-    depth: float = key(_DEPTH, 0.1, "From front to back; 0 is a flat sheet.")
+    svg: Path = key(
+        InputPath(), REQUIRED, "The SVG file. The drawing is scaled to a height of 1 and keeps its colours."
+    )
+    depth: float = key(_DEPTH, 0.1, "The depth of the extrusion. 0 gives a flat sheet.")
     bevel: float = key(Number(0, 1), 0.008, _BEVEL)
     where: Where = field(default=NOWHERE, compare=False)
 

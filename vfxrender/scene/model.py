@@ -27,46 +27,79 @@ VERSION = 1
 @dataclass(frozen=True, eq=False)
 class Scene:
     version: int = key(Number(1, VERSION, whole=True), 1, "The version of the scene format.")
-    duration: float = key(Number(0, above=True), 3, "Seconds. The clip has `round(duration * fps)` frames.")
-    fps: float = key(picture.FPS, 30, "Frames a second. Frame n, from 0, shows `t = n / fps`.")
-    size: tuple[int, int] = key(picture.Size(), "1280x720", "In pixels.")
+    duration: float = key(
+        Number(0, above=True), 3, "The length of the clip in seconds. It has `round(duration * fps)` frames."
+    )
+    fps: float = key(picture.FPS, 30, "The frame rate. Frame n, counted from 0, shows the time `t = n / fps`.")
+    size: tuple[int, int] = key(picture.Size(), "1280x720", "The width and height of the picture in pixels.")
     loop: Loop = key(
         Remembered(Choice("false", "true", "pingpong")),
         False,
-        "`true`: the last frame leads into the first. `pingpong`: forward and back at double speed.",
+        "With `true`, the last frame leads back into the first. `pingpong` plays forward and then back, at "
+        "double speed.",
     )
-    seed: int = key(Remembered(Number(whole=True)), 0, "Decides all randomness.")
-    poster: float | None = key(Time(), None, "The time of a still: `50%` by default, `25%` in a loop.")
-    quality: str = key(Choice("draft", "standard", "high"), "standard", "Never changes size, timing or positions.")
+    seed: int = key(
+        Remembered(Number(whole=True)), 0, "The seed for all random numbers. The same seed gives the same clip."
+    )
+    poster: float | None = key(
+        Time(), None, "The time that a still image or a poster shows. By default it is `50%`, or `25%` in a loop."
+    )
+    quality: str = key(
+        Choice("draft", "standard", "high"),
+        "standard",
+        "Trades render time for anti-aliasing and shadow detail. It never changes size, timing or positions.",
+    )
     output: tuple[picture.Output, ...] = key(
-        ListOf(picture.OUTPUT, 64, 1), picture.DEFAULT_OUTPUT, "A path, or a list."
+        ListOf(picture.OUTPUT, 64, 1), picture.DEFAULT_OUTPUT, "The file to write, or a list of files."
     )
-    background: AnyBackground = key(Background(), "studio", "A colour comes out exactly.")
+    background: AnyBackground = key(
+        Background(), "studio", "What is shown behind the objects. A plain colour comes out exactly as written."
+    )
     ground: picture.Ground | None = key(
-        picture.GROUND, True, "A floor that shows only shadows, unless it has a colour."
+        picture.GROUND,
+        True,
+        "The floor under the objects. It shows only their shadows unless you give it a colour or a reflection.",
     )
-    lights: str | tuple[picture.Light, ...] = key(picture.Lights(), "studio", "A preset, or your own lights alone.")
-    shadows: bool = key(Flag(), True, "Shadows and ambient occlusion.")
-    camera: picture.Camera = key(picture.CAMERA, "auto", "By default it stands still and frames the whole clip.")
+    lights: str | tuple[picture.Light, ...] = key(
+        picture.Lights(),
+        "studio",
+        "A lighting preset, or a list of your own lights, which replaces the preset entirely.",
+    )
+    shadows: bool = key(Flag(), True, "Turns shadows and ambient occlusion on or off.")
+    camera: picture.Camera = key(
+        picture.CAMERA, "auto", "The camera. By default it stands still and keeps the whole clip in frame."
+    )
     objects: dict[str, Object] = key(
-        Named(ObjectEntry(), "a mapping from name to object", limits.OBJECTS), {}, "By name."
+        Named(ObjectEntry(), "a mapping from name to object", limits.OBJECTS),
+        {},
+        "The objects in the scene, each under a name that you choose.",
     )
-    motion_blur: Track = key(Animated(0, 4), 0, "The shutter's share of a frame, centred on it.")
+    motion_blur: Track = key(
+        Animated(0, 4),
+        0,
+        "How long the shutter is open, in frames, centred on the frame's time. 0.5 is a 180° shutter.",
+    )
     exposure: Track = key(Animated(-20, 20), 0, "Brightens lit surfaces by this many stops.")
     bloom: picture.Bloom | None = key(picture.BLOOM, False, "A glow around what is brighter than white.")
     fog: picture.Fog | None = key(picture.FOG, False, "Fades things with distance.")
-    environment: picture.Environment | None = key(picture.ENVIRONMENT, None, "Your own surroundings, as light.")
+    environment: picture.Environment | None = key(
+        picture.ENVIRONMENT, None, "An HDR panorama that lights the scene and shows in reflections."
+    )
     post: tuple[Use, ...] = key(
         ListOf(EffectEntry(on_picture=True), limits.POST_EFFECTS), [], "Effects on the whole picture, applied in order."
     )
     captions: tuple[Caption, ...] = key(ListOf(CAPTION, limits.CAPTIONS), [], "Timed text over the picture.")
     audio: tuple[Sound, ...] = key(
-        ListOf(SoundEntry(), limits.SOUNDS), [], "A sound, or a list of them, mixed. MP4, WebM and MOV carry it."
+        ListOf(SoundEntry(), limits.SOUNDS),
+        [],
+        "A sound, or a list of sounds to mix. MP4, WebM and MOV files carry the mix.",
     )
     columns: int | None = key(
-        Number(1, limits.PANES, whole=True), None, "Of `panes`. By default one row, or one column in a tall picture."
+        Number(1, limits.PANES, whole=True),
+        None,
+        "How many `panes` stand in a row. By default all of them, or one in a tall picture.",
     )
-    gap: int = key(Number(0, limits.PICTURE_SIDE, whole=True), 0, "The pixels between `panes`.")
+    gap: int = key(Number(0, limits.PICTURE_SIDE, whole=True), 0, "The gap between `panes`, in pixels.")
     shots: tuple[Shot, ...] = ()
     panes: tuple[Scene, ...] = ()
     lasts_its_panes: bool = False  # no `duration` is written beside them
@@ -115,9 +148,21 @@ class Scene:
 
 SCENE = Record(Scene, "a scene")
 SCENE.read_earlier = {
-    "extends": ("a file's path, vfxrender:material or vfxrender:github", "A base scene, merged in beneath this one."),
-    "variants": ("a mapping from name to changes", "Each has `--set` paths and values. Only the variants render."),
-    "shots": ("a list of scenes or their paths", "They play one after another. Other keys lie beneath each."),
-    "transition": ("a name, a .glsl file, or name: {parameters}", "It leads into a shot. Without one there is a cut."),
-    "panes": ("a list of scenes or their paths", "They play side by side. Other keys lie beneath each."),
+    "extends": (
+        "a file's path, vfxrender:material or vfxrender:github",
+        "A base scene. This scene's keys are merged over it.",
+    ),
+    "variants": (
+        "a mapping from name to changes",
+        "Named sets of `--set` paths and values. Each renders to its own file.",
+    ),
+    "shots": ("a list of scenes or their paths", "Scenes that play in turn. Keys beside the list are their defaults."),
+    "transition": (
+        "a name, a .glsl file, or name: {parameters}",
+        "How a shot takes over from the one before. The default is a cut.",
+    ),
+    "panes": (
+        "a list of scenes or their paths",
+        "Scenes that play side by side. Keys beside the list are their defaults.",
+    ),
 }

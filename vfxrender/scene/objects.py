@@ -36,12 +36,14 @@ from vfxrender.values.tracks import Track
 @dataclass(frozen=True, eq=False)
 class Tessellation:
     level: Track | None = key(
-        Animated(1, 64), None, "Into how many parts each edge is cut; 16 if another key is given."
+        Animated(1, 64),
+        None,
+        "The number of segments that each edge is cut into. It is 16 if only other keys are given.",
     )
-    min_level: Track | None = key(Animated(1, 64), None, "The level from `far` on; 1 by default.")
+    min_level: Track | None = key(Animated(1, 64), None, "The level at `far` and beyond. By default it is 1.")
     near: Track | None = key(Animated(0), None, "The distance from the camera within which `level` holds.")
     far: Track | None = key(Animated(0), None, "The distance at which detail has fallen to `min_level`.")
-    smooth: Track | None = key(Share(), None, "Rounds a coarse mesh by its normals.")
+    smooth: Track | None = key(Share(), None, "Rounds off a coarse mesh, following its vertex normals.")
     where: Where = NOWHERE
 
     @property
@@ -63,39 +65,57 @@ TESSELLATION = Record(Tessellation, "tessellation", _level, _LONE_LEVEL)
 
 @dataclass(frozen=True, eq=False)
 class Object:
-    mesh: Mesh | None = key(MeshSource(), None, "Its shape. Without one it is only a parent or a target.")
-    position: Track = key(Vector(), [0, 0, 0], "Where it is, in its parent's space.")
-    rotation: Track = key(Angles(), [0, 0, 0], "Degrees about x, then y, then z.")
-    scale: Track = key(Vector(or_one=True), 1, "One number or three.")
-    up: str = key(Choice("y", "z"), "y", "The mesh's upward axis: `z` for CAD files.")
-    fit: Track | None = key(Animated(0, above=True), None, "Centres the mesh and scales its longest side to this.")
-    parent: Scalar | None = key(ObjectName(), None, "The object, or `OBJECT/PART`, that it moves with.")
-    visible: Track = key(Switch(), True, "Whether it is drawn. A hidden object still collides, carries and parents.")
-    enabled: Track = key(Switch(), True, "`false` leaves it out, with everything under it.")
-    casts_shadow: bool = key(Flag(), True, "`false` takes it out of shadows and of the floor's shade.")
-    rest_on: Scalar | None = key(ObjectName(), None, "Sets y so that it touches that object's deformed surface.")
-    rolling: bool = key(Flag(), False, "Turns it as a ball would along its path.")
-    heading: str = key(Choice("none", "path"), "none", "`path` turns its +z the way that it travels, about y.")
+    mesh: Mesh | None = key(
+        MeshSource(),
+        None,
+        "The object's shape. An object without one is invisible, and can serve as a parent or a target.",
+    )
+    position: Track = key(Vector(), [0, 0, 0], "The object's position, in its parent's space.")
+    rotation: Track = key(Angles(), [0, 0, 0], "The rotation in degrees about x, then y, then z.")
+    scale: Track = key(Vector(or_one=True), 1, "The scale factor, as one number or one for each axis.")
+    up: str = key(Choice("y", "z"), "y", "The axis that points up in the mesh. Use `z` for CAD files.")
+    fit: Track | None = key(
+        Animated(0, above=True), None, "Centres the mesh, and scales it so that its longest side has this length."
+    )
+    parent: Scalar | None = key(ObjectName(), None, "The object, or `OBJECT/PART`, that this object is attached to.")
+    visible: Track = key(
+        Switch(), True, "Whether the object is drawn. A hidden one still works as a collider, a support and a parent."
+    )
+    enabled: Track = key(Switch(), True, "`false` removes the object and all its children from the scene.")
+    casts_shadow: bool = key(Flag(), True, "With `false`, the object casts no shadow and does not darken the floor.")
+    rest_on: Scalar | None = key(
+        ObjectName(), None, "Sets the object's y so that it rests on that object's deformed surface."
+    )
+    rolling: bool = key(Flag(), False, "Rotates the object like a ball rolling along its path.")
+    heading: str = key(
+        Choice("none", "path"), "none", "`path` turns the object about y so that its +z points the way that it travels."
+    )
     collider: str | None = key(
         Choice("sphere", "fitted"),
         None,
-        "Its shape to grass. `fitted`, the default with `animation`, follows its pose.",
+        "The shape with which it pushes grass aside. `fitted` follows its pose, and is the default with `animation`.",
     )
-    animation: tuple[Cue, ...] = key(CUES, [], "A clip of its model, or a list of clips that take over in turn.")
+    animation: tuple[Cue, ...] = key(
+        CUES, [], "The model's animation clip to play, or a list of clips to play in turn."
+    )
     parts: dict[str, Part] = key(PARTS, {}, "Hides, moves or recolours parts of its model. Later entries win.")
-    material: Finish = key(FINISH, {}, "What is given overrides a model's own materials.")
-    material_variant: Scalar | None = key(VariantName(), None, "One of a glTF model's own sets of materials.")
+    material: Finish = key(FINISH, {}, "The object's material. The keys that you give override a model's own.")
+    material_variant: Scalar | None = key(VariantName(), None, "Picks one of a glTF model's material variants.")
     tessellation: Tessellation = key(
         TESSELLATION,
         "auto",
-        "`auto`, a level from 1 (off) to 64, or a mapping.",
+        "How finely the mesh is subdivided: `auto`, a level from 1 (off) to 64, or a mapping.",
     )
     # These three come before `each` and `effects`, whose times they decide.
     repeat: Repeat | None = key(RepeatForm(), None, "Draws the mesh many times, as pieces.")
-    split: str | None = key(SPLIT, None, "Takes a text, a model or a drawing apart, into pieces.")
-    stagger: Stagger | None = key(STAGGER, None, "Starts the pieces one after another, in `each` and in the effects.")
+    split: str | None = key(SPLIT, None, "Splits a text, a model or a drawing into pieces that can move separately.")
+    stagger: Stagger | None = key(
+        STAGGER, None, "Delays each piece's animation and effects, so that the pieces start one after another."
+    )
     each: Each | None = key(EACH, None, "Moves and colours every piece.")
-    effects: tuple[Use, ...] = key(ListOf(EffectEntry(), limits.EFFECTS_PER_OBJECT), [], "Applied in order.")
+    effects: tuple[Use, ...] = key(
+        ListOf(EffectEntry(), limits.EFFECTS_PER_OBJECT), [], "The effects on this object, applied in order."
+    )
     where: Where = NOWHERE
     fitted: float = 1.0  # the `fit` that `mesh` has been given; an animated one scales it from there
     posing: Posing | None = None

@@ -30,11 +30,15 @@ OFFSETS = {"position": 0.0, "rotation": 0.0, "scale": 1.0}  # each with the valu
 class Part:
     """One entry of `parts`. What is None stays as it is."""
 
-    visible: Track | None = key(Switch(), None, "Whether it is drawn, with all that is under it.")
-    material: Finish | None = key(FINISH, None, "What is given overrides the object's `material`.")
-    position: Track | None = key(Vector(), None, "Moves it, in object space.")
-    rotation: Track | None = key(Angles(), None, "Turns it about its centre: degrees about the object's x, y and z.")
-    scale: Track | None = key(Vector(or_one=True), None, "Scales it about its centre, by one number or three.")
+    visible: Track | None = key(Switch(), None, "Whether the part and its children are drawn.")
+    material: Finish | None = key(
+        FINISH, None, "The part's material. The keys that you give override the object's `material`."
+    )
+    position: Track | None = key(Vector(), None, "Moves the part by this offset, in object space.")
+    rotation: Track | None = key(
+        Angles(), None, "Rotates the part about its centre, in degrees about the object's x, y and z."
+    )
+    scale: Track | None = key(Vector(or_one=True), None, "Scales the part about its centre, by one number or three.")
     where: Where = NOWHERE
     material_keys: frozenset[str] = frozenset()  # those that are written, or that a preset gives
 

@@ -57,10 +57,14 @@ class Bytes(Kind[int]):
 
 @dataclass(frozen=True)
 class Output:
-    path: str = key(Text(), REQUIRED, "The file. Its extension picks the format; `{name}` is the scene's name.")
-    size: tuple[int, int] | None = key(Size(), None, "In place of the scene's size.")
-    fps: float | None = key(FPS, None, "In place of the scene's frame rate.")
-    max_bytes: int | None = key(Bytes(), None, "The most that the file may take. A kB is 1,000 bytes.")
+    path: str = key(
+        Text(), REQUIRED, "The file to write. Its extension picks the format, and `{name}` stands for the scene's name."
+    )
+    size: tuple[int, int] | None = key(Size(), None, "The size of this output, if it differs from the scene's.")
+    fps: float | None = key(FPS, None, "The frame rate of this output, if it differs from the scene's.")
+    max_bytes: int | None = key(
+        Bytes(), None, "The largest file size allowed. Quality is lowered until it fits. A kB is 1,000 bytes."
+    )
     crf: float | None = key(Number(0, 51), None, "The video encoder's quality: lower is better and larger.")
     where: Where = NOWHERE
 
@@ -116,26 +120,38 @@ _VIEW = Choice("auto", "front")
 
 @dataclass(frozen=True, eq=False)
 class Camera:
-    view: str = key(_VIEW, "auto", "`front` is flat on and tightly fitted; `camera: front` for short.")
-    position: Track | None = key(Vector(), None, "Where it stands. Without this or `offset` it frames the whole clip.")
-    offset: Track | None = key(Vector(), None, "Where it stands relative to the target, which it then follows.")
-    target: Track | Scalar | None = key(Target(), None, "What it looks at. By default the middle of everything.")
+    view: str = key(
+        _VIEW, "auto", "`front` looks straight at the objects and frames them tightly. `camera: front` is short for it."
+    )
+    position: Track | None = key(
+        Vector(), None, "The camera's position. Without this or `offset`, it is placed to frame the whole clip."
+    )
+    offset: Track | None = key(Vector(), None, "The camera's position relative to its target, which it then follows.")
+    target: Track | Scalar | None = key(
+        Target(), None, "What the camera looks at. By default it is the centre of all the objects."
+    )
     fov: Track = key(Animated(0.1, 175), 35, "The vertical field of view, in degrees.")
-    orbit: Track = key(Angle(), 0, "Degrees turned about the target's vertical axis, from +z toward +x.")
-    projection: str = key(Choice("perspective", "orthographic"), "perspective", "How depth is shown.")
-    height: Track | None = key(Animated(0, above=True), None, "The units that an orthographic view spans vertically.")
+    orbit: Track = key(Angle(), 0, "Turns the camera round its target by this many degrees, from +z toward +x.")
+    projection: str = key(
+        Choice("perspective", "orthographic"), "perspective", "With `orthographic`, things do not shrink with distance."
+    )
+    height: Track | None = key(Animated(0, above=True), None, "The height of an orthographic view, in scene units.")
     frame: str = key(
         Choice("clip", "start"), "clip", "What automatic framing fits: the whole clip, or its first frame."
     )
-    elevation: Track | None = key(Animated(-90, 90), None, "The degrees by which an automatic camera looks down.")
-    zoom: Track = key(Animated(0, above=True), 1, "Magnifies the picture.")
-    aspect: float | None = key(Aspect(), None, "The view of this shape stays wholly in a picture of any size.")
+    elevation: Track | None = key(Animated(-90, 90), None, "How far an automatic camera looks down, in degrees.")
+    zoom: Track = key(Animated(0, above=True), 1, "Magnifies the picture. Below 1 it shows more of the scene.")
+    aspect: float | None = key(
+        Aspect(), None, "The aspect ratio that the view is composed for. All of that view stays visible at any `size`."
+    )
     aperture: Track = key(
         Animated(0, 0.5),
         0,
-        "Depth of field: how wide a point infinitely far away is blurred, as a share of the picture's height.",
+        "The strength of depth of field: the blur of a point at infinity, as a fraction of the picture's height.",
     )
-    focus: Track | Scalar | None = key(Focus(), None, "What is sharp when there is an aperture. By default the target.")
+    focus: Track | Scalar | None = key(
+        Focus(), None, "What is in focus when `aperture` is above 0. By default it is the target."
+    )
     where: Where = NOWHERE
 
     @property
@@ -154,13 +170,23 @@ CAMERA.may_be_blank = True
 
 @dataclass(frozen=True, eq=False)
 class Light:
-    type: str = key(Choice("sun", "point", "spot", "ambient"), "sun", "What kind of light it is.")
-    direction: Track | None = key(Direction(), None, "The way its light travels. By default toward the objects.")
-    position: Track | None = key(Vector(), None, "Where it stands. By default above the objects and to their left.")
-    color: Track = key(Color(), "white", "Its colour.")
-    intensity: Track = key(Animated(0, 1e6), 1, "At 1 a surface that faces it shows its own colour.")
-    angle: Track = key(Animated(1, 170), 50, "The whole width of a spot's cone, in degrees.")
-    softness: Track = key(Animated(0, 45), 6, "How wide the source looks, in degrees: wider gives softer shadows.")
+    type: str = key(
+        Choice("sun", "point", "spot", "ambient"), "sun", "The kind of light. A `sun` is a directional light."
+    )
+    direction: Track | None = key(
+        Direction(), None, "The direction in which the light travels. By default it points at the objects."
+    )
+    position: Track | None = key(
+        Vector(), None, "The position of a point or spot light. By default it is above the objects and to their left."
+    )
+    color: Track = key(Color(), "white", "The colour of the light.")
+    intensity: Track = key(
+        Animated(0, 1e6), 1, "The brightness. At 1, a surface that faces the light shows its own colour."
+    )
+    angle: Track = key(Animated(1, 170), 50, "The full angle of a spot light's cone, in degrees.")
+    softness: Track = key(
+        Animated(0, 45), 6, "The angular size of the light, in degrees. A larger light casts softer shadows."
+    )
 
 
 LIGHT = Record(Light, "a light")
@@ -179,32 +205,42 @@ class Lights(Kind[str | tuple[Light, ...]]):
 
 @dataclass(frozen=True, eq=False)
 class Ground:
-    color: Track | None = key(Color(), None, "Makes the floor a lit surface. Without it only its shadows show.")
-    y: Track | None = key(Animated(), None, "Its height. By default that of the lowest point at time 0.")
-    reflection: Track = key(Animated(0, 1), 0, "How strongly it mirrors the objects, with or without a colour.")
+    color: Track | None = key(
+        Color(), None, "Makes the floor a lit surface of this colour. Without it, only shadows and reflections show."
+    )
+    y: Track | None = key(
+        Animated(), None, "The height of the floor. By default it touches the lowest point of the objects at time 0."
+    )
+    reflection: Track = key(
+        Animated(0, 1), 0, "How strongly the floor reflects the objects. It works with or without a `color`."
+    )
     roughness: Track = key(Animated(0, 1), 0, "Blurs the reflection, more with distance from the floor.")
 
 
 @dataclass(frozen=True, eq=False)
 class Bloom:
-    strength: Track = key(Animated(0, 100), 1, "How strongly bright things glow; `bloom: 0.5` for short.")
+    strength: Track = key(Animated(0, 100), 1, "How strongly bright things glow. `bloom: 0.5` is short for it.")
     radius: Track = key(Animated(0, 1), 0.6, "How far the glow spreads.")
 
 
 @dataclass(frozen=True, eq=False)
 class Fog:
-    density: Track = key(Animated(0, 1000), 1, "How thick it is; `fog: 0.5` for short.")
-    start: Track | None = key(Animated(0), None, "The distance at which it begins. By default near the target.")
-    end: Track | None = key(Animated(0), None, "The distance at which a density of 1 hides nearly all.")
-    color: Track | None = key(Color(), None, "By default things fade into the background.")
+    density: Track = key(Animated(0, 1000), 1, "How thick the fog is. `fog: 0.5` is short for it.")
+    start: Track | None = key(
+        Animated(0), None, "The distance from the camera at which the fog begins. By default it is near the target."
+    )
+    end: Track | None = key(Animated(0), None, "The distance at which fog of density 1 hides nearly everything.")
+    color: Track | None = key(Color(), None, "The colour of the fog. By default things fade into the background.")
 
 
 @dataclass(frozen=True, eq=False)
 class Environment:
-    file: Floats = key(PanoramaFile(), REQUIRED, "A Radiance `.hdr` panorama; `environment: FILE` for short.")
-    intensity: Track = key(Animated(0, 1e6), 1, "Multiplies its light.")
-    rotation: Track = key(Angle(), 0, "Degrees turned about the vertical axis.")
-    blur: Track = key(Animated(0, 1), 0, "Softens it as `background: environment` shows it, but not its light.")
+    file: Floats = key(PanoramaFile(), REQUIRED, "An equirectangular panorama. `environment: FILE` is short for it.")
+    intensity: Track = key(Animated(0, 1e6), 1, "Multiplies the panorama's brightness.")
+    rotation: Track = key(Angle(), 0, "Turns the panorama about the vertical axis, in degrees.")
+    blur: Track = key(
+        Animated(0, 1), 0, "Blurs the panorama where `background: environment` shows it. The lighting does not change."
+    )
 
 
 def _amount(word: str) -> Shorthand:

@@ -48,9 +48,13 @@ def _constant(length: float) -> Track:
 class Grid(Repeat):
     """Copies in rows, centred on the origin."""
 
-    grid: tuple[int, ...] = key(ListOf(_COUNT, 3, 3), REQUIRED, "How many along x, y and z, which is also their order.")
+    grid: tuple[int, ...] = key(
+        ListOf(_COUNT, 3, 3), REQUIRED, "The number of copies along x, y and z. They are numbered in that order."
+    )
     spacing: Track | None = key(
-        Vector(or_one=True), None, "From centre to centre. By default 1.2 times the mesh's size."
+        Vector(or_one=True),
+        None,
+        "The distance between the centres of neighbours. By default it is 1.2 times the mesh's size.",
     )
 
     @property
@@ -68,8 +72,10 @@ class Grid(Repeat):
 class Ring(Repeat):
     """Copies round a level circle."""
 
-    ring: int = key(_COUNT, REQUIRED, "How many, in x and z, from +z toward +x.")
-    radius: Track | None = key(Animated(0), None, "By default just wide enough for them all.")
+    ring: int = key(_COUNT, REQUIRED, "The number of copies. They stand on a horizontal circle, from +z toward +x.")
+    radius: Track | None = key(
+        Animated(0), None, "The radius of the circle. By default it is just large enough for all the copies."
+    )
 
     @property
     def count(self) -> int:
@@ -87,9 +93,13 @@ class Ring(Repeat):
 class Scatter(Repeat):
     """Copies at random in a box."""
 
-    scatter: int = key(_COUNT, REQUIRED, "How many. The scene's `seed` and the object's name decide where.")
+    scatter: int = key(
+        _COUNT, REQUIRED, "The number of copies. The scene's `seed` and the object's name decide their places."
+    )
     within: Track | None = key(
-        Vector(low=0, or_one=True), None, "The sides of a centred box. By default a cube with room for them all."
+        Vector(low=0, or_one=True),
+        None,
+        "The size of the centred box that holds them. By default it is a cube with room for them all.",
     )
 
     @property
@@ -139,8 +149,10 @@ class Each:
     """What is done to every piece. Its expressions know which piece it is."""
 
     position: Track = key(Vector(), [0, 0, 0], "An offset from the piece's place, in object space.")
-    rotation: Track = key(Angles(), [0, 0, 0], "Degrees about x, then y, then z, through the piece's centre.")
-    scale: Track = key(Vector(or_one=True), 1, "One number or three, about the piece's centre.")
+    rotation: Track = key(
+        Angles(), [0, 0, 0], "Rotates the piece about its centre, in degrees about x, then y, then z."
+    )
+    scale: Track = key(Vector(or_one=True), 1, "Scales the piece about its centre, by one number or three.")
     color: Track | None = key(Color(), None, "Replaces the material's colour.")
     opacity: Track | None = key(Animated(0, 1), None, "Multiplies the material's opacity.")
     where: Where = NOWHERE
@@ -166,8 +178,8 @@ class _Seconds(Time):
 class Stagger:
     """How long after the first piece the others start."""
 
-    total: float = key(_Seconds(), REQUIRED, "The seconds from the first piece to the last.")
-    order: str = key(Choice("first", "last", "center", "random"), "first", "Where it begins.")
+    total: float = key(_Seconds(), REQUIRED, "The delay between the first piece and the last.")
+    order: str = key(Choice("first", "last", "center", "random"), "first", "Which piece starts first.")
     where: Where = NOWHERE
     is_step: bool = False  # it was written as one number, so `total` is from each piece to the next
 

@@ -27,15 +27,15 @@ class SoundFile(Kind[Recording]):
 class Sound:
     """A recording on a scene's clock."""
 
-    file: Recording = key(SoundFile(), REQUIRED, "Its first sound track is used.")
-    start: float = key(Moment(), 0, "When it begins.")
-    trim: tuple[float, float] = key(Trim(), None, "The stretch of the file that plays. By default all of it.")
-    volume: Track = key(Animated(0, 100), 1, "Multiplies its amplitude: 0.5 is 6 dB quieter.")
+    file: Recording = key(SoundFile(), REQUIRED, "The file to play. Its first audio track is used.")
+    start: float = key(Moment(), 0, "The time at which the sound starts.")
+    trim: tuple[float, float] = key(Trim(), None, "The part of the file to play. By default it is the whole file.")
+    volume: Track = key(Animated(0, 100), 1, "Multiplies the amplitude, so 0.5 is 6 dB quieter.")
     fade_in: float = key(Moment(0), 0, "How long it takes to rise from silence.")
     fade_out: float = key(
-        Moment(0), 0, "How long it takes to die away, at its end or at the scene's if that is sooner."
+        Moment(0), 0, "How long it takes to fade out, at its own end or at the scene's if that comes first."
     )
-    loop: bool = key(Flag(), False, "Repeats it until the scene ends.")
+    loop: bool = key(Flag(), False, "Repeats the sound until the scene ends.")
     where: Where = NOWHERE
 
 

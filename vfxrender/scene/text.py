@@ -16,7 +16,7 @@ from vfxrender.values.records import REQUIRED, key
 from vfxrender.values.tracks import Track
 
 FONTS = ListOf(FontFile(), limits.FONTS)
-FONT_DOC = "A TrueType or OpenType file, or a list to fall back along. Roboto Medium and DejaVu Sans come last."
+FONT_DOC = "A font file, or a list to try in order. Roboto Medium and DejaVu Sans are tried last."
 _SIDE = Choice("left", "center", "right")
 
 
@@ -24,16 +24,16 @@ _SIDE = Choice("left", "center", "right")
 class TextMesh:
     """Solid letters, facing +z."""
 
-    text: str = key(Text(), REQUIRED, "One or more lines, each 1 high.")
+    text: str = key(Text(), REQUIRED, "The text, which may have several lines. Each line is 1 unit high.")
     value: Track | None = key(Animated(), None, VALUE_DOC)
     font: tuple[bytes, ...] = key(FONTS, [], FONT_DOC)
-    depth: float = key(Number(0, 1000), 0.2, "From front to back; 0 is a flat sheet.")
+    depth: float = key(Number(0, 1000), 0.2, "The depth of the extrusion. 0 gives a flat sheet.")
     bevel: float = key(
-        Number(0, 1), 0.012, "The width of the chamfer on its edges; less where it is too thin for that."
+        Number(0, 1), 0.012, "The width of the chamfer on the edges. It is narrower where the shape is too thin for it."
     )
-    align: str = key(_SIDE, "center", "How several lines line up.")
+    align: str = key(_SIDE, "center", "How the lines are aligned with one another.")
     anchor: str = key(_SIDE, "center", "Which part of the text lies at x = 0.")
-    line_spacing: float = key(Number(0, 1000), 1, "From one line's baseline to the next.")
+    line_spacing: float = key(Number(0, 1000), 1, "The distance from one baseline to the next.")
     where: Where = field(default=NOWHERE, compare=False)
 
     def build(self, reading: Reading) -> Mesh:

@@ -48,8 +48,8 @@ class Exit:
 class Transition:
     """How one shot gives way to the next."""
 
-    duration: float = key(Number(0), 0.5, "The seconds for which the two shots overlap, rounded to whole frames.")
-    ease: Ease | None = key(Easing(), None, "How it runs over that time. By default as its own file says.")
+    duration: float = key(Number(0), 0.5, "How long the two shots overlap, in seconds, rounded to whole frames.")
+    ease: Ease | None = key(Easing(), None, "The ease of its progress. By default each transition has its own.")
     how: Mix | Exit | None = None
     where: Where = NOWHERE
 
