@@ -20,6 +20,12 @@ params:
   colliders: {type: objects, history: recovery, doc: "Objects that press the grass aside, each by its bounding sphere."}
   recovery: {type: float, default: 1.5, min: 0, doc: The seconds in which a collider's trail stands up again.}
 growth: {density: density, height: height, segments: segments, near: near, far: far}
+transition:
+  steps: {height: {from: 0.02, to: 0.16, end: 60%, ease: out_sine}, density: 2500, width: 0.008}
+  card:
+    rotation: {from: [0, 0, 0], to: [-75, 0, 0], end: 65%, ease: in_out_sine}
+    position: {from: [0, 0, 0], to: [0, -0.8, 0], start: 10%, ease: in_sine}
+  fade_out: 0.1
 example:
   loop: true
   background: sky

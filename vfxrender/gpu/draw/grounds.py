@@ -14,7 +14,7 @@ from vfxrender.gpu.gl.targets import RenderTarget, depth_target
 from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import Camera
 
-_CAMERA_STEPS = 8  # from `near` to `far` of a tessellation by distance
+_CAMERA_STEPS = 12  # from `near` to `far` of a tessellation by distance
 
 
 def is_ground(item: DrawItem) -> bool:
@@ -53,13 +53,13 @@ class GroundDepth:
 
 
 def _coarse_camera(grounds: list[DrawItem], context: DrawContext) -> Camera:
-    """A map that is much wider than a ground's fine part cannot tell where exactly that is. It gets a camera that moves
+    """A map about as wide as the fine part of a ground cannot tell exactly where that is. It gets a camera that moves
     in steps, and so lasts from one step to the next."""
     camera, view = context.camera, context.view
     rules = [
         item.tessellation for item in grounds if item.tessellation and item.renderable.item.tessellation.by_distance
     ]
-    if view.perspective or not rules or view.half[0] < max(rule.far for rule in rules):
+    if view.perspective or not rules or 3 * view.half[0] < max(rule.far for rule in rules):
         return camera
     step = min(rule.far - rule.near for rule in rules) / _CAMERA_STEPS
     return replace(camera, position=np.round(camera.position / step) * step + 0.0) if step > 0 else camera

@@ -20,8 +20,8 @@ from vfxrender.gpu.evaluate.coverage import tiles_of
 from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture, grade_huge_meshes
 from vfxrender.gpu.evaluate.items import (
     draw_items,
+    growth_item,
     growth_layer,
-    growth_values,
     with_textures_of,
 )
 from vfxrender.gpu.evaluate.lighting import LightRig
@@ -90,7 +90,7 @@ class Evaluator:
         if self.placer.resources.textures.has_moving:
             items = [with_textures_of(frame, item) for item in items]
         growth = [
-            GrowthItem(layer, item, growth_values(self.placer, item, layer.role, rays))
+            growth_item(self.placer, layer, item, rays)
             for item in items
             if item.is_body
             for layer in self._layers_on(item.renderable)

@@ -8,11 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from vfxrender.effects.assembly import with_library_words
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.evaluate.placement import Placement, Placer
 from vfxrender.gpu.evaluate.uniforms import JACOBIAN_STEP, clock_at, effect_params
 from vfxrender.gpu.queries.feedback import Question, Subject
-from vfxrender.gpu.records.draw_item import DrawItem, GrowthUniforms, PointCloud
+from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem, GrowthUniforms, PointCloud
 from vfxrender.gpu.records.effects import EffectInputs
 from vfxrender.gpu.records.pieces import CLOUD_POINTS
 from vfxrender.gpu.records.view import Camera
@@ -38,6 +39,13 @@ def growth_values(placer: Placer, body: DrawItem, role: Role, camera: Camera) ->
     subject = Subject(body.renderable, body.deformation.feedback_mesh, body.inputs, camera=camera)
     density, height, near, far = np.maximum(placer.feedback.answers(subject, role.step, Question.GROWTH)[0], 0).tolist()
     return GrowthUniforms(density, height, min(near, far), far)
+
+
+def growth_item(placer: Placer, layer: GrowthLayer, body: DrawItem, camera: Camera) -> GrowthItem:
+    """Asking for the values makes a GPU finish its work, so they are kept while what `derive` reads stays the same."""
+    words = with_library_words(layer.use.effect.code.mentions("derive"))
+    read = body.deformation, body.inputs if words & {"clock", "listed_spheres", ".first_age"} else None, camera
+    return GrowthItem(layer, body, layer.values.get(lambda _: growth_values(placer, body, layer.role, camera), read))
 
 
 def growth_layer(placer: Placer, name: str, role: Role, camera: Camera) -> GrowthLayer:

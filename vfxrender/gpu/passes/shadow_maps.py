@@ -141,8 +141,9 @@ class ShadowMapPass(Pass):
         middle = axes @ (0.25 * state.view.eye + 0.75 * state.target if state.view.perspective else state.target)
         for step in range(count - 1):
             radius = 1.4 * self._span * _CASCADE_STEP**step
-            texel = 2 * radius / self._side
-            views.append(View(np.r_[np.round(middle[:2] / texel) * texel, 0] @ axes, axes, (radius, radius), False))
+            # It moves by whole texels, and the wider of two by many at once if that lets the ground in it be kept.
+            stride = 2 * radius / self._side * (self._side // 16 if step and self._grounds else 1)
+            views.append(View(np.r_[np.round(middle[:2] / stride) * stride + 0.0, 0] @ axes, axes, (radius, radius), False))
         return [*views, View(whole.center @ axes, axes, (half, half), False)]
 
     def _with_depth_range(self, view: View, state: FrameState) -> View:

@@ -48,3 +48,5 @@ class GrowthLayer(Immutable):
         self.cells, self.is_refined = cells.refined(scale, density, lambda cells: cells, most)
         self.cells_all_round, self.measured = Cache[Cells | None](), Cache[Any]()
         """What gpu/draw/cells.py keeps for all the passes."""
+        self.values = Cache[Any]()
+        """The latest `GrowthUniforms`."""
