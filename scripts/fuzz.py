@@ -158,13 +158,25 @@ def gltf() -> tuple[dict[str, Any], bytes]:
     }
     attributes = {"POSITION": 0, "NORMAL": 0, "TEXCOORD_0": 4, "COLOR_0": 2, "JOINTS_0": 3, "WEIGHTS_0": 2}
     draco = {"KHR_draco_mesh_compression": {"bufferView": 5, "attributes": {"POSITION": 0}}}
+    swapped = {"KHR_materials_variants": {"mappings": [{"material": 1, "variants": [0]}]}}
     primitives = [
         {"attributes": attributes, "indices": 1, "material": 0, "targets": [{"POSITION": 0}]},
-        {"attributes": {"POSITION": 0}, "mode": 5},
+        {"attributes": {"POSITION": 0}, "mode": 5, "extensions": swapped},
         {"attributes": {"POSITION": 0}, "indices": 1, "extensions": draco},
     ]
     texture = {"index": 0, "texCoord": 0, "extensions": {"KHR_texture_transform": {"scale": [2, 2], "rotation": 1}}}
     pbr = {"baseColorTexture": texture, "baseColorFactor": [1, 1, 1, 0.5], "metallicFactor": 0}
+    layers = {
+        "ior": {"ior": 1.4},
+        "transmission": {"transmissionFactor": 1, "transmissionTexture": texture},
+        "volume": {"thicknessFactor": 0.1, "attenuationDistance": 1, "attenuationColor": [1, 0.5, 0]},
+        "specular": {"specularFactor": 0.5, "specularColorFactor": [1, 1, 2]},
+        "clearcoat": {"clearcoatFactor": 1, "clearcoatNormalTexture": {"index": 0, "scale": 2}},
+        "sheen": {"sheenColorFactor": [1, 0, 0], "sheenRoughnessFactor": 0.5},
+        "iridescence": {"iridescenceFactor": 1, "iridescenceThicknessMaximum": 500},
+        "anisotropy": {"anisotropyStrength": 1, "anisotropyRotation": 1},
+        "pbrSpecularGlossiness": {"specularFactor": [1, 1, 0], "specularGlossinessTexture": texture},
+    }
     instancing = {"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 0}}}
     return {
         "asset": {"version": "2.0"},
@@ -177,7 +189,11 @@ def gltf() -> tuple[dict[str, Any], bytes]:
         ],
         "skins": [{"joints": [0], "inverseBindMatrices": 5}],
         "meshes": [{"primitives": primitives}],
-        "materials": [{"pbrMetallicRoughness": pbr, "normalTexture": {"index": 0, "scale": 1}, "alphaMode": "MASK"}],
+        "materials": [
+            {"pbrMetallicRoughness": pbr, "normalTexture": {"index": 0, "scale": 1}, "alphaMode": "MASK"},
+            {"extensions": {f"KHR_materials_{name}": keys for name, keys in layers.items()}},
+        ],
+        "extensions": {"KHR_materials_variants": {"variants": [{"name": "Layered"}]}},
         "textures": [{"source": 0, "sampler": 0}],
         "samplers": [{"wrapS": 33648, "magFilter": 9728}],
         "images": [{"bufferView": 4}],

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from vfxrender.errors import InputError, Problem, Where, quoted
@@ -182,6 +182,13 @@ class Code:
         """Gives the words that these top-level names can reach. A member has its dot: `.uv`."""
         found = (_WORD.findall(self.text, item.start, item.end) for item in self._reached_from(names))
         return frozenset(dot[:1] + word for words in found for dot, word in words if word)
+
+    @cached_property
+    def surface_members(self) -> frozenset[str]:
+        """The members of a `Surface` that the shading hooks name. A parameter of the same name does not count."""
+        text = "\n".join(self.text[item.start : item.end] for item in self._reached(("shade", "shade_copy")))
+        holders = "|".join(re.findall(r"\bSurface\s+(\w+)", text))
+        return frozenset(re.findall(rf"\b(?:{holders})\s*\.\s*(\w+)", text) if holders else ())
 
     def renamed(self, prefix: str, hooks: Iterable[str], members: dict[str, str], samplers: Iterable[str]) -> str:
         """Gives the text with `prefix` on every top-level name, and only the functions that `hooks` reach, line for

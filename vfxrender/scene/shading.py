@@ -77,11 +77,11 @@ def shading_of(material: Material, finish: Finish, effects: EffectChain, mesh: M
 
 def layers_of(material: Material, finish: Finish, effects: EffectChain) -> frozenset[str]:
     """Gives the layers that the model, the scene or a hook can switch on at some time."""
-    words = frozenset[str]().union(*(effect.code.mentions("shade", "shade_copy") for effect in effects))
+    hooked = frozenset[str]().union(*(effect.code.surface_members for effect in effects))
 
     def is_unusual(name: str) -> bool:
         track, usual = getattr(finish, name), getattr(Material, name)
-        if f".{name}" in words or (track and track.curve) or (not track and getattr(finish, f"{name}_texture", None)):
+        if name in hooked or (track and track.curve) or (not track and getattr(finish, f"{name}_texture", None)):
             return True
         if not track and name in _REFLECTANCE and name in material.layer_textures:
             return True
