@@ -1,4 +1,4 @@
-"""Where labels stand through a clip, so that they keep off the subject and each other and their leaders do not cross.
+"""Places labels through a clip, so that they keep off the subject and each other and their leaders do not cross.
 
 This is boundary labelling, over time. Each label has a ring of slots round the subject. Given the other labels, its
 cheapest path through those slots is found by dynamic programming (the Viterbi algorithm). A search then takes a few
@@ -26,7 +26,7 @@ DIRECTIONS = np.exp(2j * np.pi * np.arange(16) / 16).view(float).reshape(-1, 2)
 _SQUARE = np.linspace([[1, 0], [1, 1], [0, 1], [0, 0]], [[1, 1], [0, 1], [0, 0], [1, 0]], 32, False, axis=1).reshape(
     -1, 2
 )
-"""The slots of a ring, in order round the unit square."""
+"""These are the slots of a ring, in order round the unit square."""
 _MARGIN = 0.025  # from the picture's edge
 _STANDOFF = 0.075  # from the subject
 _CLEARANCE = 0.025  # that labels like to have from one another
@@ -43,7 +43,7 @@ _PATIENCE = 5  # rounds without a gain, for each label, before a conflict is giv
 
 
 class Callout(NamedTuple):
-    """A caption through the clip."""
+    """A callout describes one caption at each instant of the clip."""
 
     half: Floats  # of its plate's width and height
     shown: NDArray[np.bool_]  # (instants,)
@@ -119,7 +119,7 @@ def _detour(ring: Floats, label: Callout, other: Callout) -> None:
 
 
 class _Search:
-    """The costs of one clip's labels, and the search for cheap paths. A path is a slot at each instant."""
+    """This holds the costs of one clip's labels, and searches for cheap paths. A path is a slot at each instant."""
 
     def __init__(
         self, callouts: Sequence[Callout], box: Floats, obstacles: Floats, aspect: float, step: float, loops: bool
@@ -299,7 +299,7 @@ def _conflicts(label: Callout, other: Callout) -> Floats:
 
 
 class _Leader(NamedTuple):
-    """The slanting part of leaders, as complex numbers."""
+    """This is the slanting part of some leaders, in complex numbers."""
 
     start: Floats
     along: Floats

@@ -1,4 +1,4 @@
-"""The undeformed surface as triangles that each hold a few hundred roots. Only those that are wanted are made."""
+"""Cuts the undeformed surface into triangles that each hold a few hundred roots, but only where they are wanted."""
 
 from __future__ import annotations
 
@@ -23,12 +23,14 @@ def density_falloff(x: Floats) -> Floats:
 
 
 class Cells(NamedTuple):
+    """Cells are triangles of an undeformed surface, on which roots such as those of grass are placed."""
+
     corners: Floats  # (n, 3, 11): position, normal, weld and UV. See `of` for what may follow.
     tags: NDArray[np.uint32]  # decided by a cell's face and by the halvings that led to it, so by no view
 
     @classmethod
     def of(cls, mesh: Mesh, *, with_faces: bool = False) -> Cells:
-        """`with_faces`, or if it will be posed, each corner also has its weights within its face, and its number."""
+        """Makes a cell of each face. With `with_faces`, or if it will be posed, corners note their face and weights."""
         values = np.c_[mesh.positions, mesh.normals, mesh.normals if mesh.welds is None else mesh.welds, uvs_of(mesh)]
         corners, numbers = values.astype("f4")[mesh.faces], np.arange(len(mesh.faces), dtype=np.uint32)
         if with_faces or mesh.derivation is not None:
@@ -39,12 +41,12 @@ class Cells(NamedTuple):
 
     @property
     def faces(self) -> Ints:
-        """The face that each cell lies in, if `of` has noted it."""
+        """Gives the face that each cell lies in, if `of` has noted it."""
         return self.corners[:, 0, 14].astype(int)
 
     @property
     def weights(self) -> Floats:
-        """(n, 3, 3): each corner's weights within its face, if `of` has noted them."""
+        """Gives each corner's barycentric weights in its face, as (n, 3, 3), if `of` has noted them."""
         return self.corners[:, :, 11:14]
 
     def posed(self, mesh: Mesh) -> Floats:
@@ -64,7 +66,7 @@ class Cells(NamedTuple):
         return np.linalg.norm(np.cross(first, second), axis=1) / 2
 
     def halved(self, scale: Floats, density: float) -> tuple[Cells, Cells]:
-        """Those that are small enough, and the halves of the rest."""
+        """Gives the cells that are small enough, and the halves of the rest."""
         edges = (np.roll(self.positions, -1, axis=1) - self.positions) * scale
         squares = np.einsum("fci,fci->fc", edges, edges)
         large = np.maximum(self.areas(np.diag(scale)), squares.max(axis=1) / 12) * density > ROOTS_IN_A_CELL
@@ -76,7 +78,9 @@ class Cells(NamedTuple):
         return self.only(~large), Cells(halves, _scrambled(np.r_[tags * np.uint32(2), tags * np.uint32(3) + 1]))
 
     def refined(self, scale: Floats, density: float, wanted: Callable[[Cells], Cells], most: int) -> tuple[Cells, bool]:
-        """The small cells that `wanted` keeps, and whether that was finished before there were `most`."""
+        """Halves the cells that `wanted` keeps until all are small. Also tells if that ended before
+        there were `most`.
+        """
         done: list[Cells] = []
         rest = wanted(self)
         while len(rest.tags) and len(rest.tags) + sum(len(cells.tags) for cells in done) < most:

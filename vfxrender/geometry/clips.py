@@ -1,4 +1,4 @@
-"""Animation clips: keys for the nodes of a model, interpolated as appendix C of the glTF 2.0 specification says.
+"""Samples a model's animation clips, interpolating keys as appendix C of the glTF 2.0 specification says.
 
 A "state" is one flat array of all that a clip can change: `NODE_WIDTH` numbers for each node, then the morph weights.
 """
@@ -22,7 +22,7 @@ KEY_TOLERANCE = 1e-6  # seconds; a file's 32-bit times may lie just after the fr
 
 @dataclass(frozen=True, eq=False)
 class Channels:
-    """All of a clip's channels that have one width and one interpolation, so that they are sampled in one go."""
+    """These are all of a clip's channels of one width and one interpolation, which are sampled in one go."""
 
     interpolation: Interpolation
     is_rotation: bool
@@ -33,7 +33,7 @@ class Channels:
 
     @cached_property
     def _searchable(self) -> tuple[Floats, Floats]:
-        """The times with each channel moved after the one before, so that one search serves all, and those moves."""
+        """Gives the times with each channel shifted after the one before, so one search serves all, and the shifts."""
         shifts = np.arange(len(self.targets)) * (np.ptp(self.times) + 1)
         return self.times + np.repeat(shifts, np.diff(self.starts)), shifts
 
@@ -59,7 +59,7 @@ class Channels:
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """One animation of a model, or several that play together."""
+    """A clip is one animation of a model, or several that play together."""
 
     duration: float
     channels: tuple[Channels, ...]

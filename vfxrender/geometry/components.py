@@ -1,4 +1,4 @@
-"""The connected components of a graph."""
+"""Finds the connected components of a graph."""
 
 from __future__ import annotations
 

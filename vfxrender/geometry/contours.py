@@ -1,4 +1,4 @@
-"""Outlines of lines and curves, as points. A point is a complex number."""
+"""Flattens outlines of lines and Bézier curves into points. A point is a complex number."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ class Pen:
         self._closed.add(len(self._contours) - 1)
 
     def taken(self) -> list[tuple[Floats, bool]]:
-        """Each contour drawn since the last call, as (n, 2), and whether it is closed."""
+        """Gives each contour drawn since the last call, as (n, 2), and whether it is closed."""
         found = [
             (np.array(points).view(float).reshape(-1, 2), n in self._closed) for n, points in enumerate(self._contours)
         ]

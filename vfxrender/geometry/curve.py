@@ -1,4 +1,4 @@
-"""A tube through points: patches for the tessellator, and the same tube as a smooth mesh."""
+"""Makes a tube through points, both as patches for the tessellator and as a smooth mesh."""
 
 from __future__ import annotations
 
@@ -74,7 +74,7 @@ def _hermite(points: Floats, tangents: Floats, lengths: Floats, level: int) -> t
 
 
 def _carried(directions: Floats, closed: bool) -> Floats:
-    """A side vector carried along the curve without twisting; a closed curve twists just enough to meet itself."""
+    """Carries a side vector along the curve without twisting. A closed curve twists just enough to meet itself."""
     sides = np.empty_like(directions)
     side = _across(directions[0])
     for index, direction in enumerate(directions):

@@ -1,4 +1,4 @@
-"""What a surface is made of, as a model file describes it."""
+"""Describes what a surface is made of, as a model file does."""
 
 from __future__ import annotations
 
@@ -17,8 +17,10 @@ Rgb = tuple[float, float, float]
 
 @dataclass(frozen=True, eq=False)
 class Image:
+    """An image is the decoded pixels of a still picture."""
+
     pixels: Ints
-    """(height, width, 4), top row first, straight alpha; uint8, or uint16 where the file has 16 bits."""
+    """They are (height, width, 4), top row first, with straight alpha: uint8, or uint16 for a 16-bit file."""
 
     @cached_property
     def has_alpha(self) -> bool:
@@ -40,15 +42,15 @@ class FrameReader(Protocol):
 
 
 class MovingImage(Protocol):
-    """An image whose pixels depend on the time, such as a video. The same number always stands for the same pixels."""
+    """A moving image, such as a video, has numbered frames. One number always stands for the same pixels."""
 
     @property
     def has_alpha(self) -> bool:
-        """Whether any pixel may be less than opaque."""
+        """Tells whether any pixel may be less than opaque."""
 
     @property
     def aspect(self) -> float:
-        """Its width over its height, as it is shown."""
+        """Gives its width over its height, as it is shown."""
 
     def frame_at(self, time: float) -> int:
         """Gives the number of the frame that shows at a time of the scene."""
@@ -59,7 +61,7 @@ class MovingImage(Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Texture:
-    """UV (0, 0) is the image's bottom left corner."""
+    """A texture is an image with the way in which it is sampled. UV (0, 0) is the image's bottom left corner."""
 
     image: Image | MovingImage
     wrap: tuple[Wrap, Wrap] = ("repeat", "repeat")
@@ -70,10 +72,12 @@ class Texture:
 
 @dataclass(frozen=True, eq=False)
 class Material:
-    """Colours are linear. Each texture multiplies its factor, with glTF's channels."""
+    """A material follows glTF's metallic-roughness model. Colours are linear, and each texture
+    multiplies its factor.
+    """
 
     color: Rgb | None = None
-    """None where the file gives none: the surface then takes the default colour, or white under a texture."""
+    """It is None where the file gives none. The surface then takes the default colour, or white under a texture."""
     opacity: float = 1.0
     metallic: float = 0.0
     roughness: float = 0.4
@@ -86,15 +90,15 @@ class Material:
     occlusion_strength: float = 1.0
     emissive_texture: Texture | None = None
     alpha: Literal["opaque", "mask", "blend"] = "blend"
-    """What becomes of `opacity`, and of the alpha of the texture and of the vertex colours."""
+    """This says what becomes of `opacity`, and of the alpha of the texture and of the vertex colours."""
     cutoff: float = 0.5
     double_sided: bool = True
     lighting: Literal["lit", "unlit", "card"] = "lit"
     """A card is lit relative to how it would be flat on to the camera."""
     backlit: bool = False
-    """Of a card: it is a screen, which keeps its colours in shadow and until it turns well away from the camera."""
+    """A backlit card is a screen, which keeps its colours in shadow and until it turns well away from the camera."""
     recolored: Material | None = None
-    """What stands in for it when the scene gives a colour, which replaces a drawing's gradient and does not tint it."""
+    """This takes its place when the scene gives a colour, so that the colour replaces a drawing's gradient."""
 
     # These are as glTF's KHR_materials_* extensions define them.
     ior: float = 1.5
@@ -116,15 +120,15 @@ class Material:
     anisotropy: float = 0.0
     anisotropy_rotation: float = 0.0  # in degrees
     glossy_specular: Rgb | None = None
-    """Only in a specular-glossiness material, whose `color` is then the diffuse one and `roughness` 1 - glossiness."""
+    """Only a specular-glossiness material has it. Then `color` is diffuse, and `roughness` is 1 - glossiness."""
     layer_textures: Mapping[str, Texture] = field(default_factory=dict)
-    """The textures of all of those, each by the name of the field that it multiplies, or `clearcoat_normal`."""
+    """These are the textures of the fields above, by the field that each multiplies, or `clearcoat_normal`."""
     variants: Mapping[str, Material | None] = field(default_factory=dict)
-    """What takes its place in each of the model's material variants. None is no change."""
+    """This has what takes its place in each of the model's material variants. None is no change."""
 
     @property
     def has_lengths(self) -> bool:
-        """Whether it, or a variant of it, must change when its mesh is scaled."""
+        """Tells whether it, or a variant of it, must change when its mesh is scaled."""
         return any(one and one.thickness for one in (self, *self.variants.values()))
 
     def scaled(self, factor: float) -> Material:

@@ -1,4 +1,4 @@
-"""Triangles with their materials."""
+"""Defines the indexed triangle mesh, its bounding box, and the basic operations on them."""
 
 from __future__ import annotations
 
@@ -24,6 +24,8 @@ _MEASURED_FACES = 200_000
 
 
 class Box(NamedTuple):
+    """A box is an axis-aligned bounding box, given by its least and its greatest corner."""
+
     low: Floats
     high: Floats
 
@@ -42,7 +44,7 @@ class Box(NamedTuple):
 
     @property
     def size(self) -> float:
-        """The longest side."""
+        """Gives the length of its longest side."""
         return float(self.extent.max())
 
     @property
@@ -62,7 +64,10 @@ _CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T.astype(bool)
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    """Faces wind counter-clockwise seen from the front. Every vertex is used by a face."""
+    """A mesh is indexed triangles with their attributes and materials.
+
+    Faces wind counter-clockwise seen from the front, and every vertex is used by a face.
+    """
 
     positions: Floats  # (n, 3)
     faces: Ints  # (m, 3)
@@ -85,7 +90,7 @@ class Mesh:
     unposed: Mesh | None = None  # of a posed mesh: the same vertices and faces at rest
     rest_gradients: Floats | None = None  # (n, 9), of a posed mesh: how the rest position changes along x, y and z
     derivation: tuple[Callable[[Floats], Floats], ...] | None = None
-    """Of a mesh that will be posed: the steps from a value at each of the model's vertices to one at each of these."""
+    """For a mesh that will be posed, these steps take a value at each of the model's vertices to one at these."""
 
     @cached_property
     def box(self) -> Box:
@@ -93,7 +98,7 @@ class Mesh:
 
     @cached_property
     def batches(self) -> list[tuple[Material, int, int]]:
-        """Each material with its first face and its number of faces."""
+        """Gives each material with its first face and its number of faces."""
         if self.face_materials is None:
             return [(self.materials[0], 0, len(self.faces))]
         runs = zip(*np.unique(self.face_materials, return_index=True, return_counts=True), strict=True)
@@ -104,7 +109,7 @@ class Mesh:
         return range(part, int(self.hierarchy.ends[part]) if self.hierarchy else part + 1)
 
     def transformed(self, matrix: Floats) -> Mesh:
-        """Through a 4 by 4 matrix, which must not shear a tube. The front of a mirrored face stays its front."""
+        """Applies a 4 by 4 matrix, which must not shear a tube. The front of a mirrored face stays its front."""
         linear = matrix[:3, :3]
         mirrored = np.linalg.det(linear) < 0
         cofactors = np.cross(linear[[1, 2, 0]], linear[[2, 0, 1]]) * (-1 if mirrored else 1)
@@ -138,7 +143,7 @@ class Mesh:
         return replace(self, faces=self.faces.astype("i4"), **arrays)
 
     def remade(self, faces: Ints, origins: Ints, values: Callable[[Floats], Floats]) -> Mesh:
-        """A finer mesh: `origins` names each new face's old one, and `values` maps each per-vertex array."""
+        """Gives a mesh of new faces. `origins` names each one's old face, and `values` maps each per-vertex array."""
         order = np.argsort(origins, kind="stable")
         arrays: dict[str, Any] = {name: values(old) for name in PER_VERTEX if (old := getattr(self, name)) is not None}
         materials = None if self.face_materials is None else self.face_materials[origins[order]]
@@ -155,7 +160,7 @@ class Mesh:
 
 
 def unit(vectors: Floats) -> Floats:
-    """Zero vectors stay zero."""
+    """Normalises vectors. Zero vectors stay zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
     return vectors / np.where(lengths > 0, lengths, 1)
 
@@ -167,7 +172,7 @@ def moved_tangents(tangents: Floats, linear: Floats) -> Floats:
 
 
 def face_normals(positions: Floats, faces: Ints) -> Floats:
-    """Each as long as twice its face's area."""
+    """Gives each face's normal, which is as long as twice the face's area."""
     first = positions[faces[:, 0]]
     return np.cross(positions[faces[:, 1]] - first, positions[faces[:, 2]] - first)
 
@@ -180,12 +185,15 @@ def surface_area(mesh: Mesh, scale: Floats) -> float:
 
 
 def sums(groups: Ints, values: Floats, count: int) -> Floats:
-    """The rows of `values`, added up by group."""
+    """Adds up the rows of `values` by group."""
     return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
 
 
 def merge(meshes: Sequence[Mesh], parts: Sequence[int] | None = None) -> Mesh:
-    """One mesh, with its faces grouped by material. `parts` gives each mesh's part; by default each is its own."""
+    """Joins meshes into one, with its faces grouped by material.
+
+    `parts` gives each mesh's part; by default each is its own.
+    """
     counts = [len(mesh.positions) for mesh in meshes]
     starts = np.cumsum([0, *counts[:-1]]).tolist()  # as Python's numbers, which leave the faces their type
     materials = {material: None for mesh in meshes for material in mesh.materials}

@@ -1,4 +1,4 @@
-"""Normals for a mesh whose file gives none, or bad ones."""
+"""Makes normals for a mesh whose file gives none, or bad ones."""
 
 from __future__ import annotations
 
@@ -20,19 +20,19 @@ Mask = NDArray[np.bool_]
 
 
 def usable(normals: Floats) -> Mask:
-    """Which of these normalised vectors were finite and not zero."""
+    """Tells which of these normalised vectors were finite and not zero."""
     return np.abs(np.einsum("...i,...i->...", normals, normals) - 1) < 1e-3
 
 
 def picked(mesh: Mesh, vertices: Ints, faces: Ints) -> Mesh:
-    """With these of its vertices, which `faces` index."""
+    """Gives the mesh with only these of its vertices, which `faces` index."""
     names = ("positions", "normals", "uvs", "uvs2", "colors", "tangents", "parts")
     arrays: dict[str, Any] = {name: old[vertices] for name in names if (old := getattr(mesh, name)) is not None}
     return replace(mesh, faces=faces, **arrays)
 
 
 def used_vertices(faces: Ints) -> tuple[Ints, Ints]:
-    """The vertices that the faces use, in order, and the faces as indices into those."""
+    """Gives the vertices that the faces use, in order, and the faces as indices into those."""
     if (count := int(faces.max()) + 1) > faces.size:
         vertices, renumbered = np.unique(faces, return_inverse=True)
         return vertices, renumbered.reshape(faces.shape)
@@ -47,7 +47,7 @@ def only_used(mesh: Mesh) -> Mesh:
 
 
 def distinct(*columns: Ints) -> tuple[Ints, Ints]:
-    """Of rows of numbers from 0: the index of one row of each kind, and each row's kind."""
+    """Groups equal rows of whole numbers from 0. Gives the index of one row of each group, and each row's group."""
     key = columns[0].astype(np.int64)
     for column in columns[1:]:
         if (int(key.max()) + 1) * (span := int(column.max()) + 1) >= 2**63:
@@ -71,7 +71,7 @@ def flat(mesh: Mesh, keep: Mask) -> Mesh:
 
 
 def places(positions: Floats) -> tuple[Ints, Ints]:
-    """`distinct` for points, which are one only if they are equal in single precision."""
+    """Does `distinct` for points, which count as one only if they are equal in single precision."""
     exact = (positions - positions[0]).astype("f4") + np.float32(0)  # the sum turns -0 into 0
     bits = exact.view(np.uint32)
     return distinct(bits[:, 0] >> 1, bits[:, 1], bits[:, 2].astype(np.int64) << 1 | bits[:, 0] & 1)
@@ -106,7 +106,7 @@ def creased(mesh: Mesh, place: Ints | None = None, groups: Ints | None = None) -
 
 
 def _fans(faces: Ints, directions: Floats, groups: Ints | None) -> Ints:
-    """For each corner, a number that it shares with those reached round its vertex without crossing a hard edge."""
+    """Gives each corner a number that it shares with those reached round its vertex without crossing a hard edge."""
     starts, ends = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
     edges = np.minimum(starts, ends).astype(np.int64) << 32 | np.maximum(starts, ends)
     order = np.argsort(edges).astype(np.int32)

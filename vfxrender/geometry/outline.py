@@ -1,4 +1,4 @@
-"""A few points that stand for many, where only their outline matters."""
+"""Picks a few points that stand for many, where only their outline matters."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _CHUNK = 1 << 16
 
 
 def extremes(points: Floats) -> Ints:
-    """The indices of the points that lie farthest in any of 98 directions."""
+    """Gives the indices of the points that lie farthest in any of 98 directions."""
     found = []
     for start in range(0, len(points), _CHUNK):
         along = np.einsum(
@@ -26,7 +26,7 @@ def extremes(points: Floats) -> Ints:
 
 
 def thinned(mesh: Mesh, most_faces: int) -> Mesh:
-    """Evenly picked faces, and those at the mesh's extremes."""
+    """Gives a mesh of evenly picked faces, with those at the extremes."""
     if len(mesh.faces) <= most_faces:
         return mesh
     outermost = np.zeros(len(mesh.positions), bool)
@@ -39,7 +39,7 @@ def thinned(mesh: Mesh, most_faces: int) -> Mesh:
 
 
 def kept_points(points: Floats, clips: Floats, faces: Ints) -> Floats:
-    """The points where `clips` is not negative, and those where an edge is cut."""
+    """Gives the points where `clips` is not negative, and those where it cuts an edge."""
     kept = clips >= 0
     if kept.all():
         return points

@@ -1,4 +1,4 @@
-"""The named parts of a model or a drawing, and the tree that a glTF file arranges them in."""
+"""Names the parts of a model or a drawing, and holds the tree that a glTF file arranges them in."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def unique_names(given: Sequence[str], noun: str = "part") -> tuple[str, ...]:
 
 @dataclass(frozen=True, eq=False)
 class Hierarchy:
-    """The nodes of a glTF scene or a device frame, numbered depth first: what is under a node directly follows it."""
+    """This is the tree of nodes of a glTF scene or a device frame. They are numbered depth first."""
 
     parents: Ints  # -1 for a root
     is_joint: NDArray[np.bool_]
@@ -50,7 +50,7 @@ class Hierarchy:
 
     @cached_property
     def ends(self) -> Ints:
-        """For each node, the number of the first later node that is not under it."""
+        """Gives, for each node, the number of the first later node that is not under it."""
         ends, parents = list(range(1, len(self.parents) + 1)), self.parents.tolist()
         for node in reversed(range(len(ends))):
             if (parent := parents[node]) >= 0:

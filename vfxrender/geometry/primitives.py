@@ -1,4 +1,4 @@
-"""The built-in shapes. Each is centred, with a longest side of 1."""
+"""Makes the built-in shapes. Each is centred, with a longest side of 1."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ AROUND = 64  # segments in a full circle
 
 
 def grid(positions: Floats, normals: Floats, uvs: Floats | None = None) -> Mesh:
-    """A sheet of (rows, columns, 3) points. Seen from the front, u runs right along a row and v up the rows."""
+    """Makes a sheet of (rows, columns, 3) points. Seen from the front, u runs right along a row and v up the rows."""
     rows, columns = positions.shape[:2]
     index = np.arange(rows * columns).reshape(rows, columns)
     a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
@@ -54,7 +54,7 @@ def _whole(pieces: list[Mesh]) -> Mesh:
 
 
 def _lathe(radii: Floats, heights: Floats, outward: Floats | float, upward: Floats | float) -> Mesh:
-    """A profile turned about y, with its seam at the back."""
+    """Turns a profile about y, with its seam at the back."""
     turn = np.linspace(-np.pi, np.pi, AROUND + 1)
     ring = np.stack([np.sin(turn), 0 * turn, np.cos(turn)], axis=-1)
 
@@ -94,7 +94,7 @@ def torus() -> Mesh:
 
 
 def knot() -> Mesh:
-    """A trefoil that faces +z and stands on two of its lobes."""
+    """Makes a trefoil that faces +z and stands on two of its lobes."""
 
     def path(turn: Floats) -> Floats:
         radius = 2 + 0.95 * np.cos(3 * turn)
@@ -114,4 +114,4 @@ PRIMITIVES: dict[str, Callable[[], Mesh]] = {
     shape.__name__: shape for shape in (box, sphere, cylinder, cone, torus, knot, plane)
 }
 PROPS = PRIMITIVES | {"disc": disc}
-"""The shapes that an effect can place."""
+"""An effect can place these shapes as props."""

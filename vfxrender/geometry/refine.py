@@ -1,4 +1,4 @@
-"""Finer meshes of the same shape, without cracks."""
+"""Makes finer meshes of the same shape, without cracks."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from vfxrender.geometry.mesh import Mesh, unit
 
 
 def edge_lengths(positions: Floats, faces: Ints) -> Floats:
-    """Column i is the edge from corner i to the next."""
+    """Gives a row for each face, in which column i is the length of the edge from corner i to the next."""
     edges = positions[np.roll(faces, -1, axis=1)] - positions[faces]
     return np.sqrt(np.einsum("fci,fci->fc", edges, edges))
 
@@ -32,7 +32,7 @@ class _Splitter:
         return values
 
     def turned(self, rows: Ints, corners: Ints) -> Ints:
-        """The columns of these faces, each turned to start at its given corner."""
+        """Gives the columns of these faces, each turned to start at its given corner."""
         return self.faces[rows[:, None], (corners[:, None] + np.arange(3)) % 3].T
 
     def swap(self, rows: Ints, *pieces: tuple[Ints, Ints, Ints]) -> None:
@@ -97,7 +97,7 @@ def _halved(
 
 
 def cut(mesh: Mesh, field: Floats, levels: Iterable[float], most_faces: int) -> Mesh:
-    """With edges wherever `field`, one number for each vertex, crosses one of `levels`."""
+    """Adds edges wherever `field`, which has a number for each vertex, crosses one of `levels`."""
     splitter = _Splitter(mesh)
     field = field.astype(float)[:, None]
     for level in levels:
@@ -119,7 +119,7 @@ def cut(mesh: Mesh, field: Floats, levels: Iterable[float], most_faces: int) -> 
 
 
 def subdivide(mesh: Mesh, level: int, smooth: float = 0) -> Mesh:
-    """Each edge in `level` equal parts. `smooth` bulges the faces as the tessellation stage does."""
+    """Cuts each edge into `level` equal parts. `smooth` bulges the faces as the tessellation stage does."""
     if level <= 1:
         return mesh
     i, j = np.nonzero(np.add.outer(np.arange(level + 1), np.arange(level + 1)) <= level)

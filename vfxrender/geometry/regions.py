@@ -1,4 +1,4 @@
-"""Flat areas: filled, and painted over one another so that none overlap."""
+"""Fills flat areas and paints them over one another, with Clipper, so that none overlap."""
 
 from __future__ import annotations
 
@@ -15,24 +15,24 @@ from vfxrender.geometry.material import Texture
 
 GRID = 2.0**22  # Clipper works in whole numbers: this many to a unit
 Region = list[list[list[int]]]
-"""Rings on the grid that do not cross: outer ones counter-clockwise, holes clockwise."""
+"""A region is rings on the grid that do not cross. Outer ones run counter-clockwise, and holes clockwise."""
 Paint = tuple[float, float, float, float] | Texture
-"""sRGB and opacity, or a texture whose `transform` takes a point of the patch to its UV."""
+"""A paint is sRGB and opacity, or a texture whose `transform` takes a point of the patch to its UV."""
 _SLIVER = 16  # grid steps: what rounding leaves between two edges that were meant to coincide
 
 
 class Patch(NamedTuple):
-    """An area with one paint."""
+    """A patch is an area with one paint."""
 
     region: Region
     paint: Paint | None  # None leaves the colour to the scene
     part: int
     seams: frozenset[tuple[int, int]] = frozenset()
-    """The `edge_keys` of the edges along which a neighbour continues its colour, and which get no bevel."""
+    """These are the `edge_keys` of the edges along which a neighbour continues its colour, and which get no bevel."""
 
 
 class Canvas:
-    """What is painted last hides what is under it, so the patches can lie in one plane and never flicker."""
+    """A canvas cuts each shape out of those under it, so the patches can lie in one plane and never flicker."""
 
     def __init__(self) -> None:
         self._patches: list[Patch] = []
@@ -93,7 +93,7 @@ class Canvas:
 
 
 def islands(region: Region) -> list[list[Floats]]:
-    """Each connected area as its outer ring and then its holes, in units."""
+    """Gives each connected area as its outer ring and then its holes, in units."""
     clipper = _clipper(region, [])
     if not clipper:
         return []
@@ -106,14 +106,14 @@ def islands(region: Region) -> list[list[Floats]]:
 
 
 def parted(rings: Sequence[Floats]) -> list[list[Floats]]:
-    """The `islands` of an area that is shrunk by a hair, so that rings which touched no longer do."""
+    """Gives the `islands` of an area that is shrunk by a hair, so that rings which touched no longer do."""
     offset = pyclipper.PyclipperOffset(8)
     offset.AddPaths([on_grid(ring) for ring in rings], pyclipper.JT_MITER, pyclipper.ET_CLOSEDPOLYGON)
     return islands(pyclipper.CleanPolygons(offset.Execute(-_SLIVER), 2))
 
 
 def lies_within(inner: Sequence[Floats], outer: Sequence[Floats], slack: float = 1e-9) -> bool:
-    """Whether the `inner` rings bound an area without crossing each other or the `outer` ones."""
+    """Tells whether the `inner` rings bound an area without crossing each other or the `outer` ones."""
     rings = [on_grid(ring) for ring in inner]
     clipper = _clipper(rings, [on_grid(ring) for ring in outer])
     kept = clipper.Execute(pyclipper.CT_INTERSECTION, pyclipper.PFT_POSITIVE, pyclipper.PFT_NONZERO) if clipper else []
@@ -149,7 +149,7 @@ def _box(region: Region) -> Floats:
 
 
 def _tangle(rings: Region) -> tuple[float, float]:
-    """How many pairs of edges are level with each other, and about how many of those cross."""
+    """Counts the pairs of edges that overlap in y, and estimates how many of those cross."""
     starts = np.concatenate([np.array(ring, float) for ring in rings]).view(complex).ravel()
     ends = np.concatenate([np.array(ring[1:] + ring[:1], float) for ring in rings]).view(complex).ravel()
     order = np.argsort(lows := np.minimum(starts.imag, ends.imag))

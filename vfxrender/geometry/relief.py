@@ -1,4 +1,4 @@
-"""Flat patches raised into solids with bevelled edges, as for a title or a logo."""
+"""Extrudes flat patches into solids with bevelled edges, as for a title or a logo."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _Seams = list[NDArray[np.bool_]]  # for each ring, which of its edges are seams
 
 
 def relief(patches: Sequence[Patch], depth: float, bevel: float, height: float | None = None) -> Mesh:
-    """Centred and facing +z, with UVs flat across it. With `height` the patches are scaled to that."""
+    """Gives a centred solid that faces +z, with UVs flat across it. With `height` it is scaled to that."""
     areas = [(rings, patch) for patch in patches for island in islands(patch.region) for rings in _fillable(island)]
     if not areas:
         raise InputError("it has nothing to draw")
@@ -54,7 +54,7 @@ def relief(patches: Sequence[Patch], depth: float, bevel: float, height: float |
 
 
 def _fillable(rings: list[Floats]) -> list[list[Floats]]:
-    """Where rings touch, earcut may fill a hole or leave a gap."""
+    """Parts rings that touch, where earcut would fill a hole or leave a gap."""
     points, faces = _cap(rings)
     filled = np.abs(np.linalg.det(points[faces[:, 1:]] - points[faces[:, :1]])).sum()
     bounded = sum(np.linalg.det(np.stack([r, np.roll(r, -1, axis=0)], axis=1) - points[0]).sum() for r in rings)
@@ -130,13 +130,15 @@ def _with_run_outs(ring: Floats, is_seam: NDArray[np.bool_], bevel: float) -> tu
 
 
 def _outward(ring: Floats) -> tuple[Floats, Floats]:
-    """Each edge's normal and length. Edge i runs from point i to the next."""
+    """Gives each edge's normal and length. Edge i runs from point i to the next."""
     edges = np.roll(ring, -1, axis=0) - ring
     return unit(edges[:, ::-1] * [1, -1]), np.hypot(*edges.T)
 
 
 def _inset(ring: Floats, widths: Floats) -> Floats | None:
-    """Where each point goes when the edges move inward. An edge that shrinks to nothing leaves both its ends at one."""
+    """Gives where each point goes when the edges move inward. An edge that vanishes leaves both its
+    ends at one place.
+    """
     outward, ends, alive = _outward(ring)[0], np.roll(ring, -1, axis=0), np.arange(len(ring))
     is_pinned = _runs_out(ring, widths == 0)
     for _ in range(32):
@@ -177,7 +179,7 @@ def _cap(rings: list[Floats]) -> tuple[Floats, Ints]:
 
 
 def _wall(ring: Floats, inset: Floats, depth: float, bevel: float) -> Mesh:
-    """Bands of two rows of vertices. A bevel is flat: a round one's highlight is thinner than a pixel, and crawls."""
+    """Makes the side of a ring. A bevel is flat, as a round one's highlight is thinner than a pixel and crawls."""
     outward, lengths = _outward(ring)
     previous = np.roll(outward, 1, axis=0)
     crisp = _dot(previous, outward) < _CORNER

@@ -1,4 +1,4 @@
-"""A model's rig: what its vertices follow, and linear blend skinning and morphing of them on the CPU.
+"""Holds a model's rig, and poses its vertices on the CPU by morph targets and linear blend skinning.
 
 Every vertex follows "bones". A bone is a joint of a skin, or for a mesh without a skin the node that shows it.
 """
@@ -21,7 +21,7 @@ Mask = NDArray[np.bool_]
 
 
 class Skeleton(NamedTuple):
-    """How a state (see `clips`) places the parts. A node of the file may stand several times, each time as a part."""
+    """A skeleton places the parts for a state (see `clips`). A node that stands several times is a part each time."""
 
     rest: Floats  # the state when no clip plays
     nodes: int  # rows in a state
@@ -37,7 +37,7 @@ class Skeleton(NamedTuple):
 
 
 class Bones(NamedTuple):
-    """The matrix palette of a rig."""
+    """The bones are the entries of a rig's matrix palette."""
 
     parts: Ints  # the part that each one follows, or -1 for none
     owners: Ints  # the part whose mesh it moves, which for a joint is another
@@ -45,7 +45,7 @@ class Bones(NamedTuple):
 
 
 class Morph(NamedTuple):
-    """The morph targets of a run of vertices, which a node may show several times in a row."""
+    """This holds the morph targets of a run of vertices, which a node may show several times in a row."""
 
     first_vertex: int
     copies: int
@@ -54,7 +54,7 @@ class Morph(NamedTuple):
 
 
 class Facets(NamedTuple):
-    """The faces that bend but have no normals in the file. glTF has them shaded flat, in every pose."""
+    """These faces bend but have no normals in the file. glTF has them shaded flat, in every pose."""
 
     faces: Ints
     is_own: Mask  # for each corner, whether its vertex takes this face's normal
@@ -62,7 +62,10 @@ class Facets(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Rig:
-    """Its arrays have a column for each vertex of the mesh, which NumPy works through much faster than rows."""
+    """A rig binds each vertex of a mesh to bones and morph targets.
+
+    Its arrays have a column for each vertex, which NumPy works through much faster than rows.
+    """
 
     skeleton: Skeleton
     bones: Bones
@@ -97,7 +100,7 @@ class Rig:
         return (bones[self.influences] * self.weights).sum(axis=0)
 
     def blended(self, values: Floats, vertices: slice = slice(None)) -> Floats:
-        """From a column of values for each bone to a column for each of these vertices."""
+        """Blends a column of values for each bone into a column for each of these vertices."""
         total = values.take(self.influences[0, vertices], axis=1)
         if len(self.weights) > 1:
             total *= self.weights[0, vertices]

@@ -1,4 +1,4 @@
-"""Shapes with round corners: a box, and the flat outlines and slabs that cards and device frames are made of."""
+"""Makes shapes with round corners: a box, and the flat outlines and slabs of cards and device frames."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def rounded_box(size: Floats, radius: float) -> Mesh:
 
 @dataclass(frozen=True)
 class RoundedRect:
-    """An outline in x and y. Outlines with equal `steps` have equally many points, so a band can join them."""
+    """This is an outline in x and y. Two with equal `steps` have equally many points, so a band can join them."""
 
     width: float
     height: float
@@ -52,7 +52,7 @@ class RoundedRect:
 
     @property
     def outward(self) -> Floats:
-        """The normal at each point."""
+        """Gives the normal at each point."""
         turns = (np.arange(4)[:, None] + np.linspace(0, 1, self.steps + 1)).ravel() * np.pi / 2
         return _closed(np.stack([np.cos(turns), np.sin(turns), 0 * turns], axis=1))
 

@@ -1,4 +1,4 @@
-"""Points that are spread evenly over a mesh's surface, and what the mesh is like at them."""
+"""Spreads points evenly over a mesh's surface, and tells what the mesh is like at them."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _MIDDLE_GREY = 0.18
 
 
 class Samples(NamedTuple):
-    """Each point is a face and the barycentric weights of its corners."""
+    """These are points on a surface. Each is a face and the barycentric weights of its corners."""
 
     faces: Ints
     weights: Floats
@@ -30,7 +30,7 @@ class Samples(NamedTuple):
         return cls(np.searchsorted(areas, steps / count * areas[-1]), np.c_[spots, 1 - spots.sum(axis=1)])
 
     def of(self, values: Floats, corners: Ints) -> Floats:
-        """From a row for each vertex to a row for each point. `corners` has the vertices of each face."""
+        """Interpolates a row for each vertex into a row for each point. `corners` has the vertices of each face."""
         return np.einsum("sc,sci->si", self.weights, values[corners[self.faces]])
 
 

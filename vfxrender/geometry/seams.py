@@ -1,4 +1,4 @@
-"""What vertices at one place must agree on, so that a deformed mesh does not crack where its normals or UVs part."""
+"""Gives vertices at one place shared values, so that a deformed mesh does not crack where its normals or UVs part."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from vfxrender.geometry.mesh import Box, Mesh, face_normals, sums, unit
 
 
 def places(positions: Floats) -> Ints:
-    """For each vertex, a number that it shares with the vertices at the same place."""
+    """Gives each vertex a number that it shares with the vertices at the same place."""
     low = positions.min(axis=0)
     cells = np.rint((positions - low) * (2_000_000 / (np.ptp(positions, axis=0).max() or 1))).astype(np.int64)
     return np.unique(cells[:, 0] << 42 | cells[:, 1] << 21 | cells[:, 2], return_inverse=True)[1]
@@ -24,7 +24,9 @@ def corner_angles(positions: Floats, faces: Ints) -> Floats:
 
 
 def welded(mesh: Mesh) -> Mesh:
-    """With `welds`: one normal for all the vertices at a place, weighted by the angle that each one's faces span."""
+    """Gives the mesh with `welds`: one normal for all the vertices at a place, weighted by the
+    angles of their faces.
+    """
     return replace(mesh, welds=welder(mesh)(mesh.normals))
 
 
@@ -45,7 +47,7 @@ def welder(mesh: Mesh) -> Callable[[Floats], Floats]:
 
 
 def uvs_of(mesh: Mesh) -> Floats:
-    """A mesh without UVs is mapped flat across its two longest sides."""
+    """Gives the mesh's UVs. One that has none is mapped flat across its two longest sides."""
     if mesh.uvs is not None:
         return mesh.uvs
     axes = [[2, 1], [0, 2], [0, 1]][2 - int(mesh.box.extent[::-1].argmin())]
@@ -54,14 +56,14 @@ def uvs_of(mesh: Mesh) -> Floats:
 
 
 def shared_uvs(mesh: Mesh) -> Floats:
-    """At each vertex, the UV that the first face to touch its place has there."""
+    """Gives each vertex the UV that the first face to touch its place has there."""
     place, corners = places(mesh.positions), mesh.faces.ravel()
     used, first = np.unique(place[corners], return_index=True)
     return uvs_of(mesh)[corners[first]][np.searchsorted(used, place)]
 
 
 def edge_uvs(mesh: Mesh) -> Floats:
-    """For each corner, the UVs that the first face along the opposite edge has at that edge's two ends."""
+    """Gives each corner the UVs that the first face along the opposite edge has at that edge's two ends."""
     place, uvs = places(mesh.positions), uvs_of(mesh)
     starts, ends = np.roll(mesh.faces, -1, axis=1).ravel(), np.roll(mesh.faces, -2, axis=1).ravel()
     edges = np.minimum(place[starts], place[ends]) << 32 | np.maximum(place[starts], place[ends])
@@ -71,7 +73,7 @@ def edge_uvs(mesh: Mesh) -> Floats:
 
 
 def uv_gradients(mesh: Mesh) -> tuple[Floats, Floats]:
-    """How u, and v, change with position at each vertex."""
+    """Gives the gradients of u and of v with position, at each vertex."""
     corners, uvs = mesh.positions[mesh.faces], uvs_of(mesh)[mesh.faces]
     normals = face_normals(mesh.positions, mesh.faces)
     inward = np.cross(unit(normals)[:, None], np.roll(corners, -2, axis=1) - np.roll(corners, -1, axis=1))

@@ -1,4 +1,4 @@
-"""A mesh as separate shapes, such as the letters of a text, and a few points of each that stand for it."""
+"""Treats a mesh as separate shapes, such as the letters of a text, and picks a few points that stand for each."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ def shape_outlines(positions: Floats, numbers: Ints) -> Floats:
 
 
 class ShapeSample(NamedTuple):
-    """Some vertices of a mesh, shape by shape, as a mesh whose faces take them three at a time."""
+    """This holds some vertices of a mesh, shape by shape, as a mesh whose faces take them three at a time."""
 
     mesh: Mesh
     starts: Ints  # the first vertex of each shape

@@ -1,4 +1,4 @@
-"""Outlines traced round the areas of a picture, to a fraction of a pixel.
+"""Traces outlines round the areas of a picture, to a fraction of a pixel.
 
 A point is a complex number, in pixels from the top left corner. The border between two areas is traced once and given
 to both, so that they meet without a gap. Its points are simplified to straight pieces, and each corner is put back
@@ -28,7 +28,7 @@ _FARTHEST = 10  # pixels that a corner may move, which only a sharp tip does
 
 
 class Cracks(NamedTuple):
-    """The pixel edges that part two areas. Pixels are numbered row by row, and none is on the picture's rim."""
+    """Cracks are the pixel edges that part two areas. Pixels are numbered row by row, and none is on the rim."""
 
     before: Ints  # the pixel to the left of the edge, or above it
     after: Ints  # the pixel to the right of it, or below it
@@ -41,7 +41,7 @@ class Cracks(NamedTuple):
 
 
 class Border(NamedTuple):
-    """A line between two areas, from one junction to the next."""
+    """A border is a line between two areas, from one junction to the next."""
 
     points: list[complex]
     junctions: tuple[int, int]

@@ -1,1 +1,1 @@
-"""From YAML to a checked, frozen scene, and from a scene to its values at one time."""
+"""Reads YAML into a checked, frozen scene, and evaluates a scene's keys at any one time."""

@@ -1,4 +1,4 @@
-"""An object's `animation`: which of its model's clips play, and what time it is in each."""
+"""Reads an object's `animation`, and works out which of its model's clips play and what time it is in each."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ class Start(Time):
 
 @dataclass(frozen=True, eq=False)
 class Cue:
-    """One entry of `animation`."""
+    """A cue is one entry of `animation`. It names a clip of the model, and says how that plays."""
 
     clip: str = key(Text(), REQUIRED, "A clip's name, its index from 0, or `all` for all of them together.")
     speed: Track = key(
@@ -58,7 +58,7 @@ CUES = ListOf(CUE, limits.PLAYED_CLIPS)
 
 
 class Playing(NamedTuple):
-    """A cue with the clip that it names."""
+    """This is a cue together with the clip that it names."""
 
     cue: Cue
     clip: Clip

@@ -1,4 +1,4 @@
-"""A scene's `background`, in each of its forms."""
+"""Reads a scene's `background`, in each of its forms."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from vfxrender.values.videos import VIDEO, VideoKeys
 
 
 class ShaderFile(Kind[ImageShader]):
-    """A file with an image shader as Shadertoy writes them."""
+    """Reads the file that a path names, which holds an image shader as Shadertoy writes them."""
 
     wanted = "the path of a GLSL file"
 
@@ -33,7 +33,7 @@ class ShaderFile(Kind[ImageShader]):
 
 @dataclass(frozen=True, eq=False)
 class Gradient:
-    """A vertical gradient. A plain colour is one whose ends are the same track."""
+    """This background is a vertical gradient. A plain colour is one whose ends are the same track."""
 
     top: Track = key(Color(), REQUIRED, "The colour at the top of the picture.")
     bottom: Track = key(Color(), REQUIRED, "The colour at the bottom of the picture.")
@@ -41,7 +41,7 @@ class Gradient:
 
 @dataclass(frozen=True, eq=False)
 class ImageBackground:
-    """An image that covers the picture. `{video: FILE}` becomes one too."""
+    """This background is an image that covers the picture. `{video: FILE}` becomes one too."""
 
     image: Image | MovingImage = key(
         ImageFile(), REQUIRED, "The image file. It keeps its colours, and is centred and cropped to fill the picture."
@@ -50,7 +50,7 @@ class ImageBackground:
 
 @dataclass(frozen=True, eq=False)
 class ShaderBackground:
-    """A picture that a shader computes."""
+    """This background is a picture that a shader computes."""
 
     shader: ImageShader = key(ShaderFile(), REQUIRED, "A Shadertoy image shader, which defines `mainImage`.")
 
@@ -62,7 +62,7 @@ FORMS: dict[str, Record[Any]] = {
     "video": VIDEO,
     "shader": Record(ShaderBackground, "a shader background"),
 }
-"""The mappings that `background` takes. Each but the gradient is known by the key of its name."""
+"""`background` takes these mappings. Each but the gradient is known by the key of its name."""
 _FOR_BARE_FILES = {
     **dict.fromkeys(images.SUFFIXES, "{image: FILE}"),
     **dict.fromkeys(video.SUFFIXES, "{video: FILE}"),
@@ -77,7 +77,7 @@ def is_plain(background: AnyBackground) -> bool:
 
 
 class Background(Kind[AnyBackground]):
-    """A name, a colour or one of the `FORMS`."""
+    """Reads a background, which is a name, a colour or one of the `FORMS`."""
 
     named = Choice("studio", "sky", "environment", "transparent")
     wanted = f"a colour, {{top, bottom}}, {', '.join(f'{{{form}}}' for form in list(FORMS)[1:])}, {named.wanted}"

@@ -1,4 +1,4 @@
-"""Reading a scene's file, and merging in the base scenes that it `extends`."""
+"""Reads a scene's file, and merges in the base scenes that it `extends`."""
 
 from __future__ import annotations
 
@@ -71,7 +71,7 @@ def circle(chain: tuple[str, ...], again: str) -> str:
 
 
 def _ready_made(name: str) -> Mapping:
-    """A base that comes with vfxrender. It is part of the version, so it is no input and knows no root."""
+    """Gives a base that comes with vfxrender. It does not count as an input, and `--root` does not apply to it."""
     if name not in _BASES:
         raise InputError(f"there is no ready-made base {quoted(name)}{suggestion(name, _BASES)}")
     base = parse((bundled("scenes") / f"_{name}.yaml").read_bytes(), Where(_READY_MADE + name, 1, 1), [])

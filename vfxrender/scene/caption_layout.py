@@ -1,4 +1,4 @@
-"""How large captions are in a picture, and where those stand whose keys say so. Pixels count from the top left."""
+"""Sizes captions to a picture, and places those whose keys say where they stand. Pixels count from the top left."""
 
 from __future__ import annotations
 

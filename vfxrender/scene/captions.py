@@ -1,4 +1,4 @@
-"""Captions: their keys, what each shows at one time, and their checks."""
+"""Declares the keys of captions, checks them, and says what each shows at any one time."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _POSITIONS = Choice("bottom", "top", "center", "bottom_left", "bottom_right", "t
 
 @dataclass(frozen=True, eq=False)
 class Caption:
-    """Text on a plate over the picture. One that points at something is a label."""
+    """A caption is text on a plate over the picture. One that points at something is a label."""
 
     text: str = key(Text(), REQUIRED, "The text of the caption. Long lines wrap.")
     value: Track | None = key(Animated(), None, VALUE_DOC)
@@ -58,7 +58,7 @@ class Caption:
 
     @property
     def texts(self) -> tuple[str, ...]:
-        """Texts of every shape that it shows."""
+        """Gives one text of each pattern that it shows, for measuring."""
         return self.counter.samples if self.counter else (self.text,)
 
     def text_at(self, frame: Frame) -> str:

@@ -1,4 +1,4 @@
-"""The forms of `mesh` that have round corners: a box, and a card with an image or a video."""
+"""Declares the forms of `mesh` that have round corners: a box, and a card with an image or a video."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _FRAME = Choice(*FRAMES), None, "A browser window or a device, built round the p
 
 @dataclass(frozen=True)
 class RoundedBox:
-    """A box of a given size."""
+    """These keys make a box of a given size, whose edges may be round."""
 
     box: tuple[float, ...] = key(
         ListOf(Number(0, above=True), 3, 3), REQUIRED, "The width, height and depth of the box."
@@ -35,7 +35,7 @@ class RoundedBox:
 
 @dataclass(frozen=True)
 class ImageCard:
-    """A card that shows a still image."""
+    """These keys make a card that shows a still image."""
 
     image: Image = key(
         ImageFile(), REQUIRED, "The image file. It becomes a centred card, 1 high, that keeps its colours."
@@ -50,7 +50,7 @@ class ImageCard:
 
 @dataclass(frozen=True, kw_only=True)
 class VideoCard(VideoKeys):
-    """A card that plays a video."""
+    """These keys make a card that plays a video."""
 
     radius: float | None = key(*_RADIUS)
     depth: float | None = key(*_DEPTH)

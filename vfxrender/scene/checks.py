@@ -1,4 +1,4 @@
-"""What can only be judged once a whole scene has been read."""
+"""Checks what can only be judged once a whole scene has been read."""
 
 from __future__ import annotations
 
@@ -60,13 +60,13 @@ def _check_background(scene: Scene, root: Mapping, reading: Reading) -> None:
 
 
 def _untimed(scene: Scene) -> Scene:
-    """With a sound clip in place of one whose fault has been named, so that the outputs' own faults still show."""
+    """Gives the scene with a valid length in place of a wrong one, so that the outputs' own faults still show."""
     outputs = tuple(replace(one, fps=None) for one in scene.output)
     return replace(scene, duration=1, fps=1, poster=None, output=outputs, shots=(), lasts_its_panes=False)
 
 
 def _timelines(scene: Scene, root: Mapping, reading: Reading) -> list[Timeline]:
-    """One for each frame rate that gives a clip of a possible length."""
+    """Gives a timeline for each frame rate at which the clip has a possible length, and refuses the others."""
     # A stray key makes every absent one doubtful, but the frames of a default duration are still worth judging.
     if any(root.get(word) and not reading.trusts(scene.where, word) for word in ("duration", "loop")):
         return []

@@ -1,4 +1,4 @@
-"""Text that counts: a template with `{value}` in it, and the animated number that fills it."""
+"""Makes text that counts, from a template with `{value}` in it and the animated number that fills it."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _SAMPLES = 2001
 
 @dataclass(frozen=True)
 class NumberFormat:
-    """One of Python's format specifications for a number."""
+    """This is one of Python's format specifications for a number."""
 
     spec: str
     is_whole: bool
@@ -55,12 +55,12 @@ class NumberFormat:
 
 @dataclass(frozen=True, eq=False)
 class Counter:
-    """The text of a mesh or a caption that has a `value`."""
+    """A counter gives the text of a mesh or a caption that has a `value`, at any time."""
 
     template: tuple[str | NumberFormat, ...]
     value: Track
     samples: tuple[str, ...] = ()
-    """One text of each pattern that the clip shows, such as "7", "70" and "7,000". The others differ only in digits."""
+    """This has one text of each pattern that the clip shows, such as "7", "70" and "7,000"."""
 
     def text_at(self, frame: Frame) -> str:
         return self.text_of(frame.number(self.value))

@@ -1,4 +1,4 @@
-"""A scene as written, with its base scenes merged in, from which each variant is read."""
+"""Holds a scene as it is written, with its base scenes merged in, and reads each variant from that."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ from vfxrender.values.nodes import Mapping, Node, Scalar, from_python
 
 @dataclass(frozen=True)
 class Document:
-    """A scene's tree, before a variant or `--set` has changed it, with the `Files` through which it reads."""
+    """A document is a scene's tree before a variant or `--set` changes it, with the `Files` that it reads by."""
 
     root: Mapping
     name: str
@@ -42,7 +42,7 @@ class Document:
 
     @classmethod
     def of(cls, node: Node, name: str, files: Files, problems: list[Problem], chain: tuple[str, ...] = ()) -> Document:
-        """From a parsed tree. `chain` has the real paths of the files that are being read."""
+        """Makes a document of a parsed tree. `chain` has the real paths of the files that are being read."""
         return cls(extended(node, files, problems, chain), name, files, tuple(problems), chain)
 
     def variants(self) -> dict[str, list[Override]]:
@@ -53,7 +53,7 @@ class Document:
         return found
 
     def resolved(self, overrides: Iterable[Override] = (), variant: str | None = None) -> Mapping:
-        """The tree that `scene` reads: the variant's changes come first, then `overrides`."""
+        """Gives the tree that `scene` reads. The variant's changes come first, and then `overrides`."""
         problems = list[Problem]()
         root = self._resolved(overrides, variant, problems)
         if problems:
@@ -67,7 +67,7 @@ class Document:
         also: Callable[[Scene], object] | None = None,
         loaded: dict[Any, Loaded] | None = None,
     ) -> Scene:
-        """Raises every problem at once, including those that `also` raises when it judges the scene's outputs.
+        """Reads the scene, or raises every problem at once. `also` judges its outputs, and its problems count too.
 
         Scenes that are given the same `loaded` share their meshes and images.
         """
@@ -125,7 +125,7 @@ class Document:
 
 
 def _in_order(problems: list[Problem], scene: Where) -> list[Problem]:
-    """File by file, from the top."""
+    """Sorts problems by file and then by line, and cuts them off at the limit."""
     files = {file: index for index, file in enumerate(dict.fromkeys(problem.where.file for problem in problems))}
     ordered = sorted(problems, key=lambda p: (files[p.where.file], p.where.line or 0, p.where.column or 0))
     if len(problems) < limits.PROBLEMS:

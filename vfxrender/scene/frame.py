@@ -1,4 +1,4 @@
-"""The values that the YAML alone decides, at one time."""
+"""Evaluates the values that the YAML alone decides, at any one time."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Frame:
 
     @cached_property
     def clock(self) -> float:
-        """The time that animations see: held, wrapped or turned back."""
+        """Gives the time that animations see, which is held at the clip's ends, wrapped or turned back."""
         return float(self.moments.times[0])
 
     def value(self, track: Track) -> Floats:
@@ -32,7 +32,7 @@ class Frame:
 
 
 def span(track: Track, timeline: Timeline) -> Floats:
-    """The track's values through the clip, at times that do not depend on the frame rate."""
+    """Samples a track through the clip, at times that do not depend on the frame rate."""
     if track.curve is None:
         return track.constant[None]
     unbroken = Timeline(timeline.duration, None, timeline.loop)

@@ -1,4 +1,4 @@
-"""`heading: path`, which turns an object to face the way that it travels."""
+"""Implements `heading: path`, which turns an object to face the way that it travels."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _GLANCE = 1e-4  # seconds to either side, over which the velocity is taken
 
 
 class Heading:
-    """Where the object stands, its heading comes from a table of the whole clip, so any frame can be drawn alone."""
+    """Gives an object's heading at any time. While it stands still, a table of the whole clip says which."""
 
     def __init__(self, position: Track, timeline: Timeline) -> None:
         self._position, self._timeline = position, timeline

@@ -1,4 +1,4 @@
-"""How a scene's objects hang together: what a name such as `fox/Head` stands for, and who waits for whom."""
+"""Resolves the links between objects: what a name such as `fox/Head` stands for, and whose child each is."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from vfxrender.values.tracks import Track
 
 
 class Named(NamedTuple):
-    """An object, or one of its parts."""
+    """This is what a name stands for: an object, or one of its parts."""
 
     name: str
     part: int | None = None
 
 
 class Links:
-    """Answers are kept, since every frame asks the same."""
+    """Finds objects, parts and ancestors by name. It keeps its answers, since every frame asks the same."""
 
     def __init__(self, objects: Mapping[str, Object]) -> None:
         self._objects = objects
@@ -52,7 +52,7 @@ class Links:
 
     @cached_property
     def switches(self) -> dict[str, list[Track]]:
-        """For each object that may be left out, the `enabled` keys that decide it: its own and its ancestors'."""
+        """Gives the `enabled` keys of each object that may be left out: its own and its ancestors'."""
         may_be_off = {item for item in self._objects.values() if item.enabled.curve or not item.enabled.constant[0]}
         found = {
             name: [one.enabled for one in self.lineage(item) if one in may_be_off]

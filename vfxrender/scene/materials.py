@@ -1,4 +1,4 @@
-"""An object's `material` key, and the presets that stand for whole materials."""
+"""Declares an object's `material` key, and the presets that stand for whole materials."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 
 class Wireframe(Kind[Track | bool]):
-    """A switch, or the colour of the lines."""
+    """Reads `wireframe`, which is a switch or the colour of the lines."""
 
     wanted = "true, false or the colour of the lines"
 
@@ -50,7 +50,7 @@ class Wireframe(Kind[Track | bool]):
 
 @dataclass(frozen=True, eq=False)
 class Finish:
-    """An object's `material`. What is None stays as the model has it."""
+    """A finish is an object's `material` key, which overrides its model's. What is None stays as the model has it."""
 
     preset: str | None = key(Choice(*PRESETS), None, "A ready-made material. The other keys override its values.")
     color: Track | None = key(Color(), None, "The base colour. It tints a texture and replaces vertex colours.")
@@ -144,12 +144,12 @@ class Finish:
 
     @property
     def has_own_color_sheen(self) -> bool:
-        """Whether its sheen is a lighter shade of its colour, as velvet's is until `sheen` is given."""
+        """Tells whether its sheen is a lighter shade of its colour, as velvet's is until `sheen` is given."""
         return self.preset == "velvet" and not self.sheen
 
 
 class VariantName(Kind[Scalar]):
-    """Kept with its place, since only the model can say whether it exists."""
+    """Reads the name of a material variant, and keeps its place, since only the model can say if it exists."""
 
     wanted = "the name of one of the model's material variants"
 

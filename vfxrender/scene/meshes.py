@@ -1,4 +1,4 @@
-"""The forms of an object's `mesh`."""
+"""Reads an object's `mesh` in each of its forms, and builds the mesh."""
 
 from __future__ import annotations
 
@@ -27,6 +27,8 @@ from vfxrender.values.videos import as_mapping
 
 @dataclass(frozen=True)
 class Plane:
+    """These keys make a flat, level rectangle."""
+
     plane: tuple[float, ...] = key(ListOf(Number(0, above=True), 2, 2), REQUIRED, "The width and depth of the plane.")
 
     def build(self, reading: Reading) -> Mesh:
@@ -35,6 +37,8 @@ class Plane:
 
 @dataclass(frozen=True)
 class Curve:
+    """These keys make a smooth tube through some points."""
+
     curve: tuple[tuple[float, ...], ...] = key(
         ListOf(ListOf(Number(), 3, 3), limits.CURVE_LENGTH, 2),
         REQUIRED,
@@ -59,6 +63,8 @@ _BEVEL = "The width of the chamfer on the edges. It is narrower where the shape 
 
 @dataclass(frozen=True)
 class Drawing:
+    """These keys make a solid of an SVG file, by extruding what it draws."""
+
     svg: Path = key(
         InputPath(), REQUIRED, "The SVG file. The drawing is scaled to a height of 1 and keeps its colours."
     )
@@ -119,6 +125,8 @@ def _formless(node: Mapping, name: str) -> InputError:
 
 
 class MeshSource(Kind[Mesh]):
+    """Reads a shape's name, a file's path or one of the `FORMS`, and gives the mesh."""
+
     wanted = (
         f"a shape ({', '.join(primitives.PRIMITIVES)}), a model, image or video file, "
         f"or a mapping with {', '.join(FORMS)}"

@@ -1,4 +1,4 @@
-"""A scene: frozen, checked, and complete with the meshes, images and effects that it names."""
+"""Declares the top-level keys of a scene."""
 
 from __future__ import annotations
 
@@ -26,6 +26,8 @@ VERSION = 1
 
 @dataclass(frozen=True, eq=False)
 class Scene:
+    """A scene is frozen, checked, and complete with the meshes, images and effects that it names."""
+
     version: int = key(Number(1, VERSION, whole=True), 1, "The version of the scene format.")
     duration: float = key(
         Number(0, above=True), 3, "The length of the clip in seconds. It has `round(duration * fps)` frames."
@@ -136,7 +138,7 @@ class Scene:
 
     @property
     def has_alpha(self) -> bool:
-        """Whether any of its pixels may be transparent."""
+        """Tells whether any of its pixels may be transparent."""
         parts = (*(shot.scene for shot in self.shots), *self.panes)
         shows_background = not parts or shows_gaps(self)
         return (shows_background and self.background == "transparent") or any(part.has_alpha for part in parts)

@@ -1,4 +1,4 @@
-"""Animations, judged at every frame before any is drawn."""
+"""Checks a scene's animations at every frame, before any is drawn."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _CHUNK = 16_384  # frames at a time, so that memory does not grow with the clip
 _FEWEST_FRAMES = 1000  # an operation on fewer frames than this takes no less time
 
 Chunks = Iterator[tuple[Floats, Moments]]
-"""Times of the clip, each with what animations see then."""
+"""Each chunk is some times of the clip, with what animations see at those times."""
 
 
 def check_motion(scene: Scene, timelines: list[Timeline], reading: Reading) -> None:
@@ -44,7 +44,7 @@ def bad_tracks(tracks: Sequence[Track], chunks: Callable[[], Chunks], reading: R
 
 
 def _risky(tracks: Sequence[Track]) -> list[Track]:
-    """Between finite keys every value is finite, so only expressions and directions can go bad."""
+    """Picks the expressions and the directions. No other track can go bad, as finite keys give finite values."""
     return [track for track in tracks if track.nonzero or track.is_computed]
 
 
@@ -99,7 +99,7 @@ def _camera_on_target(scene: Scene, timelines: list[Timeline], bad: set[Track], 
 
 
 def _target(scene: Scene, reading: Reading) -> Track | None:
-    """What the camera looks at, or None where only the renderer can tell."""
+    """Gives the point that the camera looks at, or None where only the renderer can tell."""
     target = scene.camera.target
     if not isinstance(target, Scalar):
         return target

@@ -1,4 +1,4 @@
-"""An object of a scene."""
+"""Declares the keys of a scene's objects, and reads an object."""
 
 from __future__ import annotations
 
@@ -35,6 +35,8 @@ from vfxrender.values.tracks import Track
 
 @dataclass(frozen=True, eq=False)
 class Tessellation:
+    """These keys say how finely an object's triangles are cut, and how that falls off with distance."""
+
     level: Track | None = key(
         Animated(1, 64),
         None,
@@ -65,6 +67,8 @@ TESSELLATION = Record(Tessellation, "tessellation", _level, _LONE_LEVEL)
 
 @dataclass(frozen=True, eq=False)
 class Object:
+    """An object is a mesh with its transform, its material and its effects. Without a mesh it is only a place."""
+
     mesh: Mesh | None = key(
         MeshSource(),
         None,
@@ -124,7 +128,7 @@ class Object:
 
     @property
     def is_fitted(self) -> bool:
-        """Whether it collides as a few spheres, and not as one."""
+        """Tells whether it collides as a few spheres, and not as one."""
         return self.collider == "fitted" if self.collider else bool(self.animation)
 
     def painted(self, material: Material) -> Object:
@@ -149,7 +153,7 @@ _FARTHEST = 1000  # times a mesh's size
 
 
 class ObjectEntry(Record[Object]):
-    """Leaves the mesh in object space: after `up` and `fit`."""
+    """Reads an object, and leaves its mesh in object space, which is after `up` and `fit`."""
 
     def __init__(self) -> None:
         super().__init__(Object, "an object")

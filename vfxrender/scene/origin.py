@@ -1,4 +1,4 @@
-"""Scenes that lie far from the origin, where the device's 32-bit numbers are too coarse for them.
+"""Handles scenes that lie so far from the origin that the device's 32-bit numbers are too coarse for them.
 
 Such a scene is moved to the origin as a whole before it is drawn, which changes nothing else about its picture. Where
 that cannot be done, or is not enough, there is a warning.
@@ -29,7 +29,7 @@ _SAMPLES = 9
 
 
 class _Gaze(NamedTuple):
-    """Roughly what the camera looks at through the clip."""
+    """This is roughly what the camera looks at through the clip."""
 
     centers: Floats
     width: float
@@ -133,7 +133,7 @@ def _place(item: Object, links: Links, moments: Moments) -> tuple[Floats, Floats
 
 @dataclass(frozen=True, eq=False)
 class _Shifted:
-    """A curve with a constant added."""
+    """This curve is another with a constant added."""
 
     curve: Curve
     step: Floats

@@ -1,4 +1,4 @@
-"""The tree of a clip's shots and panes before it is read: each one's file, the keys beneath it, and changes to it.
+"""Builds the tree of a clip's shots and panes from each one's file, the keys beneath it, and changes to it.
 
 The result is a tree in which every shot and pane is a complete scene, and the mapping round them has only its own keys.
 """
@@ -18,11 +18,11 @@ from vfxrender.scene.overrides import INHERITED, LISTS_OF_SCENES, TAKEN_FIRST, O
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, repeated
 
 OF_THE_FILE = frozenset(("size", "fps", "quality", "output", "poster", "variants"))
-"""The keys that only the outermost scene has. In a shot's own file they are ignored."""
+"""Only the outermost scene has these keys. In a shot's own file they are ignored."""
 OF_THE_WHOLE = OF_THE_FILE | {"captions", "post", "audio", "loop", "columns", "gap", *LISTS_OF_SCENES}
-"""The keys beside `shots` or `panes` that do not lie beneath each of them."""
+"""Beside `shots` or `panes`, these keys belong to the whole and are not passed down to each."""
 _OF_BOTH = frozenset(("version", "seed", "background", "duration"))
-"""These lie beneath each, and the whole has a use for them too."""
+"""These keys are passed down to each, and the whole has a use for them too."""
 
 
 def outlined(
@@ -54,7 +54,7 @@ class _Context:
 
 
 class _Part:
-    """The whole clip, a shot or a pane, while changes are made to it."""
+    """This is the whole clip, a shot or a pane, while changes are made to it."""
 
     def __init__(self, keys: Mapping, context: _Context, chain: tuple[str, ...], depth: int) -> None:
         self.keys, self._context, self._chain, self._depth = keys, context, chain, depth
@@ -156,7 +156,7 @@ class _Part:
 
     @cached_property
     def _parts(self) -> list[_Part | None]:
-        """None stands for one whose problem has been noted."""
+        """Opens its shots or panes. None stands for one whose problem has been noted."""
         listed = self.keys.get(self.word or "")
         assert listed is not None
         before, self._context.count = self._context.count, self._context.count + len(self._items())

@@ -1,4 +1,4 @@
-"""Changes to a scene's tree before it is read: `--set`, variants and `extends`."""
+"""Changes a scene's tree before it is read, for `--set`, variants and `extends`."""
 
 from __future__ import annotations
 
@@ -35,12 +35,14 @@ _IN_PLACE_OF = {"position": "offset", "offset": "position"}  # in the camera
 
 
 class Override(NamedTuple):
+    """An override sets the value at one dotted path of a scene, such as `objects.hero.scale`."""
+
     path: str
     value: Node
 
 
 def parse_override(text: str, flag: str = "--set") -> Override:
-    """From PATH=VALUE on a command line."""
+    """Parses the PATH=VALUE of a command line."""
     path, equals, value = text.partition("=")
     where = Where(f"{flag} {path.strip()}")
     if not equals or not path.strip():
@@ -121,7 +123,7 @@ def _with_part_name(node: Mapping, parts: list[str], value: Node) -> list[str]:
 
 
 def _spelled_out(node: Node | None, owner: str) -> Mapping | None:
-    """The mapping that a value stands for, such as `{view: front}` for the camera's `front`."""
+    """Gives the mapping that a value stands for, such as `{view: front}` for the camera's `front`."""
     if isinstance(node, Mapping) and not (owner in _SHORT and is_animation(node)):
         return node
     if isinstance(node, Scalar) and owner in ("mesh", "texture", "back_texture"):
@@ -197,7 +199,7 @@ def _title(entry: Node) -> Scalar | None:
 
 
 def _after(title: Scalar | None, parts: list[str]) -> list[str] | None:
-    """What follows an effect's name in `parts`, if they begin with it. A file goes by its path, name or stem."""
+    """Gives what follows an effect's name in `parts`, if they begin with it. A file goes by its path, name or stem."""
     if title is not None:
         file = title.text.rpartition("/")[2]
         for name in (title.text, file, file.rpartition(".")[0] or file):

@@ -1,4 +1,4 @@
-"""An object's `parts`: changes to the named parts of its model, and the bones and faces that each change reaches."""
+"""Reads an object's `parts`, and finds the bones and faces of its model that each entry changes."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ OFFSETS = {"position": 0.0, "rotation": 0.0, "scale": 1.0}  # each with the valu
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """One entry of `parts`. What is None stays as it is."""
+    """This is one entry of `parts`. What is None stays as it is."""
 
     visible: Track | None = key(Switch(), None, "Whether the part and its children are drawn.")
     material: Finish | None = key(
@@ -66,7 +66,7 @@ PARTS = Named(PART, "a mapping from a part's name, or a pattern with *, to its c
 
 
 class Change(NamedTuple):
-    """An entry of `parts` with the parts that it names."""
+    """A change is an entry of `parts`, with the numbers of the parts that it names."""
 
     part: Part
     numbers: Ints

@@ -1,4 +1,4 @@
-"""The parts of a scene around its objects: outputs, camera, lights, ground and finishing."""
+"""Declares the keys of a scene beside its objects: outputs, camera, lights, ground, bloom, fog and environment."""
 
 from __future__ import annotations
 
@@ -24,6 +24,8 @@ FPS = Number(0, limits.FPS, above=True)
 
 
 class Size(Kind[tuple[int, int]]):
+    """Reads a picture's size in pixels, from `1280x720`, a list, or a name such as `1080p`."""
+
     wanted = "a size such as 1280x720, [1280, 720], 720p, 1080p or 4k"
 
     def read(self, node: Node, name: str, reading: Reading) -> tuple[int, int]:
@@ -45,6 +47,8 @@ class Size(Kind[tuple[int, int]]):
 
 
 class Bytes(Kind[int]):
+    """Reads a file size such as `5MB`, and gives it in bytes."""
+
     wanted = "a file size such as 500kB or 5MB"
 
     def read(self, node: Node, name: str, reading: Reading) -> int:
@@ -57,6 +61,8 @@ class Bytes(Kind[int]):
 
 @dataclass(frozen=True)
 class Output:
+    """These keys describe one file that a scene is rendered to."""
+
     path: str = key(
         Text(), REQUIRED, "The file to write. Its extension picks the format, and `{name}` stands for the scene's name."
     )
@@ -73,6 +79,8 @@ OUTPUT = Record(Output, "an output", lambda node: {"path": node})
 
 
 class Target(Kind[Track | Scalar]):
+    """Reads what the camera looks at, which is a point or the name of an object."""
+
     wanted = "a point or an object's name"
 
     def read(self, node: Node, name: str, reading: Reading) -> Track | Scalar:
@@ -83,7 +91,7 @@ class Target(Kind[Track | Scalar]):
 
 
 class Focus(Kind[Track | Scalar]):
-    """Anything that is written as a number is a distance."""
+    """Reads what the camera focuses on. Anything written as a number is a distance, and the rest is a name."""
 
     distance = Animated(0, above=True)
     wanted = "a distance, or the name of an object or a part"
@@ -99,7 +107,7 @@ class Focus(Kind[Track | Scalar]):
 
 
 class Aspect(Kind[float]):
-    """A width over a height."""
+    """Reads an aspect ratio such as `16:9`, and gives the width over the height."""
 
     wanted = f"a shape such as 16:9 or 1.5, from 1:{_WIDEST} to {_WIDEST}:1"
 
@@ -120,6 +128,8 @@ _VIEW = Choice("auto", "front")
 
 @dataclass(frozen=True, eq=False)
 class Camera:
+    """These keys place and aim the camera, and describe its lens."""
+
     view: str = key(
         _VIEW, "auto", "`front` looks straight at the objects and frames them tightly. `camera: front` is short for it."
     )
@@ -156,7 +166,7 @@ class Camera:
 
     @property
     def is_automatic(self) -> bool:
-        """Whether it finds its own place, from which everything is in frame."""
+        """Tells whether it finds its own place, from which everything is in frame."""
         return not (self.position or self.offset)
 
     @property
@@ -170,6 +180,8 @@ CAMERA.may_be_blank = True
 
 @dataclass(frozen=True, eq=False)
 class Light:
+    """These keys describe one of a scene's own lights."""
+
     type: str = key(
         Choice("sun", "point", "spot", "ambient"), "sun", "The kind of light. A `sun` is a directional light."
     )
@@ -193,6 +205,8 @@ LIGHT = Record(Light, "a light")
 
 
 class Lights(Kind[str | tuple[Light, ...]]):
+    """Reads the name of a lighting preset, or a list of lights."""
+
     listed = ListOf(LIGHT, most=limits.LIGHTS)
     wanted = f"{', '.join(PRESETS)} or a list of lights"
 
@@ -205,6 +219,8 @@ class Lights(Kind[str | tuple[Light, ...]]):
 
 @dataclass(frozen=True, eq=False)
 class Ground:
+    """These keys describe the floor, which catches shadows and may mirror the objects."""
+
     color: Track | None = key(
         Color(), None, "Makes the floor a lit surface of this colour. Without it, only shadows and reflections show."
     )
@@ -219,12 +235,16 @@ class Ground:
 
 @dataclass(frozen=True, eq=False)
 class Bloom:
+    """These keys describe the glow round whatever is brighter than white."""
+
     strength: Track = key(Animated(0, 100), 1, "How strongly bright things glow. `bloom: 0.5` is short for it.")
     radius: Track = key(Animated(0, 1), 0.6, "How far the glow spreads.")
 
 
 @dataclass(frozen=True, eq=False)
 class Fog:
+    """These keys say how things fade with their distance from the camera."""
+
     density: Track = key(Animated(0, 1000), 1, "How thick the fog is. `fog: 0.5` is short for it.")
     start: Track | None = key(
         Animated(0), None, "The distance from the camera at which the fog begins. By default it is near the target."
@@ -235,6 +255,8 @@ class Fog:
 
 @dataclass(frozen=True, eq=False)
 class Environment:
+    """These keys name an HDR panorama that lights the scene, and may be its background."""
+
     file: Floats = key(PanoramaFile(), REQUIRED, "An equirectangular panorama. `environment: FILE` is short for it.")
     intensity: Track = key(Animated(0, 1e6), 1, "Multiplies the panorama's brightness.")
     rotation: Track = key(Angle(), 0, "Turns the panorama about the vertical axis, in degrees.")

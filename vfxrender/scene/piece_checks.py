@@ -1,4 +1,4 @@
-"""What can only be judged of pieces once the clip is known: how many there are, and their animations at every frame."""
+"""Checks pieces once the clip is known: how many there are, and their animations at every frame."""
 
 from __future__ import annotations
 

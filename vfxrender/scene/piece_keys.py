@@ -1,4 +1,4 @@
-"""The keys that make an object into pieces and animate them: `repeat`, `split`, `each` and `stagger`."""
+"""Declares the keys that make an object into pieces and animate them: `repeat`, `split`, `each` and `stagger`."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _ROOM = 1.2  # the default distance between neighbours, in lengths of the mesh
 
 @dataclass(frozen=True, eq=False)
 class Repeat:
-    """A layout of copies. Their places are a fixed pattern times one length, which may be animated."""
+    """A repeat lays out copies. Their places are a fixed pattern times one length, which may be animated."""
 
     where: Where = field(default=NOWHERE, kw_only=True)
 
@@ -46,7 +46,7 @@ def _constant(length: float) -> Track:
 
 @dataclass(frozen=True, eq=False)
 class Grid(Repeat):
-    """Copies in rows, centred on the origin."""
+    """This repeat puts copies in rows, centred on the origin."""
 
     grid: tuple[int, ...] = key(
         ListOf(_COUNT, 3, 3), REQUIRED, "The number of copies along x, y and z. They are numbered in that order."
@@ -70,7 +70,7 @@ class Grid(Repeat):
 
 @dataclass(frozen=True, eq=False)
 class Ring(Repeat):
-    """Copies round a level circle."""
+    """This repeat puts copies round a level circle."""
 
     ring: int = key(_COUNT, REQUIRED, "The number of copies. They stand on a horizontal circle, from +z toward +x.")
     radius: Track | None = key(
@@ -91,7 +91,7 @@ class Ring(Repeat):
 
 @dataclass(frozen=True, eq=False)
 class Scatter(Repeat):
-    """Copies at random in a box."""
+    """This repeat puts copies at random places in a box."""
 
     scatter: int = key(
         _COUNT, REQUIRED, "The number of copies. The scene's `seed` and the object's name decide their places."
@@ -146,7 +146,7 @@ class RepeatForm(Kind[Repeat]):
 
 @dataclass(frozen=True, eq=False)
 class Each:
-    """What is done to every piece. Its expressions know which piece it is."""
+    """These keys move and colour every piece. Their expressions know which piece it is."""
 
     position: Track = key(Vector(), [0, 0, 0], "An offset from the piece's place, in object space.")
     rotation: Track = key(
@@ -163,7 +163,7 @@ class Each:
 
 
 class _Seconds(Time):
-    """A length of time. Whether it fits the clip depends on the number of pieces, and is judged later."""
+    """Reads a length of time. Whether it fits the clip depends on the number of pieces, and is judged later."""
 
     wanted = "seconds, or a share of the clip such as 50%"
 
@@ -176,7 +176,7 @@ class _Seconds(Time):
 
 @dataclass(frozen=True, eq=False)
 class Stagger:
-    """How long after the first piece the others start."""
+    """These keys say how long after the first piece the others start."""
 
     total: float = key(_Seconds(), REQUIRED, "The delay between the first piece and the last.")
     order: str = key(Choice("first", "last", "center", "random"), "first", "Which piece starts first.")

@@ -1,4 +1,4 @@
-"""Reading an object's pieces, and refusing the combinations of keys that cannot work."""
+"""Reads an object's pieces, and refuses the combinations of keys that cannot work."""
 
 from __future__ import annotations
 
@@ -119,7 +119,7 @@ def with_pieces(item: Object, name: str, node: Node, reading: Reading) -> Object
 
 
 def _whitened(item: Object) -> Object:
-    """The shader multiplies the material's colour by the piece's, which so takes its place."""
+    """Makes the object's materials white. The shader multiplies them by each piece's colour, which so replaces them."""
     finishes = {material: replace(finish, color=_WHITE) for material, finish in item.finishes.items()}
     return replace(item, material=replace(item.material, color=_WHITE), finishes=finishes)
 

@@ -1,4 +1,4 @@
-"""An object's pieces: where each rests, what time it lives at, and where `each` puts it. All of it works on arrays.
+"""Works out where each of an object's pieces rests, what time it sees, and where `each` puts it, all on arrays.
 
 A piece is one shape of the mesh in one copy of it. `split` makes the shapes and `repeat` the copies, and there is one
 of each without them. Piece `i` is shape `i % shapes` of copy `i // shapes`.
@@ -26,7 +26,7 @@ from vfxrender.values.tracks import Track
 
 @dataclass(frozen=True, eq=False)
 class Pieces:
-    """The layout and the clocks of one object's pieces."""
+    """This holds the layout and the clocks of one object's pieces."""
 
     mesh: Mesh  # in object space; if it is split, it has `shapes`
     split: str | None
@@ -50,22 +50,22 @@ class Pieces:
 
     @cached_property
     def boxes(self) -> Box:
-        """The bounds of the shapes in the mesh, with a row for each."""
+        """Gives the bounds of the shapes in the mesh, with a row for each."""
         return part_boxes(self.mesh.positions, shape_numbers(self.mesh) if self.split else None)
 
     @cached_property
     def origins(self) -> Floats:
-        """Where each shape's own space has its origin in the mesh: at its centre, if the mesh is split."""
+        """Gives the origin of each shape's own space in the mesh. If the mesh is split, that is the shape's centre."""
         return self.boxes.center if self.split else np.zeros((1, 3))
 
     @property
     def pivot(self) -> Floats:
-        """A piece's centre in its own space."""
+        """Gives a piece's centre in its own space."""
         return np.zeros(3) if self.split else self.mesh.box.center
 
     @cached_property
     def length(self) -> Track:
-        """What the pattern of the copies is multiplied by."""
+        """Gives the length that the pattern of the copies is multiplied by."""
         return self.repeat.length(self.mesh.box.size) if self.repeat else Track(None, np.zeros(1))
 
     @cached_property
@@ -74,7 +74,7 @@ class Pieces:
 
     @cached_property
     def delays(self) -> Floats:
-        """How many seconds each piece lives behind the clip."""
+        """Gives the seconds by which each piece's clock lags the clip's."""
         numbers = np.arange(self.count, dtype=float)
         if not self.stagger:
             return 0 * numbers

@@ -1,4 +1,4 @@
-"""`Posing`, all that decides an object's shape before its effects: its model's rig, its clips and its `parts`."""
+"""Gathers all that decides an object's shape before its effects: its model's rig, its clips and its `parts`."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _MOST_NAMED = 8
 
 @dataclass(frozen=True, eq=False)
 class Posing:
-    """An object has one if it plays a clip, or hides or moves a part."""
+    """This holds the rig, the clips and the changes of an object that plays a clip, or hides or moves a part."""
 
     rig: Rig
     sequence: tuple[Playing, ...]  # in the order of their starts
@@ -33,7 +33,7 @@ class Posing:
 
     @property
     def tracks(self) -> list[Track]:
-        """The keys of its cues and parts that can change its shape."""
+        """Gives the keys of its cues and parts that can change its shape."""
         owners = [*(one.cue for one in self.sequence), *(one.part for one in self.changes)]
         return [value for owner in owners for value in vars(owner).values() if isinstance(value, Track)]
 

@@ -1,4 +1,4 @@
-"""From a scene's finished tree to a checked `Scene`, with all its shots and panes."""
+"""Reads a scene's finished tree into a checked `Scene`, with all its shots and panes."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class _Clip:
     def __init__(self, root: Mapping, reading: Reading) -> None:
         self._reading, self._shared = reading, root.only(OF_THE_FILE - {"poster"})
         self.is_whole = True
-        """False once a shot or pane has been left out for a problem, so that the clip's length is not known."""
+        """It becomes False once a shot or pane is left out for a problem, as the clip's length is then unknown."""
 
     def read(self, root: Mapping) -> tuple[Scene, Reading]:
         """Gives the scene, not yet checked, and what was gathered for it alone."""
@@ -116,7 +116,7 @@ class _Clip:
         return Shot(scene, None, spill)
 
     def _part(self, item: Node) -> Scene | None:
-        """Anything but a mapping stands for a scene whose problem has been noted."""
+        """Reads a shot or a pane. Anything but a mapping stands for a scene whose problem has been noted."""
         if not isinstance(item, Mapping):
             self.is_whole = False
             return None
@@ -163,7 +163,7 @@ def _check_room(scene: Scene, size: tuple[int, int], reading: Reading) -> None:
 
 
 def _duration(root: Mapping) -> float | None:
-    """Read first, because times are shares of it and must lie within it."""
+    """Reads the duration ahead of the other keys, because times are shares of it and must lie within it."""
     kind, default, _ = SCENE.keys["duration"]
     if not (node := root.get("duration")):
         strays = list(root.keys() - SCENE.keys.keys() - SCENE.read_earlier.keys())[:20]

@@ -1,4 +1,4 @@
-"""Objects that name each other: every name must exist, and no object may wait for itself."""
+"""Checks the names by which objects refer to each other. Each must exist, and no object may depend on itself."""
 
 from __future__ import annotations
 
@@ -59,7 +59,7 @@ def _unknown(text: str, written: list[str], objects: dict[str, Object], reading:
 
 
 def _texts(node: Node) -> set[str]:
-    """Every value that is written anywhere."""
+    """Gives every value that is written anywhere in the tree."""
     if isinstance(node, Scalar):
         return {node.text}
     inner = [value for _, value in node.entries] if isinstance(node, Mapping) else node.items
@@ -67,7 +67,7 @@ def _texts(node: Node) -> set[str]:
 
 
 def _circles(objects: dict[str, Object], links: Links) -> Iterator[Problem]:
-    """A depth-first walk without recursion, because a chain of parents may be long."""
+    """Finds cycles by a depth-first walk. It has no recursion, because a chain of parents may be long."""
     done: set[str] = set()
     for first in objects:
         path = {} if first in done else {first: iter(objects[first].needs())}

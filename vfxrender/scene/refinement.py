@@ -1,4 +1,4 @@
-"""How finely `tessellation: auto` refines each object. Both the limits and the renderer go by this.
+"""Decides how finely `tessellation: auto` refines each object. Both the limits and the renderer go by this.
 
 An object's "detail" is the number of cells across its longest side. Effects ask for one in their headers.
 """
@@ -121,7 +121,7 @@ def check_refinement(scene: Scene, details: Mapping[str, int]) -> None:
 
 
 class WorldScales:
-    """Estimates of objects' scales from the scene alone, without placing them."""
+    """Estimates objects' scales from the scene alone, without placing them."""
 
     def __init__(self, objects: Mapping[str, Object], timeline: Timeline) -> None:
         self._links, self._timeline = Links(objects), timeline

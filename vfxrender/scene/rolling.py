@@ -1,4 +1,4 @@
-"""How far a ball has turned along its path."""
+"""Implements `rolling`, which turns a ball as far as its path demands."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _MOST_STEPS = 1 << 17
 
 
 class Rolling:
-    """The turn is summed over fixed steps from time 0, so any frame can be worked out alone."""
+    """Gives a ball's rotation at any time. It is summed over fixed steps, so any frame can be drawn alone."""
 
     def __init__(self, item: Object, timeline: Timeline) -> None:
         self.position = item.position

@@ -1,4 +1,4 @@
-"""What an object's `material` and a model's own come to together: the variant, the layers and the textures."""
+"""Combines an object's `material` with its model's own, into a variant, a set of layers and the textures."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Scalar
 
 LAYERS = ("transmission", "clearcoat", "sheen", "iridescence", "anisotropy")
-"""The terms that only some materials have. Each is also a key, a field of `Material` and a member of `Surface`."""
+"""Only some materials have these terms. Each is also a key, a field of `Material` and a member of `Surface`."""
 _REFLECTANCE = ("ior", "specular", "specular_color")
 # Every map that a material can have, with the layer that it belongs to. The most visible come first.
 _MAPS = {
@@ -45,7 +45,7 @@ _MIRRORED = np.array([[-1.0, 0, 1], [0, 1, 0], [0, 0, 1]])
 
 
 class Shading(NamedTuple):
-    """What one material of an object needs from its shader."""
+    """This is what one material of an object needs from its shader."""
 
     layers: frozenset[str]  # those of `LAYERS` that may show, and "specular" if its reflectance is not the usual one
     maps: dict[str, Texture]

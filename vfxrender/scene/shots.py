@@ -1,4 +1,4 @@
-"""Where a clip's shots lie in time, and where its panes lie in the picture."""
+"""Works out where a clip's shots lie in time, and where its panes lie in the picture."""
 
 from __future__ import annotations
 
@@ -15,12 +15,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Shot:
-    """One entry of `shots`: a complete scene with a clock of its own, and the transition that leads into it."""
+    """A shot is one entry of `shots`: a complete scene with its own clock, and the transition that leads into it."""
 
     scene: Scene
     transition: Transition | None = None  # None is a cut
     spill: Spilled[tuple[Scene, object]] | None = None
-    """Where a large scene is kept, with what was loaded for it. The arrays of `scene` are then a map of that file."""
+    """A large scene is kept here, with what was loaded for it. The arrays of `scene` are then a map of that file."""
 
     @classmethod
     def of(cls, spill: Spilled[tuple[Scene, object]], transition: Transition | None) -> Shot:
@@ -35,17 +35,19 @@ class Shot:
 
 
 class Span(NamedTuple):
-    """A shot's place in its clip at one frame rate. All three numbers are frames."""
+    """A span is a shot's place in its clip at one frame rate. All three numbers are frames."""
 
     shot: Shot
     start: int
     frames: int
     overlap: int
-    """How many of its first frames it shares with the shot before. For the first shot of a loop, that is the last."""
+    """It shares this many frames with the shot before. For the first shot of a loop, that is the last shot."""
 
     @property
     def end(self) -> int:
-        """The frame after its last. In a loop the last shot may run past the clip's end, and so into its start."""
+        """Gives the frame after its last. In a loop the last shot may run past the clip's end, and
+        so into its start.
+        """
         return self.start + self.frames
 
 
@@ -58,7 +60,7 @@ def spans_of(shots: Sequence[Shot], fps: float) -> list[Span]:
 
 
 class PaneBox(NamedTuple):
-    """A pane's place in the picture, in pixels from the top left."""
+    """This is a pane's place in the picture, in pixels from the top left."""
 
     left: int
     top: int

@@ -1,4 +1,4 @@
-"""The scene that stands in when a model, a drawing or a picture is rendered without one."""
+"""Makes the scene that stands in when a model, a drawing or a picture is rendered without one."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from vfxrender.values.nodes import Scalar, from_python
 
 _SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
 _UNREAD = (".fbx", ".blend", ".dae", ".3ds", ".3mf", ".usd", ".usdz", ".step", ".stp", ".pdf", ".eps", ".heic", ".avi")
-"""Files that are surely no scenes, so that their error can name the formats that would do."""
+"""Such files are surely not scenes, so their error can name the formats that would do."""
 _FLAT = 0.08  # a model no deeper than this share of its width or height would vanish from the side
 _DARK = {"top": "#07080f", "bottom": "#1f2440"}
 _COLOR_SAMPLES = 400

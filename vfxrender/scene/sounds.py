@@ -1,4 +1,4 @@
-"""An entry of a scene's `audio`."""
+"""Declares and reads the entries of a scene's `audio`."""
 
 from __future__ import annotations
 
@@ -16,6 +16,8 @@ from vfxrender.values.tracks import Track
 
 
 class SoundFile(Kind[Recording]):
+    """Reads the path of a sound or a video, and probes its first sound track."""
+
     wanted = "the path of a sound file, or of a video with sound"
 
     def read(self, node: Node, name: str, reading: Reading) -> Recording:
@@ -25,7 +27,7 @@ class SoundFile(Kind[Recording]):
 
 @dataclass(frozen=True, eq=False)
 class Sound:
-    """A recording on a scene's clock."""
+    """A sound is a recording, with the keys that place it on a scene's clock."""
 
     file: Recording = key(SoundFile(), REQUIRED, "The file to play. Its first audio track is used.")
     start: float = key(Moment(), 0, "The time at which the sound starts.")
@@ -40,7 +42,7 @@ class Sound:
 
 
 class SoundEntry(Record[Sound]):
-    """A file's path stands for `{file: PATH}`. The `trim` of what it gives is never None."""
+    """Reads a sound, where a lone path stands for `{file: PATH}`. The `trim` of what it gives is never None."""
 
     def __init__(self) -> None:
         super().__init__(Sound, "a sound", lambda node: {"file": node} if isinstance(node, Scalar) else None)

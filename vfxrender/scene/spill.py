@@ -1,4 +1,4 @@
-"""Keeping a shot's meshes and images in a temporary file, so that they take memory only while the shot is on screen."""
+"""Keeps a shot's meshes and images in a temporary file, so that they take memory only while it is on screen."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _ALIGNMENT = 64
 
 @dataclass(frozen=True, eq=False)
 class Spilled(Generic[T_co]):
-    """A pickled value whose large arrays lie in a file. The process that wrote the file removes it with this object."""
+    """This is a pickled value whose large arrays lie in a file. The process that wrote the file removes it."""
 
     pickled: bytes
     file: LocalFile
@@ -46,7 +46,7 @@ class Spilled(Generic[T_co]):
 
 
 def spilled(value: T) -> Spilled[T] | None:
-    """Gives None for a value that is too small to be worth a file."""
+    """Writes a value's large arrays to a file, or gives None if the value is too small to be worth one."""
     arrays: list[memoryview] = []
     inputs: list[LocalFile] = []
 

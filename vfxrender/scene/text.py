@@ -1,4 +1,4 @@
-"""The `{text: ...}` form of an object's `mesh`."""
+"""Declares the `{text: ...}` form of an object's `mesh`."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ _SIDE = Choice("left", "center", "right")
 
 @dataclass(frozen=True)
 class TextMesh:
-    """Solid letters, facing +z."""
+    """These keys make solid letters that face +z."""
 
     text: str = key(Text(), REQUIRED, "The text, which may have several lines. Each line is 1 unit high.")
     value: Track | None = key(Animated(), None, VALUE_DOC)

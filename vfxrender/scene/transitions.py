@@ -1,4 +1,4 @@
-"""A shot's `transition`: a transition file, or an effect on objects that takes the outgoing picture away as a card."""
+"""Reads a shot's `transition`: a transition file, or an effect that takes the outgoing picture away as a card."""
 
 from __future__ import annotations
 
@@ -25,12 +25,12 @@ from vfxrender.values.timeline import Timeline
 
 CUT = ("cut", "none", "false", "")
 CARD = "card"
-"""The name of the one object in an effect's scene."""
+"""The one object in an effect's scene has this name."""
 
 
 @dataclass(frozen=True, eq=False)
 class Mix:
-    """A transition file with a value for each of its parameters: a Track or an Image, by canonical name."""
+    """A mix is a transition file with a value for each of its parameters: a Track or an Image, by canonical name."""
 
     file: TransitionFile
     values: dict[str, Any]
@@ -38,7 +38,7 @@ class Mix:
 
 @dataclass(frozen=True, eq=False)
 class Exit:
-    """An effect as a transition. `scene` has the card with the effect on it; its mesh and camera wait for a size."""
+    """An exit is an effect used as a transition. `scene` has the card, whose mesh and camera wait for a size."""
 
     scene: Scene
     effect: Effect
@@ -46,7 +46,7 @@ class Exit:
 
 @dataclass(frozen=True, eq=False)
 class Transition:
-    """How one shot gives way to the next."""
+    """A transition says how one shot gives way to the next."""
 
     duration: float = key(Number(0), 0.5, "How long the two shots overlap, in seconds, rounded to whole frames.")
     ease: Ease | None = key(Easing(), None, "The ease of its progress. By default each transition has its own.")
@@ -55,14 +55,14 @@ class Transition:
 
     @property
     def scene(self) -> Scene | None:
-        """The card's scene, if it is an effect."""
+        """Gives the card's scene, if the transition is an effect."""
         return self.how.scene if isinstance(self.how, Exit) else None
 
     def timeline(self, fps: float) -> Timeline:
         return Timeline(self.duration, fps)
 
     def progress(self, frame: int, fps: float) -> float:
-        """It is 0 on the transition's first frame and 1 on its last. A lone frame is halfway."""
+        """Gives 0 on the transition's first frame and 1 on its last. A lone frame is halfway."""
         last = self.timeline(fps).frames - 1
         return float(ease(self.ease or "linear", np.array(frame / last if last else 0.5)))
 
@@ -71,7 +71,7 @@ TIMING = Record(Transition, "a transition")
 
 
 class TransitionEntry(Kind[Transition | None]):
-    """None is a cut."""
+    """Reads a transition by its name or its file, and gives None for a cut."""
 
     wanted = "a transition's or an effect's name, a .glsl file, or name: {parameters}"
 

@@ -1,4 +1,4 @@
-"""How much geometry a frame asks for, estimated from the scene alone and held to the limits."""
+"""Estimates from the scene alone how much geometry a frame asks for, and holds that to the limits."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ from vfxrender.values.tracks import Track
 
 
 class Load(NamedTuple):
-    """What one object asks of a frame."""
+    """A load is the number of triangles or blades that one object asks of a frame."""
 
     amount: float
     cause: str  # who asks for it, and what to change
@@ -56,7 +56,7 @@ def check_workload(scene: Scene, reading: Reading) -> None:
 
 
 def _check_counts(use: Use, estimate: _Estimate, reading: Reading) -> None:
-    """These hold whatever range the effect's own header allows."""
+    """Holds copies and segments to the limits, whatever range the effect's own header allows."""
     header = use.effect.header
     counted = [(header.copies.count, limits.COPIES, "")] if header.copies else []
     if header.growth:
@@ -68,7 +68,7 @@ def _check_counts(use: Use, estimate: _Estimate, reading: Reading) -> None:
 
 
 def _reach(near: float, far: float, share: Callable[[Floats], Floats]) -> float:
-    """The area of flat ground round the camera, weighted by `share` of x, which runs from 0 at `near` to 1 at `far`."""
+    """Gives the area of ground round the camera, weighted by `share(x)`, where x is 0 at `near` and 1 at `far`."""
     x, near = (np.arange(64) + 0.5) / 64, min(near, far)
     return math.pi * near**2 + 2 * math.pi * (far - near) * float(np.mean((near + x * (far - near)) * share(x)))
 
@@ -108,7 +108,7 @@ class _Estimate:
         return Load(count * (1 + number), f"{quoted(name)} asks for the most, so {advice}", where)
 
     def _level_squared(self, item: Object, level: float) -> float:
-        """Its mean over the surface."""
+        """Gives the mean, over the surface, of the square of the tessellation level."""
         rule, mesh = item.tessellation, item.mesh
         if not rule.by_distance or mesh is None:
             return level**2
