@@ -1,1 +1,1 @@
-"""Readers that turn the files a scene names into meshes and pixels. Nothing here needs OpenGL."""
+"""These readers turn the files that a scene names into meshes, pixels and sound. Nothing here needs OpenGL."""

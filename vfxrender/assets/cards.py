@@ -1,4 +1,4 @@
-"""Cards that show an image or a video: plain, or in a generic browser window, phone or laptop.
+"""Builds cards that show an image or a video: plain, or in a generic browser window, phone or laptop.
 
 The picture is 1 high, centred, and on the front of a slab that is centred in z. The slab's back has the picture's UVs
 and faces forward too. So from behind it is the back of a face, as a flat card is, and can show a `back_texture`.
@@ -49,7 +49,7 @@ _KEYBOARD = (
 
 
 def card(picture: Picture, radius: float | None, depth: float | None, frame: str | None) -> Mesh:
-    """Without a `radius` for the picture's corners or a `depth` for the slab, it has those that suit its frame."""
+    """Builds a card. Without a `radius` for its corners or a `depth` for its slab, it has those that suit its frame."""
     if not (radius or depth or frame):
         return primitives.card(picture)
     return FRAMES[frame](picture, radius, depth) if frame else _plain(picture, radius or 0, depth or 0)

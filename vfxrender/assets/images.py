@@ -1,4 +1,4 @@
-"""Image files as pixels."""
+"""Decodes image files into pixels."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _LOW_BYTES = {
 
 
 def image_pixels(data: bytes, name: str) -> int:
-    """How many pixels the header claims."""
+    """Gives the number of pixels that an image's header claims, without decoding it."""
     if data.startswith(ktx2.SIGNATURE):
         width, height = ktx2.ktx2_size(data, name)
         check_size(width, height, name)
@@ -44,7 +44,7 @@ def image_pixels(data: bytes, name: str) -> int:
 
 
 def decode_image(data: bytes, name: str, *, as_stored: bool = False) -> Image:
-    """`name` is what messages call the image. `as_stored` ignores its orientation and colour profile, as models do."""
+    """Decodes an image that messages call `name`. `as_stored` ignores its orientation and profile, as models do."""
     if data.startswith(ktx2.SIGNATURE) and image_pixels(data, name):
         return Image(ktx2.decode_ktx2(data, name))
     with _opened(data, name) as picture:
@@ -102,7 +102,7 @@ def _wide(picture: ImageFile, packing: str, data: bytes, name: str) -> Ints:
 
 
 def _in_srgb(picture: PIL.Image.Image) -> PIL.Image.Image:
-    """Phones save Display P3, and print shops CMYK: the numbers mean little without the profile."""
+    """Converts by the picture's colour profile, since phones save Display P3 and print shops CMYK."""
     if not picture.info.get("icc_profile") or picture.mode not in ("RGB", "RGBA", "CMYK"):
         return picture
     from PIL import ImageCms

@@ -1,4 +1,4 @@
-"""KTX2 textures in the Basis Universal codecs ETC1S and UASTC, as glTF files have them."""
+"""Decodes KTX2 textures in the Basis Universal codecs ETC1S and UASTC, as glTF files have them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What reading video and reading sound share: letting ffmpeg open one local file and nothing else."""
+"""Lets ffmpeg open one local file and nothing else, and reads what it says. Video and sound both use this."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def lacks_its_end(file: LocalFile, container: str) -> bool:
 
 
 class Log:
-    """The first lines of what ffmpeg says about a file, and whether it ever says that the file stops short."""
+    """A log keeps the first lines that ffmpeg says about a file, and whether it ever says that the file stops short."""
 
     def __init__(self) -> None:
         self.text, self.is_cut_off = "", False
@@ -59,12 +59,12 @@ class Log:
 
     @property
     def container(self) -> str:
-        """ffmpeg's name for the file's format, or nothing if it could not open the file."""
+        """Gives ffmpeg's name for the file's format, or nothing if it could not open the file."""
         return "".join(self.find(r"^\[info\] Input #0, (\w+)"))
 
     @property
     def lacks_stream(self) -> bool:
-        """Whether the file has no track of the kind that was asked for."""
+        """Tells whether the file has no track of the kind that was asked for."""
         return bool(self.find(r"\[(?:error|fatal)\] .*(matches no streams)"))
 
     def find(self, pattern: str) -> tuple[str, ...]:
@@ -74,7 +74,7 @@ class Log:
 
 
 class Packet(NamedTuple):
-    """One encoded frame of picture or sound. Its times are in ticks."""
+    """A packet is one encoded frame of picture or sound. Its times are in ticks."""
 
     time: int
     length: int

@@ -1,4 +1,4 @@
-"""Radiance `.hdr` panoramas."""
+"""Decodes Radiance `.hdr` panoramas."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _BRIGHTEST = 1e12  # sums over the whole sphere must stay finite in single preci
 
 
 def decode_panorama(data: bytes, name: str) -> Floats:
-    """(height, width, 3) of linear light, top row first. `name` is what messages call the file."""
+    """Gives (height, width, 3) of linear light, top row first. `name` is what messages call the file."""
     if not data.startswith(b"#?"):
         raise InputError(f"{quoted(name)} is not a Radiance .hdr file")
     blank = re.search(rb"\n\r?\n", data)

@@ -1,4 +1,4 @@
-"""Sound files, or the sound of a video, through ffmpeg. They stay on the disk until a clip's sound is mixed."""
+"""Reads sound files, or the sound of a video, through ffmpeg. They stay on the disk until a clip's sound is mixed."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _CONTAINERS = (
 
 @dataclass(frozen=True, eq=False)
 class Recording:
-    """What is known of a file's first sound track without decoding it."""
+    """A recording is what is known of a file's first sound track without decoding it."""
 
     file: LocalFile
     duration: float

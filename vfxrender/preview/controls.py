@@ -1,4 +1,4 @@
-"""The page's controls, made from the declarations of the scene's keys and of its effects' parameters."""
+"""Makes the page's controls from the declarations of the scene's keys and of its effects' parameters."""
 
 from __future__ import annotations
 
@@ -22,14 +22,14 @@ from vfxrender.values.records import Optional
 from vfxrender.values.tracks import Keys, OutAndBack, Track
 
 Area = tuple[float, float, float, float]
-"""The left, top, right and bottom of a part of the picture, as shares of its width and height."""
+"""An area is the left, top, right and bottom of a part of the picture, as shares of its width and height."""
 
 _OF_THE_PICTURE = ("background", "exposure", "shadows", "motion_blur", "ground", "bloom", "fog", "environment", "seed")
 
 
 @dataclasses.dataclass
 class Control:
-    """One value that the page can show and, unless it is animated, change."""
+    """A control is one value that the page can show and, unless it is animated, change."""
 
     path: str  # as `--set` takes it
     label: str
@@ -46,7 +46,7 @@ class Control:
 
 
 class Section(NamedTuple):
-    """The controls of one object, effect or light."""
+    """A section holds the controls of one object, effect or light."""
 
     title: str
     kind: str

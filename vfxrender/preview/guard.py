@@ -1,4 +1,4 @@
-"""Keeping other sites and other users of the machine away from the preview."""
+"""Keeps other sites and other users of the machine away from the preview."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What the scrubber marks: shots, keys and captions, each by its frames."""
+"""Lists what the scrubber marks: shots, keys and captions, each by its frames."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from vfxrender.scene.model import Scene
 
 
 class Marker(NamedTuple):
-    """A key is at one frame. A shot or a caption runs up to, but not including, `end`."""
+    """A marker is a key at one frame, or a shot or a caption that runs up to, but not including, `end`."""
 
     kind: str  # shot, key or caption
     label: str

@@ -1,4 +1,4 @@
-"""Writing the page's changes into the scene's own file.
+"""Writes the page's changes into the scene's own file.
 
 The changes are first made to the scene's tree, as `--set` makes them. The file's text is then patched wherever the two
 trees differ, and read again: it is saved only if it gives exactly the tree that the page showed.

@@ -1,4 +1,4 @@
-"""The preview's web server. It serves its own page from memory, and no file by its path."""
+"""This is the preview's web server. It serves its own page from memory, and no file by its path."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _POLL_PAUSE, _POLLS = 0.01, 2000  # a page that waits for a change is answered a
 
 
 class _Endpoints:
-    """What the page can ask for. The body of each POST has its `variant` and its `edits`."""
+    """These are what the page can ask for. The body of each POST has its `variant` and its `edits`."""
 
     def __init__(self, session: Session) -> None:
         self._session, self._turn = session, asyncio.Lock()

@@ -1,4 +1,4 @@
-"""The workers behind a preview, and the files that it watches."""
+"""Keeps the workers behind a preview, and watches its files."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _STOP_SECONDS = 5  # for a cancelled render to remove its unfinished files
 
 
 class Session:
-    """It keeps one worker for drawing, and replaces that if it crashes."""
+    """A session is one run of the preview. It keeps one worker for drawing, and replaces that if it crashes."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject, self.revision, self.is_over = subject, 0, False
@@ -59,7 +59,7 @@ class Session:
 
 
 class Rendering:
-    """One press of Render. It has a worker of its own, so that the picture stays live."""
+    """A rendering is one press of Render. It has a worker of its own, so that the picture stays live."""
 
     def __init__(self, subject: Subject) -> None:
         self.status, self.done, self.total, self.lines = "running", 0, 0, list[str]()

@@ -1,4 +1,4 @@
-"""What a preview shows. The server sends this to its workers with every request."""
+"""Describes what a preview shows. The server sends this to its workers with every request."""
 
 from __future__ import annotations
 
@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 Edits = tuple[tuple[str, str], ...]
-"""What the page's controls have changed: paths and values, as `--set` takes them."""
+"""Edits are what the page's controls have changed: paths and values, as `--set` takes them."""
 
 
 class Subject(NamedTuple):
-    """A scene file with every change to it."""
+    """A subject is a scene file with every change to it."""
 
     path: Path
     sets: tuple[str, ...]  # from the command line

@@ -1,4 +1,4 @@
-"""What the preview's workers do. The one that draws keeps the scene and its renderers from one request to the next."""
+"""These functions run in the preview's workers. The one that draws keeps its scene and renderers between requests."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ _DRAFT_PIXELS = 640 * 360
 
 
 class Answer(NamedTuple):
-    """A result or an error, with the files that were read for it, as they were then."""
+    """An answer is a result or an error, with the stamps of the files that were read for it."""
 
     value: Any
     error: VfxError | None
@@ -47,7 +47,7 @@ class Answer(NamedTuple):
 
 
 class _Stage:
-    """The scene that was last asked for. What it loaded is kept for the next, unless its files have changed."""
+    """This holds the scene that was last asked for. What it loaded is kept for the next, unless its files change."""
 
     def __init__(self) -> None:
         self.files = WatchedFiles()

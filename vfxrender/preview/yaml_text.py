@@ -1,4 +1,4 @@
-"""Changing values in the text of a YAML file, leaving every other character as it is."""
+"""Changes values in the text of a YAML file, and leaves every other character as it is."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from vfxrender.values.writing import inline
 
 @dataclass
 class Written:
-    """A value as it stands in the text. An alias has no children, whatever it stands for."""
+    """This is a value as it stands in the text. An alias has no children, whatever it stands for."""
 
     event: yaml.Event
     start: int

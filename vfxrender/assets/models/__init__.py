@@ -1,4 +1,4 @@
-"""Model files as meshes. Each format's reader is imported when it is first needed."""
+"""Reads model files into meshes. Each format's reader is imported when it is first needed."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The materials of an OBJ file, as near as metallic and roughness come to them."""
+"""Reads the materials of an OBJ file, and converts them as nearly as possible to metallic and roughness."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _Packed = dict[tuple[Image | None, ...], Image]
 
 
 def read_materials(libraries: Sequence[str], names: Sequence[str | None], source: Source) -> list[Material]:
-    """One for each name. A model is still worth drawing without its library, so that is only a warning."""
+    """Gives a material for each name. A missing library is only a warning, as the model is still worth drawing."""
     if not any(names):
         return [Material()] * len(names)
     definitions: dict[str | None, _Definition] = {}
@@ -67,7 +67,7 @@ def _parsed(path: Path, source: Source) -> dict[str | None, _Definition]:
 
 
 class _Definition:
-    """One material. Blender writes its own metallic-roughness values under the format's older keywords."""
+    """This is one `newmtl`. Blender writes its own metallic-roughness values under the format's older keywords."""
 
     def __init__(self, path: Path, source: Source, is_blender: bool) -> None:
         self.path, self.source, self.is_blender = path, source, is_blender

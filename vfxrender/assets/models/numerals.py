@@ -1,4 +1,4 @@
-"""Numbers written as text, read in bulk."""
+"""Parses numbers that are written as text, in bulk."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 
 def numbers(text: bytes, dtype: type = float) -> NDArray[Any] | None:
-    """All the words of `text`, or None if one is not a number."""
+    """Gives all the words of `text` as numbers, or None if one is not a number."""
     if text.isspace():  # which NumPy reads as one number
         return np.empty(0, dtype)
     try:

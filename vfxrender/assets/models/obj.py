@@ -1,4 +1,4 @@
-"""Wavefront OBJ."""
+"""Reads Wavefront OBJ models."""
 
 from __future__ import annotations
 
@@ -46,7 +46,7 @@ def read(source: Source) -> Mesh:
 
 
 def _runs(lines: Lines, keyword: str) -> tuple[list[str | None], Ints]:
-    """The arguments of a statement that hold for some face, and for each face which of them does."""
+    """Gives the arguments of a statement that hold for some face, and for each face which of them does."""
     changes = {0: None} | {s.face: s.argument for s in lines.statements if s.keyword == keyword}
     changes.pop(len(lines.sizes), None)
     numbers = {name: number for number, name in enumerate(dict.fromkeys(changes.values()))}
@@ -62,7 +62,7 @@ def _smoothing_groups(lines: Lines) -> Ints:
 
 
 def _vertices(lines: Lines, triangles: Ints, corner_parts: Ints) -> tuple[Mesh, Ints]:
-    """A vertex for each different corner, and the position that each was made from."""
+    """Makes a vertex for each different corner. Gives the mesh, and the position that each vertex was made from."""
     varying = [column + 1 for column in (*lines.corners.T[1:], corner_parts) if column.min() != column.max()]
     first, vertices = distinct(lines.corners[:, 0], *varying)
     position, uv, normal = lines.corners[first].T

@@ -1,4 +1,4 @@
-"""The lines of an OBJ file as arrays. Only the few lines that name things are visited one by one."""
+"""Parses the lines of an OBJ file into arrays. Only the few lines that name things are visited one by one."""
 
 from __future__ import annotations
 
@@ -21,12 +21,16 @@ _BLANKS = bytes.maketrans(b"\t\r\f\v\0\x1a", b" \n    ")
 
 
 class Statement(NamedTuple):
+    """A statement is a line that names a material, a library, an object, a group or a smoothing group."""
+
     keyword: str
     argument: str
     face: int  # how many faces come before it
 
 
 class Lines(NamedTuple):
+    """This holds all that the lines of an OBJ file say, as arrays."""
+
     positions: Floats
     colors: Floats | None  # sRGB
     uvs: Floats
@@ -87,7 +91,9 @@ def _check_faces(lines: Lines, face_lines: Ints, source: Source) -> None:
 
 
 def _blocks(data: bytes) -> Iterator[bytes]:
-    """Whole lines, each ending in a line feed and starting with its keyword, with continued lines joined."""
+    """Yields blocks of whole lines, each starting with its keyword and ending in a line feed, with continued ones
+    joined.
+    """
     start = 3 * data.startswith(b"\xef\xbb\xbf")
     while start < len(data):
         found = re.compile(rb"[^\\\r]\r?\n").search(data, start + _BLOCK)
@@ -115,7 +121,7 @@ class _Block:
         self.kinds = np.repeat(kinds, self.ends - self.starts)
 
     def rows(self, kind: int, least: int, most: int) -> Floats:
-        """(lines, most), with NaN where a line has fewer numbers."""
+        """Gives the numbers of one kind of line as (lines, most), with NaN where a line has fewer."""
         text, _, counts = self._words(kind)
         values = numbers(text)
         if values is None or len(values) != counts.sum() or counts.min(initial=least) < least:
@@ -128,7 +134,7 @@ class _Block:
         return np.where(columns < counts[:, None], values.take(firsts + columns, mode="clip"), np.nan)
 
     def normals(self) -> Floats:
-        """One that cannot be read, such as the `-1.#IND` of a face without area, is zero, and is made again later."""
+        """Gives the normals. One that cannot be read, such as `-1.#IND`, is zero and is made again later."""
         try:
             return self.rows(2, 3, 3)
         except InputError:
@@ -136,7 +142,7 @@ class _Block:
             return np.array([np.zeros(3) if row is None or len(row) < 3 else row[:3] for row in rows])
 
     def faces(self, before: Ints) -> tuple[Ints, Ints]:
-        """`before` counts the positions, UVs and normals of earlier blocks."""
+        """Gives the corners and each face's size. `before` counts the positions, UVs and normals of earlier blocks."""
         text, starts, sizes = self._words(3)
         slashes = np.flatnonzero(np.frombuffer(text, np.uint8) == ord("/"))
         fields = np.diff(np.searchsorted(slashes, np.r_[starts, len(text)])) + 1
@@ -161,7 +167,7 @@ class _Block:
                 )
 
     def _words(self, kind: int) -> tuple[bytes, Ints, Ints]:
-        """The lines of one kind without their keywords, where each word starts, and how many each line has."""
+        """Gives the lines of one kind without their keywords, where each word starts, and how many each line has."""
         text = self.codes[: len(self.kinds)][self.kinds == kind].tobytes()
         if b"#" in text:
             text = re.sub(rb"#[^\n]*", b"", text)

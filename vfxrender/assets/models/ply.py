@@ -1,4 +1,4 @@
-"""PLY: polygons with normals, colours by vertex or by face, and a texture as MeshLab names it."""
+"""Reads PLY models: polygons with normals, colours by vertex or by face, and a texture as MeshLab names it."""
 
 from __future__ import annotations
 

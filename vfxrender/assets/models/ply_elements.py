@@ -1,4 +1,4 @@
-"""The tables of a PLY file, text or binary, as arrays."""
+"""Parses the tables of a PLY file, text or binary, into arrays."""
 
 from __future__ import annotations
 
@@ -22,6 +22,8 @@ _WANTED = ("vertex", "face")
 
 
 class Column(NamedTuple):
+    """A column holds one property's values for all the rows of an element."""
+
     values: NDArray[Any]  # of a list: every row's values in turn
     sizes: Ints | None  # of a list
     declared: np.dtype[Any]
@@ -37,7 +39,7 @@ Table = dict[str, Column]
 
 
 def read_elements(source: Source) -> tuple[dict[str, Table], list[str]]:
-    """The vertices and faces, and the header's comments."""
+    """Gives the tables of vertices and of faces, and the header's comments."""
     end = re.search(rb"[\r\n]end_header[ \t]*(\r\n|\n|\r)", source.data)
     header = source.data[: end.start() if end else 16].decode("utf-8-sig", "surrogateescape").splitlines()
     if not header or header[0].strip().lower() != "ply":
@@ -102,7 +104,7 @@ class _Body:
         return struct.calcsize(self._stored(code))
 
     def _lengths(self, count: int, properties: list[_Property]) -> tuple[Ints, int]:
-        """(count, properties): how many values each has in the next rows; and where those rows end."""
+        """Gives how many values each property has in each of the next `count` rows, and where those rows end."""
         steps = [
             (struct.Struct(self._stored(p.count_code)) if p.count_code else None, self._size(p.code))
             for p in properties

@@ -1,4 +1,4 @@
-"""Faces of any number of corners, as triangles."""
+"""Triangulates faces of any number of corners."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def triangulated(positions: Floats, corners: Ints, sizes: Ints, source: Source) 
 
 
 def _ears(points: Floats, normal: Floats) -> Ints:
-    """Wound as the face is. Earcut skips corners that add no area; rows of zeros make up the number."""
+    """Triangulates a face, keeping its winding. Earcut skips corners that add no area, so rows of zeros fill up."""
     import mapbox_earcut
 
     axis = int(np.abs(normal).argmax())

@@ -1,4 +1,4 @@
-"""A model file while it is read: its bytes, the files beside it, and how to speak of it."""
+"""Gives a model's reader its bytes, the files beside it, and a way to word its errors."""
 
 from __future__ import annotations
 
@@ -21,6 +21,8 @@ _STAND_IN = Image(np.zeros((1, 1, 4), np.uint8))
 
 
 class Source:
+    """A source is a model file while it is being read."""
+
     def __init__(self, path: Path, files: Files, warn: Callable[[str], None]) -> None:
         self.path, self.files, self._warn = path, files, warn
         self.data = files.read(path)
@@ -46,19 +48,21 @@ class Source:
             raise self.error(f"has a {noun} that is not a finite number of at most {limits.MAGNITUDE:g}")
 
     def companion(self, path: Path, role: str) -> bytes:
-        """Another file that the model needs."""
+        """Reads another file that the model needs."""
         try:
             return self.files.read(path)
         except InputError as error:
             raise self.error(f"needs a {role}: {error}") from None
 
     def find(self, written: str, folder: Path) -> Path | None:
-        """A path from another computer is often absolute or has backslashes; its file is then looked for here too."""
+        """Finds a file that the model names. A path from another computer is also tried by its last
+        part, in `folder`.
+        """
         path = self._local(written, folder)
         return next((place for place in (path, folder / path.name) if self.files.exists(place)), None)
 
     def texture(self, written: str, folder: Path) -> Image:
-        """Only under `with_images`."""
+        """Gives the image in a file that the model names. It works only inside `with_images`."""
         path = self.find(written, folder) or self._local(written, folder)
         return self.image(path, lambda: (self.companion(path, "texture"), str(path)))
 
@@ -66,7 +70,7 @@ class Source:
         return local_path(re.sub(r"\\+", "/", written.strip('"')), folder)
 
     def image(self, identity: Hashable, load: Callable[[], tuple[bytes, str]]) -> Image:
-        """Only under `with_images`. `load` gives the image's bytes and its name."""
+        """Gives an image, whose bytes and name come from `load`. It works only inside `with_images`."""
         if identity not in self._encoded:
             self._encoded[identity] = load()
         return self._decoded.get(identity, _STAND_IN)

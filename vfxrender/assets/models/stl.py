@@ -1,4 +1,4 @@
-"""STL, text and binary. Its normals are only those of its faces, so smooth ones are made between the creases."""
+"""Reads STL models, text and binary. STL has only face normals, so smooth ones are made between the creases."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""The reader of SVG drawings."""
+"""Reads SVG drawings. `drawing.drawing` is the entry point."""

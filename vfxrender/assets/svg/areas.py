@@ -23,7 +23,7 @@ _FEW = 60  # pixels: as many as a few sharp tips account for
 
 
 class Areas:
-    """The areas are numbered from 0, and those that are empty have the shape -1.
+    """This divides one picture into areas. They are numbered from 0, and those that are empty have the shape -1.
 
     The pictures are given an empty rim of one pixel, and all but `labels` are kept flat, so that the pixel below
     another is always `width` further on.
@@ -45,7 +45,7 @@ class Areas:
 
         self.shapes: Ints = owners[firsts]
         self.colors: Pixels = self.pixels.reshape(-1, 4)[firsts]
-        """The colour of each area's first pixel, which is that of all of it if it `is_flat`."""
+        """This is the colour of each area's first pixel, which is that of all of it if it `is_flat`."""
         self.sizes: Ints = np.bincount(labels)
         packed, varying, detail = self._colors.view("u4")[:, 0], np.zeros(len(firsts), bool), np.zeros(len(firsts))
         for step, edge in zip(steps, edges, strict=True):
@@ -54,9 +54,9 @@ class Areas:
             detail += np.bincount(labels[:-step][within & edge], minlength=len(firsts))
         self.is_flat: Mask = ~varying
         self.has_detail: Mask = (detail > _FEW) & varying
-        """Whether each has edges inside it, as a photograph or a pattern does."""
+        """This tells whether each has edges inside it, as a photograph or a pattern does."""
         self.own_labels: Ints = labels.reshape(-1, self.width)
-        """The area of each pixel, before specks joined their neighbours."""
+        """This is the area of each pixel, before specks joined their neighbours."""
         self.labels, self.cracks = self.own_labels, Cracks.of(self.own_labels)
         self._absorb_specks()
 

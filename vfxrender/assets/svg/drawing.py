@@ -1,4 +1,4 @@
-"""An SVG drawing as flat patches, with y up.
+"""Turns an SVG drawing into flat patches, with y up.
 
 resvg paints the drawing, and the patches are traced from its pictures, so SVG's own rules are not repeated here.
 """

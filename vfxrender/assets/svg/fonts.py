@@ -1,4 +1,4 @@
-"""The fonts in which a drawing's text is set: the bundled ones, and never the system's."""
+"""Gives resvg the fonts in which a drawing's text is set: the bundled ones, and never the system's."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Pictures of a drawing, painted by resvg."""
+"""Has resvg paint pictures of a drawing."""
 
 from __future__ import annotations
 
@@ -48,7 +48,7 @@ _UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2
 
 
 class Window(NamedTuple):
-    """A rectangle of the page, as a grid of square pixels."""
+    """A viewport is a rectangle of the page, as a grid of square pixels."""
 
     corner: Floats  # the top left one
     pixel: float  # the side of one, on the page
@@ -63,7 +63,7 @@ class Window(NamedTuple):
 
 
 class Request(NamedTuple):
-    """One picture to paint."""
+    """A request describes one picture to paint."""
 
     root: Element
     window: Window

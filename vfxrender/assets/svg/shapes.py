@@ -21,14 +21,14 @@ _CLEAR = re.compile(r"none|transparent|\w+a\(.*,0*\.?0*\)|#\w{3}0|#\w{6}00")
 
 
 class Shapes:
-    """The shapes that a drawing shows, numbered from 1 in the order of painting. 0 is for none of them."""
+    """These are the shapes that a drawing shows, numbered from 1 in the order of painting. 0 is for none of them."""
 
     def __init__(self, root: Element) -> None:
         self.root = deepcopy(root)
-        """The copy, in which every paint is the opaque `currentColor`, and each shape has its number as that."""
+        """In this copy every paint is the opaque `currentColor`, and each shape has its number as that."""
         self.names = [""]
         self.is_compound = [True]
-        """Whether each may stand for many shapes, as a `use` and a text do."""
+        """This tells whether each may stand for many shapes, as a `use` and a text do."""
         self._holders: list[Element] = []
         for mask in self.root.iter("mask"):
             mask.set("fill", mask.get("fill", root.get("fill", "black")))

@@ -1,4 +1,4 @@
-"""Textures for the areas of a drawing that are not one flat colour."""
+"""Makes textures for the areas of a drawing that are not one flat colour."""
 
 from __future__ import annotations
 

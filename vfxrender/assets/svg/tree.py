@@ -1,4 +1,4 @@
-"""An SVG file's XML, checked against the limits before resvg expands it."""
+"""Parses an SVG file's XML, and checks it against the limits before resvg expands it."""
 
 from __future__ import annotations
 

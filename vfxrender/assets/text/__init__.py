@@ -1,1 +1,1 @@
-"""Fonts, and text set in them as outlines or as pixels."""
+"""Reads fonts, and sets text in them as outlines or as pixels."""

@@ -1,4 +1,4 @@
-"""Font files, and the choice of a font for each character along a list of fallbacks."""
+"""Checks font files, and chooses a font for each character along a list of fallbacks."""
 
 from __future__ import annotations
 
@@ -63,7 +63,7 @@ def checked_font(data: bytes, name: str) -> bytes:
 
 
 class Font:
-    """One font, or the first of a collection. `native` is HarfBuzz's, and measures in `units` to the em."""
+    """This is one font, or the first of a collection. `native` is HarfBuzz's, and measures in `units` to the em."""
 
     def __init__(self, data: bytes) -> None:
         import uharfbuzz
@@ -111,7 +111,7 @@ class Font:
 
 
 class FontStack:
-    """The fonts that a scene gives, in order, and after them Roboto Medium and DejaVu Sans."""
+    """A stack is the fonts that a scene gives, in order, and after them Roboto Medium and DejaVu Sans."""
 
     def __init__(self, files: tuple[bytes, ...], color: bool) -> None:
         """`color` says whether colour glyphs can be shown, as they can in a caption but not in a mesh."""

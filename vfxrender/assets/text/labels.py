@@ -1,4 +1,4 @@
-"""The layout of a caption: its text wrapped into lines, on a plate with margins. Lengths are in pixels."""
+"""Lays out a caption: wraps its text into lines, on a plate with margins. Lengths are in pixels."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _LONGEST_WORD = 24  # characters; a longer one is more like an address or a sent
 
 
 class Label(NamedTuple):
-    """A caption's text with all that decides its shape."""
+    """A label is a caption's text with all that decides its shape."""
 
     text: str
     fonts: FontStack

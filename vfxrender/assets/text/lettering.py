@@ -1,4 +1,4 @@
-"""Text as a solid mesh: whole, cut into letters, words or lines, or showing a counter's number. A unit is one em."""
+"""Makes text into a solid mesh: whole, cut into letters, words or lines, or counting. A unit is one em."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ _WORD = re.compile(r"[\S\xa0\u202f]+")  # a no-break space holds a word together
 
 
 class _Cut(NamedTuple):
-    """How outlines become solids."""
+    """These numbers say how outlines become solids."""
 
     tolerance: float
     depth: float
@@ -43,7 +43,7 @@ class _Cut(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lettering:
-    """What a text mesh was made from. The mesh keeps it, so that it can be remade in pieces or with other digits."""
+    """This is what a text mesh was made from. The mesh keeps it, to be remade in pieces or with other digits."""
 
     text: str  # of a counter, the widest that it shows
     fonts: tuple[bytes, ...]

@@ -1,4 +1,4 @@
-"""Glyphs as pixels. HarfBuzz rasterises them without hinting, so that every machine draws the same."""
+"""Rasterises glyphs with HarfBuzz. There is no hinting, so that every machine draws the same."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _LARGEST_BITMAP = 2048  # pixels a side; a font's bitmaps have a few hundred at 
 
 
 class Raster(NamedTuple):
-    """Rows run from the bottom, as OpenGL has them."""
+    """A raster is the pixels of some glyphs. Its rows run from the bottom, as OpenGL has them."""
 
     ink: NDArray[np.uint8]  # (height, width): how much of each pixel the plain glyphs cover
     emoji: NDArray[np.uint8] | None  # (height, width, 4): the colour glyphs, in premultiplied sRGB

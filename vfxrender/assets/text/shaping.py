@@ -1,4 +1,4 @@
-"""From a line of characters to placed glyphs: bidirectional ordering, font fallback and HarfBuzz's shaping.
+"""Turns a line of characters into placed glyphs, by bidirectional ordering, font fallback and HarfBuzz's shaping.
 
 Text meshes and captions are both set by this. A unit is one em, and a line starts at x = 0 on its baseline.
 """
@@ -26,7 +26,7 @@ _CONTEXT = 5  # characters on either side of a run that HarfBuzz looks at, to jo
 
 
 class Glyph(NamedTuple):
-    """A glyph of a font, with the place of its origin."""
+    """This is a glyph of a font, with the place of its origin."""
 
     font: Font
     id: int  # 0 is blank
@@ -37,14 +37,14 @@ class Glyph(NamedTuple):
 
 
 class Line(NamedTuple):
-    """Glyphs from left to right, and how far they advance."""
+    """A line is glyphs from left to right, with the distance that they advance."""
 
     glyphs: list[Glyph]
     width: float
 
 
 class _Run(NamedTuple):
-    """A stretch of a line that is shaped in one go."""
+    """A run is a stretch of a line that is shaped in one go."""
 
     start: int
     end: int

@@ -1,4 +1,4 @@
-"""Video files. They stay on the disk: a scene holds only the times of their frames, and decodes those it shows."""
+"""Reads video files. They stay on the disk: a scene holds only their frames' times, and decodes those it shows."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from vfxrender.assets.video.playback import Video
 from vfxrender.files import LocalFile
 
 SUFFIXES = (".mp4", ".mov", ".webm", ".mkv", ".gif")
-"""The files that play where an image may stand. A WebP or PNG plays only as `{video: FILE}`."""
+"""These files play where an image may stand. A WebP or PNG plays only as `{video: FILE}`."""
 
 
 def read_video(file: LocalFile, warn: Callable[[str], None]) -> Video:

@@ -1,4 +1,4 @@
-"""Decoding a video with ffmpeg, exactly from a given frame."""
+"""Decodes a video with ffmpeg, exactly from a given frame."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _SKIP_COST = 0.3  # of decoding a frame without converting it
 
 @dataclass(frozen=True, eq=False)
 class FfmpegVideo(Video):
-    """An MP4, MOV, WebM, MKV, GIF or APNG file."""
+    """This video is an MP4, MOV, WebM, MKV, GIF or APNG file, which ffmpeg decodes."""
 
     stamps: Ints  # each frame's timestamp in the file, in microseconds
     keys: Ints  # the numbers of the frames from which decoding can begin; the first is 0

@@ -1,4 +1,4 @@
-"""Which frame of a video shows when, and reading its frames in any order."""
+"""Works out which frame of a video shows when, and reads its frames in any order."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _KEPT_FRAMES = 32
 
 @dataclass(frozen=True, eq=False)
 class Video:
-    """What is known of a video file without decoding it. A subclass decodes one kind of file."""
+    """This is what is known of a video file without decoding it. A subclass decodes one kind of file."""
 
     file: LocalFile
     size: tuple[int, int]  # in pixels, upright
@@ -39,7 +39,7 @@ class Video:
 
 @dataclass(frozen=True)
 class Playback:
-    """A stretch of a video on a scene's clock. It is a `MovingImage`."""
+    """A playback is a stretch of a video on a scene's clock. It is a `MovingImage`."""
 
     video: Video
     trim: tuple[float, float]

@@ -1,4 +1,4 @@
-"""Finding out what a video holds. There is no ffprobe, so one run of ffmpeg lists its frames and decodes one frame."""
+"""Finds out what a video holds. There is no ffprobe, so one run of ffmpeg lists its frames and decodes one."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _CONVERSION = "flags=bilinear+accurate_rnd+full_chroma_int"  # the default darke
 
 
 class _Frames(NamedTuple):
-    """The frames that a file lists, in the order in which they show. Times are in microseconds."""
+    """These are the frames that a file lists, in the order in which they show. Times are in microseconds."""
 
     codec: str
     stamps: Ints

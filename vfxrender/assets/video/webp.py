@@ -1,4 +1,4 @@
-"""Animated WebP, which Pillow can decode and ffmpeg cannot."""
+"""Reads animated WebP, which Pillow can decode and ffmpeg cannot."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _TOO_SHORT, _USUAL = 10, 100  # milliseconds; browsers show a frame of up to the
 
 
 class WebpVideo(Video):
-    """Each frame is painted over the one before, so decoding always begins at the first."""
+    """This video is an animated WebP. Each frame is painted over the one before, so decoding begins at the first."""
 
     def seek_cost(self, number: int) -> float:
         return number + 1

@@ -1,1 +1,1 @@
-"""The reader of glTF 2.0 models. `model.read` is its entry point."""
+"""Reads glTF 2.0 models. `model.read` is the entry point."""

@@ -1,4 +1,4 @@
-"""What moves in a glTF file: its rig and its clips. They are read only for a scene that poses the model."""
+"""Reads a glTF file's rig and its clips. That is done only for a scene that poses the model."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class _Channel(NamedTuple):
 
 
 class Animations:
-    """Reads from one file. What there is to warn about has been said when its mesh was read."""
+    """Reads the rig and the clips of one file. It gives no warnings, since those came when its mesh was read."""
 
     def __init__(self, path: Path, files: Files) -> None:
         self._source = Source(path, files, lambda _: None)

@@ -1,4 +1,4 @@
-"""The bytes and arrays of a glTF file."""
+"""Reads the buffers, buffer views and accessors of a glTF file into arrays."""
 
 from __future__ import annotations
 
@@ -76,7 +76,9 @@ class Buffers:
         return data[start:end]
 
     def floats(self, accessor: Entry, widths: tuple[int, ...], values: NDArray[Any] | None = None) -> Floats:
-        """(count, width). `values` stands for what is `stored`: some rows of it, or a decompressed attribute."""
+        """Gives an accessor as (count, width) floats. `values` replaces what is `stored`: some
+        rows, or Draco's output.
+        """
         values = self.stored(accessor) if values is None else values
         if values.shape[1] not in widths:
             raise accessor.invalid("type", f"must have {' or '.join(map(str, widths))} components")
@@ -94,7 +96,7 @@ class Buffers:
         return values[:, 0].astype(np.int64)
 
     def draco(self, compressed: Entry) -> tuple[Ints, dict[str, NDArray[Any]]]:
-        """The indices and the attributes by name."""
+        """Decodes a Draco primitive into its indices and its attributes by name."""
         import DracoPy
 
         data, names = bytes(self.view(compressed)), compressed.child("attributes")
@@ -111,7 +113,7 @@ class Buffers:
         return indices, {name: found[names.whole(name)] for name in names.values}
 
     def stored(self, accessor: Entry) -> NDArray[Any]:
-        """A view of the file's bytes where it can be."""
+        """Gives an accessor in its stored type, as a view of the file's bytes where that is possible."""
         dtype, width = np.dtype(accessor.choice("componentType", _COMPONENTS)), accessor.choice("type", _WIDTHS)
         count = accessor.whole("count")
         accessor.source.check_count(count, limits.MODEL_VERTICES, f"elements in {accessor.path}")

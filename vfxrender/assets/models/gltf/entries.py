@@ -1,4 +1,4 @@
-"""A glTF file's container, and its JSON with each value checked as it is taken."""
+"""Unpacks a glTF file's container, and checks each value of its JSON as it is taken."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from vfxrender.errors import InputError, quoted
 
 
 class Entry:
-    """A JSON object. One that the file leaves out is empty, and false."""
+    """An entry is a JSON object with getters that check. One that the file leaves out is empty, and false."""
 
     def __init__(self, values: Any, path: str, source: Source, root: Entry | None = None, index: int = 0) -> None:
         self.values: dict[str, Any] = values
@@ -44,7 +44,7 @@ class Entry:
         return [self._item(key, index) for index in range(len(self._list(key)))]
 
     def target(self, key: str, table: str) -> Entry:
-        """The entry of a top-level table whose index is under `key`."""
+        """Gives the entry of a top-level table whose index is under `key`."""
         return self._lookup(key, self._get(key, None), table)
 
     def targets(self, key: str, table: str) -> list[Entry]:
@@ -110,7 +110,7 @@ def _is_number(value: Any, most: float = limits.MAGNITUDE) -> bool:
 
 
 def unpack(source: Source) -> tuple[Entry, memoryview | None]:
-    """The JSON, and the binary chunk of a GLB file."""
+    """Gives the file's JSON, and the binary chunk if it is a GLB file."""
     text, binary = source.data, None
     if text.startswith(b"glTF"):
         chunks = _chunks(source)

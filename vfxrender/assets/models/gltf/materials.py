@@ -1,4 +1,4 @@
-"""glTF's materials and textures."""
+"""Reads glTF's materials and textures."""
 
 from __future__ import annotations
 
@@ -52,7 +52,10 @@ _LAYER_TEXTURES = {
 
 
 def absent(primitive: Entry) -> Material:
-    """Grey, as glTF viewers show it, unless the vertices have colours."""
+    """Gives the material of a primitive that has none.
+
+    It is grey, as viewers show it, unless the vertices have colours.
+    """
     painted = "COLOR_0" in primitive.child("attributes")
     return _PAINTED if painted else _GREY
 

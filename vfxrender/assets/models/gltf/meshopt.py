@@ -1,4 +1,4 @@
-"""Buffer views that are compressed with meshoptimizer, as `gltfpack -c` and `gltf-transform optimize` write them."""
+"""Decodes buffer views that meshoptimizer compressed, as `gltfpack -c` and `gltf-transform optimize` write them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""glTF 2.0, as `.gltf` and `.glb`: the default scene at rest, as one mesh."""
+"""Reads the default scene of a `.gltf` or `.glb` file, at rest, as one mesh."""
 
 from __future__ import annotations
 
@@ -28,14 +28,14 @@ _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 
 
 class Group(NamedTuple):
-    """One primitive, and the nodes that show it in the same pose. They share the work of reading it."""
+    """A group is one primitive with the nodes that show it in the same pose. They share the work of reading it."""
 
     entry: Entry
     nodes: list[Entry]
 
 
 class Contents:
-    """A file's default scene, once what it claims is known to be within the limits."""
+    """This is a file's default scene, once what it claims is known to be within the limits."""
 
     def __init__(self, source: Source) -> None:
         self.root, binary = unpack(source)
@@ -48,7 +48,7 @@ class Contents:
             if count:
                 alike[node.whole("mesh"), repr((node.values.get("skin"), node.values.get("weights")))].append(node)
         self.groups = [Group(entry, nodes) for (index, _), nodes in alike.items() for entry in surfaces[index]]
-        """In the order of the mesh's vertices."""
+        """They are in the order of the mesh's vertices."""
 
 
 def read(source: Source) -> Mesh:
@@ -89,7 +89,7 @@ def _check_extensions(root: Entry) -> None:
 
 
 def _counted_surfaces(tree: Tree, source: Source) -> dict[int, list[Entry]]:
-    """The primitives with triangles, by mesh, once what they claim is known to be within the limits."""
+    """Gives the primitives with triangles, by mesh, after checking what they claim against the limits."""
     surfaces: dict[int, list[Entry]] = {}
     sizes: dict[int, tuple[int, int]] = {}
     triangles = vertices = 0
@@ -112,7 +112,7 @@ def _counted_surfaces(tree: Tree, source: Source) -> dict[int, list[Entry]]:
 
 
 def _claimed(primitive: Entry) -> tuple[int, int]:
-    """Triangles and vertices."""
+    """Gives the numbers of triangles and of vertices that a primitive claims."""
     attributes, mode = primitive.child("attributes"), primitive.choice("mode", {n: n for n in range(7)}, _TRIANGLES)
     if mode < _TRIANGLES:
         primitive.source.warn("has points or lines, which are left out")
@@ -126,7 +126,7 @@ def _claimed(primitive: Entry) -> tuple[int, int]:
 
 
 class Primitive:
-    """The triangles of one material in one of the file's meshes."""
+    """A primitive is the triangles of one material in one of the file's meshes."""
 
     def __init__(self, entry: Entry, buffers: Buffers) -> None:
         self.entry, self.buffers, self.attributes = entry, buffers, entry.child("attributes")
@@ -250,13 +250,13 @@ def _faces(indices: Ints, mode: int) -> Ints:
 
 
 def _normal_matrices(linear: Floats) -> Floats:
-    """Inverse transposes but for their scale, which exist for a flattening matrix too."""
+    """Gives inverse transposes but for their scale. These exist for a matrix that flattens, too."""
     cofactors = np.cross(linear[:, [1, 2, 0]], linear[:, [2, 0, 1]])
     return cofactors * np.where(np.linalg.det(linear) < 0, -1, 1)[:, None, None]
 
 
 def _copied(mesh: Mesh, matrices: Floats) -> Mesh:
-    """The mesh under each matrix. The front of a mirrored face stays its front."""
+    """Gives a copy of the mesh under each matrix. The front of a mirrored face stays its front."""
     linear, times = matrices[:, :3, :3], len(matrices)
     faces = mesh.faces + len(mesh.positions) * np.arange(times)[:, None, None]
     mirrored = np.linalg.det(linear) < 0

@@ -1,4 +1,4 @@
-"""glTF's tree of nodes: where each one stands, and how many times."""
+"""Reads glTF's tree of nodes, and works out where each one stands and how many times."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ _REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
 class Tree:
-    """The format forbids a node to have two parents, but files do it: such a node stands once under each."""
+    """This is a file's graph of nodes. One with two parents, which glTF forbids but files have, stands under each."""
 
     def __init__(self, root: Entry) -> None:
         self.nodes = root.children("nodes")
@@ -42,7 +42,7 @@ class Tree:
             self.counts[index] = min(times, 10**30)
 
     def shown(self) -> list[tuple[Entry, int]]:
-        """Each node of the scene that has a mesh, and how many times that mesh is drawn for it."""
+        """Gives each node of the scene that has a mesh, and how many times that mesh is drawn for it."""
         found = [(node, self.counts[node.index]) for node in self.nodes if "mesh" in node and self.counts[node.index]]
         return [(node, count * _instance_count(node)) for node, count in found]
 
@@ -68,13 +68,13 @@ class Tree:
 
 
 class Layout:
-    """The scene's nodes as parts, numbered depth first. A node's GPU instances are parts under it, with no names."""
+    """A layout numbers the scene's nodes as parts, depth first. A node's GPU instances are unnamed parts under it."""
 
     def __init__(self, tree: Tree, buffers: Buffers) -> None:
         self.places: dict[int, list[int]] = defaultdict(list)
-        """For each node, the parts that it stands as. One outside the scene stands once, if a skin needs it."""
+        """This has the parts that each node stands as. One outside the scene stands once, if a skin needs it."""
         self.drawn: dict[int, list[int]] = defaultdict(list)
-        """For each node of the scene, the parts with whose matrices its mesh is drawn."""
+        """This has, for each node of the scene, the parts with whose matrices its mesh is drawn."""
         nodes, joints = tree.nodes, tree.joints()
         rows = [np.array([np.concatenate([node.numbers(key, rest) for key, rest in _REST.items()]) for node in nodes])]
         sources, parents, row_count = list[int](), list[int](), len(nodes)

@@ -1,4 +1,4 @@
-"""The skins and morph targets of a glTF file, as a `Rig` for the mesh that `model.read` makes of it."""
+"""Reads the skins and morph targets of a glTF file into a `Rig`, for the mesh that `model.read` makes of it."""
 
 from __future__ import annotations
 
@@ -20,11 +20,11 @@ _ATTRIBUTES = {"positions": "POSITION", "normals": "NORMAL", "tangents": "TANGEN
 
 
 class MorphWeights:
-    """The weights that follow the nodes in a state: one for each morph target of each node that shows any."""
+    """These weights follow the nodes in a state, with one for each morph target of each node that shows any."""
 
     def __init__(self, contents: Contents) -> None:
         self.places: dict[int, range] = {}
-        """By node, where its weights are in a state."""
+        """This says, by node, where its weights are in a state."""
         self.rest, start = list[float](), len(contents.layout.skeleton.rest)
         for entry, nodes in contents.groups:
             count = len(entry.children("targets"))

@@ -1,4 +1,4 @@
-"""KHR_materials_variants: the materials that take a primitive's own material's place under each name."""
+"""Reads KHR_materials_variants: the materials that take the place of a primitive's own under each name."""
 
 from __future__ import annotations
 
