@@ -77,10 +77,11 @@ void place(inout Point point, int prop, Params params) {
     point.clip = params.glow * radius > 0.0 ? 1.0 : -1.0;
 }
 
-// The light of gas that circles at `away` radii.
-float gas(float away, float turn, float inner, float outer) {
-    float wound = turn + TAU * whole_cycles(0.5) * clock.time + 1.3 * away;
-    float streaks = rough_noise(vec3(0.9 * cos(wound), 0.9 * sin(wound), 5.0 * away));
+// The light of gas that circles the origin. A third size of noise would be finer than a pixel.
+float gas(vec2 at, float inner, float outer) {
+    float away = length(at), wound = TAU * whole_cycles(0.5) * clock.time + 1.3 * away;
+    vec3 p = vec3(mat2(cos(wound), sin(wound), -sin(wound), cos(wound)) * at * (0.9 / (away + 1e-6)), 5.0 * away);
+    float streaks = 0.62 * noise(p) + 0.27 * noise(p.zxy * 2.1 + 7.3) + 0.055;
     float fade = sat((outer - away) / (outer - inner));
     return smoothstep(inner - 0.12, inner + 0.1, away) * fade * fade * (0.25 + 2.6 * streaks * streaks);
 }
@@ -90,8 +91,8 @@ void shade_prop(inout Surface surface, int prop, Params params) {
     float away = length(at), soft = pixel_width(away) + 0.01;
     float core = sat((1.0 - away) / soft + 0.5);
     // The near half of the disc crosses the core. The far half is hidden, but its light is bent round the edge.
-    float disc = gas(length(flat_), atan(flat_.y, flat_.x + 1e-9), 1.35, 4.3) * (at.y < 0.0 ? 1.0 : 1.0 - core);
-    float bent = gas(away * 1.6, atan(at.y, at.x + 1e-9), 1.75, 3.1) * (0.6 + 0.35 * at.y / (away + 1e-6)) * (1.0 - core);
+    float disc = gas(flat_, 1.35, 4.3) * (at.y < 0.0 ? 1.0 : 1.0 - core);
+    float bent = gas(at * 1.6, 1.75, 3.1) * (0.6 + 0.35 * at.y / (away + 1e-6)) * (1.0 - core);
     float ring = exp(-square((away - 1.02) / (soft + 0.025)));
     float light = (2.6 * disc + 2.2 * bent) * (1.0 - 0.12 * at.x) + 2.5 * ring;
     float dusk = ramp(1.0, 0.0, length(surface.data.xy / vec2(HALO, 0.8 * HALO)));

@@ -53,7 +53,10 @@ class StateTracker:
     def apply(self, region: Region, state: RenderState) -> None:
         if self._current == (region, state):
             return
-        self._current, ctx, framebuffer = (region, state), self._ctx, region.framebuffer
+        last, self._current, ctx, framebuffer = self._current, (region, state), self._ctx, region.framebuffer
+        if last and last[1] == state and last[0]._replace(scissor=region.scissor) == region:
+            framebuffer.scissor = region.scissor.viewport  # as between the tiles of a screen pass
+            return
         framebuffer.viewport, framebuffer.scissor = region.viewport.viewport, region.scissor.viewport
         framebuffer.depth_mask = state.depth_write
         framebuffer.use()
