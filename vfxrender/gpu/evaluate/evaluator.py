@@ -101,7 +101,7 @@ class Evaluator:
         camera = view.as_camera(size, focus)
         settled = {item: in_clip_space(item, view, camera, self.placer.feedback) for item in items}
         items, growth = list(settled.values()), [one._replace(body=settled[one.body]) for one in growth]
-        casters = [box for item, box in boxes if settled[item].casts_shadow]
+        casters = [box for item, box in boxes if settled[item].casts_shadow and item.exists]
         visible = [item for item in items if item.is_seen_from(view)]
         body_tiles, other_tiles = self._tiles(view, visible, growth)
 

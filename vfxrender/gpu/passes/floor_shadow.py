@@ -66,7 +66,12 @@ class FloorShadowPass(Pass):
         self.defines = {"FLOOR_SHADOW": 1, "EDGE_FADE": fades_at_edges(setup.scene)}
         self._size, self._small = setup.size, floor_shadow_size(setup.size)
         self._reaches = clip.subject_size * _CONTACT_REACHES
-        self._contact_reach = 2.6 * self._reaches[-1]
+        # The contact map spans the whole clip, or else as much of it as is near the camera's target.
+        spanned = 0.55 * float(clip.box.extent[[0, 2]].max())
+        self._half, self._follows = min(spanned, 3 * clip.span) + 2.6 * self._reaches[-1], spanned >= 3 * clip.span
+        texel = 2 * self._half / _UNDERSIDE
+        self._levels = np.clip(np.round(np.log2(0.6 * self._reaches / texel)), 0, 5)
+        self._contact_reach = 0.62 * self._reaches[-1] + 1.5 * texel * 2 ** self._levels[-1]  # a tap and its filter
         self._underside = depth_target(device, (_UNDERSIDE, _UNDERSIDE))
         self._contact = color_target(device, (_UNDERSIDE, _UNDERSIDE))
         self._noisy, self._blurred = color_target(device, self._small), color_target(device, self._small)
@@ -109,10 +114,9 @@ class FloorShadowPass(Pass):
         return Rect.around(rects)
 
     def _contact_map(self, state: FrameState) -> _ContactMap:
-        # The map spans the whole clip, or moves by its coarsest texels, so that its blur does not shimmer.
-        box, most = self.setup.clip.box, 3 * self.setup.clip.span
-        half = min(0.55 * float(box.extent[[0, 2]].max()), most) + self._contact_reach
-        center = box.center if half < most + self._contact_reach else np.round(state.target * 8 / half) * half / 8
+        # It moves only by its coarsest texels, so that its blur does not shimmer.
+        half = self._half
+        center = np.round(state.target * 8 / half) * half / 8 if self._follows else self.setup.clip.box.center
         eye = np.array([center[0], state.floor.y, center[2]])
         low = min(float(state.caster_corners[:, 1].min()) - state.floor.y, 0) - self._reaches[0]
         view = View(eye, facing(np.array([0.0, -1, 0])), (half, half), False, low, 5 * self._reaches[-1])
@@ -129,7 +133,7 @@ class FloorShadowPass(Pass):
             map=self._contact,
             from_floor=(*(0.5 - center[[0, 2]] / (2 * half)), 1 / (2 * half)),
             reaches=self._reaches,
-            levels=np.clip(np.round(np.log2(0.6 * self._reaches * _UNDERSIDE / (2 * half))), 0, 5),
+            levels=self._levels,
         )
 
 

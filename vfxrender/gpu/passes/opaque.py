@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.growth import GrowthDrawer
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED
@@ -14,13 +15,9 @@ from vfxrender.gpu.gl.textures import SRGB8_ALPHA8
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import Depth, FloorShadow, Overbright, SceneColor, ShadowMaps, Ssao
-from vfxrender.gpu.records.draw_item import Batch, DrawItem
+from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.materials import OPAQUE
-
-_PIXELS_TO_A_FACE = 8
-# The offset keeps rounding from letting a few samples through along every outline.
-_BACK_FACE_TEST = DEPTH_TESTED._replace(depth_write=False, cull="front", polygon_offset=(1 / 64, 2.0))
 
 
 def surface_defines(setup: PassSetup) -> Defines:
@@ -67,28 +64,28 @@ class OpaquePass(Pass):
         # Not a colour mask: with one, Mesa 22 wrote a depth-only shader's undefined colour all the same.
         self._depth_only = RenderTarget(device, ctx.framebuffer(depth_attachment=depth))
         self._occluders = Occluders(device, self._target, self._depth_only, probes, self.defines) if culls else None
-        self._passing = ctx.query(samples=True)
+        self._back_faces = BackFaceTest(setup.drawer, size)
 
     def damage(self, state: FrameState) -> Damage:
         return Damage(state.tiles, inside=state.contents)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
-        state = context.state
+        state, pre_pass = context.state, context[Ssao].depth if Ssao in context.inputs else None
         if not state.coverage.empty:
             self._target.clear(state.coverage)
             surfaces = context.through_camera(self._target.region(state.coverage), self._surface_defines)
             for item in state.visible:
                 if item.is_body:
-                    self._draw(item, surfaces)
+                    self._draw(item, surfaces, pre_pass)
             occlusion = self._occluders.captured() if self._occluders else None
             for growth in state.growth:
                 self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), occlusion)
         return SceneColor(self._target, state.coverage, state.tiles), *self._overbright
 
-    def _draw(self, item: DrawItem, context: DrawContext) -> None:
+    def _draw(self, item: DrawItem, context: DrawContext, pre_pass: RenderTarget | None) -> None:
         # The SSAO target does not show an object that a clip-space effect moves, so that one finds its own shadows.
         defines: Defines = {"SSAO": 0} if item.renderable.effects.projects else {}
-        defers_backs, deferred = self._hides_its_backs(item), []
+        defers_backs, deferred = self._back_faces.pays_for(item), []
         for batch in item.batches:
             material = batch.material
             if not material.transmits and (material.opacity_varies or batch.values.opacity >= OPAQUE):
@@ -98,25 +95,10 @@ class OpaquePass(Pass):
                 with self._drawer.counting():
                     self._drawer.color(item, batch, context, state, defines, opacity_range=(OPAQUE, 9))
         for batch in deferred:
-            if self._back_faces_show(item, batch, context):
+            if pre_pass and not item.renderable.effects.projects:
+                shown = self._back_faces.nearest(item, batch, context, pre_pass)
+            else:
+                shown = self._back_faces.in_front(item, batch, context, self._depth_only)
+            for run in shown:
                 state = DEPTH_TESTED._replace(cull="front")
-                self._drawer.color(item, batch, context, state, defines, opacity_range=(OPAQUE, 9))
-
-    def _hides_its_backs(self, item: DrawItem) -> bool:
-        """Tells whether its back faces are probably hidden, and finding that out is quicker than drawing them.
-
-        With multisampling, llvmpipe shades even the fragments that fail the depth test.
-        """
-        box, (width, height) = item.mesh.box, self.setup.size
-        pieces = item.inputs.pieces
-        faces = len(item.mesh.faces) * pieces.copies if pieces else len(item.deformation.feedback_mesh.faces)
-        cheap = faces * _PIXELS_TO_A_FACE < width * height
-        thick = float(box.extent.min()) > 0.02 * box.size
-        return self.setup.device.is_cpu and cheap and thick and not item.renderable.effects.shatters
-
-    def _back_faces_show(self, item: DrawItem, batch: Batch, context: DrawContext) -> bool:
-        """An occlusion query: tells whether a pixel's worth of back faces is in front of what has been drawn."""
-        with self._passing:
-            unshaded = replace(context, region=self._depth_only.region(context.region.scissor))
-            self._drawer.depth(item, batch, unshaded, _BACK_FACE_TEST, holes=False)
-        return self._passing.samples >= max(self.setup.quality.msaa_samples, 1)
+                self._drawer.color(item, run, context, state, defines, opacity_range=(OPAQUE, 9))

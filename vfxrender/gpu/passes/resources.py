@@ -58,6 +58,7 @@ class Ssao(UniformBlock):
 
     map: RenderTarget
     scale: Vector  # its texels to a pixel, and its texture coordinates to a texel
+    depth: RenderTarget  # the pre-pass that it was made from
 
 
 @dataclass(frozen=True, eq=False)

@@ -68,7 +68,7 @@ class SsaoPass(Pass):
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         if not (tiles := context.state.body_tiles).empty:
             self._draw(context, tiles.bounds.scaled(*self._scale, self._small), tiles.scaled(*self._scale, self._small))
-        return (Ssao(self._blurred, (*self._scale, 1 / self._small[0], 1 / self._small[1])),)
+        return (Ssao(self._blurred, (*self._scale, 1 / self._small[0], 1 / self._small[1]), self._depth),)
 
     def _draw(self, context: PassContext, rect: Rect, parts: list[Rect]) -> None:
         state, view, clip, texel = context.state, context.state.view, self.setup.clip, 1 / np.array(self._small)

@@ -128,8 +128,13 @@ class DrawItem(Value):
         box = self.cloud.box
         return box.padded(self.margin if math.isfinite(self.margin) else max(box.size, self.inputs.object.size))
 
+    @property
+    def exists(self) -> bool:
+        """It is false once its effects have cut all of it away."""
+        return len(self.cloud.kept) + self.margin > 0
+
     def is_seen_from(self, view: View) -> bool:
-        return len(self.cloud.kept) + self.margin > 0 and view.sees(self.cloud.corners, self.margin)
+        return self.exists and view.sees(self.cloud.corners, self.margin)
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,4 +72,4 @@ class FrameState:
     @property
     def casters(self) -> list[DrawItem]:
         """The items that cast shadows."""
-        return [item for item in self.items if item.casts_shadow]
+        return [item for item in self.items if item.casts_shadow and item.exists]
