@@ -1,4 +1,4 @@
-"""Caching that cannot go stale: a result is kept under the state of the arguments that it was computed from.
+"""These caches cannot go stale, because a result is kept under the state of the arguments that it came from.
 
 Every argument must declare its state, by being plain data, a `Value` or an `Immutable`. Anything else, such as a
 texture that may be written again, is refused, so a new kind of input fails loudly instead of being overlooked.
@@ -20,11 +20,13 @@ Arguments = TypeVarTuple("Arguments")
 
 
 class Immutable:
-    """The base of things that never change once they are made, so that their identity is their state."""
+    """This is the base of things that never change once they are made, so that their identity is their state."""
 
 
 class Value:
-    """The base of frozen dataclasses whose state is that of all their fields, including any that are added later."""
+    """This is the base of frozen dataclasses whose state is that of all their fields, including any that are added
+    later.
+    """
 
     __dataclass_fields__: ClassVar[dict[str, Any]]
 
@@ -52,7 +54,7 @@ def state_of(value: object) -> Hashable:
 
 
 class Shared(Generic[T]):
-    """Results that all the renderers of a process share, each for as long as one of them holds it.
+    """This holds results that all the renderers of a process share, each for as long as one of them holds it.
 
     The preview makes a new renderer after every change, while the old one is still alive.
     """
@@ -67,7 +69,7 @@ class Shared(Generic[T]):
 
 
 class Cache(Generic[T]):
-    """The latest `size` results of one function."""
+    """A cache keeps the latest `size` results of one function."""
 
     def __init__(self, size: int = 1) -> None:
         self._size = size

@@ -1,4 +1,4 @@
-"""`DeviceSource`, the base of everything that draws a clip's frames on a device."""
+"""`DeviceSource` is the base of everything that draws a clip's frames on a device."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from vfxrender.scene.model import Scene
 
 
 class Drawn(NamedTuple):
-    """A frame that is still on the device. It is good until its source draws again."""
+    """This is a frame that is still on the device. It is good until its source draws again."""
 
     picture: RenderTarget  # 8 bits of sRGB, with straight alpha
     dirty: Tiles  # where it differs from the frame that the source drew before
@@ -25,7 +25,7 @@ class Drawn(NamedTuple):
 
 
 class DeviceSource(ABC):
-    """A `FrameSource` that reads back what `draw` leaves on the device. One can be built on the `draw` of others."""
+    """This `FrameSource` reads back what `draw` leaves on the device. One can be built on the `draw` of others."""
 
     def __init__(self, scene: Scene, size: Size | None, fps: float | None, device: str) -> None:
         self.scene, self.size, self.timeline = scene, size or scene.size, scene.timeline(fps)

@@ -1,1 +1,1 @@
-"""Clips that are made of other scenes: shots with their transitions, and panes."""
+"""Draws clips that are made of other scenes: shots with their transitions, and panes."""

@@ -1,4 +1,4 @@
-"""What sequences of shots and rows of panes share."""
+"""Holds what sequences of shots and rows of panes share."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ OpenPart = Callable[[Scene, Size], DeviceSource]
 
 
 class Assembled(DeviceSource):
-    """A source whose frames are put together from those of other sources."""
+    """This source's frames are put together from those of other sources."""
 
     def __init__(self, scene: Scene, size: Size | None, fps: float | None, device: str, open_part: OpenPart) -> None:
         super().__init__(scene, size, fps, device)

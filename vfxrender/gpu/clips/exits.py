@@ -1,4 +1,4 @@
-"""Drawing an effect as a transition: the outgoing picture is a card, which the effect takes away from the next shot."""
+"""Draws an effect as a transition: the outgoing picture is a card, which the effect takes away from the next shot."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _SHARDS = 14  # along the longer side
 
 
 class _Outgoing:
-    """The outgoing shot's latest frame, as a `MovingImage` and its own `FrameReader`."""
+    """This is the outgoing shot's latest frame, as a `MovingImage` and its own `FrameReader`."""
 
     def __init__(self, size: Size, has_alpha: bool) -> None:
         self.has_alpha, self.aspect = has_alpha, size[0] / size[1]
@@ -56,7 +56,7 @@ class _Outgoing:
 
 
 class ExitPainter:
-    """One transition of a clip, for as long as it is on screen."""
+    """Draws one effect as a transition, for as long as that is on screen."""
 
     def __init__(self, clip: DeviceSource, transition: Transition, fps: float) -> None:
         assert isinstance(transition.how, Exit)
@@ -102,7 +102,7 @@ def _ramp(value: float, length: float) -> float:
 
 @dataclass(frozen=True, eq=False)
 class _Widened:
-    """A position whose x is given in widths of the picture, so that one direction suits pictures of every shape."""
+    """This curve is a position whose x is in widths of the picture, so that one direction suits every shape."""
 
     track: Track
     aspect: float

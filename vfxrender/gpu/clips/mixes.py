@@ -1,4 +1,4 @@
-"""Drawing a transition file, which mixes two pictures in one fragment shader."""
+"""Draws a transition file, which mixes two pictures in one fragment shader."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def mix_shader(device: Device, file: TransitionFile, has_alpha: bool) -> ScreenS
 
 @dataclass(frozen=True, eq=False)
 class _Uniforms(UniformBlock):
-    """Values whose names the transition's file decides."""
+    """These are values whose names the transition's file decides."""
 
     values: dict[str, Any]
 
@@ -51,7 +51,7 @@ class _Uniforms(UniformBlock):
 
 
 class MixPainter:
-    """One transition of a clip, for as long as it is on screen."""
+    """Draws one transition file, for as long as that is on screen."""
 
     def __init__(self, clip: DeviceSource, transition: Transition, fps: float) -> None:
         assert isinstance(transition.how, Mix)

@@ -1,4 +1,4 @@
-"""Choosing the source that draws a scene, a shot or a pane."""
+"""Chooses the source that draws a scene, a shot or a pane."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`Overlay`, which gives shots or panes the `post` and `captions` of the whole clip."""
+"""`Overlay` gives shots or panes the `post` and `captions` of the whole clip."""
 
 from __future__ import annotations
 
@@ -43,7 +43,9 @@ class DecodePass(Pass):
 
 
 class Overlay(Renderer):
-    """The renderer of the scene round the shots or panes. That has no objects, so it runs only the last passes."""
+    """This is the renderer of the scene round the shots or panes. That has no objects, so it runs
+    only the last passes.
+    """
 
     def __init__(self, parts: DeviceSource, keeps_depth: bool) -> None:
         self._parts = parts

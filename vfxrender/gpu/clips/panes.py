@@ -1,4 +1,4 @@
-"""`Panes`, which shows several scenes side by side."""
+"""`Panes` shows several scenes side by side."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from vfxrender.scene.shots import pane_boxes, shows_gaps
 
 
 class Panes(Assembled):
-    """The frames of a scene's `panes`. Only what has changed in each pane is copied into the picture."""
+    """Draws the frames of a scene's `panes`. Only what has changed in each pane is copied into the picture."""
 
     def __init__(self, scene: Scene, size: Size | None, fps: float | None, device: str, open_part: OpenPart) -> None:
         super().__init__(scene, size, fps, device, open_part)

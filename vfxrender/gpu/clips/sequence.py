@@ -1,4 +1,4 @@
-"""`Sequence`, which plays shots one after another and keeps only those that are on screen."""
+"""`Sequence` plays shots one after another and keeps only those that are on screen."""
 
 from __future__ import annotations
 
@@ -17,14 +17,17 @@ from vfxrender.scene.transitions import Mix
 
 
 class _Showing(NamedTuple):
-    """A shot that is on screen. A loop of one shot shows it twice, once as the `tail` that leads into its start."""
+    """This is a shot that is on screen.
+
+    A loop of one shot shows it twice, once as the `tail` that leads into its start.
+    """
 
     shot: int
     tail: bool = False
 
 
 class Sequence(Assembled):
-    """The frames of a scene's `shots`. Between transitions a frame is the shot's own picture, not even copied."""
+    """Draws the frames of a scene's `shots`. Between transitions a frame is the shot's own picture, not even copied."""
 
     def __init__(self, scene: Scene, size: Size | None, fps: float | None, device: str, open_part: OpenPart) -> None:
         super().__init__(scene, size, fps, device, open_part)

@@ -1,1 +1,1 @@
-"""Draw calls for meshes, patches and growth. Passes and queries decide what to draw, and these know how."""
+"""Makes the draw calls for meshes, patches and growth. Passes and queries decide what to draw, and these know how."""

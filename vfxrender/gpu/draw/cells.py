@@ -1,4 +1,4 @@
-"""The cells that a layer of growth has near the camera, measured after the deformers by transform feedback."""
+"""Finds the cells that a layer of growth has near the camera, and measures them after the deformers."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _CELLS_ALL_ROUND = 40_000  # with more than this within `far`, only those in a p
 
 
 class Surroundings(NamedTuple):
-    """A part of the world: what is within a sphere and, if there are any, inside some planes."""
+    """This is a part of the world: what is within a sphere and, if there are any, inside some planes."""
 
     center: Floats
     radius: float
@@ -32,7 +32,7 @@ class Surroundings(NamedTuple):
 
 
 class MeasuredCells(NamedTuple):
-    """Cells on the device, and what decides how many roots each has."""
+    """These are cells on the device, and what decides how many roots each has."""
 
     table: moderngl.Texture  # for pipeline/growth/cell.glsl
     boxes: tuple[Floats, Floats] | None  # low and high corners round each cell's roots, if those are known

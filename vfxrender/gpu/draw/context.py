@@ -1,4 +1,4 @@
-"""What a pass supplies to every draw call that it makes."""
+"""Defines what a pass supplies to every draw call that it makes."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from vfxrender.gpu.records.view import Camera, View
 
 @dataclass(frozen=True, eq=False)
 class RasterUniforms(UniformBlock):
-    """How vertices are projected and fragments sampled. The defaults suit a view that is not the camera's."""
+    """These say how vertices are projected and fragments sampled. The defaults suit a view that is not the camera's."""
 
     through_camera: bool = False  # whether clip-space effects run
     jitter: Floats | tuple[float, float] = (0, 0)  # in clip space
@@ -33,7 +33,9 @@ class _ViewUniforms(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class DrawContext:
-    """Where draw calls go, from where they look, and what their shaders get beside the items' own uniforms."""
+    """This says where draw calls go, from where they look, and what their shaders get beside the
+    items' own uniforms.
+    """
 
     region: Region
     view: View

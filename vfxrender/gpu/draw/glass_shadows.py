@@ -1,4 +1,4 @@
-"""The atlas of lib/glass_shadow.glsl: what glass takes from each light."""
+"""Draws the atlas of lib/glass_shadow.glsl: what glass takes from each light."""
 
 from __future__ import annotations
 

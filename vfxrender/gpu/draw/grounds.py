@@ -1,4 +1,4 @@
-"""The depth of the surfaces that things grow on, which is kept in a shadow atlas while what grows on them moves."""
+"""Keeps the depth of the surfaces that things grow on in a shadow atlas, while what grows on them moves."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def is_ground(item: DrawItem) -> bool:
 
 
 class GroundDepth:
-    """A second atlas, in which a map is drawn again only when its view or the grounds have changed."""
+    """This is a second atlas, in which a map is drawn again only when its view or the grounds have changed."""
 
     def __init__(self, drawer: MeshDrawer, atlas: RenderTarget, maps: int) -> None:
         self._drawer, self._atlas, self._kept = drawer, atlas, depth_target(drawer.device, atlas.size)

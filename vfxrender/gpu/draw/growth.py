@@ -1,4 +1,4 @@
-"""Draw calls for what an effect grows on a surface: a strip from each root, without the parts that are hidden."""
+"""Draws what an effect grows on a surface: a strip from each root, without the parts that are hidden."""
 
 from __future__ import annotations
 

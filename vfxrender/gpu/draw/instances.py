@@ -1,4 +1,4 @@
-"""Which instances a draw of an object's pieces has, and in what order."""
+"""Decides which instances a draw of an object's pieces has, and in what order."""
 
 from __future__ import annotations
 

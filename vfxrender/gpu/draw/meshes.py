@@ -1,4 +1,4 @@
-"""`MeshDrawer`, through which every draw call for an object, a copy or a prop goes."""
+"""Every draw call for an object, a copy or a prop goes through `MeshDrawer`."""
 
 from __future__ import annotations
 

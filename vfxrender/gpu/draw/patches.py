@@ -22,7 +22,7 @@ LLVMPIPE_VERTICES = 65_000
 
 @dataclass(frozen=True, eq=False)
 class PatchCulling(UniformBlock):
-    """What the control stage needs in order to drop patches that no effect can bring into view."""
+    """This is what the control stage needs in order to drop patches that no effect can bring into view."""
 
     frustum_planes: Floats
     travel_low: Floats  # bounds on how far the effects move any point, in world space

@@ -1,4 +1,4 @@
-"""Depth peeling, which finds for each MSAA sample the depths of the nearest translucent surfaces, one after another."""
+"""Depth peeling finds for each MSAA sample the depths of the nearest translucent surfaces, one after another."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ _MOST_QUERIES = 24  # for one layer; with more draws than that, those of one sid
 
 
 class Faces(NamedTuple):
-    """One draw call of the transparent pass: the faces of a batch that show one side, or a whole prop."""
+    """This is one draw call of the transparent pass: the faces of a batch that show one side, or a whole prop."""
 
     item: DrawItem
     batch: Batch | None = None
@@ -40,13 +40,13 @@ class Faces(NamedTuple):
 
     @property
     def refracts(self) -> bool:
-        """Whether it reads the picture behind it. The view is bent and tinted once, where it enters a volume."""
+        """Tells whether it reads the picture behind it. The view is bent and tinted once, where it enters a volume."""
         layers = self.batch.values.layers if self.batch and self.is_glass else None
         return layers is not None and not (self.side == "back" and layers.thickness[0] > 0)
 
     @property
     def opacity_range(self) -> tuple[float, float]:
-        """The opacities that it draws. The opaque pass has drawn the solid parts of all but glass."""
+        """Gives the opacities that it draws. The opaque pass has drawn the solid parts of all but glass."""
         return INVISIBLE, 2.0 if self.is_glass else OPAQUE
 
     @property
@@ -61,7 +61,9 @@ class Faces(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Peel(UniformBlock):
-    """The uniforms of pipeline/surface/peel.glsl: a layer, and the first and the last of its sides to keep."""
+    """These are the uniforms of pipeline/surface/peel.glsl: a layer, and the first and the last of
+    its sides to keep.
+    """
 
     prefix = "peel_"
 
@@ -70,7 +72,7 @@ class Peel(UniformBlock):
 
 
 class PeeledLayer(NamedTuple):
-    """What to draw for one layer, and the test that keeps only its samples."""
+    """This says what to draw for one layer, and the test that keeps only its samples."""
 
     faces: list[Faces]
     peel: Peel

@@ -1,4 +1,4 @@
-"""`Roots`, the places on a deformed surface from which strips grow, in a vertex buffer."""
+"""Keeps the places on a deformed surface from which strips grow, in a vertex buffer."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _MOST_ON_CPU, _MOST_ON_GPU = 400_000, 3_000_000  # in the buffer at once
 
 
 class Roots:
-    """One layer's roots as one view needs them. They are placed again only when the surface or the view has changed."""
+    """Holds one layer's roots as one view needs them, and places them again only when the surface or view changes."""
 
     def __init__(self, device: Device) -> None:
         self._device = device

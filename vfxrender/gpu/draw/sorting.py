@@ -1,4 +1,4 @@
-"""The order in which translucent things are drawn: farthest first."""
+"""Decides the order in which translucent things are drawn: farthest first."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _MOST_COMPARED = 64
 
 
 class Layer(NamedTuple):
-    """One step of the transparent pass."""
+    """A layer is one step of the transparent pass."""
 
     item: DrawItem
     side: str  # an object's back faces and its front faces are layers of their own, so that others can be inside it

@@ -1,4 +1,4 @@
-"""Drawing very many strips on a GPU: compute shaders grow them, and list only the triangles that may show."""
+"""Draws very many strips on a GPU: compute shaders grow them, and list only the triangles that may show."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""From a time to a `FrameState`: transforms, deformation, clip bounds, the camera and the lights."""
+"""Turns a time into a `FrameState`: transforms, deformation, clip bounds, the camera and the lights."""

@@ -1,4 +1,4 @@
-"""Where a named part of an object is and how it has turned, after posing and effects."""
+"""Finds where a named part of an object is and how it has turned, after posing and effects."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The scene's `background` at one instant."""
+"""Evaluates the scene's `background` at one instant."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The camera at one instant: where the scene puts it, or where the whole clip is in frame."""
+"""Evaluates the camera at one instant: where the scene puts it, or where the whole clip is in frame."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _LEAST_NEAR_BLUR = 0.02
 
 
 class Framing(NamedTuple):
-    """Where an automatic camera stands, so that everything is in frame."""
+    """This says where an automatic camera stands, so that everything is in frame."""
 
     center: Floats
     distance: float
@@ -52,7 +52,7 @@ class CameraRig:
 
     @cached_property
     def focus(self) -> float:
-        """The distance to the target at time 0."""
+        """Gives the distance to the target at time 0."""
         start = self.bounds.start
         eye, target = self._eye_and_target(start.frame, self._target(start), self._framing)
         return float(np.linalg.norm(eye - target)) or 1.0
@@ -63,12 +63,12 @@ class CameraRig:
 
     @cached_property
     def span(self) -> float:
-        """Half of what it sees across at its target, at time 0."""
+        """Gives half of what it sees across at its target, at time 0."""
         return max(self.first_view.half) * (self.focus if self.perspective else 1)
 
     @cached_property
     def stand_in(self) -> Camera:
-        """The camera that props and copies face while the clip's bounds are measured."""
+        """Gives the camera that props and copies face while the clip's bounds are measured."""
         frames_the_clip = self.automatic and self.camera.frame == "clip"
         return distant_camera(self._axes(self.bounds.start.frame)) if frames_the_clip else STAND_IN_CAMERA
 
@@ -135,7 +135,7 @@ class CameraRig:
 
     @cached_property
     def _stays_flat(self) -> bool:
-        """Whether nothing would show from the side at any time."""
+        """Tells whether nothing would show from the side at any time."""
 
         def is_flat(points: Floats) -> bool:
             return not len(points) or bool(np.ptp(points[:, 1]) <= 1e-6 * self.bounds.first_box.size)
@@ -149,7 +149,7 @@ class CameraRig:
 
     @cached_property
     def _framing(self) -> Framing | None:
-        """None for a camera that the scene places itself."""
+        """Frames the clip, or gives None for a camera that the scene places itself."""
         if not self.automatic:
             return None
         camera, start = self.camera, self.bounds.start.frame

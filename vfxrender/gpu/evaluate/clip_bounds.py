@@ -1,4 +1,4 @@
-"""World-space bounds of everything drawn, over the whole clip. The camera and shadow maps are fitted to them."""
+"""Finds the world-space bounds of all that is drawn over the clip. The camera and shadow maps are fitted to them."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _NO_POINTS = np.empty((0, 3))
 
 
 class Sweep(NamedTuple):
-    """The space that the objects pass through."""
+    """A sweep is the space that the objects pass through."""
 
     outlines: list[Floats]  # for each of the key times, points that stand for the convex hull of all that is drawn
     object_boxes: dict[str, list[Box]]  # of each object that is not rigid, and of its copies, whenever they show
@@ -52,14 +52,14 @@ class ClipBounds:
 
     @cached_property
     def first_box(self) -> Box:
-        """The bounds of the objects at time 0."""
+        """Gives the bounds of the objects at time 0."""
         return _box(
             [Box.around(cloud.kept if len(cloud.kept) else cloud.points).corners for cloud in self._first_clouds]
         )
 
     @cached_property
     def floor_height(self) -> float:
-        """Where the floor is by default: under the objects at time 0, and under every step that a model takes there."""
+        """Gives the floor's default height: under the objects at time 0, and under every step that a model takes."""
         lowest = float(self.first_box.low[1])
         for name, poser in self.placer.posers.items():
             item = self.scene.objects[name]
@@ -74,7 +74,7 @@ class ClipBounds:
 
     @cached_property
     def subject_size(self) -> float:
-        """The size of the largest thing that is not a floor or a landscape for the others."""
+        """Gives the size of the largest thing that is not a floor or a landscape for the others."""
         boxes = [cloud.box for cloud in self._first_clouds if cloud.box.size]
         standing = [box.size for box in boxes if box.extent[1] > 0.15 * box.size]
         return max(standing or [box.size for box in boxes]) if boxes else self.sweep(STAND_IN_CAMERA).box.size
@@ -90,7 +90,7 @@ class ClipBounds:
 
     @cached_property
     def _first_clouds(self) -> list[PointCloud]:
-        """The shapes at time 0 of the visible objects, or else of all."""
+        """Gives the shapes at time 0 of the visible objects, or else of all."""
         clouds = {name: _entered(self.start.body(name)) for name in self.placer.renderables}
         return [one for name, one in clouds.items() if self.start.is_visible(name) and len(one.kept)] or [
             *clouds.values()
@@ -120,7 +120,7 @@ class ClipBounds:
 
     @cached_property
     def _rigid_outlines(self) -> dict[str, list[Floats]]:
-        """For each object whose keys alone say where its vertices are, its outline at each of the key times.
+        """Gives the outline at each key time of each object whose keys alone say where its vertices are.
 
         All the times are worked out at once and need no GPU, which is what makes hundreds of objects quick.
         """

@@ -1,4 +1,4 @@
-"""`ClipFacts`, what passes may know about the whole clip when they set themselves up."""
+"""`ClipFacts` is what passes may know about the whole clip when they set themselves up."""
 
 from __future__ import annotations
 
@@ -19,39 +19,39 @@ from vfxrender.scene.frame import Frame
 
 
 class ClipFacts:
-    """Sizes and bounds that hold for every frame. Each is worked out only if some pass asks for it."""
+    """These sizes and bounds hold for every frame. Each is worked out only if some pass asks for it."""
 
     def __init__(self, bounds: ClipBounds, camera: CameraRig, lights: LightRig, renderables: list[Renderable]) -> None:
         self._bounds, self._camera, self._lights = bounds, camera, lights
         self.renderables = renderables
         self.materials = [material for one in renderables for material in one.materials.values()]
         self.light_defines = lights.defines
-        """What a shader needs in order to include lib/lighting.glsl."""
+        """This is what a shader needs in order to include lib/lighting.glsl."""
         self.has_direct_lights = bool(lights.types)
         self.focus = camera.focus
         self.span = camera.span
-        """Half of what the camera sees across at its target, at time 0."""
+        """This is half of what the camera sees across at its target, at time 0."""
 
     @cached_property
     def box(self) -> Box:
-        """World-space bounds of everything drawn, over the whole clip."""
+        """Gives the world-space bounds of everything drawn, over the whole clip."""
         return self._bounds.sweep(self._camera.stand_in).box
 
     @property
     def outline(self) -> Floats:
-        """Points that stand for the convex hull of everything drawn, over the whole clip. There is at least one."""
+        """Gives at least one point. Together they stand for the convex hull of all that is drawn over the clip."""
         return np.concatenate(
             [*self._bounds.sweep(self._camera.stand_in).outlines, self._bounds.first_box.center[None]]
         )
 
     @cached_property
     def subject_size(self) -> float:
-        """The scale of contact shadows and of ambient occlusion."""
+        """Gives the scale of contact shadows and of ambient occlusion."""
         return min(self._bounds.subject_size, 1.2 * self.span)
 
     @cached_property
     def shadow_reach(self) -> float:
-        """The gap from a caster at which its shadow is at its softest."""
+        """Gives the gap from a caster at which its shadow is at its softest."""
         return min(1.5 * self.box.radius, 2 * min(self._bounds.subject_size, 2 * self.span))
 
     def look(self, time: float) -> tuple[Placement, View]:

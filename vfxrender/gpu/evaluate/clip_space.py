@@ -1,4 +1,4 @@
-"""What evaluation has to know about objects that effects move in clip space, once the view is settled."""
+"""Works out what evaluation has to know about objects that effects move in clip space, once the view is settled."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Spheres that stand for an object among an effect's `colliders`: one around it all, or a few fitted to its shape."""
+"""Makes the spheres that stand for an object among an effect's `colliders`: one round it all, or a few fitted."""
 
 from __future__ import annotations
 

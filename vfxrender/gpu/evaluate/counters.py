@@ -1,4 +1,4 @@
-"""Placing a scene in which text meshes count. Only a counter's own mesh changes with its number."""
+"""Places a scene in which text meshes count. Only a counter's own mesh changes with its number."""
 
 from __future__ import annotations
 

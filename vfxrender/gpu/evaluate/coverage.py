@@ -1,4 +1,4 @@
-"""Finding the tiles of the picture that draw items may touch."""
+"""Finds the tiles of the picture that draw items may touch."""
 
 from __future__ import annotations
 

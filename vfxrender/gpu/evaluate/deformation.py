@@ -1,4 +1,4 @@
-"""Running an object's effects in order, to find each one's bounds, measures and creases, and the shape they leave."""
+"""Runs an object's effects in order, to find each one's bounds, measures and creases, and the shape they leave."""
 
 from __future__ import annotations
 

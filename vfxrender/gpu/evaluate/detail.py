@@ -1,4 +1,4 @@
-"""Choosing how fine the meshes are: for measuring the clip's bounds, and then for the picture."""
+"""Chooses how fine the meshes are: for measuring the clip's bounds, and then for the picture."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""`Evaluator`, which turns a time into a `FrameState`: the objects placed, the camera aimed and the lights set."""
+"""`Evaluator` turns a time into a `FrameState`: the objects placed, the camera aimed and the lights set."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The draw items of one instant: each visible object, and the props, copies and growth that its effects add."""
+"""Makes the draw items of one instant: each visible object, and the props, copies and growth of its effects."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The instants at which a clip is sampled to find its bounds. No frame rate or quality changes them."""
+"""Chooses the instants at which a clip is sampled to find its bounds. No frame rate or quality changes them."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Labels that follow what they point at: where that is in the picture, and the paths of those that place themselves."""
+"""Finds what each label points at in the picture, and the paths of the labels that place themselves."""
 
 from __future__ import annotations
 

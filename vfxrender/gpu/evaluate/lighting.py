@@ -1,4 +1,4 @@
-"""The scene's lights, surroundings, fog and exposure at one instant."""
+"""Evaluates the scene's lights, surroundings, fog and exposure at one instant."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _TYPES = ("sun", "point", "spot")  # as lib/lights.glsl numbers them
 
 
 class LightRig:
-    """A preset or the user's own lights. Their number and types are fixed, and are compiled in through `defines`."""
+    """Evaluates a preset or the user's own lights. Their number and types are fixed, and compiled in as `defines`."""
 
     def __init__(self, bounds: ClipBounds) -> None:
         self._bounds, self._scene = bounds, bounds.scene
@@ -76,7 +76,7 @@ class LightRig:
 
     @cached_property
     def _lamp_distance(self) -> float:
-        """The distance at which a lamp has its stated intensity. It follows the scene's size and units."""
+        """Gives the distance at which a lamp has its stated intensity. It follows the scene's size and units."""
         box, subject = self._bounds.first_box, self._bounds.subject_size
         flat = subject == box.size and box.extent[1] < 0.15 * box.size
         return (0.5 if flat else 2.5) * subject

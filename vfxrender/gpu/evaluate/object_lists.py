@@ -1,4 +1,4 @@
-"""The bounding spheres, now and in the recent past, of the objects that an effect's parameters list."""
+"""Finds the bounding spheres, now and in the recent past, of the objects that an effect's parameters list."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Running an object's effects on its pieces, to find each piece's bounds and measures and the space that all take up.
+"""Runs an object's effects on its pieces, to find each piece's bounds and measures and the space that all take up.
 
 So that this scales, a crowd is measured by a few points of each piece, and its overall bounds by some of its pieces.
 """
@@ -43,7 +43,7 @@ class PieceDeformer:
 
     @cached_property
     def _mesh(self) -> Mesh:
-        """The finer of the two, since thinning may have taken whole shapes out of the one for feedback."""
+        """Gives the finer of the two, since thinning may have taken whole shapes out of the one for feedback."""
         plan = self._renderable.plan
         return max(plan.mesh, plan.feedback_mesh, key=lambda mesh: len(mesh.faces))
 
@@ -58,7 +58,7 @@ class PieceDeformer:
 
     @cached_property
     def _outlines(self) -> Floats:
-        """(shapes, points, 3), in each piece's own space. In a crowd they are the corners of its box."""
+        """Gives (shapes, points, 3), in each piece's own space. In a crowd they are the corners of its box."""
         pieces = self._pieces
         outlines = np.array([Box(*sides).corners for sides in zip(*pieces.boxes, strict=True)])
         if 8 * pieces.count < CLOUD_POINTS:

@@ -1,4 +1,4 @@
-"""Filling in the table of an object's pieces for one instant, from its keys."""
+"""Fills in the table of an object's pieces for one instant, from its keys."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Where each object is at one instant and what shape it has, given its parent, its support and its effects."""
+"""Finds each object's place and shape at one instant, from its parent, its support and its effects."""
 
 from __future__ import annotations
 
@@ -43,14 +43,14 @@ AnyDeformer = Deformer | PieceDeformer
 
 
 class Transform(NamedTuple):
-    """Where an object is in the world."""
+    """A transform says where an object is in the world."""
 
     world_from_local: Floats  # what its children inherit
     world_from_object: Floats  # with an animated `fit` too, which only its own mesh gets
 
 
 class Placer:
-    """What the placements of one timeline share: each object's transform keys, its deformer and their caches."""
+    """Holds what the placements of one timeline share: each object's transform keys, its deformer and their caches."""
 
     def __init__(
         self,
@@ -77,7 +77,7 @@ class Placer:
         }
         self.uniforms = {name: Cache[tuple[ObjectUniforms, InstanceUniforms]]() for name in renderables}
         self.stopped_clock = clock_at(Frame(timeline, 0.0))
-        """What effects that do not read the time are given, so that their results can be kept."""
+        """Effects that do not read the time are given this, so that their results can be kept."""
         self._spheres = Cache[Floats](_KEPT_SPHERES)
 
     def at(self, time: float) -> Placement:
@@ -105,7 +105,7 @@ class Placer:
 
 
 class Placement:
-    """The objects at one instant. Each is worked out when it is first asked for, after those that it depends on."""
+    """This places the objects at one instant. Each is worked out when first asked for, after those it depends on."""
 
     def __init__(self, placer: Placer, frame: Frame) -> None:
         self.placer, self.frame = placer, frame

@@ -1,4 +1,4 @@
-"""`Poser`, which turns an object's `animation` and `parts` at one instant into a `Pose`."""
+"""`Poser` turns an object's `animation` and `parts` at one instant into a `Pose`."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class Poser:
         centers = rest_centers(mesh, self._moved.tolist()) if len(self._moved) else ()
         pivots = [moved(inverse(rest[part]), center) for part, center in zip(self._moved, centers, strict=True)]
         self._pivots = np.c_[np.reshape(pivots, (-1, 3)), np.ones(len(pivots))]
-        """The centre of each part that has offsets, in its own space."""
+        """This has the centre of each part that has offsets, in its own space."""
         self._model = PosedModel(mesh, rig, self._palette(rest), with_gradients=item.chain.moves_by_rest)
 
     def at(self, frame: Frame) -> Pose:

@@ -1,4 +1,4 @@
-"""The key `rest_on`: how far an object must move up or down to touch another."""
+"""Implements `rest_on`, by finding how far an object must move up or down to touch another."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""An object's own transform from its keys, for many instants at once."""
+"""Evaluates an object's own transform from its keys, for many instants at once."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from vfxrender.values.tracks import Track
 
 
 class LocalTransform:
-    """The transform of one object within its parent. It leaves out `rest_on`, which needs other objects' shapes."""
+    """Gives an object's transform within its parent. It leaves out `rest_on`, which needs other objects' shapes."""
 
     def __init__(self, item: Object, timeline: Timeline) -> None:
         self._item, self._timeline = item, timeline

@@ -1,4 +1,4 @@
-"""Turning an object's keys at one instant into the records that its effects and tessellation stages read."""
+"""Turns an object's keys at one instant into the records that its effects and tessellation stages read."""
 
 from __future__ import annotations
 
