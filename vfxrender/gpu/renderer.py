@@ -1,4 +1,4 @@
-"""`Renderer`, which evaluates a scene at a frame's time and runs the passes that draw it."""
+"""`Renderer` evaluates a scene at a frame's time and runs the passes that draw it."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ from vfxrender.scene.origin import near_origin
 
 
 class Renderer(DeviceSource):
-    """The `FrameSource` of one scene at one size and frame rate. Each frame is a pure function of its number."""
+    """This is the `FrameSource` of one scene at one size and rate. Each frame is a pure function of its number."""
 
     def __init__(
         self,

@@ -1,1 +1,1 @@
-"""A thin layer over moderngl that knows nothing of scenes: the device, programs, buffers, textures and targets."""
+"""This thin layer over moderngl knows nothing of scenes. It has the device, programs, buffers, textures and targets."""

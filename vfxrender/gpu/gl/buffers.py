@@ -1,4 +1,4 @@
-"""Meshes on the device. An attribute is worked out and uploaded when a program first asks for it."""
+"""Keeps meshes on the device. An attribute is worked out and uploaded when a program first asks for it."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ _INSTANCE = "instance_number"
 
 
 class Buffers:
-    """The vertex buffers and vertex arrays of meshes. Those of a mesh are freed with it."""
+    """Holds the vertex buffers and vertex arrays of meshes. Those of a mesh are freed with it."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
         self.ctx = ctx

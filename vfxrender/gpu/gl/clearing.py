@@ -1,4 +1,4 @@
-"""A quicker way to clear a part of a target on llvmpipe, which does that for a framebuffer by drawing a rectangle."""
+"""Clears a part of a target quickly on llvmpipe, which does that for a framebuffer by drawing a rectangle."""
 
 from __future__ import annotations
 

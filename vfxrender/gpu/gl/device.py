@@ -1,4 +1,4 @@
-"""Finding an OpenGL driver, and the context that a process keeps for all its scenes."""
+"""Finds an OpenGL driver, and opens the context that a process keeps for all its scenes."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ CURE = (
 
 
 class Device:
-    """An OpenGL context on one GPU or software renderer, with its compiled programs and its state."""
+    """A device is an OpenGL context on one GPU or software renderer, with its compiled programs and its state."""
 
     def __init__(self, index: int) -> None:
         """Raises WorkError if the device is missing, or cannot run tessellation and geometry shaders."""
@@ -83,7 +83,7 @@ def _opened(index: int) -> Device | WorkError:
 
 
 def devices() -> Iterator[Device | WorkError]:
-    """Each device by its index, or why it cannot be used. They are opened one by one, as they are asked for."""
+    """Yields each device in order, or why it cannot be used. They are opened one by one, as they are asked for."""
     several = sys.platform == "linux" and "GLCONTEXT_DEVICE_INDEX" not in os.environ
     for index in range(32 if several else 1):
         found = _opened(index)
@@ -95,7 +95,7 @@ def devices() -> Iterator[Device | WorkError]:
 
 
 def open_device(choice: str = "auto") -> Device:
-    """`choice` is auto, gpu, cpu or an index."""
+    """Opens the device that `choice` names, which is auto, gpu, cpu or an index."""
     choice = choice.strip().lower()
     if choice not in ("auto", "gpu", "cpu") and not choice.isdecimal():
         raise InputError(f"the device is auto, gpu, cpu or an index, not {quoted(choice)}")

@@ -1,4 +1,4 @@
-"""Compiled shaders, their uniforms, and their errors in the user's own lines."""
+"""Compiles shaders, sends their uniforms, and reports their errors in the user's own lines."""
 
 from __future__ import annotations
 
@@ -30,7 +30,7 @@ _ERROR = re.compile(r"^(?:ERROR: \d+:(\d+):|\d+[:(](\d+)[()\d ]*: *(?:preprocess
 
 
 class Program:
-    """A linked shader program, which remembers the uniforms that it was last sent."""
+    """This is a linked shader program, which remembers the uniforms that it was last sent."""
 
     def __init__(self, native: Any, defines: Defines) -> None:
         self.native = native  # a program of moderngl, or one of its compute shaders
@@ -75,7 +75,7 @@ def _dtype(uniform: Any) -> str:
 
 
 class Programs:
-    """The programs of one context, kept between scenes."""
+    """Compiles the programs of one context, and keeps them between scenes."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
         self.ctx = ctx

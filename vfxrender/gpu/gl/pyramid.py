@@ -1,4 +1,4 @@
-"""`BlurPyramid`, from which `gaussian_blur` in lib/blur.glsl reads a picture blurred by any amount."""
+"""Builds the pyramid from which `gaussian_blur` in lib/blur.glsl reads a picture blurred by any amount."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from vfxrender.gpu.gl.targets import RenderTarget, color_target
 
 
 class BlurPyramid:
-    """A target of half floats whose mip levels are filtered more smoothly than the driver's own would be.
+    """This is a target of half floats whose mip levels are filtered more smoothly than the driver's own would be.
 
     Either draw into `target` and call `build`, or call `of`.
     """

@@ -1,4 +1,4 @@
-"""Reading finished pictures back from the device into arrays, as RGBA or as NV12 for a video encoder."""
+"""Reads finished pictures back from the device into arrays, as RGBA or as NV12 for a video encoder."""
 
 from __future__ import annotations
 

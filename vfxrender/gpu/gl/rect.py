@@ -1,4 +1,4 @@
-"""Rectangles of pixels. As in OpenGL, row 0 is the bottom one in every target."""
+"""Defines rectangles of pixels. As in OpenGL, row 0 is the bottom one in every target."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ Size = tuple[int, int]
 
 
 class Rect(NamedTuple):
-    """The pixels from the low corner up to, but without, the high one."""
+    """A rectangle covers the pixels from the low corner up to, but without, the high one."""
 
     x0: int
     y0: int
@@ -32,7 +32,7 @@ class Rect(NamedTuple):
 
     @property
     def viewport(self) -> tuple[int, int, int, int]:
-        """The low corner, the width and the height, as OpenGL takes them."""
+        """Gives the low corner, the width and the height, as OpenGL takes them."""
         return self.x0, self.y0, max(self.x1 - self.x0, 0), max(self.y1 - self.y0, 0)
 
     def scaled(self, x: float, y: float, within: Size, margin: int = 0) -> Rect:

@@ -1,4 +1,4 @@
-"""Running a fragment shader over a part of a target."""
+"""Runs a fragment shader over a part of a target."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from vfxrender.gpu.gl.uniforms import UniformBlock
 
 
 class ScreenShader:
-    """A fragment shader in `shaders/pipeline/passes`. Its input `at` runs from -1 to 1 over the whole target."""
+    """Runs a fragment shader of `shaders/pipeline/passes`. Its input `at` goes from -1 to 1 over the whole target."""
 
     def __init__(
         self,

@@ -1,4 +1,4 @@
-"""OpenGL's fixed-function state. Every draw names all of it, so none depends on what the draw before it left."""
+"""Sets OpenGL's fixed-function state. Every draw names all of it, so none depends on what the one before left."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ _CLIP_DISTANCES = (0x3000, 0x3001)
 _FRAMEBUFFER_SRGB = 0x8DB9
 
 Blend = tuple[int, int] | tuple[int, int, int, int]
-"""The factors of the source and of the destination, and then perhaps two others for the alpha."""
+"""A blend mode is the factors of the source and of the destination, and then perhaps two others for the alpha."""
 ADD: Blend = (moderngl.ONE, moderngl.ONE)
 OVER: Blend = (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA)  # for premultiplied colours
 ERASE: Blend = (moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA)
@@ -22,7 +22,7 @@ KEEP: Blend = (moderngl.ZERO, moderngl.ONE)  # in place of a colour mask, which 
 
 
 class Region(NamedTuple):
-    """The part of a framebuffer that a draw may change."""
+    """A region is the part of a framebuffer that a draw may change."""
 
     framebuffer: moderngl.Framebuffer
     scissor: Rect
@@ -30,7 +30,7 @@ class Region(NamedTuple):
 
 
 class RenderState(NamedTuple):
-    """How fragments are tested and written. The default just overwrites the colour."""
+    """This says how fragments are tested and written. The default just overwrites the colour."""
 
     depth_test: bool = False
     depth_write: bool = True
@@ -43,7 +43,7 @@ class RenderState(NamedTuple):
 
 
 class StateTracker:
-    """The only code that sets a context's state. It skips what is set already."""
+    """This is the only code that sets a context's state. It skips what is set already."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx = ctx

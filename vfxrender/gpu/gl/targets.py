@@ -1,4 +1,4 @@
-"""Render targets: textures that are drawn into, and then read by later draws."""
+"""Render targets are textures that are drawn into, and then read by later draws."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from vfxrender.gpu.gl.state import Region
 
 
 class RenderTarget:
-    """A framebuffer. As the value of a sampler uniform it stands for its first colour texture, or else its depth."""
+    """This is a framebuffer. As a sampler's value it stands for its first colour texture, or else its depth."""
 
     def __init__(self, device: Device, framebuffer: moderngl.Framebuffer) -> None:
         self.framebuffer, self.size = framebuffer, framebuffer.size

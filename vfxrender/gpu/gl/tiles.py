@@ -1,4 +1,4 @@
-"""`Tiles`, a set of small squares of the picture, so that screen passes can leave out what no object touches."""
+"""`Tiles` is a set of small squares of the picture, so that screen passes can leave out what no object touches."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ _RUNS_TO_A_ROW = 4  # on average; past this, a draw call for each run costs more
 
 
 class Tiles:
-    """Some of a picture's tiles. Iterating gives rectangles that cover exactly those, and do not overlap."""
+    """These are some of a picture's tiles. Iterating gives rectangles that cover exactly those, and do not overlap."""
 
     def __init__(self, size: Size, mask: NDArray[np.bool_]) -> None:
         self.size, self._mask = size, mask

@@ -1,4 +1,4 @@
-"""Typed groups of uniforms. They stay typed until a draw flattens them into GLSL names."""
+"""Defines typed groups of uniforms. They stay typed until a draw flattens them into GLSL names."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from vfxrender.gpu.cache import Value
 
 
 class UniformBlock(Value):
-    """The base of frozen dataclasses whose fields are uniforms.
+    """This is the base of frozen dataclasses whose fields are uniforms.
 
     A field's GLSL name is `prefix` and then its own. A field that is itself a block is a GLSL struct, and one that is
     None is left out. A value must not be changed afterwards, because a program is not sent the same object twice.
@@ -20,7 +20,7 @@ class UniformBlock(Value):
 
     @cached_property
     def uniforms(self) -> dict[str, Any]:
-        """The values by GLSL name. Only `Program.bind` reads this."""
+        """Gives the values by GLSL name. Only `Program.bind` reads this."""
         return dict(self.flattened(self.prefix))
 
     def flattened(self, prefix: str) -> Iterator[tuple[str, Any]]:

@@ -1,1 +1,1 @@
-"""From a `FrameState` to pixels. `pipeline.py` lists the passes in order, and each has a file of its own."""
+"""The passes turn a `FrameState` into pixels. `pipeline.py` lists them in order, and each has a file of its own."""

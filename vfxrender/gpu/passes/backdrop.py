@@ -1,4 +1,4 @@
-"""The backdrop: a plain colour, or a picture that is kept for as long as it stays the same."""
+"""Draws the backdrop: a plain colour, or a picture that is kept for as long as it stays the same."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The contract that every pass keeps. docs/architecture.md walks through adding one."""
+"""Defines the contract that every pass keeps. docs/architecture.md walks through adding one."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.scene.model import Scene
 
 Resource = type[UniformBlock]
-"""Something that one pass writes and others read, named by its class in `resources.py`."""
+"""A resource is something that one pass writes and others read. Its class in `resources.py` names it."""
 Block = TypeVar("Block", bound=UniformBlock)
 
 # With four MSAA samples a pixel in each of four samples of a frame, these give sixteen different rows and columns.
@@ -36,7 +36,7 @@ def sample_order(count: int) -> list[int]:
 
 @dataclass(frozen=True)
 class PassSetup:
-    """What a pass is given when a scene is opened. The last two are filled in for each pass by the pipeline."""
+    """This is what a pass is given when a scene opens. The pipeline fills in the last two fields for each pass."""
 
     scene: Scene
     size: Size
@@ -50,21 +50,23 @@ class PassSetup:
 
 
 class Damage(NamedTuple):
-    """What a pass does to the dirty region: the pixels that are drawn again, while the others keep their last value."""
+    """This is what a pass does to the dirty region: the pixels that are drawn again, while the rest
+    stay as they were.
+    """
 
     area: Rect | Tiles = EMPTY
-    """Where it draws something that may differ from frame to frame. It is drawn again in this frame and the next."""
+    """Here it draws something that may differ from frame to frame. It is drawn again in this frame and the next."""
     elsewhere: object = None
-    """Everything that decides the pass's pixels outside `area`. If its state changes, the whole picture is dirty."""
+    """This is all that decides the pass's pixels outside `area`. If it changes, the whole picture is dirty."""
     spread: int = 0
-    """How many pixels away it reads the picture so far, as a blur does. The dirty region grows by that much."""
+    """It reads the picture so far this many pixels away, as a blur does. The dirty region grows by as much."""
     inside: tuple[object, ...] | None = None
-    """Everything that decides its pixels in `area`, if it knows. A frame in which nothing has changed is not drawn."""
+    """This is all that decides its pixels in `area`, if it knows. A frame in which nothing changed is not drawn."""
 
 
 @dataclass(frozen=True)
 class PassContext:
-    """What a pass is given each time that it runs."""
+    """This is what a pass is given each time that it runs."""
 
     state: FrameState
     sample: int  # which of the frame's samples this is
@@ -96,20 +98,22 @@ class PassContext:
 
 
 class Pass(ABC):
-    """One step from a `FrameState` toward pixels. It owns its targets, and each of its draws names all its GL state."""
+    """A pass is one step from a `FrameState` toward pixels. It owns its targets, and each draw
+    names all its GL state.
+    """
 
     reads: ClassVar[tuple[Resource, ...]] = ()
     """It is given only these, and only if a pass before it writes them in this scene."""
     writes: ClassVar[tuple[Resource, ...]]
     per_sample: ClassVar[bool] = True
-    """Whether it runs for each of a frame's samples, or only once, on their average."""
+    """This tells whether it runs for each of a frame's samples, or only once, on their average."""
     on_demand: ClassVar[bool] = False
-    """Whether it is left out unless a later pass reads what it writes."""
+    """This tells whether it is left out unless a later pass reads what it writes."""
 
     def __init__(self, setup: PassSetup) -> None:
         self.setup = setup
         self.defines: Defines = {}
-        """What the shaders that read its outputs are compiled with."""
+        """The shaders that read its outputs are compiled with these."""
 
     @classmethod
     @abstractmethod

@@ -1,4 +1,4 @@
-"""Bloom, the glow around what is brighter than white: a pyramid of blurs, summed on the way back up."""
+"""Bloom is the glow around what is brighter than white. It is a pyramid of blurs, summed on the way back up."""
 
 from __future__ import annotations
 

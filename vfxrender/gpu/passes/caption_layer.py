@@ -32,7 +32,7 @@ _CORNER, _LINE, _DOT, _CASING = 0.42, 0.06, 0.15, 0.04
 
 
 class _Stroke(IntEnum):
-    """What one draw of leader.frag adds."""
+    """This is what one draw of leader.frag adds."""
 
     GAP = 0
     LINE = 1
@@ -40,7 +40,7 @@ class _Stroke(IntEnum):
 
 
 class Pointing(NamedTuple):
-    """What the scene decides about a label. Points are in pixels from the top left."""
+    """This is what the scene decides about a label. Points are in pixels from the top left."""
 
     tip: Floats
     center: Floats | None = None  # None if the label has `at`
@@ -48,7 +48,7 @@ class Pointing(NamedTuple):
 
 
 class _Plate(NamedTuple):
-    """One caption as it is drawn, in OpenGL's pixels and sRGB colours."""
+    """This is one caption as it is drawn, in OpenGL's pixels and sRGB colours."""
 
     number: int
     text: str
@@ -60,7 +60,7 @@ class _Plate(NamedTuple):
 
 
 class CaptionLayer:
-    """The captions of one clip at one size."""
+    """Draws the captions of one clip at one size."""
 
     def __init__(self, device: Device, captions: Sequence[Caption], size: Size) -> None:
         self._device, self._captions, self._size = device, captions, size
@@ -72,7 +72,7 @@ class CaptionLayer:
         self._rasters: dict[int, Cache[tuple[ImageTexture, ImageTexture]]] = {}  # of the captions that show
         self._layer = Cache[Captions]()
         self.shown: tuple[list[_Plate], Floats | None] = [], None
-        """All that decides the layer that `at` last gave."""
+        """This is all that decides the layer that `at` last gave."""
 
     def at(
         self, frame: Frame, pointing: Mapping[int, Pointing] | None = None, backdrop: Floats | None = None

@@ -1,4 +1,4 @@
-"""The captions that show at one time, as one texture to lay over the picture."""
+"""Draws the captions that show at one time, as one texture to lay over the picture."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""What glass reads in order to refract: the picture behind it, and a guide to its own far side."""
+"""Captures what glass reads in order to refract: the picture behind it, and a guide to its own far side."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ _FAR_SIDE = DEPTH_TESTED._replace(cull="front", blend=(moderngl.ONE, moderngl.ZE
 
 @dataclass(frozen=True, eq=False)
 class GlassInputs(UniformBlock):
-    """The textures of pipeline/surface/glass.glsl."""
+    """These are the textures of pipeline/surface/glass.glsl."""
 
     color_behind: RenderTarget  # linear and premultiplied, with blurred mip levels
     glass_guide: RenderTarget

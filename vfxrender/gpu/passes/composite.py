@@ -1,4 +1,4 @@
-"""Compositing: the MSAA resolve of the objects, over the floor, over the backdrop, with the bloom added."""
+"""Composites the MSAA resolve of the objects over the floor and the backdrop, and adds the bloom."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Working out, from what the passes say of a frame, which of its pixels have to be drawn."""
+"""Works out, from what the passes say of a frame, which of its pixels have to be drawn."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from vfxrender.gpu.passes.base import Damage
 
 
 class FrameDamage:
-    """The `Damage` of all the passes of one frame, in their order."""
+    """This gathers the `Damage` of all the passes of one frame, in their order."""
 
     def __init__(self, size: Size, damages: Sequence[Damage]) -> None:
         self._touched, self._elsewhere = Tiles.of(size), state_of([damage.elsewhere for damage in damages])

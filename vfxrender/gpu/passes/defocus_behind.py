@@ -1,4 +1,4 @@
-"""Depth of field on what is behind the objects: the backdrop, and the shadows on the floor."""
+"""Applies depth of field to what is behind the objects: the backdrop, and the shadows on the floor."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Linear depth, for a pass that needs to know how far away each pixel is."""
+"""Provides linear depth, for a pass that needs to know how far away each pixel is."""
 
 from __future__ import annotations
 

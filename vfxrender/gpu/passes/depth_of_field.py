@@ -1,4 +1,4 @@
-"""Depth of field on the objects.
+"""Applies depth of field to the objects.
 
 They are blurred as a layer of their own, before they are laid over the floor and the backdrop. So a sharp object keeps
 a clean edge against a blurred backdrop, and a blurred one shows what is really behind it. `defocus_behind.py` blurs
@@ -42,7 +42,7 @@ _TAPS = _taps()
 
 @dataclass(frozen=True, eq=False)
 class _Grid(UniformBlock):
-    """The uniforms of pipeline/passes/defocus.glsl."""
+    """These are the uniforms of pipeline/passes/defocus.glsl."""
 
     block: int
     pixel_rect: Rect

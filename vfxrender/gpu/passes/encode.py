@@ -1,4 +1,4 @@
-"""The last pass: from linear light to 8 bits of sRGB with straight alpha, with the captions laid on top."""
+"""The last pass turns linear light into 8 bits of sRGB with straight alpha, and lays the captions on top."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The opaque pass: solid surfaces and growth, into a multisampled (MSAA) target."""
+"""The opaque pass draws solid surfaces and growth into a multisampled (MSAA) target."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The passes in the order in which they run, and `Pipeline`, which runs those that a scene needs."""
+"""Lists the passes in the order in which they run. `Pipeline` runs those that a scene needs."""
 
 from __future__ import annotations
 
@@ -60,7 +60,7 @@ def passes_for(setup: PassSetup) -> list[type[Pass]]:
 
 
 class Pipeline:
-    """The passes of one scene. It draws again only the pixels that can differ from those of the frame before."""
+    """Runs the passes of one scene. It draws again only the pixels that can differ from those of the frame before."""
 
     def __init__(self, setup: PassSetup, kinds: Sequence[type[Pass]] = ()) -> None:
         """`kinds` are its passes, if not those that the scene needs. `setup.read_later` is what its owner will read."""
@@ -68,7 +68,7 @@ class Pipeline:
         self.passes = make_passes(kinds or passes_for(setup), setup)
         self._last: tuple[FrameDamage, RenderTarget] | None = None
         self.depth: RenderTarget | None = None
-        """The latest frame's depth, if a pass wrote it."""
+        """This is the latest frame's depth, if a pass wrote it."""
 
     def draw(self, samples: Sequence[FrameState]) -> tuple[RenderTarget, Tiles]:
         """Draws one frame as the average of `samples`. Gives the finished picture, and the part of it that is new."""

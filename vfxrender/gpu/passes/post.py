@@ -1,4 +1,4 @@
-"""Effects on the whole picture: `PictureEffects` runs a list of them on any picture, and `PostPass` on a scene's."""
+"""Runs effects on the whole picture. `PictureEffects` does that for any picture, and `PostPass` for a scene's."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ def _calls(use: Use, function: str) -> bool:
 
 
 class PictureEffects:
-    """A list of effects whose space is `picture`. Each reads what the one before it wrote."""
+    """Runs a list of effects whose space is `picture`. Each reads what the one before it wrote."""
 
     def __init__(
         self, device: Device, uses: Sequence[Use], size: Size, seed: int, *, opaque: bool, has_depth: bool = False

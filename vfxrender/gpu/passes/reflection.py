@@ -1,4 +1,4 @@
-"""A floor that mirrors: the objects drawn again as a camera under the floor sees them, and blurred by its roughness."""
+"""Makes the floor mirror, by drawing the objects again from a camera under it, and blurring them by its roughness."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ _MOST_BLUR = 0.08  # the greatest standard deviation, as a share of the picture'
 
 @dataclass(frozen=True, eq=False)
 class _Blur(UniformBlock):
-    """How pipeline/passes/reflection.frag blurs."""
+    """This says how pipeline/passes/reflection.frag blurs."""
 
     prefix = "blur_"
 

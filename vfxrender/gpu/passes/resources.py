@@ -1,4 +1,4 @@
-"""What passes hand to one another. Each is a block of uniforms, so a shader reads a field under the same name."""
+"""Passes hand these to one another. Each is a block of uniforms, so a shader reads a field under the same name."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from vfxrender.gpu.records.frame_state import Vector
 
 @dataclass(frozen=True, eq=False)
 class ShadowMaps(UniformBlock):
-    """An atlas of shadow maps, for lib/pcss.glsl."""
+    """This is an atlas of shadow maps, for lib/pcss.glsl."""
 
     prefix = "shadow_"
 
@@ -30,14 +30,14 @@ class ShadowMaps(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class FloorShadow(UniformBlock):
-    """The shadows on the floor, at a low resolution."""
+    """This holds the shadows on the floor, at a low resolution."""
 
     floor_shadow: RenderTarget
 
 
 @dataclass(frozen=True, eq=False)
 class BackdropColor(UniformBlock):
-    """What is behind everything: a picture, or else one colour."""
+    """This is what is behind everything: a picture, or else one colour."""
 
     backdrop: RenderTarget | None = None
     backdrop_color: Vector | None = None  # premultiplied
@@ -45,14 +45,16 @@ class BackdropColor(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class Reflection(UniformBlock):
-    """What the floor mirrors, premultiplied and at its final strength, to lay over the floor."""
+    """This is what the floor mirrors, premultiplied and at its final strength, to lay over the floor."""
 
     reflection: RenderTarget
 
 
 @dataclass(frozen=True, eq=False)
 class Ssao(UniformBlock):
-    """Ambient occlusion and the first two lights' shadows on the opaque surfaces, at a low resolution."""
+    """This holds the ambient occlusion and the first two lights' shadows on the opaque surfaces, at
+    a low resolution.
+    """
 
     prefix = "ssao_"
 
@@ -63,7 +65,9 @@ class Ssao(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class SceneColor(UniformBlock):
-    """The objects alone, on transparent black and perhaps multisampled. pipeline/passes/scene.glsl reads it."""
+    """This has the objects alone, on transparent black and perhaps multisampled.
+    pipeline/passes/scene.glsl reads it.
+    """
 
     scene_color: RenderTarget
     scene_rect: Rect  # outside this it holds what earlier frames left
@@ -72,14 +76,14 @@ class SceneColor(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class Overbright(UniformBlock):
-    """The objects' emission and light above white, which tone mapping takes out of `SceneColor`. Read it with that."""
+    """This has the objects' emission and light above white, which tone mapping takes out of `SceneColor`. Read both."""
 
     overbright: moderngl.Texture
 
 
 @dataclass(frozen=True, eq=False)
 class Depth(UniformBlock):
-    """In its red channel, each pixel's distance along the view in scene units, or 1e30 where there is only backdrop.
+    """Its red channel has each pixel's distance along the view in scene units, or 1e30 where there is only backdrop.
 
     Thin glass and faint surfaces do not count. A pass that runs once a frame gets that of the frame's middle sample.
     """
@@ -89,21 +93,21 @@ class Depth(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class Bloom(UniformBlock):
-    """The glow to add to the picture."""
+    """This is the glow to add to the picture."""
 
     bloom: RenderTarget
 
 
 @dataclass(frozen=True, eq=False)
 class Picture(UniformBlock):
-    """The whole picture so far, linear and premultiplied. A pass that changes it reads it and writes one of its own."""
+    """This is the whole picture so far, linear and premultiplied. A pass that changes it writes one of its own."""
 
     picture: RenderTarget
 
 
 @dataclass(frozen=True, eq=False)
 class Captions(UniformBlock):
-    """The captions that show, as one layer to lay over the encoded picture."""
+    """These are the captions that show, as one layer to lay over the encoded picture."""
 
     captions: RenderTarget  # premultiplied sRGB
     caption_rect: Rect  # the part of it that counts
@@ -111,6 +115,6 @@ class Captions(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class Output(UniformBlock):
-    """The finished frame, in 8 bits of sRGB with straight alpha."""
+    """This is the finished frame, in 8 bits of sRGB with straight alpha."""
 
     output: RenderTarget

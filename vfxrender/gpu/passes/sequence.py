@@ -1,4 +1,4 @@
-"""Choosing, making and running a sequence of passes, of which each reads what those before it wrote."""
+"""Chooses, makes and runs a sequence of passes, of which each reads what those before it wrote."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Shadow maps: one for a lone object, cascades for a wide field, a cube round a lamp that stands among things."""
+"""Draws shadow maps: one for a lone object, cascades for a wide field, or a cube round a lamp among things."""
 
 from __future__ import annotations
 
@@ -143,7 +143,9 @@ class ShadowMapPass(Pass):
             radius = 1.4 * self._span * _CASCADE_STEP**step
             # It moves by whole texels, and the wider of two by many at once if that lets the ground in it be kept.
             stride = 2 * radius / self._side * (self._side // 16 if step and self._grounds else 1)
-            views.append(View(np.r_[np.round(middle[:2] / stride) * stride + 0.0, 0] @ axes, axes, (radius, radius), False))
+            views.append(
+                View(np.r_[np.round(middle[:2] / stride) * stride + 0.0, 0] @ axes, axes, (radius, radius), False)
+            )
         return [*views, View(whole.center @ axes, axes, (half, half), False)]
 
     def _with_depth_range(self, view: View, state: FrameState) -> View:

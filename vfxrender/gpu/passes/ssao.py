@@ -1,4 +1,4 @@
-"""Screen-space ambient occlusion (SSAO), and the shadows on opaque surfaces, from a small depth pre-pass.
+"""Computes screen-space ambient occlusion (SSAO), and the shadows on opaque surfaces, from a small depth pre-pass.
 
 Shadows on opaque surfaces come from this pass, at half size or less, because llvmpipe shades small triangles several
 times a pixel.
@@ -23,7 +23,7 @@ from vfxrender.gpu.records.frame_state import FrameState, Vector
 
 @dataclass(frozen=True, eq=False)
 class _SsaoUniforms(UniformBlock):
-    """See pipeline/passes/ssao.frag."""
+    """These are the uniforms of pipeline/passes/ssao.frag."""
 
     depth_picture: RenderTarget
     view_depth: Vector

@@ -1,4 +1,4 @@
-"""The transparent pass: glass, translucent surfaces, copies and props, over the opaque ones from back to front."""
+"""The transparent pass draws glass, translucent surfaces, copies and props over the rest, from back to front."""
 
 from __future__ import annotations
 

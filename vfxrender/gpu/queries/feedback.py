@@ -1,4 +1,4 @@
-"""Transform feedback: running an object's effects on its vertices, and reading back where they end up."""
+"""Runs an object's effects on its vertices by transform feedback, and reads back where they end up."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ END = 1000  # as a step to stop at: after all the effects, in world space
 
 
 class Question(IntEnum):
-    """What can be asked of one effect. The section `query` of pipeline/hooks.glsl answers."""
+    """This is what can be asked of one effect. The section `query` of pipeline/hooks.glsl answers."""
 
     MEASURE = 0
     CUTS = 1
@@ -36,7 +36,7 @@ class Question(IntEnum):
 
 
 class Subject(NamedTuple):
-    """A mesh to run through an object's effects, and what they read."""
+    """A subject is a mesh to run through an object's effects, and what they read."""
 
     renderable: Renderable
     mesh: Mesh

@@ -1,4 +1,4 @@
-"""The height of a deformed surface under given points, from a depth map of it seen from above."""
+"""Finds the height of a deformed surface under given points, from a depth map of it seen from above."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _SIDE = 192
 
 
 class HeightQuery:
-    """The surface is drawn at its full detail, so the heights are those of the very surface that the picture shows."""
+    """Draws a surface at its full detail, so that the heights are those of the very surface that the picture shows."""
 
     def __init__(self, drawer: MeshDrawer) -> None:
         self._drawer = drawer

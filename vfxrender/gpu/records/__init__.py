@@ -1,1 +1,1 @@
-"""The typed, immutable records that describe one instant. Evaluation makes them, and passes draw them."""
+"""These typed, immutable records describe one instant. Evaluation makes them, and passes draw them."""

@@ -1,4 +1,4 @@
-"""What lies behind the objects at one instant, with a record for each form of `background`."""
+"""Describes what lies behind the objects at one instant, with a record for each form of `background`."""
 
 from __future__ import annotations
 
@@ -15,17 +15,17 @@ Color = Floats | Sequence[float]
 
 
 class Backdrop(UniformBlock):
-    """The uniforms of the shader that draws a background."""
+    """These are the uniforms of the shader that draws a background."""
 
     @property
     def mean_color(self) -> Floats | None:
-        """Roughly its linear colour, where that is known without drawing it."""
+        """Gives roughly its linear colour, where that is known without drawing it."""
         return None
 
 
 @dataclass(frozen=True, eq=False)
 class GradientBackdrop(Backdrop):
-    """A gradient or the studio. A plain colour has the same top and bottom."""
+    """This is a gradient or the studio. A plain colour has the same top and bottom."""
 
     backdrop_top: Color
     backdrop_bottom: Color
@@ -37,7 +37,7 @@ class GradientBackdrop(Backdrop):
 
 @dataclass(frozen=True, eq=False)
 class SkyBackdrop(GradientBackdrop):
-    """A sky, whose top is the zenith and whose bottom is the horizon."""
+    """This is a sky, whose top is the zenith and whose bottom is the horizon."""
 
     sky_middle: Color
     sky_cloud: Color
@@ -49,7 +49,7 @@ class SkyBackdrop(GradientBackdrop):
 
 @dataclass(frozen=True, eq=False)
 class EnvironmentBackdrop(Backdrop):
-    """The scene's panorama, as the camera sees it."""
+    """This is the scene's panorama, as the camera sees it."""
 
     prefix = "environment_"
 
@@ -60,7 +60,7 @@ class EnvironmentBackdrop(Backdrop):
 
 @dataclass(frozen=True, eq=False)
 class ImageBackdrop(Backdrop):
-    """An image, or a frame of a video, that covers the picture."""
+    """This is an image, or a frame of a video, that covers the picture."""
 
     prefix = "cover_"
 
@@ -70,7 +70,7 @@ class ImageBackdrop(Backdrop):
 
 @dataclass(frozen=True, eq=False)
 class ShaderBackdrop(Backdrop):
-    """The uniforms of an image shader, under Shadertoy's names: `iTime` and so on."""
+    """These are the uniforms of an image shader, under Shadertoy's names: `iTime` and so on."""
 
     prefix = "i"
 

@@ -1,4 +1,4 @@
-"""One thing to draw at one instant: an object, a copy of it, a prop, or what grows on it."""
+"""A draw item is one thing to draw at one instant: an object, a copy of it, a prop, or what grows on it."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ NO_FACES = np.empty((0, 3), int)
 
 @dataclass(frozen=True, eq=False)
 class PointCloud(Immutable):
-    """The vertices of a mesh after some or all of its effects."""
+    """A point cloud is the vertices of a mesh after some or all of its effects."""
 
     points: Floats
     faces: Ints
@@ -44,18 +44,18 @@ class PointCloud(Immutable):
 
     @cached_property
     def kept(self) -> Floats:
-        """The points without what is cut away. There may be none."""
+        """Gives the points without what is cut away. There may be none."""
         return self.points if self.clips is None else kept_points(self.points, self.clips, self.faces)
 
     @cached_property
     def outline(self) -> Floats:
-        """A few dozen of the kept points, which stand for their convex hull."""
+        """Gives a few dozen of the kept points, which stand for their convex hull."""
         return self.kept[extremes(self.kept)].astype(float)
 
 
 @dataclass(frozen=True, eq=False)
 class Deformation(Immutable):
-    """The shape that an object's effects leave, as far as the CPU needs to know it."""
+    """This is the shape that an object's effects leave, as far as the CPU needs to know it."""
 
     measures: tuple[EffectMeasures, ...]
     mesh: Mesh  # the one to draw: the renderable's own, with any creases cut into it
@@ -73,7 +73,7 @@ class Deformation(Immutable):
 
 @dataclass(frozen=True, eq=False)
 class TessellationLevels(UniformBlock):
-    """The struct `Detail` of pipeline/tessellation/detail.glsl."""
+    """This is the struct `Detail` of pipeline/tessellation/detail.glsl."""
 
     prefix = "detail."
 
@@ -86,7 +86,7 @@ class TessellationLevels(UniformBlock):
 
 
 class Batch(NamedTuple):
-    """A run of a mesh's faces with one material."""
+    """A batch is a run of a mesh's faces with one material."""
 
     material: GpuMaterial
     values: MaterialUniforms
@@ -95,7 +95,7 @@ class Batch(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class DrawItem(Value):
-    """A mesh with all that its draw calls need, apart from what the pass supplies."""
+    """A draw item is a mesh with all that its draw calls need, apart from what the pass supplies."""
 
     renderable: Renderable
     role: Role
@@ -110,12 +110,12 @@ class DrawItem(Value):
 
     @property
     def is_body(self) -> bool:
-        """Whether it is the object itself, and not a copy or a prop."""
+        """Tells whether it is the object itself, and not a copy or a prop."""
         return self.role == BODY
 
     @property
     def casts_shadow(self) -> bool:
-        """Whether it, and what grows on it, is drawn into shadow maps and darkens the floor."""
+        """Tells whether it, and what grows on it, is drawn into shadow maps and darkens the floor."""
         return self.is_body and self.renderable.item.casts_shadow and not self.is_displaced
 
     @property
@@ -124,7 +124,7 @@ class DrawItem(Value):
 
     @cached_property
     def safe_box(self) -> Box:
-        """World-space bounds of all that is drawn. Where they are not known, this is a generous guess."""
+        """Gives the world-space bounds of all that is drawn. Where they are not known, this is a generous guess."""
         box = self.cloud.box
         return box.padded(self.margin if math.isfinite(self.margin) else max(box.size, self.inputs.object.size))
 
@@ -139,7 +139,7 @@ class DrawItem(Value):
 
 @dataclass(frozen=True, eq=False)
 class GrowthUniforms(UniformBlock):
-    """The struct `Growth` of pipeline/growth/cell.glsl."""
+    """This is the struct `Growth` of pipeline/growth/cell.glsl."""
 
     prefix = "growth."
 
@@ -151,12 +151,12 @@ class GrowthUniforms(UniformBlock):
 
     @property
     def reach(self) -> float:
-        """How far from its root any part of a strip may be."""
+        """Gives how far from its root any part of a strip may be."""
         return 1.75 * self.height if self.density > 0 else 0.0
 
 
 class GrowthItem(NamedTuple):
-    """What one effect grows on an object, such as a layer of grass."""
+    """This is what one effect grows on an object, such as a layer of grass."""
 
     layer: GrowthLayer
     body: DrawItem

@@ -1,4 +1,4 @@
-"""What an object's effects can read, as lib/effect.glsl and pipeline/hooks.glsl declare it."""
+"""Describes what an object's effects can read, as lib/effect.glsl and pipeline/hooks.glsl declare it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ from vfxrender.gpu.records.pieces import PieceUniforms
 
 @dataclass(frozen=True, eq=False)
 class Clock(UniformBlock):
-    """The time as animations see it: held, wrapped or turned back."""
+    """The clock has the time as animations see it: held, wrapped or turned back."""
 
     prefix = "clock."
 
@@ -29,7 +29,7 @@ class Clock(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class Bounds(UniformBlock):
-    """An axis-aligned box, as effects see one."""
+    """This is an axis-aligned box, as effects see one."""
 
     low: Floats
     high: Floats
@@ -43,7 +43,7 @@ class Bounds(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class ObjectUniforms(UniformBlock):
-    """An object's transform, and facts about its undeformed mesh."""
+    """These hold an object's transform, and facts about its undeformed mesh."""
 
     prefix = "object."
 
@@ -57,7 +57,7 @@ class ObjectUniforms(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class InstanceUniforms(UniformBlock):
-    """What the engine's own stages need in order to run the effects on an object, a copy or a prop."""
+    """This is what the engine's own stages need in order to run the effects on an object, a copy or a prop."""
 
     seed: int
     handedness: float  # -1 under a transform that mirrors
@@ -67,7 +67,7 @@ class InstanceUniforms(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class ObjectList(UniformBlock):
-    """A parameter of the type `objects`: where its bounding spheres are in the table."""
+    """This is a parameter of the type `objects`. It says where its bounding spheres are in the table."""
 
     count: int
     row: int
@@ -78,7 +78,7 @@ class ObjectList(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class ObjectLists(UniformBlock):
-    """All of one object's parameters of the type `objects`."""
+    """These are all of one object's parameters of the type `objects`."""
 
     lists: dict[tuple[int, str], ObjectList]  # by the effect's number and the member of its `Params`
     spheres: DataTexture | ImageTexture  # a row for each listed object
@@ -91,7 +91,7 @@ class ObjectLists(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class EffectParams(UniformBlock):
-    """The other parameters of one effect. Their names are its author's, so they are kept by member of `Params`."""
+    """These are one effect's other parameters. Their names are its author's, so they are kept by member of `Params`."""
 
     number: int  # its place in the object's list
     values: dict[str, Any]
@@ -104,7 +104,7 @@ class EffectParams(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class EffectMeasures(UniformBlock):
-    """What transform feedback found out about the shape that reaches one effect."""
+    """This is what transform feedback found out about the shape that reaches one effect."""
 
     number: int
     bounds: Bounds
@@ -117,7 +117,7 @@ class EffectMeasures(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class EffectInputs(UniformBlock):
-    """Everything but the camera that an object's effects can read. Its deformed shape is a function of this."""
+    """This is all that an object's effects can read, but the camera. Its deformed shape is a function of this."""
 
     object: ObjectUniforms
     instance: InstanceUniforms

@@ -1,4 +1,4 @@
-"""`FrameState`, the whole scene at one instant, and the record of its floor."""
+"""Defines `FrameState`, the whole scene at one instant, and the record of its floor."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ Vector = Floats | Sequence[float]
 
 @dataclass(frozen=True, eq=False)
 class Floor(UniformBlock):
-    """The ground plane. It is not geometry: each pixel finds where its ray meets it."""
+    """The floor is the ground plane. It is not geometry: each pixel finds where its ray meets it."""
 
     prefix = "floor_"
 
@@ -35,7 +35,7 @@ class Floor(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class FrameState:
-    """Everything that the passes draw. With motion blur a frame has several, spread over its shutter."""
+    """This is everything that the passes draw. With motion blur a frame has several, spread over its shutter."""
 
     instant: Frame  # gives the value of any animated key at this instant
     frame: Frame  # the same at the frame's own time, for what motion blur must leave sharp
@@ -60,16 +60,16 @@ class FrameState:
 
     @property
     def coverage(self) -> Rect:
-        """The rectangle round `tiles`."""
+        """Gives the rectangle round `tiles`."""
         return self.tiles.bounds
 
     @property
     def contents(self) -> tuple[object, ...]:
-        """All that decides how the objects and their shadows are drawn, with what changes most often first."""
+        """Gives all that decides how the objects and their shadows are drawn, with what changes most often first."""
         around = self.camera, self.view, self.lens, self.target, self.lighting, self.floor, self.clip_below
         return *around, *self.visible, *self.casters, *self.growth
 
     @property
     def casters(self) -> list[DrawItem]:
-        """The items that cast shadows."""
+        """Gives the items that cast shadows."""
         return [item for item in self.items if item.casts_shadow and item.exists]

@@ -1,4 +1,4 @@
-"""The light at one instant: the direct lights, image-based lighting (IBL), fog and exposure."""
+"""Describes the light at one instant: the direct lights, image-based lighting (IBL), fog and exposure."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from vfxrender.gpu.gl.uniforms import UniformBlock
 
 
 class Light(NamedTuple):
-    """A sun, a point light or a spot."""
+    """A light is a sun, a point light or a spot."""
 
     type: str
     toward: Floats  # against the way that its light travels
@@ -27,7 +27,7 @@ class Light(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class DirectLights(UniformBlock):
-    """The lights, which lib/lights.glsl takes as three packed arrays."""
+    """These are the lights, which lib/lights.glsl takes as three packed arrays."""
 
     lights: tuple[Light, ...]
     distance: float  # at which a point light or a spot has its stated intensity
@@ -40,7 +40,7 @@ class DirectLights(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class Ibl(UniformBlock):
-    """The uniforms of lib/ibl.glsl. A preset's are compiled in as constants instead."""
+    """These are the uniforms of lib/ibl.glsl. A preset's are compiled in as constants instead."""
 
     irradiance_sh: Floats
     panorama: ImageTexture | None = None
@@ -50,7 +50,7 @@ class Ibl(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class Fog(UniformBlock):
-    """The uniforms of lib/fog.glsl."""
+    """These are the uniforms of lib/fog.glsl."""
 
     prefix = "fog_"
 
@@ -60,7 +60,7 @@ class Fog(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class Lighting(UniformBlock):
-    """All that lights a surface, apart from shadows."""
+    """This is all that lights a surface, apart from shadows."""
 
     direct: DirectLights
     ibl: Ibl

@@ -1,4 +1,4 @@
-"""The pieces of one object at one instant: a table with a row for each, which every shader stage can read."""
+"""Describes an object's pieces at one instant, as a table with a row for each that every shader stage can read."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ CLOUD_POINTS = 100_000  # about the most that stand for all the pieces of one ob
 
 @dataclass(frozen=True, eq=False)
 class PieceTable(Immutable):
-    """The numbers that `PieceLayout` describes. They are uploaded when a shader first reads them."""
+    """The table holds the numbers that `PieceLayout` describes. They are uploaded when a shader first reads them."""
 
     textures: Textures
     values: Floats  # (columns, pieces, 4)
@@ -29,12 +29,12 @@ class PieceTable(Immutable):
 
     @cached_property
     def world_from_piece(self) -> Floats:
-        """(pieces, 3, 4)"""
+        """Gives each piece's matrix, as (pieces, 3, 4)."""
         return self.values[MATRIX].swapaxes(0, 1)
 
     @cached_property
     def centers(self) -> Floats:
-        """Where the pieces are in the world, before their effects."""
+        """Gives where the pieces are in the world, before their effects."""
         return (self.values[MATRIX] @ np.r_[self.middle, 1].astype("f4")).T
 
     @property
@@ -43,7 +43,7 @@ class PieceTable(Immutable):
 
     @cached_property
     def sides(self) -> tuple[int, ...]:
-        """Which of 1, and -1 for a mirrored piece, occur."""
+        """Gives the handednesses that occur: 1, and -1 for a mirrored piece."""
         mirrored = self.values[LIFE, :, 3] < 0
         return (1,) * (not mirrored.all()) + (-1,) * bool(mirrored.any())
 
@@ -67,7 +67,7 @@ class PieceTable(Immutable):
 
 @dataclass(frozen=True, eq=False)
 class PieceUniforms(UniformBlock):
-    """The uniforms of pipeline/piece.glsl."""
+    """These are the uniforms of pipeline/piece.glsl."""
 
     prefix = "piece_"
 

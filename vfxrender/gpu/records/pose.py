@@ -1,4 +1,4 @@
-"""`Pose`, the shape of a model at one instant, before its effects."""
+"""A `Pose` is the shape of a model at one instant, before its effects."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from vfxrender.gpu.cache import Cache, Immutable
 
 
 class PosedModel:
-    """What all the poses of one object share. Its `mesh` is the model's own; others are derived from that."""
+    """This is what all the poses of one object share. Its `mesh` is the model's own; others are derived from that."""
 
     def __init__(self, mesh: Mesh, rig: Rig, rest_palette: Floats, *, with_gradients: bool) -> None:
         """`with_gradients` is for effects that move vertices by their rest positions or their UVs."""
@@ -31,7 +31,7 @@ class PosedModel:
 
     @cached_property
     def centroid(self) -> tuple[Floats, Floats]:
-        """Each vertex's share of the surface, and the mean position that those give at rest."""
+        """Gives each vertex's share of the surface, and the mean position that those give at rest."""
         mesh = self.mesh
         areas = np.linalg.norm(face_normals(mesh.positions, mesh.faces), axis=1) + 1e-300
         shares = np.bincount(mesh.faces.ravel(), np.repeat(areas, 3)) / (3 * areas.sum())
@@ -59,7 +59,7 @@ def only_faces(mesh: Mesh, kept: Mask) -> Mesh:
 
 
 def derived(mesh: Mesh, values: Floats) -> Floats:
-    """From a row for each of the model's vertices to a row for each vertex of a mesh that was made from it."""
+    """Takes a row for each of the model's vertices to a row for each vertex of a mesh that was made from it."""
     assert mesh.derivation is not None
     for step in mesh.derivation:
         values = step(values)
@@ -67,7 +67,7 @@ def derived(mesh: Mesh, values: Floats) -> Floats:
 
 
 class Pose(Immutable):
-    """Where a model's parts are. Its vertices are skinned only when a mesh is asked for."""
+    """A pose says where a model's parts are. Its vertices are skinned only when a mesh is asked for."""
 
     def __init__(self, model: PosedModel, state: Floats, parts: Floats, palette: Floats, hidden: Mask) -> None:
         self.model, self.state = model, state
@@ -77,12 +77,12 @@ class Pose(Immutable):
 
     @cached_property
     def is_hidden(self) -> bool:
-        """Whether no face is left to draw."""
+        """Tells whether no face is left to draw."""
         return bool(self.hidden.any() and self.model.faces_of(self.model.mesh, self.hidden).all())
 
     @cached_property
     def vertices(self) -> dict[str, Floats]:
-        """The model's own vertices, by attribute of `Mesh`, and hidden ones too."""
+        """Gives the model's own vertices, by attribute of `Mesh`, and hidden ones too."""
         model = self.model
         posed = model.rig.posed(self.state, self.palette)
         if model.mesh.tangents is not None:
@@ -95,7 +95,7 @@ class Pose(Immutable):
 
     @cached_property
     def travel(self) -> Floats:
-        """How far the model as a whole has moved from rest: the mean over its surface."""
+        """Gives how far the model as a whole has moved from rest: the mean over its surface."""
         weights, rest_center = self.model.centroid
         return weights @ self.vertices["positions"] - rest_center
 
@@ -114,7 +114,7 @@ class Pose(Immutable):
 
     @cached_property
     def _mirrored(self) -> Mask:
-        """Which bones have been turned inside out since they were at rest."""
+        """Tells which bones have been turned inside out since they were at rest."""
         return (np.linalg.det(self.palette[:, :3, :3]) < 0) != self.model.rest_mirrored
 
     def _posed(self, mesh: Mesh) -> Mesh:

@@ -1,4 +1,4 @@
-"""A point of view, such as the camera's or a light's, and the camera as shaders see it."""
+"""Describes a point of view, such as the camera's or a light's, and the camera as shaders see it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,9 @@ from vfxrender.transforms import affine, facing, projection
 
 @dataclass(frozen=True, eq=False)
 class Camera(UniformBlock):
-    """The struct of lib/camera.glsl. It is the scene's camera in every pass, even in one that looks from a light."""
+    """This is the struct of lib/camera.glsl. It is the scene's camera in every pass, even one that
+    looks from a light.
+    """
 
     prefix = "camera."
 
@@ -33,7 +35,7 @@ class Camera(UniformBlock):
 
 @dataclass(frozen=True, eq=False)
 class Lens(UniformBlock):
-    """The thin lens of lib/lens.glsl, which gives depth of field."""
+    """This is the thin lens of lib/lens.glsl, which gives depth of field."""
 
     prefix = "lens_"
 
@@ -51,7 +53,7 @@ PINHOLE = Lens(1.0, 0.0, 0.0)
 
 @dataclass(frozen=True, eq=False)
 class View(Value):
-    """A position, an orientation and a frustum."""
+    """A view is a position, an orientation and a frustum."""
 
     eye: Floats
     axes: Floats  # the rows right, up and back
@@ -70,14 +72,14 @@ class View(Value):
 
     @cached_property
     def frustum_planes(self) -> Floats:
-        """The four sides and the near plane, with unit normals that point inward."""
+        """Gives the four sides and the near plane, with unit normals that point inward."""
         x, y, z, w = self.clip_from_world
         planes = np.array([w + x, w - x, w + y, w - y, w + z])
         return planes / np.linalg.norm(planes[:, :3], axis=1, keepdims=True)
 
     @property
     def depth_terms(self) -> tuple[float, float, float]:
-        """The x, y and z with which a stored depth is at the distance (x + y * depth) / (1 + z * depth)."""
+        """Gives the x, y and z with which a stored depth is at the distance (x + y * depth) / (1 + z * depth)."""
         span = self.far - self.near
         return (self.near, 0, -span / self.far) if self.perspective else (self.near, span, 0)
 
@@ -91,7 +93,7 @@ class View(Value):
         return (self.axes * [[1], [1], [-1]]) @ (points - self.eye).T
 
     def sees(self, points: Floats, margin: float) -> bool:
-        """Frustum culling: tells whether anything within `margin` of the points' convex hull may be in view."""
+        """Tells, for frustum culling, whether anything within `margin` of the points' convex hull may be in view."""
         planes = self.frustum_planes
         return bool(((planes[:, :3] @ points.T).max(axis=1) + planes[:, 3] >= -margin).all())
 
@@ -120,4 +122,4 @@ def distant_camera(axes: Floats) -> Camera:
 
 
 STAND_IN_CAMERA = distant_camera(facing(np.array([0.45, 0.33, 0.83])))
-"""What effects see as the camera while objects are placed and framed, since the real one depends on that."""
+"""Effects see this as the camera while objects are placed and framed, since the real one depends on that."""

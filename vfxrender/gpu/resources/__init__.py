@@ -1,1 +1,1 @@
-"""What lasts for a whole scene: renderables, materials, tessellation plans, shader variants and IBL."""
+"""Holds what lasts for a whole scene: renderables, materials, tessellation plans, shader variants and IBL."""

@@ -1,4 +1,4 @@
-"""`GrowthLayer`, the cells of a surface on which one effect grows strips such as blades of grass."""
+"""Keeps the cells of a surface on which one effect grows strips such as blades of grass."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _MOST_STRETCH = 2  # deformers may stretch a cell to this many times its roots
 
 
 class GrowthLayer(Immutable):
-    """The cells are the same through the clip, so no root ever moves."""
+    """A layer holds the cells that one effect grows on. They are the same through the clip, so no root ever moves."""
 
     def __init__(self, renderable: Renderable, role: Role, timeline: Timeline, scale: Floats, density: float) -> None:
         """`scale` and `density` are those of the moment at which the surface has the most roots."""
@@ -42,11 +42,11 @@ class GrowthLayer(Immutable):
         self.strip_defines: Defines = {"STRIP_VERTICES": self.strip_vertices, "UNLIT": bool(item.material.unlit)}
         cells = Cells.of(self.mesh, with_faces=shatters)
         self.shards = cells if shatters else None
-        """The whole faces, where a `triangle` hook moves them and the roots must go along."""
+        """These are the whole faces, where a `triangle` hook moves them and the roots must go along."""
         most = _PREPARED_CELLS + 2 * len(cells.tags)
         # A large field has too many cells to prepare. Those near the camera are then refined when they are drawn.
         self.cells, self.is_refined = cells.refined(scale, density, lambda cells: cells, most)
         self.cells_all_round, self.measured = Cache[Cells | None](), Cache[Any]()
         """What gpu/draw/cells.py keeps for all the passes."""
         self.values = Cache[Any]()
-        """The latest `GrowthUniforms`."""
+        """This keeps the latest `GrowthUniforms`."""

@@ -1,4 +1,4 @@
-"""Prefiltering for image-based lighting (IBL) in lib/ibl.glsl, of a preset's dome and soft boxes or a panorama."""
+"""Prefilters a preset's dome and soft boxes, or a panorama, for image-based lighting (IBL) in lib/ibl.glsl."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ _LUMA = np.array([0.2126, 0.7152, 0.0722])
 
 
 class Panorama(NamedTuple):
-    """An equirectangular panorama, ready to light a scene."""
+    """This is an equirectangular panorama, ready to light a scene."""
 
     texture: ImageTexture  # each mip level is blurred for a greater roughness
     last_level: int

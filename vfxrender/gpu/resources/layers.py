@@ -1,4 +1,4 @@
-"""The values of a material's layers at one instant: glass, clearcoat, sheen, iridescence and anisotropy."""
+"""Evaluates the values of a material's layers at one instant: glass, clearcoat, sheen, iridescence and anisotropy."""
 
 from __future__ import annotations
 
@@ -17,7 +17,9 @@ _THINNEST = 0.02  # the least default thickness of glass, as a share of the obje
 
 @dataclass(frozen=True, eq=False)
 class LayerUniforms(UniformBlock):
-    """The uniforms of pipeline/surface/layers.glsl. Each is a field of `Material`, and most are keys of `Finish`."""
+    """These are the uniforms of pipeline/surface/layers.glsl. Each is a field of `Material`, and
+    most are scene keys.
+    """
 
     ior: Floats
     specular: Floats

@@ -1,4 +1,4 @@
-"""The four sets of lights, each with its surroundings and the backdrops that suit it. Colours are linear."""
+"""Defines the four sets of lights, each with its surroundings and the backdrops that suit it. Colours are linear."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ Vector = tuple[float, float, float]
 
 
 class Softbox(NamedTuple):
-    """A bright rectangle in the surroundings, as in a photographer's studio."""
+    """A softbox is a bright rectangle in the surroundings, as in a photographer's studio."""
 
     toward: Vector
     size: tuple[float, float]  # the sines of half its width and height
@@ -16,7 +16,7 @@ class Softbox(NamedTuple):
 
 
 class Sky(NamedTuple):
-    """The colours of `background: sky`."""
+    """These are the colours of `background: sky`."""
 
     top: Vector
     middle: Vector
@@ -26,7 +26,7 @@ class Sky(NamedTuple):
 
 
 class Preset(NamedTuple):
-    """One value of a scene's `lights`: a sun, and the surroundings for image-based lighting."""
+    """A preset is one value of a scene's `lights`: a sun, and the surroundings for image-based lighting."""
 
     toward: Vector  # the key light, which casts the shadows
     color: Vector

@@ -1,4 +1,4 @@
-"""Materials on the device: a model's own material under the object's `material` key, as defines and uniforms."""
+"""Turns a model's own material, under the object's `material` key, into defines and uniforms."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _WHITE = np.ones(3)
 
 
 class TextureMap(NamedTuple):
-    """One of a material's textures. GLSL has it as `NAME_map` and `NAME_transform`."""
+    """This is one of a material's textures. GLSL has it as `NAME_map` and `NAME_transform`."""
 
     name: str
     texture: ImageTexture | TextureFrame
@@ -41,7 +41,7 @@ class TextureMap(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class MaterialUniforms(UniformBlock):
-    """A material at one instant, as pipeline/surface/material.glsl declares it."""
+    """This is a material at one instant, as pipeline/surface/material.glsl declares it."""
 
     prefix = "material_"
 
@@ -69,7 +69,7 @@ class MaterialUniforms(UniformBlock):
 
 
 class GpuMaterial(Immutable):
-    """What is fixed about a material for the whole clip. Its `defines` compile only the terms that it uses."""
+    """This is what is fixed about a material for the whole clip. Its `defines` compile only the terms that it uses."""
 
     def __init__(self, item: Object, material: Material, mesh: Mesh, textures: Textures) -> None:
         material = material.recolored if material.recolored and item.material.color else material
@@ -105,22 +105,22 @@ class GpuMaterial(Immutable):
         painted = any(".opacity" in effect.code.mentions("shade") for effect in item.chain)
         painted |= bool(item.pieces and item.pieces.each.opacity)
         self.opacity_varies = own_alpha or painted or bool(back_map and back_map.image.has_alpha) or (faded and masked)
-        """Whether its opacity may differ from pixel to pixel."""
+        """This tells whether its opacity may differ from pixel to pixel."""
         self.opacity_varies |= faded and bool(finish.wireframe)
         self.is_lit = not unlit
         self.is_faded = faded or bool(item.pieces and item.pieces.each.opacity)
-        """Whether the whole of it, or of one of its pieces, is translucent at some time."""
+        """This tells whether the whole of it, or of one of its pieces, is translucent at some time."""
         self.transmits = "transmission" in layers
-        """Whether it is drawn as glass."""
+        """This tells whether it is drawn as glass."""
         thickness = finish.thickness
         own_thickness = default_thickness(self._rest_size) if material.thickness is None else material.thickness
         is_thin = thickness.is_zero if thickness else own_thickness == 0
         self.is_volume = self.transmits and (not is_thin or ".thickness" in item.chain.words)
-        """Whether it is glass that may bend the view."""
+        """This tells whether it is glass that may bend the view."""
         self.is_clear = self.transmits and self._is_clear(item) and "transmission" not in maps
-        """Whether it is glass all over and throughout."""
+        """This tells whether it is glass all over and throughout."""
         self.is_cut_out = masked and not (painted or self.transmits)
-        """Whether it is translucent only along the smoothed edges of its holes."""
+        """This tells whether it is translucent only along the smoothed edges of its holes."""
         self.may_be_translucent = self.opacity_varies or faded or self.transmits
         is_glossy = material.glossy_specular is not None and not (finish.color or finish.metallic)
         is_dielectric = not is_glossy and self._is_dielectric(item)

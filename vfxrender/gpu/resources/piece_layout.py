@@ -1,4 +1,4 @@
-"""`PieceLayout`, which says what each column of an object's table of pieces holds. pipeline/piece.glsl reads it."""
+"""`PieceLayout` says what each column of an object's table of pieces holds. pipeline/piece.glsl reads it."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ LIFE = 4  # its time, its phase, its size in the world, and its Jacobian's step,
 
 
 class PieceLayout:
-    """The further columns are only those that the object needs."""
+    """Numbers the columns of one object's table. Beyond the fixed ones, it has only those that the object needs."""
 
     def __init__(self, item: Object, pieces: Pieces) -> None:
         free, each = count(LIFE + 1), pieces.each
@@ -25,9 +25,9 @@ class PieceLayout:
             return min(next(free), next(free))
 
         self.tint = next(free) if each.color or each.opacity else 0
-        """Its colour and opacity. A column that the table lacks is 0."""
+        """This column has a piece's colour and opacity. A column that the table lacks is 0."""
         self.shape = two_columns() if pieces.split else 0
-        """Its origin in the mesh, and half its extent."""
+        """This is where a piece has its origin in the mesh, and half its extent."""
         self.effects = tuple(
             PieceColumns(
                 tuple((name, next(free)) for name in pieces.varying_params(use)),

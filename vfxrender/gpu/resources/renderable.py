@@ -1,4 +1,4 @@
-"""`Renderable`, what stays the same about one object through a clip."""
+"""A `Renderable` is what stays the same about one object through a clip."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from vfxrender.scene.objects import Object
 
 
 class Renderable(Immutable):
-    """An object of the scene with its refined mesh, its materials and its shaders."""
+    """A renderable is an object of the scene with its refined mesh, its materials and its shaders."""
 
     def __init__(self, name: str, item: Object, plan: TessellationPlan, programs: Programs, textures: Textures) -> None:
         self.name, self.item, self.plan, self.effects = name, item, plan, item.chain
@@ -33,17 +33,17 @@ class Renderable(Immutable):
 
     @property
     def is_deformed(self) -> bool:
-        """Whether its effects or its pieces take its vertices away from where its pose and its transform put them."""
+        """Tells whether its effects or its pieces take its vertices from where its pose and its transform put them."""
         return self.effects.moves or self.item.pieces is not None
 
     @property
     def is_rigid(self) -> bool:
-        """Whether all that it draws is its mesh under its transform."""
+        """Tells whether all that it draws is its mesh under its transform."""
         return not (
             self.item.posing or self.is_deformed or self.roles("copies") or self.roles("props") or self.roles("growth")
         )
 
     @property
     def reads_camera(self) -> bool:
-        """Whether the camera can change what it looks like from elsewhere, such as from a light."""
+        """Tells whether the camera can change what it looks like from elsewhere, such as from a light."""
         return self.effects.reads_camera or self.item.tessellation.by_distance or bool(self.roles("growth"))

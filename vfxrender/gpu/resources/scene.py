@@ -1,4 +1,4 @@
-"""`SceneResources`, what one scene keeps on a device."""
+"""`SceneResources` is what one scene keeps on a device."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ _PLANS = Shared[TessellationPlan]()
 
 
 class SceneResources:
-    """A scene's meshes, textures and renderables. Each is made when it is first needed, and shared where it can be."""
+    """Holds a scene's meshes, textures and renderables. Each is made when first needed, and shared where it can be."""
 
     def __init__(self, scene: Scene, device: Device) -> None:
         self.scene, self.device = scene, device

@@ -1,4 +1,4 @@
-"""Tessellation plans: the mesh that is drawn for an object, and how the CPU and the tessellator refine it."""
+"""A tessellation plan gives the mesh that is drawn for an object, and how the CPU and the tessellator refine it."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _THINNED_FACES = 200_000
 
 
 class TessellationRequest(NamedTuple):
-    """Everything that decides a `TessellationPlan`. Objects with equal requests share one, meshes and all."""
+    """This is all that decides a `TessellationPlan`. Objects with equal requests share one, meshes and all."""
 
     mesh: Mesh
     welds: bool
@@ -43,7 +43,7 @@ class TessellationRequest(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TessellationPlan:
-    """The meshes of an object. Transform feedback cannot follow the tessellator, so it has a mesh of its own."""
+    """A plan holds an object's meshes. Transform feedback cannot follow the tessellator, so it has one of its own."""
 
     mesh: Mesh
     feedback_mesh: Mesh

@@ -1,4 +1,4 @@
-"""The shader variants of one object: which stages, defines and hooks each of its draws is compiled with."""
+"""Decides which stages, defines and hooks each of an object's draws is compiled with."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ _GEOMETRY_STAGE = ("deform/face.geom",)
 
 
 class Role(NamedTuple):
-    """What a draw shows: the object itself, or the copies, props or growth of the effect number `step`."""
+    """A role is what a draw shows: the object itself, or the copies, props or growth of the effect number `step`."""
 
     kind: Literal["body", "copies", "props", "growth"] = "body"
     step: int = -1
