@@ -35,6 +35,7 @@ markdown_extensions:
 
 nav:
   - Start: index.md
+  - tutorial.md
   - Making a scene:
       - scenes.md
       - look.md

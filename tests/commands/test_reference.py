@@ -3,11 +3,13 @@
 import json
 import re
 import runpy
+import shutil
 from pathlib import Path
 
 import pytest
 import yaml
 from jsonschema import Draft202012Validator
+from markdown.extensions.toc import slugify
 from support import effects_in
 
 from vfxrender.effects.effect import builtin, builtin_names
@@ -88,3 +90,29 @@ def test_the_committed_pages_are_current():
     stale = [path.name for path, text in pages.items() if not path.exists() or path.read_text("utf-8") != text]
     assert stale == [], "run scripts/reference.py"
     assert set((ROOT / "docs" / "effects").glob("*.md")) <= pages.keys()
+
+
+def test_the_tutorials_steps_are_valid_and_end_in_the_clip_that_it_shows(tmp_path):
+    folder = ROOT / "docs" / "tutorial"
+    shutil.copy(folder / "logo.svg", tmp_path)
+    steps = re.findall(r'```yaml title="(.*?)"\n(.*?)```', folder.with_suffix(".md").read_text("utf-8"), re.DOTALL)
+    for name, text in steps:
+        (tmp_path / name).write_text(text, encoding="utf-8")
+        assert Document.open(tmp_path / name).scene().warnings == ()
+    assert dict(steps) == {path.name: path.read_text("utf-8") for path in folder.glob("*.yaml")}
+
+
+def test_the_manuals_links_lead_to_pages_and_headings():
+    def prose(path):
+        return re.sub(r"^(`{3,}).*?^\1$", "", path.read_text("utf-8"), flags=re.DOTALL | re.MULTILINE)
+
+    def anchors(path):
+        return {slugify(heading, "-") for heading in re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)}
+
+    broken = []
+    for page in (ROOT / "docs").rglob("*.md"):
+        for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", re.sub("`[^`]*`", "", prose(page))):
+            target = page.parent / file if file else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    assert broken == []

@@ -1,0 +1,5 @@
+size: 640x360
+shots:
+  - logo.yaml
+  - extends: title.yaml
+    transition: {explode: {duration: 0.8}}
