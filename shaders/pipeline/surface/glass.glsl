@@ -6,8 +6,10 @@
 uniform sampler2D color_behind;  // a blur pyramid
 uniform sampler2D glass_guide;   // see guide.glsl
 uniform ivec4 scene_rect;        // outside it the guide holds what earlier frames left
+uniform vec2 jitter;             // of this sample of the frame, as in deform/project.glsl
 
 vec4 guide_at(vec2 pixel) {
+    pixel += 2.0 * jitter * camera.resolution;  // the guide has no MSAA, so the frame's samples spread over a whole pixel
     bool inside = all(greaterThan(pixel, vec2(scene_rect.xy) + 0.5)) && all(lessThan(pixel, vec2(scene_rect.zw) - 0.5));
     return inside ? textureLod(glass_guide, pixel / camera.resolution, 0.0) : EMPTY_GUIDE;
 }

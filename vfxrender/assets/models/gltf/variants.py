@@ -40,7 +40,7 @@ def materials_of(primitives: Sequence[Entry], root: Entry, buffers: Buffers) -> 
 
 def _swaps(primitive: Entry, names: Sequence[str]) -> dict[str, Entry]:
     """Gives the primitive's material under each variant that changes it."""
-    swaps = {}
+    swaps: dict[str, Entry] = {}
     for mapping in primitive.extension(VARIANTS).children("mappings"):
         numbers = mapping.values.get("variants")
         if not isinstance(numbers, list) or not all(type(one) is int and 0 <= one < len(names) for one in numbers):
