@@ -155,3 +155,7 @@ def on_floor(scale, **keys):
 )
 def test_a_tiny_object_looks_the_same_on_a_huge_floor_as_on_a_small_one(lights):
     assert np.abs(on_floor(10_000, lights=lights) - on_floor(1, lights=lights))[36:].mean() < 0.6
+
+
+def test_the_ground_has_no_shade_far_beyond_the_end_of_a_wide_floor():
+    assert np.abs(on_floor(1) - on_floor(1, ground=False))[:31, :40].max() <= 1  # down to its end

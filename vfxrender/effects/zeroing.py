@@ -14,7 +14,7 @@ _DECLARATION = re.compile(
     rf"(?:\A|(?<=[;:{{}}])|(?P<loop>\bfor\s*\())(?:\s*#.*\n)*\s*{_PRECISION}(?P<type>\w+)\s+(?=\w+\s*[,;=\[])"
 )
 _DECLARATOR = re.compile(r"\s*(\w+)\s*(\[[^][]*\])?\s*")
-_DEFINITION = re.compile(r"\(([^(){};]*\bout\b[^(){};]*)\)\s*\{")
+_DEFINITION = re.compile(r"\(([^(){};]*)\)\s*\{")
 _OUT_PARAMETER = re.compile(rf"\bout\s+{_PRECISION}(\w+)\s+(\w+)\s*(?=,|\Z)")
 
 

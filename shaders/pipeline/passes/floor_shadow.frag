@@ -11,6 +11,7 @@ uniform sampler2D contact_map;  // see floor_contact.frag; it has mipmaps
 uniform vec3 contact_from_floor;  // uv = xy + z * the floor's x and z
 uniform vec4 contact_reaches;
 uniform vec4 contact_levels;
+uniform vec4 contact_bounds;  // the least and the greatest x and z of all that casts a shadow
 in vec2 at;
 out vec4 shade;
 
@@ -22,7 +23,9 @@ float contact(vec2 position, float sample_noise) {
         hidden += textureLod(contact_map, uv + heading * contact_reaches[i], contact_levels[i])[i];
         hidden += textureLod(contact_map, uv - heading * contact_reaches[i], contact_levels[i])[i];
     }
-    return 1.0 - exp(-0.3 * hidden);
+    // The map's edge texels stand for an object that goes on beyond it, but only as far as the objects do.
+    vec2 outside = max(contact_bounds.xy - position, position - contact_bounds.zw);
+    return (1.0 - exp(-0.3 * hidden)) * ramp(3.0, 2.0, max(outside.x, outside.y) / contact_reaches.w);
 }
 
 void main() {

@@ -39,6 +39,7 @@ class _ContactMap(UniformBlock):
     from_floor: Vector
     reaches: Floats
     levels: Floats
+    bounds: Floats
 
 
 def floor_shadow_size(picture: Size) -> Size:
@@ -133,6 +134,7 @@ class FloorShadowPass(Pass):
             map=self._contact,
             from_floor=(*(0.5 - center[[0, 2]] / (2 * half)), 1 / (2 * half)),
             reaches=self._reaches,
+            bounds=np.r_[state.caster_corners.min(axis=0)[[0, 2]], state.caster_corners.max(axis=0)[[0, 2]]],
             levels=self._levels,
         )
 
