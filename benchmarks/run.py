@@ -14,6 +14,7 @@ import model
 import numpy as np
 from commits import COMMIT, with_commit
 from crowds import crowds
+from fidelity import fidelity
 from finishes import finishes
 from imageio_ffmpeg import get_ffmpeg_exe
 from materials import materials
@@ -130,7 +131,7 @@ def gpu() -> Iterator[Row]:
     ours = render("turntable", "own.mp4", "--size", "1080p", "--duration", "60", device="gpu")
     theirs = peer("loop", "peer.mp4", "1920x1080", "1800", "30")
     yield faster(f"Turntable, 1080p, 1,800 frames, {device.renderer}", ours, "bare loop", theirs)
-    blades = json.loads(run(render("million", "own.png", device="gpu")))["triangles"] // 5
+    blades = json.loads(run(render("million", "own.png", "--set", "quality=high", device="gpu")))["triangles"] // 5
     (own,) = seconds(render("million", "own.mp4", device="gpu"))
     yield f"{blades:,} blades, 1080p, 900 frames", f"{own:.2f} s", "", f"{900 / own:.0f} frames a second"
 
@@ -178,6 +179,7 @@ MEASURES = [
     preview,
     shots,
     against,
+    fidelity,
     formats,
     gpu,
 ]

@@ -5,6 +5,10 @@ from support import flat, picture, scene_of, silhouette
 
 import vfxrender
 from vfxrender.errors import InputError
+from vfxrender.gpu.draw import roots, strips
+from vfxrender.gpu.draw.growth import GrowthDrawer
+from vfxrender.gpu.quality import QUALITIES
+from vfxrender.gpu.renderer import Renderer
 
 STILL = {"root_color": "white", "tip_color": "white", "wind": 0, "bend": 0, "near": 1000, "far": 2000}
 SOIL = {"color": "black", "unlit": True}
@@ -154,3 +158,91 @@ def test_grass_goes_with_the_shards_of_its_surface(tmp_path):
     assert 0.95 < low < 1.05 < high < 1.3
     assert blades({"explode": {"progress": 0.3}}).max(axis=(0, 1))[1] > 100
     assert blades({"explode": {"progress": 1}}, mesh="box")[..., :3].max() == 0
+
+
+def drawn(source, **keys):
+    renderer = Renderer(scene_of(source, **keys))
+    return next(renderer.frames([0]))[..., :3].astype(float), renderer.triangles
+
+
+def thicket(ground="black"):
+    shape = {"scale": 3, "material": SOIL | {"color": ground}}
+    field = lawn(shape, density=1000, height=0.5, root_color="black", tip_color="green", bend=0.5)
+    return flat({"it": field}, size=160) | {"camera": {"position": [0, 2, 4], "target": [0, 0.3, 0], "fov": 16}}
+
+
+@pytest.mark.parametrize("computed", [False, True])
+@pytest.mark.parametrize("ground", ["#102008", "white"])
+def test_hidden_parts_are_left_out_for_at_most_one_and_a_half_decibels(monkeypatch, computed, ground):
+    scene = thicket(ground)
+    exact, _ = drawn(scene, quality="high")
+    with monkeypatch.context() as patch:
+        patch.setitem(QUALITIES, "standard", QUALITIES["standard"]._replace(strip_probes=0))
+        whole, all_triangles = drawn(scene)
+    device = Renderer(scene_of(scene)).device
+    if not (device.ctx.extensions >= strips.EXTENSIONS if computed else device.renderer.startswith("llvmpipe")):
+        pytest.skip("this driver does not cull in this way")
+    if computed:  # as on a GPU, in several draws
+        monkeypatch.setattr(GrowthDrawer, "_computes", lambda self, count: True)
+        monkeypatch.setattr(roots.Roots, "_sort", lambda self, count, camera: count)
+        monkeypatch.setattr(strips, "_VERTICES_AT_ONCE", 21_000)
+    culled, fewer = drawn(scene)
+    assert 0 < fewer < 0.7 * all_triangles
+    assert np.mean((culled - exact) ** 2) < 10**0.15 * np.mean((whole - exact) ** 2)
+
+
+def test_roots_that_do_not_fit_in_the_buffer_at_once_give_the_same_picture(monkeypatch):
+    at_once, count = drawn(thicket(), quality="high")
+    monkeypatch.setattr(roots, "_MOST_ON_CPU", 1000)
+    monkeypatch.setattr(roots, "_MOST_ON_GPU", 1000)
+    in_batches, same_count = drawn(thicket(), quality="high")
+    assert count == same_count > 5 * 3000 and np.abs(in_batches - at_once).mean() < 0.01
+
+
+def test_a_hook_gets_fewer_segments_for_short_strips_except_at_high_quality(tmp_path):
+    header = (
+        "{detail: 0, params: {d: {type: float, default: 30}, h: {type: float, default: 0.5}, n: {type: int, default: 12}},"
+        " growth: {density: d, height: h, segments: n}}"
+    )
+    code = """void grow(Root root, Params p) {
+        Surface s = plain_surface(root.position, root.normal, vec3(0, float(p.n) / 12.0, 0));
+        rib(s, vec3(0.4, 0, 0), 0.0);
+        s.position.y += p.h;
+        tip(s);
+    }"""
+    item = {"mesh": "plane", "material": SOIL, "effects": [effect_file(tmp_path, code, header)]}
+
+    def segments(size, **keys):
+        green = picture(flat({"it": item}, size=size), **keys)[..., 1].max() / 255
+        return round(12 * ((green + 0.055) / 1.055) ** 2.4)
+
+    assert segments(24) == 3 < segments(400) < segments(24, quality="high") == 12
+
+
+def test_a_meadow_s_frame_alone_is_the_frame_in_order_while_the_camera_travels():
+    land = {"mesh": "plane", "scale": 400, "tessellation": {"level": 4, "min_level": 1, "near": 3, "far": 9}}
+    land["effects"] = [{"displace": {"height": 1, "feature_size": 4, "speed": 0}}, {"grass": {"density": 60, "far": 8}}]
+    land["effects"][1]["grass"] |= {"height": 0.4, "near": 4}
+    path = {"keys": {0: [0, 2.5, 5], 0.2: [0, 2.5, 5], 0.3: [0.2, 2.5, 5], 0.5: [9, 2.5, 5]}}
+    scene = scene_of(objects={"land": land}, camera={"position": path, "target": [0, 0, 0]}, ground=False, size="64x48")
+    in_order = list(Renderer(scene).frames(range(6)))
+    assert (in_order[1] != in_order[2]).any()  # the wind blows
+    for number in (2, 3, 5):
+        assert np.array_equal(Renderer(scene).frame(number), in_order[number])
+
+
+@pytest.mark.parametrize(
+    ("body", "speed", "moves"),
+    [
+        ("point.position.y += 2.0 * params.speed * clock.time;", 0, False),
+        ("point.position.y += 2.0 * params.speed * clock.time;", 1, True),
+        ("point.position.y += params.speed * clock.time;", {"from": 0, "to": 1}, True),
+        ("point.position.y += params.speed * clock.time + clock.phase;", 0, True),
+        ("params.speed = 1.0; point.position.y += params.speed * clock.time;", 0, True),
+    ],
+)
+def test_a_deformer_is_still_only_if_a_constant_zero_stops_its_clock(tmp_path, body, speed, moves):
+    code = f"void deform(inout Point point, Params params) {{ {body} }}"
+    path = effect_file(tmp_path, code, "{params: {speed: {type: float, default: 0}}}")
+    (use,) = scene_of(objects={"it": {"mesh": "box", "effects": [{path: {"speed": speed}}]}}).objects["it"].effects
+    assert use.may_move_with_time == moves

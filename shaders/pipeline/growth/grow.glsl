@@ -77,14 +77,20 @@ void rib(Surface surface, vec3 side, float contrast) {
 
 void tip(Surface surface) { emit(surface, surface.position, shown(surface)); }
 
-uniform float segment_detail;  // see `_segment_detail` in gpu/draw/growth.py
+uniform float segment_detail;  // see gpu/draw/growth.py
+
+// Fewer than this change a strip's area and its mean colour, which show however small it is.
+#ifdef DEPTH_ONLY
+const float FEWEST_SEGMENTS = 2.0;
+#else
+const float FEWEST_SEGMENTS = 3.0;
+#endif
 
 // A curve strays from its chords by its length over the square of their number, so that square follows the strip's
-// length in pixels. Each root rounds in its own way, or the field would change along a line. One chord would never do:
-// it changes a strip's area and mean colour, which show at any size.
+// length in pixels. Each root rounds in its own way, or the field would change along a line.
 int most_segments(Root root) {
     float depth = max((clip_from_world * vec4(root.position, 1)).w, 1e-6 * growth.height);
-    return int(clamp(sqrt(segment_detail * growth.height / depth) + 0.75 + 0.5 * root.random.y, 2.0, 1000.0));
+    return int(clamp(sqrt(segment_detail * growth.height / depth) + 0.75 + 0.5 * root.random.y, FEWEST_SEGMENTS, 1000.0));
 }
 
 void grow_strip(Root root) {

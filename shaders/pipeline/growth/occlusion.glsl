@@ -24,7 +24,10 @@ bool may_show(vec4 a, vec4 b, vec4 c, vec3 color) {
     last = (last + 1.0) * half_size;
     float area = 0.5 * abs(first.x * second.y - first.y * second.x);
     vec4 behind = textureLod(color_behind_growth, 0.5 * last.xy / half_size.xy, 0.0);
-    float contrast = clamp(3.0 * (distance(behind.rgb, color) + 1.0 - behind.a), 1.0, 3.0);
+    vec3 gap = behind.rgb + 0.7 * (1.0 - behind.a);  // the backdrop is not known here
+    // How much one such sample in four would change a pixel. Samples are averaged in linear light, which is about the square.
+    vec3 error = sqrt(mix(color * color, gap * gap, 0.25)) - color;
+    float contrast = max(8.0 * length(error), 1.0);
     float probes = ceil(contrast * (1.0 + probe_density * sqrt(area))), i = 0.5;
     bool shows = !(probes <= MOST_PROBES) || min(a.w, min(b.w, c.w)) <= 0.0;
     do {

@@ -8,6 +8,7 @@ out vec4 result;
 uniform vec2 scene_size;
 
 void main() {
-    vec4 color = sample_of(scene_color, ivec2((at * 0.5 + 0.5) * scene_size), 0);
+    ivec2 pixel = ivec2((at * 0.5 + 0.5) * scene_size);
+    vec4 color = in_scene_rect(pixel) ? sample_of(scene_color, pixel, 0) : vec4(0);
     result = vec4(srgb_from_linear(color.rgb), color.a);
 }

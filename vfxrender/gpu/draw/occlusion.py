@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -32,8 +33,8 @@ class Occluders:
         self._color, self._shader = color, ScreenShader(device, "color_behind_growth.frag", defines)
         self._occlusion = Occlusion(depth, color_target(device, (width, height), smooth=False), probe_density)
 
-    def captured(self) -> Occlusion:
-        """Call this after the surfaces are drawn, and before what grows on them."""
+    def captured(self, drawn: Rect) -> Occlusion:
+        """Call this after the surfaces are drawn, and before what grows on them. `drawn` holds them all."""
         coarse = self._occlusion.color_behind_growth
-        self._shader.draw(coarse, None, scene_color=self._color, scene_size=self._color.size)
+        self._shader.draw(coarse, None, scene_color=self._color, scene_rect=drawn, scene_size=self._color.size)
         return self._occlusion
