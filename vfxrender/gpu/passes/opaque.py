@@ -77,7 +77,7 @@ class OpaquePass(Pass):
             for item in state.visible:
                 if item.is_body:
                     self._draw(item, surfaces, pre_pass)
-            occlusion = self._occluders.captured() if self._occluders else None
+            occlusion = self._occluders.captured(state.coverage) if self._occluders else None
             for growth in state.growth:
                 self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), occlusion)
         return SceneColor(self._target, state.coverage, state.tiles), *self._overbright
