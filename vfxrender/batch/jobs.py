@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import json
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from vfxrender.errors import InputError, Problem, VfxError, Where
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.values.nodes import Mapping
 
 TIMEOUT = 600.0  # seconds
@@ -21,7 +21,7 @@ class Each(NamedTuple):
     file: Path
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Entry:
     """An entry is one scene to read. It becomes a job for each of its variants."""
 
@@ -34,7 +34,7 @@ class Entry:
     extension: str | None = None  # in place of the scene's outputs: one clip of this format, and its poster
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Job:
     """A job is one variant of one entry. It is the unit that a batch renders, caches and reports."""
 
@@ -72,7 +72,7 @@ class Shard(NamedTuple):
         return int(digest, 16) % self.total == self.number - 1
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Settings:
     """These are the options that apply to every job of a batch."""
 
@@ -83,7 +83,7 @@ class Settings:
     device: str = "auto"
     workers: int | None = None
     timeout: float = TIMEOUT
-    shard: Shard = Shard()  # noqa: RUF009 (it is a tuple)
+    shard: Shard = Shard()
     scheduler: str | None = None
     verify: bool = False
     force: bool = False
@@ -103,7 +103,7 @@ Status = Literal["rendered", "cached", "stale", "failed"]
 STATUSES: tuple[Status, ...] = ("rendered", "cached", "stale", "failed")
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Result:
     """A result says how one job ended, and what it read and wrote."""
 

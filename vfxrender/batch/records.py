@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 from vfxrender.batch.fingerprints import digest
 from vfxrender.batch.jobs import Entry, Job, Output
+from vfxrender.frozen import frozen_with_eq
 
 FORMAT = 1
 T = TypeVar("T")
@@ -18,7 +19,7 @@ def record_name(scene: str, variant: str | None, files: tuple[str, ...]) -> str:
     return f"{digest(scene, variant, files)[:32]}.json"
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Record:
     """A record lists the inputs and the outputs that a job had when it was last rendered."""
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from vfxrender.effects.code import HOOKS, PICTURE_HOOKS, Code, blank
 from vfxrender.effects.header import HEADER, Header, Param
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files, local_path
+from vfxrender.frozen import frozen
 from vfxrender.resources import bundled
 from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping, Scalar, canonical, parse
@@ -30,7 +30,7 @@ _RESERVED = re.compile(
 _NEEDS = {"copies": ("copy", "shade_copy"), "props": ("place",), "growth": ("grow",)}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Effect:
     """An effect is one checked effect file: its header and its GLSL."""
 

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from vfxrender.effects.effect import Effect, builtin, builtin_names, named_effect
 from vfxrender.effects.header import Param
 from vfxrender.errors import InputError, Where, quoted
+from vfxrender.frozen import frozen
 from vfxrender.values.kinds import Kind, Reading, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.tracks import Keys, OutAndBack, Track
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Use:
     """A use is an effect with a value for each of its parameters."""
 

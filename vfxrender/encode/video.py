@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from vfxrender.encode.bleed import bled
 from vfxrender.encode.clip import Clip
 from vfxrender.encode.formats import MOV, MP4, WEBM, Format
 from vfxrender.errors import WorkError
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.workers.ffmpeg import Ffmpeg, address
 
 # RGB would become BT.601 by default, and tags alone would then mislabel it.
@@ -22,7 +22,7 @@ _TAG = "setparams=colorspace=bt709:color_primaries=bt709:color_trc={}:range=tv"
 _X264 = "me=dia:subme=1:qcomp=0.63:b-adapt=0:scenecut=0:weightp=0:aq-strength=0.7"
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Video:
     """How to encode one."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
 
@@ -10,6 +9,7 @@ from vfxrender.assets import images, video
 from vfxrender.effects.effect import glsl_text
 from vfxrender.effects.shadertoy import ImageShader, read_image_shader
 from vfxrender.errors import Where, nearest
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Image, MovingImage
 from vfxrender.values.animated import Color, is_animation
 from vfxrender.values.inputs import ImageFile
@@ -31,7 +31,7 @@ class ShaderFile(Kind[ImageShader]):
         return reading.once(("shader", path), lambda: read_image_shader(glsl_text(path, reading.files), where))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Gradient:
     """This background is a vertical gradient. A plain colour is one whose ends are the same track."""
 
@@ -39,7 +39,7 @@ class Gradient:
     bottom: Track = key(Color(), REQUIRED, "The colour at the bottom of the picture.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ImageBackground:
     """This background is an image that covers the picture. `{video: FILE}` becomes one too."""
 
@@ -48,7 +48,7 @@ class ImageBackground:
     )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ShaderBackground:
     """This background is a picture that a shader computes."""
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from vfxrender import limits
 from vfxrender.assets.text.fonts import font_stack
 from vfxrender.errors import NOWHERE, Problem, Where
+from vfxrender.frozen import frozen
 from vfxrender.scene.counter import VALUE_DOC, Counter, read_counter
 from vfxrender.scene.frame import Frame
 from vfxrender.scene.text import FONT_DOC, FONTS, check_length
@@ -24,7 +25,7 @@ SMALLEST_SIZE = 0.01
 _POSITIONS = Choice("bottom", "top", "center", "bottom_left", "bottom_right", "top_left", "top_right")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Caption:
     """A caption is text on a plate over the picture. One that points at something is a label."""
 

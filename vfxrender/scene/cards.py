@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import KW_ONLY
 
 import numpy as np
 
 from vfxrender.assets.cards import FRAMES, card
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.rounded import rounded_box
@@ -20,7 +21,7 @@ _DEPTH = Number(0, 1000), None, "The thickness of the card. By default it is 0, 
 _FRAME = Choice(*FRAMES), None, "A browser window or a device, built round the picture to fit its aspect ratio."
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class RoundedBox:
     """These keys make a box of a given size, whose edges may be round."""
 
@@ -33,7 +34,7 @@ class RoundedBox:
         return rounded_box(np.array(self.box), self.radius)
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class ImageCard:
     """These keys make a card that shows a still image."""
 
@@ -48,10 +49,11 @@ class ImageCard:
         return card(self.image, self.radius, self.depth, self.frame)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen_with_eq
 class VideoCard(VideoKeys):
     """These keys make a card that plays a video."""
 
+    _: KW_ONLY
     radius: float | None = key(*_RADIUS)
     depth: float | None = key(*_DEPTH)
     frame: str | None = key(*_FRAME)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, quoted
+from vfxrender.frozen import frozen, frozen_with_eq
 from vfxrender.scene.frame import Frame
 from vfxrender.values.kinds import Reading
 from vfxrender.values.timeline import Timeline
@@ -22,7 +22,7 @@ _FORMAT = re.compile(
 _SAMPLES = 2001
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class NumberFormat:
     """This is one of Python's format specifications for a number."""
 
@@ -53,7 +53,7 @@ class NumberFormat:
         return text.replace(" ", "\N{FIGURE SPACE}")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Counter:
     """A counter gives the text of a mesh or a caption that has a `value`, at any time."""
 

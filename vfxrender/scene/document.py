@@ -5,13 +5,14 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from collections.abc import Mapping as AnyMapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.scene.bases import extended, parsed
 from vfxrender.scene.model import Scene
 from vfxrender.scene.outline import outlined
@@ -21,7 +22,7 @@ from vfxrender.values.kinds import Loaded, Reading
 from vfxrender.values.nodes import Mapping, Node, Scalar, from_python
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Document:
     """A document is a scene's tree before a variant or `--set` changes it, with the `Files` that it reads by."""
 

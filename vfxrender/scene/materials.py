@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 from vfxrender.errors import InputError
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Image, MovingImage
 from vfxrender.values.animated import Angle, Animated, Color
 from vfxrender.values.inputs import ImageFile
@@ -48,7 +48,7 @@ class Wireframe(Kind[Track | bool]):
         return {"anyOf": [Flag().schema(), Color().schema()]}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Finish:
     """A finish is an object's `material` key, which overrides its model's. What is None stays as the model has it."""
 

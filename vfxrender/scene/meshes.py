@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -13,6 +13,7 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.assets import images, models, video
 from vfxrender.errors import NOWHERE, InputError, Problem, Where, nearest, quoted, suggestion
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.geometry import primitives
 from vfxrender.geometry.curve import tube
 from vfxrender.geometry.mesh import Mesh
@@ -25,7 +26,7 @@ from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.videos import as_mapping
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Plane:
     """These keys make a flat, level rectangle."""
 
@@ -35,7 +36,7 @@ class Plane:
         return primitives.plane(*self.plane)
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Curve:
     """These keys make a smooth tube through some points."""
 
@@ -61,7 +62,7 @@ _DEPTH = Number(0, 1000)
 _BEVEL = "The width of the chamfer on the edges. It is narrower where the shape is too thin for it."
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Drawing:
     """These keys make a solid of an SVG file, by extruding what it draws."""
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender import limits
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, Problem, Where
+from vfxrender.frozen import frozen
 from vfxrender.scene import picture
 from vfxrender.scene.background import AnyBackground, Background
 from vfxrender.scene.captions import CAPTION, Caption
@@ -24,7 +24,7 @@ from vfxrender.values.tracks import Track
 VERSION = 1
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Scene:
     """A scene is frozen, checked, and complete with the meshes, images and effects that it names."""
 

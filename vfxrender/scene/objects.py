@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,6 +13,7 @@ from vfxrender import limits
 from vfxrender.effects.chain import EffectChain
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, InputError, Problem, Where
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.animation import CUES, Cue
@@ -33,7 +34,7 @@ from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Tessellation:
     """These keys say how finely an object's triangles are cut, and how that falls off with distance."""
 
@@ -65,7 +66,7 @@ def _level(node: Node) -> dict[str, Node] | None:
 TESSELLATION = Record(Tessellation, "tessellation", _level, _LONE_LEVEL)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Object:
     """An object is a mesh with its transform, its material and its effects. Without a mesh it is only a place."""
 

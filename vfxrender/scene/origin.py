@@ -6,7 +6,7 @@ that cannot be done, or is not enough, there is a warning.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.effects.use import Use
 from vfxrender.errors import Problem
+from vfxrender.frozen import frozen
 from vfxrender.scene.links import Links
 from vfxrender.scene.model import Scene
 from vfxrender.scene.objects import Object
@@ -131,7 +132,7 @@ def _place(item: Object, links: Links, moments: Moments) -> tuple[Floats, Floats
     return origins, sizes
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Shifted:
     """This curve is another with a constant added."""
 

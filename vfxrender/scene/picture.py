@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.frozen import frozen, frozen_with_eq
 from vfxrender.values.animated import Angle, Animated, Color, Direction, Vector, is_animation
 from vfxrender.values.inputs import PanoramaFile
 from vfxrender.values.kinds import Choice, Kind, ListOf, Number, ObjectName, Reading, Schema, Text
@@ -59,7 +59,7 @@ class Bytes(Kind[int]):
         return count
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Output:
     """These keys describe one file that a scene is rendered to."""
 
@@ -126,7 +126,7 @@ class Aspect(Kind[float]):
 _VIEW = Choice("auto", "front")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Camera:
     """These keys place and aim the camera, and describe its lens."""
 
@@ -178,7 +178,7 @@ CAMERA = Record(Camera, "the camera", lambda node: {"view": node} if isinstance(
 CAMERA.may_be_blank = True
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Light:
     """These keys describe one of a scene's own lights."""
 
@@ -217,7 +217,7 @@ class Lights(Kind[str | tuple[Light, ...]]):
         return {"anyOf": [Choice(*PRESETS).schema(), self.listed.schema()]}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Ground:
     """These keys describe the floor, which catches shadows and may mirror the objects."""
 
@@ -233,7 +233,7 @@ class Ground:
     roughness: Track = key(Animated(0, 1), 0, "Blurs the reflection, more with distance from the floor.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Bloom:
     """These keys describe the glow round whatever is brighter than white."""
 
@@ -241,7 +241,7 @@ class Bloom:
     radius: Track = key(Animated(0, 1), 0.6, "How far the glow spreads.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Fog:
     """These keys say how things fade with their distance from the camera."""
 
@@ -253,7 +253,7 @@ class Fog:
     color: Track | None = key(Color(), None, "The colour of the fog. By default things fade into the background.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Environment:
     """These keys name an HDR panorama that lights the scene, and may be its background."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import NOWHERE, InputError, Where, suggestion
+from vfxrender.frozen import frozen
 from vfxrender.values.animated import Angles, Animated, Color, Vector
 from vfxrender.values.kinds import Choice, Kind, ListOf, Number, Reading, Schema, Time
 from vfxrender.values.nodes import Mapping, Node, Scalar
@@ -22,7 +23,7 @@ _COUNT = Number(1, whole=True)
 _ROOM = 1.2  # the default distance between neighbours, in lengths of the mesh
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Repeat:
     """A repeat lays out copies. Their places are a fixed pattern times one length, which may be animated."""
 
@@ -44,7 +45,7 @@ def _constant(length: float) -> Track:
     return Track(None, np.array([length]))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Grid(Repeat):
     """This repeat puts copies in rows, centred on the origin."""
 
@@ -68,7 +69,7 @@ class Grid(Repeat):
         return self.spacing or _constant(_ROOM * mesh_size)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Ring(Repeat):
     """This repeat puts copies round a level circle."""
 
@@ -89,7 +90,7 @@ class Ring(Repeat):
         return self.radius or _constant(_ROOM * mesh_size * (0.5 + self.ring / (2 * np.pi)))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Scatter(Repeat):
     """This repeat puts copies at random places in a box."""
 
@@ -144,7 +145,7 @@ class RepeatForm(Kind[Repeat]):
         return {"anyOf": [form.schema() for form in REPEAT_FORMS.values()]}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Each:
     """These keys move and colour every piece. Their expressions know which piece it is."""
 
@@ -174,7 +175,7 @@ class _Seconds(Time):
         return super().read(node, name, Reading()) * ((reading.duration or 1) if text.endswith("%") else 1)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Stagger:
     """These keys say how long after the first piece the others start."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vfxrender.errors import quoted
+from vfxrender.frozen import frozen
 from vfxrender.geometry.clips import Clip
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.parts import Hierarchy
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 _MOST_NAMED = 8
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Posing:
     """This holds the rig, the clips and the changes of an object that plays a clip, or hides or moves a part."""
 

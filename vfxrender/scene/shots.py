@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
+
+from vfxrender.frozen import frozen
 
 if TYPE_CHECKING:
     from vfxrender.scene.model import Scene
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from vfxrender.scene.transitions import Transition
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Shot:
     """A shot is one entry of `shots`: a complete scene with its own clock, and the transition that leads into it."""
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from vfxrender import limits
 from vfxrender.assets.sound import Recording, read_recording
 from vfxrender.errors import NOWHERE, InputError, Problem, Where, quoted
+from vfxrender.frozen import frozen
 from vfxrender.values.animated import Animated
 from vfxrender.values.kinds import Flag, InputPath, Kind, Reading
 from vfxrender.values.nodes import Node, Scalar
@@ -25,7 +26,7 @@ class SoundFile(Kind[Recording]):
         return reading.once(("sound", path), lambda: read_recording(reading.files.locate(path)))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Sound:
     """A sound is a recording, with the keys that place it on a scene's clock."""
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from vfxrender import limits
 from vfxrender.assets.text.fonts import font_stack
 from vfxrender.errors import NOWHERE, InputError, Where, quoted
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.counter import VALUE_DOC, read_counter
 from vfxrender.values.animated import Animated
@@ -20,7 +21,7 @@ FONT_DOC = "A font file, or a list to try in order. Roboto Medium and DejaVu San
 _SIDE = Choice("left", "center", "right")
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class TextMesh:
     """These keys make solid letters that face +z."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from vfxrender.effects.transition import TransitionFile, builtin_transitions, is
 from vfxrender.effects.use import EffectEntry
 from vfxrender.errors import NOWHERE, InputError, Where, quoted, suggestion
 from vfxrender.files import Files, local_path
+from vfxrender.frozen import frozen
 from vfxrender.scene.checks import check
 from vfxrender.scene.model import SCENE, Scene
 from vfxrender.scene.overrides import merged
@@ -28,7 +29,7 @@ CARD = "card"
 """The one object in an effect's scene has this name."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Mix:
     """A mix is a transition file with a value for each of its parameters: a Track or an Image, by canonical name."""
 
@@ -36,7 +37,7 @@ class Mix:
     values: dict[str, Any]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Exit:
     """An exit is an effect used as a transition. `scene` has the card, whose mesh and camera wait for a size."""
 
@@ -44,7 +45,7 @@ class Exit:
     effect: Effect
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Transition:
     """A transition says how one shot gives way to the next."""
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import PurePath
 
 from vfxrender import limits
 from vfxrender.assets import images, video
 from vfxrender.assets.video.playback import Playback, Video
 from vfxrender.errors import NOWHERE, InputError, Problem, Where
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.geometry.material import Image, MovingImage
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Flag, InputPath, Kind, Number, Reading, Schema
@@ -31,7 +32,7 @@ class VideoFile(Kind[Video]):
         return reading.once(("video", path), lambda: video.read_video(reading.files.locate(path), warn))
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class VideoKeys:
     """These keys name a video and say how it plays. At time t it shows the frame at `from + (t - start) * speed`."""
 

@@ -7,7 +7,7 @@ import string
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,6 +19,7 @@ from vfxrender.arrays import Floats
 from vfxrender.assets.text.fonts import Font, FontStack, font_stack
 from vfxrender.assets.text.shaping import Glyph, shape
 from vfxrender.errors import InputError
+from vfxrender.frozen import frozen
 from vfxrender.geometry.contours import Pen
 from vfxrender.geometry.mesh import Box, Mesh, merge
 from vfxrender.geometry.regions import GRID, Canvas
@@ -41,7 +42,7 @@ class _Cut(NamedTuple):
     bevel: float
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Lettering:
     """This is what a text mesh was made from. The mesh keeps it, to be remade in pieces or with other digits."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -13,6 +13,7 @@ from vfxrender.arrays import Floats, Pixels
 from vfxrender.effects.effect import Effect, read_effect
 from vfxrender.effects.use import Use
 from vfxrender.files import Files
+from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.primitives import card
 from vfxrender.gpu.frames import DeviceSource
@@ -100,7 +101,7 @@ def _ramp(value: float, length: float) -> float:
     return share * share * (3 - 2 * share)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Widened:
     """This curve is a position whose x is in widths of the picture, so that one direction suits every shape."""
 

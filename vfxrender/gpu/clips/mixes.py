@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from vfxrender.effects.assembly import OwnFile
 from vfxrender.effects.transition import TransitionFile
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Texture
 from vfxrender.gpu.frames import DeviceSource
 from vfxrender.gpu.gl.device import Device
@@ -40,7 +40,7 @@ def mix_shader(device: Device, file: TransitionFile, has_alpha: bool) -> ScreenS
     return ScreenShader(device, "transition.frag", {"VFX_ALPHA": has_alpha}, own_file=own)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Uniforms(UniformBlock):
     """These are values whose names the transition's file decides."""
 

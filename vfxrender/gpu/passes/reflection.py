@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.rect import EMPTY, Rect
 from vfxrender.gpu.gl.screen import ScreenShader
@@ -34,7 +35,7 @@ _GUIDE_BLOCK = 4  # as in pipeline/passes/reflection.frag
 _MOST_BLUR = 0.08  # the greatest standard deviation, as a share of the picture's height
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Blur(UniformBlock):
     """This says how pipeline/passes/reflection.frag blurs."""
 

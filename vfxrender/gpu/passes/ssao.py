@@ -6,12 +6,11 @@ times a pixel.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.rect import Rect, reduced
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
@@ -21,7 +20,7 @@ from vfxrender.gpu.passes.resources import ShadowMaps, Ssao
 from vfxrender.gpu.records.frame_state import FrameState, Vector
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _SsaoUniforms(UniformBlock):
     """These are the uniforms of pipeline/passes/ssao.frag."""
 

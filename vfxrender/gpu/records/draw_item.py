@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
+from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.outline import extremes, kept_points
 from vfxrender.gpu.cache import Immutable, Value
@@ -26,7 +27,7 @@ from vfxrender.gpu.resources.variants import BODY, Role
 NO_FACES = np.empty((0, 3), int)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class PointCloud(Immutable):
     """A point cloud is the vertices of a mesh after some or all of its effects."""
 
@@ -53,7 +54,7 @@ class PointCloud(Immutable):
         return self.kept[extremes(self.kept)].astype(float)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Deformation(Immutable):
     """This is the shape that an object's effects leave, as far as the CPU needs to know it."""
 
@@ -71,7 +72,7 @@ class Deformation(Immutable):
         return replace(inputs, measures=self.measures, pieces=self.pieces)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TessellationLevels(UniformBlock):
     """This is the struct `Detail` of pipeline/tessellation/detail.glsl."""
 
@@ -93,7 +94,7 @@ class Batch(NamedTuple):
     faces: range
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class DrawItem(Value):
     """A draw item is a mesh with all that its draw calls need, apart from what the pass supplies."""
 
@@ -137,7 +138,7 @@ class DrawItem(Value):
         return self.exists and view.sees(self.cloud.corners, self.margin)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class GrowthUniforms(UniformBlock):
     """This is the struct `Growth` of pipeline/growth/cell.glsl."""
 

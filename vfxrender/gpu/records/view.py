@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen
 from vfxrender.gpu.cache import Value
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.transforms import affine, facing, projection
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Camera(UniformBlock):
     """This is the struct of lib/camera.glsl. It is the scene's camera in every pass, even one that
     looks from a light.
@@ -33,7 +34,7 @@ class Camera(UniformBlock):
     clip_from_world: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Lens(UniformBlock):
     """This is the thin lens of lib/lens.glsl, which gives depth of field."""
 
@@ -51,7 +52,7 @@ class Lens(UniformBlock):
 PINHOLE = Lens(1.0, 0.0, 0.0)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class View(Value):
     """A view is a position, an orientation and a frustum."""
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.scene.frame import Frame
@@ -15,7 +16,7 @@ from vfxrender.scene.materials import Finish
 _THINNEST = 0.02  # the least default thickness of glass, as a share of the object's longest side
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class LayerUniforms(UniformBlock):
     """These are the uniforms of pipeline/surface/layers.glsl. Each is a field of `Material`, and
     most are scene keys.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.color import linear_from_srgb
 from vfxrender.effects.assembly import Defines, baked
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.cache import Immutable
@@ -39,7 +39,7 @@ class TextureMap(NamedTuple):
     uv_transform: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class MaterialUniforms(UniformBlock):
     """This is a material at one instant, as pipeline/surface/material.glsl declares it."""
 
