@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-import io
 import re
-import warnings
 from dataclasses import replace
 
 import numpy as np
-from trimesh.exchange import stl
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.assets.models.numerals import numbers
 from vfxrender.assets.models.source import Source
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.normals import creased, distinct, places
 from vfxrender.geometry.parts import unique_names
 from vfxrender.geometry.winding import wound_outward
 
-_HEADER, _RECORD = 84, 50  # bytes
-_BLOCK = 1 << 23
+_HEADER = 84  # bytes, of which the last four count the triangles
+_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
+_BLOCK = 1 << 23  # bytes of text that are parsed at a time, so that a large file is not copied whole
+_VERTEX = re.compile(rb"vertex\s++(\S++\s++\S++\s++\S++)\s++(?=vertex|endloop)")
 _LOOP = re.compile(rb"outer\s+loop\s+vertex\s")  # a name may hold any one of the keywords
 _NAME = re.compile(rb"(?:^|[\r\n])\s*solid[ \t]*([^\r\n]*)", re.IGNORECASE)
 
@@ -46,14 +46,14 @@ def read(source: Source) -> Mesh:
 def _binary(source: Source) -> Floats:
     data = source.data
     count = int.from_bytes(data[_HEADER - 4 : _HEADER], "little")
-    if len(data) < (size := _HEADER + _RECORD * count):
+    if len(data) < _HEADER + _FACET.itemsize * count:
         raise source.error(f"is cut off or is not STL: it claims {count:,} triangles and has {len(data):,} bytes")
     source.check_count(count, limits.MODEL_TRIANGLES, "triangles")
-    return stl.load_stl_binary(io.BytesIO(data[:size])).get("vertices", np.empty((0, 3)))
+    return np.frombuffer(data, _FACET, count, _HEADER)["corners"].reshape(-1, 3)
 
 
 def _text(written: bytes, source: Source) -> tuple[list[Floats], list[str]]:
-    """Gives the corners and the name of each solid. trimesh copies its input many times, so it gets it in blocks."""
+    """Gives the corners and the name of each solid."""
     data = written.lower()
     source.check_count(data.count(b"endfacet"), limits.MODEL_TRIANGLES, "triangles")
     solids, names, end = [], [], 0
@@ -76,15 +76,7 @@ def _text(written: bytes, source: Source) -> tuple[list[Floats], list[str]]:
 
 
 def _facets(text: bytes, source: Source) -> Floats:
-    # trimesh logs a traceback for a normal that it cannot read, and they are not needed.
-    solid = b"solid\n" + text.replace(b"normal", b"").replace(b"\r", b"\n") + b"\nendsolid"
-    try:
-        with warnings.catch_warnings(action="error"):
-            corners = (
-                stl.load_stl_ascii(io.BytesIO(solid)).get("vertices", np.empty((0, 3))) if text.isascii() else None
-            )
-    except (ValueError, DeprecationWarning):
-        corners = None
-    if corners is None or len(corners) != 3 * text.count(b"endloop"):
+    values = numbers(b" ".join(_VERTEX.findall(text)))
+    if values is None or not len(values) == 3 * text.count(b"vertex") == 9 * text.count(b"endloop"):
         raise source.error("is damaged: a facet does not have three vertices of three numbers")
-    return corners
+    return values.reshape(-1, 3)
