@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
+from vfxrender.geometry.components import components
 from vfxrender.geometry.mesh import Box, Mesh, face_normals, sums, unit
 
 
@@ -116,10 +117,4 @@ def part_boxes(positions: Floats, parts: Ints | None) -> Box:
 def _pieces(mesh: Mesh) -> Ints:
     place = places(mesh.positions)
     starts, ends = place[mesh.faces[:, :2]].ravel(), place[mesh.faces[:, 1:]].ravel()
-    roots = np.arange(place.max() + 1)
-    while (apart := roots[starts] != roots[ends]).any():
-        starts, ends = starts[apart], ends[apart]
-        np.minimum.at(roots, np.maximum(roots[starts], roots[ends]), np.minimum(roots[starts], roots[ends]))
-        while (roots != roots[roots]).any():
-            roots = roots[roots]
-    return roots[place]
+    return components(int(place.max()) + 1, starts, ends)[place]
