@@ -50,8 +50,8 @@ def tube(points: Floats, width: float) -> Mesh:
         caps[:, :, 1, 3] = [[-1], [1]]
         patches = np.concatenate([patches, caps])
     heights = np.interp(np.arange(len(centers)) / level, np.arange(len(v)), v)
-    skin = _skin(centers, directions, sides, heights, width / 2, closed)
-    return replace(skin.compact() if level < SMOOTH_LEVEL else skin, spline=patches.reshape(-1, 32))
+    surface = _swept_surface(centers, directions, sides, heights, width / 2, closed)
+    return replace(surface.compact() if level < SMOOTH_LEVEL else surface, spline=patches.reshape(-1, 32))
 
 
 def auto_level(spline: Floats) -> int:
@@ -87,7 +87,7 @@ def _carried(directions: Floats, closed: bool) -> Floats:
     return sides * np.cos(twist) + np.cross(directions, sides) * np.sin(twist)
 
 
-def _skin(centers: Floats, directions: Floats, sides: Floats, v: Floats, radius: float, closed: bool) -> Mesh:
+def _swept_surface(centers: Floats, directions: Floats, sides: Floats, v: Floats, radius: float, closed: bool) -> Mesh:
     rings = np.arange(len(centers))
     lean = np.zeros(len(centers))
     if not closed:

@@ -18,7 +18,7 @@ import numpy as np
 from vfxrender.arrays import Floats, Ints, Pixels
 from vfxrender.assets.svg.areas import Areas
 from vfxrender.assets.svg.links import load
-from vfxrender.assets.svg.painter import Painter, Request, Window
+from vfxrender.assets.svg.painter import Painter, Request, Viewport
 from vfxrender.assets.svg.shapes import Shapes
 from vfxrender.assets.svg.textures import textures
 from vfxrender.errors import InputError
@@ -53,8 +53,8 @@ def _traced(root: Element, painter: Painter) -> tuple[list[Patch], list[str]]:
     largest = math.sqrt(_FILTER_PIXELS / max(steps, 1))
     sides = [side for side in _SIDES if side <= largest] or _SIDES[:1]
     for side in sides:
-        window = Window.over(bounds, side)
-        requests = Request(root, window, False), Request(root, window, True), Request(shapes.root, window, False)
+        viewport = Viewport.over(bounds, side)
+        requests = Request(root, viewport, False), Request(root, viewport, True), Request(shapes.root, viewport, False)
         crisp, smooth, numbered = painter.paint(requests)
         areas = Areas(crisp, shapes.numbers(numbered))
         if side == sides[-1] or not areas.is_coarse(smooth):
@@ -62,18 +62,18 @@ def _traced(root: Element, painter: Painter) -> tuple[list[Patch], list[str]]:
     if not len(areas.cracks.before):
         return [], []
     is_unnamed = np.array([not name for name in shapes.names])
-    fused = areas.fuse_overlaps(is_unnamed, lambda: painter.paint([Request(shapes.layered(), window, False)])[0])
+    fused = areas.fuse_overlaps(is_unnamed, lambda: painter.paint([Request(shapes.layered(), viewport, False)])[0])
     traced = borders(areas.labels, areas.cracks, areas.shifts(smooth), areas.seams())
     outlines = {label: list(map(_xy, found)) for label, found in rings(traced).items() if areas.shapes[label] >= 0}
 
     def repaint(low: Ints, high: Ints, zoom: int) -> Pixels:
         width, height = ((high - low) * zoom).tolist()
-        closer = Window(window.corner + (low - 1) * window.pixel, window.pixel / zoom, (width, height))
+        closer = Viewport(viewport.corner + (low - 1) * viewport.pixel, viewport.pixel / zoom, (width, height))
         return painter.paint([Request(root, closer, False)])[0]
 
     varied = {label: np.concatenate(found) for label, found in outlines.items() if not areas.is_flat[label]}
     painted = textures(areas, varied, repaint, largest)
-    pixels_per_unit = np.array([1, -1]) * max(window.size)
+    pixels_per_unit = np.array([1, -1]) * max(viewport.size)
     seams: dict[int, set[tuple[int, int]]] = defaultdict(set)
     for border in traced:
         if border.is_seam and min(areas.shapes[label] for label in border.labels) >= 0:

@@ -47,7 +47,7 @@ _LENGTH = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(px|pt|pc|m
 _UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96, "em": 16, "ex": 8}
 
 
-class Window(NamedTuple):
+class Viewport(NamedTuple):
     """A viewport is a rectangle of the page, as a grid of square pixels."""
 
     corner: Floats  # the top left one
@@ -55,7 +55,7 @@ class Window(NamedTuple):
     size: tuple[int, int]
 
     @classmethod
-    def over(cls, box: Box, side: float) -> Window:
+    def over(cls, box: Box, side: float) -> Viewport:
         """Covers the box with about as many pixels as a square of that side has."""
         pixel = max(math.sqrt(box.extent.prod()) / side, box.size / _LONGEST)
         width, height = np.ceil(box.extent / pixel - 1e-6).clip(1).astype(int).tolist()
@@ -66,7 +66,7 @@ class Request(NamedTuple):
     """A request describes one picture to paint."""
 
     root: Element
-    window: Window
+    viewport: Viewport
     antialiased: bool
 
 
@@ -88,13 +88,15 @@ class Painter:
         page = self._page
         boxes = [page] if page else [Box(np.full(2, -reach, float), np.full(2, reach, float)) for reach in _REACHES]
         for _ in range(3):
-            windows = [Window.over(box, _PROBE) for box in boxes]
-            pictures = self.paint([Request(self._root, window, True) for window in windows], limits.SVG_PROBE_SECONDS)
+            viewports = [Viewport.over(box, _PROBE) for box in boxes]
+            pictures = self.paint(
+                [Request(self._root, viewport, True) for viewport in viewports], limits.SVG_PROBE_SECONDS
+            )
             corners: list[Floats] = []
-            for window, pixels in zip(windows, pictures, strict=True):
+            for viewport, pixels in zip(viewports, pictures, strict=True):
                 # A coarser picture counts only where it sees farther than the finer ones before it.
-                reach = _seen(window, pixels)
-                if reach and not (corners and _holds(Box.around(np.array(corners)).padded(3 * window.pixel), reach)):
+                reach = _seen(viewport, pixels)
+                if reach and not (corners and _holds(Box.around(np.array(corners)).padded(3 * viewport.pixel), reach)):
                     corners += reach
             if not corners:
                 return None
@@ -108,14 +110,14 @@ class Painter:
     def paint(self, requests: Sequence[Request], seconds: int = limits.SVG_SECONDS) -> list[Pixels]:
         """Gives each picture as (height, width, 4) bytes of sRGB with straight alpha. Each may take `seconds`."""
         jobs = (
-            self._options | {"svg_string": self._framed(root, window), "style_sheet": _SMOOTH if smooth else _CRISP}
-            for root, window, smooth in requests
+            self._options | {"svg_string": self._framed(root, viewport), "style_sheet": _SMOOTH if smooth else _CRISP}
+            for root, viewport, smooth in requests
         )
         return list(side_by_side(partial(_painted, seconds=seconds), jobs))
 
-    def _framed(self, root: Element, window: Window) -> str:
-        (width, height), page = window.size, self._page
-        view = (*window.corner.tolist(), width * window.pixel, height * window.pixel)
+    def _framed(self, root: Element, viewport: Viewport) -> str:
+        (width, height), page = viewport.size, self._page
+        view = (*viewport.corner.tolist(), width * viewport.pixel, height * viewport.pixel)
         frame = Element("svg", xmlns=NAMESPACE, width=str(width), height=str(height), viewBox=" ".join(map(str, view)))
         # A background counts only on the outermost element.
         colors = declared([root], "background-color") if root is self._root else []
@@ -144,12 +146,12 @@ def _painted(arguments: dict[str, Any], seconds: int) -> Pixels:
     return np.asarray(PIL.Image.open(io.BytesIO(done.stdout)).convert("RGBA"))
 
 
-def _seen(window: Window, pixels: Pixels) -> Box | None:
+def _seen(viewport: Viewport, pixels: Pixels) -> Box | None:
     columns, rows = (np.flatnonzero(pixels[..., 3].any(axis=axis)) for axis in (0, 1))
     if not len(rows):
         return None
-    low, high = np.array([[columns[0] - 1, rows[0] - 1], [columns[-1] + 2, rows[-1] + 2]]) * window.pixel
-    return Box(window.corner + low, window.corner + high)
+    low, high = np.array([[columns[0] - 1, rows[0] - 1], [columns[-1] + 2, rows[-1] + 2]]) * viewport.pixel
+    return Box(viewport.corner + low, viewport.corner + high)
 
 
 def _holds(outer: Box, inner: Box) -> bool:

@@ -44,14 +44,14 @@ class MeasuredCells(NamedTuple):
         layer, _, values = growth
         seen = np.flatnonzero(_within(self.boxes, Surroundings(eye, values.far, planes, values.reach), self.measures))
         measures = self.measures[seen]
-        radius, area, rest_area, chance = measures[:, 3:7].T
+        radius, area, rest_area, dither = measures[:, 3:7].T
         away = np.linalg.norm(measures[:, :3] - eye, axis=1)
         beyond = (away - 1.25 * radius - values.near) / max(values.far - values.near, 1e-20)
         share = np.minimum(1, FADE * values.thinning * density_falloff(np.clip(beyond, 0, 1)))
         if values.density * (rest_area @ share) > limits.BLADES:
             raise _too_many(growth)
         full = values.density * np.minimum(area, layer.most_stretch * rest_area)
-        counts = np.ceil(full * share - chance)  # a cell too small for a whole root has one by chance
+        counts = np.ceil(full * share - dither)  # a cell too small for a whole root has one by chance
         order = np.argsort(away, kind="stable")
         return np.c_[seen, counts, full][order[counts[order] > 0]]
 
