@@ -14,19 +14,11 @@ from vfxrender.geometry.parts import Hierarchy
 from vfxrender.geometry.rig import Skeleton
 from vfxrender.scene.frame import Frame
 from vfxrender.values.animated import Animated
-from vfxrender.values.kinds import Flag, ListOf, Number, Reading, Text, Time
+from vfxrender.values.kinds import Flag, ListOf, Number, Text
 from vfxrender.values.nodes import Node, Scalar, canonical
 from vfxrender.values.records import REQUIRED, Record, key
+from vfxrender.values.stretches import Moment
 from vfxrender.values.tracks import Track
-
-
-class Start(Time):
-    """A time that may lie outside the clip. One before 0 begins an animation part of the way through."""
-
-    def read(self, node: Node, name: str, reading: Reading) -> float:
-        if (text := self.text(node, name).strip()).endswith("%"):
-            return super().read(node, name, reading)
-        return Number().read(Scalar(text.removesuffix("s"), node.where), name, reading)
 
 
 @frozen
@@ -37,7 +29,7 @@ class Cue:
     speed: Track = key(
         Animated(), 1, "The playback speed. In a looping scene, a single clip's speed is rounded to whole cycles."
     )
-    start: float = key(Start(), 0, "When the clip starts. Its time is `(t - start) * speed`, and 0 before that.")
+    start: float = key(Moment(), 0, "When the clip starts. Its time is `(t - start) * speed`, and 0 before that.")
     loop: bool = key(Flag(), True, "Repeats the clip. With `false` it plays once and holds its last pose.")
     time: Track | None = key(
         Animated(), None, "Sets the clip's time directly, in seconds, in place of the time that `speed` gives."
