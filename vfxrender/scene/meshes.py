@@ -93,7 +93,7 @@ FORMS: dict[str, Record[Any]] = {
     "image": Record(ImageCard, "a card"),
     "video": Record(VideoCard, "a video"),
 }
-_SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
+SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
 
 
 def _warner(reading: Reading, where: Where) -> Callable[[str], None]:
@@ -157,7 +157,7 @@ class MeshSource(Kind[Mesh]):
             return self.read(Mapping(((Scalar("svg", node.where), node),), node.where), name, reading)
         if suffix:
             raise InputError(
-                f"cannot read {quoted(text)} as a mesh; convert it to one of {', '.join(_SUFFIXES)}", node.where
+                f"cannot read {quoted(text)} as a mesh; convert it to one of {', '.join(SUFFIXES)}", node.where
             )
         raise InputError(f"there is no shape {quoted(text)}{suggestion(word, primitives.PRIMITIVES)}", node.where)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
+from vfxrender.scene import meshes
 from vfxrender.scene.objects import ObjectEntry
 from vfxrender.scene.parts import PART
 from vfxrender.scene.picture import DEFAULT_OUTPUT
@@ -28,7 +29,6 @@ _SHORT |= {"animation": "clip", "output": "path", "captions": "text", "material"
 _EFFECT_LISTS = ("effects", "post")
 _LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may stand without brackets
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
-_MESH_FORMS = {"plane", "curve", "text", "svg", "box", "image", "video"}
 _BACKGROUND_FORMS = ({"top", "bottom"}, {"image"}, {"video"}, {"shader"})
 _VECTORS = {word: key.default for word, key in ObjectEntry().keys.items() if isinstance(key.kind, Vector)}
 _IN_PLACE_OF = {"position": "offset", "offset": "position"}  # in the camera
@@ -139,7 +139,7 @@ def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
     """Drops what the new keys `words` take the place of: another form of mesh, background or repeat, or a place."""
     if owner == "background" and any(words & form and not node.keys() & form for form in _BACKGROUND_FORMS):
         return Mapping((), node.where)
-    if owner.endswith(".mesh") and (words & _MESH_FORMS) - node.keys():
+    if owner.endswith(".mesh") and (words & meshes.FORMS.keys()) - node.keys():
         return Mapping((), node.where)
     if owner.endswith(".repeat") and (words & REPEAT_FORMS.keys()) - node.keys():
         return Mapping((), node.where)

@@ -8,18 +8,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from vfxrender.assets import images, models, video
+from vfxrender.assets import models
 from vfxrender.effects.effect import Effect, named_effect
 from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.sampling import base_colors
 from vfxrender.scene.document import Document
-from vfxrender.scene.meshes import MeshSource
+from vfxrender.scene.meshes import SUFFIXES, MeshSource
 from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Scalar, from_python
 
-_SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
 _UNREAD = (".fbx", ".blend", ".dae", ".3ds", ".3mf", ".usd", ".usdz", ".step", ".stp", ".pdf", ".eps", ".heic", ".avi")
 """Such files are surely not scenes, so their error can name the formats that would do."""
 _FLAT = 0.08  # a model no deeper than this share of its width or height would vanish from the side
@@ -31,7 +30,7 @@ _EFFECT_FLAG = Where("--effect")
 def open_scene_or_mesh(path: Path, effects: Sequence[str] = (), files: Files | None = None) -> Document:
     """Opens a scene file. For any file that `mesh` takes, it makes a scene that shows it off with the `effects`."""
     files = files or Files()
-    if path.suffix.lower() in _SUFFIXES + _UNREAD:
+    if path.suffix.lower() in SUFFIXES + _UNREAD:
         return _showcase(path, effects, files)
     if effects:
         advice = "list the effects under its object's effects"
@@ -41,8 +40,8 @@ def open_scene_or_mesh(path: Path, effects: Sequence[str] = (), files: Files | N
 
 def read_mesh(path: Path, reading: Reading) -> Mesh:
     """Reads a file as a scene's `mesh` would. Its problems have no place, since they name the file."""
-    if path.suffix.lower() not in _SUFFIXES:
-        raise InputError(f"cannot read {quoted(str(path))} as a mesh; convert it to one of {', '.join(_SUFFIXES)}")
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"cannot read {quoted(str(path))} as a mesh; convert it to one of {', '.join(SUFFIXES)}")
     mesh = MeshSource().read(Scalar(str(path), Where()), "mesh", reading)
     if reading.problems:
         raise InputError(reading.problems)
