@@ -216,7 +216,7 @@ def test_a_hook_gets_fewer_segments_for_short_strips_except_at_high_quality(tmp_
         green = picture(flat({"it": item}, size=size), **keys)[..., 1].max() / 255
         return round(12 * ((green + 0.055) / 1.055) ** 2.4)
 
-    assert segments(24) == 3 < segments(400) < segments(24, quality="high") == 12
+    assert segments(10) == 3 < segments(100) < segments(10, quality="high") == 12
 
 
 def test_a_meadow_s_frame_alone_is_the_frame_in_order_while_the_camera_travels():

@@ -48,7 +48,11 @@ class SsaoPass(Pass):
         super().__init__(setup)
         device, quality = setup.device, setup.quality
         self.defines = {"SSAO": 1}
-        self._small = reduced(setup.size, quality.ssao_rows)
+        rows = quality.ssao_rows
+        if quality.samples == 1 and any(one.roles("growth") for one in setup.clip.renderables):
+            # Grass hides most of its ground and finds its own shadows, so half size does even in a small picture.
+            rows = min(rows, max(setup.size[1] // 2, 180))
+        self._small = reduced(setup.size, rows)
         self._scale = self._small[0] / setup.size[0], self._small[1] / setup.size[1]
         self._depth = depth_target(device, self._small)
         self._noisy, self._blurred = (color_target(device, self._small, 4, "f2", smooth=False) for _ in range(2))
