@@ -183,8 +183,9 @@ def _effect(step: Step, sections: frozenset[str]) -> Iterator[Line]:
     members = [f"int {UNUSED_MEMBER};"]
     for name, param in effect.params.items():
         member = effect.members[name]
-        members.append(f"bool {member}_given;" if param.type == "image" else f"{GLSL_TYPES[param.type]} {member};")
-        members += [f"bool {member.rstrip('_')}_auto;"] * param.auto
+        stem = member.rstrip("_")  # a keyword's member ends in one, and NVIDIA refuses a name with two together
+        members.append(f"bool {stem}_given;" if param.type == "image" else f"{GLSL_TYPES[param.type]} {member};")
+        members += [f"bool {stem}_auto;"] * param.auto
     yield f"struct {own}Params {{ {' '.join(members)} }};", effect.code.where
     yield "".join(f"uniform sampler2D {image_uniform(step.number, image)};" for image in images), effect.code.where
 

@@ -203,7 +203,6 @@ class Code:
                 done = item.end
         text = "".join(pieces) + self.text[done:]
         spelled = {member: word for word, member in members.items()}
-        members = members | {f"{word}_given": f"{member}_given" for word, member in members.items()}
         holders = "|".join({"params", *re.findall(r"\bParams\s+(\w+)", text)})
         for sampler in samplers:
             text = re.sub(

@@ -63,7 +63,7 @@ def effect_params(number: int, use: Use, frame: Frame, textures: Textures) -> Ef
         if param.auto:
             values[f"{member.rstrip('_')}_auto"] = value is None
         if param.type == "image":
-            values[f"{member}_given"] = value is not None
+            values[f"{member.rstrip('_')}_given"] = value is not None
             images[member] = textures.of(Texture(value), "data") if value else textures.blank
         elif param.type == "choice":
             values[member] = [canonical(choice) for choice in param.choices].index(value)
