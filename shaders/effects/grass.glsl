@@ -1,24 +1,24 @@
 /*---
-summary: Grow grass that sways in the wind and parts round other objects.
+summary: Grow grass that sways in the wind and is pushed aside by other objects.
 doc: >-
   It grows on any mesh, along the surface's normal, and deformers move it by its roots. Within `near` the ground keeps
   its material, unless it has no colour at all; toward `far` it takes on the colour of the grass.
 space: world
 detail: 0
 params:
-  density: {type: float, default: auto, min: 0, doc: "Blades to a square unit. By default enough to hide the ground, for their `height`."}
-  height: {type: float, default: auto, min: 0, doc: "The length of an average blade. By default a share of the object's size, or of the view's."}
+  density: {type: float, default: auto, min: 0, doc: The number of blades per square unit. By default enough to hide the ground at their `height`.}
+  height: {type: float, default: auto, min: 0, doc: "The length of an average blade. By default it follows the size of the object, or of the view."}
   width: {type: float, default: auto, min: 0, doc: "A blade's whole width at the root. By default a twentieth of its `height`."}
   segments: {type: int, default: 3, min: 1, max: 24, doc: "The most segments that a blade has. One that is short in the picture has fewer, except with `quality: high`."}
-  bend: {type: float, default: 0.5, min: 0, max: 2, doc: How far blades arch by themselves.}
+  bend: {type: float, default: 0.5, min: 0, max: 2, doc: How far the blades arch when there is no wind.}
   wind: {type: float, default: 0.5, min: 0, max: 4, doc: The strength of the gusts.}
-  wind_direction: {type: direction, default: [1, 0, 0.3], doc: The way that the wind blows.}
+  wind_direction: {type: direction, default: [1, 0, 0.3], doc: The direction in which the wind blows.}
   root_color: {type: color, default: "#1f4213", doc: The colour at the root.}
   tip_color: {type: color, default: "#9fc04a", doc: The colour at the tip.}
-  near: {type: float, default: auto, min: 0, doc: The distance from the camera within which density is full.}
-  far: {type: float, default: auto, min: 0, doc: The distance at which no blade is left.}
-  colliders: {type: objects, history: recovery, doc: "Objects that press the grass aside, each by its bounding sphere."}
-  recovery: {type: float, default: 1.5, min: 0, doc: The seconds in which a collider's trail stands up again.}
+  near: {type: float, default: auto, min: 0, doc: The distance from the camera within which the grass has its full density.}
+  far: {type: float, default: auto, min: 0, doc: The distance from the camera at which it has thinned out to nothing.}
+  colliders: {type: objects, history: recovery, doc: The objects that press the grass aside. Each one's `collider` key sets its shape.}
+  recovery: {type: float, default: 1.5, min: 0, doc: The time in seconds that flattened grass takes to stand up again.}
 growth: {density: density, height: height, segments: segments, near: near, far: far}
 transition:
   steps: {height: {from: 0.02, to: 0.16, end: 60%, ease: out_sine}, density: 2500, width: 0.008}

@@ -36,11 +36,13 @@ class VideoFile(Kind[Video]):
 class VideoKeys:
     """These keys name a video and say how it plays. At time t it shows the frame at `from + (t - start) * speed`."""
 
-    video: Video = key(VideoFile(), REQUIRED, "The file. Its sound is not used; name it under `audio` for that.")
-    start: float = key(Moment(), 0, "When it begins to play. Until then it shows its first frame.")
-    speed: float = key(Number(0, 1000), 1, "2 plays it twice as fast, and 0 holds its first frame.")
-    trim: tuple[float, float] | None = key(Trim(), None, "The stretch of the file that plays, without its end.")
-    loop: bool = key(Flag(), False, "Repeats it. Otherwise it holds its last frame.")
+    video: Video = key(VideoFile(), REQUIRED, "The video file. To hear its sound, list it under `audio` as well.")
+    start: float = key(Moment(), 0, "The time at which it starts to play. Until then it shows its first frame.")
+    speed: float = key(Number(0, 1000), 1, "The playback speed: 2 is twice as fast, and 0 holds the first frame.")
+    trim: tuple[float, float] | None = key(
+        Trim(), None, "The part of the file to play. It includes `from` but not `to`."
+    )
+    loop: bool = key(Flag(), False, "Repeats the video. Otherwise it holds its last frame.")
     where: Where = field(default=NOWHERE, compare=False)
 
     def playback(self, reading: Reading) -> Playback:
