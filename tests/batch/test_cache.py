@@ -38,6 +38,17 @@ def test_only_what_changed_is_rendered(project):
     assert (project.color("textured.png"), project.color("tinted.png")) == ((0, 0, 255), (0, 255, 0))
 
 
+def test_the_order_of_parts_counts_because_later_entries_win(project):
+    project.write("scenes/card.obj", "o face\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nf 1 2 3\n")
+    scene = project.scene("scenes/a.yaml", objects="OBJECTS", output="a.png")
+    template, red, blue = scene.read_text(), "face: {material: {color: red}}", "f*: {material: {color: blue}}"
+    for parts, color in ((f"{red}, {blue}", (0, 0, 255)), (f"{blue}, {red}", (255, 0, 0))):
+        card = f"{{card: {{mesh: card.obj, material: {{unlit: true}}, parts: {{{parts}}}}}}}"
+        scene.write_text(template.replace("OBJECTS", card))
+        assert project.batch().statuses == {"a": "rendered"}
+        assert project.color("a.png") == color
+
+
 def test_a_texture_that_a_model_names_counts(project):
     project.write("scenes/card.obj", "mtllib card.mtl\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n")
     project.write("scenes/card.mtl", "newmtl m\nKd 1 1 1\nmap_Kd skin.png\n")

@@ -22,6 +22,8 @@ from vfxrender.files import Files, LocalFile, reading_errors, relative_path
 from vfxrender.resources import bundled
 from vfxrender.values.nodes import Mapping, Node, Sequence, canonical
 
+_ORDERED = ("objects", "keys", "parts")  # the mappings in which the order of the entries changes the picture
+
 
 def digest(*values: object) -> str:
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()
@@ -76,10 +78,7 @@ def meaning(node: Node, states: dict[Path, str] | None = None, ordered: bool = F
     A path from the command line that is in `states` stands for the file's name and contents.
     """
     if isinstance(node, Mapping):
-        pairs = [
-            (name.text, meaning(value, states, canonical(name.text) in ("objects", "keys")))
-            for name, value in node.entries
-        ]
+        pairs = [(name.text, meaning(value, states, canonical(name.text) in _ORDERED)) for name, value in node.entries]
         return {"ordered": pairs} if ordered else {"mapping": dict(pairs)}
     if isinstance(node, Sequence):
         return [meaning(item, states) for item in node.items]
