@@ -48,6 +48,13 @@ def test_names_and_messages_stay_text_in_every_report(project):
     assert all((project.out / unquote(urlsplit(link).path)).is_file() for link in page.links)
 
 
+def test_the_gallery_does_not_take_stills_of_two_sizes_for_a_sequence(project):
+    project.scene("scenes/a.yaml", output=["a-1280.png", {"path": "a-1920.png", "size": "48x48"}])
+    project.batch("--gallery")
+    page = (project.out / "index.html").read_text()
+    assert "a-1280.png" in page and "a-1920.png" in page and "2 frames" not in page
+
+
 def test_the_gallery_never_replaces_someones_page(project):
     project.scene("scenes/a.yaml")
     page = project.write("out/index.html", "mine")

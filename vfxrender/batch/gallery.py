@@ -63,9 +63,10 @@ def _card(result: Result) -> Markup:
 
 def _with_sequences_joined(outputs: Sequence[Output]) -> list[Output]:
     """Joins the files of each sequence into one output, which has the name of the first."""
-    joined: dict[str, Output] = {}
+    joined: dict[tuple[str, int, int], Output] = {}
     for output in outputs:
-        key = re.sub(r"[0-9]{4,}", "0", output.path) if extension(output) == ".png" else output.path
+        name = re.sub(r"[0-9]{4,}", "0", output.path) if extension(output) == ".png" else output.path
+        key = name, output.width, output.height  # stills may be named after their sizes, as in hero-1280.png
         if (first := joined.setdefault(key, output)) is not output:
             joined[key] = first._replace(bytes=first.bytes + output.bytes, frames=first.frames + 1)
     return list(joined.values())
