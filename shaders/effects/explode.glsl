@@ -46,23 +46,23 @@ float measure(Point point, Params params) { return length(from_middle(point)); }
 void triangle(inout Triangle face, Params params) {
     if (params.progress <= 0.0) return;
     vec3 pivot = face.center, flight = face.normal * (1.0 - params.scatter * face.random.w);
-    vec4 chance = face.random;
+    vec4 rand = face.random;
     if (params.pieces == PARTS) {
         pivot = (object.world_from_object * vec4(face.a.part, 1)).xyz;
         flight = from_middle(face.a) / max(measured.y, 1e-3 * object.size);
-        chance = random(ivec3(floor((face.a.part - object.rest.center) / object.rest.size * 1021.0 + 0.377)));
+        rand = random(ivec3(floor((face.a.part - object.rest.center) / object.rest.size * 1021.0 + 0.377)));
     }
     float p = params.progress;
     if (params.pieces != PARTS) {
         vec3 away = (face.center - bounds.center) / max(0.5 * length(bounds.high - bounds.low), 1e-20);
-        flight += params.outward * unit(away) * mix(0.4, 1.0, chance.z);
+        flight += params.outward * unit(away) * mix(0.4, 1.0, rand.z);
         p = sat((p - params.ripple * sat(length(away))) / (1.0 - params.ripple));
     }
     float burst = params.pieces == PARTS ? p : p * (2.0 - p);
     vec3 moved = pivot + flight * params.distance * burst - vec3(0, params.gravity * p * p, 0);
-    vec3 axis = unit(chance.xyz - 0.5);
-    float turn = radians(params.spin) * p * mix(0.3, 1.0, fract(chance.x * 37.0));
-    float scale = 1.0 - params.shrink * pow(p, mix(2.0, 7.0, fract(chance.y * 37.0)));
+    vec3 axis = unit(rand.xyz - 0.5);
+    float turn = radians(params.spin) * p * mix(0.3, 1.0, fract(rand.x * 37.0));
+    float scale = 1.0 - params.shrink * pow(p, mix(2.0, 7.0, fract(rand.y * 37.0)));
     face.a.position = moved + turned(face.a.position - pivot, axis, turn) * scale;
     face.b.position = moved + turned(face.b.position - pivot, axis, turn) * scale;
     face.c.position = moved + turned(face.c.position - pivot, axis, turn) * scale;

@@ -26,8 +26,8 @@ example:
 // Mostly near 1, with a brief dip now and then.
 float flicker() {
     float rate = whole_cycles(14.0), tick = floor(clock.time * rate + 1e-3);
-    vec4 chance = random(ivec3(int(tick), piece.index, 77));
-    return 1.0 - 0.1 * chance.x - 0.3 * step(0.9, chance.y);
+    vec4 rand = random(ivec3(int(tick), piece.index, 77));
+    return 1.0 - 0.1 * rand.x - 0.3 * step(0.9, rand.y);
 }
 
 // From 0 between the scan lines to 1 on them. They are level in the picture, and never so fine that they shimmer.
