@@ -1,4 +1,4 @@
-"""MP4, WebM and ProRes, in BT.709. Stretches of a clip can be encoded apart and joined."""
+"""Encodes MP4, WebM and ProRes, in BT.709. Stretches of a clip can be encoded apart and joined."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ _X264 = "me=dia:subme=1:qcomp=0.63:b-adapt=0:scenecut=0:weightp=0:aq-strength=0.
 
 @frozen_with_eq
 class Video:
-    """How to encode one."""
+    """This holds the settings of one video, and runs ffmpeg with them."""
 
     program: str
     format: Format
@@ -43,7 +43,7 @@ class Video:
 
     @property
     def quantizer(self) -> float:
-        """On the encoder's own scale."""
+        """Gives the quality on the encoder's own scale."""
         if self.format == MOV:
             return round(2 * 32**self.loss)
         usual, worst = (18, 51) if self.format == MP4 else (10 if self.alpha else 24, 63)
@@ -51,7 +51,7 @@ class Video:
         return round(best + (worst - best) * self.loss, 2 if self.format == MP4 else None)
 
     def start(self, path: Path, *, whole: bool) -> Ffmpeg:
-        """An encoder that waits for frames. What is not the `whole` clip is for `join`."""
+        """Starts an encoder that waits for frames. A file that is not the `whole` clip is for `join`."""
         source = ["-f", "rawvideo", "-pix_fmt", "nv12" if self.nv12 else "rgba", "-s", "{}x{}".format(*self.size)]
         source += ["-framerate", str(self.rate), "-probesize", "32", "-i", "pipe:0"]
         pixels, codec = self._codec()

@@ -73,7 +73,7 @@ class Clip:
 
 
 def slerp(start: Floats, end: Floats, share: Floats | float) -> Floats:
-    """Spherical linear interpolation of rows of quaternions, the short way round."""
+    """Interpolates rows of quaternions spherically, the short way round."""
     start, end = unit(start.astype(float)), unit(end.astype(float))
     cosine = np.einsum("ni,ni->n", start, end)[:, None]
     turns = np.arccos(np.minimum(np.abs(cosine), 1)) / np.pi

@@ -1,10 +1,10 @@
-"""What each value of a scene's `quality` spends on anti-aliasing, shadows and ambient occlusion."""
+"""Says what each value of a scene's `quality` spends on anti-aliasing, shadows and ambient occlusion."""
 
 from typing import NamedTuple
 
 
 class Quality(NamedTuple):
-    """A frame is the average of one or more samples, each of which runs the passes with another jitter or time."""
+    """This is one level of quality. A frame is the average of some samples, each drawn with another jitter or time."""
 
     msaa_samples: int  # 0 is no multisampling
     samples: int

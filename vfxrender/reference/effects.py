@@ -1,4 +1,4 @@
-"""An effect's header as a page of the manual, and as text for a terminal."""
+"""Writes an effect's header as a page of the manual, or as text for a terminal."""
 
 from __future__ import annotations
 

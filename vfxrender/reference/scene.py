@@ -1,4 +1,4 @@
-"""The page that lists every key of a scene."""
+"""Writes the page that lists every key of a scene."""
 
 from __future__ import annotations
 

@@ -1,4 +1,6 @@
-"""What the occlusion culling of strips reads: the depth of the scene's target, and a coarse copy of its colour."""
+"""Provides what the occlusion culling of strips reads: the depth of the scene's target, and a coarse copy of its
+colour.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +18,7 @@ _PIXELS_TO_A_TEXEL = 8
 
 @dataclass(frozen=True, eq=False)
 class Occlusion(UniformBlock):
-    """The uniforms of pipeline/growth/occlusion.glsl."""
+    """These are the uniforms of pipeline/growth/occlusion.glsl."""
 
     drawn_depth: RenderTarget
     color_behind_growth: RenderTarget
