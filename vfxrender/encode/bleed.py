@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from PIL import Image
 
 from vfxrender.arrays import Pixels
 from vfxrender.encode.changes import words
@@ -17,6 +16,8 @@ def bled(frame: Pixels) -> Pixels:
 
 
 def _filled(frame: Pixels, levels: int) -> Pixels:
+    from PIL import Image
+
     if not levels:
         return frame
     height, width = frame.shape[:2]

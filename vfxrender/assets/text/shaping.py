@@ -13,8 +13,6 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-import uharfbuzz
-
 from vfxrender.assets.text.fonts import Font, FontStack
 
 FIGURE_SPACE = "\N{FIGURE SPACE}"
@@ -129,6 +127,8 @@ def _reversed_from(level: int, runs: list[_Run]) -> list[_Run]:
 
 def _shaped(text: str, run: _Run, features: dict[str, bool]) -> Iterator[tuple[Glyph, float]]:
     """Gives the run's glyphs from left to right, each with its offset as its place, and with its advance."""
+    import uharfbuzz
+
     first, buffer, units = max(run.start - _CONTEXT, 0), uharfbuzz.Buffer(), run.font.units
     buffer.add_codepoints(list(map(ord, text[first : run.end + _CONTEXT])), run.start - first, run.end - run.start)
     buffer.direction = "rtl" if run.level % 2 else "ltr"

@@ -7,6 +7,7 @@ import sys
 
 import moderngl
 
+from vfxrender.gpu.gl.entry_points import entry_point
 from vfxrender.gpu.gl.rect import Rect
 
 _RGBA, _DEPTH_COMPONENT, _FLOAT = 0x1908, 0x1902, 0x1406
@@ -20,8 +21,7 @@ class TextureClearer:
         return sys.platform == "linux" and "GL_ARB_clear_texture" in ctx.extensions
 
     def __init__(self) -> None:
-        find = ctypes.CFUNCTYPE(ctypes.c_void_p, ctypes.c_char_p)(("eglGetProcAddress", ctypes.CDLL("libEGL.so.1")))
-        self._clear = ctypes.CFUNCTYPE(None, *[ctypes.c_int] * 10, ctypes.c_void_p)(find(b"glClearTexSubImage"))
+        self._clear = entry_point("glClearTexSubImage", 10, pointer=True)
 
     def clear(self, framebuffer: moderngl.Framebuffer, rect: Rect) -> None:
         """Makes `rect` transparent black, and infinitely far. Every attachment must be a texture."""

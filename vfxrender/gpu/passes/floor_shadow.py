@@ -10,6 +10,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
+from vfxrender.gpu.gl.mipmaps import MipChain
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size, reduced
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
@@ -75,6 +76,7 @@ class FloorShadowPass(Pass):
         self._contact_reach = 0.62 * self._reaches[-1] + 1.5 * texel * 2 ** self._levels[-1]  # a tap and its filter
         self._underside = depth_target(device, (_UNDERSIDE, _UNDERSIDE))
         self._contact = color_target(device, (_UNDERSIDE, _UNDERSIDE))
+        self._contact_levels = MipChain(device, self._contact.texture, last_level=5)
         self._noisy, self._blurred = color_target(device, self._small), color_target(device, self._small)
         self._weigh, self._blur = ScreenShader(device, "floor_contact.frag"), ScreenShader(device, "floor_blur.frag")
         defines = clip.light_defines | setup.defines | {"SEARCH_TAPS": 12, "FILTER_TAPS": 16}
@@ -128,7 +130,7 @@ class FloorShadowPass(Pass):
         self._weigh.draw(
             self._contact, None, underside=self._underside, underside_heights=heights, contact_reaches=self._reaches
         )
-        self._contact.texture.build_mipmaps(max_level=5)
+        self._contact_levels.build()
         self._contact.texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         return _ContactMap(
             map=self._contact,

@@ -1,0 +1,34 @@
+"""Mip levels equal the driver's own."""
+
+import numpy as np
+import pytest
+
+from vfxrender.gpu.gl.device import open_device
+from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import color_target
+
+
+def levels_of(device, texture):
+    """Reads each level through a shader, since moderngl reads only those that it allocated itself."""
+    texture.filter = device.ctx.NEAREST_MIPMAP_NEAREST, device.ctx.NEAREST
+    for level in range(max(texture.size).bit_length()):
+        target = color_target(device, tuple(max(side >> level, 1) for side in texture.size), 4, "f4")
+        ScreenShader(device, "mip_level.frag").draw(target, None, source=texture, level=level)
+        yield np.frombuffer(target.texture.read(), "f4")
+
+
+@pytest.mark.parametrize("size", [(64, 64), (75, 21), (1, 9), (1, 1)])
+@pytest.mark.parametrize("internal_format", [RGBA8, RGBA16, SRGB8_ALPHA8])
+def test_levels_are_those_that_the_driver_makes(size, internal_format):
+    device, wide = open_device(), internal_format == RGBA16
+    pixels = np.random.default_rng(1).bytes(size[0] * size[1] * (8 if wide else 4))
+    with device.current():
+        ours, theirs = (
+            device.ctx.texture(size, 4, pixels, dtype="nu2" if wide else "f1", internal_format=internal_format)
+            for _ in range(2)
+        )
+        MipChain(device, ours, internal_format).build()
+        theirs.build_mipmaps()
+        for got, wanted in zip(levels_of(device, ours), levels_of(device, theirs), strict=True):
+            np.testing.assert_allclose(got, wanted, atol=0.009)  # one 8-bit code, where a tie rounds the other way

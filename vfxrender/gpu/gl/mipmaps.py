@@ -1,0 +1,60 @@
+"""Fills a texture's mip levels.
+
+llvmpipe keeps our compiled shaders on the disk, but not those that it uses for `glGenerateMipmap`. Compiling them takes
+a tenth of a second in every process, so there the levels are drawn with a shader of ours, which filters the same way.
+"""
+
+from __future__ import annotations
+
+import sys
+
+import moderngl
+
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.entry_points import entry_point
+from vfxrender.gpu.gl.rect import Rect
+from vfxrender.gpu.gl.state import Region, RenderState
+
+RGBA8, RGBA16, SRGB8_ALPHA8 = 0x8058, 0x805B, 0x8C43
+_TEXTURE_2D, _RGBA, _UNSIGNED_BYTE, _COLOR_ATTACHMENT = 0x0DE1, 0x1908, 0x1401, 0x8CE0
+_MAX_LEVEL = 0x813D
+
+
+class MipChain:
+    """A mip chain is the smaller levels of an RGBA texture, down to `last_level` or else to one texel."""
+
+    def __init__(
+        self, device: Device, texture: moderngl.Texture, internal_format: int = RGBA8, last_level: int | None = None
+    ) -> None:
+        self._device, self._texture = device, texture
+        self._last_level = max(texture.size).bit_length() - 1 if last_level is None else last_level
+        self._levels: list[Region] = []
+        if sys.platform == "linux" and "llvmpipe" in device.renderer:
+            self._program = device.programs.get(("passes/screen.vert", "passes/mip_level.frag"), {})
+            self._triangle = device.ctx.vertex_array(self._program.native, [])
+            self._levels = self._allocated(internal_format)
+
+    def build(self) -> None:
+        """Fills the levels from the first. The caller sets the texture's filter afterwards."""
+        if not self._levels:
+            self._texture.build_mipmaps(max_level=self._last_level)
+            return
+        self._texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
+        for larger, region in enumerate(self._levels):
+            self._program.bind(source=self._texture, level=larger)
+            self._device.state.apply(region, RenderState(srgb=True))
+            self._triangle.render(moderngl.TRIANGLES, 3)
+
+    def _allocated(self, internal_format: int) -> list[Region]:
+        """Makes room for each level, and gives it a framebuffer. moderngl can only attach the first."""
+        texture, regions = self._texture, []
+        for level in range(1, self._last_level + 1):
+            size = max(texture.width >> level, 1), max(texture.height >> level, 1)
+            framebuffer = self._device.ctx.framebuffer(texture)
+            texture.use(0)
+            allocate = entry_point("glTexImage2D", 8, pointer=True)
+            allocate(_TEXTURE_2D, level, internal_format, *size, 0, _RGBA, _UNSIGNED_BYTE, None)
+            entry_point("glNamedFramebufferTexture", 4)(framebuffer.glo, _COLOR_ATTACHMENT, texture.glo, level)
+            regions.append(Region(framebuffer, Rect.whole(size), Rect.whole(size)))
+        entry_point("glTextureParameteri", 3)(texture.glo, _MAX_LEVEL, self._last_level)
+        return regions
