@@ -1,12 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint gallery docs fuzz bench lowest setup driver
+.PHONY: demo examples test lint gallery docs fuzz bench lowest setup driver
 
-# The five classics come first, so that there is soon something to look at.
+DEMO := black_hole title fox_door labels fold wave_of_cubes
+
 demo: setup
-	$(BIN)/vfxrender batch $(patsubst %,scenes/%.yaml,squash door black_hole afterimage fold) --out-dir out/demo --gallery
-	$(BIN)/vfxrender batch scenes --out-dir out/demo --gallery
+	$(BIN)/vfxrender batch $(DEMO:%=scenes/%.yaml) --out-dir out/demo --gallery
+
+# On two cores each shape of the teaser takes longer than a job may by default.
+examples: setup
+	$(BIN)/vfxrender batch scenes --out-dir out/examples --gallery --timeout 3600
 
 # The tests compile many shaders and draw few pixels, so llvmpipe is told not to optimise them.
 test: lint

@@ -1,4 +1,7 @@
-"""Renders the README's pictures from scenes/ into docs/gallery: python scripts/gallery.py [NAME...]"""
+"""Renders the README's pictures from scenes/ into docs/gallery: python scripts/gallery.py [NAME...]
+
+It takes a few minutes on a GPU, and hours on two cores.
+"""
 
 import subprocess
 import sys
@@ -6,20 +9,20 @@ from pathlib import Path
 
 TOP = Path(__file__).parent.parent
 FOLDER = TOP / "docs" / "gallery"
-# Kilobytes for each clip. Together they stay under 8 MB; grass changes every pixel of every frame.
-CLIPS = dict.fromkeys(("door", "fold", "origami", "explode", "exploded_view", "afterimage", "twist"), 330)
-CLIPS |= dict.fromkeys(("dissolve", "squash", "wave", "melt", "displace"), 330)
-CLIPS |= {"spherify": 700, "planet": 650, "rolling": 1300}
+# The most kilobytes for each small clip. With the two large ones they stay under 8 MB.
+CLIPS = dict.fromkeys(("title", "laptop", "labels", "fold", "origami", "fox_door", "counter", "dissolve"), 300)
+CLIPS |= {"glass": 450, "wave_of_cubes": 450, "hologram": 400, "fox_meadow": 1000}
 
 
-def render(name: str, suffix: str, size: str, kilobytes: int) -> None:
+def render(name: str, source: str, size: str, fps: int, kilobytes: int, *more: str) -> None:
     if name in sys.argv[1:] or not sys.argv[1:]:
-        options = ["--size", size, "--fps", "20", "--quality", "high", "--max-bytes", f"{kilobytes}kB"]
-        command = ["render", TOP / "scenes" / f"{name}.yaml", "-o", FOLDER / f"{name}.{suffix}", *options]
+        options = ["--size", size, "--fps", str(fps), "--quality", "high", "--max-bytes", f"{kilobytes}kB", *more]
+        command = ["render", TOP / "scenes" / source, "-o", FOLDER / f"{name}.webp", *options]
         subprocess.run([sys.executable, "-m", "vfxrender", *command], check=True)
 
 
 if __name__ == "__main__":
-    render("black_hole", "gif", "560x280", 1100)
+    render("teaser", "teaser/teaser.yaml", "640x360", 15, 2900, "--variant", "wide")
+    render("logo", "assets/logo.svg", "480x270", 20, 300, "--effect", "black_hole")
     for name, kilobytes in CLIPS.items():
-        render(name, "webp", "384x216", kilobytes)
+        render(name, f"{name}.yaml", "384x216", 20, kilobytes)
