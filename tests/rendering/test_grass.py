@@ -201,8 +201,8 @@ def test_roots_that_do_not_fit_in_the_buffer_at_once_give_the_same_picture(monke
 
 def test_a_hook_gets_fewer_segments_for_short_strips_except_at_high_quality(tmp_path):
     header = (
-        "{detail: 0, params: {d: {type: float, default: 30}, h: {type: float, default: 0.5}, n: {type: int, default: 12}},"
-        " growth: {density: d, height: h, segments: n}}"
+        "{detail: 0, params: {d: {type: float, default: 30}, h: {type: float, default: 0.5},"
+        " n: {type: int, default: 12}}, growth: {density: d, height: h, segments: n}}"
     )
     code = """void grow(Root root, Params p) {
         Surface s = plain_surface(root.position, root.normal, vec3(0, float(p.n) / 12.0, 0));

@@ -162,7 +162,7 @@ def test_other_keys_override_a_preset():
 
 
 def test_a_specular_glossiness_metal_is_the_same_metal(tmp_path):
-    gold, lights = [1, 0.77, 0.34], FURNACE + [HEAD_ON[0] | {"intensity": 0.005}]
+    gold, lights = [1, 0.77, 0.34], [*FURNACE, HEAD_ON[0] | {"intensity": 0.005}]
     glossy = {"diffuseFactor": [0, 0, 0, 1], "specularFactor": gold, "glossinessFactor": 0.7}
     old = model(tmp_path, {"extensions": {"KHR_materials_pbrSpecularGlossiness": glossy}}, lights)
     new = model(tmp_path, {"pbrMetallicRoughness": {"baseColorFactor": [*gold, 1], "roughnessFactor": 0.3}}, lights)
