@@ -1,5 +1,6 @@
 """The turntable's model: a lumpy, painted ball of 5,832 triangles with a 1,024-pixel texture."""
 
+import logging
 from pathlib import Path
 
 import numpy as np
@@ -22,4 +23,5 @@ def write(path: Path) -> None:
     material = trimesh.visual.material.PBRMaterial(baseColorTexture=image, metallicFactor=0, roughnessFactor=0.6)
     visual = trimesh.visual.TextureVisuals(uv=np.c_[u.ravel(), v.ravel()], material=material)
     faces = quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    logging.getLogger("trimesh").disabled = True  # without SciPy it logs that it takes a slower way to the normals
     trimesh.Trimesh(points.reshape(-1, 3), faces, visual=visual, process=False).export(path, include_normals=True)

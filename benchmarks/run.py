@@ -131,6 +131,9 @@ def gpu() -> Iterator[Row]:
     ours = render("turntable", "own.mp4", "--size", "1080p", "--duration", "60", device="gpu")
     theirs = peer("loop", "peer.mp4", "1920x1080", "1800", "30")
     yield faster(f"Turntable, 1080p, 1,800 frames, {device.renderer}", ours, "bare loop", theirs)
+    rolling = render(str(HERE.parent / "scenes/rolling"), "own.mp4", "--size", "1080p", device="gpu")
+    for job, command in (("That turntable", ours), ("`scenes/rolling.yaml`, 1080p", rolling)):
+        yield faster(job, command, COMMIT, with_commit(command))
     blades = json.loads(run(render("million", "own.png", "--set", "quality=high", device="gpu")))["triangles"] // 5
     (own,) = seconds(render("million", "own.mp4", device="gpu"))
     yield f"{blades:,} blades, 1080p, 900 frames", f"{own:.2f} s", "", f"{900 / own:.0f} frames a second"

@@ -21,11 +21,12 @@ def main(folder: Path) -> None:
     run(python, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", "wheel", ROOT)
     (wheel,) = folder.glob("wheel/*.whl")
     run(python, "-m", "pip", "install", "--quiet", "--only-binary", ":all:", wheel, *lowest, "pytest", "hypothesis")
-    stills = "--set", "size=320x180", "--set", "output=['{name}.png']"
+    stills = "--set", "size=160x90", "--set", "output=['{name}.png']"
     run(python, "-m", "vfxrender", "batch", ROOT / "scenes", "--out-dir", "out", *stills)
     small = "--size", "160x90", "--fps", "5"
     run(python, "-m", "vfxrender", "render", ROOT / "scenes/door.yaml", *small, "-o", "a.mp4", "-o", "a.gif")
-    run(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", ROOT / "tests/assets")  # every reader
+    tests = ROOT / "tests/assets", ROOT / "tests/preview/test_server.py"  # every reader, and the web server
+    run(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests)
 
 
 if __name__ == "__main__":
