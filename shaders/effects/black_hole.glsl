@@ -1,20 +1,20 @@
 /*---
 summary: Pull the object into a point, nearest part first.
 doc: >-
-  `d` runs from 0 at the object's point nearest the hole to 1 at the farthest, and
-  `p = mix(p, position, sat(2 * progress - d))`, turned by `swirl` on the way.
+  Let `d` run from 0 at the object's point nearest the hole to 1 at the farthest. Each point moves to
+  `mix(p, position, sat(2 * progress - d))`, and is turned by `swirl` on the way.
 space: world
 params:
-  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: At 1 nothing is left.}
-  position: {type: vec3, default: auto, doc: Where the hole is. By default beside the object.}
+  progress: {type: float, default: {from: 0, to: 1, start: 8%, end: 92%, ease: in_out_sine}, min: 0, max: 1, doc: How far the object has been pulled in. At 1 nothing is left.}
+  position: {type: vec3, default: auto, doc: The position of the hole. By default it is beside the object.}
   direction:
     type: direction
     default: auto
-    doc: Measures `d` along this axis, and cuts away what is past the hole's plane. By default `d` is a distance.
-  swirl: {type: float, default: 400, doc: The degrees that a point turns about the hole as it falls in.}
-  glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the disc; 0 draws no hole.}
-  color: {type: color, default: "#ff8a2b", doc: The disc's colour.}
-  radius: {type: float, default: auto, min: 0, doc: Of the black core. By default an eighth of the object's size.}
+    doc: "Pulls the object in order along this axis, and cuts away what passes the hole's plane. By default `d` is the distance to the hole."
+  swirl: {type: float, default: 400, doc: "How far a point turns round the hole as it falls in, in degrees."}
+  glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the glowing disc. At 0 the hole is invisible.}
+  color: {type: color, default: "#ff8a2b", doc: The colour of the glowing disc.}
+  radius: {type: float, default: auto, min: 0, doc: The radius of the black core. By default an eighth of the object's size.}
 props: [disc]
 transition:
   steps:
