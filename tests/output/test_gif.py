@@ -4,6 +4,7 @@ from output.playback import clip_of, played
 
 from vfxrender.encode.codecs import encode
 from vfxrender.encode.formats import APNG, GIF, WEBP
+from vfxrender.encode.gif import _cleared
 from vfxrender.workers import threads
 
 
@@ -163,3 +164,11 @@ def test_any_frames_of_few_colours_come_back_exactly(tmp_path):
         frames, seconds, _ = through(tmp_path, sources)
         frames = frames.repeat(np.round(np.array(seconds) * 10).astype(int), axis=0)
         assert np.array_equal(frames * (frames[..., 3:] > 0), sources)
+
+
+def test_a_run_of_one_colour_is_kept_whole_if_any_of_it_changed():
+    random = np.random.default_rng(0)
+    for shape in random.integers(1, 12, (200, 2)):
+        indices, changed = 1 + (random.random(shape) < 0.2).astype(np.uint8), random.random(shape) < 0.1
+        runs = np.cumsum(np.diff(indices.ravel(), prepend=0) != 0).reshape(shape)
+        assert np.array_equal(_cleared(indices, changed), indices * np.isin(runs, runs[changed]))

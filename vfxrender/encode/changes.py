@@ -59,8 +59,12 @@ def changed_area(before: Pixels | None, frame: Pixels) -> Area:
     return Area.whole(frame) if before is None else Area.around(words(before) != words(frame))
 
 
-def with_changes(frames: Iterable[Pixels]) -> Iterator[tuple[Pixels, Area]]:
+def with_previous(frames: Iterable[Pixels]) -> Iterator[tuple[Pixels | None, Pixels]]:
     before = None
     for frame in frames:
-        yield frame, changed_area(before, frame)
+        yield before, frame
         before = frame
+
+
+def with_changes(frames: Iterable[Pixels]) -> Iterator[tuple[Pixels, Area]]:
+    return ((frame, changed_area(before, frame)) for before, frame in with_previous(frames))

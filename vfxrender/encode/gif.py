@@ -12,7 +12,7 @@ from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageFile
@@ -28,6 +28,7 @@ FASTEST = 50  # frames a second; delays are hundredths, and browsers show one hu
 _LOOP_FOR_EVER = b"\x21\xff\x0bNETSCAPE2.0\x03\x01\x00\x00\x00"
 _LEAVE, _ERASE = 1, 2  # what becomes of a frame's rectangle when its time is up
 _LONGEST = 0xFFFF
+_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))  # each byte with its bits in the other order
 _ERROR = 1.56  # codes, RMS, in a picture that is shaded all over
 _COLORS = 255
 _BACKDROP = 0.35  # a picture with a larger share that is shaded has a backdrop, and not only an object
@@ -136,14 +137,23 @@ def _lzw(indices: Pixels, bits: int, scratch: Path) -> bytes:
 
 def _cleared(indices: Pixels, changed: Mask) -> Pixels:
     """Makes each run of one colour clear unless a pixel of it changed: a broken run costs more than it saves."""
-    row, needed = indices.ravel(), changed.flatten()
-    # `needed` spreads along runs by 1, 2, 4... pixels. `joined` tells which pixels are in one run with that far on.
-    joined, step = row[1:] == row[:-1], 1
-    while step < min(len(row), indices.shape[1]) and joined.any():
-        needed[step:] |= needed[:-step] & joined
-        needed[:-step] |= needed[step:] & joined
-        joined, step = joined[step:] & joined[:-step], 2 * step
-    return (row * needed.view(np.uint8)).reshape(indices.shape)
+    row = indices.ravel()
+    starts = np.ones(len(row) + 1, bool)
+    np.not_equal(row[1:], row[:-1], out=starts[1:-1])
+    needed = _spread(changed, starts[1:], "little") | _spread(changed, starts[:-1], "big")
+    return (row * np.unpackbits(needed, count=len(row))).reshape(indices.shape)
+
+
+def _spread(seeds: Mask, stops: Mask, order: Literal["little", "big"]) -> Pixels:
+    """Gives packed bits, in which each seed has spread as far as the next stop: onward for `little`, back for `big`.
+
+    With the masks as two long numbers, the carries of one addition do this for runs of any length.
+    """
+    seed, stop = (int.from_bytes(np.packbits(mask, bitorder=order).tobytes(), order) for mask in (seeds, stops))
+    length = -(-seeds.size // 8)
+    passable = stop ^ ((1 << 8 * length) - 1)
+    spread = (((seed & passable) + passable) ^ passable | seed).to_bytes(length, order)
+    return np.frombuffer(spread.translate(_REVERSED) if order == "little" else spread, np.uint8)
 
 
 def _cut_out(frame: Pixels) -> Pixels:

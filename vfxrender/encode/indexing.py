@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Pixels
-from vfxrender.encode.changes import Area, Mask, words
+from vfxrender.encode.changes import Area, Mask, with_previous, words
 from vfxrender.encode.clip import Clip
-from vfxrender.encode.palette import OPAQUE, Words, channels, nearest
+from vfxrender.encode.palette import OPAQUE, Nearest, Words, channels
 from vfxrender.workers.threads import side_by_side
 
 CLEAR = 0  # the index that shows nothing, or what was there before
@@ -39,7 +38,7 @@ class Palette:
 
     def __init__(self, chosen: Floats, dither: Dither | None) -> None:
         self.colors: Floats = np.vstack([chosen[:1], chosen])
-        self.dither = dither
+        self.dither, self._nearest = dither, Nearest(chosen)
         self._indices = np.zeros(1 << 24, np.uint8)
         # These two are by cell: a colour with 7 bits in each channel.
         self._kinds = np.zeros(1 << 21, np.uint8)
@@ -52,7 +51,7 @@ class Palette:
             missing = np.flatnonzero(found == 0)
             wanted = colors.take(missing)
             new = np.unique_counts(wanted).values
-            self._indices[new] = 1 + nearest(channels(new), self.colors[1:])
+            self._indices[new] = 1 + self._nearest(channels(new))
             found.put(missing, self._indices.take(wanted))
         return found
 
@@ -80,7 +79,7 @@ class Palette:
         self._kinds[cells] = np.where(is_mixed, _MIXED, _PLAIN)  # last, since it tells other threads that all is there
 
     def _near(self, points: Floats) -> Ints:
-        return 1 + nearest(points.round(), self.colors[1:])
+        return 1 + self._nearest(points.round())
 
 
 def indexed(clip: Clip, palette: Palette) -> Iterator[Pixels]:
@@ -88,9 +87,8 @@ def indexed(clip: Clip, palette: Palette) -> Iterator[Pixels]:
     width, height = clip.size
     thresholds = np.tile(_BAYER, (height // 4 + 1, width // 4 + 1))[:height, :width]
 
-    def changes(pair: tuple[Pixels | None, Pixels | None]) -> tuple[Area, Mask, Pixels]:
+    def changes(pair: tuple[Pixels | None, Pixels]) -> tuple[Area, Mask, Pixels]:
         before, frame = pair
-        assert frame is not None
         changed = np.ones((height, width), bool) if before is None else words(frame) != words(before)
         area = Area.around(changed)
         pixels, changed = words(frame)[area.slices], changed[area.slices]
@@ -102,7 +100,7 @@ def indexed(clip: Clip, palette: Palette) -> Iterator[Pixels]:
         return area, changed, indices * (pixels >= OPAQUE) if clip.alpha else indices
 
     canvas = np.zeros((height, width), np.uint8)
-    for area, changed, indices in side_by_side(changes, pairwise(chain([None], clip.frames()))):
+    for area, changed, indices in side_by_side(changes, with_previous(clip.frames())):
         if not area.empty:
             canvas = canvas.copy()
             canvas[area.slices] = _blended(canvas[area.slices], indices, changed)

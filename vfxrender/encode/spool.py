@@ -12,9 +12,9 @@ import numpy as np
 from vfxrender.arrays import Pixels
 from vfxrender.encode.changes import Area, changed_area
 
-_HEADER = struct.Struct("<4I?Q")  # the area that changed, whether it is compressed, and its bytes
+_HEADER = struct.Struct("<4I?7xQ")  # the area that changed, whether it is compressed, and its bytes
 _PLAIN_BYTES = 500_000_000  # compressing takes longer than encoding a GIF, so only a long clip pays for it
-_WIDE = 0.7  # of the picture; a wider change is kept as whole rows, which are written and read with no extra copy
+_MOST = 0.7  # of the picture; a larger change is kept as a whole frame, which is written and read with no copy
 
 
 class Spool:
@@ -26,9 +26,9 @@ class Spool:
 
     def write(self, frame: Pixels) -> None:
         area = changed_area(self._before, frame)
-        if area.size[0] > _WIDE * frame.shape[1]:
-            area = area._replace(left=0, right=frame.shape[1])
         compressed = self._file.tell() > _PLAIN_BYTES
+        if not compressed and frame[area.slices].size > _MOST * frame.size:
+            area = Area.whole(frame)
         pixels = frame[area.slices].ravel().data
         data = zlib.compress(pixels, 1) if compressed else pixels
         self._file.write(_HEADER.pack(*area, compressed, len(data)))
@@ -47,10 +47,14 @@ def spooled(paths: Sequence[Path], size: tuple[int, int]) -> Iterator[Pixels]:
             while header := file.read(_HEADER.size):
                 *sides, compressed, length = _HEADER.unpack(header)
                 area = Area(*sides)
-                if area.size[0] == size[0] and not compressed:
-                    frame = np.empty_like(before)
-                    frame[: area.top], frame[area.bottom :] = before[: area.top], before[area.bottom :]
-                    file.readinto(frame[area.slices].data)
+                if area.size == size and not compressed:
+                    # Each frame has its own mapping, which ends with it, so memory does not grow with the clip.
+                    start = file.tell()
+                    frame = np.asarray(np.memmap(file, np.uint8, "r", start, before.shape))
+                    file.seek(start + length)
+                elif area.empty:
+                    frame = before
+                    file.read(length)
                 else:
                     data = zlib.decompress(file.read(length)) if compressed else file.read(length)
                     frame = before.copy()
