@@ -8,6 +8,7 @@ import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).absolute().parents[1]
+_FOR_TESTS = "pytest", "hypothesis", "psutil"
 
 
 def main(folder: Path) -> None:
@@ -20,7 +21,7 @@ def main(folder: Path) -> None:
     python = folder / "venv/bin/python"
     run(python, "-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", "wheel", ROOT)
     (wheel,) = folder.glob("wheel/*.whl")
-    run(python, "-m", "pip", "install", "--quiet", "--only-binary", ":all:", wheel, *lowest, "pytest", "hypothesis")
+    run(python, "-m", "pip", "install", "--quiet", "--only-binary", ":all:", wheel, *lowest, *_FOR_TESTS)
     stills = "--set", "size=160x90", "--set", "output=['{name}.png']"
     run(python, "-m", "vfxrender", "batch", ROOT / "scenes", "--out-dir", "out", *stills)
     small = "--size", "160x90", "--fps", "5"
