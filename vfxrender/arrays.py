@@ -7,5 +7,6 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
 Pixels = NDArray[np.uint8]
 """A picture is (height, width, 4), with the top row first. Its values are sRGB with straight alpha."""

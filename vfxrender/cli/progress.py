@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vfxrender.cli.console import say
 from vfxrender.errors import one_line
+from vfxrender.workers.pool import Progress
 
-Progress = Callable[[int, int], None]
 _LINE_EVERY = 5  # seconds
 
 

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from vfxrender.arrays import Pixels
-
-Mask = NDArray[np.bool_]
+from vfxrender.arrays import Mask, Pixels
 
 
 class Area(NamedTuple):

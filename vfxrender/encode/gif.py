@@ -17,8 +17,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from PIL import Image, ImageFile
 
-from vfxrender.arrays import Ints, Pixels
-from vfxrender.encode.changes import Area, Mask
+from vfxrender.arrays import Ints, Mask, Pixels
+from vfxrender.encode.changes import Area
 from vfxrender.encode.clip import Clip
 from vfxrender.encode.indexing import CLEAR, Dither, Palette, indexed
 from vfxrender.encode.palette import OPAQUE, chosen_colors, sample_of

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.arrays import Floats, Ints, Pixels
-from vfxrender.encode.changes import Area, Mask, with_previous, words
+from vfxrender.arrays import Floats, Ints, Mask, Pixels
+from vfxrender.encode.changes import Area, with_previous, words
 from vfxrender.encode.clip import Clip
 from vfxrender.encode.palette import OPAQUE, Nearest, Words, channels
 from vfxrender.workers.threads import side_by_side

@@ -7,16 +7,14 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from vfxrender.arrays import Floats, Ints
+from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.geometry.mesh import Mesh, face_normals, unit
 from vfxrender.geometry.seams import corner_angles
 
 CREASE = 40  # degrees between two faces: a 45-degree chamfer stays hard, and a ten-sided hole is round
 _UP = np.array([0, 1, 0], "f4")
 _CHUNK = 1 << 17  # faces; keeps the temporary arrays of a large mesh small
-Mask = NDArray[np.bool_]
 
 
 def usable(normals: Floats) -> Mask:

@@ -8,16 +8,14 @@ from __future__ import annotations
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from vfxrender.arrays import Floats, Ints
+from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.frozen import frozen
 from vfxrender.geometry.clips import NODE_WIDTH, inherited, node_matrices, node_rows
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.seams import part_boxes
 
 _CHUNK = 8192  # vertices at a time, so that their blended matrices stay in the processor's cache
-Mask = NDArray[np.bool_]
 
 
 class Skeleton(NamedTuple):

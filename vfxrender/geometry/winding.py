@@ -6,10 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from vfxrender.arrays import Floats, Ints
+from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.geometry.components import components
 from vfxrender.geometry.mesh import Mesh, face_normals, sums
-from vfxrender.geometry.normals import Mask
 
 _MOST_CAVITIES = 32  # that are tested exactly; any further shell counts as one if its box lies within the solid's
 

@@ -11,12 +11,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vfxrender import limits
-from vfxrender.arrays import Ints
+from vfxrender.arrays import Ints, Mask
 from vfxrender.errors import NOWHERE, InputError, Where, quoted, suggestion
 from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.geometry.rig import Mask, Rig
+from vfxrender.geometry.rig import Rig
 from vfxrender.scene.materials import FINISH, Finish
 from vfxrender.values.animated import Angles, Switch, Vector
 from vfxrender.values.kinds import Named, Reading

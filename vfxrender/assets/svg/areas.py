@@ -6,15 +6,13 @@ from collections.abc import Callable
 
 import numpy as np
 import PIL.Image
-from numpy.typing import NDArray
 
 from vfxrender import limits
-from vfxrender.arrays import Floats, Ints, Pixels
+from vfxrender.arrays import Floats, Ints, Mask, Pixels
 from vfxrender.errors import InputError
 from vfxrender.geometry.components import components
 from vfxrender.geometry.tracing import Cracks
 
-Mask = NDArray[np.bool_]
 _EDGE = 8  # a greater step between two pixels, in any channel, is an edge and not a gradient
 _SAME = 2  # a step of at most this is one colour to the eye
 _FAINTEST = 2  # the alpha from which a pixel is visible

@@ -8,8 +8,8 @@ from collections.abc import Callable
 import numpy as np
 
 from vfxrender import limits
-from vfxrender.arrays import Floats, Ints, Pixels
-from vfxrender.assets.svg.areas import Areas, Mask
+from vfxrender.arrays import Floats, Ints, Mask, Pixels
+from vfxrender.assets.svg.areas import Areas
 from vfxrender.geometry.material import Image, Texture
 
 _DETAIL_SIDE = 4096  # an area with edges inside it is painted as if the whole drawing were this many pixels a side

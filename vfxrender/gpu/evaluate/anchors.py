@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from vfxrender.arrays import Floats
+from vfxrender.arrays import Floats, Mask
 from vfxrender.geometry.mesh import Box, Mesh
-from vfxrender.geometry.rig import Mask, rest_centers
+from vfxrender.geometry.rig import rest_centers
 from vfxrender.gpu.queries.feedback import Subject, TransformFeedback
 from vfxrender.gpu.records.draw_item import Deformation
 from vfxrender.gpu.records.pose import Pose

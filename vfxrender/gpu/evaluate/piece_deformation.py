@@ -11,9 +11,8 @@ from functools import cached_property
 
 import numpy as np
 
-from vfxrender.arrays import Floats, Ints
+from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.geometry.mesh import Box, Mesh
-from vfxrender.geometry.rig import Mask
 from vfxrender.geometry.shapes import ShapeSample, sample_shapes, shape_numbers, shape_outlines
 from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.queries.feedback import END, Question, Subject, TransformFeedback

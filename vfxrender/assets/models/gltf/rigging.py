@@ -7,14 +7,14 @@ from functools import cache
 import numpy as np
 
 from vfxrender import limits
-from vfxrender.arrays import Floats, Ints
+from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.assets.models.gltf.entries import Entry
 from vfxrender.assets.models.gltf.model import Contents, Primitive, read_skin
 from vfxrender.geometry.clips import node_matrices, node_rows
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, unit
 from vfxrender.geometry.normals import usable
-from vfxrender.geometry.rig import Bones, Facets, Mask, Morph, Rig, Skeleton, as_columns
+from vfxrender.geometry.rig import Bones, Facets, Morph, Rig, Skeleton, as_columns
 
 _ATTRIBUTES = {"positions": "POSITION", "normals": "NORMAL", "tangents": "TANGENT"}
 
