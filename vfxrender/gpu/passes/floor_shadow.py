@@ -1,4 +1,4 @@
-"""The floor as a shadow catcher: the objects' shadows on it, and contact shadows where they come close to it."""
+"""The floor is a shadow catcher. It shows the objects' shadows, and contact shadows where they come close to it."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ _SQUARE = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, 1], [-1, 0, -1]])
 
 @dataclass(frozen=True, eq=False)
 class _ContactMap(UniformBlock):
-    """How much sky the objects hide from each point of the floor; see pipeline/passes/floor_shadow.frag."""
+    """This says how much sky the objects hide from each point of the floor; see pipeline/passes/floor_shadow.frag."""
 
     prefix = "contact_"
 
