@@ -11,6 +11,7 @@ from vfxrender import limits
 from vfxrender.cli import options
 from vfxrender.cli.console import errors_as_json, say
 from vfxrender.errors import InputError, Problem, Where, quoted
+from vfxrender.preloading import preload
 
 if TYPE_CHECKING:
     from vfxrender.scene.overrides import Override
@@ -23,6 +24,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Report every mistake in scenes, without OpenGL. Errors in GLSL wait for a render."""
+    preload("vfxrender.job.plan", "vfxrender.scene.document")
     with errors_as_json(as_json):
         changes, problems, warnings = options.overrides(sets), list[Problem](), list[Problem]()
         for path in scenes:

@@ -16,6 +16,7 @@ from vfxrender.cli.options import Device, Effects, Json, Quality, Sets, Variant,
 from vfxrender.cli.progress import shown_progress
 from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
+from vfxrender.preloading import preload
 
 if TYPE_CHECKING:
     from vfxrender.job.plan import Target
@@ -84,6 +85,7 @@ def render(
         with errors_as_json(as_json), drawing_pool() as pool:
             if _may_need_a_worker(output, jobs):
                 pool.keep_idle(1, 1)
+            preload("vfxrender.job.variants", "vfxrender.job.run")
             planned, processes = planned_now(files)
             _warn(planned, at=at is not None, frames=frames is not None)
             if not quiet:

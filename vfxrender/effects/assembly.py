@@ -14,7 +14,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -134,9 +135,19 @@ def _included(name: str) -> list[str]:
     return list(lines(name))
 
 
+@cache
+def _template(stage: str) -> tuple[list[str | list[Line]], frozenset[str]]:
+    """Gives a stage's text, and the sections that it calls. Lines that no program changes come in ready runs."""
+    parts: list[str | list[Line]] = []
+    lines = _included(f"pipeline/{stage}")
+    for may_change, group in groupby(lines, lambda line: line.lstrip().startswith(("#pragma", "uniform"))):
+        run = list(group)
+        parts += run if may_change else [[(line, None) for line in run]]
+    return parts, frozenset(re.findall(r"#pragma each (\w+)", "\n".join(lines)))
+
+
 def assemble(stage: str, defines: Defines, steps: Sequence[Step] = (), own_file: OwnFile | None = None) -> Source:
-    template = _included(f"pipeline/{stage}")
-    called = set(re.findall(r"#pragma each (\w+)", "\n".join(template)))
+    template, called = _template(stage)
     lines: list[Line] = [("#version 410 core", None)]
     constants = {name: value for name, value in defines.items() if isinstance(value, tuple)}
     lines += [
@@ -145,10 +156,11 @@ def assemble(stage: str, defines: Defines, steps: Sequence[Step] = (), own_file:
         if value and name not in constants
     ]
     for line in template:
-        if line == "#pragma effects":
-            lines += [
-                part for step in steps if step.sections & called for part in _effect(step, step.sections & called)
-            ]
+        if isinstance(line, list):
+            lines += line
+        elif line == "#pragma effects":
+            for step in steps:
+                lines += _effect_lines(step._replace(sections=step.sections & called)) if step.sections & called else ()
         elif line == "#pragma file" and own_file:
             lines += [(ours, None) for ours in own_file.preamble.splitlines()]
             lines += [(own, own_file.where._replace(line=n)) for n, own in enumerate(own_file.text.split("\n"), 1)]
@@ -158,7 +170,7 @@ def assemble(stage: str, defines: Defines, steps: Sequence[Step] = (), own_file:
             lines.append((_constant(uniform[1], uniform[2], uniform[3], constants[uniform[2]]), None))
         else:
             lines.append((line, None))
-    return Source("\n".join(line for line, _ in lines) + "\n", [where for _, where in lines])
+    return Source("\n".join([line for line, _ in lines]) + "\n", [where for _, where in lines])
 
 
 def _constant(kind: str, name: str, length: str, numbers: tuple[float, ...]) -> str:
@@ -175,8 +187,14 @@ def _piece_params(effect: Effect, columns: PieceColumns) -> Iterator[str]:
         yield f"params.{effect.members[name]} = {GLSL_TYPES[effect.params[name].type]}(piece_column({column}));"
 
 
-def _effect(step: Step, sections: frozenset[str]) -> Iterator[Line]:
-    effect, prefix = step.effect, step_prefix(step.number)
+@lru_cache(32)
+def _effect_lines(step: Step) -> list[Line]:
+    """An object's programs for colour, depth and shadows have the same effects in them, so these are kept."""
+    return list(_effect(step))
+
+
+def _effect(step: Step) -> Iterator[Line]:
+    effect, sections, prefix = step.effect, step.sections, step_prefix(step.number)
     own = _own_prefix(step.number)
     hooks = {"derive"}.union(*(_CALLS[section] for section in sections)) & set(effect.code.hooks)
     images = [effect.members[name] for name, param in effect.params.items() if param.type == "image"]

@@ -48,7 +48,7 @@ class Item(NamedTuple):
 
 
 def blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
+    return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
 def without_comments(text: str) -> str:
@@ -73,6 +73,7 @@ class Code:
         self.text = re.sub(r"(?m)^[ \t]*#[ \t]*(version|line)\b.*", lambda line: blank(line[0]), self.text)
         self.text = _DISABLED.sub(lambda block: blank(block[0]), self.text)
         self.items = list(self._items())
+        self._words = cache(self._words_of)
         self.names = {name for item in self.items for name in item.names} | {"Params"}
         self.hooks: dict[str, Where] = {}
         meant = [item for item in self.items if item.signature and item.names[0].lower() in known]
@@ -172,7 +173,7 @@ class Code:
         while wanted:
             for item in set(by_name.pop(wanted.pop(), ())) - reached:
                 reached.add(item)
-                wanted += [word for dot, word in _WORD.findall(self.text, item.start, item.end) if not dot]
+                wanted += self._words(item)
         return reached
 
     def _mentions(self, *hooks: str) -> frozenset[str]:
@@ -180,8 +181,10 @@ class Code:
 
     def _reached_words(self, names: frozenset[str]) -> frozenset[str]:
         """Gives the words that these top-level names can reach. A member has its dot: `.uv`."""
-        found = (_WORD.findall(self.text, item.start, item.end) for item in self._reached_from(names))
-        return frozenset(dot[:1] + word for words in found for dot, word in words if word)
+        return frozenset[str]().union(*map(self._words, self._reached_from(names)))
+
+    def _words_of(self, item: Item) -> set[str]:
+        return {dot[:1] + word for dot, word in _WORD.findall(self.text, item.start, item.end) if word}
 
     @cached_property
     def surface_members(self) -> frozenset[str]:

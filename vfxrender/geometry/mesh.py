@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -22,6 +23,7 @@ PER_VERTEX = (
     *("part_centers", "rest_gradients", "tangents", "shapes"),
 )
 _MEASURED_FACES = 200_000
+_AREAS: WeakKeyDictionary[Mesh, dict[object, float]] = WeakKeyDictionary()  # by scale; limits and plans ask often
 
 
 class Box(NamedTuple):
@@ -180,6 +182,13 @@ def face_normals(positions: Floats, faces: Ints) -> Floats:
 
 def surface_area(mesh: Mesh, scale: Floats) -> float:
     """Gives the area after `scale`. That of a very large mesh is estimated from a sample of its faces."""
+    known = _AREAS.setdefault(mesh, {})
+    if (key := (scale.dtype, scale.tobytes())) not in known:
+        known[key] = _measured_area(mesh, scale)
+    return known[key]
+
+
+def _measured_area(mesh: Mesh, scale: Floats) -> float:
     corners = mesh.positions[mesh.faces[:: len(mesh.faces) // _MEASURED_FACES + 1]] * scale
     doubled = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
     return float(doubled.mean()) / 2 * len(mesh.faces)

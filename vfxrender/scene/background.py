@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from pathlib import PurePath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vfxrender.assets import images, video
 from vfxrender.effects.effect import glsl_text
-from vfxrender.effects.shadertoy import ImageShader, read_image_shader
 from vfxrender.errors import Where, nearest
 from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Image, MovingImage
@@ -19,13 +18,18 @@ from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.tracks import Track
 from vfxrender.values.videos import VIDEO, VideoKeys
 
+if TYPE_CHECKING:
+    from vfxrender.effects.shadertoy import ImageShader
 
-class ShaderFile(Kind[ImageShader]):
+
+class ShaderFile(Kind["ImageShader"]):
     """Reads the file that a path names, which holds an image shader as Shadertoy writes them."""
 
     wanted = "the path of a GLSL file"
 
     def read(self, node: Node, name: str, reading: Reading) -> ImageShader:
+        from vfxrender.effects.shadertoy import read_image_shader
+
         path = InputPath().read(node, name, reading)
         where = Where(str(path), 1, 1, str(path.parent))
         return reading.once(("shader", path), lambda: read_image_shader(glsl_text(path, reading.files), where))

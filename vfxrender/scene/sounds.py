@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from vfxrender import limits
-from vfxrender.assets.sound import Recording, read_recording
 from vfxrender.errors import NOWHERE, InputError, Problem, Where, quoted
 from vfxrender.frozen import frozen
 from vfxrender.values.animated import Animated
@@ -15,13 +15,18 @@ from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.stretches import Moment, Trim, trimmed
 from vfxrender.values.tracks import Track
 
+if TYPE_CHECKING:
+    from vfxrender.assets.sound import Recording
 
-class SoundFile(Kind[Recording]):
+
+class SoundFile(Kind["Recording"]):
     """Reads the path of a sound or a video, and probes its first sound track."""
 
     wanted = "the path of a sound file, or of a video with sound"
 
     def read(self, node: Node, name: str, reading: Reading) -> Recording:
+        from vfxrender.assets.sound import read_recording
+
         path = InputPath().read(node, name, reading)
         return reading.once(("sound", path), lambda: read_recording(reading.files.locate(path)))
 

@@ -6,7 +6,6 @@ import io
 import mmap
 import os
 import pickle
-import tempfile
 import weakref
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -47,6 +46,8 @@ class Spilled(Generic[T_co]):
 
 def spilled(value: T) -> Spilled[T] | None:
     """Writes a value's large arrays to a file, or gives None if the value is too small to be worth one."""
+    import tempfile
+
     arrays: list[memoryview] = []
     inputs: list[LocalFile] = []
 

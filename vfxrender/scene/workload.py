@@ -14,7 +14,7 @@ from vfxrender.effects.use import Use
 from vfxrender.errors import Where, quoted
 from vfxrender.geometry.cells import density_falloff
 from vfxrender.geometry.curve import SIDES, auto_level
-from vfxrender.geometry.mesh import Mesh, surface_area
+from vfxrender.geometry.mesh import surface_area
 from vfxrender.scene.frame import span
 from vfxrender.scene.links import Links
 from vfxrender.scene.model import Scene
@@ -83,9 +83,6 @@ class _Estimate:
     def most(self, track: Track | None, absent: float = 0.0) -> float:
         return absent if track is None else float(span(track, self.timeline).max())
 
-    def area(self, mesh: Mesh, scale: Floats) -> float:
-        return self.reading.once(("area", mesh, scale.tobytes()), lambda: surface_area(mesh, scale))
-
     def triangles(self, name: str, item: Object) -> Load:
         assert item.mesh is not None
         rule, count, where = item.tessellation, float(len(item.mesh.faces)), item.where
@@ -115,7 +112,7 @@ class _Estimate:
         scale, least, near = self.scale(item), self.most(rule.min_level, 1), self.most(rule.near)
         far = self.most(rule.far, near + float((mesh.box.extent * scale).max()) / 2)
         fine = _reach(near, far, lambda x: (least / level) ** (2 * x))
-        share = min(fine / (self.area(mesh, scale) or math.inf), 1)
+        share = min(fine / (surface_area(mesh, scale) or math.inf), 1)
         return share * level**2 + (1 - share) * least**2
 
     def blades(self, name: str, item: Object) -> Iterator[Load]:
@@ -126,7 +123,7 @@ class _Estimate:
             density, near, far = (use.values[word] if word else None for word in (rule.density, rule.near, rule.far))
             if density is None or (rule.far and far is None):
                 continue  # the shader derives it, so the renderer counts
-            area = self.area(item.mesh, self.scale(item))
+            area = surface_area(item.mesh, self.scale(item))
             if far:
                 start = self.most(near) if rule.near else math.inf
                 area = min(area, _reach(start, self.most(far), density_falloff))

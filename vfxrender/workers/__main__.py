@@ -9,10 +9,10 @@ from __future__ import annotations
 import os
 import sys
 from contextlib import suppress
-from importlib import import_module
 from pkgutil import resolve_name
 
 from vfxrender.errors import VfxError, WorkError
+from vfxrender.preloading import preload
 from vfxrender.workers.wire import Reply, Request, receive, send
 
 
@@ -21,8 +21,7 @@ def serve(modules: list[str]) -> None:
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    for module in modules:
-        import_module(module)
+    preload(*modules)
 
     def progress(done: int, total: int) -> None:
         send(replies, Reply("progress", (done, total)))

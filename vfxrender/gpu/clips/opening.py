@@ -4,9 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from vfxrender.gpu.clips.overlay import Overlay
-from vfxrender.gpu.clips.panes import Panes
-from vfxrender.gpu.clips.sequence import Sequence
 from vfxrender.gpu.frames import DeviceSource
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.renderer import Renderer
@@ -19,6 +16,10 @@ def open_clip(
     """With `keeps_depth` its frames come with their depth, for an effect in the `post` of a clip round it."""
     if not scene.shots and not scene.panes:
         return Renderer(scene, size, fps, device, keeps_depth=keeps_depth)
+    from vfxrender.gpu.clips.overlay import Overlay
+    from vfxrender.gpu.clips.panes import Panes
+    from vfxrender.gpu.clips.sequence import Sequence
+
     keeps_depth |= any("depth_at" in use.effect.code.mentions("derive", "picture") for use in scene.post)
     open_part = partial(open_clip, fps=fps or scene.fps, device=device, keeps_depth=keeps_depth)
     parts = (Sequence if scene.shots else Panes)(scene, size, fps, device, open_part)
