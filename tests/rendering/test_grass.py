@@ -184,10 +184,10 @@ def test_hidden_parts_are_left_out_for_at_most_one_and_a_half_decibels(monkeypat
         pytest.skip("this driver does not cull in this way")
     if computed:  # as on a GPU, in several draws
         monkeypatch.setattr(GrowthDrawer, "_computes", lambda self, count: True)
-        monkeypatch.setattr(roots.Roots, "_sort", lambda self, count, camera: count)
+        monkeypatch.setattr(roots.Roots, "_sort", lambda self, count, *_: count)
         monkeypatch.setattr(strips, "_VERTICES_AT_ONCE", 21_000)
     culled, fewer = drawn(scene)
-    assert 0 < fewer < 0.7 * all_triangles
+    assert 0 < fewer < 0.8 * all_triangles
     assert np.mean((culled - exact) ** 2) < 10**0.15 * np.mean((whole - exact) ** 2)
 
 

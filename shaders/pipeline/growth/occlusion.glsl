@@ -28,6 +28,9 @@ bool may_show(vec4 a, vec4 b, vec4 c, vec3 color) {
     // How much one such sample in four would change a pixel. Samples are averaged in linear light, which is about the square.
     vec3 error = sqrt(mix(color * color, gap * gap, 0.25)) - color;
     float contrast = max(8.0 * length(error), 1.0);
+#ifdef COMPUTE
+    contrast *= 1.5;  // culling by tiers leaves more gaps than by slices, and on a GPU probes cost little
+#endif
     float probes = ceil(contrast * (1.0 + probe_density * sqrt(area))), i = 0.5;
     bool shows = !(probes <= MOST_PROBES) || min(a.w, min(b.w, c.w)) <= 0.0;
     do {

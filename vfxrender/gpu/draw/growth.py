@@ -13,7 +13,7 @@ from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
 from vfxrender.gpu.draw.occlusion import Occlusion
 from vfxrender.gpu.draw.patches import LLVMPIPE_VERTICES
-from vfxrender.gpu.draw.roots import ROOTS_IN_A_SLICE, Roots
+from vfxrender.gpu.draw.roots import Roots
 from vfxrender.gpu.draw.strips import EXTENSIONS, ComputedStrips
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.draw_item import GrowthItem
@@ -69,14 +69,15 @@ class GrowthDrawer:
         return ComputedStrips(self._drawer)
 
     def _draw_points(self, growth: GrowthItem, count: int, context: DrawContext, *, sliced: bool) -> None:
-        """Draws through the geometry stage. If `sliced`, a few roots at a time, once the nearer ones are finished."""
+        """Draws through the geometry stage. If `sliced`, each slice waits until the nearer ones are finished."""
         layer, body, values = growth
         program = body.renderable.shaders.growth(layer.role, _STAGES, context.defines)
         self._drawer.bind(program, context, DEPTH_TESTED, body.inputs, values)
         # llvmpipe takes a slower path once the geometry stage of one draw emits more than 65,535 vertices.
         step = LLVMPIPE_VERTICES // layer.strip_vertices if self._device.is_cpu else max(count, 1)
-        step = min(step, ROOTS_IN_A_SLICE) if sliced else step
-        for start in range(0, count, step):
-            if sliced:
-                self._device.ctx.finish()
-            self._roots[layer].array(program).render(moderngl.POINTS, min(step, count - start), start)
+        roots = self._roots[layer]
+        for part in roots.slices if sliced else [range(count)]:
+            for start in part[::step]:
+                if sliced:
+                    self._device.ctx.finish()
+                roots.array(program).render(moderngl.POINTS, min(step, part.stop - start), start)

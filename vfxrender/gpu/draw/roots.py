@@ -16,7 +16,8 @@ from vfxrender.gpu.gl.program import Program
 from vfxrender.gpu.records.draw_item import GrowthItem
 from vfxrender.gpu.records.view import Camera
 
-ROOTS_IN_A_SLICE = 1200
+# Thinner slices hide more, but each costs as much as hundreds of triangles, and the very thinnest leave gaps.
+_FEWEST_IN_A_SLICE, _THINNEST_SLICE = 2000, 0.35  # in roots, and in the heights of a strip
 _COLUMNS = ("position_and_scale", "normal_and_widen", "tangent_and_u", "anchor_and_v", "random_numbers")
 _ROOT_BYTES = 16 * len(_COLUMNS)
 _MOST_ON_CPU, _MOST_ON_GPU = 400_000, 3_000_000  # in the buffer at once
@@ -30,6 +31,8 @@ class Roots:
         self._slots, self.buffer, self._order = (device.ctx.buffer(reserve=_ROOT_BYTES, dynamic=True) for _ in range(3))
         self._chosen, self._placed = Cache[tuple[MeasuredCells, list[Floats]]](), Cache[int]()
         self._arrays: dict[Program, moderngl.VertexArray] = {}
+        self.slices: list[range] = []
+        """Without a GPU: the roots that are in the buffer, in slices from near to far."""
 
     def batches(self, growth: GrowthItem, planes: Floats, camera: Camera) -> Iterator[int]:
         """Fills the buffer with the roots inside four `planes`, nearest first, and gives how many it holds.
@@ -69,9 +72,9 @@ class Roots:
             self._arrays[program] = self._device.ctx.vertex_array(program.native, [(self._slots, "3f", "slot")])
         program.bind(body.inputs, camera, values, cell_table=cells.table, frustum_sides=planes)
         self._arrays[program].transform(self.buffer, moderngl.POINTS, len(rows))
-        return self._sort(len(rows), camera) if self._device.is_cpu else len(rows)
+        return self._sort(len(rows), camera, values.height) if self._device.is_cpu else len(rows)
 
-    def _sort(self, count: int, camera: Camera) -> int:
+    def _sort(self, count: int, camera: Camera, height: float) -> int:
         """Orders the roots in slices from near to far, for occlusion culling, and leaves out those that have no size.
 
         Within a slice neighbours stay together, since llvmpipe runs a loop for eight roots as long as one needs it.
@@ -79,8 +82,15 @@ class Roots:
         roots = np.frombuffer(self.buffer.read(_ROOT_BYTES * count), "f4").reshape(count, -1)
         alive = np.flatnonzero(roots[:, 3] > 0)
         offsets = roots[alive, :3] - camera.position
-        by_depth = np.argsort(-offsets @ camera.back, kind="stable")
-        order = by_depth[np.lexsort(((offsets @ camera.right)[by_depth], np.arange(len(alive)) // ROOTS_IN_A_SLICE))]
+        depths, sideways = -offsets @ camera.back, offsets @ camera.right
+        order = np.argsort(depths, kind="stable")
+        depths, start, self.slices = depths[order], 0, []
+        while start < len(order):
+            end = max(start + _FEWEST_IN_A_SLICE, int(depths.searchsorted(depths[start] + _THINNEST_SLICE * height)))
+            within = order[start:end]
+            within[:] = within[np.argsort(sideways[within], kind="stable")]
+            self.slices.append(range(start, start + len(within)))
+            start = end
         _fill(self._order, alive[order].astype("u4"))
         return len(alive)
 
