@@ -1,7 +1,6 @@
 """What playing a 1080p recording costs, in time and in memory."""
 
 import json
-import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 from measures import Command, cpu_seconds, peak_megabytes, run
 
 FFMPEG = (get_ffmpeg_exe(), "-v", "error", "-y")
+_H264 = ("-preset", "veryfast", "-crf", "28", "-pix_fmt", "yuv420p")
 
 
 def _drawing(name: str, mesh: object, duration: float) -> Command:
@@ -24,17 +24,16 @@ def _drawing(name: str, mesh: object, duration: float) -> Command:
 
 def video() -> Iterator[tuple[str, str, str, str]]:
     pattern = ("-f", "lavfi", "-i", "testsrc2=size=1920x1080:rate=30:duration=10")
-    run([*FFMPEG, *pattern, "-preset", "veryfast", "-crf", "28", "-pix_fmt", "yuv420p", "short.mp4"])
+    run([*FFMPEG, *pattern, *_H264, "short.mp4"])
     run([*FFMPEG, "-stream_loop", "59", "-i", "short.mp4", "-c", "copy", "long.mp4"])
     run([*FFMPEG, "-i", "short.mp4", "-frames:v", "1", "still.png"])
+    run([*FFMPEG, "-i", "short.mp4", "-t", "3", "-vf", "scroll=0.003:0.002", *_H264, "moving.mp4"])
 
-    decode = (*FFMPEG, "-i", "short.mp4", "-t", "3", "-pix_fmt", "rgba")
-    ways = {"raw RGBA": ("-f", "rawvideo", os.devnull), "RGBA, not written": ("-f", "null", "-")}
-    ours = _drawing("playing", "short.mp4", 3), _drawing("still", "still.png", 3)
-    playing, still, *theirs = cpu_seconds(*ours, *((*decode, *way) for way in ways.values()))
-    job, added = "What a 1080p video adds to a still card, 90 frames", playing - still
-    for way, taken in zip(ways, theirs, strict=True):
-        yield job, f"{added:.2f} CPU s", f"ffmpeg to {way}: {taken:.2f} CPU s", f"{added / taken:.1f}x the time"
+    for file, kind in (("short.mp4", "recording"), ("moving.mp4", "video in which every pixel moves")):
+        decode = (*FFMPEG, "-i", file, "-t", "3", "-pix_fmt", "rgba", "-f", "null", "-")
+        playing, still, theirs = cpu_seconds(_drawing("playing", file, 3), _drawing("still", "still.png", 3), decode)
+        job, added = f"What a 1080p {kind} adds to a still card, 90 frames", playing - still
+        yield job, f"{added:.2f} CPU s", f"ffmpeg to RGBA: {theirs:.2f} CPU s", f"{added / theirs:.1f}x the time"
 
     sources = {"video": "long.mp4", "trim": [590, 600]}, "short.mp4"
     long, short = (peak_megabytes(_drawing("playing", mesh, 1)) for mesh in sources)

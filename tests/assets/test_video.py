@@ -9,6 +9,7 @@ from recordings import H264, ffmpeg, number_in, numbered, tone, write_sound, wri
 
 from vfxrender.assets.video import read_video
 from vfxrender.assets.video.playback import Playback
+from vfxrender.assets.video.yuv import Converter, Encoding
 from vfxrender.errors import InputError
 from vfxrender.files import Files
 
@@ -26,13 +27,13 @@ def playing(path, **keys):
 
 def shown(playback, times):
     reader = playback.open()
-    numbers = [number_in(reader.pixels(playback.frame_at(time))) for time in times]
+    numbers = [number_in(reader.levels(playback.frame_at(time))[0]) for time in times]
     reader.close()
     return numbers
 
 
 def first_frame(path):
-    return next(opened(path).frames(0))[1].astype(int)
+    return next(opened(path).frames(0))[1]()[0].astype(int)
 
 
 @pytest.fixture(scope="module")
@@ -94,14 +95,55 @@ def test_start_speed_trim_and_loop(clip):
 
 @pytest.mark.parametrize("matrix", ["bt709", "smpte170m"])
 @pytest.mark.parametrize("levels", ["tv", "pc"])
-def test_either_matrix_and_range_keep_the_colours_at_an_odd_size(tmp_path, matrix, levels):
-    frames = np.full((1, 35, 67, 4), (220, 60, 30, 255), np.uint8)
+@pytest.mark.parametrize("shape", [(35, 67), (36, 68)])
+def test_either_matrix_and_range_keep_the_colours_at_any_size(tmp_path, matrix, levels, shape):
+    frames = np.full((1, *shape, 4), (220, 60, 30, 255), np.uint8)
     frames[:, :, 32:, :3] = 20, 200, 90
     convert = f"scale=out_color_matrix={matrix}:out_range={levels}:flags=accurate_rnd,format=yuv420p"
     options = ("-vf", convert, "-colorspace", matrix, "-color_range", levels, "-c:v", "libvpx-vp9", "-lossless", "1")
     pixels = first_frame(write_video(tmp_path / "a.webm", frames, *options))
-    assert pixels.shape == (35, 67, 4)
+    assert pixels.shape == (*shape, 4)
     assert_allclose(pixels[[0, -1], [0, -8]], frames[0, [0, -1], [0, -8]], atol=2)
+
+
+@pytest.mark.parametrize(
+    ("size", "options", "wanted"),
+    [
+        ((1280, 16), (), (255, 55, 59)),  # HD that names no matrix is BT.709
+        ((64, 16), (), (245, 32, 60)),
+        ((64, 16), ("-color_range", "pc"), (229, 42, 68)),
+    ],
+)
+def test_planes_reach_the_converter_as_they_were_decoded(tmp_path, size, options, wanted):
+    planes = np.repeat(np.uint8([101, 109, 219]), np.array([4, 1, 1]) * size[0] * size[1] // 4)
+    source = ("-f", "rawvideo", "-pix_fmt", "yuv420p", *options, "-s", "{}x{}".format(*size), "-i", "-")
+    ffmpeg(*source, "-c:v", "libx264", "-qp", "0", tmp_path / "a.mp4", data=planes.tobytes())
+    assert opened(tmp_path / "a.mp4").encoding
+    assert np.abs(first_frame(tmp_path / "a.mp4")[..., :3] - wanted).max() <= 1
+
+
+def converted_plainly(planes, width, height, full_range):
+    """BT.709 in floats, with chroma beside the even columns and between the rows."""
+    luma, chroma = planes[: width * height].reshape(height, width), planes[width * height :].reshape(2, height // 2, -1)
+    places = (np.arange(height) - 0.5) / 2, np.arange(width) / 2
+    for axis, at in enumerate(places, 1):
+        chroma = np.apply_along_axis(lambda line, at=at: np.interp(at, np.arange(len(line)), line), axis, chroma)
+    y, (cb, cr) = (luma, chroma - 128) if full_range else ((luma - 16.0) * 255 / 219, (chroma - 128) * 255 / 224)
+    return np.dstack([y + 1.5748 * cr, y - 0.18732 * cb - 0.46812 * cr, y + 1.8556 * cb]).clip(0, 255)
+
+
+@pytest.mark.parametrize("size", [(2, 2), (128, 48), (150, 38)])
+@pytest.mark.parametrize("full_range", [False, True])
+def test_converting_only_what_changed_gives_the_exact_colours(size, full_range):
+    random, converter = np.random.default_rng(1), Converter(size, Encoding(0.2126, 0.0722, full_range))
+    planes = random.integers(0, 256, size[0] * size[1] * 3 // 2, np.uint8)
+    for _ in range(300):
+        planes[random.integers(len(planes))] ^= 128
+        full, half = converter.convert(planes.tobytes())
+        assert np.array_equal(full, Converter(size, Encoding(0.2126, 0.0722, full_range)).convert(planes.tobytes())[0])
+    assert_allclose(full[..., :3], converted_plainly(planes, *size, full_range), atol=0.75)
+    assert_allclose(half, full.reshape(size[1] // 2, 2, -1, 2, 4).mean(axis=(1, 3)), atol=0.5)
+    assert (full[..., 3] == 255).all()
 
 
 def test_a_phone_clip_stands_upright_and_wide_pixels_count(tmp_path):
@@ -160,7 +202,7 @@ def test_a_file_with_only_sound_is_refused(tmp_path):
 def test_a_reader_has_one_decoder_until_it_is_closed(clip):
     before, reader = set(psutil.Process().children()), playing(clip).open()
     for number in (80, 3, 4):
-        reader.pixels(number)
+        reader.levels(number)
         assert len(set(psutil.Process().children()) - before) == 1
     reader.close()
     assert not set(psutil.Process().children()) - before

@@ -24,9 +24,9 @@ class Ramp:
     def open(self):
         return self
 
-    def pixels(self, number):
+    def levels(self, number):
         self.read.append(number)
-        return np.full((4, 4, 4), (20 * number,) * 3 + (255,), np.uint8)
+        return [np.full((4, 4, 4), (20 * number,) * 3 + (255,), np.uint8)]
 
     def close(self):
         self.closed = True

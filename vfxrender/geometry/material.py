@@ -35,8 +35,11 @@ class Image:
 class FrameReader(Protocol):
     """Gives the frames of a `MovingImage`, in any order."""
 
-    def pixels(self, number: int) -> Pixels:
-        """Gives (height, width, 4) bytes of sRGB with straight alpha, top row first, valid until the next call."""
+    def levels(self, number: int) -> list[Pixels]:
+        """Gives a frame, and then as many of its mip levels as cost little. They are valid until the next call.
+
+        Each is (height, width, 4) bytes of sRGB with straight alpha, top row first.
+        """
 
     def close(self) -> None:
         """Frees whatever it holds, such as a decoder."""

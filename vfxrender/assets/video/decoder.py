@@ -6,13 +6,15 @@ import re
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from queue import SimpleQueue
 
 import numpy as np
 
 from vfxrender.arrays import Ints, Pixels
 from vfxrender.assets.media import input_options, start_reading
-from vfxrender.assets.video.playback import Video
+from vfxrender.assets.video.playback import Decoded, Video
+from vfxrender.assets.video.yuv import Converter, Encoding
 from vfxrender.errors import InputError, quoted
 from vfxrender.workers.child import widen
 
@@ -31,21 +33,22 @@ class FfmpegVideo(Video):
     stamps: Ints  # each frame's timestamp in the file, in microseconds
     keys: Ints  # the numbers of the frames from which decoding can begin; the first is 0
     options: tuple[str, ...]  # for ffmpeg's input
-    filters: str  # from a decoded frame to RGBA of its `size`
+    filters: str  # from a decoded frame to one of its `size`: 4:2:0 planes if there is an `encoding`, or else RGBA
+    encoding: Encoding | None
 
     def seek_cost(self, number: int) -> float:
         return _START_COST + _SKIP_COST * (number - self._key_before(number))
 
-    def frames(self, first: int) -> Generator[tuple[int, Pixels]]:
+    def frames(self, first: int) -> Generator[tuple[int, Decoded]]:
         """A frame is known by its timestamp and not by counting, so it is the same wherever decoding began."""
         number = first
         for key in dict.fromkeys((self._key_before(first), 0)):
             with closing(self._decode(key, number)) as decoded:
-                for stamp, pixels in decoded:
+                for stamp, frame in decoded:
                     if key and number == first and stamp > self.stamps[first] + _SLACK:
                         break  # the file's index led past the frame
                     while number < len(self.stamps) and self.stamps[number] <= stamp + _SLACK:
-                        yield number, pixels
+                        yield number, frame
                         number += 1
         time = self.times[min(number, len(self.times) - 1)]
         raise InputError(f"{quoted(self.file.name)} is damaged at {time:.2f} s; copy or export it again")
@@ -53,7 +56,7 @@ class FfmpegVideo(Video):
     def _key_before(self, number: int) -> int:
         return int(self.keys[np.searchsorted(self.keys, number, "right") - 1])
 
-    def _decode(self, key: int, first: int) -> Generator[tuple[int, Pixels]]:
+    def _decode(self, key: int, first: int) -> Generator[tuple[int, Decoded]]:
         """Begins at the key frame `key`, and gives the frames from `first` on with their timestamps."""
         stamps = SimpleQueue[int | None]()
 
@@ -67,12 +70,20 @@ class FfmpegVideo(Video):
         # The frames are renumbered to one a second, so that none is dropped or repeated: the options that say so
         # differ between versions of ffmpeg. They come bottom row first, which spares the renderer a copy.
         output = ["-vf", f"{chosen},{self.filters},vflip,settb=1,setpts=N", "-r", "1"]
-        output += ["-filter_threads", "1", "-threads", "1", "-f", "rawvideo", "pipe:1"]  # which saves CPU time
+        output += ["-filter_threads", "1", "-threads", "1"]  # which saves CPU time
+        output += ["-avioflags", "direct"]  # without this, a frame is copied once more and written in small pieces
+        output += ["-f", "rawvideo", "pipe:1"]
+        (width, height), converter = self.size, self.encoding and Converter(self.size, self.encoding)
+        length = width * height * 3 // 2 if converter else width * height * 4
+
+        def levels(data: bytes) -> list[Pixels]:
+            made = converter.convert(data) if converter else [np.frombuffer(data, np.uint8).reshape(height, width, 4)]
+            return [level[::-1] for level in made]
+
         with start_reading(self.file, [*source, "-map", "0:V:0", *output], on_line) as ffmpeg:
             widen(ffmpeg.output)
-            width, height = self.size
-            while len(data := ffmpeg.output.read(4 * width * height)) == 4 * width * height:
+            while len(data := ffmpeg.output.read(length)) == length:
                 if (stamp := stamps.get()) is None:
                     break
-                yield stamp, np.frombuffer(data, np.uint8).reshape(height, width, 4)[::-1]
+                yield stamp, partial(levels, data)
             ffmpeg.finish()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,9 @@ _ROUNDING = 0.000501  # seconds; Matroska rounds a frame's time to a millisecond
 _KEPT_BYTES = 100_000_000  # of the frames that are decoded ahead for playing backward
 _KEPT_FRAMES = 32
 
+Decoded = Callable[[], list[Pixels]]
+"""A decoded frame gives its `FrameReader.levels` when it is called, so one that is passed over is not converted."""
+
 
 @dataclass(frozen=True, eq=False)
 class Video:
@@ -28,7 +31,7 @@ class Video:
     times: Floats  # when each frame begins, in seconds, ascending
     duration: float
 
-    def frames(self, first: int) -> Generator[tuple[int, Pixels]]:
+    def frames(self, first: int) -> Generator[tuple[int, Decoded]]:
         """Decodes from frame `first` on, and gives each frame with its number."""
         raise NotImplementedError
 
@@ -71,12 +74,12 @@ class VideoReader:
 
     def __init__(self, video: Video) -> None:
         self._video = video
-        self._frames: Generator[tuple[int, Pixels]] | None = None
-        self._kept: dict[int, Pixels] = {}
+        self._frames: Generator[tuple[int, Decoded]] | None = None
+        self._kept: dict[int, list[Pixels]] = {}
         self._decoded = self._asked = -1
-        self._most = min(max(_KEPT_BYTES // (4 * video.size[0] * video.size[1]), 1), _KEPT_FRAMES)
+        self._most = min(max(_KEPT_BYTES // (5 * video.size[0] * video.size[1]), 1), _KEPT_FRAMES)
 
-    def pixels(self, number: int) -> Pixels:
+    def levels(self, number: int) -> list[Pixels]:
         if number not in self._kept:
             # A step back is likely to be followed by more, as in a pingpong, so the frames before it are kept too.
             first = max(number - self._most + 1, 0) if 0 < self._asked - number <= self._most else number
@@ -96,9 +99,9 @@ class VideoReader:
         # Taken out while it runs, so that a decoder that has failed is not asked again.
         frames, self._frames = self._frames or self._video.frames(first), None
         while last not in self._kept:
-            self._decoded, pixels = next(frames)
+            self._decoded, frame = next(frames)
             if self._decoded >= first:
-                self._kept[self._decoded] = pixels
+                self._kept[self._decoded] = frame() if self._decoded == last else [level.copy() for level in frame()]
         self._frames = frames
 
 

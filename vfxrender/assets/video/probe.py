@@ -15,12 +15,14 @@ from vfxrender.arrays import Ints
 from vfxrender.assets.media import CODEC_DELAY, Log, Packets, cut_off, input_options, lacks_its_end, start_reading
 from vfxrender.assets.video.decoder import CONTAINERS, SHOW_FRAMES, FfmpegVideo
 from vfxrender.assets.video.playback import check_extent
+from vfxrender.assets.video.yuv import Encoding
 from vfxrender.errors import InputError, WorkError, quoted
 from vfxrender.files import LocalFile
 
 _WITH_ALPHA = re.compile(r"^(yuva|ya|gbrap|pal8|ayuv|vuya)|rgba|bgra|argb|abgr")
 _ALPHA_DECODERS = {"vp8": "libvpx", "vp9": "libvpx-vp9"}  # ffmpeg's own drop the alpha channel
 _PAINTED_OVER = ("gif", "apng")  # each frame needs all those before it
+_LUMA_SHARES = {"bt709": (0.2126, 0.0722), "bt470bg": (0.299, 0.114), "smpte170m": (0.299, 0.114)}  # of red and blue
 _CONVERSION = "flags=bilinear+accurate_rnd+full_chroma_int"  # the default darkens colours by a code or two
 
 
@@ -54,10 +56,15 @@ def probe(file: LocalFile, warn: Callable[[str], None]) -> FfmpegVideo:
         warn(f"{name} has a high dynamic range (HDR), so its colours will look pale; export it as SDR")
     # Players take a file that names no matrix for BT.709 if it is HD. ffmpeg would take it for BT.601.
     is_hd = max(width, height) >= 1280 or min(width, height) > 576
-    matrix = "bt709" if is_hd and log.find(r"color_space:(\w+)") in ((), ("unknown",)) else "auto"
+    named = "".join(log.find(r"color_space:(\w+)")) or "unknown"
+    matrix = "bt709" if is_hd and named == "unknown" else "auto"
+    encoding = _encoding(log, pixel_format, ("bt709" if is_hd else "bt470bg") if named == "unknown" else named)
     decoder = _ALPHA_DECODERS.get(frames.codec) if log.find(r"(?i)^\[info\] +(alpha_mode) *: 1") else None
     has_alpha = bool(decoder or _WITH_ALPHA.search(pixel_format))
     planes = "gbrap" if has_alpha else "gbrp"  # ffmpeg's exact conversion is quicker by way of these
+    conversion = f"in_color_matrix={matrix}:{_CONVERSION},format={planes},format=rgba"
+    if has_alpha or width % 2 or height % 2:
+        encoding = None
     origin = _origin(log, frames)
     return FfmpegVideo(
         file=file,
@@ -69,8 +76,17 @@ def probe(file: LocalFile, warn: Callable[[str], None]) -> FfmpegVideo:
         stamps=frames.stamps,
         keys=frames.keys[:1] if log.container in _PAINTED_OVER else frames.keys,
         options=("-c:v", decoder) if decoder else (),
-        filters=f"scale={width}:{height}:in_color_matrix={matrix}:{_CONVERSION},format={planes},format=rgba",
+        filters=f"scale={width}:{height}" + (f",format={pixel_format}" if encoding else f":{conversion}"),
+        encoding=encoding,
     )
+
+
+def _encoding(log: Log, pixel_format: str, matrix: str) -> Encoding | None:
+    """Describes the usual kind of video, which `Converter` takes. ffmpeg converts all the other kinds."""
+    is_sited_left = log.find(r"\] n: *0 .* cl:(\w+)") in ((), ("left",), ("unspecified",))
+    if pixel_format not in ("yuv420p", "yuvj420p") or matrix not in _LUMA_SHARES or not is_sited_left:
+        return None
+    return Encoding(*_LUMA_SHARES[matrix], pixel_format == "yuvj420p" or log.find(r"color_range:(\w+)") == ("pc",))
 
 
 def _list_frames(packets: Packets, file: LocalFile) -> _Frames | None:

@@ -7,9 +7,8 @@ from contextlib import closing
 
 import numpy as np
 
-from vfxrender.arrays import Pixels
 from vfxrender.assets.media import cut_off
-from vfxrender.assets.video.playback import Video, check_extent
+from vfxrender.assets.video.playback import Decoded, Video, check_extent
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import LocalFile
 
@@ -23,14 +22,14 @@ class WebpVideo(Video):
     def seek_cost(self, number: int) -> float:
         return number + 1
 
-    def frames(self, first: int) -> Generator[tuple[int, Pixels]]:
+    def frames(self, first: int) -> Generator[tuple[int, Decoded]]:
         from PIL import Image
 
         try:
             with Image.open(self.file.path, formats=["WEBP"]) as picture:
                 for number in range(first, len(self.times)):
                     picture.seek(number)
-                    yield number, np.asarray(picture.convert("RGBA"))
+                    yield number, [np.asarray(picture.convert("RGBA"))].copy
         except (OSError, EOFError, ValueError):
             raise cut_off(self.file) from None
 

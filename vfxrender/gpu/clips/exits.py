@@ -49,8 +49,8 @@ class _Outgoing:
     def open(self) -> _Outgoing:
         return self
 
-    def pixels(self, number: int) -> Pixels:
-        return self._pixels[::-1]
+    def levels(self, number: int) -> list[Pixels]:
+        return [self._pixels[::-1]]
 
     def close(self) -> None:
         pass

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -41,11 +42,11 @@ class MovingTexture(Immutable):
 
     def use(self, number: int, unit: int) -> None:
         if self._native is None or number != self._number:
-            pixels: Ints = self._textures.reader(self._image).pixels(number)
+            levels: Sequence[Ints] = self._textures.reader(self._image).levels(number)
             if self._image.has_alpha:
-                pixels = _texels(Image(pixels), self._usage)
+                levels = [_texels(Image(levels[0]), self._usage)]
             self._native = self._textures.upload(
-                pixels, self._texture, self._usage, self._native, quick_mipmaps=not self._image.has_alpha
+                levels, self._texture, self._usage, self._native, quick_mipmaps=not self._image.has_alpha
             )
             self._number = number
         self._native.use(unit)
@@ -97,7 +98,7 @@ class Textures(Immutable):
         assert isinstance(texture.image, Image)
         key = (texture.image, texture.wrap, texture.nearest, usage)
         if key not in self._made:
-            self._made[key] = ImageTexture(self.upload(_texels(texture.image, usage), texture, usage))
+            self._made[key] = ImageTexture(self.upload([_texels(texture.image, usage)], texture, usage))
         return self._made[key]
 
     def over_time(self, texture: Texture, usage: Usage) -> ImageTexture | MovingTexture:
@@ -125,21 +126,21 @@ class Textures(Immutable):
 
     def upload(
         self,
-        pixels: Ints,
+        levels: Sequence[Ints],
         texture: Texture,
         usage: Usage,
         into: moderngl.Texture | None = None,
         *,
         quick_mipmaps: bool = False,
     ) -> moderngl.Texture:
-        """Puts `pixels` on the device, sampled as `texture` says. `into` is an earlier result to write over."""
-        pixels = pixels[::-1]
-        # moderngl cannot ask for a mirrored repeat, so the image is doubled instead; see `uv_transform`.
-        for axis, wrap in zip((1, 0), texture.wrap, strict=True):
-            if wrap == "mirror":
-                pixels = np.concatenate([pixels, np.flip(pixels, axis)], axis)
-        stride = -(-max(pixels.shape) // self.ctx.info["GL_MAX_TEXTURE_SIZE"])
-        pixels = np.ascontiguousarray(pixels[::stride, ::stride])
+        """Puts an image on the device, sampled as `texture` says. `into` is an earlier result to write over.
+
+        `levels` has the image, and for `quick_mipmaps` it may go on with the first of its mip levels.
+        """
+        levels = [_laid_out(level, texture) for level in levels]
+        if (stride := -(-max(levels[0].shape) // self.ctx.info["GL_MAX_TEXTURE_SIZE"])) > 1:
+            levels = [levels[0][::stride, ::stride]]
+        pixels = np.ascontiguousarray(levels[0])
         size, wide = pixels.shape[1::-1], pixels.dtype == np.uint16
         made = into or self.ctx.texture(
             size, 4, dtype="nu2" if wide else "f1", internal_format=None if usage == "data" else SRGB8_ALPHA8
@@ -148,18 +149,29 @@ class Textures(Immutable):
         if not (into and quick_mipmaps):
             made.build_mipmaps()  # the first time, this also allocates the levels
         if quick_mipmaps:
-            _write_mipmaps(made, pixels)
+            _write_mipmaps(made, [pixels, *map(np.ascontiguousarray, levels[1:])])
         made.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.NEAREST if texture.nearest else moderngl.LINEAR
         made.repeat_x, made.repeat_y = (wrap != "clamp" for wrap in texture.wrap)
         return made
 
 
-def _write_mipmaps(texture: moderngl.Texture, pixels: Ints) -> None:
+def _laid_out(pixels: Ints, texture: Texture) -> Ints:
+    pixels = pixels[::-1]
+    # moderngl cannot ask for a mirrored repeat, so the image is doubled instead; see `uv_transform`.
+    for axis, wrap in zip((1, 0), texture.wrap, strict=True):
+        if wrap == "mirror":
+            pixels = np.concatenate([pixels, np.flip(pixels, axis)], axis)
+    return pixels
+
+
+def _write_mipmaps(texture: moderngl.Texture, given: Sequence[Ints]) -> None:
     """Averages sRGB codes, as video players do. llvmpipe takes three times as long to average light."""
     import PIL.Image
 
-    image = PIL.Image.frombuffer("RGBX", texture.size, pixels, "raw", "RGBX", 0, 1)
-    for level in range(1, max(texture.size).bit_length()):
+    for level in range(1, len(given)):
+        texture.write(given[level], level=level)
+    image = PIL.Image.frombuffer("RGBX", given[-1].shape[1::-1], given[-1], "raw", "RGBX", 0, 1)
+    for level in range(len(given), max(texture.size).bit_length()):
         size = max(image.width // 2, 1), max(image.height // 2, 1)
         is_even = image.size == (2 * size[0], 2 * size[1])
         image = image.reduce(2) if is_even else image.resize(size, PIL.Image.Resampling.BILINEAR)
