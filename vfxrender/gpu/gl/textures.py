@@ -1,4 +1,4 @@
-"""Textures that shaders only read. Each declares its state, so that caches can be keyed by it."""
+"""Holds the textures that shaders only read. Each declares its state, so that caches can be keyed by it."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ Usage = Literal["color", "color_with_alpha", "data"]
 
 
 class ImageTexture(Immutable):
-    """A texture that is never written again."""
+    """This texture is never written again."""
 
     def __init__(self, native: moderngl.Texture) -> None:
         self.use = native.use
@@ -30,7 +30,7 @@ class ImageTexture(Immutable):
 
 
 class MovingTexture(Immutable):
-    """A `MovingImage` on the device. Its one texture holds whichever frame was bound last."""
+    """This is a `MovingImage` on the device. Its one texture holds whichever frame was bound last."""
 
     def __init__(self, textures: Textures, image: MovingImage, texture: Texture, usage: Usage) -> None:
         self._textures, self._image, self._texture, self._usage = textures, image, texture, usage
@@ -54,7 +54,9 @@ class MovingTexture(Immutable):
 
 @dataclass(frozen=True, eq=False)
 class TextureFrame(Value):
-    """One frame of a `MovingTexture`. Its state is its number, and its pixels are fetched only if it is bound."""
+    """This is one frame of a `MovingTexture`. Its state is its number, and its pixels are fetched
+    only if it is bound.
+    """
 
     source: MovingTexture
     number: int
@@ -65,7 +67,7 @@ class TextureFrame(Value):
 
 @dataclass(frozen=True, eq=False)
 class DataTexture(Value):
-    """A table of numbers for `texelFetch`. Its state is its contents, and it is uploaded when it is first bound."""
+    """This is a table of numbers for `texelFetch`. Its state is its contents, and it is uploaded when first bound."""
 
     textures: Textures
     texels: Floats  # (rows, columns, 4)
@@ -81,7 +83,7 @@ class DataTexture(Value):
 
 
 class Textures(Immutable):
-    """A scene's images on the device. Each is uploaded once for each way in which it is sampled."""
+    """Holds a scene's images on the device. Each is uploaded once for each way in which it is sampled."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
         self.ctx = ctx
