@@ -42,11 +42,11 @@ def discover(
     # A file that is named may be read too, but not if it is a link: a shell's `*.yaml` names whatever is there.
     roots = [root or default_root(Path()), *(path for path in paths if os.path.isdir(path) or not os.path.islink(path))]
     scenes: dict[Path, tuple[Path, Path]] = {}
-    problems = []
+    files, problems = Files(roots), []
     for path in paths:
         found = [(path, Path(path.name))]
         if os.path.isdir(path):
-            found = [(file, file.relative_to(path)) for file in _search(path, out_dir) if _is_scene(file, Files(roots))]
+            found = [(file, file.relative_to(path)) for file in _search(path, out_dir) if _is_scene(file, files)]
             if not found:
                 problems.append(Problem(f"there are no scenes in {quoted(str(path))}"))
         elif not os.path.lexists(path):

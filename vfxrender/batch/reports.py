@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 from vfxrender.batch.jobs import STATUSES, Result
 from vfxrender.errors import one_line
@@ -41,6 +40,8 @@ def as_json(results: Sequence[Result], out_dir: Path) -> str:
 
 def as_junit(results: Sequence[Result]) -> bytes:
     """Writes a test case for each job. A cached job passes, and a stale one fails."""
+    from xml.etree import ElementTree
+
     counts = {"tests": str(len(results)), "failures": str(sum(bool(result.exit_status) for result in results))}
     counts |= {"errors": "0", "time": f"{sum(result.seconds for result in results):.3f}"}
     suites = ElementTree.Element("testsuites", counts)

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from PIL import Image
 
 from vfxrender.arrays import Pixels
+from vfxrender.frozen import frozen_with_eq
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Clip:
     """A clip is a finished run of frames that can be read any number of times, one frame at a time."""
 
@@ -39,6 +39,8 @@ class Clip:
         return self.thinned(max(1, math.floor(self.count * fps / self.fps + 1e-9)))
 
     def resized(self, size: tuple[int, int]) -> Clip:
+        from PIL import Image
+
         def frames() -> Iterator[Pixels]:
             # Hamming is sharp without the ringing that would cost bytes and stain a flat background.
             return (
