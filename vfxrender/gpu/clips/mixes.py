@@ -57,7 +57,7 @@ class MixPainter:
         assert isinstance(transition.how, Mix)
         self._transition, self._mix, self._fps = transition, transition.how, fps
         self._shader = mix_shader(clip.device, self._mix.file, clip.scene.has_alpha)
-        self._target, self._textures = color_target(clip.device, clip.size), Textures(clip.device.ctx)
+        self._target, self._textures = color_target(clip.device, clip.size), Textures(clip.device)
         self._renamed = _renamed(self._mix.file)
 
     def draw(self, outgoing: RenderTarget, incoming: RenderTarget, frame: int) -> RenderTarget:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -12,10 +11,12 @@ import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Pixels
 from vfxrender.color import linear_from_srgb, srgb_from_linear
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import FrameReader, Image, MovingImage, Texture
 from vfxrender.gpu.cache import Immutable, Value
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain
 
-SRGB8_ALPHA8 = 0x8C43
 Usage = Literal["color", "color_with_alpha", "data"]
 
 
@@ -52,7 +53,7 @@ class MovingTexture(Immutable):
         self._native.use(unit)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TextureFrame(Value):
     """This is one frame of a `MovingTexture`. Its state is its number, and its pixels are fetched
     only if it is bound.
@@ -65,7 +66,7 @@ class TextureFrame(Value):
         self.source.use(self.number, unit)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class DataTexture(Value):
     """This is a table of numbers for `texelFetch`. Its state is its contents, and it is uploaded when first bound."""
 
@@ -85,8 +86,8 @@ class DataTexture(Value):
 class Textures(Immutable):
     """Holds a scene's images on the device. Each is uploaded once for each way in which it is sampled."""
 
-    def __init__(self, ctx: moderngl.Context) -> None:
-        self.ctx = ctx
+    def __init__(self, device: Device) -> None:
+        self._device, self.ctx = device, device.ctx
         self._made: dict[object, ImageTexture] = {}
         self._moving: dict[object, MovingTexture] = {}
         self._readers: dict[MovingImage, FrameReader] = {}
@@ -144,11 +145,12 @@ class Textures(Immutable):
             levels = [levels[0][::stride, ::stride]]
         pixels = np.ascontiguousarray(levels[0])
         size, wide = pixels.shape[1::-1], pixels.dtype == np.uint16
-        made = into or self.ctx.texture(
-            size, 4, dtype="nu2" if wide else "f1", internal_format=None if usage == "data" else SRGB8_ALPHA8
-        )
+        stored = SRGB8_ALPHA8 if usage != "data" else RGBA16 if wide else RGBA8
+        made = into or self.ctx.texture(size, 4, dtype="nu2" if wide else "f1", internal_format=stored)
         made.write(pixels)
-        if not (into and quick_mipmaps):
+        if isinstance(texture.image, Image):  # a moving one is uploaded as it is bound, when nothing else may be drawn
+            MipChain(self._device, made, stored).build()
+        elif not (into and quick_mipmaps):
             made.build_mipmaps()  # the first time, this also allocates the levels
         if quick_mipmaps:
             _write_mipmaps(made, [pixels, *map(np.ascontiguousarray, levels[1:])])

@@ -33,7 +33,7 @@ class PictureEffects:
         self, device: Device, uses: Sequence[Use], size: Size, seed: int, *, opaque: bool, has_depth: bool = False
     ) -> None:
         """An `opaque` picture stays so whatever alpha the hooks return, so that every format shows the same."""
-        self._uses, self._size, self._seed, self._textures = uses, size, seed % 2**32, Textures(device.ctx)
+        self._uses, self._size, self._seed, self._textures = uses, size, seed % 2**32, Textures(device)
         defines: Defines = {"OPAQUE": opaque, "HAS_DEPTH": has_depth}
         self._shaders = [
             ScreenShader(device, "post.frag", defines, [Step(0, use.effect, frozenset({"picture"}))]) for use in uses

@@ -24,7 +24,7 @@ class SceneResources:
 
     def __init__(self, scene: Scene, device: Device) -> None:
         self.scene, self.device = scene, device
-        self.buffers, self.textures = Buffers(device.ctx), Textures(device.ctx)
+        self.buffers, self.textures = Buffers(device.ctx), Textures(device)
         self.prop_mesh = cache(lambda name: PROPS[name]())
         self._plan = cache(lambda request: _PLANS.get(request, partial(plan_tessellation, request)))
         self._renderables: dict[tuple[str, int], Renderable] = {}
