@@ -40,6 +40,20 @@ def test_size_is_that_of_each_picture(run):
     assert [np.ptp(axis) + 1 for axis in places((0, 0, 128))] == [70, 150]
 
 
+@pytest.mark.parametrize("command", ["sheet", "render"])
+def test_a_size_that_reshapes_a_variant_is_warned_of(run, command):
+    Path("s.yaml").write_text(SCENE + "variants: {wide: {size: 854x480}, tall: {size: [18, 32]}, same: {}}")
+
+    def warnings(*flags):
+        status, _, printed = run(command, "s.yaml", "-o", "out.png", "--size", "32x18", *flags)
+        assert status == 0
+        return [line for line in printed.splitlines() if "warning" in line]
+
+    (line,) = warnings()
+    assert '"tall", which is 18x32' in line
+    assert warnings("--variant", "tall") == []
+
+
 def test_two_values_make_rows_and_columns(run):
     vary = ["--vary", "objects.a.material.color=[cyan, yellow]", "--vary", "background=[maroon, navy]"]
     assert run("sheet", "s.yaml", "-o", "out.png", *vary).status == 0

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 if TYPE_CHECKING:
+    from vfxrender.scene.document import Document
     from vfxrender.scene.overrides import Override
     from vfxrender.values.kinds import Kind
 
 T = TypeVar("T")
+_SAME_SHAPE = 0.02  # aspect ratios this close differ only by rounding to whole pixels
 
 Sets = Annotated[list[str] | None, typer.Option("--set", metavar="PATH=VALUE", help="Change one value of the scene.")]
 Effects = Annotated[
@@ -31,6 +34,25 @@ def overrides(sets: list[str] | None, **flags: str | None) -> list[Override]:
 
     changes = [parse_override(text) for text in sets or ()]
     return changes + [Override(key, Scalar(text, Where(f"--{key}"))) for key, text in flags.items() if text is not None]
+
+
+def warn_of_lost_shapes(document: Document, variant: str | None, size: str | None) -> None:
+    """Warns of each variant that `--size` gives another aspect ratio, unless that variant was asked for by name."""
+    from vfxrender.cli.console import say
+    from vfxrender.errors import InputError, quoted
+    from vfxrender.scene.picture import Size
+    from vfxrender.values.kinds import Reading
+    from vfxrender.values.nodes import canonical
+
+    if variant is not None or not (given := flag_value(Size(), "size", size)):
+        return
+    for name, changes in document.variants().items():
+        for node in [value for path, value in changes if canonical(path) == "size"][-1:]:
+            with suppress(InputError):  # a size that is replaced need not be valid
+                width, height = Size().read(node, "size", Reading())
+                if abs(width * given[1] / (height * given[0]) - 1) > _SAME_SHAPE:
+                    lost = f"--size changes the shape of the variant {quoted(name)}, which is {width}x{height}"
+                    say(f"warning: {lost}; use --variant to give each its own size")
 
 
 def flag_value(kind: Kind[T], flag: str, text: str | None, duration: float | None = None) -> T | None:

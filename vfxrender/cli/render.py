@@ -12,7 +12,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from vfxrender.cli.console import errors_as_json, say
-from vfxrender.cli.options import Device, Effects, Json, Quality, Sets, Variant, flag_value, overrides
+from vfxrender.cli.options import (
+    Device,
+    Effects,
+    Json,
+    Quality,
+    Sets,
+    Variant,
+    flag_value,
+    overrides,
+    warn_of_lost_shapes,
+)
 from vfxrender.cli.progress import shown_progress
 from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
@@ -78,7 +88,9 @@ def render(
         changes += [outputs_override(output, Where("-o"))] if output else []
         span, most = _span(frames), flag_value(Bytes(), "max-bytes", max_bytes)
         processes = flag_value(Number(1, _MOST_JOBS, whole=True), "jobs", jobs)
-        planned = planned_variants(open_scene_or_mesh(scene, effects or (), files), changes, variant, planner)
+        document = open_scene_or_mesh(scene, effects or (), files)
+        planned = planned_variants(document, changes, variant, planner)
+        warn_of_lost_shapes(document, variant, size)
         return planned, int(processes) if processes else None
 
     def once(files: Files) -> None:

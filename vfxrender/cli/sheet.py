@@ -46,6 +46,7 @@ def sheet(
     document = open_scene_or_mesh(scene, effects or ())
     grid = grid_of(document, options.overrides(sets, size=size, quality=quality), variant, vary or [], at or [])
     _spare_inputs(output, list(document.files.asked))
+    options.warn_of_lost_shapes(document, variant, size)
     for warning in dict.fromkeys(warning for cell in grid.cells for warning in cell.scene.warnings):
         say(Problem(f"warning: {warning.message}", warning.where))
     with Drafts() as drafts:
