@@ -17,6 +17,7 @@ def with_effect(code):
     [
         ("void shading(inout Surface surface, Params params) {}", "void shade("),
         ("void my_shade_function(inout Surface s, Params p) {}", "void shade("),
+        ("void fragment(inout Surface surface, Params params) {}", "void shade("),
         ("void triangles(Triangle face, Params params) {}", "void triangle("),
         ("float mesure(Point point, Params params) { return 0.0; }", "float measure("),
     ],
@@ -54,6 +55,19 @@ def test_a_helper_is_not_taken_for_a_hook(read, code):
 def test_indentation_with_no_break_spaces_is_named(refused, text, place, space):
     (line,) = refused(text.replace("~", space))
     assert line.startswith(f"s.yaml:{place}:") and "no-break space" in line
+
+
+def test_timing_beside_an_effects_parameters_names_the_one_to_animate(refused):
+    timing, other = refused("objects: {a: {mesh: box, effects: [{drop: {start: 1, heigth: 2}}]}}")
+    assert 'drop has no parameter "start"; to time it, animate shown' in timing
+    assert 'did you mean "height"' in other
+
+
+def test_an_effect_may_have_a_parameter_named_start(read):
+    params = "{start: {type: float, default: 0}, amount: {type: float, default: {from: 0, to: 1}}}"
+    Path("own.glsl").write_text(f"/*---\nparams: {params}\n---*/\n{DEFORM}")
+    (use,) = read("objects: {a: {mesh: box, effects: [{own.glsl: {start: 1}}]}}").objects["a"].effects
+    assert not use.values["start"].is_zero
 
 
 def test_a_no_break_space_in_text_stays(read):

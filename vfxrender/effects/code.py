@@ -94,7 +94,7 @@ class Code:
         return Code, (self.text, self.where, self.known)
 
     def near_misses(self) -> Iterator[Problem]:
-        """Names each uncalled function that takes `Params` and has nearly the name of an absent hook."""
+        """Names each uncalled function that takes `Params` and seems to be meant as an absent hook."""
         absent = self.known.keys() - self.hooks
         functions = [item for item in self.items if item.signature and re.search(r"\bParams\b", item.signature)]
         uses = Counter(word for dot, word in _WORD.findall(self.text) if not dot) if functions else Counter()
@@ -107,7 +107,8 @@ class Code:
             close = (
                 close or get_close_matches(name.lower(), alike, 1, 0.5) or [one for one in alike if one in name.lower()]
             )
-            if close:
+            # Other engines call these two hooks vertex and fragment, so their arguments alone give them away.
+            if close := close or [hook for hook in alike if hook in ("deform", "shade")]:
                 never = f"{quoted(name)} is not a hook, and nothing calls it, so it never runs"
                 yield Problem(f'{never}; did you mean "{self.known[close[0]]}"?', self.place(item.start))
 

@@ -11,9 +11,12 @@ from vfxrender.effects.effect import Effect, builtin, builtin_names, named_effec
 from vfxrender.effects.header import Param
 from vfxrender.errors import InputError, Where, quoted
 from vfxrender.frozen import frozen
+from vfxrender.values.animated import is_animation
 from vfxrender.values.kinds import Kind, Reading, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.tracks import Keys, OutAndBack, Track
+
+_TIMING_WORDS = frozenset(("start", "end", "delay", "duration", "ease"))
 
 
 @frozen
@@ -67,7 +70,7 @@ class EffectEntry(Kind[Use]):
             raise InputError(f"{effect.name} is an effect on {subject}, so list it under {home}", title.where)
         if not effect.is_builtin:
             reading.warnings += reading.once(("near misses", effect), lambda: list(effect.code.near_misses()))
-        given = entries(body, effect.params, effect.name, reading, "parameter")
+        given = entries(_without_timing(body, effect, reading), effect.params, effect.name, reading, "parameter")
         values = {}
         for word, param in effect.params.items():
             if word not in given and param.required:
@@ -101,6 +104,20 @@ class EffectEntry(Kind[Use]):
         known = {name: _schema(builtin(name)) for name in builtin_names(on_picture=self.on_picture)}
         mapping = {"type": "object", "properties": known, "patternProperties": {own: {}}, "additionalProperties": False}
         return {"anyOf": [{"enum": list(known)}, {"type": "string", "pattern": own}, mapping | {"maxProperties": 1}]}
+
+
+def _without_timing(body: Mapping, effect: Effect, reading: Reading) -> Mapping:
+    """Refuses keys such as `start` that were meant for the effect's animation, and gives the other parameters."""
+    animated = [name for name, param in effect.params.items() if param.default and is_animation(param.default)]
+    strays = _TIMING_WORDS - effect.params.keys() if animated else frozenset()
+    kept = []
+    for key, value in body.entries:
+        if canonical(key.text) in strays:
+            cure = f"to time it, animate {animated[0]} with {{from, to, start, end}}"
+            reading.refuse(f"{effect.name} has no parameter {quoted(key.text)}; {cure}", key.where)
+        else:
+            kept.append((key, value))
+    return Mapping(tuple(kept), body.where)
 
 
 def _value(param: Param, name: str, given: Node | None, reading: Reading) -> Any:
