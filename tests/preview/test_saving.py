@@ -4,6 +4,7 @@ import pytest
 
 from vfxrender.errors import InputError
 from vfxrender.preview.saving import save
+from vfxrender.resources import bundled
 from vfxrender.scene.overrides import parse_override
 
 
@@ -88,3 +89,21 @@ def test_a_change_that_would_lose_something_is_refused(tmp_path, text, change, c
     with pytest.raises(InputError, match=cause):
         saved(tmp_path, text, change)
     assert (tmp_path / "scene.yaml").read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("line", "change", "new"),
+    [
+        ("captions: {text: Hi, size: 0.1}", "captions.0.size=0.2", "captions: {text: Hi, size: 0.2}"),
+        ("captions: Hi", "captions.0.size=0.2", "captions: {text: Hi, size: 0.2}"),
+        ("post: {blur: {radius: 0.1}}", "post.0.radius=0.2", "post: {blur: {radius: 0.2}}"),
+    ],
+)
+def test_a_lone_entry_stays_without_brackets(tmp_path, line, change, new):
+    assert saved(tmp_path, f"{line}\n", change) == f"{new}\n"
+
+
+def test_a_lone_clip_of_a_model_is_saved(tmp_path):
+    text = f"objects:\n  fox:\n    mesh: {bundled('scenes') / 'assets/fox.glb'}\n    animation: Run\n"
+    wanted = text.replace("Run\n", "{clip: Run, speed: 2}\n")
+    assert saved(tmp_path, text, "objects.fox.animation.0.speed=2") == wanted

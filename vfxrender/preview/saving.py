@@ -87,7 +87,8 @@ def _meaning(node: Node | None) -> object:
     if isinstance(node, Mapping):
         return {canonical(name.text): _meaning(value) for name, value in node.entries}
     if isinstance(node, Sequence):
-        return [_meaning(item) for item in node.items]
+        items = [_meaning(item) for item in node.items]
+        return items[0] if len(items) == 1 else items  # the one entry of a list may stand without brackets
     if node is None or node.empty:
         return None
     file = os.path.join(node.where.folder, node.text)
