@@ -133,3 +133,29 @@ def test_nothing_outside_the_roots_is_read(tmp_path):
 def test_one_number_of_an_objects_unset_vector_can_be_set():
     assert changed("objects.Hero.scale.1=2")["objects"]["Hero"]["scale"] == ["1", "2", "1"]
     assert changed("objects.v1.2.position.0=3")["objects"]["v1.2"]["position"] == ["3", "0", "0"]
+
+
+@pytest.mark.parametrize(
+    ("change", "wanted"),
+    [
+        ("push.direction=up", {"push": {"direction": "up"}}),
+        ("push={duration: 1}", {"push": {"duration": "1"}}),
+        ("my/cube.glsl.size=2", {"my/cube.glsl": {"size": "2"}}),
+        ("twist.angle.to=5", {"twist": {"angle": {"from": "0", "to": "5"}}}),
+        ("angle.to=5", {"twist": {"angle": {"from": "0", "to": "5"}}}),
+        ("angle.ease=linear", {"twist": {"angle": {"from": "0", "to": "9", "ease": "linear"}}}),
+        ("angle={from: 1, to: 2}", {"twist": {"angle": {"from": "1", "to": "2"}}}),
+        ("fade.ease=linear", {"fade": {"ease": "linear"}}),
+    ],
+)
+def test_setting_another_transition_replaces_the_one_that_is_there(change, wanted):
+    document = Document.open({"shots": [{}, {"transition": {"twist": {"angle": {"from": 0, "to": 9}}}}]})
+    tree = to_python(document.resolved([parse_override(f"shots.1.transition.{change}")]))
+    assert tree["shots"][1]["transition"] == wanted
+
+
+@pytest.mark.parametrize("captions", ["[{text: Hi, at: [30%, 80%]}]", "{text: Hi, at: [30%, 80%]}"])
+def test_setting_a_captions_position_replaces_its_at(read, captions):
+    path = "captions.0.position" if captions[0] == "[" else "captions.position"
+    (caption,) = read(f"captions: {captions}", f"{path}=top").captions
+    assert (caption.position, caption.at) == ("top", None)

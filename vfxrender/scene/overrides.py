@@ -31,7 +31,7 @@ _LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
 _BACKGROUND_FORMS = ({"top", "bottom"}, {"image"}, {"video"}, {"shader"})
 _VECTORS = {word: key.default for word, key in ObjectEntry().keys.items() if isinstance(key.kind, Vector)}
-_IN_PLACE_OF = {"position": "offset", "offset": "position"}  # in the camera
+_EITHER_OR = {"camera": {"position", "offset"}, "captions": {"position", "at"}}  # each key takes the other's place
 
 
 class Override(NamedTuple):
@@ -143,9 +143,10 @@ def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
         return Mapping((), node.where)
     if owner.endswith(".repeat") and (words & REPEAT_FORMS.keys()) - node.keys():
         return Mapping((), node.where)
-    if owner != "camera":
+    pair = _EITHER_OR.get(owner.removesuffix(".captions"), set())
+    if not pair & words:
         return node
-    rivals = {_IN_PLACE_OF[word] for word in words if word in _IN_PLACE_OF} - words
+    rivals = pair - words
     return Mapping(tuple(entry for entry in node.entries if canonical(entry[0].text) not in rivals), node.where)
 
 
@@ -210,14 +211,25 @@ def _after(title: Scalar | None, parts: list[str]) -> list[str] | None:
 
 
 def _set_transition(node: Node | None, parts: list[str], value: Node) -> Node:
-    """A parameter is reached with or without the transition's name before it."""
-    if node is None or (title := _title(node)) is None or (isinstance(node, Scalar) and node.empty):
-        if len(parts) == 1 and canonical(parts[0]) in ("duration", "ease"):
-            raise InputError(f"there is no transition here to give a {parts[0]}; set the whole of it", value.where)
-        return _set(None, parts, value, ("parameters",))
-    body = node.entries[0][1] if isinstance(node, Mapping) else None
+    """A parameter is reached with or without the transition's name before it. Another name takes this one's place."""
+    title = _title(node) if node and not (isinstance(node, Scalar) and node.empty) else None
+    body = node.entries[0][1] if title and isinstance(node, Mapping) else None
     inner = _after(title, parts)
-    return Mapping(((title, _set(body, parts if inner is None else inner, value, ("parameters",))),), node.where)
+    if title and (inner is not None or not _names_a_transition(parts, value, body)):
+        return Mapping(((title, _set(body, parts if inner is None else inner, value, ("parameters",))),), title.where)
+    if len(parts) == 1 and canonical(parts[0]) in ("duration", "ease"):
+        raise InputError(f"there is no transition here to give a {parts[0]}; set the whole of it", value.where)
+    count = next((index + 1 for index, part in enumerate(parts) if part.lower() == "glsl"), 1)
+    return _set(None, [".".join(parts[:count]), *parts[count:]], value, ("parameters",))
+
+
+def _names_a_transition(parts: list[str], value: Node, parameters: Node | None) -> bool:
+    """Tells a transition's name from a parameter's: only an index or a word of an animation can follow the latter."""
+    if isinstance(parameters, Mapping) and parameters.get(canonical(parts[0])):
+        return False
+    if len(parts) == 1:
+        return isinstance(value, Mapping) and not value.keys() & _ANIMATION_WORDS - {"ease"}
+    return not parts[1].isdecimal() and canonical(parts[1]) not in _ANIMATION_WORDS - {"ease"}
 
 
 def _merged_transitions(base: Node, own: Node) -> Node:
