@@ -7,7 +7,7 @@ space: world
 detail: 0
 params:
   density: {type: float, default: auto, min: 0, doc: The number of blades per square unit. By default enough to hide the ground at their `height`.}
-  height: {type: float, default: auto, min: 0, doc: "The length of an average blade. By default it follows the size of the object, or of the view."}
+  height: {type: float, default: auto, min: 0, doc: "The length of an average blade. By default it follows the size of the object, of the view, or of a model that walks through it."}
   width: {type: float, default: auto, min: 0, doc: "A blade's whole width at the root. By default a twentieth of its `height`."}
   segments: {type: int, default: 3, min: 1, max: 24, doc: "The most segments that a blade has. One that is short in the picture has fewer, except with `quality: high`."}
   bend: {type: float, default: 0.5, min: 0, max: 2, doc: How far the blades arch when there is no wind.}
@@ -37,6 +37,7 @@ example:
 
 void derive(inout Params params) {
     if (params.height_auto) params.height = min(0.09 * max(object_sides().y, 0.25 * object.size), 0.085 * camera.focus);
+    if (params.height_auto && camera.walker_size > 0.0) params.height = min(params.height, 0.2 * camera.walker_size);
     float height = max(params.height, 1e-6 * object.size);
     if (params.density_auto) params.density = 55.0 / (height * height);
     if (params.width_auto) params.width = 0.05 * height;

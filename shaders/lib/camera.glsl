@@ -8,6 +8,7 @@ struct Camera {
     vec2 resolution;  // in pixels
     bool perspective;
     mat4 clip_from_world;
+    float walker_size;  // of what an automatic camera frames on scenery that it leaves out; otherwise 0
 };
 uniform Camera camera;
 

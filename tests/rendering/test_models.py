@@ -190,3 +190,16 @@ def test_a_door_with_its_centre_and_radius_holds_still_while_the_model_moves(tmp
     for time in (0.1, 0.8):
         disc = draw_items(objects, time)[1].cloud.box
         assert_allclose([disc.low, disc.high], [[0, 3, 1], [2, 3, 3]], atol=0.01)
+
+
+def walk_on(scale, **keys):
+    walker = {"mesh": "box", "rest_on": "field", "position": {"from": [-2, 0, 0], "to": [2, 0, 0]}} | keys
+    return state_at({"it": walker, "field": {"mesh": "plane", "scale": scale, "effects": ["grass"]}})
+
+
+def test_the_camera_frames_a_walker_and_not_the_wide_field_under_it():
+    wide, wider, small = (walk_on(scale, heading="path") for scale in (60, 200, 8))
+    assert_allclose(wide.view.eye, wider.view.eye)
+    assert wide.camera.focus < small.camera.focus < 20
+    assert wide.growth[0].values.height == pytest.approx(0.2)
+    assert walk_on(60).camera.focus > 60  # nothing walks here

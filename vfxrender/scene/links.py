@@ -60,6 +60,17 @@ class Links:
         }
         return {name: tracks for name, tracks in found.items() if tracks}
 
+    @cached_property
+    def walkers(self) -> dict[str, str]:
+        """Gives the support of each object that walks on another: it has an `animation` or a `heading`, and rests."""
+        found = {}
+        for name, item in self._objects.items():
+            lineage = list(self.lineage(item))
+            support = next((one.rest_on.text for one in lineage if one.rest_on), None)
+            if support and item.mesh and any(one.animation or one.heading == "path" for one in lineage):
+                found[name] = support
+        return found
+
     def enabled(self, name: str, moments: Moments) -> NDArray[np.bool_]:
         """Tells for each moment whether the object and all its ancestors are enabled."""
         enabled = np.ones(len(moments.times), bool)

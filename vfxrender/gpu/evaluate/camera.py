@@ -22,6 +22,7 @@ from vfxrender.values.tracks import Track
 _AZIMUTH = 26
 _ELEVATION = 18
 _ELEVATION_OVER_FLAT = 36
+_SCENERY = 3  # what is walked on is scenery if the scene is this many times as large with it as without
 _FILL = {"auto": 0.8, "front": 0.94}
 # Toward the camera the blur grows without bound. Its radius stops at this many times that at infinity, or at this share
 # of the picture's height if that is more.
@@ -71,6 +72,12 @@ class CameraRig:
         """Gives the camera that props and copies face while the clip's bounds are measured."""
         frames_the_clip = self.automatic and self.camera.frame == "clip"
         return distant_camera(self._axes(self.bounds.start.frame)) if frames_the_clip else STAND_IN_CAMERA
+
+    @cached_property
+    def walker_size(self) -> float:
+        """Gives the size of the largest thing that walks on scenery, or 0 if there is none."""
+        walkers = self.bounds.placer.links.walkers if self._scenery else ()
+        return max((self.bounds.start.body(name).cloud.box.size for name in walkers), default=0.0)
 
     def aim(self, placement: Placement) -> tuple[View, Floats]:
         """Gives the view, without its depth range, and the point that it looks at."""
@@ -180,13 +187,25 @@ class CameraRig:
             framing = Framing(center, 1.1 * framing.distance, 1.1 * framing.half_height)
         return framing
 
+    @cached_property
+    def _scenery(self) -> set[str]:
+        """Gives the objects that an automatic camera lets run out of frame, such as a wide field under a fox."""
+        supports = set(self.bounds.placer.links.walkers.values())
+        if not (supports and self.automatic):
+            return set()
+        sweep = self.bounds.sweep(self.stand_in)
+        rest = np.concatenate(sweep.foreground)
+        return supports if len(rest) and sweep.box.size > _SCENERY * Box.around(rest).size else set()
+
     def _to_frame(self) -> list[tuple[Frame, Floats | None, Floats]]:
-        """Gives the instants that must be in frame, each with its target and the outline of all that is drawn."""
+        """Gives the instants that must be in frame, each with its target and the outline of all but the scenery."""
         bounds = self.bounds
         if self.camera.frame == "start":
-            times, outlines = [0.0], [bounds.first_outline(distant_camera(self._axes(bounds.start.frame)))]
+            camera = distant_camera(self._axes(bounds.start.frame))
+            times, outlines = [0.0], [bounds.first_outline(camera, self._scenery)]
         else:
-            times, outlines = bounds.times, bounds.sweep(self.stand_in).outlines
+            sweep = bounds.sweep(self.stand_in)
+            times, outlines = bounds.times, sweep.foreground if self._scenery else sweep.outlines
         shown = [(time, points) for time, points in zip(times, outlines, strict=True) if len(points)]
         if not shown or not Box.around(np.concatenate([points for _, points in shown])).size:
             shown = [(0.0, bounds.first_box.corners)]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -30,6 +30,7 @@ class Sweep(NamedTuple):
 
     outlines: list[Floats]  # for each of the key times, points that stand for the convex hull of all that is drawn
     object_boxes: dict[str, list[Box]]  # of each object that is not rigid, and of its copies, whenever they show
+    foreground: list[Floats]  # the outlines again, without the objects that something walks on
 
     @property
     def box(self) -> Box:
@@ -79,9 +80,10 @@ class ClipBounds:
         standing = [box.size for box in boxes if box.extent[1] > 0.15 * box.size]
         return max(standing or [box.size for box in boxes]) if boxes else self.sweep(STAND_IN_CAMERA).box.size
 
-    def first_outline(self, camera: Camera) -> Floats:
+    def first_outline(self, camera: Camera, without: Collection[str] = ()) -> Floats:
         """Gives the outline of all that is drawn at time 0."""
-        items = (replace(item, cloud=_entered(item)) for item in draw_items(self.start, camera))
+        names = [name for name in self.placer.renderables if name not in without]
+        items = (replace(item, cloud=_entered(item)) for item in draw_items(self.start, camera, names))
         return np.concatenate([_NO_POINTS, *self._outlines(self.start, items)])
 
     def sweep(self, camera: Camera) -> Sweep:
@@ -98,6 +100,7 @@ class ClipBounds:
 
     def _sweep(self, camera: Camera) -> Sweep:
         rigid, outlines, boxes = self._rigid_outlines, [], defaultdict(list)
+        supports, foreground = set(self.placer.links.walkers.values()), []
         others = [name for name in self.placer.renderables if name not in rigid]
         for index, time in enumerate(self.times):
             placement = self.placer.at(time)
@@ -105,9 +108,12 @@ class ClipBounds:
             for item in items:
                 if item.role.kind != "props":
                     boxes[item.renderable.name].append(item.cloud.box)
-            parts = [_NO_POINTS, *(each[index] for each in rigid.values()), *self._outlines(placement, items)]
-            outlines.append(np.concatenate(parts))
-        return Sweep(outlines, boxes)
+            parts = [(name, each[index]) for name, each in rigid.items()]
+            parts += [(item.renderable.name, some) for item in items for some in self._outlines(placement, [item])]
+            outlines.append(np.concatenate([_NO_POINTS, *(some for _, some in parts)]))
+            if supports:
+                foreground.append(np.concatenate([_NO_POINTS, *(some for name, some in parts if name not in supports)]))
+        return Sweep(outlines, boxes, foreground or outlines)
 
     def _outlines(self, placement: Placement, items: Iterable[DrawItem]) -> Iterator[Floats]:
         for item in items:

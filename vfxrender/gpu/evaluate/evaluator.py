@@ -62,7 +62,7 @@ class Evaluator:
         grade_huge_meshes(self._bounds, self._camera, details)
         self.placer = CountingPlacer(resources, details, timeline, *queries)
         self.facts = ClipFacts(self._bounds, self._camera, self._lights, list(self.placer.renderables.values()))
-        first_camera = self._camera.first_view.as_camera(size, self._camera.focus)
+        first_camera = self._camera.first_view.as_camera(size, self._camera.focus, self._camera.walker_size)
         self._layers = {
             name: [growth_layer(self._bounds.placer, name, role, first_camera) for role in renderable.roles("growth")]
             for name, renderable in self.placer.renderables.items()
@@ -85,7 +85,7 @@ class Evaluator:
 
     def _seen_from(self, view: View, target: Floats, placement: Placement, frame: Frame) -> FrameState:
         size, focus = self._size, self._camera.focus
-        rays = view.as_camera(size, focus)
+        rays = view.as_camera(size, focus, self._camera.walker_size)
         items = list(draw_items(placement, rays))
         if self.placer.resources.textures.has_moving:
             items = [with_textures_of(frame, item) for item in items]
@@ -98,7 +98,7 @@ class Evaluator:
         boxes = [(item, item.safe_box) for item in items]
         boxes += [(one.body, _box_of_roots(one).padded(one.values.reach)) for one in growth]
         view = self._with_depth_range(view, [box for _, box in boxes])
-        camera = view.as_camera(size, focus)
+        camera = view.as_camera(size, focus, self._camera.walker_size)
         settled = {item: in_clip_space(item, view, camera, self.placer.feedback) for item in items}
         items, growth = list(settled.values()), [one._replace(body=settled[one.body]) for one in growth]
         casters = [box for item, box in boxes if settled[item].casts_shadow and item.exists]

@@ -32,6 +32,7 @@ class Camera(UniformBlock):
     resolution: Size
     perspective: bool
     clip_from_world: Floats
+    walker_size: float = 0.0
 
 
 @frozen
@@ -112,9 +113,10 @@ class View(Value):
         sides = np.clip((np.array([low - slack, high + slack]) / self.half + 1) / 2, 0, 1) * size
         return Rect(*sides.ravel().tolist()).scaled(1, 1, size, 2)
 
-    def as_camera(self, size: Size, focus: float) -> Camera:
+    def as_camera(self, size: Size, focus: float, walker_size: float = 0.0) -> Camera:
         right, up, back = self.axes
-        return Camera(self.eye, right, up, back, focus, self.half, size, self.perspective, self.clip_from_world)
+        frustum = self.half, size, self.perspective, self.clip_from_world
+        return Camera(self.eye, right, up, back, focus, *frustum, walker_size)
 
 
 def distant_camera(axes: Floats) -> Camera:
