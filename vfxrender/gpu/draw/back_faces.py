@@ -1,4 +1,4 @@
-"""Finding the back faces of a solid that show, so that the others need not be shaded.
+"""Finds the back faces of a solid that show, so that the others need not be shaded.
 
 With multisampling, llvmpipe shades even the fragments that fail the depth test. So a solid's front faces are drawn
 first, and its back faces then go through occlusion queries, which shade nothing.
@@ -23,7 +23,7 @@ _IN_FRONT = _NEAREST._replace(polygon_offset=(1 / 64, 2.0))
 
 
 class BackFaceTest:
-    """Occlusion queries for the back faces of one picture."""
+    """Runs the occlusion queries for the back faces of one picture."""
 
     def __init__(self, drawer: MeshDrawer, size: Size) -> None:
         self._drawer, self._pixels = drawer, size[0] * size[1]
