@@ -136,7 +136,7 @@ def _painted(arguments: dict[str, Any], seconds: int) -> Pixels:
     program = Path(__file__).with_name("resvg_process.py")
     command = [sys.executable, "-P", str(program), str(limits.SVG_MEMORY), str(seconds)]
     done = subprocess.run(command, input=pickle.dumps(arguments), capture_output=True)
-    if done.returncode == -signal.SIGXCPU:
+    if sys.platform != "win32" and done.returncode == -signal.SIGXCPU:
         raise InputError(f"painting it takes more than {seconds} seconds, which is the limit")
     if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
         raise InputError(f"painting it takes more than {limits.SVG_MEMORY:,} bytes of memory, which is the limit")
