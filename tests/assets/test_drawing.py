@@ -246,3 +246,12 @@ _LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 9}">' 
 )
 def test_faults_are_named(text, words):
     assert words in refusal("a.svg", text)
+
+
+@pytest.mark.parametrize(("rendering", "is_enlarged"), [("", False), ('image-rendering="pixelated"', True)])
+def test_a_small_raster_image_is_not_painted_again_larger(tmp_path, rendering, is_enlarged):
+    grain = np.random.default_rng(0).integers(0, 256, (64, 64, 3)).tolist()
+    (tmp_path / "grain.png").write_bytes(png(grain))
+    text = f'<svg viewBox="0 0 9 9"><image width="9" height="9" href="grain.png" {rendering}/></svg>'
+    (patch,), _ = drawing.drawing(tmp_path / "a.svg", text.encode(), Files(), print)
+    assert (len(patch.paint.image.pixels) > 500) == is_enlarged

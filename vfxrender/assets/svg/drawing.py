@@ -72,7 +72,10 @@ def _traced(root: Element, painter: Painter) -> tuple[list[Patch], list[str]]:
         return painter.paint([Request(root, closer, False)])[0]
 
     varied = {label: np.concatenate(found) for label, found in outlines.items() if not areas.is_flat[label]}
-    painted = textures(areas, varied, repaint, largest)
+    # A raster image gains nothing from more than two texels across each of its pixels, and resvg scales it slowly.
+    needed = (shapes.resolutions[areas.shapes[one]] / areas.sizes[one] for one in varied if areas.has_detail[one])
+    useful = (2 * math.sqrt(max(needed, default=0)) + 1) * math.sqrt(areas.labels.size)
+    painted = textures(areas, varied, repaint, min(largest, useful))
     pixels_per_unit = np.array([1, -1]) * max(viewport.size)
     seams: dict[int, set[tuple[int, int]]] = defaultdict(set)
     for border in traced:

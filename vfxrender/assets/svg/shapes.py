@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
+import base64
+import io
+import math
 import re
 from collections.abc import Iterator
 from copy import deepcopy
 from xml.etree.ElementTree import Element
 
 import numpy as np
+import PIL.Image
 
 from vfxrender.arrays import Ints, Pixels
-from vfxrender.assets.svg.styles import rewrite
+from vfxrender.assets.svg.styles import declared, rewrite
 
 _SHAPES = {"path", "rect", "circle", "ellipse", "line", "polyline", "polygon", "image", "text", "use"}
 _GROUPS = {"g", "a", "svg", "switch"}
@@ -29,6 +33,9 @@ class Shapes:
         self.names = [""]
         self.is_compound = [True]
         """This tells whether each may stand for many shapes, as a `use` and a text do."""
+        self.resolutions = [math.inf]
+        """This is the number of pixels of each raster image that is scaled smoothly. For others it is infinite."""
+        self._is_smooth = not declared(list(root.iter()), "image-rendering")
         self._holders: list[Element] = []
         for mask in self.root.iter("mask"):
             mask.set("fill", mask.get("fill", root.get("fill", "black")))
@@ -59,6 +66,7 @@ class Shapes:
             if child.tag in _GROUPS:
                 self._number(child)
             elif child.tag in _SHAPES:
+                self.resolutions.append(_resolution(child) if self._is_smooth else math.inf)
                 if child.tag == "image":
                     child.tag, child.attrib = (
                         "rect",
@@ -73,6 +81,13 @@ class Shapes:
                 self._holders.append(holder)
                 self.names.append(child.get("id", ""))
                 self.is_compound.append(child.tag in ("use", "text"))
+
+
+def _resolution(shape: Element) -> float:
+    kind, _, content = shape.get("href", "").partition(";base64,")
+    if shape.tag != "image" or not content or "svg" in kind:
+        return math.inf
+    return math.prod(PIL.Image.open(io.BytesIO(base64.b64decode(content))).size)
 
 
 def _kept_or_current(paint: str) -> str:
