@@ -1,5 +1,7 @@
 """Reading video files: the exact frame for a time, their colours, and what is refused."""
 
+from itertools import pairwise
+
 import numpy as np
 import psutil
 import pytest
@@ -132,17 +134,18 @@ def converted_plainly(planes, width, height, full_range):
     return np.dstack([y + 1.5748 * cr, y - 0.18732 * cb - 0.46812 * cr, y + 1.8556 * cb]).clip(0, 255)
 
 
-@pytest.mark.parametrize("size", [(2, 2), (128, 48), (150, 38)])
+@pytest.mark.parametrize("size", [(2, 2), (128, 48), (150, 38), (152, 40)])
 @pytest.mark.parametrize("full_range", [False, True])
 def test_converting_only_what_changed_gives_the_exact_colours(size, full_range):
     random, converter = np.random.default_rng(1), Converter(size, Encoding(0.2126, 0.0722, full_range))
     planes = random.integers(0, 256, size[0] * size[1] * 3 // 2, np.uint8)
     for _ in range(300):
         planes[random.integers(len(planes))] ^= 128
-        full, half = converter.convert(planes.tobytes())
+        full, *smaller = converter.convert(planes.tobytes())
         assert np.array_equal(full, Converter(size, Encoding(0.2126, 0.0722, full_range)).convert(planes.tobytes())[0])
     assert_allclose(full[..., :3], converted_plainly(planes, *size, full_range), atol=0.75)
-    assert_allclose(half, full.reshape(size[1] // 2, 2, -1, 2, 4).mean(axis=(1, 3)), atol=0.5)
+    for larger, level in pairwise([full, *smaller]):
+        assert_allclose(level, larger.reshape(len(level), 2, -1, 2, 4).mean(axis=(1, 3)), atol=0.75)
     assert (full[..., 3] == 255).all()
 
 

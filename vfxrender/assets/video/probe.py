@@ -37,7 +37,7 @@ class _Frames(NamedTuple):
 
 def probe(file: LocalFile, warn: Callable[[str], None]) -> FfmpegVideo:
     log, name = Log(), quoted(file.name)
-    source = ["-copyts", "-max_pixels", str(limits.IMAGE_PIXELS), *input_options(file, CONTAINERS)]
+    source = ["-threads", "1", "-copyts", "-max_pixels", str(limits.IMAGE_PIXELS), *input_options(file, CONTAINERS)]
     listing = ["-map", "0:V:0", "-c", "copy", "-f", "framecrc", "pipe:1"]
     first_frame = ["-map", "0:V:0", "-vf", f"trim=end_frame=1,{SHOW_FRAMES}", "-frames:v", "1", "-f", "null", "-"]
     with start_reading(file, [*source, *listing, *first_frame], log.add) as ffmpeg:

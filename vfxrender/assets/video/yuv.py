@@ -16,6 +16,7 @@ from vfxrender.arrays import Floats, Ints, Pixels
 _ROWS, _COLUMNS = 8, 32  # of a tile, in chroma samples, each of which has 2x2 pixels
 _BATCH = 96  # tiles; the arithmetic on so many stays in the processor's cache
 _OPAQUE = 0xFF00
+_LOW_BITS = np.uint32(0x7F7F7F7F)  # keeps a shift from carrying one channel into the next
 
 
 class Encoding(NamedTuple):
@@ -45,12 +46,14 @@ class Converter:
         self._matrix = (np.rint(8 * 1024 * encoding.chroma_matrix) / 1024).astype(np.float32)
         self._gain, black = (128, 0) if encoding.full_range else (149, 16)  # the gain is in 128ths
         self._offset = (16 - black * self._gain // 4) // 4  # in eighths; it takes black away, and rounds
-        self._full, self._half = np.empty((*size[::-1], 4), np.uint8), np.empty((height, width, 4), np.uint8)
+        # Mip levels are made here for as long as the tiles halve evenly.
+        count = 2 + sum(height % step == width % step == 0 for step in (2, 4))
+        self._levels = [np.empty((size[1] >> level, size[0] >> level, 4), np.uint8) for level in range(count)]
         self._changed = np.zeros((self._grid[0] * self._rows + 1, self._grid[1] * self._columns + 1), bool)
         self._before: Pixels | None = None
 
     def convert(self, planes: bytes) -> list[Pixels]:
-        """Gives the picture, and the picture at half its size. Both are valid until the next call."""
+        """Gives the picture and its first few mip levels, which are valid until the next call."""
         data = np.frombuffer(planes, np.uint8)
         changed = np.ones(self._grid, bool) if self._before is None else self._changed_tiles(self._before, data)
         rows, columns = np.nonzero(changed)
@@ -60,7 +63,7 @@ class Converter:
         for at in range(0, len(rows), _BATCH):
             self._convert_tiles(data, tops[at : at + _BATCH], lefts[at : at + _BATCH])
         self._before = data
-        return [self._full, self._half]
+        return self._levels
 
     def _changed_tiles(self, before: Pixels, data: Pixels) -> NDArray[np.bool_]:
         """A tile also changes with the chroma above it, below it and to its right, which it interpolates."""
@@ -97,9 +100,12 @@ class Converter:
 
         words = _packed(codes).reshape(2, 2, *shape)
         full = np.stack([words[:, 0], words[:, 1]], axis=-1).reshape(2, rows, len(tops), -1)
-        _paste(self._full, 4 * starts, full[..., :-2])
-        half = _packed(codes.sum(axis=(1, 2), dtype=np.uint16, initial=2) >> 2)
-        _paste(self._half, 4 * (width * lines + lefts), half.reshape(shape)[..., :-1])
+        _paste(self._levels[0], 4 * starts, full[..., :-2])
+        half = _packed(codes.sum(axis=(1, 2), dtype=np.uint16, initial=2) >> 2).reshape(shape)[..., :-1]
+        _paste(self._levels[1], 4 * (width * lines + lefts), half)
+        for shift, level in enumerate(self._levels[2:], 1):
+            half = _halved(half)
+            _paste(level, 4 * ((width >> shift) * (lines[:: 1 << shift] >> shift) + (lefts >> shift)), half)
 
     def _chroma_terms(self, data: Pixels, tops: Ints, lefts: Ints) -> NDArray[np.int16]:
         """Gives what chroma adds to each channel in eighths of a code, with a row more above and below the tiles."""
@@ -130,3 +136,11 @@ def _packed(codes: NDArray[np.uint16]) -> NDArray[np.uint32]:
     words <<= 16
     words |= codes[0] | codes[1] << 8
     return words
+
+
+def _halved(tiles: NDArray[np.uint32]) -> NDArray[np.uint32]:
+    """Averages 2x2 pixels of tiles that lie side by side. One step rounds up and the other down, so none drifts."""
+    above, below = np.ascontiguousarray(tiles[::2]), np.ascontiguousarray(tiles[1::2])
+    rows = (above | below) - ((above ^ below) >> 1 & _LOW_BITS)
+    left, right = rows[..., ::2].copy(), rows[..., 1::2].copy()
+    return (left & right) + ((left ^ right) >> 1 & _LOW_BITS)
