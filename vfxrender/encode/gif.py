@@ -20,7 +20,7 @@ from PIL import Image, ImageFile
 from vfxrender.arrays import Ints, Mask, Pixels
 from vfxrender.encode.changes import Area
 from vfxrender.encode.clip import Clip
-from vfxrender.encode.indexing import CLEAR, Dither, Palette, indexed
+from vfxrender.encode.indexing import CLEAR, THREADS, Dither, Palette, indexed
 from vfxrender.encode.palette import OPAQUE, chosen_colors, sample_of
 from vfxrender.workers.threads import side_by_side
 
@@ -57,7 +57,7 @@ def write_gif(clip: Clip, path: Path, loss: float = 0) -> str:
     frames = _differences(_merged(indexed(clip, palette), clip.delays(100)), clip.alpha)
     with path.open("wb") as file:
         file.write(b"GIF89a" + struct.pack("<HHBxx", *clip.size, 0xF0 | bits - 1) + table + _LOOP_FOR_EVER)
-        file.writelines(side_by_side(partial(_encoded, bits=bits, scratch=path.parent), frames))
+        file.writelines(side_by_side(partial(_encoded, bits=bits, scratch=path.parent), frames, THREADS))
         file.write(b";")
     return f"{len(palette.colors) - 1} colours"
 

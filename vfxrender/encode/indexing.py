@@ -14,6 +14,7 @@ from vfxrender.encode.palette import OPAQUE, Nearest, Words, channels
 from vfxrender.workers.threads import side_by_side
 
 CLEAR = 0  # the index that shows nothing, or what was there before
+THREADS = 6  # for indexing, and as many for compressing; more only queue for the GIL
 _RGB = np.uint32(0xFFFFFF)
 _LEVELS = 8  # the colours of one dither pattern
 _BAYER = np.array([[0, 4, 1, 5], [6, 2, 7, 3], [1, 5, 0, 4], [7, 3, 6, 2]], np.uint8)
@@ -100,7 +101,7 @@ def indexed(clip: Clip, palette: Palette) -> Iterator[Pixels]:
         return area, changed, indices * (pixels >= OPAQUE) if clip.alpha else indices
 
     canvas = np.zeros((height, width), np.uint8)
-    for area, changed, indices in side_by_side(changes, with_previous(clip.frames())):
+    for area, changed, indices in side_by_side(changes, with_previous(clip.frames()), THREADS):
         if not area.empty:
             canvas = canvas.copy()
             canvas[area.slices] = _blended(canvas[area.slices], indices, changed)

@@ -24,9 +24,9 @@ def cores() -> int:
     return count
 
 
-def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def side_by_side(work: Callable[[Item], Result], items: Iterable[Item], most: int = 8) -> Iterator[Result]:
     """Does `map` on several threads. Unlike the executor's own, it does not take all the items at once."""
-    threads = min(cores(), 8)
+    threads = min(cores(), most)
     waiting: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:
