@@ -23,6 +23,8 @@ def engine_name() -> str:
         for folder, folders, files in os.walk(root):
             folders[:] = sorted(name for name in folders if name not in _SKIPPED[label])
             for name in sorted(name for name in files if name.endswith(_SOURCES)):
-                with open(os.path.join(folder, name), "rb") as file:
-                    digest.update(b"%b\0%b\0" % (os.fsencode(name), file.read().replace(b"\r\n", b"\n")))
+                with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                    text = file.read()
+                text = text.replace(b"\r\n", b"\n") if b"\r" in text else text  # one byte is far quicker to look for
+                digest.update(b"%b\0%b\0" % (os.fsencode(name), text))
     return f"{__version__}+{digest.hexdigest()[:16]}"

@@ -47,9 +47,7 @@ def batch(
 ) -> None:
     """Render many scenes, and only those that changed."""
     from vfxrender.batch.discovery import discover
-    from vfxrender.batch.embeds import write_embeds
     from vfxrender.batch.folder import OutputFolder
-    from vfxrender.batch.gallery import gallery_path, write_gallery
     from vfxrender.encode.files import write_whole
 
     with errors_as_json(json):
@@ -61,6 +59,8 @@ def batch(
         share, folder = Shard.parse(shard), OutputFolder(out_dir)
         entries, roots = discover(paths, out_dir, root, each[0] if each else None)
         if gallery:
+            from vfxrender.batch.gallery import gallery_path, write_gallery
+
             gallery_path(folder)
         settings = Settings(
             out_dir, roots, tuple(sets or ()), quality, device, jobs, timeout, share, scheduler, verify, force
@@ -71,8 +71,11 @@ def batch(
             display.say(f"removed {path}")
         for name in chain.from_iterable(folder.orphans(outcome.jobs).values()) if verify else ():
             display.say(f"warning: no scene makes {out_dir / name} any more; a batch with --prune removes it")
-        for path in write_embeds([*outcome.results, *outcome.others], folder, embed) if embed else ():
-            display.say(f"embed: {path}")
+        if embed:
+            from vfxrender.batch.embeds import write_embeds
+
+            for path in write_embeds([*outcome.results, *outcome.others], folder, embed):
+                display.say(f"embed: {path}")
         if junit:
             write_whole(junit, as_junit(outcome.results))
         if gallery:

@@ -12,6 +12,7 @@ from typing import Any
 
 from vfxrender.cli.console import errors_as_json
 from vfxrender.errors import InputError, VfxError, one_line
+from vfxrender.preloading import preload
 from vfxrender.signals import STOP_SIGNALS
 from vfxrender.version import __version__
 
@@ -69,6 +70,8 @@ def _leave(status: int, message: str) -> None:
 
 
 def _dispatch() -> None:
+    named = [name for name in COMMANDS if name in sys.argv[1:2]]
+    preload("typer", *(f"vfxrender.cli.{name}" for name in named))
     import typer
 
     def show_version(asked: bool) -> None:
@@ -83,7 +86,6 @@ def _dispatch() -> None:
     ) -> None:
         """Render shader effects from a YAML scene to MP4 or GIF, with or without a GPU."""
 
-    named = [name for name in COMMANDS if name in sys.argv[1:2]]
     app = typer.Typer(
         add_completion=not named,
         no_args_is_help=True,
