@@ -9,9 +9,9 @@ from pathlib import Path
 
 TOP = Path(__file__).parent.parent
 FOLDER = TOP / "docs" / "gallery"
-# The most kilobytes for each small clip. With the two large ones they stay under 8 MB.
+# The most kilobytes for each small clip. With the other three they stay under 8.3 MB.
 CLIPS = dict.fromkeys(("title", "laptop", "labels", "fold", "origami", "fox_door", "counter", "dissolve"), 300)
-CLIPS |= {"glass": 450, "wave_of_cubes": 450, "hologram": 400, "fox_meadow": 1000}
+CLIPS |= {"glass": 800, "wave_of_cubes": 450, "hologram": 400}
 
 
 def render(name: str, source: str, size: str, fps: int, kilobytes: int, *more: str) -> None:
@@ -24,5 +24,6 @@ def render(name: str, source: str, size: str, fps: int, kilobytes: int, *more: s
 if __name__ == "__main__":
     render("teaser", "teaser/teaser.yaml", "640x360", 15, 2900, "--variant", "wide")
     render("logo", "assets/logo.svg", "480x270", 20, 300, "--effect", "black_hole")
+    render("fox_meadow", "fox_meadow.yaml", "320x180", 15, 1250)  # grass changes every pixel of every frame
     for name, kilobytes in CLIPS.items():
         render(name, f"{name}.yaml", "384x216", 20, kilobytes)

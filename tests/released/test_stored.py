@@ -16,6 +16,10 @@ RELEASE = Path(__file__).parent / "e50b2cc"
 EFFECTS = sorted(path.stem for path in (RELEASE / "effects").glob("*.glsl"))
 SCENES = sorted(path.stem for path in (RELEASE / "stills").glob("*.png"))
 
+# A few blocks of these differ on purpose. Stripes of a copy that overlap are no longer speckled, and the letters of a
+# caption three pixels high are no longer spaced by whole pixels.
+CORRECTED = {"afterimage", "curve"}
+
 
 @pytest.fixture(scope="module")
 def own(tmp_path_factory):
@@ -48,7 +52,7 @@ def test_a_released_scene_gives_its_picture_without_a_warning(own, name):
     drawn = source.frame(source.timeline.frame_at(0.4 * scene.duration))[..., :3]
     difference = drawn.astype(float) - np.asarray(Image.open(RELEASE / "stills" / f"{name}.png"))
     blocks = np.abs(difference.reshape(9, 8, 16, 8, 3).mean(axis=(1, 3)))
-    assert blocks.mean() < 1.5 and blocks.max() < 14
+    assert blocks.mean() < 1.5 and blocks.max() < (26 if name in CORRECTED else 14)
 
 
 def test_a_released_cache_is_stale_and_prune_knows_its_outputs(tmp_path):
