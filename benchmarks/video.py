@@ -9,6 +9,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 from measures import Command, cpu_seconds, peak_megabytes, run
 
 FFMPEG = (get_ffmpeg_exe(), "-v", "error", "-y")
+_RECORDING = Path(__file__).resolve().parents[1] / "scenes/assets/recording.mp4"
 _H264 = ("-preset", "veryfast", "-crf", "28", "-pix_fmt", "yuv420p")
 
 
@@ -28,8 +29,10 @@ def video() -> Iterator[tuple[str, str, str, str]]:
     run([*FFMPEG, "-stream_loop", "59", "-i", "short.mp4", "-c", "copy", "long.mp4"])
     run([*FFMPEG, "-i", "short.mp4", "-frames:v", "1", "still.png"])
     run([*FFMPEG, "-i", "short.mp4", "-t", "3", "-vf", "scroll=0.003:0.002", *_H264, "moving.mp4"])
+    run([*FFMPEG, "-i", str(_RECORDING), "-t", "3", "-vf", "scale=1920:1080", *_H264, "screen.mp4"])
 
-    for file, kind in (("short.mp4", "recording"), ("moving.mp4", "video in which every pixel moves")):
+    kinds = {"screen.mp4": "screen recording", "short.mp4": "test pattern", "moving.mp4": "scrolling test pattern"}
+    for file, kind in kinds.items():
         decode = (*FFMPEG, "-i", file, "-t", "3", "-pix_fmt", "rgba", "-f", "null", "-")
         playing, still, theirs = cpu_seconds(_drawing("playing", file, 3), _drawing("still", "still.png", 3), decode)
         job, added = f"What a 1080p {kind} adds to a still card, 90 frames", playing - still
