@@ -4,6 +4,8 @@ import pytest
 
 from vfxrender.errors import InputError
 from vfxrender.preview.saving import save
+from vfxrender.preview.subject import Subject
+from vfxrender.preview.tasks import describe
 from vfxrender.resources import bundled
 from vfxrender.scene.overrides import parse_override
 
@@ -107,3 +109,23 @@ def test_a_lone_clip_of_a_model_is_saved(tmp_path):
     text = f"objects:\n  fox:\n    mesh: {bundled('scenes') / 'assets/fox.glb'}\n    animation: Run\n"
     wanted = text.replace("Run\n", "{clip: Run, speed: 2}\n")
     assert saved(tmp_path, text, "objects.fox.animation.0.speed=2") == wanted
+
+
+@pytest.mark.parametrize(
+    ("text", "change", "old", "new"),
+    [
+        ("captions:\n- at: [9%, 9%]  # here\n  text: Hi\n", "captions.0.position=top", "at: [9%, 9%]", "position: top"),
+        ("camera: {offset: [0, 0, 5], fov: 9}\n", "camera.position=[0, 0, 5]", "offset", "position"),
+    ],
+)
+def test_a_key_that_takes_the_place_of_another_is_written_over_it(tmp_path, text, change, old, new):
+    assert saved(tmp_path, text, change) == text.replace(old, new)
+
+
+def test_a_stagger_from_piece_to_piece_has_one_control_and_its_errors_name_it(tmp_path):
+    (path := tmp_path / "scene.yaml").write_text("objects: {a: {mesh: box, repeat: {ring: 3}, stagger: 0.1}}")
+    subject = Subject(path, (), "auto")
+    controls = describe(subject, None).value["sections"][0]["controls"]
+    assert [(one["path"], one["value"]) for one in controls if "stagger" in one["path"]] == [("objects.a.stagger", 0.1)]
+    error = describe(subject._replace(edits=(("objects.a.stagger", "9"),)), None).error
+    assert str(error).startswith("--set objects.a.stagger: ")

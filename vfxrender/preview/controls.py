@@ -14,6 +14,7 @@ from vfxrender.color import srgb_from_linear
 from vfxrender.effects.use import Use
 from vfxrender.scene.background import Gradient
 from vfxrender.scene.model import SCENE, Scene
+from vfxrender.scene.piece_keys import Stagger
 from vfxrender.scene.shots import pane_boxes
 from vfxrender.values.animated import Animated, Color, Switch, Vector
 from vfxrender.values.kinds import Choice, Flag, Kind, Number, Schema
@@ -132,6 +133,8 @@ def _controls(kind: Kind[Any], value: Any, node: Node | None, blank: Control) ->
     kind, named = getattr(kind, "kind", kind), dataclasses.replace(blank, label=blank.label or "preset")
     if isinstance(value, Gradient) and value.top is value.bottom:  # it is written as one colour
         kind, value = Color(), value.top
+    if isinstance(value, Stagger) and value.is_step:  # it is written as one number, which is not its `total`
+        kind, value = Number(0), value.total
     if isinstance(kind, Optional):
         if not value or not isinstance(node, Mapping):  # switching off a mapping would throw its keys away
             yield dataclasses.replace(named, type="switch", value=bool(value))

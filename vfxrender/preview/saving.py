@@ -132,6 +132,13 @@ class _Patcher:
                 if word in LISTS_OF_SCENES:
                     raise InputError(f"the {word} are in {quoted(str(value.where.file))}; {_FLAGS_INSTEAD}")
                 added.append((name, value if self._in_full else _difference(before, value)))
+        # A key that takes the place of another, as a caption's `position` does of its `at`, is written over it.
+        dropped = old.keys() - new.keys()
+        for key, there in zip(written.children[::2], written.children[1::2], strict=True):
+            if added and canonical(getattr(key.event, "value", "")) in dropped:
+                name, value = added.pop(0)
+                self._text.replace(key, name)
+                self._text.replace(there, value)
         if added:
             self._text.add(written, Mapping(tuple(added), new.where))
 

@@ -27,7 +27,7 @@ from vfxrender.preview.saving import save
 from vfxrender.preview.subject import Subject
 from vfxrender.scene.document import Document
 from vfxrender.scene.model import Scene
-from vfxrender.scene.overrides import Override, parse_override
+from vfxrender.scene.overrides import Override, override_of, parse_override
 from vfxrender.scene.showcase import open_scene_or_mesh
 from vfxrender.source import FrameSource, open_source
 from vfxrender.values.kinds import Loaded, Reading
@@ -102,7 +102,7 @@ _STAGE = _Stage()
 
 
 def _edits(subject: Subject) -> list[Override]:
-    return [parse_override(f"_={value}")._replace(path=path) for path, value in subject.edits]
+    return [override_of(path, value) for path, value in subject.edits]
 
 
 def _answer(subject: Subject, work: Callable[[], object]) -> Answer:

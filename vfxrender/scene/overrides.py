@@ -44,9 +44,14 @@ class Override(NamedTuple):
 def parse_override(text: str, flag: str = "--set") -> Override:
     """Parses the PATH=VALUE of a command line."""
     path, equals, value = text.partition("=")
-    where = Where(f"{flag} {path.strip()}")
     if not equals or not path.strip():
         raise InputError(f"{flag} takes PATH=VALUE, such as objects.hero.scale=2, not {quoted(text)}")
+    return override_of(path, value, flag)
+
+
+def override_of(path: str, value: str, flag: str = "--set") -> Override:
+    """`value` is YAML, or a colour with its `#`."""
+    where = Where(f"{flag} {path.strip()}")
     if re.fullmatch(r"#[0-9a-fA-F]+", value.strip()):
         return Override(path.strip(), Scalar(value.strip(), where))
     problems: list[Problem] = []
