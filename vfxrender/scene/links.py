@@ -68,7 +68,7 @@ class Links:
             lineage = list(self.lineage(item))
             support = next((one.rest_on.text for one in lineage if one.rest_on), None)
             if support and item.mesh and any(one.animation or one.heading == "path" for one in lineage):
-                found[name] = support
+                found[name] = self.find(support).name
         return found
 
     def enabled(self, name: str, moments: Moments) -> NDArray[np.bool_]:
