@@ -20,6 +20,7 @@ fx_own_Params fx_begin() {
     measured = vec2(0);
 #endif
     fx_own_Params params = fx_params;
+    fx_SET_AUTOS
     fx_READ_PIECE_PARAMS
 #ifdef fx_HAS_derive
     fx_own_derive(params);

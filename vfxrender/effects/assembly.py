@@ -59,6 +59,8 @@ class Step(NamedTuple):
     sections: frozenset[str]
     data: int | None = None  # which of the interpolated `data` values is its own
     columns: PieceColumns = PieceColumns()
+    autos: tuple[tuple[str, bool], ...] = ()
+    """Whether each parameter that may be `auto` is. As constants, these let the compiler drop most of `derive`."""
 
 
 class OwnFile(NamedTuple):
@@ -214,6 +216,10 @@ def _effect(step: Step) -> Iterator[Line]:
     facts = {"STEP": step.number, "SPACE": SPACES.index(effect.header.space)}
     facts |= {f"HAS_{hook}": 1 for hook in hooks} | ({} if step.data is None else {"DATA": step.data})
     facts |= {"MEASURES": step.columns.measures} if step.columns.measures else {}
+    autos = (
+        f"params.{effect.members[name].rstrip('_')}_auto = {str(is_auto).lower()};" for name, is_auto in step.autos
+    )
+    yield f"#define {prefix}SET_AUTOS {' '.join(autos)}", None
     yield f"#define {prefix}READ_PIECE_PARAMS {' '.join(_piece_params(effect, step.columns))}", None
     yield from ((f"#define {prefix}{name} {value}", None) for name, value in facts.items())
     if growth := effect.header.growth:

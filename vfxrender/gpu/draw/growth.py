@@ -20,7 +20,7 @@ from vfxrender.gpu.records.draw_item import GrowthItem
 from vfxrender.gpu.resources.growth import GrowthLayer
 
 _STAGES = ("growth/growth.vert", "growth/growth.geom", "growth/growth.frag")
-_FEWEST_COMPUTED = 100_000  # a GPU draws fewer roots than this in less time than it takes to set up their culling
+_FEWEST_COMPUTED = 250_000  # a GPU draws fewer roots than this in less time than it takes to set up their culling
 
 
 @frozen

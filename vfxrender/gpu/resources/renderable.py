@@ -22,7 +22,7 @@ class Renderable(Immutable):
         rule = item.tessellation
         fractional = rule.by_distance or bool(rule.level and (rule.level.curve or rule.level.constant[0] % 1))
         self.piece_layout = PieceLayout(item, item.pieces) if item.pieces else None
-        self.shaders = ShaderVariants(programs, self.effects, plan, fractional, self.piece_layout)
+        self.shaders = ShaderVariants(programs, item, plan, fractional, self.piece_layout)
         self.materials = {
             one: GpuMaterial(item.painted(one), one, plan.mesh, textures) for one, _, _ in plan.mesh.batches
         }

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from vfxrender.effects.assembly import Defines, PieceColumns, Step
-from vfxrender.effects.chain import EffectChain
 from vfxrender.effects.code import HOOKS
 from vfxrender.gpu.gl.program import Program, Programs
 from vfxrender.gpu.resources.piece_layout import PieceLayout
 from vfxrender.gpu.resources.tessellation import TessellationPlan
+from vfxrender.scene.objects import Object
 
 _VERTEX_STAGES = {
     "mesh": ("deform/mesh.vert",),
@@ -36,12 +36,13 @@ class ShaderVariants:
     def __init__(
         self,
         programs: Programs,
-        effects: EffectChain,
+        item: Object,
         plan: TessellationPlan,
         fractional: bool,
         pieces: PieceLayout | None,
     ) -> None:
         """`fractional` says that tessellation levels need not be whole numbers."""
+        effects, self._uses = item.chain, item.effects
         self._programs, self._effects, self._stage, self._fractional = programs, effects, plan.stage, fractional
         self._pieces = pieces
         self._attributes: Defines = {
@@ -99,7 +100,9 @@ class ShaderVariants:
             if sections := self._sections(number, role, is_query):
                 has_data = ".data" in effect.code.mentions(*HOOKS)
                 columns = self._pieces.effects[number] if self._pieces else PieceColumns()
-                steps.append(Step(number, effect, sections, slots if has_data else None, columns))
+                values = self._uses[number].values
+                autos = tuple((name, values[name] is None) for name, param in effect.params.items() if param.auto)
+                steps.append(Step(number, effect, sections, slots if has_data else None, columns, autos))
                 slots += has_data
         attributes = {} if role.kind == "props" else self._attributes
         if self._pieces:
