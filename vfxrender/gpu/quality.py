@@ -22,6 +22,6 @@ class Quality(NamedTuple):
 
 QUALITIES = {
     "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.12, 0.4, 2, 0.4),
-    "standard": Quality(4, 1, 12, 1.07, 6, 10, 10, 360, 0.2, 0.06, 1, 0.55),
+    "standard": Quality(4, 1, 12, 0.88, 6, 10, 10, 300, 0.2, 0.06, 1, 0.55),
     "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 0.5, 0, 0, 0),
 }

@@ -1,8 +1,10 @@
 // A bilateral blur. Weights of 1 2 1 each way cancel the 2 by 2 pattern of samples. Texels of another surface are left out.
+#include "pipeline/ssao_texel.glsl"
+
 uniform sampler2D source;
 uniform vec4 window;
 uniform vec2 texel_size;
-out vec4 shade;
+out uvec2 shade;
 
 void main() {
     vec2 uv = gl_FragCoord.xy * texel_size;
@@ -18,5 +20,5 @@ void main() {
         float weight = (i % 3 == 1 ? 2.0 : 1.0) * (i / 3 == 1 ? 2.0 : 1.0);
         sum += vec4(near[i].xyz, 1) * weight * clamp(2.0 - abs(near[i].w - depth) * strictness, 0.0, 1.0);
     }
-    shade = vec4(sum.xyz / sum.w, depth);
+    shade = packed_ssao(sum.xyz / sum.w, depth);
 }

@@ -3,11 +3,12 @@
 #include "lib/lighting.glsl"
 #include "lib/fog.glsl"
 #include "lib/dither.glsl"
+#include "pipeline/ssao_texel.glsl"
 #include "pipeline/surface/peel.glsl"
 
 uniform vec2 opacity_range;  // the solid parts of a surface are drawn first, and the rest later, blended
 uniform float sample_noise_offset;   // differs between the samples that are averaged into one frame
-uniform sampler2D ssao_map;
+uniform usampler2D ssao_map;
 uniform vec4 ssao_scale;  // its texels to a pixel, and its texture coordinates to a texel
 uniform float floor_y;
 uniform float floor_occlusion_reach;  // how far above the floor things darken
@@ -26,15 +27,17 @@ float screen_share = 1.0;       // how far those count, in place of shadows of i
 
 // A bilateral upsample: from the four nearest texels of ssao.frag's picture, as far as they show this same surface.
 vec3 upsample_ssao() {
-    vec2 at = gl_FragCoord.xy * ssao_scale.xy - 0.5, low = floor(at), f = at - low;
-    float strictness = 1.0 / (fwidth(f_view.w) * 2.0 + 0.002 + 0.002 * f_view.w);
-    vec4 sum = vec4(2e-4);
-    for (int i = 0; i < 4; i++) {
-        vec2 corner = vec2(i & 1, i >> 1), near = 1.01 - abs(corner - f);
-        vec4 texel = textureLod(ssao_map, (low + corner + 0.5) * ssao_scale.zw, 0.0);
-        sum += vec4(texel.xyz, 1) * near.x * near.y * square(sat(1.2 - 0.12 * abs(texel.w - f_view.w) * strictness));
-    }
-    return sum.xyz / sum.w;
+    vec2 at = gl_FragCoord.xy * ssao_scale.xy - 0.5, low = floor(at), f = at - low, uv = (low + 1.0) * ssao_scale.zw;
+    uvec4 words = textureGather(ssao_map, uv, 0);
+    float own = 1.0 / (1.0 + max(f_view.w, 0.0)), strictness = 0.12 / (fwidth(own) * 2.0 + 0.002 * own + 1e-5);
+    vec4 likeness = clamp(1.2 - abs(unpacked_nearness(words) - own) * strictness, 0.0, 1.0);
+    vec4 bilinear = vec4(1.01 - f, f + 0.01);  // of the left, bottom, right and top texels
+    vec4 weights = bilinear.xzzx * bilinear.wwyy * likeness * likeness;
+    vec3 sum = vec3(dot(weights, unpacked_byte(words, 8u)), dot(weights, unpacked_byte(words, 0u)), 0);
+#if defined(LIGHTS) && LIGHTS > 1
+    sum.z = dot(weights, unpacked_byte(textureGather(ssao_map, uv, 1), 0u));
+#endif
+    return (sum / 255.0 + 2e-4) / (dot(weights, vec4(1)) + 2e-4);
 }
 
 float light_visibility(int i, Surface surface, vec3 normal, float sample_noise, float shadow_bias) {

@@ -14,8 +14,11 @@ from vfxrender.gpu.records.view import View
 _PIXELS_TO_A_FACE = 12  # with more faces than that allows, going through them costs more than it saves
 
 
-def tiles_of(items: Sequence[DrawItem], view: View, size: Size, *, by_face: bool) -> Tiles:
-    """With `by_face` the tiles follow the items' outlines. Otherwise they fill a rectangle, as suits a GPU."""
+def tiles_of(items: Sequence[DrawItem], view: View, size: Size, margin: int, *, by_face: bool) -> Tiles:
+    """Gives the tiles within `margin` pixels of the items.
+
+    With `by_face` they follow the items' outlines. Otherwise they fill a rectangle, as suits a GPU.
+    """
     # Items that are exactly their vertices, as most are, need only one projection between them.
     exact = [item.cloud for item in items if not item.margin]
     rects = [view.rect_around(item.cloud.points, item.margin, size) for item in items if item.margin]
@@ -25,21 +28,19 @@ def tiles_of(items: Sequence[DrawItem], view: View, size: Size, *, by_face: bool
         counts = [len(cloud.faces) for cloud in exact]
         by_face = by_face and all(counts) and sum(counts) * _PIXELS_TO_A_FACE < size[0] * size[1]
         if by_face and (local := view.local(points))[2].min() > 0:
-            tiles = _of_faces(exact, local[:2] / local[2] if view.perspective else local[:2], view, size)
+            tiles = _of_faces(exact, local[:2] / local[2] if view.perspective else local[:2], view, size, margin)
         else:
             rects.append(view.rect_around(points, 0, size))
-    return tiles | Tiles.of(size, (rect.padded(_margin(size), size) for rect in rects))
+    return tiles | Tiles.of(size, (rect.padded(margin, size) for rect in rects))
 
 
-def _of_faces(clouds: list[PointCloud], flat: np.ndarray, view: View, size: Size) -> Tiles:
+def _of_faces(clouds: list[PointCloud], flat: np.ndarray, view: View, size: Size, margin: int) -> Tiles:
     """`flat` has the points' x and y in the units of `view.half`."""
-    pixels = ((flat / np.c_[list(view.half)] + 1) * np.c_[list(size)] / 2).astype("f4")
-    firsts = np.cumsum([0, *(len(cloud.points) for cloud in clouds[:-1])])
-    faces = np.concatenate([cloud.faces + first for cloud, first in zip(clouds, firsts, strict=True)])
-    corners, margin = pixels.take(faces.T, axis=1), _margin(size)
+    middle = np.array(size)[:, None] / 2
+    pixels = (flat * (middle / np.array(view.half)[:, None]) + middle).astype("f4")
+    faces = clouds[0].faces
+    if len(clouds) > 1:
+        firsts = np.cumsum([0, *(len(cloud.points) for cloud in clouds[:-1])])
+        faces = np.concatenate([cloud.faces + first for cloud, first in zip(clouds, firsts, strict=True)])
+    corners = pixels.take(faces.T, axis=1)
     return Tiles.of_boxes(size, corners.min(axis=1) - margin, corners.max(axis=1) + margin)
-
-
-def _margin(size: Size) -> int:
-    """A surface reads the SSAO target up to two of its texels away, so that much more must be drawn all round."""
-    return 2 + size[1] // 100

@@ -156,8 +156,10 @@ class Evaluator:
         size, by_face = self._size, self.placer.resources.device.is_cpu
         bodies, others = ([item for item in visible if item.is_body == wanted] for wanted in (True, False))
         grown = [view.rect_around(_box_of_roots(g).corners, g.body.margin + g.values.reach, size) for g in growth]
-        own = tiles_of(bodies, view, size, by_face=by_face) | Tiles.of(size, grown)
-        return own, tiles_of(others, view, size, by_face=by_face)
+        # A surface reads the SSAO target up to two of its texels away, so that much more is drawn all round.
+        margin = 2 + size[1] // 100 if self._scene.shadows else 1
+        own = tiles_of(bodies, view, size, margin, by_face=by_face) | Tiles.of(size, grown)
+        return own, tiles_of(others, view, size, 1, by_face=by_face)
 
     def _with_depth_range(self, view: View, boxes: list[Box]) -> View:
         """An orthographic view shows the whole of anything that reaches past its eye, so that no floor is cut off."""

@@ -22,7 +22,7 @@ _STAGES = {
     "frag": "fragment_shader",
     "comp": "compute_shader",
 }
-_SAMPLERS = (0x8B5E, 0x9108)  # sampler2D and sampler2DMS
+_SAMPLERS = (0x8B5E, 0x9108, 0x8DD2)  # sampler2D, sampler2DMS and usampler2D
 _KEPT_PROGRAMS = 96
 _FEEDBACK = re.compile(r"^out vec4 (feedback_\w+);", re.M)
 # Mesa writes 0:12(5): error: ..., NVIDIA 0(12) : error C1008: ..., and the others ERROR: 0:12: ...

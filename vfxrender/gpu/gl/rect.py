@@ -54,7 +54,10 @@ class Rect(NamedTuple):
 EMPTY = Rect(0, 0, 0, 0)
 
 
-def reduced(size: Size, rows: int) -> Size:
-    """Gives the size of a target for something soft, which needs no more than about `rows` rows."""
-    factor = max(1, round(size[1] / rows))
+def reduced(size: Size, rows: int, step: float = 1) -> Size:
+    """Gives the size of a target for something soft, which needs no more than about `rows` rows.
+
+    It is smaller by a multiple of `step`.
+    """
+    factor = max(1, round(size[1] / rows / step) * step)
     return math.ceil(size[0] / factor), math.ceil(size[1] / factor)

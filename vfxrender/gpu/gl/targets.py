@@ -42,7 +42,7 @@ class RenderTarget:
 def color_target(
     device: Device, size: Size, components: int = 4, dtype: str = "f1", *, smooth: bool = True
 ) -> RenderTarget:
-    """`dtype` is f1 for 8 bits, f2 for half floats or f4 for floats. `smooth` asks for bilinear filtering."""
+    """`dtype` is f1 for 8 bits, f2 or f4 for floats, or u4 for integers. `smooth` asks for bilinear filtering."""
     texture = device.ctx.texture(size, components, dtype=dtype)
     texture.filter = (moderngl.LINEAR if smooth else moderngl.NEAREST,) * 2
     texture.repeat_x = texture.repeat_y = False

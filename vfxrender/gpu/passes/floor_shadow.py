@@ -79,7 +79,8 @@ class FloorShadowPass(Pass):
         self._contact_levels = MipChain(device, self._contact.texture, last_level=5)
         self._noisy, self._blurred = color_target(device, self._small), color_target(device, self._small)
         self._weigh, self._blur = ScreenShader(device, "floor_contact.frag"), ScreenShader(device, "floor_blur.frag")
-        defines = clip.light_defines | setup.defines | {"SEARCH_TAPS": 12, "FILTER_TAPS": 16}
+        search_taps, filter_taps = (8, 12) if setup.quality.samples == 1 else (12, 16)
+        defines = clip.light_defines | setup.defines | {"SEARCH_TAPS": search_taps, "FILTER_TAPS": filter_taps}
         defines["SOLID_FLOOR"] = bool(setup.scene.ground and setup.scene.ground.color)
         self._shade = ScreenShader(device, "floor_shadow.frag", defines)
 

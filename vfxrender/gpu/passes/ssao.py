@@ -52,10 +52,12 @@ class SsaoPass(Pass):
         if quality.samples == 1 and any(one.roles("growth") for one in setup.clip.renderables):
             # Grass hides most of its ground and finds its own shadows, so half size does even in a small picture.
             rows = min(rows, max(setup.size[1] // 2, 180))
-        self._small = reduced(setup.size, rows)
+        self._small = reduced(setup.size, rows, step=0.5)
         self._scale = self._small[0] / setup.size[0], self._small[1] / setup.size[1]
         self._depth = depth_target(device, self._small)
-        self._noisy, self._blurred = (color_target(device, self._small, 4, "f2", smooth=False) for _ in range(2))
+        self._noisy = color_target(device, self._small, 4, "f2", smooth=False)
+        words = 1 if setup.clip.light_defines.get("LIGHTS", 0) in (0, 1) else 2  # see pipeline/ssao_texel.glsl
+        self._blurred = color_target(device, self._small, words, "u4", smooth=False)
         own: Defines = {
             "SSAO_TAPS": quality.ssao_taps,
             "SEARCH_TAPS": quality.pcss_search_taps,
