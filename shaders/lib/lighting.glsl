@@ -103,7 +103,9 @@ mat3 anisotropy_frame(Shading s, Surface surface) {
 
 vec3 image_based_light(Shading s, Surface surface) {
     vec3 diffuse = irradiance(s.n);
-#if defined(MATTE)
+#if defined(MATTE) && defined(PRESET_LIGHTS)
+    vec3 specular = diffuse;  // a preset's surroundings are so even that a reflection this faint needs no direction
+#elif defined(MATTE)
     // Its reflection is too faint and too blurred for shapes to show.
     vec3 specular = irradiance(dominant_direction(s.n, s.v, s.roughness));
 #elif defined(ANISOTROPY)
