@@ -2,10 +2,12 @@ import subprocess
 import sys
 
 import numpy as np
+import psutil
 import pytest
 from output.playback import centres, played, saved, slider
 
 import vfxrender
+from vfxrender.gpu.gl.device import open_device
 from vfxrender.job import division
 from vfxrender.job.plan import plan
 
@@ -81,3 +83,35 @@ def test_a_script_needs_no_main_guard(tmp_path):
     done = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert (done.stdout, done.stderr) == ("ran\n", "")
     assert len(played(tmp_path / "a.gif").frames) == 14
+
+
+@pytest.fixture
+def three_in_turns(monkeypatch):
+    if not open_device().is_cpu:
+        pytest.skip("processes take turns only on a CPU")
+    monkeypatch.setattr(division, "_BUSY_PIXELS", 1)
+    monkeypatch.setattr(division, "_CPU_STRETCH", 4)
+    monkeypatch.setattr("vfxrender.job.run.cores", lambda: 3)
+
+
+def test_processes_that_take_turns_give_the_file_of_one(tmp_path, three_in_turns):
+    names, workers = ["a.mp4", "a.apng", "still.png"], set()
+
+    def note_workers(*_):
+        workers.update(one.pid for one in psutil.Process().children() if "vfxrender.job.drawing" in one.cmdline())
+
+    alone = vfxrender.render(SCENE, [tmp_path / "1" / name for name in names], jobs=1)
+    shared = vfxrender.render(SCENE, [tmp_path / "3" / name for name in names], progress=note_workers)
+    assert len(workers) == 2
+    assert [one.path.read_bytes() for one in shared.outputs] == [one.path.read_bytes() for one in alone.outputs]
+
+
+def test_a_worker_that_dies_in_its_turn_fails_the_render(tmp_path, three_in_turns):
+    def kill_workers(*_):
+        for one in psutil.Process().children():
+            if "vfxrender.job.drawing" in one.cmdline():
+                one.kill()
+
+    with pytest.raises(vfxrender.WorkError, match="a worker process crashed"):
+        vfxrender.render(slider(duration=100), tmp_path / "a.mp4", progress=kill_workers)
+    assert not list(tmp_path.iterdir())

@@ -102,7 +102,7 @@ def render(
             _warn(planned, at=at is not None, frames=frames is not None)
             if not quiet:
                 _note_unplayed(planned)
-            report = _rendered(planned, device, processes, pool, quiet)
+            report = _rendered(planned, device, processes, pool, quiet, is_only_run=not watch and len(planned) == 1)
         if as_json:
             print(json.dumps(report.as_json()), flush=True)
 
@@ -147,7 +147,9 @@ def _note_unplayed(planned: list[Planned]) -> None:
         say(note)
 
 
-def _rendered(planned: list[Planned], device: str, jobs: int | None, pool: WorkerPool, quiet: bool) -> Report:
+def _rendered(
+    planned: list[Planned], device: str, jobs: int | None, pool: WorkerPool, quiet: bool, *, is_only_run: bool
+) -> Report:
     from vfxrender.job.run import Report, run, try_destinations
 
     @cache
@@ -160,7 +162,16 @@ def _rendered(planned: list[Planned], device: str, jobs: int | None, pool: Worke
         label = scene.name if scene.variant is None else f"{scene.name} ({scene.variant})"
         with nullcontext() if quiet else shown_progress(label) as progress:
             on_device = None if quiet else name_device
-            report = run(scene, targets, device=device, jobs=jobs, progress=progress, on_device=on_device, pool=pool)
+            report = run(
+                scene,
+                targets,
+                device=device,
+                jobs=jobs,
+                progress=progress,
+                on_device=on_device,
+                pool=pool,
+                is_only_run=is_only_run,
+            )
         reports.append(report)
         for note in report.notes:
             say(note)

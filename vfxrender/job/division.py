@@ -10,7 +10,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from vfxrender.encode.formats import WEBM
+from vfxrender.assets import video
+from vfxrender.encode.formats import MP4, WEBM
 from vfxrender.job.plan import Target
 from vfxrender.scene.model import Scene
 
@@ -78,6 +79,21 @@ def processes_for(scene: Scene, frame_set: FrameSet, jobs: int | None, cores: in
     grows = any(use.effect.header.growth for use in scene.uses())
     busy = grows or frame_set.size[0] * frame_set.size[1] >= _BUSY_PIXELS
     return max(1, min(cores, 4, frames // _CPU_STRETCH)) if busy else 1
+
+
+def takes_turns(scene: Scene, frame_set: FrameSet) -> bool:
+    """Tells whether processes on a CPU should take turns at the frames, in place of drawing a stretch each.
+
+    That spreads costly frames evenly, but every process would have to open every shot and decode every video.
+    """
+    has_videos = any(path.suffix.lower() in video.SUFFIXES for path in scene.inputs)
+    return frame_set.streams and not has_videos and not any(part.shots for part in scene.walk())
+
+
+def job_in_turns(frame_set: FrameSet, processes: int, cores: int) -> WorkerJob:
+    """Gives the job of the process that gathers the turns. One x264 thread keeps up with two cores of drawing."""
+    is_x264 = all(draft.target.format == MP4 for draft in frame_set.drafts if is_streamed(draft.target))
+    return WorkerJob(frame_set, [frame_set.frames], 1 if is_x264 and processes == cores == 2 else 0)
 
 
 def worker_jobs_of(frame_set: FrameSet, processes: int, cores: int, *, on_cpu: bool) -> list[WorkerJob]:

@@ -8,12 +8,18 @@ from __future__ import annotations
 
 import os
 import sys
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pkgutil import resolve_name
+from typing import IO
 
 from vfxrender.errors import VfxError, WorkError
 from vfxrender.preloading import preload
 from vfxrender.workers.wire import Reply, Request, receive, send
+
+_AHEAD = 3  # items
 
 
 def serve(modules: list[str]) -> None:
@@ -31,7 +37,12 @@ def serve(modules: list[str]) -> None:
         send(replies, reply)
         request: Request = receive(requests)
         try:
-            reply = Reply("done", resolve_name(request.function)(*request.arguments, progress))
+            result = resolve_name(request.function)(*request.arguments, progress)
+            if isinstance(result, Generator):
+                _send_items(replies, result)
+                result = None
+            reply = Reply("done", result)
+            del result
         except VfxError as error:
             reply = Reply("failed", error)
         except MemoryError:
@@ -39,6 +50,16 @@ def serve(modules: list[str]) -> None:
         except Exception as error:
             reply = Reply("broken", WorkError(f"the worker failed with {type(error).__name__}: {error}"))
         del request  # an idle worker holds no scene
+
+
+def _send_items(replies: IO[bytes], items: Iterator[object]) -> None:
+    """Sends on a thread, so that the work can go a few items ahead of the parent."""
+    sending: deque[Future[None]] = deque()
+    with ThreadPoolExecutor(1) as sender:
+        for item in items:
+            sending.append(sender.submit(send, replies, Reply("item", item)))
+            if len(sending) > _AHEAD:
+                sending.popleft().result()
 
 
 if __name__ == "__main__":

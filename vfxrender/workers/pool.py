@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from vfxrender.errors import WorkError
-from vfxrender.workers.child import Child
+from vfxrender.workers.child import Child, widen
 from vfxrender.workers.reaper import sweeper
 from vfxrender.workers.wire import Reply, Request, receive, send
 
@@ -49,28 +49,56 @@ class Worker:
 
         Raises what the function does, or WorkError if the worker crashes or takes more than `timeout` seconds.
         """
+        self._wait_until_ready()
+        return self._exchange(Request(function, arguments), timeout, progress)
+
+    def stream(self, function: str, *arguments: object) -> Iterator[Any]:
+        """Starts a function that returns a generator, and gives what that yields. Errors are raised as by `call`."""
+
+        def items() -> Iterator[Any]:
+            self._wait_until_ready()
+            self.is_sound = False
+            with self._noticing_a_crash(math.inf):
+                while (reply := receive(self._child.output)).kind == "item":
+                    yield reply.value
+            self._result(reply)
+
+        self.is_sound = False
+        widen(self._child.output)
+        with self._noticing_a_crash(math.inf):
+            send(self._child.input, Request(function, arguments))
+        return items()
+
+    def _wait_until_ready(self) -> None:
         if not self._is_ready:
             self._exchange(None, _START_SECONDS, None)
             self._is_ready = True
-        return self._exchange(Request(function, arguments), timeout, progress)
 
     def _exchange(self, request: Request | None, timeout: float, progress: Progress | None) -> Any:
         alarm = threading.Timer(min(timeout, threading.TIMEOUT_MAX), self._expire)
         alarm.daemon, self.is_sound = True, False
         alarm.start()
         try:
-            if request:
-                send(self._child.input, request)
-            reply: Reply
-            while (reply := receive(self._child.output)).kind == "progress":
-                if progress:
-                    progress(*reply.value)
-        except (EOFError, OSError):
-            late = f"timed out after {timeout:g} s; make the scene lighter, or raise the timeout"
-            raise WorkError(late if self._is_late else self._cause_of_crash()) from None
+            with self._noticing_a_crash(timeout):
+                if request:
+                    send(self._child.input, request)
+                while (reply := receive(self._child.output)).kind == "progress":
+                    if progress:
+                        progress(*reply.value)
         finally:
             alarm.cancel()
             alarm.join()
+        return self._result(reply)
+
+    @contextmanager
+    def _noticing_a_crash(self, timeout: float) -> Iterator[None]:
+        try:
+            yield
+        except (EOFError, OSError):
+            late = f"timed out after {timeout:g} s; make the scene lighter, or raise the timeout"
+            raise WorkError(late if self._is_late else self._cause_of_crash()) from None
+
+    def _result(self, reply: Reply) -> Any:
         self.is_sound = reply.kind != "broken" and not self._is_late
         if reply.kind != "done":
             raise reply.value

@@ -14,14 +14,14 @@ class Request(NamedTuple):
 
 
 class Reply(NamedTuple):
-    """A reply comes from a worker. Any number of "progress" replies may come before the one that ends a call."""
+    """A reply comes from a worker. Any number of "progress" or "item" replies may come before a call's last."""
 
-    kind: Literal["progress", "done", "failed", "broken"]  # after "broken" the worker must not be used again
-    value: Any  # the frames done and in all, the function's result, or the error to raise
+    kind: Literal["progress", "item", "done", "failed", "broken"]  # after "broken" the worker must not be used again
+    value: Any  # the frames done and in all, what a generator yielded, the function's result, or the error to raise
 
 
 def send(pipe: IO[bytes], message: Request | Reply) -> None:
-    pipe.write(pickle.dumps(message))
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
 
 
