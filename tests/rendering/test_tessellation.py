@@ -6,6 +6,7 @@ from probing import WHITE, effect_file, triangles
 from support import flat, picture, silhouette
 
 from vfxrender.geometry import primitives, refine, seams
+from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.records.view import View
 
 ABOVE = {"position": (0, 9, 0)}
@@ -59,6 +60,8 @@ def test_patches_out_of_view_are_skipped_and_no_pixel_changes(tmp_path, monkeypa
     land = {"mesh": "plane", "scale": [60, 1, 60], "tessellation": {"level": 12, "near": 8, "far": 24}}
     land["effects"] = [HILLS if kind == "hills" else lift, {"grass": {"density": 3, "height": 1}}]
     scene = {"camera": {"position": [-2, 3.5, 0], "target": [1, 3.8, -4]}, "objects": {"land": land}, "ground": False}
+    # Which blades count as hidden depends on what else is drawn, so that other kind of culling is switched off.
+    monkeypatch.setitem(QUALITIES, "standard", QUALITIES["standard"]._replace(strip_probes=0))
     culled, few = picture(scene), triangles(scene)
     monkeypatch.setattr(View, "frustum_planes", np.zeros((5, 4)))
     assert (picture(scene) == culled).all()

@@ -93,7 +93,7 @@ def takes_turns(scene: Scene, frame_set: FrameSet) -> bool:
 def job_in_turns(frame_set: FrameSet, processes: int, cores: int) -> WorkerJob:
     """Gives the job of the process that gathers the turns. One x264 thread keeps up with two cores of drawing."""
     is_x264 = all(draft.target.format == MP4 for draft in frame_set.drafts if is_streamed(draft.target))
-    return WorkerJob(frame_set, [frame_set.frames], 1 if is_x264 and processes == cores == 2 else 0)
+    return WorkerJob(frame_set, [frame_set.frames], 1 if is_x264 and processes == cores == 2 else min(cores, 16))
 
 
 def worker_jobs_of(frame_set: FrameSet, processes: int, cores: int, *, on_cpu: bool) -> list[WorkerJob]:
