@@ -145,7 +145,7 @@ def against() -> Iterator[Row]:
         "The four-line scene": render("first", "own.mp4"),
         "Turntable, 720p MP4": render("turntable", "own.mp4"),
         "102,400 lit blades": render("grass", "own.mp4"),
-        "`scenes/rolling.yaml`, 30 frames": render(str(HERE.parent / "scenes/rolling"), "own.mp4", "--frames", "0:29"),
+        "`scenes/rolling.yaml`": render(str(HERE.parent / "scenes/rolling"), "own.mp4"),
         "`check`": (*VFXRENDER, "check", "first.yaml"),
     }
     for job, command in jobs.items():

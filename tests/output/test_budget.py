@@ -77,7 +77,9 @@ def test_a_spool_gives_back_the_exact_frames_compressed_or_not(tmp_path, monkeyp
 
 
 @pytest.mark.parametrize("name", ["gif", "webp", "apng"])
-def test_memory_does_not_grow_with_the_clip(tmp_path, name):
+def test_memory_does_not_grow_with_the_clip(tmp_path, monkeypatch, name):
+    monkeypatch.setattr("vfxrender.workers.threads.cores", lambda: 2)  # with many, a short clip would leave some idle
+
     def peak(count):
         def frames():
             return (np.roll(picture, number, axis=1) for number in range(count))

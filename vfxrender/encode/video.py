@@ -19,7 +19,7 @@ _CONVERT = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd"
 _TAG = "setparams=colorspace=bt709:color_primaries=bt709:color_trc={}:range=tv"
 # The least work that stays within 1 dB and 1.25 times the bytes of the medium preset at CRF 18. The superfast
 # preset misses on bytes: a turning model needs the small partitions and the macroblock tree.
-_X264 = "me=dia:subme=1:qcomp=0.63:b-adapt=0:scenecut=0:weightp=0:aq-strength=0.7"
+_X264 = "me=dia:subme=1:qcomp=0.68:b-adapt=0:scenecut=0:weightp=0:aq-strength=0.7"
 
 
 @frozen_with_eq
@@ -46,7 +46,7 @@ class Video:
         """Gives the quality on the encoder's own scale."""
         if self.format == MOV:
             return round(2 * 32**self.loss)
-        usual, worst = (18, 51) if self.format == MP4 else (10 if self.alpha else 24, 63)
+        usual, worst = (18.7, 51) if self.format == MP4 else (10 if self.alpha else 24, 63)
         best = usual if self.crf is None else self.crf
         return round(best + (worst - best) * self.loss, 2 if self.format == MP4 else None)
 
