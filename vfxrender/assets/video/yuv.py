@@ -63,7 +63,7 @@ class Converter:
         for at in range(0, len(rows), _BATCH):
             self._convert_tiles(data, tops[at : at + _BATCH], lefts[at : at + _BATCH])
         self._before = data
-        return [level[::-1] for level in self._levels]
+        return self._levels
 
     def _changed_tiles(self, before: Pixels, data: Pixels) -> NDArray[np.bool_]:
         """A tile also changes with the chroma above it, below it and to its right, which it interpolates."""
@@ -126,9 +126,8 @@ def _runs(data: Pixels, length: int) -> NDArray[Any]:
 
 
 def _paste(picture: Pixels, starts: Ints, rows: NDArray[np.uint32]) -> None:
-    """`starts` count bytes from the top row. The picture is kept bottom row first, as a texture is, to spare a copy."""
-    runs, (line, within) = _runs(picture, 4 * rows.shape[-1]), np.divmod(starts, picture.strides[0])
-    runs[(len(picture) - 1 - line) * picture.strides[0] + within] = rows.view(runs.dtype)[..., 0]
+    runs = _runs(picture, 4 * rows.shape[-1])
+    runs[starts] = rows.view(runs.dtype)[..., 0]
 
 
 def _packed(codes: NDArray[np.uint16]) -> NDArray[np.uint32]:

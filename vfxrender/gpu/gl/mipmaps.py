@@ -7,9 +7,11 @@ a tenth of a second in every process, so there the levels are drawn with a shade
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 
 import moderngl
 
+from vfxrender.arrays import Pixels
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.entry_points import entry_point
 from vfxrender.gpu.gl.rect import Rect
@@ -18,6 +20,23 @@ from vfxrender.gpu.gl.state import Region, RenderState
 RGBA8, RGBA16, SRGB8_ALPHA8 = 0x8058, 0x805B, 0x8C43
 _TEXTURE_2D, _RGBA, _UNSIGNED_BYTE, _COLOR_ATTACHMENT = 0x0DE1, 0x1908, 0x1401, 0x8CE0
 _MAX_LEVEL = 0x813D
+
+
+def write_levels(device: Device, texture: moderngl.Texture, internal_format: int, levels: Sequence[Pixels]) -> None:
+    """Gives a texture all its smaller levels, as RGBA arrays. Nothing is drawn, so it may be done while it is bound."""
+    if not _is_llvmpipe(device):
+        texture.build_mipmaps()  # moderngl has no other way to make room for them
+        for level, pixels in enumerate(levels, 1):
+            texture.write(pixels, level=level)
+        return
+    texture.use(device.ctx.default_texture_unit)
+    upload = entry_point("glTexImage2D", 8, pointer=True)
+    for level, pixels in enumerate(levels, 1):
+        upload(_TEXTURE_2D, level, internal_format, *pixels.shape[1::-1], 0, _RGBA, _UNSIGNED_BYTE, pixels.ctypes.data)
+
+
+def _is_llvmpipe(device: Device) -> bool:
+    return sys.platform == "linux" and "llvmpipe" in device.renderer
 
 
 class MipChain:
@@ -29,7 +48,7 @@ class MipChain:
         self._device, self._texture = device, texture
         self._last_level = max(texture.size).bit_length() - 1 if last_level is None else last_level
         self._levels: list[Region] = []
-        if sys.platform == "linux" and "llvmpipe" in device.renderer:
+        if _is_llvmpipe(device):
             self._program = device.programs.get(("passes/screen.vert", "passes/mip_level.frag"), {})
             self._triangle = device.ctx.vertex_array(self._program.native, [])
             self._levels = self._allocated(internal_format)

@@ -15,7 +15,7 @@ from vfxrender.frozen import frozen
 from vfxrender.geometry.material import FrameReader, Image, MovingImage, Texture
 from vfxrender.gpu.cache import Immutable, Value
 from vfxrender.gpu.gl.device import Device
-from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain
+from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain, write_levels
 
 Usage = Literal["color", "color_with_alpha", "data"]
 
@@ -150,10 +150,10 @@ class Textures(Immutable):
         made.write(pixels)
         if isinstance(texture.image, Image):  # a moving one is uploaded as it is bound, when nothing else may be drawn
             MipChain(self._device, made, stored).build()
-        elif not (into and quick_mipmaps):
-            made.build_mipmaps()  # the first time, this also allocates the levels
-        if quick_mipmaps:
-            _write_mipmaps(made, [pixels, *map(np.ascontiguousarray, levels[1:])])
+        elif quick_mipmaps:
+            write_levels(self._device, made, stored, _all_levels([pixels, *map(np.ascontiguousarray, levels[1:])])[1:])
+        else:
+            made.build_mipmaps()
         made.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.NEAREST if texture.nearest else moderngl.LINEAR
         made.repeat_x, made.repeat_y = (wrap != "clamp" for wrap in texture.wrap)
         return made
@@ -168,18 +168,18 @@ def _laid_out(pixels: Ints, texture: Texture) -> Ints:
     return pixels
 
 
-def _write_mipmaps(texture: moderngl.Texture, given: Sequence[Ints]) -> None:
-    """Averages sRGB codes, as video players do. llvmpipe takes three times as long to average light."""
+def _all_levels(given: Sequence[Ints]) -> list[Pixels]:
+    """Adds the missing mip levels. It averages sRGB codes, as video players do, since averaging light is slow."""
     import PIL.Image
 
-    for level in range(1, len(given)):
-        texture.write(given[level], level=level)
+    levels = [level.astype(np.uint8, copy=False) for level in given]
     image = PIL.Image.frombuffer("RGBX", given[-1].shape[1::-1], given[-1], "raw", "RGBX", 0, 1)
-    for level in range(len(given), max(texture.size).bit_length()):
+    while image.size != (1, 1):
         size = max(image.width // 2, 1), max(image.height // 2, 1)
         is_even = image.size == (2 * size[0], 2 * size[1])
         image = image.reduce(2) if is_even else image.resize(size, PIL.Image.Resampling.BILINEAR)
-        texture.write(image.tobytes(), level=level)
+        levels.append(np.frombuffer(image.tobytes(), np.uint8).reshape(size[1], size[0], 4))
+    return levels
 
 
 def uv_transform(texture: Texture) -> np.ndarray:
