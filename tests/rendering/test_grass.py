@@ -180,7 +180,7 @@ def test_hidden_parts_are_left_out_for_at_most_one_and_a_half_decibels(monkeypat
         patch.setitem(QUALITIES, "standard", QUALITIES["standard"]._replace(strip_probes=0))
         whole, all_triangles = drawn(scene)
     device = Renderer(scene_of(scene)).device
-    if not (device.ctx.extensions >= strips.EXTENSIONS if computed else device.renderer.startswith("llvmpipe")):
+    if not (device.ctx.extensions >= strips.EXTENSIONS if computed else device.is_llvmpipe):
         pytest.skip("this driver does not cull in this way")
     if computed:  # as on a GPU, in several draws
         monkeypatch.setattr(GrowthDrawer, "_computes", lambda self, count: True)

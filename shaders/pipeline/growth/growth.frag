@@ -1,3 +1,5 @@
+#include "pipeline/late_depth_test.glsl"
+
 #ifndef DEPTH_ONLY
 in vec4 f_color;
 layout(location = 0) out vec4 out_color;
@@ -8,6 +10,7 @@ layout(location = 1) out vec4 out_overbright;
 #endif
 
 void main() {
+    ask_for_late_depth_test();
 #ifndef DEPTH_ONLY
     out_color = f_color;
 #ifdef OVERBRIGHT

@@ -1,4 +1,5 @@
 // The fragment stage of every draw that writes only depth.
+#include "pipeline/late_depth_test.glsl"
 #include "pipeline/surface/material.glsl"
 #include "lib/dither.glsl"
 
@@ -9,6 +10,7 @@ uniform bool glass_apart;  // whether glass has a map of its own, so that again 
 uniform mat4 clip_from_world;
 
 void main() {
+    ask_for_late_depth_test();
 #ifdef TRANSLUCENT
     vec3 normal;
     Surface surface = hooked_surface(normal);

@@ -1,4 +1,5 @@
 // Shades one fragment of an object, a copy or a prop.
+#include "pipeline/late_depth_test.glsl"
 #include "pipeline/surface/material.glsl"
 #include "lib/lighting.glsl"
 #include "lib/fog.glsl"
@@ -61,6 +62,7 @@ float light_visibility(int i, Surface surface, vec3 normal, float sample_noise, 
 }
 
 void main() {
+    ask_for_late_depth_test();
     vec3 smooth_normal;
     Surface surface = hooked_surface(smooth_normal);
 #ifdef TRANSMISSION

@@ -55,7 +55,7 @@ class GrowthDrawer:
             with self._drawer.counting(context.raster.through_camera):
                 if culled and self._computes(count):
                     self._computed.draw(growth, self._roots[layer].buffer, count, culled)
-                elif culled and self._device.renderer.startswith("llvmpipe"):
+                elif culled and self._device.is_llvmpipe:
                     # Only llvmpipe runs a geometry stage to its end before it draws, and so may read the depth there.
                     self._draw_points(growth, count, culled, sliced=True)
                 else:
@@ -71,7 +71,8 @@ class GrowthDrawer:
     def _draw_points(self, growth: GrowthItem, count: int, context: DrawContext, *, sliced: bool) -> None:
         """Draws through the geometry stage. If `sliced`, each slice waits until the nearer ones are finished."""
         layer, body, values = growth
-        program = body.renderable.shaders.growth(layer.role, _STAGES, context.defines)
+        defines = context.defines | self._drawer.target_defines(context)
+        program = body.renderable.shaders.growth(layer.role, _STAGES, defines)
         self._drawer.bind(program, context, DEPTH_TESTED, body.inputs, values)
         # llvmpipe takes a slower path once the geometry stage of one draw emits more than 65,535 vertices.
         step = LLVMPIPE_VERTICES // layer.strip_vertices if self._device.is_cpu else max(count, 1)

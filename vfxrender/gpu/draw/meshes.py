@@ -61,14 +61,13 @@ class MeshDrawer:
         **uniforms: Any,
     ) -> None:
         """Draws with any fragment stage in `shaders/pipeline`, which gets only these `defines`."""
-        program = item.renderable.shaders.raster(item.role, fragment_stage, defines)
+        program = item.renderable.shaders.raster(item.role, fragment_stage, defines | self.target_defines(context))
         self._draw(item, batch, program, context, state, uniforms)
 
     def depth(self, item: DrawItem, batch: Batch, context: DrawContext, state: RenderState, *, holes: bool) -> None:
         """Draws one batch without colour. With `holes` its material's opacity counts."""
         defines = batch.material.defines if holes and batch.material.may_be_translucent else {}
-        program = item.renderable.shaders.raster(item.role, "surface/depth.frag", defines)
-        self._draw(item, batch, program, context, state, {})
+        self.draw(item, batch, "surface/depth.frag", context, state, defines)
 
     def depth_of_bodies(self, items: Iterable[DrawItem], context: DrawContext) -> None:
         """Draws the depth of the objects that are in view. Copies and props neither cast shadows nor occlude."""
@@ -88,6 +87,11 @@ class MeshDrawer:
         with self._primitives:
             yield
         self.triangles += self._primitives.primitives
+
+    def target_defines(self, context: DrawContext) -> Defines:
+        """Gives the defines that suit a fragment stage to the target that it draws into."""
+        is_late = self.device.tests_depth_late and context.region.framebuffer.samples > 1
+        return {"LATE_DEPTH_TEST": 1} if is_late else {}
 
     def bind(
         self, program: Program, context: DrawContext, state: RenderState, *blocks: UniformBlock, **uniforms: Any

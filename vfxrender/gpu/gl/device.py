@@ -45,6 +45,9 @@ class Device:
         self.renderer: str = self.ctx.info["GL_RENDERER"]
         self.version: str = self.ctx.info["GL_VERSION"]
         self.is_cpu = bool(_SOFTWARE.search(self.renderer))
+        self.is_llvmpipe = sys.platform == "linux" and self.renderer.startswith("llvmpipe")
+        self.tests_depth_late = self.is_llvmpipe and "GL_ARB_shader_stencil_export" in self.ctx.extensions
+        """This tells whether multisampled draws are quicker with pipeline/late_depth_test.glsl."""
         self.programs, self.state = Programs(self.ctx), StateTracker(self.ctx)
         self.clearer = TextureClearer() if self.is_cpu and TextureClearer.is_available(self.ctx) else None
         self._lock, self._is_current = threading.RLock(), False

@@ -6,7 +6,6 @@ a tenth of a second in every process, so there the levels are drawn with a shade
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
 
 import moderngl
@@ -24,7 +23,7 @@ _MAX_LEVEL = 0x813D
 
 def write_levels(device: Device, texture: moderngl.Texture, internal_format: int, levels: Sequence[Pixels]) -> None:
     """Gives a texture all its smaller levels, as RGBA arrays. Nothing is drawn, so it may be done while it is bound."""
-    if not _is_llvmpipe(device):
+    if not device.is_llvmpipe:
         texture.build_mipmaps()  # moderngl has no other way to make room for them
         for level, pixels in enumerate(levels, 1):
             texture.write(pixels, level=level)
@@ -33,10 +32,6 @@ def write_levels(device: Device, texture: moderngl.Texture, internal_format: int
     upload = entry_point("glTexImage2D", 8, pointer=True)
     for level, pixels in enumerate(levels, 1):
         upload(_TEXTURE_2D, level, internal_format, *pixels.shape[1::-1], 0, _RGBA, _UNSIGNED_BYTE, pixels.ctypes.data)
-
-
-def _is_llvmpipe(device: Device) -> bool:
-    return sys.platform == "linux" and "llvmpipe" in device.renderer
 
 
 class MipChain:
@@ -48,7 +43,7 @@ class MipChain:
         self._device, self._texture = device, texture
         self._last_level = max(texture.size).bit_length() - 1 if last_level is None else last_level
         self._levels: list[Region] = []
-        if _is_llvmpipe(device):
+        if device.is_llvmpipe:
             self._program = device.programs.get(("passes/screen.vert", "passes/mip_level.frag"), {})
             self._triangle = device.ctx.vertex_array(self._program.native, [])
             self._levels = self._allocated(internal_format)
