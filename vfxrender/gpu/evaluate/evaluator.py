@@ -152,14 +152,14 @@ class Evaluator:
         return replace(floor, color=frame.value(ground.color), fade=(*box.center[[0, 2]], 1.2 * far, 7 * far))
 
     def _tiles(self, view: View, visible: list[DrawItem], growth: list[GrowthItem]) -> tuple[Tiles, Tiles]:
-        """Gives the tiles that the objects and their growth touch, and then those of the copies and props."""
+        """Gives the tiles that the objects touch, and then those of their growth, copies and props."""
         size, by_face = self._size, self.placer.resources.device.is_cpu
         bodies, others = ([item for item in visible if item.is_body == wanted] for wanted in (True, False))
         grown = [view.rect_around(_box_of_roots(g).corners, g.body.margin + g.values.reach, size) for g in growth]
         # A surface reads the SSAO target up to two of its texels away, so that much more is drawn all round.
         margin = 2 + size[1] // 100 if self._scene.shadows else 1
-        own = tiles_of(bodies, view, size, margin, by_face=by_face) | Tiles.of(size, grown)
-        return own, tiles_of(others, view, size, 1, by_face=by_face)
+        own = tiles_of(bodies, view, size, margin, by_face=by_face)
+        return own, tiles_of(others, view, size, 1, by_face=by_face) | Tiles.of(size, grown)
 
     def _with_depth_range(self, view: View, boxes: list[Box]) -> View:
         """An orthographic view shows the whole of anything that reaches past its eye, so that no floor is cut off."""
