@@ -122,6 +122,8 @@ class GpuMaterial(Immutable):
         self.is_cut_out = masked and not (painted or self.transmits)
         """This tells whether it is translucent only along the smoothed edges of its holes."""
         self.may_be_translucent = self.opacity_varies or faded or self.transmits
+        if not (self.may_be_translucent or finish.color or masked) and (self._base_color == 1).all():
+            self.defines |= baked(material_color=(1, 1, 1, 1))  # as with most textures
         is_glossy = material.glossy_specular is not None and not (finish.color or finish.metallic)
         is_dielectric = not is_glossy and self._is_dielectric(item)
         self.defines |= {layer.upper(): layer in layers for layer in (*LAYERS, "specular")}
