@@ -44,7 +44,5 @@ class ScreenShader:
         if not (rects := [rect for rect in parts if not rect.empty]):
             return
         self._program.bind(*blocks, **own)
-        state = RenderState(blend=blend)
-        for rect in rects:
-            self._gl.apply(target.region(rect), state)
+        for _ in self._gl.each_scissor(target.region(rects[0]), RenderState(blend=blend), rects):
             self._triangle.render(moderngl.TRIANGLES, 3)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
@@ -53,10 +53,7 @@ class StateTracker:
     def apply(self, region: Region, state: RenderState) -> None:
         if self._current == (region, state):
             return
-        last, self._current, ctx, framebuffer = self._current, (region, state), self._ctx, region.framebuffer
-        if last and last[1] == state and last[0]._replace(scissor=region.scissor) == region:
-            framebuffer.scissor = region.scissor.viewport  # as between the tiles of a screen pass
-            return
+        self._current, ctx, framebuffer = (region, state), self._ctx, region.framebuffer
         framebuffer.viewport, framebuffer.scissor = region.viewport.viewport, region.scissor.viewport
         framebuffer.depth_mask = state.depth_write
         framebuffer.use()
@@ -72,6 +69,14 @@ class StateTracker:
         switches = dict.fromkeys(_CLIP_DISTANCES, state.clip_distances) | {_FRAMEBUFFER_SRGB: state.srgb}
         for capability, on in switches.items():
             (ctx.enable_direct if on else ctx.disable_direct)(capability)
+
+    def each_scissor(self, region: Region, state: RenderState, scissors: Iterable[Rect]) -> Iterator[None]:
+        """Does what `apply` does, and then yields with each of `scissors` set in place of the region's own."""
+        self.apply(region, state)
+        self._current = None
+        for scissor in scissors:
+            region.framebuffer.scissor = scissor.viewport
+            yield
 
     @contextmanager
     def mirrored(self) -> Iterator[None]:

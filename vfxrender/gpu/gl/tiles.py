@@ -83,7 +83,9 @@ class Tiles:
     @cached_property
     def _rects(self) -> list[Rect]:
         """Each run of tiles in a row is one rectangle, together with any equal runs straight above it."""
-        rows, edges = np.nonzero(np.diff(self._mask, axis=1, prepend=False, append=False))
+        framed = np.zeros(np.add(self._mask.shape, (0, 2)), bool)
+        framed[:, 1:-1] = self._mask
+        rows, edges = np.nonzero(framed[:, 1:] != framed[:, :-1])
         bottoms: dict[tuple[int, int, int], int] = {}  # by left, right and top
         for row, left, right in zip(rows[::2].tolist(), edges[::2].tolist(), edges[1::2].tolist(), strict=True):
             bottoms[left, right, row + 1] = bottoms.pop((left, right, row), row)
