@@ -7,8 +7,12 @@ uniform ivec4 caption_rect;
 #endif
 
 vec4 encoded(vec4 color) {
+#ifdef OPAQUE_PICTURE
+    color.a = 1.0;
+#else
     // Added light has no coverage of its own, which straight alpha cannot express.
     color.a = sat(max(color.a, largest(color.rgb)));
+#endif
     color.rgb = srgb_from_linear(sat(color.rgb * (1.0 / max(color.a, 1e-6))));
 #ifdef CAPTIONS
     ivec2 texel = ivec2(gl_FragCoord.xy);

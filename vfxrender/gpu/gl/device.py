@@ -20,6 +20,8 @@ from vfxrender.gpu.gl.state import StateTracker
 from vfxrender.signals import signals_deferred
 
 _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|software|swiftshader|basic render", re.IGNORECASE)
+# Without the libraries' names, glcontext would run ldconfig twice to look them up.
+_EGL = {"backend": "egl", "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
 CURE = (
     'on Debian or Ubuntu run "sudo apt-get install libegl1 libgl1 libgl1-mesa-dri"'
     if sys.platform == "linux"
@@ -33,7 +35,7 @@ class Device:
     def __init__(self, index: int) -> None:
         """Raises WorkError if the device is missing, or cannot run tessellation and geometry shaders."""
         self.index = index
-        options: dict[str, Any] = {"backend": "egl", "device_index": index} if sys.platform == "linux" else {}
+        options: dict[str, Any] = {**_EGL, "device_index": index} if sys.platform == "linux" else {}
         try:
             self.ctx = moderngl.create_context(410, standalone=True, **options)
         except Exception as error:  # glcontext raises nothing more specific

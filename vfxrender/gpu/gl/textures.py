@@ -194,6 +194,8 @@ def _texels(image: Image, usage: Usage) -> Ints:
 def _color(image: Image, with_alpha: bool) -> Pixels:
     """Gives 8 bits of sRGB, premultiplied in linear light."""
     wide = image.pixels.dtype == np.uint16
+    if not (wide or image.has_alpha):
+        return image.pixels.astype(np.uint8, copy=False)
     pixels = ((image.pixels.astype(np.uint32) + 128) // 257 if wide else image.pixels).astype(np.uint8)
     if not with_alpha:
         pixels[..., 3] = 255

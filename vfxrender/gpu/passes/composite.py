@@ -59,7 +59,7 @@ class CompositePass(Pass):
         # Half floats would drift by whole codes over a few dozen samples, or when divided by a faint alpha.
         dtype = "f1" if self._encodes else "f4" if setup.accumulates or setup.scene.has_alpha else "f2"
         self._target = color_target(setup.device, setup.size, 4, dtype)
-        self._compositor = Compositor(setup, {"ENCODES": self._encodes})
+        self._compositor = Compositor(setup, {"ENCODES": self._encodes, "OPAQUE_PICTURE": not setup.scene.has_alpha})
 
     def damage(self, state: FrameState) -> Damage:
         # A floor without a colour shows only where it is shadowed, which is the damage of another pass.
