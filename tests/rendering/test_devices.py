@@ -1,6 +1,7 @@
 import gc
 
 import moderngl
+import numpy as np
 import pytest
 from support import scene_of, vfxrender
 
@@ -51,3 +52,16 @@ def test_a_scene_leaves_nothing_on_the_device():
     finally:
         gc.enable()
     assert counts[-1] <= counts[1]
+
+
+@pytest.mark.parametrize("opacity", [1, 0.6])
+def test_a_late_depth_test_changes_no_pixel(monkeypatch, opacity):
+    device = open_device()
+    if not device.tests_depth_late:
+        pytest.skip("this driver keeps its early depth test")
+    knot = {"mesh": "knot", "material": {"opacity": opacity}}
+    lawn = {"mesh": "plane", "scale": 2, "effects": ["grass"]}
+    scene = scene_of(objects={"knot": knot, "lawn": lawn}, shadows=False, quality="standard")
+    late = next(Renderer(scene).frames([0])).copy()
+    monkeypatch.setattr(device, "tests_depth_late", False)
+    assert np.array_equal(late, next(Renderer(scene).frames([0])))
