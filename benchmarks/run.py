@@ -78,7 +78,7 @@ def gif_bytes() -> Iterator[Row]:
 
 
 def mp4_quality() -> Iterator[Row]:
-    for scene in ("turntable", "first", "grass"):
+    for scene in ("turntable", "first", "grass", str(HERE.parent / "scenes/title")):
         _, exact = exact_frames(scene)
         luma = [
             np.rint(16 + frame @ np.float32([0.2126, 0.7152, 0.0722]) * (219 / 255)).astype("u1") for frame in exact
@@ -88,7 +88,8 @@ def mp4_quality() -> Iterator[Row]:
         run([*source, "-preset", "medium", "-crf", "18", "peer.mp4"])
         own, other = (psnr(luma, list(decoded(path, (1280, 720), 30, luma=True))) for path in ("own.mp4", "peer.mp4"))
         ratio = os.path.getsize("own.mp4") / os.path.getsize("peer.mp4")
-        yield f"Luma PSNR of `{scene}`", f"{own:.1f} dB", f"x264 medium: {other:.1f} dB", f"{ratio:.2f}x the bytes"
+        job = f"Luma PSNR of `{Path(scene).name}`"
+        yield job, f"{own:.1f} dB", f"x264 medium: {other:.1f} dB", f"{ratio:.2f}x the bytes"
 
 
 def grass() -> Iterator[Row]:

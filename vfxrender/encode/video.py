@@ -19,7 +19,10 @@ _CONVERT = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd"
 _TAG = "setparams=colorspace=bt709:color_primaries=bt709:color_trc={}:range=tv"
 # The least work that stays within 1 dB and 1.25 times the bytes of the medium preset at CRF 18. The superfast
 # preset misses on bytes: a turning model needs the small partitions and the macroblock tree.
-_X264 = "me=dia:subme=1:qcomp=0.68:b-adapt=0:scenecut=0:weightp=0:aq-strength=0.7"
+_X264_SPEED = "subme=1:b-adapt=0:scenecut=0:weightp=0:qcomp=0.67:aq-strength=0.65"
+# Under a still camera most blocks are copied from the last keyframe, which a short look-ahead gives too few bits.
+# The zone raises the quality of the first keyframe, and `ipratio` that of the later ones.
+_X264_KEYFRAMES = "rc-lookahead=14:zones=0,0,b=2:ipratio=2"
 
 
 @frozen_with_eq
@@ -106,6 +109,6 @@ class Video:
             vp9 += ["-lag-in-frames", "0", "-frame-parallel", "0"]
             return "yuva420p" if self.alpha else "yuv420p", [*vp9, *(["-auto-alt-ref", "0"] if self.alpha else [])]
         # Under a byte budget the time goes into the picture. A CRF below 1 is a profile that browsers do not play.
-        preset, tuning = ("medium", "") if self.loss else ("veryfast", f"{_X264}:")
+        preset, tuning = ("medium", "") if self.loss else ("veryfast", f"{_X264_SPEED}:{_X264_KEYFRAMES}:")
         x264 = ["-c:v", "libx264", "-preset", preset, "-crf", f"{max(self.quantizer, 1):g}"]
         return "nv12" if self.nv12 else "yuv420p", [*x264, "-x264-params", f"{tuning}stitchable=1"]
