@@ -29,6 +29,7 @@ from video import video
 HERE = Path(__file__).absolute().parent
 Row = tuple[str, str, str, str]  # the job, ours, the comparison's, and their ratio
 SMALL = ("--size", "640x360", "--fps", "25")
+FULL = ("--size", "1280x720", "--fps", "30")
 BT709 = "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p"
 
 
@@ -79,11 +80,11 @@ def gif_bytes() -> Iterator[Row]:
 
 def mp4_quality() -> Iterator[Row]:
     for scene in ("turntable", "first", "grass", str(HERE.parent / "scenes/title")):
-        _, exact = exact_frames(scene)
+        _, exact = exact_frames(scene, *FULL)
         luma = [
             np.rint(16 + frame @ np.float32([0.2126, 0.7152, 0.0722]) * (219 / 255)).astype("u1") for frame in exact
         ]
-        run(render(scene, "own.mp4"))
+        run(render(scene, "own.mp4", *FULL))
         source = [get_ffmpeg_exe(), "-y", "-framerate", "30", "-i", "exact/%04d.png", "-vf", BT709]
         run([*source, "-preset", "medium", "-crf", "18", "peer.mp4"])
         own, other = (psnr(luma, list(decoded(path, (1280, 720), 30, luma=True))) for path in ("own.mp4", "peer.mp4"))
