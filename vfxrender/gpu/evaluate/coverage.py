@@ -6,12 +6,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.records.draw_item import DrawItem, PointCloud
 from vfxrender.gpu.records.view import View
 
 _PIXELS_TO_A_FACE = 12  # with more faces than that allows, going through them costs more than it saves
+_FEW_FACES = 64  # so few faces are large, and the rectangles round them reach far past the outline
 
 
 def tiles_of(items: Sequence[DrawItem], view: View, size: Size, margin: int, *, by_face: bool) -> Tiles:
@@ -34,13 +36,28 @@ def tiles_of(items: Sequence[DrawItem], view: View, size: Size, margin: int, *, 
     return tiles | Tiles.of(size, (rect.padded(margin, size) for rect in rects))
 
 
+def tiles_of_hull(points: Floats, view: View, size: Size, margin: int) -> Tiles:
+    """Gives the tiles within `margin` pixels of the convex hull of points in the world."""
+    if not len(points):
+        return Tiles.of(size)
+    local = view.local(points)
+    if not np.isfinite(local).all() or (view.perspective and local[2].min() <= 0):
+        return Tiles.whole(size)
+    return Tiles.of_hull(size, _in_pixels(local[:2] / local[2] if view.perspective else local[:2], view, size), margin)
+
+
+def _in_pixels(flat: Floats, view: View, size: Size) -> Floats:
+    middle = np.array(size)[:, None] / 2
+    return flat * (middle / np.array(view.half)[:, None]) + middle
+
+
 def _of_faces(clouds: list[PointCloud], flat: np.ndarray, view: View, size: Size, margin: int) -> Tiles:
     """`flat` has the points' x and y in the units of `view.half`."""
-    middle = np.array(size)[:, None] / 2
-    pixels = (flat * (middle / np.array(view.half)[:, None]) + middle).astype("f4")
+    pixels = _in_pixels(flat, view, size).astype("f4")
     faces = clouds[0].faces
     if len(clouds) > 1:
         firsts = np.cumsum([0, *(len(cloud.points) for cloud in clouds[:-1])])
         faces = np.concatenate([cloud.faces + first for cloud, first in zip(clouds, firsts, strict=True)])
     corners = pixels.take(faces.T, axis=1)
-    return Tiles.of_boxes(size, corners.min(axis=1) - margin, corners.max(axis=1) + margin)
+    tiles = Tiles.of_boxes(size, corners.min(axis=1) - margin, corners.max(axis=1) + margin)
+    return tiles & Tiles.of_hull(size, pixels, margin) if len(faces) <= _FEW_FACES else tiles

@@ -16,7 +16,7 @@ from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
 from vfxrender.gpu.evaluate.clip_space import in_clip_space
 from vfxrender.gpu.evaluate.counters import CountingPlacer
-from vfxrender.gpu.evaluate.coverage import tiles_of
+from vfxrender.gpu.evaluate.coverage import tiles_of, tiles_of_hull
 from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture, grade_huge_meshes
 from vfxrender.gpu.evaluate.items import (
     draw_items,
@@ -155,11 +155,14 @@ class Evaluator:
         """Gives the tiles that the objects touch, and then those of their growth, copies and props."""
         size, by_face = self._size, self.placer.resources.device.is_cpu
         bodies, others = ([item for item in visible if item.is_body == wanted] for wanted in (True, False))
-        grown = [view.rect_around(_box_of_roots(g).corners, g.body.margin + g.values.reach, size) for g in growth]
+        grown = Tiles.of(size)
+        for one in growth:
+            box = _box_of_roots(one).padded(one.body.margin + one.values.reach)
+            grown |= tiles_of_hull(box.corners, view, size, 2)
         # A surface reads the SSAO target up to two of its texels away, so that much more is drawn all round.
         margin = 2 + size[1] // 100 if self._scene.shadows else 1
         own = tiles_of(bodies, view, size, margin, by_face=by_face)
-        return own, tiles_of(others, view, size, 1, by_face=by_face) | Tiles.of(size, grown)
+        return own, tiles_of(others, view, size, 1, by_face=by_face) | grown
 
     def _with_depth_range(self, view: View, boxes: list[Box]) -> View:
         """An orthographic view shows the whole of anything that reaches past its eye, so that no floor is cut off."""

@@ -13,6 +13,8 @@ from vfxrender.gpu.gl.rect import Rect, Size
 
 _SIDE = 16  # pixels
 _RUNS_TO_A_ROW = 4  # on average; past this, a draw call for each run costs more than the gaps between them
+_ANGLES = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+_DIRECTIONS = np.c_[np.cos(_ANGLES), np.sin(_ANGLES)]
 
 
 class Tiles:
@@ -53,8 +55,23 @@ class Tiles:
             mask = np.logical_or.accumulate(mask, axis=1) & np.logical_or.accumulate(mask[:, ::-1], axis=1)[:, ::-1]
         return cls(size, mask)
 
+    @classmethod
+    def of_hull(cls, size: Size, points: Floats, margin: int) -> Tiles:
+        """Gives the tiles within `margin` pixels of the convex hull of `points`, which has a row of x and a row of y.
+
+        The hull is taken as the polygon round the points whose sides face a fixed set of directions (a k-DOP).
+        """
+        rows, columns = cls.of(size)._mask.shape
+        limits = (_DIRECTIONS @ points).max(axis=1) + (margin + _SIDE / 2) * np.abs(_DIRECTIONS).sum(axis=1)
+        x, y = (np.arange(columns) + 0.5) * _SIDE, (np.arange(rows) + 0.5) * _SIDE
+        across, up = _DIRECTIONS.T[:, :, None, None]
+        return cls(size, (across * x <= limits[:, None, None] - up * y[:, None]).all(axis=0))
+
     def __or__(self, other: Tiles | Rect) -> Tiles:
         return Tiles(self.size, self._mask | self._mask_of(other))
+
+    def __and__(self, other: Tiles) -> Tiles:
+        return Tiles(self.size, self._mask & other._mask)
 
     def __sub__(self, other: Tiles | Rect) -> Tiles:
         return Tiles(self.size, self._mask & ~self._mask_of(other))
