@@ -50,10 +50,18 @@ class Tiles:
 
         # The summed-area table of the boxes' signed corners says how many of them cover each tile.
         corners = count(x0, y0) + count(x1, y1) - count(x0, y1) - count(x1, y0)
-        mask = corners.cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0
-        if np.count_nonzero(mask[:, 1:] > mask[:, :-1]) > _RUNS_TO_A_ROW * rows:
-            mask = np.logical_or.accumulate(mask, axis=1) & np.logical_or.accumulate(mask[:, ::-1], axis=1)[:, ::-1]
-        return cls(size, mask)
+        return cls(size, _with_few_runs(corners.cumsum(axis=0).cumsum(axis=1)[:-1, :-1] > 0))
+
+    @classmethod
+    def of_texels(cls, size: Size, marked: NDArray[np.bool_]) -> Tiles:
+        """Gives the tiles that read a `marked` texel of a smaller target, if that is stretched with a bilinear filter."""
+        for axis, pixels in enumerate(size[::-1]):
+            texels = marked.shape[axis]
+            edges = np.arange(0, pixels + _SIDE, _SIDE)[:, None] * (texels / pixels)
+            centres = np.arange(texels) + 0.5
+            reads = (centres > edges[:-1] - 1) & (centres < edges[1:] + 1)
+            marked = np.moveaxis(np.tensordot(reads.astype("f4"), marked.astype("f4"), (1, axis)), 0, axis) > 0
+        return cls(size, _with_few_runs(marked))
 
     @classmethod
     def of_hull(cls, size: Size, points: Floats, margin: int) -> Tiles:
@@ -111,3 +119,10 @@ class Tiles:
             Rect(left * _SIDE, bottom * _SIDE, min(right * _SIDE, width), min(top * _SIDE, height))
             for (left, right, top), bottom in bottoms.items()
         ]
+
+
+def _with_few_runs(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Fills the gaps within each row of a mask that has too many runs."""
+    if np.count_nonzero(mask[:, 1:] > mask[:, :-1]) <= _RUNS_TO_A_ROW * len(mask):
+        return mask
+    return np.logical_or.accumulate(mask, axis=1) & np.logical_or.accumulate(mask[:, ::-1], axis=1)[:, ::-1]

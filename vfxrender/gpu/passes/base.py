@@ -133,3 +133,10 @@ class Pass(ABC):
     @abstractmethod
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         """Draws, and gives what it wrote."""
+
+    def measured_damage(self) -> Tiles | None:
+        """After `run`, gives the tiles where that run differed from the one before, if the pass has compared them.
+
+        They take the place of the area that `damage` gave, for the passes that follow.
+        """
+        return None

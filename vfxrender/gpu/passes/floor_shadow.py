@@ -14,8 +14,10 @@ from vfxrender.gpu.gl.mipmaps import MipChain
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size, reduced
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.damage import TargetComparer
 from vfxrender.gpu.passes.resources import FloorShadow, ShadowMaps
 from vfxrender.gpu.records.frame_state import FrameState, Vector
 from vfxrender.gpu.records.lighting import Light
@@ -83,6 +85,9 @@ class FloorShadowPass(Pass):
         defines = clip.light_defines | setup.defines | {"SEARCH_TAPS": search_taps, "FILTER_TAPS": filter_taps}
         defines["SOLID_FLOOR"] = bool(setup.scene.ground and setup.scene.ground.color)
         self._shade = ScreenShader(device, "floor_shadow.frag", defines)
+        # Most of the floor that may be in shadow stays as it was. A GPU would lose more by waiting for the comparison.
+        self._comparer = TargetComparer(self._blurred, setup.size) if device.is_cpu and not setup.accumulates else None
+        self._changed: Tiles | None = None
 
     def damage(self, state: FrameState) -> Damage:
         filter_width = 2 * math.ceil(self._size[1] / self._small[1])
@@ -97,7 +102,13 @@ class FloorShadowPass(Pass):
             noisy_rect = rect.scaled(x, y, self._small, 1)
             self._shade.draw(self._noisy, noisy_rect, *blocks, sample_noise_offset=context.noise_offset)
             self._blur.draw(self._blurred, rect.scaled(x, y, self._small), source=self._noisy)
+        if self._comparer:
+            # Fog and the camera change what the same texels make of the picture.
+            self._changed = self._comparer.changed_tiles(state.floor, state.lighting, state.rays)
         return (FloorShadow(self._blurred),)
+
+    def measured_damage(self) -> Tiles | None:
+        return self._changed
 
     def _shaded(self, state: FrameState) -> Rect:
         """Gives the pixels of the floor that may be in shadow."""

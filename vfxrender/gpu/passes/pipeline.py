@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from vfxrender.gpu.gl.targets import RenderTarget
@@ -64,7 +64,7 @@ class Pipeline:
 
     def __init__(self, setup: PassSetup, kinds: Sequence[type[Pass]] = ()) -> None:
         """`kinds` are its passes, if not those that the scene needs. `setup.read_later` is what its owner will read."""
-        self._size = setup.size
+        self._size, self._accumulates = setup.size, setup.accumulates
         self.passes = make_passes(kinds or passes_for(setup), setup)
         self._last: tuple[FrameDamage, RenderTarget] | None = None
         self.depth: RenderTarget | None = None
@@ -76,17 +76,25 @@ class Pipeline:
         if self._last and damage.equals(self._last[0]):
             return self._last[1], Tiles.of(self._size)
         last, self._last = self._last, None  # a frame that fails leaves nothing to build on
-        dirty = damage.dirty_after(last[0]) if last else Tiles.whole(self._size)
+        dirty = damage.dirty_after(last[0], {}) if last else Tiles.whole(self._size)
         written: dict[Resource, UniformBlock] = {}
-        order = sample_order(len(samples))
-        for per_sample, group in groupby(self.passes, lambda one: one.per_sample):
-            stage = list(group)
-            for sample in order if per_sample else order[-1:]:
-                run_passes(stage, PassContext(samples[sample], sample, len(samples), dirty, written))
+        measured: dict[int, Tiles] = {}
+        for index, sample in self._runs(len(samples)):
+            run_passes([self.passes[index]], PassContext(samples[sample], sample, len(samples), dirty, written))
+            if last and not self._accumulates and (tiles := self.passes[index].measured_damage()) is not None:
+                measured[index] = tiles
+                dirty = damage.dirty_after(last[0], measured)
         finished, depth = written[Output], written.get(Depth)
         assert isinstance(finished, Output)
         self._last, self.depth = (damage, finished.output), depth.depth if isinstance(depth, Depth) else None
         return finished.output, dirty
+
+    def _runs(self, samples: int) -> Iterator[tuple[int, int]]:
+        """Yields the index of each pass to run, in order, and the sample that it runs for."""
+        order = sample_order(samples)
+        for per_sample, group in groupby(range(len(self.passes)), lambda index: self.passes[index].per_sample):
+            stage = list(group)
+            yield from ((index, sample) for sample in (order if per_sample else order[-1:]) for index in stage)
 
     def _damages(self, samples: Sequence[FrameState]) -> list[Damage]:
         states = list(dict.fromkeys(samples))  # samples that differ only in jitter share one
