@@ -14,7 +14,7 @@ out vec4 feedback_tangent_and_u;
 out vec4 feedback_anchor_and_v;
 out vec4 feedback_random;
 
-uniform vec4 frustum_sides[4];
+uniform vec4 frustum_sides[8];  // those of two views, or the same four twice
 
 // These two are constants of geometry/cells.py, where the same falloff counts the roots.
 uniform float FALLOFF_STEEPNESS;
@@ -51,7 +51,7 @@ void main() {
 #ifdef SHARDS
     follow_shard(int(slot.x), weights, s.at.position, normal, along, scale);
 #endif
-    for (int i = 0; i < 4; i++) {
+    for (int i = 0; i < 8; i++) {
         if (dot(frustum_sides[i], vec4(s.at.position, 1)) < -2.0 * growth.height) scale = 0.0;
     }
     feedback_position_and_scale = vec4(s.at.position, scale);

@@ -7,7 +7,9 @@ from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import moderngl
+import numpy as np
 
+from vfxrender.arrays import Floats
 from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
@@ -36,8 +38,13 @@ class GrowthDrawer:
         self._drawer, self._device, self._thinning, self._error = drawer, drawer.device, thinning, error
         self._roots = WeakKeyDictionary[GrowthLayer, Roots]()
 
-    def draw(self, growth: GrowthItem, context: DrawContext, occlusion: Occlusion | None = None) -> None:
-        """Density falls off from the camera, whatever the view. With `occlusion`, hidden parts may be left out."""
+    def draw(
+        self, growth: GrowthItem, context: DrawContext, occlusion: Occlusion | None = None, within: Floats | None = None
+    ) -> None:
+        """Density falls off from the camera, whatever the view.
+
+        With `occlusion`, hidden parts may be left out. So may the roots outside the four planes of `within`.
+        """
         if growth.values.density <= 0 or growth.values.height <= 0:
             return
         growth = growth._replace(values=replace(growth.values, thinning=self._thinning))
@@ -47,11 +54,12 @@ class GrowthDrawer:
         whole = replace(context, defines=context.defines | layer.strip_defines, inputs=(*context.inputs, segments))
         culled = occlusion and replace(whole, defines=whole.defines | {"CULLS": 1}, inputs=(*whole.inputs, occlusion))
         if body.renderable.effects.projects:  # a clip-space effect can bring anything into view
-            view = replace(view, half=(1e6 * view.half[0], 1e6 * view.half[1]))
+            view, within = replace(view, half=(1e6 * view.half[0], 1e6 * view.half[1])), None
+        planes = view.frustum_planes[:4] if within is None else np.r_[view.frustum_planes[:4], within]
         if layer not in self._roots:
             self._roots[layer] = Roots(self._device)
         self._device.state.apply(context.region, DEPTH_TESTED)
-        for count in self._roots[layer].batches(growth, view.frustum_planes[:4], context.camera):
+        for count in self._roots[layer].batches(growth, planes, context.camera):
             with self._drawer.counting(context.raster.through_camera):
                 if culled and self._computes(count):
                     self._computed.draw(growth, self._roots[layer].buffer, count, culled)

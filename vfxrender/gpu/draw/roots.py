@@ -35,7 +35,7 @@ class Roots:
         """Without a GPU: the roots that are in the buffer, in slices from near to far."""
 
     def batches(self, growth: GrowthItem, planes: Floats, camera: Camera) -> Iterator[int]:
-        """Fills the buffer with the roots inside four `planes`, nearest first, and gives how many it holds.
+        """Fills the buffer with the roots inside four or eight `planes`, nearest first, and gives how many it holds.
 
         Where they are too many it does so several times. A framebuffer must be bound.
         """
@@ -70,7 +70,7 @@ class Roots:
         program = body.renderable.shaders.growth(layer.role, ("growth/root.vert",), layer.root_defines)
         if program not in self._arrays:
             self._arrays[program] = self._device.ctx.vertex_array(program.native, [(self._slots, "3f", "slot")])
-        program.bind(body.inputs, camera, values, cell_table=cells.table, frustum_sides=planes)
+        program.bind(body.inputs, camera, values, cell_table=cells.table, frustum_sides=np.resize(planes, (8, 4)))
         self._arrays[program].transform(self.buffer, moderngl.POINTS, len(rows))
         return self._sort(len(rows), camera, values.height) if self._device.is_cpu else len(rows)
 

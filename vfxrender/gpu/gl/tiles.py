@@ -54,7 +54,7 @@ class Tiles:
 
     @classmethod
     def of_texels(cls, size: Size, marked: NDArray[np.bool_]) -> Tiles:
-        """Gives the tiles that read a `marked` texel of a smaller target, if that is stretched with a bilinear filter."""
+        """Gives the tiles that read a `marked` texel of a smaller target through a bilinear filter."""
         for axis, pixels in enumerate(size[::-1]):
             texels = marked.shape[axis]
             edges = np.arange(0, pixels + _SIDE, _SIDE)[:, None] * (texels / pixels)

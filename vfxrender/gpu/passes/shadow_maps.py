@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
@@ -27,6 +28,7 @@ from vfxrender.transforms import facing
 _CASCADE_STEP = 4
 _CUBE = np.r_[np.eye(3), -np.eye(3)]
 _MOST_TEXELS = 8192
+_LOWEST_SUN = 0.05  # the sine of its elevation; below this the shadows of blades may be of any length
 _DEEPEST = 2000  # a map's reach in depth, as a multiple of its half width, or of a lamp's distance from the target
 
 
@@ -77,11 +79,20 @@ class ShadowMapPass(Pass):
         casters, growth = state.casters, tuple(one for one in state.growth if one.body.casts_shadow)
         # Where no caster reads the camera the stand-in is bound, so that the maps outlast the camera's moves.
         camera = state.camera if any(item.renderable.reads_camera for item in casters) else STAND_IN_CAMERA
-        return (self._drawn.get(self._draw, views, casters, growth, camera),)
+        # A floor that reflects shows what is outside the picture.
+        culls = growth and self.setup.quality.strip_probes and not state.mirrored
+        sides = state.view.frustum_planes[:4] if culls else None
+        return (self._drawn.get(self._draw, views, casters, growth, camera, sides),)
 
     def _draw(
-        self, views: list[View], casters: list[DrawItem], growth: tuple[GrowthItem, ...], camera: Camera
+        self,
+        views: list[View],
+        casters: list[DrawItem],
+        growth: tuple[GrowthItem, ...],
+        camera: Camera,
+        sides: Floats | None,
     ) -> ShadowMaps:
+        """With the `sides` of the camera's frustum, growth is left out where its shadows cannot reach the picture."""
         side, tiles, matrices, contexts = self._side, [], [], []
         for index, view in enumerate(views):
             x, y = index % self._columns * side, index // self._columns * side
@@ -103,7 +114,7 @@ class ShadowMapPass(Pass):
             for one in growth:
                 # Where a texel is about as wide as a blade is long, blades have no shadows to speak of.
                 if context.view.perspective or texel < 0.08 * one.values.height:
-                    drawer.draw(one, context)
+                    drawer.draw(one, context, within=_round_casters(sides, context.view, one.values.reach))
         depths = np.array([view.depth_terms for view in views])
         glass = self._glass.draw(casters, contexts) if self._glass else None
         return ShadowMaps(self._atlas, np.array(matrices), np.array(tiles), depths, self.setup.clip.shadow_reach, glass)
@@ -160,3 +171,11 @@ class ShadowMapPass(Pass):
             middle = float(view.local(state.target[None])[2, 0])
             near, far = middle - most, middle + most
         return replace(view, near=near, far=far)
+
+
+def _round_casters(sides: Floats | None, light: View, height: float) -> Floats | None:
+    """Moves the sides of a frustum toward a sun, by as far as a thing of that `height` throws its shadow into it."""
+    toward = light.axes[2]
+    if sides is None or light.perspective or toward[1] < _LOWEST_SUN:
+        return None
+    return np.c_[sides[:, :3], sides[:, 3] + np.maximum(-sides[:, :3] @ toward, 0) * height / toward[1]]
