@@ -7,6 +7,7 @@ import vfxrender
 from vfxrender.errors import InputError
 from vfxrender.gpu.draw import roots, strips
 from vfxrender.gpu.draw.growth import GrowthDrawer
+from vfxrender.gpu.passes import shadow_maps
 from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.renderer import Renderer
 
@@ -172,7 +173,7 @@ def thicket(ground="black"):
 
 
 @pytest.mark.parametrize("computed", [False, True])
-@pytest.mark.parametrize("ground", ["#102008", "white"])
+@pytest.mark.parametrize("ground", ["#102008", "tan", "gray", "white"])
 def test_hidden_parts_are_left_out_for_at_most_one_and_a_half_decibels(monkeypatch, computed, ground):
     scene = thicket(ground)
     exact, _ = drawn(scene, quality="high")
@@ -246,3 +247,17 @@ def test_a_deformer_is_still_only_if_a_constant_zero_stops_its_clock(tmp_path, b
     path = effect_file(tmp_path, code, "{params: {speed: {type: float, default: 0}}}")
     (use,) = scene_of(objects={"it": {"mesh": "box", "effects": [{path: {"speed": speed}}]}}).objects["it"].effects
     assert use.may_move_with_time == moves
+
+
+def test_blades_outside_the_picture_still_throw_their_shadows_into_it(monkeypatch):
+    field = {"mesh": "plane", "scale": 12, "material": {"color": "white"}}
+    field["effects"] = [{"grass": STILL | {"density": 12, "height": 1, "width": 0.2}}]
+    camera = {"position": [0, 3, 2], "target": [0, 0, 0], "fov": 30}
+    keys = {"objects": {"field": field}, "camera": camera, "shadows": True, "size": "160x90", "quality": "standard"}
+    keys["lights"] = [{"type": "sun", "direction": [-1, -0.2, 0], "softness": 0}]
+    pictures, round_casters = [drawn(keys)[0]], shadow_maps._round_casters
+    for planes in (lambda *_: None, lambda sides, light, _: round_casters(sides, light, 0)):
+        monkeypatch.setattr(shadow_maps, "_round_casters", planes)
+        pictures.append(drawn(keys)[0])
+    culled, whole, too_tight = pictures
+    assert np.abs(culled - whole).max() <= 1 < np.abs(too_tight - whole).max()

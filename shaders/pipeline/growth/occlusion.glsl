@@ -27,7 +27,7 @@ bool may_show(vec4 a, vec4 b, vec4 c, vec3 color) {
     vec3 gap = behind.rgb + 0.7 * (1.0 - behind.a);  // the backdrop is not known here
     // How much one such sample in four would change a pixel. Samples are averaged in linear light, which is about the square.
     vec3 error = sqrt(mix(color * color, gap * gap, 0.25)) - color;
-    float contrast = max(8.0 * length(error), 1.0);
+    float contrast = max(12.0 * length(error) - 0.5, 1.0);
 #ifdef COMPUTE
     contrast *= 1.5;  // culling by tiers leaves more gaps than by slices, and on a GPU probes cost little
 #endif
