@@ -39,7 +39,7 @@ def compared(scene: str, *flags: str) -> Iterator[tuple[str, str, str, str]]:
 
 
 def fidelity() -> Iterator[tuple[str, str, str, str]]:
-    for scene in ("first.yaml", "turntable.yaml", "grass.yaml", str(_SCENES / "rolling.yaml")):
+    for scene in ("first.yaml", "turntable.yaml", "grass.yaml", "meadow.yaml", str(_SCENES / "rolling.yaml")):
         yield from compared(scene)
 
 

@@ -147,6 +147,7 @@ def against() -> Iterator[Row]:
         "The four-line scene": render("first", "own.mp4"),
         "Turntable, 720p MP4": render("turntable", "own.mp4"),
         "102,400 lit blades": render("grass", "own.mp4"),
+        "A default meadow": render("meadow", "own.mp4"),
         "`scenes/rolling.yaml`": render(str(HERE.parent / "scenes/rolling"), "own.mp4"),
         "`check`": (*VFXRENDER, "check", "first.yaml"),
     }

@@ -28,6 +28,22 @@ def test_tiles_cover_their_boxes_once_and_little_more():
     assert np.array_equal(painted(Tiles.whole(SIZE) - tiles), 1 - wanted)
 
 
+def test_tiles_of_a_hull_hold_the_shape_and_leave_out_the_corners_of_its_box():
+    diamond = np.array([[5.0, 50, 95, 50], [35, 2, 35, 68]])
+    y, x = np.mgrid[: SIZE[1], : SIZE[0]] + 0.5
+    covered = painted(Tiles.of_hull(SIZE, diamond, 0))
+    assert covered[np.abs(x - 50) / 45 + np.abs(y - 35) / 33 <= 1].all()
+    assert not covered[[0, 0, -1, -1], [0, -1, 0, -1]].any()
+    assert painted(Tiles.of_hull(SIZE, diamond, 30)).all()
+
+
+@pytest.mark.parametrize(("column", "left", "right"), [(1, 0, 16), (3, 0, 32), (4, 0, 32), (5, 16, 32), (24, 80, 100)])
+def test_a_texel_dirties_the_tiles_that_its_bilinear_filter_reaches(column, left, right):
+    marked = np.zeros((18, 25), bool)
+    marked[6, column] = True
+    assert list(Tiles.of_texels(SIZE, marked)) == [Rect(left, 16, right, 32)]
+
+
 def dirty_shares(scene, numbers):
     renderer = Renderer(scene)
     with renderer.device.current():
@@ -41,6 +57,15 @@ def test_a_frame_at_rest_is_not_drawn():
     first, second, moving = dirty_shares(scene, (3, 4, 7))
     assert (first, second) == (1, 0)
     assert moving > 0
+
+
+def test_on_a_cpu_the_floor_is_drawn_again_only_where_its_shadow_has_changed():
+    ball = {"mesh": "sphere", "scale": 0.2, "position": {"from": [0, 0.1, 1.5], "to": [0.5, 0.1, 1.5]}}
+    scene = scene_of(objects={"slab": {"mesh": "box", "scale": [2, 0.1, 2]}, "ball": ball}, size="320x180")
+    if not Renderer(scene).device.is_cpu:
+        pytest.skip("a GPU draws all of the floor that may be in shadow")
+    assert 0 < dirty_shares(scene, (3, 4))[1] < 0.6
+    assert np.array_equal(list(Renderer(scene).frames([3, 4, 5]))[-1], Renderer(scene).frame(5))
 
 
 def ramp(start, end):

@@ -17,7 +17,7 @@ class Quality(NamedTuple):
     growth_in_shadows: float  # the share of blades that cast shadows
     strip_error: float  # in pixels: how far a blade may stray by having fewer segments
     strip_error_in_shadows: float  # the same, in texels of a shadow map
-    strip_probes: float  # tests of whether a blade's triangle is hidden, to a pixel of its size; 0 draws them all
+    strip_probes: float  # tests of whether a blade's triangle is hidden, to a pixel of its size; 0 culls nothing
 
 
 QUALITIES = {

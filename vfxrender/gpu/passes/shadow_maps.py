@@ -80,7 +80,7 @@ class ShadowMapPass(Pass):
         # Where no caster reads the camera the stand-in is bound, so that the maps outlast the camera's moves.
         camera = state.camera if any(item.renderable.reads_camera for item in casters) else STAND_IN_CAMERA
         # A floor that reflects shows what is outside the picture.
-        culls = growth and self.setup.quality.strip_probes and not state.mirrored
+        culls = bool(growth) and self.setup.quality.strip_probes > 0 and not state.mirrored
         sides = state.view.frustum_planes[:4] if culls else None
         return (self._drawn.get(self._draw, views, casters, growth, camera, sides),)
 

@@ -50,7 +50,7 @@ class SsaoPass(Pass):
         self.defines = {"SSAO": 1}
         rows = quality.ssao_rows
         if quality.samples == 1 and any(one.roles("growth") for one in setup.clip.renderables):
-            # Grass hides most of its ground and finds its own shadows, so half size does even in a small picture.
+            # Grass hides most of its ground and finds its own shadows, so a much smaller target is enough.
             rows = min(rows, max(setup.size[1] // 4, 180))
         self._small = reduced(setup.size, rows, step=0.5)
         self._scale = self._small[0] / setup.size[0], self._small[1] / setup.size[1]
