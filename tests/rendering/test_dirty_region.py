@@ -68,6 +68,12 @@ def test_on_a_cpu_the_floor_is_drawn_again_only_where_its_shadow_has_changed():
     assert np.array_equal(list(Renderer(scene).frames([3, 4, 5]))[-1], Renderer(scene).frame(5))
 
 
+def test_a_copy_takes_no_shadows_from_where_the_object_was_in_earlier_frames():
+    knot = {"mesh": "knot", "position": [ramp(-3, 3), 0, 0], "effects": [{"afterimage": {"delay": 0.2}}]}
+    scene = scene_of(objects={"knot": knot}, size="320x180")
+    assert np.array_equal(list(Renderer(scene).frames(range(10)))[-1], Renderer(scene).frame(9))
+
+
 def ramp(start, end):
     return {"from": start, "to": end, "ease": "linear"}
 

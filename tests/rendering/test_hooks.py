@@ -111,7 +111,7 @@ def test_growth_is_held_to_its_segments(tmp_path):
     }"""
     scene = flat({"lawn": {"mesh": "plane", "material": WHITE, "effects": [effect_file(tmp_path, code, header)]}})
     assert silhouette(picture(scene))[3] == pytest.approx(0.4, abs=0.02)
-    assert triangles(scene) == pytest.approx(500 * 3, rel=0.03)
+    assert triangles(scene, quality="high") == pytest.approx(500 * 3, rel=0.03)  # `high` culls none
 
 
 @pytest.mark.parametrize("hook", ["deform(inout Point x", "shade(inout Surface x"])

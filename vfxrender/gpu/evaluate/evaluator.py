@@ -103,7 +103,7 @@ class Evaluator:
         items, growth = list(settled.values()), [one._replace(body=settled[one.body]) for one in growth]
         casters = [box for item, box in boxes if settled[item].casts_shadow and item.exists]
         visible = [item for item in items if item.is_seen_from(view)]
-        body_tiles, other_tiles = self._tiles(view, visible, growth)
+        surface_tiles, other_tiles = self._tiles(view, visible, growth)
 
         lighting, floor = self._lights.at(placement.frame, focus), self._floor(placement.frame)
         floor_hides = floor.color is not None and view.eye[1] > floor.y
@@ -118,8 +118,8 @@ class Evaluator:
             items=tuple(items),
             growth=tuple(growth),
             visible=tuple(visible),
-            tiles=body_tiles | other_tiles,
-            body_tiles=body_tiles,
+            tiles=surface_tiles | other_tiles,
+            surface_tiles=surface_tiles,
             caster_corners=_corners(casters).reshape(-1, 3),
             lighting=lighting,
             floor=floor,
@@ -152,17 +152,17 @@ class Evaluator:
         return replace(floor, color=frame.value(ground.color), fade=(*box.center[[0, 2]], 1.2 * far, 7 * far))
 
     def _tiles(self, view: View, visible: list[DrawItem], growth: list[GrowthItem]) -> tuple[Tiles, Tiles]:
-        """Gives the tiles that the objects touch, and then those of their growth, copies and props."""
+        """Gives the tiles that the objects and their copies touch, and then those of their growth and props."""
         size, by_face = self._size, self.placer.resources.device.is_cpu
-        bodies, others = ([item for item in visible if item.is_body == wanted] for wanted in (True, False))
+        props, surfaces = ([item for item in visible if (item.role.kind == "props") == kind] for kind in (True, False))
         grown = Tiles.of(size)
         for one in growth:
             box = _box_of_roots(one).padded(one.body.margin + one.values.reach)
             grown |= tiles_of_hull(box.corners, view, size, 2)
         # A surface reads the SSAO target up to two of its texels away, so that much more is drawn all round.
         margin = 2 + size[1] // 100 if self._scene.shadows else 1
-        own = tiles_of(bodies, view, size, margin, by_face=by_face)
-        return own, tiles_of(others, view, size, 1, by_face=by_face) | grown
+        own = tiles_of(surfaces, view, size, margin, by_face=by_face)
+        return own, tiles_of(props, view, size, 1, by_face=by_face) | grown
 
     def _with_depth_range(self, view: View, boxes: list[Box]) -> View:
         """An orthographic view shows the whole of anything that reaches past its eye, so that no floor is cut off."""

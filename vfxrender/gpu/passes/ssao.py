@@ -71,7 +71,7 @@ class SsaoPass(Pass):
         return Damage()  # it shows only on the objects
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
-        if not (tiles := context.state.body_tiles).empty:
+        if not (tiles := context.state.surface_tiles).empty:
             self._draw(context, tiles.bounds.scaled(*self._scale, self._small), tiles.scaled(*self._scale, self._small))
         return (Ssao(self._blurred, (*self._scale, 1 / self._small[0], 1 / self._small[1]), self._depth),)
 

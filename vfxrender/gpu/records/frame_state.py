@@ -48,7 +48,7 @@ class FrameState:
     growth: tuple[GrowthItem, ...]
     visible: tuple[DrawItem, ...]  # the items that pass frustum culling
     tiles: Tiles  # of the picture that the items and their growth may touch
-    body_tiles: Tiles  # the same without growth, copies and props
+    surface_tiles: Tiles  # the same without growth and props, which read no screen-space shadows
     caster_corners: Floats  # of boxes around all that casts a shadow
     lighting: Lighting
     floor: Floor
