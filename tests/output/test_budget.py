@@ -92,4 +92,5 @@ def test_memory_does_not_grow_with_the_clip(tmp_path, monkeypatch, name):
             tracemalloc.stop()
 
     picture = ripples(0, (160, 120))
+    peak(1)  # the first use imports Pillow's plug-ins
     assert peak(100) - peak(20) < 20 * picture.nbytes
