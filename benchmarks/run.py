@@ -43,7 +43,7 @@ def peer(*arguments: str) -> Command:
 
 def faster(job: str, ours: Command, name: str, theirs: Command) -> Row:
     own, other = seconds(ours, theirs)
-    return job, f"{own:.2f} s", f"{name}: {other:.2f} s", f"{other / own:.1f}x as fast"
+    return job, f"{own:.2f} s", f"{name}: {other:.2f} s", f"{other / own:.2f}x as fast"
 
 
 def exact_frames(scene: str, *more: str) -> tuple[list[Path], list[np.ndarray]]:

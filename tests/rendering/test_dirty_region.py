@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 from support import scene_of
 
+from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.tiles import Tiles
+from vfxrender.gpu.records.view import View
 from vfxrender.gpu.renderer import Renderer
+from vfxrender.transforms import facing
 
 SIZE = 100, 70
 
@@ -66,6 +69,23 @@ def test_on_a_cpu_the_floor_is_drawn_again_only_where_its_shadow_has_changed():
         pytest.skip("a GPU draws all of the floor that may be in shadow")
     assert 0 < dirty_shares(scene, (3, 4))[1] < 0.6
     assert np.array_equal(list(Renderer(scene).frames([3, 4, 5]))[-1], Renderer(scene).frame(5))
+
+
+def test_the_sky_over_a_ground_that_passes_behind_the_camera_is_not_drawn_again():
+    field = {"mesh": "plane", "scale": 20, "effects": [{"grass": {"density": 5, "height": 0.3}}]}
+    scene = scene_of(objects={"field": field}, camera={"position": [0, 2, 6], "target": [0, 2, 0]}, size="320x180")
+    assert 0.3 < dirty_shares(scene, (3, 4))[1] < 0.6
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_rectangle_round_a_box_holds_all_of_it_that_is_ahead_of_the_camera(seed):
+    random = np.random.default_rng(seed)
+    view, box = View(np.zeros(3), facing(random.normal(size=3)), (1, 0.7), True), Box.around(random.normal(size=(2, 3)))
+    rect = view.rect_around(box.corners, 0.1, SIZE)
+    right, up, ahead = view.local(random.uniform(box.low - 0.05, box.high + 0.05, (2000, 3)))
+    x, y = (right / ahead + 1) * SIZE[0] / 2, (up / ahead / 0.7 + 1) * SIZE[1] / 2
+    is_seen = (ahead > 0) & (x >= 0) & (x < SIZE[0]) & (y >= 0) & (y < SIZE[1])
+    assert ((x >= rect.x0) & (x < rect.x1) & (y >= rect.y0) & (y < rect.y1))[is_seen].all()
 
 
 def test_a_copy_takes_no_shadows_from_where_the_object_was_in_earlier_frames():

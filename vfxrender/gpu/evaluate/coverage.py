@@ -38,8 +38,11 @@ def tiles_of(items: Sequence[DrawItem], view: View, size: Size, margin: int, *, 
 
 def tiles_of_hull(points: Floats, view: View, size: Size, margin: int) -> Tiles:
     """Gives the tiles within `margin` pixels of the convex hull of points in the world."""
-    if not np.isfinite(points).all() or ((local := view.local(points))[2].min() <= 0 and view.perspective):
+    if not np.isfinite(points).all():
         return Tiles.whole(size)
+    local = view.local(points)
+    if view.perspective and local[2].min() <= 0:
+        return Tiles.of(size, [view.rect_around(points, 0, size).padded(margin, size)])
     return Tiles.of_hull(size, _in_pixels(local[:2] / local[2] if view.perspective else local[:2], view, size), margin)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.frozen import frozen
+from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.cache import Value
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -105,8 +106,13 @@ class View(Value):
             return EMPTY
         local = self.local(points)
         nearest = local[2].min() - margin if self.perspective else 1.0
-        if nearest <= 0 or np.isinf(margin):
+        if np.isinf(margin) or not np.isfinite(nearest):
             return Rect.whole(size)
+        if nearest <= 0:
+            box = Box.around(points).padded(margin)
+            local, margin, nearest = _ahead(self.local(box.corners), 1e-9 * (box.size or 1)), 0.0, 1.0
+            if not local.size:
+                return EMPTY
         flat = local[:2] / local[2] if self.perspective else local[:2]
         low, high = flat.min(axis=1), flat.max(axis=1)
         slack = margin / nearest * (1 + np.maximum(-low, high) * self.perspective)
@@ -117,6 +123,15 @@ class View(Value):
         right, up, back = self.axes
         frustum = self.half, size, self.perspective, self.clip_from_world
         return Camera(self.eye, right, up, back, focus, *frustum, walker_size)
+
+
+def _ahead(corners: Floats, near: float) -> Floats:
+    """Clips a convex shape, given as by `View.local`, to what is more than `near` ahead, and gives its outline."""
+    is_ahead = corners[2] > near
+    kept, lost = corners[:, is_ahead, None], corners[:, None, ~is_ahead]
+    crossings = kept + (lost - kept) * ((kept[2] - near) / (kept[2] - lost[2]))
+    crossings[2] = near
+    return np.c_[kept[..., 0], crossings.reshape(3, -1)]
 
 
 def distant_camera(axes: Floats) -> Camera:
