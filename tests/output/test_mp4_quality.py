@@ -1,16 +1,10 @@
-import subprocess
-
 import numpy as np
 import pytest
-from imageio_ffmpeg import get_ffmpeg_exe
+from recordings import ffmpeg
 
 import vfxrender
 
 BT709 = "scale=out_color_matrix=bt709:out_range=tv,format=yuv420p"
-
-
-def ffmpeg(*arguments):
-    return subprocess.run([get_ffmpeg_exe(), "-v", "error", *arguments], capture_output=True, check=True).stdout
 
 
 def luma(*source, filters="null"):
