@@ -255,9 +255,9 @@ def test_blades_outside_the_picture_still_throw_their_shadows_into_it(monkeypatc
     camera = {"position": [0, 3, 2], "target": [0, 0, 0], "fov": 30}
     keys = {"objects": {"field": field}, "camera": camera, "shadows": True, "size": "160x90", "quality": "standard"}
     keys["lights"] = [{"type": "sun", "direction": [-1, -0.2, 0], "softness": 0}]
-    pictures, round_casters = [drawn(keys)[0]], shadow_maps._round_casters
-    for planes in (lambda *_: None, lambda sides, light, _: round_casters(sides, light, 0)):
-        monkeypatch.setattr(shadow_maps, "_round_casters", planes)
+    pictures, caster_planes = [drawn(keys)[0]], shadow_maps._caster_planes
+    for planes in (lambda *_: None, lambda sides, light, _: caster_planes(sides, light, 0)):
+        monkeypatch.setattr(shadow_maps, "_caster_planes", planes)
         pictures.append(drawn(keys)[0])
     culled, whole, too_tight = pictures
     assert np.abs(culled - whole).max() <= 1 < np.abs(too_tight - whole).max()

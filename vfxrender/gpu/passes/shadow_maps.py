@@ -114,7 +114,7 @@ class ShadowMapPass(Pass):
             for one in growth:
                 # Where a texel is about as wide as a blade is long, blades have no shadows to speak of.
                 if context.view.perspective or texel < 0.08 * one.values.height:
-                    drawer.draw(one, context, within=_round_casters(sides, context.view, one.values.reach))
+                    drawer.draw(one, context, within=_caster_planes(sides, context.view, one.values.reach))
         depths = np.array([view.depth_terms for view in views])
         glass = self._glass.draw(casters, contexts) if self._glass else None
         return ShadowMaps(self._atlas, np.array(matrices), np.array(tiles), depths, self.setup.clip.shadow_reach, glass)
@@ -173,8 +173,11 @@ class ShadowMapPass(Pass):
         return replace(view, near=near, far=far)
 
 
-def _round_casters(sides: Floats | None, light: View, height: float) -> Floats | None:
-    """Moves the sides of a frustum toward a sun, by as far as a thing of that `height` throws its shadow into it."""
+def _caster_planes(sides: Floats | None, light: View, height: float) -> Floats | None:
+    """Gives the planes within which a caster of that `height` can throw a shadow into the camera's frustum.
+
+    They are the frustum's `sides`, moved toward the sun by the shadow's length. None means that there is no such bound.
+    """
     toward = light.axes[2]
     if sides is None or light.perspective or toward[1] < _LOWEST_SUN:
         return None

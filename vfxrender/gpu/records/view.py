@@ -110,7 +110,7 @@ class View(Value):
             return Rect.whole(size)
         if nearest <= 0:
             box = Box.around(points).padded(margin)
-            local, margin, nearest = _ahead(self.local(box.corners), 1e-9 * (box.size or 1)), 0.0, 1.0
+            local, margin, nearest = _near_clipped(self.local(box.corners), 1e-9 * (box.size or 1)), 0.0, 1.0
             if not local.size:
                 return EMPTY
         flat = local[:2] / local[2] if self.perspective else local[:2]
@@ -125,8 +125,8 @@ class View(Value):
         return Camera(self.eye, right, up, back, focus, *frustum, walker_size)
 
 
-def _ahead(corners: Floats, near: float) -> Floats:
-    """Clips a convex shape, given as by `View.local`, to what is more than `near` ahead, and gives its outline."""
+def _near_clipped(corners: Floats, near: float) -> Floats:
+    """Clips a convex shape to the near plane, and gives points whose hull is what remains. All are in view space."""
     is_ahead = corners[2] > near
     kept, lost = corners[:, is_ahead, None], corners[:, None, ~is_ahead]
     crossings = kept + (lost - kept) * ((kept[2] - near) / (kept[2] - lost[2]))
