@@ -1,7 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+UV_VERSION := 0.14.0
+UV := .venv-uv/bin/uv
 
-.PHONY: demo examples test lint gallery docs fuzz bench lowest setup driver
+.PHONY: demo examples test lint gallery docs fuzz bench lowest lock setup driver
 
 DEMO := black_hole title fox_door labels fold wave_of_cubes
 
@@ -41,16 +43,23 @@ bench: .venv-bench/installed driver
 lowest: driver
 	$(PYTHON) scripts/lowest.py
 
+# Brings uv.lock into line with pyproject.toml. `make lock UPGRADE=--upgrade` takes the newest versions as well.
+lock: $(UV)
+	$(UV) lock $(UPGRADE)
+
 setup: .venv/installed driver
 
 .venv/installed: EXTRA = dev
 .venv-bench/installed: EXTRA = bench
-%/installed: pyproject.toml
-	sh scripts/system-packages.sh venv $(PYTHON)
+%/installed: pyproject.toml uv.lock $(UV)
 	sh scripts/system-packages.sh compiler
-	$(PYTHON) -m venv $*
-	$*/bin/pip install --quiet --editable '.[$(EXTRA)]'
+	UV_PROJECT_ENVIRONMENT=$* $(UV) sync --quiet --locked --python $(PYTHON) --extra $(EXTRA)
 	touch $@
+
+$(UV):
+	sh scripts/system-packages.sh venv $(PYTHON)
+	$(PYTHON) -m venv .venv-uv
+	.venv-uv/bin/pip install --quiet uv==$(UV_VERSION)
 
 driver:
 	@sh scripts/system-packages.sh driver

@@ -55,5 +55,5 @@ def _events(node: Node) -> Iterator[yaml.Event]:
 
 def _is_surely_text(text: str) -> bool:
     """Tells whether `text` is one word that no YAML reader takes for anything else."""
-    resolved = yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False))  # type: ignore[no-untyped-call]
+    resolved = yaml.resolver.Resolver().resolve(yaml.ScalarNode, text, (True, False))
     return resolved.endswith(":str") and text[:1].isalpha() and all(c.isalnum() or c in "._-/" for c in text)
