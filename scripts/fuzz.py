@@ -32,13 +32,13 @@ import PIL.Image
 
 from vfxrender.assets.svg import drawing, textures
 from vfxrender.assets.text.fonts import default_font
+from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.files import Files
 from vfxrender.gpu.evaluate.posing import Poser
 from vfxrender.job.soundtrack import has_sound, write_wav
-from vfxrender.scene.document import Document
-from vfxrender.scene.frame import Frame
 from vfxrender.source import open_source
+from vfxrender.values.instant import Instant
 
 MEMORY = 3 << 30
 SCENE = """\
@@ -366,7 +366,7 @@ def work(pipe: Connection, folder: Path) -> None:
             for item in scene.objects.values():
                 if item.mesh and item.posing:  # posing needs no OpenGL, so every case can afford it
                     for time in (0.3, 0.6):
-                        Poser(item, 1).at(Frame(scene.timeline(), time)).of(item.mesh)
+                        Poser(item, 1).at(Instant(scene.timeline(), time)).of(item.mesh)
             if render:
                 source = open_source(scene, (32, 24))
                 for number in {0, source.timeline.frames // 3}:  # the second is in a transition, or later in a video

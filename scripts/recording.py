@@ -13,7 +13,7 @@ import yaml
 from PIL import Image, ImageDraw, ImageFont
 
 from vfxrender.assets.text.fonts import default_font
-from vfxrender.scene.document import Document
+from vfxrender.document.document import Document
 from vfxrender.source import open_source
 from vfxrender.workers.ffmpeg import executable
 

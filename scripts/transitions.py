@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from vfxrender.document.document import Document
 from vfxrender.effects.effect import glsl_text
 from vfxrender.effects.transition import read_transition
 from vfxrender.errors import VfxError, Where
 from vfxrender.files import Files
-from vfxrender.scene.document import Document
 from vfxrender.source import open_source
 
 SIZE, COLUMNS = (128, 72), 14

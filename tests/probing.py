@@ -4,7 +4,7 @@ import numpy as np
 from support import scene_of
 
 from vfxrender.gpu.renderer import Renderer
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 
 
 def draw_items(objects, time=0.0, **keys):
@@ -12,7 +12,7 @@ def draw_items(objects, time=0.0, **keys):
     camera = {"position": [0, 0, 1e-3], "target": [0, 0, 0]}  # so close that nothing has less than its full detail
     renderer = Renderer(scene_of(objects=objects, **{"camera": camera, "shadows": False} | keys))
     with renderer.device.current():
-        return renderer.evaluator.evaluate(Frame(renderer.timeline, time)).items
+        return renderer.evaluator.evaluate(Instant(renderer.timeline, time)).items
 
 
 def vertices(item, time=0.0, **keys):

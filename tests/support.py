@@ -7,8 +7,8 @@ import sys
 import numpy as np
 import yaml
 
+from vfxrender.document.document import Document
 from vfxrender.gpu.renderer import Renderer
-from vfxrender.scene.document import Document
 
 
 def scene_of(source=None, **keys):

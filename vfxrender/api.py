@@ -8,13 +8,13 @@ from dataclasses import replace
 from typing import Any
 
 from vfxrender.arrays import Pixels
+from vfxrender.document.document import Document
 from vfxrender.errors import NOWHERE, InputError
 from vfxrender.job.plan import plan
 from vfxrender.job.report import Report
 from vfxrender.job.variants import outputs_override, planned_variants
-from vfxrender.scene.document import Document
-from vfxrender.scene.model import Scene
-from vfxrender.scene.picture import Output
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.keys.outputs import Output
 from vfxrender.source import open_source
 
 File = str | os.PathLike[str]

@@ -11,13 +11,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vfxrender.arrays import Pixels
+from vfxrender.document.document import Document
 from vfxrender.effects.effect import builtin, builtin_names
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.formats import FORMATS, Format
 from vfxrender.encode.video import Video
 from vfxrender.errors import VfxError, WorkError
 from vfxrender.gpu.gl.device import CURE, Device, devices, open_device
-from vfxrender.scene.document import Document
 from vfxrender.source import open_source
 from vfxrender.workers.ffmpeg import Ffmpeg, address, executable
 
@@ -134,7 +134,7 @@ def _round_trip(format: Format) -> str:
     program, frames = executable(), np.full((3, _SIDE, _SIDE, 4), (*_ORANGE, 255), np.uint8)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"trial{format.extension}")
-        clip = Clip((_SIDE, _SIDE), 10, len(frames), False, lambda: iter(frames))
+        clip = Footage((_SIDE, _SIDE), 10, len(frames), False, lambda: iter(frames))
         Video(program, format, path.name, clip.size, clip.fps, alpha=False).write(clip, path)
         raw = ["-f", "rawvideo", "-pix_fmt", "rgba", "pipe:1"]
         with Ffmpeg(program, ["-i", address(path), *raw], "decode its own clip") as decoder:

@@ -7,11 +7,11 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender import limits
 from vfxrender.errors import InputError, quoted, suggestion
-from vfxrender.frozen import frozen_with_eq
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
@@ -33,7 +33,7 @@ def relative_path(path: str | Path, start: str | Path) -> str:
         return Path(os.path.abspath(path)).as_posix()
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class LocalFile:
     """This is an input that stays on the disk, such as a video. A parcel for a cluster takes its contents along."""
 

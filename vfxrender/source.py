@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:
     from vfxrender.arrays import Pixels
     from vfxrender.gpu.gl.readback import Layout
-    from vfxrender.scene.model import Scene
+    from vfxrender.scene.clips.scene import Scene
     from vfxrender.values.timeline import Timeline
 
 
@@ -31,6 +31,6 @@ def open_source(
     scene: Scene, size: tuple[int, int] | None = None, fps: float | None = None, device: str = "auto"
 ) -> FrameSource:
     """Opens a scene for drawing. `size` and `fps` replace its own, and `device` is auto, gpu, cpu or an index."""
-    from vfxrender.gpu.clips.opening import open_clip
+    from vfxrender.compose.opening import open_clip
 
     return open_clip(scene, size, fps=fps, device=device)

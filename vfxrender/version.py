@@ -1,3 +1,3 @@
 """This is the one place where the version is written."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -11,9 +11,9 @@ from hypothesis import HealthCheck, settings
 
 from vfxrender.errors import InputError, Where
 from vfxrender.geometry.mesh import face_normals
-from vfxrender.scene.meshes import MeshSource
-from vfxrender.values.kinds import Reading
+from vfxrender.scene.keys.meshes import MeshSource
 from vfxrender.values.nodes import from_python
+from vfxrender.values.reading import Reading
 
 quick = settings(
     max_examples=30, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -28,15 +28,15 @@ def read(mesh, files=None):
         for name, content in (files or {}).items():
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_bytes(content.encode() if isinstance(content, str) else content)
-        reading, made = Reading(), None
-        with reading.noting(where := Where("scene.yaml", 1, 1, folder)):
+        reading, made = Reading.new(), None
+        with reading.log.noting(where := Where("scene.yaml", 1, 1, folder)):
             made = MeshSource().read(from_python(mesh, where), "mesh", reading)
-    if reading.problems:
-        raise InputError(reading.problems)
+    if reading.log.problems:
+        raise InputError(reading.log.problems)
     assert np.isfinite(made.positions).all()
     assert np.linalg.norm(made.normals, axis=1) == pytest.approx(1, abs=1e-3)
     assert np.array_equal(np.unique(made.faces), np.arange(len(made.positions)))
-    return made, "\n".join(map(str, reading.warnings))
+    return made, "\n".join(map(str, reading.log.warnings))
 
 
 def model(name, content, others=None):

@@ -40,7 +40,7 @@ def test_every_layer_is_read_with_its_textures():
     assert (made.thickness, made.attenuation_distance) == pytest.approx((0.2, 1))  # they scale with the node
     assert (made.clearcoat, made.clearcoat_normal_scale, made.sheen, made.sheen_roughness) == (1, 0.25, (0, 0, 1), 0)
     assert (made.iridescence_thickness, made.anisotropy, made.anisotropy_rotation) == (550, 0.6, 90)
-    assert set(made.layer_textures) == {"specular_color", "transmission", "clearcoat_normal", "sheen_roughness"}
+    assert set(made.lobe_textures) == {"specular_color", "transmission", "clearcoat_normal", "sheen_roughness"}
 
 
 def with_variants(names=("Red", "Lime", "Lime"), numbers=(1,)):

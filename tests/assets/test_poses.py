@@ -15,7 +15,7 @@ from vfxrender import limits
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import face_normals
 from vfxrender.gpu.evaluate.posing import Poser
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def posed(tmp_path):
     def mesh_at(gltf, time, animation=0, loop=False, **keys):
         item = {"mesh": saved(gltf, tmp_path), "animation": animation} | keys
         scene = pickle.loads(pickle.dumps(scene_of(objects={"it": item}, duration=10, loop=loop)))
-        return Poser(scene.objects["it"], 1).at(Frame(scene.timeline(), time)).of(scene.objects["it"].mesh)
+        return Poser(scene.objects["it"], 1).at(Instant(scene.timeline(), time)).of(scene.objects["it"].mesh)
 
     return mesh_at
 

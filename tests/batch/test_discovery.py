@@ -5,12 +5,12 @@ import pytest
 
 from vfxrender.batch.discovery import SCENE_KEYS, discover
 from vfxrender.errors import InputError
-from vfxrender.scene.model import SCENE
+from vfxrender.scene.clips.top_level import KEYS, READ_EARLIER
 
 
 def test_the_listed_keys_are_the_scene_models():
     common = {"version", "post", "audio", "columns", "gap", "transition"}
-    assert {*SCENE.keys, *SCENE.read_earlier} - common == SCENE_KEYS
+    assert {*KEYS, *READ_EARLIER} - common == SCENE_KEYS
 
 
 def test_a_search_skips_bases_hidden_names_outputs_and_other_yaml(project, monkeypatch):

@@ -7,7 +7,7 @@ SCENE = "size: 64x36\nduration: 0.2\nobjects: {hero: {mesh: knot, effects: [twis
 UNUSED = {
     *("PIL", "uharfbuzz", "rich", "xml", "http", "distributed"),
     *("vfxrender.assets.svg", "vfxrender.assets.models.gltf"),
-    *("vfxrender.gpu.clips.sequence", "vfxrender.encode.gif", "vfxrender.batch", "vfxrender.preview"),
+    *("vfxrender.compose.sequence", "vfxrender.encode.gif", "vfxrender.batch", "vfxrender.preview"),
 }
 
 

@@ -9,12 +9,12 @@ import pytest
 from assets.rigged import arm, cart, saved
 from support import vfxrender
 
+from vfxrender.document.document import Document
+from vfxrender.document.overrides import parse_override
+from vfxrender.document.showcase import open_scene_or_mesh
 from vfxrender.errors import InputError
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.job.plan import plan
-from vfxrender.scene.document import Document
-from vfxrender.scene.overrides import parse_override
-from vfxrender.scene.showcase import open_scene_or_mesh
 
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg"><rect width="4" height="2" fill="red"/></svg>'
 

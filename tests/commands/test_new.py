@@ -6,8 +6,8 @@ import yaml
 from PIL import Image
 from support import effects_in
 
+from vfxrender.document.document import Document
 from vfxrender.effects.effect import builtin, builtin_names
-from vfxrender.scene.document import Document
 
 
 @pytest.mark.parametrize("name", builtin_names())

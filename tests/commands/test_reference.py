@@ -12,10 +12,10 @@ from jsonschema import Draft202012Validator
 from markdown.extensions.toc import slugify
 from support import effects_in
 
+from vfxrender.document.document import Document
 from vfxrender.effects.effect import builtin, builtin_names
 from vfxrender.reference import effect_page, scene_reference
 from vfxrender.reference.schema import scene_schema
-from vfxrender.scene.document import Document
 
 ROOT = Path(__file__).parents[2]
 VALIDATOR = Draft202012Validator(scene_schema())

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from vfxrender.scene.document import Document
+from vfxrender.document.document import Document
 from vfxrender.sheet.cells import grid_of
 
 SCENE = """\

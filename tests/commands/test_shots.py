@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from vfxrender.scene.document import Document
+from vfxrender.document.document import Document
 from vfxrender.sheet.cells import grid_of
 
 CLIP = """\

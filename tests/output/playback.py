@@ -9,7 +9,7 @@ import yaml
 from imageio_ffmpeg import get_ffmpeg_exe
 from PIL import Image, ImageSequence
 
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 
 CLIPS = ("mp4", "webm", "mov", "gif", "webp", "apng")
 ORANGE, NAVY = (255, 136, 0), (16, 32, 80)
@@ -35,7 +35,7 @@ def saved(path, scene):
 
 def clip_of(frames, fps=10):
     height, width = frames[0].shape[:2]
-    return Clip((width, height), fps, len(frames), any(f[..., 3].min() < 255 for f in frames), lambda: iter(frames))
+    return Footage((width, height), fps, len(frames), any(f[..., 3].min() < 255 for f in frames), lambda: iter(frames))
 
 
 class Played(NamedTuple):

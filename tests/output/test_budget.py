@@ -6,8 +6,8 @@ from output.playback import CLIPS, clip_of, listing, played, slider
 
 import vfxrender
 from vfxrender.encode import spool
-from vfxrender.encode.clip import Clip
 from vfxrender.encode.codecs import encode
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.formats import FORMATS
 from vfxrender.encode.video import Video
 from vfxrender.workers.ffmpeg import executable
@@ -86,7 +86,7 @@ def test_memory_does_not_grow_with_the_clip(tmp_path, monkeypatch, name):
 
         tracemalloc.start()
         try:
-            encode(Clip((160, 120), 25, count, False, frames), FORMATS[f".{name}"], tmp_path / "a", None, "a")
+            encode(Footage((160, 120), 25, count, False, frames), FORMATS[f".{name}"], tmp_path / "a", None, "a")
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()

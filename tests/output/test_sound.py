@@ -10,9 +10,9 @@ from support import scene_of
 from support import vfxrender as command
 
 import vfxrender
+from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.job.soundtrack import write_wav
-from vfxrender.scene.document import Document
 
 
 @pytest.fixture(autouse=True)

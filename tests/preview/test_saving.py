@@ -2,12 +2,12 @@
 
 import pytest
 
+from vfxrender.document.overrides import parse_override
 from vfxrender.errors import InputError
 from vfxrender.preview.saving import save
 from vfxrender.preview.subject import Subject
 from vfxrender.preview.tasks import describe
 from vfxrender.resources import bundled
-from vfxrender.scene.overrides import parse_override
 
 
 def saved(tmp_path, text, *sets, variant=None, encoding="utf-8"):

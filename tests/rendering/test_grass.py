@@ -5,8 +5,8 @@ from support import flat, picture, scene_of, silhouette
 
 import vfxrender
 from vfxrender.errors import InputError
-from vfxrender.gpu.draw import roots, strips
-from vfxrender.gpu.draw.growth import GrowthDrawer
+from vfxrender.gpu.growth import roots, strips
+from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.passes import shadow_maps
 from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.renderer import Renderer

@@ -10,8 +10,8 @@ from support import flat, picture, scene_of
 
 from vfxrender import limits
 from vfxrender.color import linear_from_srgb
-from vfxrender.scene.materials import PRESETS
-from vfxrender.scene.shading import layers_of
+from vfxrender.scene.keys.materials import PRESETS
+from vfxrender.scene.keys.shading import lobes_of
 
 HEAD_ON = [{"type": "sun", "direction": [0, 0, -1], "softness": 1}]
 FURNACE = [{"type": "ambient", "intensity": 0.5}]
@@ -132,7 +132,7 @@ def test_a_parameter_that_is_named_like_a_layer_does_not_switch_it_on(tmp_path):
     code = "void shade(inout Surface skin, Params params) { skin.color *= params.transmission; skin.sheen = vec3(1); }"
     hook = effect_file(tmp_path, code, "params: {transmission: {type: float, default: 1}}")
     item = scene_of(objects={"it": {"mesh": "box", "effects": [hook]}}).objects["it"]
-    assert layers_of(item.mesh.materials[0], item.material, item.chain) == {"sheen"}
+    assert lobes_of(item.mesh.materials[0], item.material, item.chain) == {"sheen"}
 
 
 def test_a_texture_confines_a_layer(tmp_path):

@@ -14,7 +14,7 @@ def levels_of(device, texture):
     texture.filter = device.ctx.NEAREST_MIPMAP_NEAREST, device.ctx.NEAREST
     for level in range(max(texture.size).bit_length()):
         target = color_target(device, tuple(max(side >> level, 1) for side in texture.size), 4, "f4")
-        ScreenShader(device, "mip_level.frag").draw(target, None, source=texture, level=level)
+        ScreenShader(device, "resample/mip_level.frag").draw(target, None, source=texture, level=level)
         yield np.frombuffer(target.texture.read(), "f4")
 
 

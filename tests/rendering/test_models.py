@@ -9,7 +9,7 @@ from support import flat, picture, scene_of, silhouette
 
 from vfxrender.effects.effect import builtin_names
 from vfxrender.gpu.renderer import Renderer
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 
 BENT = {"clip": "Bend", "time": 1}
 
@@ -17,7 +17,7 @@ BENT = {"clip": "Bend", "time": 1}
 def state_at(objects, time=0.0, **keys):
     renderer = Renderer(scene_of(objects=objects, **{"shadows": False} | keys))
     with renderer.device.current():
-        return renderer.evaluator.evaluate(Frame(renderer.timeline, time))
+        return renderer.evaluator.evaluate(Instant(renderer.timeline, time))
 
 
 @pytest.mark.parametrize("tessellation", ["off", "auto", 3])

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from support import flat, scene_of
 
+from vfxrender.caching import Cache, Value
 from vfxrender.effects import assembly
-from vfxrender.gpu.cache import Cache, Value
 from vfxrender.gpu.gl import program
 from vfxrender.gpu.passes import pipeline
 from vfxrender.gpu.passes.base import Damage, Pass
@@ -109,5 +109,5 @@ def test_a_signal_during_compilation_is_raised_after_it(monkeypatch):
     device = Renderer(scene_of()).device
     monkeypatch.setattr(program, "Program", Interrupted)
     with device.current(), pytest.raises(KeyboardInterrupt):
-        device.programs.get(("passes/screen.vert", "passes/encode.frag"), {"NEVER_COMPILED_BEFORE": 1})
+        device.programs.get(("passes/screen.vert", "passes/picture/encode.frag"), {"NEVER_COMPILED_BEFORE": 1})
     assert compiled

@@ -10,11 +10,11 @@ import pytest
 from PIL import Image
 
 from vfxrender.batch.parcels import packed, unpacked
+from vfxrender.document.document import Document
 from vfxrender.effects.effect import builtin, builtin_names
 from vfxrender.errors import InputError, WorkError
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.resources import bundled
-from vfxrender.scene.document import Document
 from vfxrender.source import open_source
 
 BOX = {"mesh": "box", "material": {"unlit": True, "color": "gold"}, "rotation": [20, {"from": 0, "to": 80}, 0]}
@@ -153,7 +153,12 @@ def test_a_large_shot_waits_in_a_file_that_travels_and_is_removed(tmp_path, monk
     large = A | {"objects": {"it": {"mesh": tmp_path / "large.png", "material": {"unlit": True}}}}
     alone = source(**large).frame(0)
     scene = Document.open({"size": [64, 36], "fps": 10, "shots": [A, large, {"shots": [large]}]}).scene()
-    assert [bool(part.spill) for one in scene.walk() for part in one.shots] == [False, True, False, True]
+    assert [bool(part.spill) for one in scene.walk() for part in getattr(one, "shots", ())] == [
+        False,
+        True,
+        False,
+        True,
+    ]
     assert len(pickle.dumps(scene)) < 1024 * 1024  # a worker gets the files' names, not the pixels
     assert np.array_equal(list(open_source(pickle.loads(pickle.dumps(scene))).frames([6, 12])), [alone, alone])
     parcel = packed(scene)

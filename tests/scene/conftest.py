@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from vfxrender.document.document import Document
+from vfxrender.document.overrides import parse_override
 from vfxrender.errors import InputError
-from vfxrender.scene.document import Document
-from vfxrender.scene.frame import Frame
-from vfxrender.scene.overrides import parse_override
+from vfxrender.values.instant import Instant
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def series():
 
     def series(scene, track):
         timeline = scene.timeline()
-        frames = (Frame(timeline, timeline.time_of(number)) for number in range(timeline.frames))
+        frames = (Instant(timeline, timeline.time_of(number)) for number in range(timeline.frames))
         return np.array([frame.value(track) for frame in frames]).squeeze()
 
     return series

@@ -8,9 +8,9 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from vfxrender.scene.frame import Frame
-from vfxrender.scene.rolling import Rolling
 from vfxrender.values.eases import NAMES
+from vfxrender.values.instant import Instant
+from vfxrender.world.rolling import Rolling
 
 BACK, BACK_BOTH = 1.70158, 1.70158 * 1.525
 
@@ -131,7 +131,7 @@ def test_a_clip_of_one_frame_shows_the_end(values):
 @pytest.mark.parametrize(("loop", "expected"), [("false", 0), ("true", 7.5), ("pingpong", 5)])
 def test_times_before_zero_hold_or_wrap(read, loop, expected):
     scene = read(f"duration: 2\nloop: {loop}\nground: {{y: {{from: 0, to: 10}}}}")
-    assert Frame(scene.timeline(), -0.5).number(scene.ground.y) == approx(expected)
+    assert Instant(scene.timeline(), -0.5).number(scene.ground.y) == approx(expected)
 
 
 def test_a_default_run_goes_out_and_back_in_a_loop(read, series):
@@ -186,7 +186,7 @@ def test_a_time_takes_the_nearest_frame(read, loop, time, frame):
 
 def test_a_ball_turns_by_its_path_over_its_radius(read):
     scene = read("objects: {a: {mesh: sphere, scale: 2, rolling: true, position: {expr: [t * pi / 2, 0, 0]}}}")
-    turn = Rolling(scene.objects["a"], scene.timeline()).at(Frame(scene.timeline(), 1))
+    turn = Rolling(scene.objects["a"], scene.timeline()).at(Instant(scene.timeline(), 1))
     assert turn @ [0, 1, 0] == approx([1, 0, 0], abs=1e-6)  # a quarter turn brings its top to the front
 
 
@@ -194,5 +194,5 @@ def test_a_rolling_ball_has_no_seam_in_a_loop(read):
     path = "{expr: [2 * cos(tau * phase), 0, 2 * sin(tau * phase)]}"
     scene = read(f"loop: true\nobjects: {{a: {{mesh: sphere, rolling: true, position: {path}}}}}")
     rolling = Rolling(scene.objects["a"], scene.timeline())
-    assert rolling.at(Frame(scene.timeline(), 3 - 1e-6)) == approx(np.eye(3), abs=1e-3)
-    assert rolling.at(Frame(scene.timeline(), 0.4)) != approx(np.eye(3), abs=0.3)
+    assert rolling.at(Instant(scene.timeline(), 3 - 1e-6)) == approx(np.eye(3), abs=1e-3)
+    assert rolling.at(Instant(scene.timeline(), 0.4)) != approx(np.eye(3), abs=0.3)

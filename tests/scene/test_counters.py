@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from vfxrender.scene.caption_layout import corners, fitted_labels
-from vfxrender.scene.frame import Frame
+from vfxrender.analysis.caption_layout import corners, fitted_labels
+from vfxrender.values.instant import Instant
 
 
 def caption(text, value=1):
@@ -26,12 +26,12 @@ def caption(text, value=1):
 )
 def test_a_value_fills_its_formats(read, text, value, shown):
     scene = read(caption(text, value))
-    assert scene.captions[0].text_at(Frame(scene.timeline(), 0)) == shown and not scene.warnings
+    assert scene.captions[0].text_at(Instant(scene.timeline(), 0)) == shown and not scene.warnings
 
 
 def test_braces_mean_nothing_without_a_value(read):
     scene = read("captions: ['{value} {x']")
-    assert scene.captions[0].text_at(Frame(scene.timeline(), 0)) == "{value} {x"
+    assert scene.captions[0].text_at(Instant(scene.timeline(), 0)) == "{value} {x"
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_a_place_that_is_none_is_named(refused, at, words):
 def test_captions_are_fitted_into_the_picture(read, captions, size):
     scene = read(f"captions: {captions}")
     extents = dict(enumerate(label.extent() for label in fitted_labels(scene.captions, size)))
-    for index, corner in corners(scene.captions, extents, Frame(scene.timeline(), 0), size).items():
+    for index, corner in corners(scene.captions, extents, Instant(scene.timeline(), 0), size).items():
         assert (corner >= 0).all() and (corner + extents[index] <= size).all()
 
 

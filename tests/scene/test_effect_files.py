@@ -10,7 +10,7 @@ from support import effects_in, flat, picture, scene_of, silhouette
 
 from vfxrender.effects.effect import builtin, builtin_names
 from vfxrender.errors import InputError
-from vfxrender.values.kinds import Reading
+from vfxrender.values.reading import Reading
 
 HEADER = "/*---\nparams:\n  height: {type: float, default: 0.25}\n---*/\n"
 LIFT = "void deform(inout Point point, Params params) { point.position.y += params.height; }\n"
@@ -156,11 +156,11 @@ def test_a_deformer_cannot_wait_for_its_own_object():
 
 @pytest.mark.parametrize("name", builtin_names())
 def test_a_builtin_effect_is_documented_and_survives_pickling(name):
-    effect, reading = builtin(name), Reading()
+    effect, reading = builtin(name), Reading.new()
     for word, param in effect.params.items():
         assert param.doc
         if param.default and not param.auto:
             param.kind.read(param.default, word, reading)
-    assert effect.header.summary and not reading.problems
+    assert effect.header.summary and not reading.log.problems
     (copy,) = effects_in(pickle.loads(pickle.dumps(scene_of(f"post: {name}" if effect.is_on_picture else box(name)))))
     assert copy.code.hooks == effect.code.hooks and list(copy.params) == list(effect.params)

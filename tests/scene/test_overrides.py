@@ -6,10 +6,10 @@ import pytest
 from PIL import Image
 
 from vfxrender.color import srgb_from_linear
+from vfxrender.document.document import Document
+from vfxrender.document.overrides import parse_override
 from vfxrender.errors import InputError
 from vfxrender.files import Files
-from vfxrender.scene.document import Document
-from vfxrender.scene.overrides import parse_override
 from vfxrender.values.nodes import to_python
 
 SCENE = {

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 from vfxrender.values.randomness import noise
 
 
@@ -16,7 +16,7 @@ def pieces(read):
     def pieces(keys, time=0.0, scene="", mesh="box"):
         scene = read(f"{{duration: 4, fps: 10, {scene} objects: {{it: {{mesh: {mesh}, {keys}}}}}}}")
         found = scene.objects["it"].pieces
-        return found, found.moments(Frame(scene.timeline(), time).moments)
+        return found, found.moments(Instant(scene.timeline(), time).moments)
 
     return pieces
 

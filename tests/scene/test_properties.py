@@ -5,12 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from vfxrender.document.document import Document
+from vfxrender.document.overrides import Override
 from vfxrender.errors import InputError, Where
 from vfxrender.files import Files
-from vfxrender.scene.document import Document
-from vfxrender.scene.frame import Frame
-from vfxrender.scene.overrides import Override
 from vfxrender.values.eases import NAMES
+from vfxrender.values.instant import Instant
 from vfxrender.values.nodes import from_python, parse, to_python
 from vfxrender.values.writing import inline
 
@@ -91,7 +91,7 @@ def curve(by_frame, ease, loop=False):
 def test_a_curve_passes_through_its_keys_and_holds_outside_them(by_frame, ease):
     timeline, track = curve(by_frame, ease)
     together = track.sample(timeline.moments(np.arange(20) / 10))[:, 0]
-    assert together.tolist() == [Frame(timeline, frame / 10).number(track) for frame in range(20)]
+    assert together.tolist() == [Instant(timeline, frame / 10).number(track) for frame in range(20)]
     assert [together[frame] for frame in by_frame] == approx(list(by_frame.values()))
     assert len(set(together[: min(by_frame) + 1])) == len(set(together[max(by_frame) :])) == 1
 
@@ -101,4 +101,4 @@ def test_a_curve_passes_through_its_keys_and_holds_outside_them(by_frame, ease):
 def test_linear_keys_interpolate_and_a_loop_repeats(by_frame, time):
     timeline, track = curve(by_frame, "linear", loop=True)
     frames, numbers = zip(*sorted(by_frame.items()), strict=True)
-    assert Frame(timeline, time).number(track) == approx(np.interp(time % 2 * 10, frames, numbers), abs=0.1)
+    assert Instant(timeline, time).number(track) == approx(np.interp(time % 2 * 10, frames, numbers), abs=0.1)

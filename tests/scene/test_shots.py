@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from vfxrender import limits
+from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.job.plan import plan
-from vfxrender.scene.shots import pane_boxes
 
 TINT = """
 uniform float amount; // = 0.25
@@ -111,10 +111,10 @@ def test_the_longest_pane_sets_the_duration_unless_one_is_given(read):
 
 def test_panes_are_laid_out_by_the_pictures_shape(read):
     scene = read("panes: [b.yaml, b.yaml, b.yaml]")
-    assert pane_boxes(scene, (100, 50)) == [(0, 0, 33, 50), (33, 0, 33, 50), (66, 0, 34, 50)]
-    assert pane_boxes(scene, (30, 60))[1] == (0, 20, 30, 20)
+    assert boxes(scene, (100, 50)) == [(0, 0, 33, 50), (33, 0, 33, 50), (66, 0, 34, 50)]
+    assert boxes(scene, (30, 60))[1] == (0, 20, 30, 20)
     grid = read("columns: 2\ngap: 4\npanes: [b.yaml, b.yaml, b.yaml]")
-    assert pane_boxes(grid, (104, 64)) == [(0, 0, 50, 30), (54, 0, 50, 30), (0, 34, 50, 30)]
+    assert boxes(grid, (104, 64)) == [(0, 0, 50, 30), (54, 0, 50, 30), (0, 34, 50, 30)]
 
 
 def test_one_transparent_shot_needs_a_format_with_alpha(read):
@@ -175,3 +175,20 @@ def test_mistakes_in_other_files_and_in_flags(refused):
     }.items():
         (found,) = refused("shots: [b.yaml, b.yaml]", change)
         assert words in found
+
+
+def boxes(scene, size):
+    return [pane.box for pane in scene.nested(size=size)]
+
+
+def test_shots_begin_at_their_rounded_times_and_so_never_drift():
+    scene = Document.open({"fps": 29.97, "shots": [{"duration": 10}] * 60}).scene()
+    assert [span.start for span in scene.spans()] == [round(299.7 * n) for n in range(60)]
+    assert {span.frames for span in scene.spans()} == {299, 300}
+    assert scene.timeline().frames == 17982
+
+
+def test_transitions_do_not_drift_either():
+    scene = Document.open({"fps": 25, "transition": "fade", "shots": [{"duration": 2}] * 41}).scene()
+    assert scene.spans()[-1].start == 40 * 1.5 * 25
+    assert {span.overlap for span in scene.spans()[1:]} == {12, 13}

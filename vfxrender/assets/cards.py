@@ -13,13 +13,13 @@ import numpy as np
 
 from vfxrender.color import linear_from_srgb
 from vfxrender.geometry import primitives
-from vfxrender.geometry.material import Image, Material, MovingImage, Texture
+from vfxrender.geometry.material import Image, LivePicture, Material, Texture
 from vfxrender.geometry.mesh import Mesh, merge
 from vfxrender.geometry.parts import Hierarchy
 from vfxrender.geometry.rounded import RoundedRect, made_of, rounded_box, rounded_rect
 from vfxrender.transforms import affine, rotation
 
-Picture = Image | MovingImage
+Picture = Image | LivePicture
 Parts = dict[str, Mesh]
 
 

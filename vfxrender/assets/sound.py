@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender.assets.media import CODEC_DELAY, Log, Packets, cut_off, input_options, lacks_its_end, start_reading
 from vfxrender.errors import InputError, WorkError, quoted
 from vfxrender.files import LocalFile
-from vfxrender.frozen import frozen
 from vfxrender.workers.ffmpeg import address
 
 RATE = 48_000  # samples a second; Opus knows no other
@@ -18,7 +18,7 @@ _CONTAINERS = (
 )
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Recording:
     """A recording is what is known of a file's first sound track without decoding it."""
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vfxrender.batch.folder import OutputFolder
-from vfxrender.batch.jobs import Output, Result
+from vfxrender.batch.jobs import JobOutput, Result
 from vfxrender.batch.player import WEB, Markup, clip_of, extension, fill, link, player
 from vfxrender.batch.reports import tally
 from vfxrender.encode.files import write_whole
@@ -61,9 +61,9 @@ def _card(result: Result) -> Markup:
     return fill(WEB / "gallery-card.html", picture=picture, files=Markup(files), **values)
 
 
-def _with_sequences_joined(outputs: Sequence[Output]) -> list[Output]:
+def _with_sequences_joined(outputs: Sequence[JobOutput]) -> list[JobOutput]:
     """Joins the files of each sequence into one output, which has the name of the first."""
-    joined: dict[tuple[str, int, int], Output] = {}
+    joined: dict[tuple[str, int, int], JobOutput] = {}
     for output in outputs:
         name = re.sub(r"[0-9]{4,}", "0", output.path) if extension(output) == ".png" else output.path
         key = name, output.width, output.height  # stills may be named after their sizes, as in hero-1280.png
@@ -72,7 +72,7 @@ def _with_sequences_joined(outputs: Sequence[Output]) -> list[Output]:
     return list(joined.values())
 
 
-def _facts(output: Output) -> dict[str, str]:
+def _facts(output: JobOutput) -> dict[str, str]:
     size = f"{output.bytes / 1e6:.1f} MB" if output.bytes >= 1e6 else f"{max(1, round(output.bytes / 1e3))} kB"
     frames = f"{output.frames} frames" if output.frames > 1 else "still"
     return {"format": extension(output)[1:], "facts": f"{output.width}\xd7{output.height} \xb7 {frames} \xb7 {size}"}

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import json
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from vfxrender.errors import InputError, Problem, VfxError, Where
-from vfxrender.frozen import frozen_with_eq
 from vfxrender.values.nodes import Mapping
 
 TIMEOUT = 600.0  # seconds
@@ -21,7 +21,7 @@ class Each(NamedTuple):
     file: Path
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Entry:
     """An entry is one scene to read. It becomes a job for each of its variants."""
 
@@ -34,7 +34,7 @@ class Entry:
     extension: str | None = None  # in place of the scene's outputs: one clip of this format, and its poster
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Job:
     """A job is one variant of one entry. It is the unit that a batch renders, caches and reports."""
 
@@ -72,7 +72,7 @@ class Shard(NamedTuple):
         return int(digest, 16) % self.total == self.number - 1
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Settings:
     """These are the options that apply to every job of a batch."""
 
@@ -83,13 +83,13 @@ class Settings:
     device: str = "auto"
     workers: int | None = None
     timeout: float = TIMEOUT
-    shard: Shard = Shard()
+    shard: Shard = field(default_factory=Shard)
     scheduler: str | None = None
     verify: bool = False
     force: bool = False
 
 
-class Output(NamedTuple):
+class JobOutput(NamedTuple):
     """An output is one file that a job wrote."""
 
     path: str  # relative to the output folder
@@ -103,13 +103,13 @@ Status = Literal["rendered", "cached", "stale", "failed"]
 STATUSES: tuple[Status, ...] = ("rendered", "cached", "stale", "failed")
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Result:
     """A result says how one job ended, and what it read and wrote."""
 
     job: Job
     status: Status
-    outputs: tuple[Output, ...] = ()
+    outputs: tuple[JobOutput, ...] = ()
     error: VfxError | None = None
     notes: tuple[str, ...] = ()  # warnings, and what `max_bytes` gave up
     inputs: tuple[Path, ...] = ()  # every file that was read or looked for

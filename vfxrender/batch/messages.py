@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-from vfxrender.batch.jobs import Output
+from vfxrender.batch.jobs import JobOutput
 from vfxrender.batch.records import Record
 from vfxrender.errors import VfxError
 
@@ -16,7 +16,7 @@ TASKS = "vfxrender.batch.tasks"
 class Made(NamedTuple):
     """This describes the files that a worker rendered for one job."""
 
-    outputs: tuple[Output, ...]
+    outputs: tuple[JobOutput, ...]
     hashes: tuple[str, ...]  # of the job's files, in their order
     notes: tuple[str, ...]
     renderer: str

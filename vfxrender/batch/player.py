@@ -10,7 +10,7 @@ from string import Template
 from typing import NamedTuple
 from urllib.parse import quote
 
-from vfxrender.batch.jobs import Output, Result
+from vfxrender.batch.jobs import JobOutput, Result
 from vfxrender.errors import one_line
 from vfxrender.values.nodes import canonical
 
@@ -35,7 +35,7 @@ def link(path: str) -> str:
     return quote(os.fsencode(path))
 
 
-class Clip(NamedTuple):
+class PlayedClip(NamedTuple):
     """A clip names the files of one job that a page shows, by their paths in the output folder."""
 
     path: str
@@ -46,27 +46,27 @@ class Clip(NamedTuple):
     scheme: str | None = None  # light or dark, if it shows only on a page of that kind
 
 
-def extension(output: Output) -> str:
+def extension(output: JobOutput) -> str:
     return PurePosixPath(output.path).suffix.lower()
 
 
-def clip_of(result: Result) -> Clip:
+def clip_of(result: Result) -> PlayedClip:
     """Chooses what a browser plays best among the outputs of a job that has some."""
     outputs = result.outputs
     shown = min(outputs, key=lambda output: _BEST_FIRST.index(extension(output)))
     poster = next((one.path for one in outputs if extension(one) == ".png" and one.frames == 1), None)
     animation = next((one.path for one in outputs if (extension(shown), extension(one)) == (".webm", ".webp")), None)
-    return Clip(shown.path, (shown.width, shown.height), poster, animation, result.has_sound)
+    return PlayedClip(shown.path, (shown.width, shown.height), poster, animation, result.has_sound)
 
 
-def clips_of(results: Sequence[Result]) -> list[Clip]:
+def clips_of(results: Sequence[Result]) -> list[PlayedClip]:
     """Gives a clip for each variant of one scene. Variants named light and dark stand for each other."""
     made = [(canonical(result.job.variant or ""), clip_of(result)) for result in results if result.outputs]
     paired = set(_SCHEMES) <= {name for name, _ in made}
     return [clip._replace(scheme=name if paired and name in _SCHEMES else None) for name, clip in made]
 
 
-def player(clip: Clip, alt: str, url: Callable[[str], str] = link) -> Markup:
+def player(clip: PlayedClip, alt: str, url: Callable[[str], str] = link) -> Markup:
     """Gives the HTML that plays a clip. `url` gives the address of each of its files."""
     template = "animation.html" if clip.poster and clip.poster != clip.path else "image.html"
     if PurePosixPath(clip.path).suffix.lower() in VIDEOS:

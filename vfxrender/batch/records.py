@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
 from vfxrender.batch.fingerprints import digest
-from vfxrender.batch.jobs import Entry, Job, Output
-from vfxrender.frozen import frozen_with_eq
+from vfxrender.batch.jobs import Entry, Job, JobOutput
 
 FORMAT = 1
 T = TypeVar("T")
@@ -19,7 +18,7 @@ def record_name(scene: str, variant: str | None, files: tuple[str, ...]) -> str:
     return f"{digest(scene, variant, files)[:32]}.json"
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Record:
     """A record lists the inputs and the outputs that a job had when it was last rendered."""
 
@@ -31,7 +30,7 @@ class Record:
     shortcut: str | None
     inputs: tuple[str, ...]  # relative to the scene's folder
     effects: tuple[str, ...]  # the built-in ones that it uses
-    outputs: tuple[Output, ...] = ()
+    outputs: tuple[JobOutput, ...] = ()
     files: tuple[tuple[str, str], ...] = ()  # each with its SHA-256
     engine: str | None = None  # this and `states` only explain why a job is stale; records of 0.1.0 have neither
     states: tuple[str, ...] = ()  # of `inputs`, and then of `effects`
@@ -69,7 +68,7 @@ class Record:
                 tuple(_typed(name, str) for name in stored["inputs"]),
                 tuple(_typed(name, str) for name in stored["effects"]),
                 tuple(
-                    Output(_typed(output["path"], str), *(_typed(output[key], int) for key in Output._fields[1:]))
+                    JobOutput(_typed(output["path"], str), *(_typed(output[key], int) for key in JobOutput._fields[1:]))
                     for output in stored["outputs"]
                 ),
                 tuple((path, _typed(hashed, str)) for path, hashed in _typed(stored["files"], dict).items()),

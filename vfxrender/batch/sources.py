@@ -9,15 +9,15 @@ from dataclasses import replace
 from functools import reduce
 
 from vfxrender.batch.jobs import Entry, Settings
+from vfxrender.document.document import Document
+from vfxrender.document.nesting import OF_THE_WHOLE, outlined
+from vfxrender.document.overrides import LISTS_OF_SCENES, Override, merged_scenes, parse_override
+from vfxrender.document.reading import read_scene
 from vfxrender.errors import InputError, Problem, Where, nearest, quoted
 from vfxrender.files import Files
-from vfxrender.scene.document import Document
-from vfxrender.scene.model import Scene
-from vfxrender.scene.outline import OF_THE_WHOLE, outlined
-from vfxrender.scene.overrides import LISTS_OF_SCENES, Override, merged_scenes, parse_override
-from vfxrender.scene.reading import read_scene
-from vfxrender.values.kinds import Reading
+from vfxrender.scene.clips.scene import Scene
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
+from vfxrender.values.reading import Reading
 
 _DECIDE_OUTPUTS = ("duration", "fps", "size", "loop", "output", "transition", "columns", "gap")
 
@@ -48,10 +48,10 @@ def overrides_of(document: Document, entry: Entry, variant: str | None, settings
 
 def sketch(document: Document, changes: list[Override], variant: str | None) -> Scene:
     """Gives a scene with only the keys that decide which files it becomes, so that no model is loaded."""
-    reading = Reading(document.files)
+    reading = Reading.new(document.files)
     scene = read_scene(_pruned(document.resolved(changes, variant)), reading, document.name, variant, None)
-    if reading.problems:
-        raise InputError(reading.problems)
+    if reading.log.problems:
+        raise InputError(reading.log.problems)
     return scene
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from vfxrender.batch.engine import engine_name
 from vfxrender.batch.fingerprints import HashedFiles, effect_states, file_digest, fingerprint, portable, shortcut
 from vfxrender.batch.folder import OutputFolder
-from vfxrender.batch.jobs import Entry, Job, Output, Settings
+from vfxrender.batch.jobs import Entry, Job, JobOutput, Settings
 from vfxrender.batch.messages import Made, Prepared
 from vfxrender.batch.parcels import packed, unpacked
 from vfxrender.batch.records import Record
@@ -21,7 +21,7 @@ from vfxrender.files import Files, relative_path
 from vfxrender.job.plan import Target, plan
 from vfxrender.job.run import run
 from vfxrender.job.soundtrack import has_sound
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.scene import Scene
 from vfxrender.version import __version__
 from vfxrender.workers.pool import Progress
 
@@ -121,7 +121,7 @@ def _render(scene: Scene, targets: list[Target], stage: Path, device: str, progr
     except VfxError as error:
         raise type(error)(Problem(unstaged(problem.message), problem.where) for problem in error.problems) from None
     outputs = tuple(
-        Output(made.path.relative_to(stage).as_posix(), made.bytes, made.frames, made.width, made.height)
+        JobOutput(made.path.relative_to(stage).as_posix(), made.bytes, made.frames, made.width, made.height)
         for made in report.outputs
     )
     with writing(stage):

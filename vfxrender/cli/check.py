@@ -14,8 +14,8 @@ from vfxrender.errors import InputError, Problem, Where, quoted
 from vfxrender.preloading import preload
 
 if TYPE_CHECKING:
-    from vfxrender.scene.overrides import Override
-    from vfxrender.values.kinds import Loaded
+    from vfxrender.document.overrides import Override
+    from vfxrender.values.reading import Loaded
 
 
 def check(
@@ -24,7 +24,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Report every mistake in scenes, without OpenGL. Errors in GLSL wait for a render."""
-    preload("vfxrender.job.plan", "vfxrender.scene.document")
+    preload("vfxrender.job.plan", "vfxrender.document.document")
     with errors_as_json(as_json):
         changes, problems, warnings = options.overrides(sets), list[Problem](), list[Problem]()
         for path in scenes:
@@ -45,9 +45,9 @@ def check(
 
 def _findings(path: Path, changes: list[Override]) -> tuple[list[Problem], list[Problem]]:
     """Gives the problems and the warnings of all the variants of one file."""
+    from vfxrender.document.document import Document
     from vfxrender.job.plan import plan
-    from vfxrender.scene.document import Document
-    from vfxrender.scene.model import Scene
+    from vfxrender.scene.clips.scene import Scene
 
     problems: dict[Problem, list[str | None]] = {}
     warnings: list[Problem] = []

@@ -16,7 +16,7 @@ from vfxrender.errors import one_line
 
 if TYPE_CHECKING:
     from vfxrender.geometry.mesh import Mesh
-    from vfxrender.values.kinds import Reading
+    from vfxrender.values.reading import Reading
 
 _DEEPEST_INDENT = 24
 
@@ -26,13 +26,13 @@ def inspect(
     as_json: options.Json = False,
 ) -> None:
     """Say what a model holds: its size, parts, animations and material variants. It needs no OpenGL."""
-    from vfxrender.scene.showcase import read_mesh
-    from vfxrender.values.kinds import Reading
+    from vfxrender.document.showcase import read_mesh
+    from vfxrender.values.reading import Reading
 
     with errors_as_json(as_json):
-        mesh = read_mesh(file, reading := Reading())
+        mesh = read_mesh(file, reading := Reading.new())
         facts = _facts(mesh, reading)
-    for warning in dict.fromkeys(reading.warnings):
+    for warning in dict.fromkeys(reading.log.warnings):
         say(f"warning: {warning.message}")
     text = json.dumps(facts) if as_json else "\n".join(map(one_line, _lines(mesh, facts)))
     print(text.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))
@@ -40,7 +40,7 @@ def inspect(
 
 def _facts(mesh: Mesh, reading: Reading) -> dict[str, Any]:
     from vfxrender.geometry.material import variant_names
-    from vfxrender.scene.posing import read_clip
+    from vfxrender.scene.keys.posing import read_clip
 
     names = mesh.hierarchy.clip_names if mesh.hierarchy else ()
     return {

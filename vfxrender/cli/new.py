@@ -17,10 +17,10 @@ def new(
     mesh: Annotated[str | None, typer.Option("--mesh", metavar="FILE", help="A model or image to put it on.")] = None,
 ) -> None:
     """Write EFFECT.yaml, a scene to start from. It never replaces a file."""
+    from vfxrender.document.document import Document
     from vfxrender.effects.effect import named_effect
     from vfxrender.files import Files
     from vfxrender.reference.starter import starter
-    from vfxrender.scene.document import Document
     from vfxrender.values.nodes import parse
 
     chosen = named_effect(effect, ".", Files())

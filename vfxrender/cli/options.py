@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 if TYPE_CHECKING:
-    from vfxrender.scene.document import Document
-    from vfxrender.scene.overrides import Override
+    from vfxrender.document.document import Document
+    from vfxrender.document.overrides import Override
     from vfxrender.values.kinds import Kind
 
 T = TypeVar("T")
@@ -28,8 +28,8 @@ Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON
 
 def overrides(sets: list[str] | None, **flags: str | None) -> list[Override]:
     """Gives the changes of `--set`, then those of flags such as `--size` that stand for one key of the scene."""
+    from vfxrender.document.overrides import Override, parse_override
     from vfxrender.errors import Where
-    from vfxrender.scene.overrides import Override, parse_override
     from vfxrender.values.nodes import Scalar
 
     changes = [parse_override(text) for text in sets or ()]
@@ -40,16 +40,16 @@ def warn_of_lost_shapes(document: Document, variant: str | None, size: str | Non
     """Warns of each variant that `--size` gives another aspect ratio, unless that variant was asked for by name."""
     from vfxrender.cli.console import say
     from vfxrender.errors import InputError, quoted
-    from vfxrender.scene.picture import Size
-    from vfxrender.values.kinds import Reading
+    from vfxrender.scene.keys.outputs import Size
     from vfxrender.values.nodes import canonical
+    from vfxrender.values.reading import Reading
 
     if variant is not None or not (given := flag_value(Size(), "size", size)):
         return
     for name, changes in document.variants().items():
         for node in [value for path, value in changes if canonical(path) == "size"][-1:]:
             with suppress(InputError):  # a size that is replaced need not be valid
-                width, height = Size().read(node, "size", Reading())
+                width, height = Size().read(node, "size", Reading.new())
                 if abs(width * given[1] / (height * given[0]) - 1) > _SAME_SHAPE:
                     lost = f"--size changes the shape of the variant {quoted(name)}, which is {width}x{height}"
                     say(f"warning: {lost}; use --variant to give each its own size")
@@ -58,7 +58,7 @@ def warn_of_lost_shapes(document: Document, variant: str | None, size: str | Non
 def flag_value(kind: Kind[T], flag: str, text: str | None, duration: float | None = None) -> T | None:
     """Reads `--flag`, if it is given, as a scene's value would be read. A time needs the clip's `duration`."""
     from vfxrender.errors import Where
-    from vfxrender.values.kinds import Reading
     from vfxrender.values.nodes import Scalar
+    from vfxrender.values.reading import Reading
 
-    return None if text is None else kind.read(Scalar(text, Where(f"--{flag}")), flag, Reading(duration=duration))
+    return None if text is None else kind.read(Scalar(text, Where(f"--{flag}")), flag, Reading.new(duration=duration))

@@ -44,9 +44,9 @@ def preview(
 
 def _check(scene: Path, variant: str | None) -> None:
     """Refuses a file or a variant that is not there. Any other mistake shows on the page, until it is mended."""
+    from vfxrender.document.showcase import open_scene_or_mesh
     from vfxrender.errors import InputError
     from vfxrender.files import Files
-    from vfxrender.scene.showcase import open_scene_or_mesh
 
     if not scene.is_file():
         Files().read(scene)

@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     from vfxrender.job.plan import Target
     from vfxrender.job.report import Report
     from vfxrender.job.variants import Planned
-    from vfxrender.scene.model import Scene
+    from vfxrender.scene.clips.scene import Scene
     from vfxrender.workers.pool import WorkerPool
 
 _MOST_JOBS = 256
@@ -75,10 +75,10 @@ def render(
     from vfxrender.job.workers import drawing_pool
 
     def planned_now(files: Files) -> tuple[list[Planned], int | None]:
+        from vfxrender.document.showcase import open_scene_or_mesh
         from vfxrender.job.plan import plan
         from vfxrender.job.variants import outputs_override, planned_variants
-        from vfxrender.scene.picture import Bytes
-        from vfxrender.scene.showcase import open_scene_or_mesh
+        from vfxrender.scene.keys.outputs import Bytes
         from vfxrender.values.kinds import Number, Time
 
         def planner(one: Scene) -> list[Target]:
@@ -141,9 +141,11 @@ def _warn(planned: list[Planned], *, at: bool, frames: bool) -> None:
 
 
 def _note_unplayed(planned: list[Planned]) -> None:
-    from vfxrender.scene.posing import unplayed_notes
+    from vfxrender.scene.clips.stage import Stage
+    from vfxrender.scene.keys.posing import unplayed_notes
 
-    for note in unplayed_notes(item for scene, _ in planned for part in scene.walk() for item in part.objects.values()):
+    stages = (part for scene, _ in planned for part in scene.walk() if isinstance(part, Stage))
+    for note in unplayed_notes(item for stage in stages for item in stage.objects.values()):
         say(note)
 
 

@@ -35,9 +35,9 @@ def sheet(
     device: options.Device = "auto",
 ) -> None:
     """Draw a labelled contact sheet of a scene, over time or over the values of --vary."""
+    from vfxrender.document.showcase import open_scene_or_mesh
     from vfxrender.encode.files import Drafts, writing
     from vfxrender.encode.png import png_bytes
-    from vfxrender.scene.showcase import open_scene_or_mesh
     from vfxrender.sheet.cells import grid_of
     from vfxrender.sheet.page import drawn
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from vfxrender.batch.fingerprints import file_digest
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Job
-from vfxrender.batch.player import Clip
+from vfxrender.batch.player import PlayedClip
 from vfxrender.encode.files import write_whole
 
 _POSTERS = "_posters"
@@ -27,7 +27,7 @@ class Asset(NamedTuple):
     original: Path  # the exact output, for print, where `path` is a lighter copy
 
 
-def assets_of(clips: Iterable[Clip], cache: Path) -> dict[str, Asset]:
+def assets_of(clips: Iterable[PlayedClip], cache: Path) -> dict[str, Asset]:
     """Gives the asset for each file that the clips name."""
     assets = {}
     for clip in clips:

@@ -29,7 +29,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Request:
+class BlockRequest:
     """A request is what a block asks for, once its options have been read."""
 
     scene: Mapping
@@ -42,7 +42,7 @@ class Request:
     source: bool
 
 
-def read_block(block: Block, default_format: str) -> Request:
+def read_block(block: Block, default_format: str) -> BlockRequest:
     """Reads a block's options, or raises InputError. The scene itself is judged later, by the batch."""
     problems: list[Problem] = []
     tree = parse(block.body, block.origin, problems)
@@ -80,7 +80,9 @@ def read_block(block: Block, default_format: str) -> Request:
     caption = " ".join(options["caption"].text.split()) if "caption" in options else ""
     css = width + "px" * width[-1:].isdecimal()
     text = _without_options(block, entries)
-    return Request(scene, text, options.get("file"), alt, caption, css or None, format.lstrip("."), _SWITCH[source])
+    return BlockRequest(
+        scene, text, options.get("file"), alt, caption, css or None, format.lstrip("."), _SWITCH[source]
+    )
 
 
 def _without_options(block: Block, entries: tuple[tuple[Scalar, Node], ...]) -> str:

@@ -12,10 +12,10 @@ from vfxrender import limits
 from vfxrender.batch.discovery import default_root
 from vfxrender.batch.fingerprints import digest, meaning
 from vfxrender.batch.jobs import Entry, Result, Settings
-from vfxrender.batch.player import WEB, Clip, clips_of, figure, fill, player
+from vfxrender.batch.player import WEB, PlayedClip, clips_of, figure, fill, player
 from vfxrender.batch.run import Observer, run_batch
 from vfxrender.docs.assets import Asset, assets_of, prune_cache
-from vfxrender.docs.blocks import FORMATS, Block, Request, read_block
+from vfxrender.docs.blocks import FORMATS, Block, BlockRequest, read_block
 from vfxrender.docs.problems import in_a_sites_words, on_page, without_absolute_paths
 from vfxrender.errors import InputError, Problem, one_line, quoted
 from vfxrender.files import Files, local_path, relative_path
@@ -71,9 +71,9 @@ class Site:
 class Figure:
     """A figure is what stands on a page for one block: its clips, or else its problems."""
 
-    clips: tuple[Clip, ...] = ()
+    clips: tuple[PlayedClip, ...] = ()
     assets: dict[str, Asset] = field(default_factory=dict)  # for each file that the clips name
-    request: Request | None = None
+    request: BlockRequest | None = None
     source: str | None = None
     problems: tuple[Problem, ...] = ()  # each at a line of the page
     errors: tuple[str, ...] = ()  # the same, as the page's readers may see them
@@ -113,7 +113,7 @@ def make_figures(
     With `prune`, these are all the site's blocks, and the cache drops whatever none of them uses.
     """
     settings, figures = site.settings(), dict[Block, Figure]()
-    asked: dict[Block, tuple[Request, str]] = {}
+    asked: dict[Block, tuple[BlockRequest, str]] = {}
     entries: dict[str, Entry] = {}
     firsts: dict[str, Block] = {}
     for block in blocks:
@@ -139,7 +139,7 @@ def make_figures(
     return Figures(figures, {path for some in results.values() for result in some for path in result.inputs})
 
 
-def _entry(block: Block, request: Request, site: Site) -> Entry:
+def _entry(block: Block, request: BlockRequest, site: Site) -> Entry:
     base = site.base_from(block.folder)
     paths = [path for path in (base and Scalar(base, block.where, plain=False), request.file) if path]
     layers = (*(Mapping(((Scalar("extends", path.where), path),), path.where) for path in paths), request.scene)
@@ -149,7 +149,7 @@ def _entry(block: Block, request: Request, site: Site) -> Entry:
     return Entry(name, page, Path(name), "clip", layers=layers, extension=f".{request.format}")
 
 
-def _figure(block: Block, request: Request, results: list[Result], settings: Settings, site: Site) -> Figure:
+def _figure(block: Block, request: BlockRequest, results: list[Result], settings: Settings, site: Site) -> Figure:
     if errors := [result.error for result in results if result.error]:
         return _failed([problem for error in errors for problem in error.problems], block, site)
     clips = clips_of(results)
@@ -163,7 +163,7 @@ def _failed(problems: Iterable[Problem], block: Block, site: Site) -> Figure:
     return Figure(problems=on_page(problems, block), errors=tuple(dict.fromkeys(errors)))
 
 
-def _source(request: Request, settings: Settings) -> str:
+def _source(request: BlockRequest, settings: Settings) -> str:
     if request.file is None:
         return request.text
     data = Files(settings.roots).read(local_path(request.file.text, request.file.where.folder), limits.SCENE_BYTES)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -12,10 +13,9 @@ from vfxrender.effects.code import HOOKS, PICTURE_HOOKS, Code, blank
 from vfxrender.effects.header import HEADER, Header, Param
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files, local_path
-from vfxrender.frozen import frozen
 from vfxrender.resources import bundled
-from vfxrender.values.kinds import Reading
 from vfxrender.values.nodes import Mapping, Scalar, canonical, parse
+from vfxrender.values.reading import Reading
 
 # GLSL's keywords that someone might give to a parameter.
 _RESERVED = re.compile(
@@ -30,7 +30,7 @@ _RESERVED = re.compile(
 _NEEDS = {"copies": ("copy", "shade_copy"), "props": ("place",), "growth": ("grow",)}
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Effect:
     """An effect is one checked effect file: its header and its GLSL."""
 
@@ -98,9 +98,9 @@ def read_effect(path: Path, files: Files) -> Effect:
     if not opening or not closing:
         message = "an effect file is UTF-8 text that begins with a YAML header between the lines /*--- and ---*/"
         raise InputError(message, where)
-    reading = Reading(files)
+    reading = Reading.new(files)
     first_line = where._replace(line=text.count("\n", 0, opening.start()) + 1)
-    node = parse(text[opening.end() : closing.start()], first_line, reading.problems)
+    node = parse(text[opening.end() : closing.start()], first_line, reading.log.problems)
     try:
         header = HEADER.read(
             Mapping((), where) if isinstance(node, Scalar) and node.empty else node, "the header", reading
@@ -108,22 +108,22 @@ def read_effect(path: Path, files: Files) -> Effect:
         # Blanked, because the header's own text may hold a */.
         code = text[: opening.start()] + blank(text[opening.start() : closing.end()]) + text[closing.end() :]
         effect = Effect(path.stem, header, Code(code, where, PICTURE_HOOKS if header.space == "picture" else HOOKS))
-        reading.problems = reading.problems or _mistakes(effect, where) or _wrong_defaults(effect, files)
+        reading.log.problems = reading.log.problems or _mistakes(effect, where) or _wrong_defaults(effect, files)
     except InputError as error:
-        reading.problems += error.located(where)
-    if reading.problems:
-        raise InputError(reading.problems)
+        reading.log.problems += error.located(where)
+    if reading.log.problems:
+        raise InputError(reading.log.problems)
     return effect
 
 
 def _wrong_defaults(effect: Effect, files: Files) -> list[Problem]:
     """A user's defaults are judged even where the scene gives a value. A test judges the built-in ones."""
-    reading = Reading(files)
+    reading = Reading.new(files)
     for name, param in () if effect.is_builtin else effect.params.items():
         if param.default is not None and not param.auto and param.type not in ("image", "objects"):
-            with reading.noting(param.default.where):
+            with reading.log.noting(param.default.where):
                 param.kind.read(param.default, name, reading)
-    return reading.problems
+    return reading.log.problems
 
 
 def _picture_mistakes(effect: Effect, where: Where) -> Iterator[Problem]:

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from typing import Any
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, Where
-from vfxrender.frozen import frozen, frozen_with_eq
 from vfxrender.geometry.primitives import PROPS
 from vfxrender.values.animated import Animated, Color, Direction, Switch, Vector
 from vfxrender.values.inputs import ImageFile
-from vfxrender.values.kinds import Choice, Flag, Kind, ListOf, Named, Number, ObjectName, Raw, Reading, Text
+from vfxrender.values.kinds import Choice, Flag, Kind, ListOf, Named, Number, ObjectName, Raw, Text
 from vfxrender.values.nodes import Node, Scalar, canonical
+from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, Record, key
 
 SPACES = ("object", "world", "clip", "picture")
@@ -45,7 +46,7 @@ class _ParamName(Text):
         return canonical(super().read(node, name, reading))
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Param:
     """This is the declaration of one parameter of an effect."""
 
@@ -84,7 +85,7 @@ class Param:
         return _PLAIN_KINDS[self.type]
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Copies:
     """These keys name the parameters that control an effect's copies of its object."""
 
@@ -92,7 +93,7 @@ class Copies:
     delay: str | None = key(_ParamName(), None, "The parameter that says how many seconds each lags behind the last.")
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Growth:
     """These keys name the parameters that control the strips, such as blades of grass, that an effect grows."""
 
@@ -105,7 +106,7 @@ class Growth:
     far: str | None = key(_ParamName(), None, "The parameter that says at what distance none is left.")
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Staging:
     """These keys say how an effect takes the outgoing picture away when it is a transition between shots."""
 
@@ -119,7 +120,7 @@ class Staging:
     fade_out: float = key(Number(0, 1), 0.3, "The share of the time, at the end, in which what is left of it fades.")
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Header:
     """The header describes an effect: its parameters, its space and what it adds to an object."""
 

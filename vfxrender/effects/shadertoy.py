@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
 from vfxrender.effects.code import blank, without_comments
 from vfxrender.effects.zeroing import zero_initialised
 from vfxrender.errors import InputError, Where
-from vfxrender.frozen import frozen
 
 _GIVEN = "iResolution|iTime|iGlobalTime|iTimeDelta|iFrame|iFrameRate|iMouse|iDate|iSampleRate"
 _MOVING = re.compile(r"\b(iTime|iGlobalTime|iFrame|iDate)\b")
@@ -25,7 +25,7 @@ _ONCE_MISSING = re.compile(r"\b(?:float|[im]?(?:vec|at)\d)\s+(round|trunc|a?(?:s
 OWN_PREFIX = "vfx_own_"
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class ImageShader:
     """This is the GLSL of a `mainImage` function, ready to compile. Its lines are those of the user's file."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,12 +14,12 @@ from vfxrender.arrays import Floats
 from vfxrender.color import srgb_from_linear
 from vfxrender.effects.code import without_comments
 from vfxrender.errors import InputError, Problem, Where, quoted
-from vfxrender.frozen import frozen
 from vfxrender.resources import bundled
 from vfxrender.values.animated import Animated, Color, Switch, Vector
 from vfxrender.values.inputs import ImageFile
-from vfxrender.values.kinds import Kind, Reading, Schema
+from vfxrender.values.kinds import Kind, Schema
 from vfxrender.values.nodes import Node, Scalar, Sequence, canonical
+from vfxrender.values.reading import Reading
 
 GIVEN = ("progress", "ratio")
 """Every transition gets these uniforms."""
@@ -51,7 +52,7 @@ class Numbers(Vector):
         return {"anyOf": [super().value_schema(), {"type": "string"}]}
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Uniform:
     """A uniform is one parameter of a transition."""
 
@@ -66,7 +67,7 @@ class Uniform:
         return kinds.get(self.type) or Numbers(int(self.type[-1]), whole=self.type[0] != "v")
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class TransitionFile:
     """This holds a transition's GLSL, with the defaults and the ease that its comments give."""
 

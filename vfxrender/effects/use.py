@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from vfxrender.effects.effect import Effect, builtin, builtin_names, named_effect
 from vfxrender.effects.header import Param
 from vfxrender.errors import InputError, Where, quoted
-from vfxrender.frozen import frozen
 from vfxrender.values.animated import is_animation
-from vfxrender.values.kinds import Kind, Reading, Schema, entries
+from vfxrender.values.kinds import Kind, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
+from vfxrender.values.reading import Reading
 from vfxrender.values.tracks import Keys, OutAndBack, Track
 
 _TIMING_WORDS = frozenset(("start", "end", "delay", "duration", "ease"))
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Use:
     """A use is an effect with a value for each of its parameters."""
 
@@ -62,22 +62,24 @@ class EffectEntry(Kind[Use]):
         title, body = self.split(node, name)
         try:
             place = title.text, title.where.folder
-            effect = reading.once(("effect", *place), lambda: named_effect(*place, reading.files))
+            effect = reading.loader.once(("effect", *place), lambda: named_effect(*place, reading.loader.files))
         except InputError as error:
             raise InputError(error.located(title.where)) from None
         if effect.is_on_picture != self.on_picture:
             subject, home = ("the picture", "post") if effect.is_on_picture else ("an object", "that object's effects")
             raise InputError(f"{effect.name} is an effect on {subject}, so list it under {home}", title.where)
         if not effect.is_builtin:
-            reading.warnings += reading.once(("near misses", effect), lambda: list(effect.code.near_misses()))
+            reading.log.warnings += reading.loader.once(
+                ("near misses", effect), lambda: list(effect.code.near_misses())
+            )
         given = entries(_without_timing(body, effect, reading), effect.params, effect.name, reading, "parameter")
         values = {}
         for word, param in effect.params.items():
             if word not in given and param.required:
                 if len(given) == len(body.entries):
-                    reading.refuse(f"{effect.name} needs the parameter {word}", title.where)
+                    reading.log.refuse(f"{effect.name} needs the parameter {word}", title.where)
             else:
-                with reading.noting(given.get(word, title).where):
+                with reading.log.noting(given.get(word, title).where):
                     values[word] = _value(param, word, given.get(word), reading)
         if len(values) < len(effect.params):
             raise InputError(())
@@ -114,7 +116,7 @@ def _without_timing(body: Mapping, effect: Effect, reading: Reading) -> Mapping:
     for key, value in body.entries:
         if canonical(key.text) in strays:
             cure = f"to time it, animate {animated[0]} with {{from, to, start, end}}"
-            reading.refuse(f"{effect.name} has no parameter {quoted(key.text)}; {cure}", key.where)
+            reading.log.refuse(f"{effect.name} has no parameter {quoted(key.text)}; {cure}", key.where)
         else:
             kept.append((key, value))
     return Mapping(tuple(kept), body.where)
@@ -128,7 +130,7 @@ def _value(param: Param, name: str, given: Node | None, reading: Reading) -> Any
         return None
     value = param.kind.read(node, name, reading)
     if given is None and isinstance(value, Track) and isinstance(value.curve, Keys):
-        reading.animated[-1] = value = replace(value, curve=OutAndBack(value.curve))
+        reading.inventory.animated[-1] = value = replace(value, curve=OutAndBack(value.curve))
     return value
 
 

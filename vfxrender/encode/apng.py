@@ -11,14 +11,14 @@ from pathlib import Path
 
 from vfxrender.arrays import Pixels
 from vfxrender.encode.changes import Area, with_changes
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.png import coarsened, levels, png_bytes
 from vfxrender.workers.threads import side_by_side
 
 FASTEST = 90  # frames a second; browsers show a frame of 10 ms or less for 100 ms
 
 
-def write_apng(clip: Clip, path: Path, loss: float = 0) -> str:
+def write_apng(clip: Footage, path: Path, loss: float = 0) -> str:
     def encoded(change: tuple[Pixels, Area]) -> tuple[Area, bytes]:
         area = change[1].or_a_pixel()
         return area, png_bytes(change[0][area.slices], alpha=clip.alpha, level=6 if loss else 4)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.errors import WorkError
 
 _FULL = 0.93  # of the budget: another try could not gain enough to be seen
@@ -21,7 +21,7 @@ _STEPS = ((2, 1), (2, 0.84), (2, 0.7), (2, 0.58), (3, 0.5), (3, 0.4), (3, 0.32),
 class Codec(NamedTuple):
     """A codec writes one format at any quality, and says how far that quality may be lowered."""
 
-    write: Callable[[Clip, Path, float], str]
+    write: Callable[[Footage, Path, float], str]
     """Takes a loss from 0, the usual quality, to 1, the worst. Gives the quality in the format's own terms."""
     bearable: float  # the loss past which a smaller or less fluent clip looks better
     lavish: tuple[float, ...] = ()  # losses below 0, the best first, on which spare bytes are well spent
@@ -30,15 +30,15 @@ class Codec(NamedTuple):
 class Fit(NamedTuple):
     """A fit is the version of a clip that was written, with a list of what it gave up to meet the budget."""
 
-    clip: Clip
+    clip: Footage
     given_up: list[str]
 
 
-def fit(clip: Clip, codec: Codec, path: Path, most: int, name: str) -> Fit:
+def fit(clip: Footage, codec: Codec, path: Path, most: int, name: str) -> Fit:
     """Writes `path`. Raises WorkError if nothing fits."""
     trial, kept_quality = path.with_name(f"{path.name}.trial"), ""
 
-    def attempt(version: Clip, loss: float) -> int:
+    def attempt(version: Footage, loss: float) -> int:
         nonlocal kept_quality
         quality = codec.write(version, trial, loss)
         length = trial.stat().st_size
@@ -91,7 +91,7 @@ def _narrow(attempt: Callable[[float], int], over: tuple[float, float], under: t
             over = loss, length
 
 
-def _smaller(clip: Clip) -> Iterator[Clip]:
+def _smaller(clip: Footage) -> Iterator[Footage]:
     seen = {(clip.count, clip.size)}
     for stride, share in _STEPS:
         count = math.ceil(clip.count / max(1, min(stride, int(clip.fps / _SLOWEST))))
@@ -101,5 +101,5 @@ def _smaller(clip: Clip) -> Iterator[Clip]:
             yield clip.thinned(count).resized((width, height))
 
 
-def _pixels(clip: Clip) -> int:
+def _pixels(clip: Footage) -> int:
     return clip.count * clip.size[0] * clip.size[1]

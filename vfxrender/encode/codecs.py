@@ -7,7 +7,7 @@ from pathlib import Path
 
 from vfxrender.encode import apng, gif, png, webp
 from vfxrender.encode.budget import Codec, Fit, fit
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.formats import APNG, GIF, MOV, PNG, WEBP, Format
 from vfxrender.encode.sound import Soundtrack
 from vfxrender.encode.video import Video
@@ -22,7 +22,7 @@ FASTEST = {GIF: gif.FASTEST, WEBP: webp.FASTEST, APNG: apng.FASTEST}
 
 
 def encode(
-    clip: Clip, how: Format | Video, path: Path, most: int | None, name: str, sound: Soundtrack | None = None
+    clip: Footage, how: Format | Video, path: Path, most: int | None, name: str, sound: Soundtrack | None = None
 ) -> Fit:
     if isinstance(how, Video):
         codec = _video(how, sound)
@@ -37,7 +37,7 @@ def encode(
 def _video(video: Video, sound: Soundtrack | None) -> Codec:
     """The sound goes into each try, so that a budget counts its bytes exactly."""
 
-    def write(clip: Clip, path: Path, loss: float) -> str:
+    def write(clip: Footage, path: Path, loss: float) -> str:
         version = replace(video, size=clip.size, fps=clip.fps, loss=loss)
         version.write(clip, path)
         picture = f"{'quantizer' if video.format == MOV else 'crf'} {version.quantizer:.3g}"

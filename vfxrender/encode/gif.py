@@ -19,7 +19,7 @@ from PIL import Image, ImageFile
 
 from vfxrender.arrays import Ints, Mask, Pixels
 from vfxrender.encode.changes import Area
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.indexing import CLEAR, THREADS, Dither, Palette, indexed
 from vfxrender.encode.palette import OPAQUE, chosen_colors, sample_of
 from vfxrender.workers.threads import side_by_side
@@ -46,7 +46,7 @@ class _Frame(NamedTuple):
     disposal: int
 
 
-def write_gif(clip: Clip, path: Path, loss: float = 0) -> str:
+def write_gif(clip: Footage, path: Path, loss: float = 0) -> str:
     """A `loss` below 0 spends bytes on smooth gradients: more colours, and dither wherever bands could show."""
     if clip.alpha:
         soft = clip
@@ -62,7 +62,7 @@ def write_gif(clip: Clip, path: Path, loss: float = 0) -> str:
     return f"{len(palette.colors) - 1} colours"
 
 
-def _palette(clip: Clip, loss: float) -> Palette:
+def _palette(clip: Footage, loss: float) -> Palette:
     sample = sample_of(clip)
     # Bands show on a backdrop long before they do on an object that stands on a flat colour.
     error = _ERROR * 8**loss / max(sample.shaded, 0.12) ** 0.3

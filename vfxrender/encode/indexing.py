@@ -9,7 +9,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Mask, Pixels
 from vfxrender.encode.changes import Area, with_previous, words
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.palette import OPAQUE, Nearest, Words, channels
 from vfxrender.workers.threads import side_by_side
 
@@ -83,7 +83,7 @@ class Palette:
         return 1 + self._nearest(points.round())
 
 
-def indexed(clip: Clip, palette: Palette) -> Iterator[Pixels]:
+def indexed(clip: Footage, palette: Palette) -> Iterator[Pixels]:
     """Gives an array of indices for each frame. Only pixels whose colour changed get another index."""
     width, height = clip.size
     thresholds = np.tile(_BAYER, (height // 4 + 1, width // 4 + 1))[:height, :width]

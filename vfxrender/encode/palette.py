@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from vfxrender.arrays import Floats, Ints, Pixels
 from vfxrender.encode.changes import Area, changed_area, with_previous, words
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.workers.threads import side_by_side
 
 Words = NDArray[np.uint32]
@@ -45,7 +45,7 @@ class _Pixels(NamedTuple):
     share: float  # of the picture, that they stand for
 
 
-def sample_of(clip: Clip) -> Sample:
+def sample_of(clip: Footage) -> Sample:
     stride = -(-clip.count // _FRAMES)
 
     def pixels_of(numbered: tuple[int, tuple[Pixels | None, Pixels]]) -> _Pixels | None:
@@ -87,7 +87,7 @@ def _green(colors: Words) -> Ints:
     return (colors >> 8 & 255).astype(np.int16)
 
 
-def flat_colors(clip: Clip, most: int) -> list[int]:
+def flat_colors(clip: Footage, most: int) -> list[int]:
     return sample_of(clip).flat[:most]
 
 

@@ -11,7 +11,7 @@ from PIL import Image
 
 from vfxrender.arrays import Pixels
 from vfxrender.encode.changes import words
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.palette import flat_colors
 
 
@@ -24,7 +24,7 @@ def png_bytes(pixels: Pixels, *, alpha: bool | None = None, level: int = 4) -> b
     return file.getvalue()
 
 
-def write_png(clip: Clip, path: Path, loss: float = 0) -> str:
+def write_png(clip: Footage, path: Path, loss: float = 0) -> str:
     (frame,) = coarsened(clip, loss)
     path.write_bytes(png_bytes(frame, alpha=clip.alpha, level=9))
     return f"{levels(loss)} levels a channel"
@@ -35,7 +35,7 @@ def levels(loss: float) -> int:
     return round(256 / 32**loss)
 
 
-def coarsened(clip: Clip, loss: float) -> Iterator[Pixels]:
+def coarsened(clip: Footage, loss: float) -> Iterator[Pixels]:
     """Yields the frames with fewer levels in each channel. Flat colours stay exact."""
     if not loss:
         yield from clip.frames()

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
 from vfxrender.arrays import Pixels
 from vfxrender.encode.bleed import bled
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.formats import MOV, MP4, WEBM, Format
 from vfxrender.errors import WorkError
-from vfxrender.frozen import frozen_with_eq
 from vfxrender.workers.ffmpeg import Ffmpeg, address
 
 # RGB would become BT.601 by default, and tags alone would then mislabel it.
@@ -25,7 +25,7 @@ _X264_SPEED = "subme=1:b-adapt=0:scenecut=0:weightp=0:qcomp=0.67:aq-strength=0.6
 _X264_KEYFRAMES = "rc-lookahead=14:zones=0,0,b=2:ipratio=2"
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Video:
     """This holds the settings of one video, and runs ffmpeg with them."""
 
@@ -72,7 +72,7 @@ class Video:
         if not path.exists() or not path.stat().st_size:
             raise WorkError(f'the encoder "{self.program}" wrote nothing for "{self.name}"')
 
-    def write(self, clip: Clip, path: Path) -> None:
+    def write(self, clip: Footage, path: Path) -> None:
         with self.start(path, whole=True) as encoder:
             for frame in clip.frames():
                 self.feed(encoder, frame)

@@ -11,7 +11,7 @@ from PIL import Image
 from vfxrender.arrays import Pixels
 from vfxrender.encode.bleed import bled
 from vfxrender.encode.changes import Area, with_changes
-from vfxrender.encode.clip import Clip
+from vfxrender.encode.footage import Footage
 from vfxrender.workers.threads import side_by_side
 
 FASTEST = 90  # frames a second; browsers show a frame of 10 ms or less for 100 ms
@@ -19,7 +19,7 @@ _BLOCK = 16  # on the encoder's own grid a still background comes out alike in e
 _ANIMATED, _HAS_ALPHA, _REPLACES = 0x02, 0x10, 0x02
 
 
-def write_webp(clip: Clip, path: Path, loss: float = 0) -> str:
+def write_webp(clip: Footage, path: Path, loss: float = 0) -> str:
     quality = 92 * (1 - loss)
 
     def encoded(change: tuple[Pixels, Area]) -> tuple[Area, bytes]:

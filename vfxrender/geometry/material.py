@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, Protocol
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Pixels
-from vfxrender.frozen import frozen
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 Rgb = tuple[float, float, float]
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Image:
     """An image is the decoded pixels of a still picture."""
 
@@ -33,7 +32,7 @@ class Image:
 
 
 class FrameReader(Protocol):
-    """Gives the frames of a `MovingImage`, in any order."""
+    """Gives the frames of a `LivePicture`, in any order."""
 
     def levels(self, number: int) -> list[Pixels]:
         """Gives a frame, and then as many of its mip levels as cost little. They are valid until the next call.
@@ -45,7 +44,7 @@ class FrameReader(Protocol):
         """Frees whatever it holds, such as a decoder."""
 
 
-class MovingImage(Protocol):
+class LivePicture(Protocol):
     """A moving image, such as a video, has numbered frames. One number always stands for the same pixels."""
 
     @property
@@ -63,18 +62,18 @@ class MovingImage(Protocol):
         """Starts reading. A renderer calls this once, when it first draws the image."""
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Texture:
     """A texture is an image with the way in which it is sampled. UV (0, 0) is the image's bottom left corner."""
 
-    image: Image | MovingImage
+    image: Image | LivePicture
     wrap: tuple[Wrap, Wrap] = ("repeat", "repeat")
     nearest: bool = False  # when magnified
     uv_set: int = 0  # 0 or 1
     transform: Floats | None = None  # 3 by 3, applied to (u, v, 1)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Material:
     """A material follows glTF's metallic-roughness model. Colours are linear, and each texture
     multiplies its factor.
@@ -125,7 +124,7 @@ class Material:
     anisotropy_rotation: float = 0.0  # in degrees
     glossy_specular: Rgb | None = None
     """Only a specular-glossiness material has it. Then `color` is diffuse, and `roughness` is 1 - glossiness."""
-    layer_textures: Mapping[str, Texture] = field(default_factory=dict)
+    lobe_textures: Mapping[str, Texture] = field(default_factory=dict)
     """These are the textures of the fields above, by the field that each multiplies, or `clearcoat_normal`."""
     variants: Mapping[str, Material | None] = field(default_factory=dict)
     """This has what takes its place in each of the model's material variants. None is no change."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,7 +11,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
-from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.parts import Hierarchy
 
@@ -65,7 +64,7 @@ class Box(NamedTuple):
 _CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T.astype(bool)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Mesh:
     """A mesh is indexed triangles with their attributes and materials.
 

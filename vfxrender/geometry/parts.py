@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -10,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vfxrender.arrays import Floats, Ints
-from vfxrender.frozen import frozen
 
 
 def unique_names(given: Sequence[str], noun: str = "part") -> tuple[str, ...]:
@@ -30,7 +30,7 @@ def unique_names(given: Sequence[str], noun: str = "part") -> tuple[str, ...]:
     return tuple(names)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Hierarchy:
     """This is the tree of nodes of a glTF scene or a device frame. They are numbered depth first."""
 

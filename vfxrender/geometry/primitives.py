@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.geometry.material import Image, Material, MovingImage, Texture
+from vfxrender.geometry.material import Image, LivePicture, Material, Texture
 from vfxrender.geometry.mesh import Mesh, face_normals, merge, unit
 
 AROUND = 64  # segments in a full circle
@@ -39,7 +39,7 @@ def plane(width: float = 1, depth: float = 1) -> Mesh:
     return _quad(np.array([width, 0.0, 0.0]), np.array([0.0, 0.0, -depth]))
 
 
-def card(image: Image | MovingImage) -> Mesh:
+def card(image: Image | LivePicture) -> Mesh:
     material = Material(texture=Texture(image, ("clamp", "clamp")), lighting="card")
     return replace(_quad(np.array([image.aspect, 0.0, 0.0]), np.array([0.0, 1.0, 0.0])), materials=(material,))
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.frozen import frozen_with_eq
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, merge, unit
 from vfxrender.geometry.primitives import box, grid
@@ -36,7 +35,7 @@ def rounded_box(size: Floats, radius: float) -> Mesh:
     return merge(faces, [0] * len(faces))
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class RoundedRect:
     """This is an outline in x and y. Two with equal `steps` have equally many points, so a band can join them."""
 

@@ -13,7 +13,7 @@ from vfxrender.gpu.gl.readback import Layout, Readback
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.tiles import Tiles
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.scene import Scene
 
 
 class Drawn(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import weakref
 from dataclasses import replace
 
+from vfxrender.analysis.origin import near_origin
 from vfxrender.gpu.draw.meshes import MeshDrawer
 from vfxrender.gpu.evaluate.evaluator import Evaluator
 from vfxrender.gpu.frames import DeviceSource, Drawn
@@ -15,9 +16,8 @@ from vfxrender.gpu.passes.resources import Depth
 from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.scene import SceneResources
-from vfxrender.scene.frame import Frame, span
-from vfxrender.scene.model import Scene
-from vfxrender.scene.origin import near_origin
+from vfxrender.scene.clips.stage import Stage
+from vfxrender.values.instant import Instant, span
 
 
 class Renderer(DeviceSource):
@@ -25,7 +25,7 @@ class Renderer(DeviceSource):
 
     def __init__(
         self,
-        scene: Scene,
+        scene: Stage,
         size: Size | None = None,
         fps: float | None = None,
         device: str = "auto",
@@ -33,7 +33,7 @@ class Renderer(DeviceSource):
         keeps_depth: bool = False,
     ) -> None:
         """With `keeps_depth`, `draw` gives each frame's depth too."""
-        scene = near_origin(scene)
+        self.stage = scene = near_origin(scene)
         super().__init__(scene, size, fps, device)
         self._quality, self._keeps_depth = QUALITIES[scene.quality], keeps_depth
         with self.device.current():
@@ -60,8 +60,8 @@ class Renderer(DeviceSource):
 
     def _samples(self, number: float) -> list[FrameState]:
         """Gives the instants that are averaged into a frame. They differ only while the shutter is open."""
-        frame = Frame(self.timeline, self.timeline.time_of(number))
-        shutter = frame.number(self.scene.motion_blur) * self.timeline.time_of(1)
+        frame = Instant(self.timeline, self.timeline.time_of(number))
+        shutter = frame.number(self.stage.motion_blur) * self.timeline.time_of(1)
         if not shutter:
             return [self.evaluator.evaluate(frame)] * self._quality.samples
         count = self._quality.motion_blur_samples

@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vfxrender.arrays import Pixels
-from vfxrender.encode.clip import Clip
 from vfxrender.encode.codecs import FASTEST
 from vfxrender.encode.decode import Shown, decoded
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.formats import FORMATS, PNG
 from vfxrender.encode.likeness import Difference, difference
 from vfxrender.errors import InputError
@@ -78,7 +78,7 @@ def _thinned(frames: Iterator[Shown], path: Path, partner: Path) -> Iterator[Sho
         return frames
     lengths = [frame.seconds for frame in decoded(path)]
     duration, pixels = sum(lengths), (frame.pixels for frame in frames)
-    clip = Clip((0, 0), len(lengths) / duration, len(lengths), True, lambda: pixels)
+    clip = Footage((0, 0), len(lengths) / duration, len(lengths), True, lambda: pixels)
     clip = clip.thinned(max(1, math.floor((duration + _TICK) * fastest)))
     return (Shown(kept, 1 / clip.fps) for kept in clip.frames())
 

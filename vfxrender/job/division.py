@@ -13,7 +13,8 @@ from typing import NamedTuple
 from vfxrender.assets import video
 from vfxrender.encode.formats import MP4, WEBM
 from vfxrender.job.plan import Target
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.clips.sequence import ShotSequence
 
 _SHORTEST = 4  # frames; x264 gives a shorter stretch other timestamps, and the join would stutter
 _CPU_STRETCH = 12  # frames
@@ -81,13 +82,17 @@ def processes_for(scene: Scene, frame_set: FrameSet, jobs: int | None, cores: in
     return max(1, min(cores, 4, frames // _CPU_STRETCH)) if busy else 1
 
 
+def has_shots(scene: Scene) -> bool:
+    return any(isinstance(part, ShotSequence) for part in scene.walk())
+
+
 def takes_turns(scene: Scene, frame_set: FrameSet) -> bool:
     """Tells whether processes on a CPU should take turns at the frames, in place of drawing a stretch each.
 
     That spreads costly frames evenly, but every process would have to open every shot and decode every video.
     """
     has_videos = any(path.suffix.lower() in video.SUFFIXES for path in scene.inputs)
-    return frame_set.streams and not has_videos and not any(part.shots for part in scene.walk())
+    return frame_set.streams and not has_videos and not has_shots(scene)
 
 
 def job_in_turns(frame_set: FrameSet, processes: int, cores: int) -> WorkerJob:

@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from vfxrender.job.division import WorkerJob
+from vfxrender.job.division import WorkerJob, has_shots
 from vfxrender.job.sinks import open_sinks, wants_nv12
 from vfxrender.job.turns import in_turns, start_turns
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.scene import Scene
 from vfxrender.source import FrameSource, open_source
 from vfxrender.workers.pool import Progress, Worker
 
@@ -67,7 +67,7 @@ def draw(task: Task, progress: Progress, helpers: Sequence[Worker] = ()) -> int:
 def _frames(task: Task, job: WorkerJob, source: FrameSource, layout: Layout) -> Iterator[Pixels]:
     """Gives the job's frames in the order of `_order`."""
     frame_set = job.frame_set
-    if not any(part.shots for part in task.scene.walk()):
+    if not has_shots(task.scene):
         return source.frames((number for _, number in _order(job)), layout)
     # A source keeps only the shots that it shows, so one that served every lane would open a shot for each frame.
     others = (open_source(task.scene, frame_set.size, frame_set.fps, task.device) for _ in job.stretches[1:])

@@ -7,15 +7,15 @@ import re
 from collections.abc import Sequence
 from functools import partial
 
-from vfxrender.encode.clip import Clip
 from vfxrender.encode.files import writing
+from vfxrender.encode.footage import Footage
 from vfxrender.encode.spool import spooled
 from vfxrender.job.division import Draft, FrameSet, is_streamed
 from vfxrender.job.plan import Target
 from vfxrender.job.report import Written
 from vfxrender.job.sinks import is_spooled, spool_owner, video_of
 from vfxrender.job.soundtrack import soundtrack_of
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.scene import Scene
 
 
 def finish(
@@ -36,7 +36,7 @@ def finish(
             from vfxrender.encode.codecs import FASTEST, encode
 
             spools = [owner.stretch(stretch) for stretch in stretches]
-            clip = Clip(size, target.fps, frames, scene.has_alpha, partial(spooled, spools, size))
+            clip = Footage(size, target.fps, frames, scene.has_alpha, partial(spooled, spools, size))
             how = video_of(scene, target, ffmpeg) if target.format.video else target.format
             kept, given_up = encode(clip, how, draft.paths[0], target.max_bytes, str(target.path), sound)
             frames, size = kept.count, kept.size

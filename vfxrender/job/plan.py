@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender import limits
 from vfxrender.encode.formats import FORMATS, MP4, PNG, Format
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import local_path
-from vfxrender.frozen import frozen_with_eq
-from vfxrender.scene.model import Scene
-from vfxrender.scene.picture import Output
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.keys.outputs import Output
 
 FRAME = "{frame}"
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Target:
     """A target is one checked output, with its path, size and frames decided. It may be a sequence of files."""
 

@@ -14,7 +14,7 @@ from vfxrender.job.plan import Target
 from vfxrender.job.report import Report, Written
 from vfxrender.job.turns import draw_on_one_thread
 from vfxrender.job.workers import RemoteTasks, drawing_pool, remotely
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.scene import Scene
 from vfxrender.workers.ffmpeg import executable
 from vfxrender.workers.pool import Progress, WorkerPool
 from vfxrender.workers.threads import cores

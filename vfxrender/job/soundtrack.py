@@ -14,16 +14,16 @@ from vfxrender.encode.files import writing
 from vfxrender.encode.mixing import Voice, mixed
 from vfxrender.encode.sound import PCM, Soundtrack, write_sound
 from vfxrender.job.plan import Target
-from vfxrender.scene.model import Scene
-from vfxrender.scene.sounds import Sound
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.keys.sounds import Sound
 from vfxrender.values.timeline import Timeline
 from vfxrender.workers.ffmpeg import executable
 
 _CUT_FADE = 0.005  # seconds; a sound that its shot cuts short would click without it
 
 
-class Cue(NamedTuple):
-    """A cue is a sound with the clock of the scene that it belongs to. Times are frames of the whole clip."""
+class Playthrough(NamedTuple):
+    """This is one playing of a sound, on the clock of its own scene. Times are frames of the whole clip."""
 
     sound: Sound
     timeline: Timeline
@@ -50,20 +50,21 @@ def soundtrack_of(scene: Scene, target: Target, draft: Path) -> Soundtrack | Non
     return Soundtrack(mix, len(target.frames) / target.fps, target.max_bytes)
 
 
-def _cues(scene: Scene, fps: float, zero: int, shown: range) -> Iterator[Cue]:
-    """Yields a cue for each time that a sound plays. Sound runs straight on through a pingpong."""
+def _cues(scene: Scene, fps: float, zero: int, shown: range) -> Iterator[Playthrough]:
+    """Yields one for each time that a sound plays. Sound runs straight on through a pingpong."""
     timeline = scene.timeline(fps)
     shown = range(max(shown.start, zero), min(shown.stop, zero + timeline.frames))
     if not (shown and has_sound(scene)):
         return
-    yield from (Cue(sound, timeline, zero, shown) for sound in scene.audio)
-    for span in scene.spans(fps):
-        yield from _cues(span.shot.scene, fps, zero + span.start, shown)
-        if span.end > timeline.frames:  # the last shot of a loop runs on into the first
-            yield from _cues(span.shot.scene, fps, zero + span.start - timeline.frames, shown)
-    for pane in filter(has_sound, scene.panes):
-        for start in [zero] if pane.loop == "false" else range(zero, shown.stop, pane.timeline(fps).frames):
-            yield from _cues(pane, fps, start, shown)
+    yield from (Playthrough(sound, timeline, zero, shown) for sound in scene.audio)
+    for inner in scene.nested(fps):
+        first = zero + inner.shown.start
+        within = range(max(shown.start, first), min(shown.stop, zero + inner.shown.stop))
+        for start in range(first, within.stop, inner.scene.timeline(fps).frames) if inner.repeats else [first]:
+            yield from _cues(inner.scene, fps, start, within)
+        if inner.shown.stop > timeline.frames:  # the last shot of a loop runs on into the first
+            tail = range(shown.start, min(shown.stop, zero + inner.shown.stop - timeline.frames))
+            yield from _cues(inner.scene, fps, first - timeline.frames, tail)
 
 
 def _mix(scene: Scene, fps: float, frames: range, stem: Path) -> Iterator[Floats]:
@@ -84,7 +85,7 @@ def _mix(scene: Scene, fps: float, frames: range, stem: Path) -> Iterator[Floats
     return mixed(voices, range(first, first + round(len(frames) / fps * RATE)))
 
 
-def _voice(cue: Cue, fps: float, path: Path, clip_frames: int) -> Voice:
+def _voice(cue: Playthrough, fps: float, path: Path, clip_frames: int) -> Voice:
     sound, zero, channels = cue.sound, cue.zero / fps, cue.sound.file.channels
     start, length = round((zero + sound.start) * RATE), path.stat().st_size // (4 * channels)
     scene_end = round((cue.zero + cue.timeline.frames) / fps * RATE)

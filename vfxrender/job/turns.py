@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from typing import TYPE_CHECKING
 
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.scene import Scene
 from vfxrender.source import open_source
 from vfxrender.workers.pool import Progress, Worker
 from vfxrender.workers.threads import cores

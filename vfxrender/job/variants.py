@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 
+from vfxrender.document.document import Document
+from vfxrender.document.overrides import Override
 from vfxrender.errors import InputError, Problem, Where
 from vfxrender.job.plan import Target, clashes, plan
-from vfxrender.scene.document import Document
-from vfxrender.scene.model import Scene
-from vfxrender.scene.overrides import Override
+from vfxrender.scene.clips.scene import Scene
 from vfxrender.values import nodes
-from vfxrender.values.kinds import Loaded
+from vfxrender.values.reading import Loaded
 
 Planned = tuple[Scene, list[Target]]
 

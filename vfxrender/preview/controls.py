@@ -12,10 +12,10 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.color import srgb_from_linear
 from vfxrender.effects.use import Use
-from vfxrender.scene.background import Gradient
-from vfxrender.scene.model import SCENE, Scene
-from vfxrender.scene.piece_keys import Stagger
-from vfxrender.scene.shots import pane_boxes
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.clips.stage import STAGE, Stage
+from vfxrender.scene.keys.background import Gradient
+from vfxrender.scene.keys.pieces.declarations import Stagger
 from vfxrender.values.animated import Animated, Color, Switch, Vector
 from vfxrender.values.kinds import Choice, Flag, Kind, Number, Schema
 from vfxrender.values.nodes import Mapping, Node, Sequence, canonical
@@ -66,10 +66,12 @@ def sections_of(scene: Scene, tree: Node | None, prefix: str = "", area: Area = 
             place = f"{prefix}{'.'.join(words)}.{index}"
             yield Section(use.effect.name, owner, place, list(_parameters(use, given, place)))
 
-    for word, parts in (("shots", [(shot.scene, area) for shot in scene.shots]), ("panes", _panes(scene, area))):
-        for index, (part, inner) in enumerate(parts):
-            yield from sections_of(part, _child(tree, word, str(index)), f"{prefix}{word}.{index}.", inner)
-    if not scene.shots and not scene.panes:
+    (left, top, right, bottom), (width, height) = area, scene.size
+    for inner in scene.nested(size=(round((right - left) * width), round((bottom - top) * height))):
+        x, y = left + inner.box.left / width, top + inner.box.top / height
+        own = x, y, x + inner.box.width / width, y + inner.box.height / height
+        yield from sections_of(inner.scene, _child(tree, *inner.path.split(".")), f"{prefix}{inner.path}.", own)
+    if isinstance(scene, Stage):
         for name, item in scene.objects.items():
             path = f"{prefix}objects.{name}"
             node = _child(tree, "objects", name)
@@ -89,25 +91,15 @@ def sections_of(scene: Scene, tree: Node | None, prefix: str = "", area: Area = 
         )
 
 
-def _panes(scene: Scene, area: Area) -> list[tuple[Scene, Area]]:
-    if not scene.panes:
-        return []
-    (left, top, right, bottom), (width, height) = area, scene.size
-    boxes = pane_boxes(scene, (round((right - left) * width), round((bottom - top) * height)))
-    corners = [(left + box.left / width, top + box.top / height) for box in boxes]
-    areas = [(x, y, x + box.width / width, y + box.height / height) for (x, y), box in zip(corners, boxes, strict=True)]
-    return list(zip(scene.panes, areas, strict=True))
-
-
 def _keys_of(scene: Scene, words: Iterable[str], tree: Node | None, prefix: str, *, labelled: bool) -> list[Control]:
     return [
         control
         for word in words
         for control in _controls(
-            SCENE.keys[word].kind,
+            STAGE.keys[word].kind,
             getattr(scene, word),
             _child(tree, word),
-            Control(prefix + word, word * labelled, SCENE.keys[word].doc, ""),
+            Control(prefix + word, word * labelled, STAGE.keys[word].doc, ""),
         )
     ]
 

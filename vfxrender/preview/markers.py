@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vfxrender.preview.controls import Section
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.clips.stage import Stage
 
 
 class Marker(NamedTuple):
@@ -27,19 +28,13 @@ def markers_of(scene: Scene, sections: Sequence[Section], prefix: str = "", star
     def frame(time: float) -> int:
         return start + min(round(time * scene.fps / speed), timeline.frames - 1)
 
-    for index, span in enumerate(scene.spans()):
-        first, path, where = start + span.start // speed, f"{prefix}shots.{index}.", span.shot.scene.where
-        name = Path(where.file).stem if where.file and where.file != scene.where.file else ""
-        yield Marker(
-            "shot",
-            f"{index + 1} {name or next(iter(span.shot.scene.objects), '')}",
-            first,
-            start + span.end // speed,
-            path,
-        )
-        yield from markers_of(span.shot.scene, sections, path, first)
-    for index, pane in enumerate(scene.panes):
-        yield from markers_of(pane, sections, f"{prefix}panes.{index}.", start)
+    for index, inner in enumerate(scene.nested()):
+        first, path, where = start + inner.shown.start // speed, f"{prefix}{inner.path}.", inner.scene.where
+        if inner.path.startswith("shots"):
+            name = Path(where.file).stem if where.file and where.file != scene.where.file else ""
+            name = name or next(iter(inner.scene.objects if isinstance(inner.scene, Stage) else ()), "")
+            yield Marker("shot", f"{index + 1} {name}", first, start + inner.shown.stop // speed, path)
+        yield from markers_of(inner.scene, sections, path, first)
     for caption in scene.captions:
         yield Marker("caption", caption.text, frame(caption.start), frame(caption.end) + 1)
     for section in sections:

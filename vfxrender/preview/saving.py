@@ -13,12 +13,12 @@ from pathlib import Path
 import yaml
 
 from vfxrender import limits
+from vfxrender.document.document import Document
+from vfxrender.document.overrides import LISTS_OF_SCENES, Override, override
 from vfxrender.encode.files import write_whole
 from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
 from vfxrender.preview.yaml_text import Written, YamlText
-from vfxrender.scene.document import Document
-from vfxrender.scene.overrides import LISTS_OF_SCENES, Override, override
 from vfxrender.values.animated import is_animation
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
 

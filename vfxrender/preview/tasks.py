@@ -16,6 +16,9 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
+from vfxrender.document.document import Document
+from vfxrender.document.overrides import Override, override_of, parse_override
+from vfxrender.document.showcase import open_scene_or_mesh
 from vfxrender.errors import InputError, VfxError, Where, quoted
 from vfxrender.files import Files
 from vfxrender.job.run import run, try_destinations
@@ -25,13 +28,10 @@ from vfxrender.preview.controls import Section, sections_of
 from vfxrender.preview.markers import markers_of
 from vfxrender.preview.saving import save
 from vfxrender.preview.subject import Subject
-from vfxrender.scene.document import Document
-from vfxrender.scene.model import Scene
-from vfxrender.scene.overrides import Override, override_of, parse_override
-from vfxrender.scene.showcase import open_scene_or_mesh
+from vfxrender.scene.clips.scene import Scene
 from vfxrender.source import FrameSource, open_source
-from vfxrender.values.kinds import Loaded, Reading
 from vfxrender.values.nodes import Scalar
+from vfxrender.values.reading import Loaded, Reading
 from vfxrender.watching import Stamps, WatchedFiles
 from vfxrender.workers.pool import Progress
 
@@ -46,7 +46,7 @@ class Answer(NamedTuple):
     stamps: Stamps
 
 
-class _Stage:
+class _Workspace:
     """This holds the scene that was last asked for. What it loaded is kept for the next, unless its files change."""
 
     def __init__(self) -> None:
@@ -68,7 +68,7 @@ class _Stage:
     def opened(self, subject: Subject) -> tuple[Document, str | None, list[Override]]:
         """Gives the document, the variant and the changes. The first variant shows until another is chosen."""
         load = partial(open_scene_or_mesh, subject.path, subject.effects, self.files)
-        document = Reading(self.files, loaded=self._loaded).once("the document", load)
+        document = Reading.new(self.files, loaded=self._loaded).loader.once("the document", load)
         variants = document.variants()
         variant = subject.variant if subject.variant in variants else next(iter(variants), None)
         return document, variant, [*map(parse_override, subject.sets), *_edits(subject)]
@@ -98,7 +98,7 @@ class _Stage:
         return self._sources[is_draft][1]
 
 
-_STAGE = _Stage()
+_WORKSPACE = _Workspace()
 
 
 def _edits(subject: Subject) -> list[Override]:
@@ -106,18 +106,18 @@ def _edits(subject: Subject) -> list[Override]:
 
 
 def _answer(subject: Subject, work: Callable[[], object]) -> Answer:
-    _STAGE.turn_to(subject)
+    _WORKSPACE.turn_to(subject)
     try:
-        return Answer(work(), None, _STAGE.files.watcher.stamps)
+        return Answer(work(), None, _WORKSPACE.files.watcher.stamps)
     except VfxError as error:
-        return Answer(None, error, _STAGE.files.watcher.stamps)
+        return Answer(None, error, _WORKSPACE.files.watcher.stamps)
 
 
 def draw(subject: Subject, number: int, is_draft: bool, progress: Progress) -> Answer:
     """Gives a frame as a PNG, which loses nothing."""
 
     def drawn() -> bytes:
-        source = _STAGE.source(is_draft=is_draft)
+        source = _WORKSPACE.source(is_draft=is_draft)
         picture = Image.fromarray(source.frame(min(number, source.timeline.frames - 1)))
         picture.save(data := BytesIO(), "png", compress_level=0 if is_draft else 1)
         return data.getvalue()
@@ -129,7 +129,11 @@ def describe(subject: Subject, progress: Progress) -> Answer:
     """Gives all that the page shows apart from the picture."""
 
     def described() -> dict[str, Any]:
-        sections, scene, (document, variant, _) = _STAGE.sections(subject), _STAGE.scene(), _STAGE.opened(subject)
+        sections, scene, (document, variant, _) = (
+            _WORKSPACE.sections(subject),
+            _WORKSPACE.scene(),
+            _WORKSPACE.opened(subject),
+        )
         flags = [*subject.sets, *(f"{path}={value}" for path, value in subject.edits)]
         return {
             "name": subject.path.name,
@@ -155,7 +159,7 @@ def sound(subject: Subject, progress: Progress) -> Answer:
 
     def mixed() -> bytes:
         with TemporaryDirectory(prefix="vfxrender-") as folder:
-            write_wav(_STAGE.scene(), path := Path(folder, "sound.wav"))
+            write_wav(_WORKSPACE.scene(), path := Path(folder, "sound.wav"))
             return path.read_bytes()
 
     return _answer(subject, mixed)
@@ -173,7 +177,7 @@ def save_edits(subject: Subject, file_hash: str, progress: Progress) -> Answer:
                 f"the file has changed since you began, so nothing was saved. {advice}", Where(str(subject.path))
             )
         _check_edits(subject)
-        save(subject.path, data, _edits(subject), _STAGE.opened(subject)[1])
+        save(subject.path, data, _edits(subject), _WORKSPACE.opened(subject)[1])
 
     return _answer(subject, saved)
 
@@ -182,7 +186,7 @@ def render(subject: Subject, progress: Progress) -> list[str]:
     """Writes the outputs of the variant that is shown. It runs in a worker of its own, which SIGTERM stops cleanly."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _check_edits(subject)
-    document, variant, changes = _STAGE.opened(subject)
+    document, variant, changes = _WORKSPACE.opened(subject)
     ((scene, targets),) = planned_variants(document, changes, variant)
     try_destinations(targets)
     report = run(scene, targets, device=subject.device, jobs=None, progress=progress)
@@ -193,7 +197,7 @@ def _check_edits(subject: Subject) -> None:
     """Only what a control can change is written anywhere, which leaves out paths of files and animated values."""
 
     def paths(edits: Subject, *, animated: bool) -> set[str]:
-        controls = (control for section in _STAGE.sections(edits) for control in section.controls)
+        controls = (control for section in _WORKSPACE.sections(edits) for control in section.controls)
         return {control.path for control in controls if (control.type == "animated") == animated}
 
     unedited = subject._replace(edits=())

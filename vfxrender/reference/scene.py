@@ -6,17 +6,21 @@ from typing import Any
 
 from vfxrender.errors import NOWHERE
 from vfxrender.reference.markdown import GENERATED, page, table
-from vfxrender.scene import background, picture
-from vfxrender.scene.animation import CUE
-from vfxrender.scene.captions import CAPTION
-from vfxrender.scene.materials import FINISH
-from vfxrender.scene.meshes import FORMS
-from vfxrender.scene.model import SCENE
-from vfxrender.scene.objects import TESSELLATION, ObjectEntry
-from vfxrender.scene.parts import PART
-from vfxrender.scene.piece_keys import EACH, REPEAT_FORMS, STAGGER
-from vfxrender.scene.sounds import SoundEntry
-from vfxrender.scene.transitions import TIMING
+from vfxrender.scene.clips.top_level import KEYS, READ_EARLIER
+from vfxrender.scene.clips.transitions import TIMING
+from vfxrender.scene.keys import background
+from vfxrender.scene.keys.animation import CUE
+from vfxrender.scene.keys.camera import CAMERA
+from vfxrender.scene.keys.captions import CAPTION
+from vfxrender.scene.keys.lights import LIGHT
+from vfxrender.scene.keys.materials import MATERIAL
+from vfxrender.scene.keys.meshes import FORMS
+from vfxrender.scene.keys.objects import TESSELLATION, ObjectEntry
+from vfxrender.scene.keys.outputs import OUTPUT
+from vfxrender.scene.keys.parts import PART
+from vfxrender.scene.keys.pieces.declarations import EACH, REPEAT_FORMS, STAGGER
+from vfxrender.scene.keys.sounds import SoundEntry
+from vfxrender.scene.keys.surroundings import BLOOM, ENVIRONMENT, FOG, GROUND
 from vfxrender.values.animated import Animated
 from vfxrender.values.nodes import from_python
 from vfxrender.values.records import REQUIRED, Key, Record
@@ -24,20 +28,20 @@ from vfxrender.values.writing import inline
 
 # Each has a section, to which the key of that name links.
 _SECTIONS: dict[str, Record[Any]] = {
-    "output": picture.OUTPUT,
-    "ground": picture.GROUND.record,
-    "lights": picture.LIGHT,
-    "camera": picture.CAMERA,
+    "output": OUTPUT,
+    "ground": GROUND.record,
+    "lights": LIGHT,
+    "camera": CAMERA,
     "objects": ObjectEntry(),
     "animation": CUE,
     "parts": PART,
     "each": EACH,
     "stagger": STAGGER,
-    "material": FINISH,
+    "material": MATERIAL,
     "tessellation": TESSELLATION,
-    "bloom": picture.BLOOM.record,
-    "fog": picture.FOG.record,
-    "environment": picture.ENVIRONMENT,
+    "bloom": BLOOM.record,
+    "fog": FOG.record,
+    "environment": ENVIRONMENT,
     "captions": CAPTION,
     "audio": SoundEntry(),
     "transition": TIMING,
@@ -53,7 +57,7 @@ _EXPLAINED = {"shots": "shots.md", "transition": "shots.md#transitions", "panes"
 def scene_reference() -> str:
     earlier = [
         (f"[`{word}`]({_EXPLAINED.get(word, f'scenes.md#{word}')})", wanted, "", doc)
-        for word, (wanted, doc) in SCENE.read_earlier.items()
+        for word, (wanted, doc) in READ_EARLIER.items()
     ]
     parts = [
         "# Scene reference",
@@ -62,20 +66,20 @@ def scene_reference() -> str:
         "can be [animated](scenes.md#animation), and where a key takes a list, a single entry "
         "needs no brackets. `vfxrender schema` prints the same keys as JSON Schema.",
         "## Top level",
-        _table([*_rows(SCENE, linked=True), *earlier]),
+        _table([*_rows(KEYS, linked=True), *earlier]),
     ]
     for word, record in _SECTIONS.items():
-        parts += [f"## {word}", _table(_rows(record, linked=word == "objects"))]
+        parts += [f"## {word}", _table(_rows(record.keys, linked=word == "objects"))]
         if word == "output":
             parts += ["## background", "Besides a name or a colour, `background` takes one of these mappings."]
             for form, keys in background.FORMS.items():
-                parts += [f"### {form} background", _table(_rows(keys))]
+                parts += [f"### {form} background", _table(_rows(keys.keys))]
         if word == "objects":
             parts += ["## mesh", "Besides a shape's name or a file's path, `mesh` takes one of these mappings."]
-            parts += [text for form, keys in FORMS.items() for text in (f"### {form}", _table(_rows(keys)))]
+            parts += [text for form, keys in FORMS.items() for text in (f"### {form}", _table(_rows(keys.keys)))]
         if word == "parts":
             parts += ["## repeat", "It takes one of these mappings. [Pieces](pieces.md) explains them."]
-            parts += [text for form, keys in REPEAT_FORMS.items() for text in (f"### {form}", _table(_rows(keys)))]
+            parts += [text for form, keys in REPEAT_FORMS.items() for text in (f"### {form}", _table(_rows(keys.keys)))]
     return page(*parts)
 
 
@@ -83,9 +87,9 @@ def _table(rows: list[tuple[str, str, str, str]]) -> str:
     return table(("Key", "Value", "Default", "Meaning"), rows)
 
 
-def _rows(record: Record[Any], linked: bool = False) -> list[tuple[str, str, str, str]]:
+def _rows(keys: dict[str, Key], linked: bool = False) -> list[tuple[str, str, str, str]]:
     rows = []
-    for word, key in record.keys.items():
+    for word, key in keys.items():
         name = f"[`{word}`]({_LINKS[word]})" if linked and word in _LINKS else f"`{word}`"
         rows.append((name + " ~" * isinstance(key.kind, Animated), key.kind.wanted, _default(key), key.doc))
     return rows

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from vfxrender.scene.model import SCENE
-from vfxrender.scene.transitions import TransitionEntry
+from vfxrender.document.transitions import TransitionEntry
+from vfxrender.scene.clips.panes import PANE_GRID
+from vfxrender.scene.clips.stage import STAGE
+from vfxrender.scene.clips.top_level import READ_EARLIER
 from vfxrender.values.animated import ANIMATION_SCHEMA
 from vfxrender.values.kinds import Schema
 
@@ -17,7 +19,8 @@ _SHAPES: dict[str, Schema] = {
 
 
 def scene_schema() -> Schema:
-    schema, shapes = SCENE.schema(), _SHAPES | {"transition": TransitionEntry().schema()}
-    schema["properties"] |= {word: shapes[word] | {"description": doc} for word, (_, doc) in SCENE.read_earlier.items()}
+    schema, shapes = STAGE.schema(), _SHAPES | {"transition": TransitionEntry().schema()}
+    schema["properties"] |= PANE_GRID.schema()["properties"]
+    schema["properties"] |= {word: shapes[word] | {"description": doc} for word, (_, doc) in READ_EARLIER.items()}
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "A vfxrender scene"}
     return head | schema | {"$defs": {"animation": ANIMATION_SCHEMA}}

@@ -1,1 +1,1 @@
-"""Reads YAML into a checked, frozen scene, and evaluates a scene's keys at any one time."""
+"""Defines what a checked, frozen scene is: its keys, and the kinds of clip that they make."""

@@ -8,12 +8,13 @@ from itertools import product
 from typing import NamedTuple
 
 from vfxrender import limits
+from vfxrender.document.document import Document
+from vfxrender.document.overrides import Override, parse_override
 from vfxrender.errors import InputError, Problem, Where
-from vfxrender.scene.document import Document
-from vfxrender.scene.model import Scene
-from vfxrender.scene.overrides import Override, parse_override
-from vfxrender.values.kinds import Loaded, Reading, Time
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.values.kinds import Time
 from vfxrender.values.nodes import Scalar, Sequence
+from vfxrender.values.reading import Loaded, Reading
 from vfxrender.values.writing import inline
 
 _OVER_TIME = 12
@@ -93,7 +94,7 @@ def _short_names(paths: list[str]) -> list[str]:
 def _frames(scene: Scene, at: list[str], count: int) -> list[int]:
     timeline = scene.timeline()
     if at:
-        reading = Reading(duration=scene.duration)
+        reading = Reading.new(duration=scene.duration)
         return [timeline.frame_at(Time().read(Scalar(text, Where("--at")), "the time", reading)) for text in at]
     if count == 1:
         return [timeline.frame_at(scene.poster_time)]
@@ -115,13 +116,12 @@ def _frames_of_shots(scene: Scene, count: int) -> dict[int, list[str]]:
 
 def _stretches(scene: Scene, prefix: str) -> Iterator[tuple[str, list[int]]]:
     """Gives each innermost shot's number, such as 2 or 2.0, and the frames that show it alone."""
-    spans, length = scene.spans(), scene.timeline().frames
-    found = [stretch for pane in scene.panes for stretch in _stretches(pane, prefix)]
-    for index, span in enumerate(spans):
-        last = span.frames - spans[(index + 1) % len(spans)].overlap
-        alone = range(max(span.overlap - 1, 0), min(last + 1, span.frames))  # a transition's ends show one shot
-        inner = list(_stretches(span.shot.scene, f"{prefix}{index}.")) or [(f"{prefix}{index}", list(alone))]
-        found += [(name, [span.start + frame for frame in frames]) for name, frames in inner]
+    length, found = scene.timeline().frames, []
+    for index, one in enumerate(scene.nested()):
+        is_shot = one.path.startswith("shots")
+        inner = _stretches(one.scene, f"{prefix}{index}." if is_shot else prefix)
+        shifted = [(name, [one.shown.start + frame for frame in frames]) for name, frames in inner]
+        found += shifted or [(f"{prefix}{index}", list(one.alone))] * is_shot
     for name, frames in found:
         shown = [frame for frame in frames if frame < length]
         if scene.loop == "pingpong":  # it runs at double speed

@@ -14,8 +14,9 @@ from vfxrender.color import linear_from_srgb
 from vfxrender.errors import InputError, nearest, quoted, suggestion
 from vfxrender.values import eases
 from vfxrender.values.expressions import Expression
-from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, ListOf, Number, Reading, Schema, Time, entries
+from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, ListOf, Number, Schema, Time, entries
 from vfxrender.values.nodes import QUOTE_THE_HASH, Mapping, Node, Scalar, Sequence
+from vfxrender.values.reading import Reading
 from vfxrender.values.tracks import Components, Curve, Decoded, Formula, Keys, Track
 
 FORMS = {"expr": ("expr",), "keys": ("keys", "ease"), "from": ("from", "to", "start", "end", "ease")}
@@ -72,13 +73,15 @@ class Animated(Kind[Track]):
         high = min(self.number.high, limits.MAGNITUDE)
         track = Track(curve, constant, name, node.where, low, high, self.nonzero, self.period)
         if curve:
-            reading.animated.append(track)
+            reading.inventory.animated.append(track)
         return track
 
     def _curve(self, node: Node, name: str, reading: Reading) -> Curve | None:
         if isinstance(node, Sequence) and len(node.items) == self.width > 1 and any(map(is_animation, node.items)):
             part = Angle() if self.period else Animated(self.number.low, self.number.high)
-            return self.computed(Components(tuple(reading.each(lambda one: part.read(one, name, reading), node.items))))
+            return self.computed(
+                Components(tuple(reading.log.each(lambda one: part.read(one, name, reading), node.items)))
+            )
         if not isinstance(node, Mapping):
             return None
         form = next((word for word in FORMS if node.get(word)), None)
@@ -96,11 +99,11 @@ class Animated(Kind[Track]):
             message = f"an animation of {name} needs from and to, or keys, or expr"
             raise InputError(() if misspelled else message, node.where)
         values = []
-        with reading.noting(node.where):
-            values = reading.each(lambda end: self.value(end, name, reading), (given["from"], given["to"]))
+        with reading.log.noting(node.where):
+            values = reading.log.each(lambda end: self.value(end, name, reading), (given["from"], given["to"]))
         ends = [given.get(word, Scalar(text, node.where)) for word, text in (("start", "0"), ("end", "100%"))]
-        start, end = reading.each(lambda time: Time().read(time, f"a time of {name}", reading), ends)
-        if end < start and reading.duration:
+        start, end = reading.log.each(lambda time: Time().read(time, f"a time of {name}", reading), ends)
+        if end < start and reading.scope.duration:
             raise InputError(f"the animation of {name} ends at {end:g} s, before its start at {start:g} s", node.where)
         if not values:
             raise InputError(())
@@ -111,7 +114,7 @@ class Animated(Kind[Track]):
         if len(parts) not in self.expression_counts():
             wanted = f"a list of {self.width} expressions" if self.width > 1 else "one expression"
             raise InputError(f"{name} takes {wanted}, not {len(parts)}; put each in quotes", node.where)
-        return Formula(tuple(reading.each(lambda part: _expression(part, reading), parts)))
+        return Formula(tuple(reading.log.each(lambda part: _expression(part, reading), parts)))
 
     def expression_counts(self) -> tuple[int, ...]:
         return (self.width,)
@@ -121,23 +124,23 @@ class Animated(Kind[Track]):
         if isinstance(node, Mapping):
             written = [(time, value, ease) for time, value in node.entries]
         for item in node.items if isinstance(node, Sequence) else ():
-            before = len(reading.problems)
+            before = len(reading.log.problems)
             given = entries(item, ("at", "value", "ease"), "a key", reading) if isinstance(item, Mapping) else {}
             if not {"at", "value"} <= given.keys():
                 form = "a key in a list is written {at: 1, value: 0}"
-                raise InputError(form if len(reading.problems) == before else (), item.where)
+                raise InputError(form if len(reading.log.problems) == before else (), item.where)
             written.append((given["at"], given["value"], _ease(given.get("ease"), ease, reading)))
         if not written:
             raise InputError(f"the keys of {name} are a mapping from time to value, such as {{0: 0, 1: 1}}", node.where)
         keys = []
         for time, value, leading in written:
-            with reading.noting(time.where):
+            with reading.log.noting(time.where):
                 keys.append((Time().read(time, "a key", reading), self.value(value, name, reading), leading, time))
         if not keys:
             raise InputError(())
         keys.sort(key=lambda key: key[0])
         for earlier, after in pairwise(keys):
-            if earlier[0] == after[0] and reading.duration:
+            if earlier[0] == after[0] and reading.scope.duration:
                 raise InputError(f"{name} has two keys at {after[0]:g} s; move or remove one", after[3].where)
         times, values, leadings, _ = zip(*keys, strict=True)
         return Keys(np.array(times), np.array(values), leadings)
@@ -146,13 +149,15 @@ class Animated(Kind[Track]):
 def _expression(node: Node, reading: Reading) -> Expression:
     if not isinstance(node, Scalar) or node.empty:
         raise InputError("an expression is text; put it in quotes")
-    text, seed, for_pieces = node.text, reading.seed, reading.stagger is not None
-    return reading.once(("expression", text, seed, for_pieces), lambda: Expression(text, seed, for_pieces=for_pieces))
+    text, seed, for_pieces = node.text, reading.scope.seed, reading.scope.stagger is not None
+    return reading.loader.once(
+        ("expression", text, seed, for_pieces), lambda: Expression(text, seed, for_pieces=for_pieces)
+    )
 
 
 def _ease(node: Node | None, usual: eases.Ease, reading: Reading) -> eases.Ease:
     if node is not None:
-        with reading.noting(node.where):
+        with reading.log.noting(node.where):
             return _given_ease(node, reading)
     return usual
 
@@ -232,7 +237,7 @@ class Vector(Animated):
             return np.full(self.width, float(self.number.read(node, name, reading)))
         if not isinstance(node, Sequence) or len(node.items) != self.width:
             raise self.refusal(node, name, f"; write it like {[0, 1, 0, 0][: self.width]}")
-        return np.array(reading.each(lambda item: self.number.read(item, name, reading), node.items), float)
+        return np.array(reading.log.each(lambda item: self.number.read(item, name, reading), node.items), float)
 
     def expression_counts(self) -> tuple[int, ...]:
         return (1, self.width) if self.or_one else (self.width,)

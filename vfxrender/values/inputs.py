@@ -7,8 +7,9 @@ from vfxrender.assets.images import decode_image
 from vfxrender.assets.panorama import decode_panorama
 from vfxrender.assets.text.fonts import checked_font
 from vfxrender.geometry.material import Image
-from vfxrender.values.kinds import InputPath, Kind, Reading
+from vfxrender.values.kinds import InputPath, Kind
 from vfxrender.values.nodes import Node
+from vfxrender.values.reading import Reading
 
 
 class ImageFile(Kind[Image]):
@@ -18,7 +19,7 @@ class ImageFile(Kind[Image]):
 
     def read(self, node: Node, name: str, reading: Reading) -> Image:
         path = InputPath().read(node, name, reading)
-        return reading.once(("image", path), lambda: decode_image(reading.files.read(path), str(path)))
+        return reading.loader.once(("image", path), lambda: decode_image(reading.loader.files.read(path), str(path)))
 
 
 class PanoramaFile(Kind[Floats]):
@@ -28,7 +29,9 @@ class PanoramaFile(Kind[Floats]):
 
     def read(self, node: Node, name: str, reading: Reading) -> Floats:
         path = InputPath().read(node, name, reading)
-        return reading.once(("panorama", path), lambda: decode_panorama(reading.files.read(path), str(path)))
+        return reading.loader.once(
+            ("panorama", path), lambda: decode_panorama(reading.loader.files.read(path), str(path))
+        )
 
 
 class FontFile(Kind[bytes]):
@@ -38,4 +41,4 @@ class FontFile(Kind[bytes]):
 
     def read(self, node: Node, name: str, reading: Reading) -> bytes:
         path = InputPath().read(node, name, reading)
-        return reading.once(("font", path), lambda: checked_font(reading.files.read(path), str(path)))
+        return reading.loader.once(("font", path), lambda: checked_font(reading.loader.files.read(path), str(path)))

@@ -4,112 +4,19 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from vfxrender import limits
-from vfxrender.errors import InputError, Problem, Where, nearest, quoted, suggestion
-from vfxrender.files import Files, local_path
+from vfxrender.errors import InputError, nearest, quoted, suggestion
+from vfxrender.files import local_path
 from vfxrender.values.nodes import QUOTE_THE_TEXT, Mapping, Node, Scalar, Sequence, canonical, repeated
-from vfxrender.values.tracks import Track
+from vfxrender.values.reading import Reading
 
 T = TypeVar("T")
 Schema = dict[str, Any]
 BOOLEANS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-
-
-@dataclass
-class Loaded:
-    """This records a slow load with the files and warnings that it brought, so that a later reading can reuse it."""
-
-    value: Any  # or the InputError
-    inputs: dict[Path, None]  # the files that were asked for
-    warnings: list[Problem]
-    is_used: bool = True  # the preview clears this, and then forgets what no reading has asked for
-
-
-@dataclass
-class Reading:
-    """A reading holds the state that is gathered while one scene is read, so that one run can report every problem."""
-
-    files: Files = field(default_factory=Files)
-    duration: float | None = None  # None while it is not known
-    problems: list[Problem] = field(default_factory=list)
-    warnings: list[Problem] = field(default_factory=list)
-    animated: list[Track] = field(default_factory=list)
-    references: list[Scalar] = field(default_factory=list)  # to objects, by name
-    loaded: dict[Any, Loaded] = field(default_factory=dict)
-    triangles: dict[Any, int] = field(default_factory=dict)  # of each different mesh
-    curve_points: int = 0  # of all the different curves
-    playbacks: set[Any] = field(default_factory=set)  # the different ways in which videos play
-    doubted: set[tuple[Where, str]] = field(default_factory=set)
-    """This lists, by their mapping's place, the keys that hold a default because they were wrong or misspelled."""
-    seed: int = 0
-    loop: str = "false"
-    stagger: float | None = None
-    """While values are read for pieces, this is the seconds by which their 100% comes before the clip's."""
-    animated_pieces: dict[Where, list[Track]] = field(default_factory=dict)  # what was read so, by its object's place
-
-    def within(self, duration: float | None) -> Reading:
-        """Gives a reading for a scene inside this one, which has its own clock but shares its files and findings."""
-        return Reading(self.files, duration, self.problems, self.warnings, loaded=self.loaded, triangles=self.triangles)
-
-    def refuse(self, message: str, where: Where) -> None:
-        self.problems.append(Problem(message, where))
-
-    def stop_if_hopeless(self) -> None:
-        """Each suggestion takes time, so a file that is nothing but mistakes is not read to its end."""
-        if len(self.problems) >= limits.PROBLEMS:
-            raise InputError(())
-
-    def trusts(self, where: Where, *words: str) -> bool:
-        """Tells whether these keys were read as the user meant, so that checking them repeats no problem."""
-        return not any((where, word) in self.doubted for word in words)
-
-    @contextmanager
-    def noting(self, where: Where) -> Iterator[None]:
-        """Notes the problems that the block raises, and goes on after it."""
-        try:
-            yield
-        except InputError as error:
-            self.problems += error.located(where)
-            self.stop_if_hopeless()
-
-    def each(self, read: Callable[[Node], T], nodes: Iterable[Node]) -> list[T]:
-        """Reads every node and notes the problems of each. Raises InputError if any of them failed."""
-        values, count = [], 0
-        for node in nodes:
-            count += 1
-            with self.noting(node.where):
-                values.append(read(node))
-        if len(values) < count:
-            raise InputError(())
-        return values
-
-    def once(self, identity: Any, load: Callable[[], T]) -> T:
-        """Loads once for each `identity`, so that objects that name one file or shape share it, or its problems."""
-        if identity not in self.loaded:
-            self.loaded[identity] = self._load(load)
-        loaded = self.loaded[identity]
-        loaded.is_used = True
-        self.files.asked |= loaded.inputs
-        self.warnings += [warning for warning in loaded.warnings if warning not in self.warnings]
-        if isinstance(loaded.value, InputError):
-            raise InputError(loaded.value.problems)
-        return loaded.value
-
-    def _load(self, load: Callable[[], object]) -> Loaded:
-        earlier, self.files.asked, warned = self.files.asked, {}, len(self.warnings)
-        try:
-            value = load()
-        except InputError as error:
-            value = error
-        finally:
-            inputs, self.files.asked = self.files.asked, earlier
-        return Loaded(value, inputs, self.warnings[warned:])
 
 
 class Kind(Generic[T]):
@@ -150,7 +57,7 @@ class Text(Kind[str]):
             raise self.refusal(node, name, "; put it in quotes")
         if node.lost:
             cut = f"{name} ends at {quoted(node.text)}, because YAML reads {quoted(node.lost)} as a comment"
-            reading.warnings.append(Problem(f"{cut}; {QUOTE_THE_TEXT}, or a space after a comment's #", node.where))
+            reading.log.warn(f"{cut}; {QUOTE_THE_TEXT}, or a space after a comment's #", node.where)
         return node.text
 
 
@@ -181,7 +88,7 @@ class ObjectName(Kind[Scalar]):
     def read(self, node: Node, name: str, reading: Reading) -> Scalar:
         if not isinstance(node, Scalar) or not node.text:
             raise self.refusal(node, name)
-        reading.references.append(node)
+        reading.inventory.references.append(node)
         return node
 
 
@@ -269,28 +176,14 @@ class Time(Kind[float]):
             value = float(text.removesuffix("%") if text.endswith("%") else text.removesuffix("s"))
         except ValueError:
             raise self.refusal(node, name, _number_hint(text)) from None
-        whole = reading.duration - (reading.stagger or 0) if reading.duration else 1
+        whole = reading.scope.duration - (reading.scope.stagger or 0) if reading.scope.duration else 1
         seconds = value / 100 * whole if text.endswith("%") else value
         if not math.isfinite(value):
             raise self.refusal(node, name, "; write a finite number")
-        if not 0 <= seconds <= (reading.duration or limits.MAGNITUDE):
-            span = f", which runs from 0 to {reading.duration:g} s" if reading.duration else ""
+        if not 0 <= seconds <= (reading.scope.duration or limits.MAGNITUDE):
+            span = f", which runs from 0 to {reading.scope.duration:g} s" if reading.scope.duration else ""
             raise InputError(f"the time {text} is outside the clip{span}", node.where)
         return seconds
-
-
-class Remembered(Kind[T]):
-    """Reads a key on which later keys depend, and stores its value in the field of `Reading` that has its name."""
-
-    def __init__(self, kind: Kind[T]) -> None:
-        self.kind, self.wanted = kind, kind.wanted
-
-    def read(self, node: Node, name: str, reading: Reading) -> T:
-        setattr(reading, name, value := self.kind.read(node, name, reading))
-        return value
-
-    def schema(self) -> Schema:
-        return self.kind.schema()
 
 
 class ListOf(Kind[tuple[T, ...]]):
@@ -309,7 +202,7 @@ class ListOf(Kind[tuple[T, ...]]):
             raise InputError(f"{name} needs at least {self.least} in its list", node.where)
         items = []
         for item in nodes:
-            with reading.noting(item.where):
+            with reading.log.noting(item.where):
                 items.append(self.item.read(item, name, reading))
         if len(items) < self.least:
             raise InputError(())
@@ -335,7 +228,7 @@ class Named(Kind[dict[str, T]]):
             raise InputError(f"{name} has {len(node.entries):,} entries; the limit is {self.most:,}", node.where)
         items = {}
         for key, value in node.entries:
-            with reading.noting(key.where):
+            with reading.log.noting(key.where):
                 items[key.text] = self.item.read(value, quoted(key.text), reading)
         return items
 
@@ -350,12 +243,12 @@ def entries(node: Mapping, known: Iterable[str], owner: str, reading: Reading, n
     for key, value in node.entries:
         word = canonical(key.text)
         if word in found:
-            reading.problems.append(repeated(key, found[word][0]))
+            reading.log.problems.append(repeated(key, found[word][0]))
         elif word in known:
             found[word] = key, value
         else:
-            reading.refuse(f"{owner} has no {noun} {quoted(key.text)}{_key_hint(word, value, known)}", key.where)
-        reading.stop_if_hopeless()
+            reading.log.refuse(f"{owner} has no {noun} {quoted(key.text)}{_key_hint(word, value, known)}", key.where)
+        reading.log.stop_if_hopeless()
     return {word: value for word, (_, value) in found.items()}
 
 

@@ -14,7 +14,6 @@ import yaml
 
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, quoted
-from vfxrender.frozen import frozen_with_eq
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TOO_DEEP = f"this is nested more than {limits.SCENE_DEPTH} deep, which is the limit"
@@ -25,7 +24,7 @@ _ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")  # they look like sp
 _LIKE_TEXT = re.compile(r" (#[^\s#].*|# ?\d+\s*$)")
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Scalar:
     """A scalar is a single value, kept as the text that was written."""
 
@@ -39,7 +38,7 @@ class Scalar:
         return self.plain and self.text in ("", "~", "null", "Null", "NULL")
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Sequence:
     """A sequence is a YAML list."""
 
@@ -47,7 +46,7 @@ class Sequence:
     where: Where
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Mapping:
     """A mapping keeps its entries in their written order, and finds them by their `canonical` keys."""
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from vfxrender.errors import InputError
 from vfxrender.values.animated import Animated, Vector, is_animation
-from vfxrender.values.kinds import Number, Reading, Schema
+from vfxrender.values.kinds import Number, Schema
 from vfxrender.values.nodes import Node, Scalar, Sequence
+from vfxrender.values.reading import Reading
 from vfxrender.values.tracks import Components, Curve, Track
 
 _FARTHEST = 10  # pictures away, for what flies in or out
@@ -58,5 +59,5 @@ class Place(Vector):
         if isinstance(node, Sequence) and any(map(is_animation, node.items)):
             part = Animated()
             part.number = self.number
-            return Components(tuple(reading.each(lambda one: part.read(one, name, reading), node.items)))
+            return Components(tuple(reading.log.each(lambda one: part.read(one, name, reading), node.items)))
         return super()._curve(node, name, reading)

@@ -5,13 +5,13 @@ from __future__ import annotations
 import dataclasses
 import re
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any, NamedTuple, TypeVar
 
 from vfxrender.errors import InputError, nearest, quoted
 from vfxrender.values.animated import is_animation
-from vfxrender.values.kinds import BOOLEANS, Kind, Reading, Schema, entries
+from vfxrender.values.kinds import BOOLEANS, Kind, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
+from vfxrender.values.reading import Reading
 
 T = TypeVar("T")
 REQUIRED = "(required)"
@@ -43,8 +43,8 @@ class Record(Kind[T]):
         self.cls, self.title, self.short, self.lone = cls, title, short, lone or {"type": "string"}
         fields = dataclasses.fields(cls)  # type: ignore[arg-type]
         self.keys: dict[str, Key] = {f.name: f.metadata["key"] for f in fields if f.metadata}
-        self.read_earlier: dict[str, tuple[str, str]] = {}
-        """These keys are taken out before the record is read. Each has what it takes and what it means."""
+        self.taken_out: tuple[str, ...] = ()
+        """These keys are removed before the record is read. A misspelled key may be one of them."""
         self.located = any(f.name == "where" for f in fields)
         self.wanted = f"a mapping with keys such as {', '.join(list(self.keys)[:3])}"
 
@@ -54,31 +54,32 @@ class Record(Kind[T]):
         if short is not None:
             given = short
         elif isinstance(node, Mapping):
-            given = entries(node, [*self.keys, *self.read_earlier], self.title, reading)
+            given = entries(node, [*self.keys, *self.taken_out], self.title, reading)
             meant = [nearest(word, self.keys) for word in list(node.keys() - self.keys.keys())[:20]]
             # A key that resembles none may be any that is absent.
             unsure = self.keys if None in meant else meant
-            reading.doubted |= {(node.where, word) for word in unsure if word and word not in given}
+            reading.log.doubted |= {(node.where, word) for word in unsure if word and word not in given}
         else:
             raise self.refusal(node, name, self.hint(node))
         values: dict[str, Any] = {"where": node.where} if self.located else {}
         for word, (kind, default, _) in self.keys.items():
             if word in given and not (kind.may_be_blank and default is not REQUIRED and _blank(given[word])):
-                before = len(reading.problems)
-                with reading.noting(given[word].where), self.reading_key(word, values, reading):
-                    values[word] = kind.read(given[word], word if short is None else name, reading)
-                if len(reading.problems) > before:
-                    reading.doubted.add((node.where, word))
+                before = len(reading.log.problems)
+                with reading.log.noting(given[word].where):
+                    own = self.reading_for(word, values, reading)
+                    values[word] = kind.read(given[word], word if short is None else name, own)
+                if len(reading.log.problems) > before:
+                    reading.log.doubted.add((node.where, word))
             if word not in values and default is not REQUIRED:
                 values[word] = None if default is None else kind.read(from_python(default, node.where), word, reading)
         if missing := [word for word in self.keys if word not in values]:
-            absent = [word for word in missing if word not in given and reading.trusts(node.where, word)]
+            absent = [word for word in missing if word not in given and reading.log.trusts(node.where, word)]
             raise InputError(f"{self.title} needs {' and '.join(absent)}" if absent else (), node.where)
         return self.cls(**values)
 
-    def reading_key(self, word: str, earlier: dict[str, Any], reading: Reading) -> AbstractContextManager[None]:
-        """Gives the context in which a given key is read, for a record whose `earlier` values decide what it means."""
-        return nullcontext()
+    def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
+        """Gives the reading for a given key, in a record whose `earlier` values decide what that key means."""
+        return reading
 
     def hint(self, node: Node) -> str:
         if isinstance(node, Scalar) and (found := re.match(r"([\w-]+):\S", node.text)):

@@ -5,8 +5,9 @@ from __future__ import annotations
 import math
 
 from vfxrender.errors import InputError, Where, quoted
-from vfxrender.values.kinds import Kind, Number, Reading, Schema, Time
+from vfxrender.values.kinds import Kind, Number, Schema, Time
 from vfxrender.values.nodes import Node, Scalar, Sequence
+from vfxrender.values.reading import Reading
 
 _ROUNDED_UP = 0.05  # seconds by which a trim may pass the end of its file, since people round a length
 
@@ -39,7 +40,7 @@ class Trim(Kind[tuple[float, float]]):
     def read(self, node: Node, name: str, reading: Reading) -> tuple[float, float]:
         if not isinstance(node, Sequence) or len(node.items) != 2:
             raise self.refusal(node, name)
-        begin, end = reading.each(lambda item: _seconds(item, name, reading, Number(0)), node.items)
+        begin, end = reading.log.each(lambda item: _seconds(item, name, reading, Number(0)), node.items)
         if end <= begin:
             raise InputError(f"{name} runs from {begin:g} s to {end:g} s, so nothing is left; give a later end")
         return begin, end

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.frozen import frozen_with_eq
 
 Loop = Literal["false", "true", "pingpong"]
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Timeline:
     """A timeline holds a clip's length, its frame rate and how it loops."""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
@@ -10,7 +11,6 @@ import numpy as np
 from vfxrender.arrays import Floats, Ints
 from vfxrender.color import linear_from_srgb
 from vfxrender.errors import NOWHERE, Where
-from vfxrender.frozen import frozen
 from vfxrender.values.eases import Ease, ease
 from vfxrender.values.expressions import Expression
 from vfxrender.values.timeline import Moments
@@ -27,7 +27,7 @@ class Curve(Protocol):
         """Gives a row of values for each moment."""
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Keys:
     """This curve interpolates between keyframes, with an ease leading into each."""
 
@@ -77,7 +77,7 @@ class Keys:
         return (rises[order[:-1]] + rises[order[1:]]) / np.maximum(runs[order[:-1]] + runs[order[1:]], 1e-12)[:, None]
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Formula:
     """This curve computes each component by an expression."""
 
@@ -91,7 +91,7 @@ class Formula:
         return np.stack([expression.evaluate(moments) for expression in self.expressions], axis=1)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Components:
     """This curve is a vector whose components are animated one by one."""
 
@@ -105,7 +105,7 @@ class Components:
         return np.concatenate([track.sample(moments) for track in self.tracks], axis=1)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Decoded:
     """This curve is a colour whose sRGB numbers are animated, and then converted to linear."""
 
@@ -120,7 +120,7 @@ class Decoded:
         return np.where(np.isfinite(values), linear_from_srgb(np.clip(values, 0, 1)), np.nan)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class OutAndBack:
     """This curve plays an effect's default animation, and in a loop plays it forwards and then backwards."""
 
@@ -134,7 +134,7 @@ class OutAndBack:
         return self.run.sample(moments.out_and_back() if moments.timeline.loop == "true" else moments)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Track:
     """A track is the value of a key that may be animated, with the range that it is clamped to. Colours are linear."""
 

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from vfxrender import limits
 from vfxrender.assets import images, video
 from vfxrender.assets.video.playback import Playback, Video
-from vfxrender.errors import NOWHERE, InputError, Problem, Where
-from vfxrender.frozen import frozen_with_eq
-from vfxrender.geometry.material import Image, MovingImage
+from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.geometry.material import Image, LivePicture
 from vfxrender.values.inputs import ImageFile
-from vfxrender.values.kinds import Flag, InputPath, Kind, Number, Reading, Schema
+from vfxrender.values.kinds import Flag, InputPath, Kind, Number, Schema
 from vfxrender.values.nodes import Mapping, Node, Scalar
+from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.stretches import Moment, Trim, trimmed
 
@@ -27,12 +27,12 @@ class VideoFile(Kind[Video]):
         path = InputPath().read(node, name, reading)
 
         def warn(message: str) -> None:
-            reading.warnings.append(Problem(message, node.where))
+            reading.log.warn(message, node.where)
 
-        return reading.once(("video", path), lambda: video.read_video(reading.files.locate(path), warn))
+        return reading.loader.once(("video", path), lambda: video.read_video(reading.loader.files.locate(path), warn))
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class VideoKeys:
     """These keys name a video and say how it plays. At time t it shows the frame at `from + (t - start) * speed`."""
 
@@ -47,8 +47,8 @@ class VideoKeys:
 
     def playback(self, reading: Reading) -> Playback:
         trim = trimmed(self.trim, self.video.duration, self.video.file.name, self.where)
-        reading.playbacks.add(playback := Playback(self.video, trim, self.start, self.speed, self.loop))
-        if len(reading.playbacks) > limits.VIDEOS:
+        playback = Playback(self.video, trim, self.start, self.speed, self.loop)
+        if reading.inventory.add("videos", playback) > limits.VIDEOS:
             excess = f"this scene plays more than {limits.VIDEOS} videos, the limit"
             raise InputError(f"{excess}; a file counts again for each start, speed or trim", self.where)
         return playback
@@ -64,12 +64,12 @@ def as_mapping(node: Node, *, stills: bool = False) -> Mapping | None:
     return Mapping(((Scalar(word, node.where), node),), node.where) if word else None
 
 
-class ImageOrVideo(Kind[Image | MovingImage]):
+class ImageOrVideo(Kind[Image | LivePicture]):
     """Reads a texture, which may be a still image or a video."""
 
     wanted = "the path of an image or a video, or a mapping with video"
 
-    def read(self, node: Node, name: str, reading: Reading) -> Image | MovingImage:
+    def read(self, node: Node, name: str, reading: Reading) -> Image | LivePicture:
         if isinstance(node := as_mapping(node) or node, Mapping):
             return VIDEO.read(node, name, reading).playback(reading)
         self.text(node, name)

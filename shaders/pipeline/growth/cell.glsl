@@ -14,7 +14,7 @@ struct Cell {
     mat3 rests;  // the positions before posing. A pose changes neither how many roots a cell has nor where in it they are.
 };
 
-uniform sampler2D cell_table;  // see `_table` in gpu/draw/cells.py
+uniform sampler2D cell_table;  // see `_table` in gpu/growth/cells.py
 
 ivec2 first_texel(int number) {
 #ifdef SHARDS

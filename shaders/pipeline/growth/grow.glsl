@@ -77,7 +77,7 @@ void rib(Surface surface, vec3 side, float contrast) {
 
 void tip(Surface surface) { emit(surface, surface.position, shown(surface)); }
 
-uniform float segment_detail;  // see gpu/draw/growth.py
+uniform float segment_detail;  // see gpu/growth/drawer.py
 
 // Fewer than this change a strip's area and its mean colour, which show however small it is.
 #ifdef DEPTH_ONLY

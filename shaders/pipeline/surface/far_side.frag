@@ -1,7 +1,7 @@
 // Writes the back faces of glass into the guide of guide.glsl, where they lie behind the layer that is being drawn.
 #include "lib/math.glsl"
 #include "pipeline/surface/guide.glsl"
-#include "pipeline/passes/scene.glsl"
+#include "pipeline/passes/objects/scene.glsl"
 
 uniform SceneSampler peel_depth;
 in vec3 f_position;

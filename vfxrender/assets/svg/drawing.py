@@ -18,7 +18,7 @@ import numpy as np
 from vfxrender.arrays import Floats, Ints, Pixels
 from vfxrender.assets.svg.areas import Areas
 from vfxrender.assets.svg.links import load
-from vfxrender.assets.svg.painter import Painter, Request, Viewport
+from vfxrender.assets.svg.painter import Painter, PaintRequest, Viewport
 from vfxrender.assets.svg.shapes import Shapes
 from vfxrender.assets.svg.textures import textures
 from vfxrender.errors import InputError
@@ -54,7 +54,11 @@ def _traced(root: Element, painter: Painter) -> tuple[list[Patch], list[str]]:
     sides = [side for side in _SIDES if side <= largest] or _SIDES[:1]
     for side in sides:
         viewport = Viewport.over(bounds, side)
-        requests = Request(root, viewport, False), Request(root, viewport, True), Request(shapes.root, viewport, False)
+        requests = (
+            PaintRequest(root, viewport, False),
+            PaintRequest(root, viewport, True),
+            PaintRequest(shapes.root, viewport, False),
+        )
         crisp, smooth, numbered = painter.paint(requests)
         areas = Areas(crisp, shapes.numbers(numbered))
         if side == sides[-1] or not areas.is_coarse(smooth):
@@ -62,14 +66,14 @@ def _traced(root: Element, painter: Painter) -> tuple[list[Patch], list[str]]:
     if not len(areas.cracks.before):
         return [], []
     is_unnamed = np.array([not name for name in shapes.names])
-    fused = areas.fuse_overlaps(is_unnamed, lambda: painter.paint([Request(shapes.layered(), viewport, False)])[0])
+    fused = areas.fuse_overlaps(is_unnamed, lambda: painter.paint([PaintRequest(shapes.layered(), viewport, False)])[0])
     traced = borders(areas.labels, areas.cracks, areas.shifts(smooth), areas.seams())
     outlines = {label: list(map(_xy, found)) for label, found in rings(traced).items() if areas.shapes[label] >= 0}
 
     def repaint(low: Ints, high: Ints, zoom: int) -> Pixels:
         width, height = ((high - low) * zoom).tolist()
         closer = Viewport(viewport.corner + (low - 1) * viewport.pixel, viewport.pixel / zoom, (width, height))
-        return painter.paint([Request(root, closer, False)])[0]
+        return painter.paint([PaintRequest(root, closer, False)])[0]
 
     varied = {label: np.concatenate(found) for label, found in outlines.items() if not areas.is_flat[label]}
     # A raster image gains nothing from more than two texels across each of its pixels, and resvg scales it slowly.

@@ -62,7 +62,7 @@ class Viewport(NamedTuple):
         return cls(box.low, pixel, (width, height))
 
 
-class Request(NamedTuple):
+class PaintRequest(NamedTuple):
     """A request describes one picture to paint."""
 
     root: Element
@@ -90,7 +90,7 @@ class Painter:
         for _ in range(3):
             viewports = [Viewport.over(box, _PROBE) for box in boxes]
             pictures = self.paint(
-                [Request(self._root, viewport, True) for viewport in viewports], limits.SVG_PROBE_SECONDS
+                [PaintRequest(self._root, viewport, True) for viewport in viewports], limits.SVG_PROBE_SECONDS
             )
             corners: list[Floats] = []
             for viewport, pixels in zip(viewports, pictures, strict=True):
@@ -107,7 +107,7 @@ class Painter:
             boxes = [inner]
         return inner if inner.extent.min() > 0 else None
 
-    def paint(self, requests: Sequence[Request], seconds: int = limits.SVG_SECONDS) -> list[Pixels]:
+    def paint(self, requests: Sequence[PaintRequest], seconds: int = limits.SVG_SECONDS) -> list[Pixels]:
         """Gives each picture as (height, width, 4) bytes of sRGB with straight alpha. Each may take `seconds`."""
         jobs = (
             self._options | {"svg_string": self._framed(root, viewport), "style_sheet": _SMOOTH if smooth else _CRISP}

@@ -7,7 +7,7 @@ import string
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -19,14 +19,13 @@ from vfxrender.arrays import Floats
 from vfxrender.assets.text.fonts import Font, FontStack, font_stack
 from vfxrender.assets.text.shaping import Glyph, shape
 from vfxrender.errors import InputError
-from vfxrender.frozen import frozen
 from vfxrender.geometry.contours import Pen
 from vfxrender.geometry.mesh import Box, Mesh, merge
 from vfxrender.geometry.regions import GRID, Canvas
 from vfxrender.geometry.relief import relief
 
 if TYPE_CHECKING:
-    from vfxrender.scene.counter import Counter
+    from vfxrender.scene.keys.counter import Counter
 
 _TOLERANCE = 4e-4  # of an em: a third of a pixel when one letter fills a 1080p picture
 _SHORT_TEXT = 500  # characters; the letters of a longer text are smaller in the picture, and get coarser curves
@@ -42,7 +41,7 @@ class _Cut(NamedTuple):
     bevel: float
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Lettering:
     """This is what a text mesh was made from. The mesh keeps it, to be remade in pieces or with other digits."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Generator
 from contextlib import closing
+from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
 
@@ -15,7 +16,6 @@ from vfxrender.assets.media import input_options, start_reading
 from vfxrender.assets.video.playback import Decoded, Video
 from vfxrender.assets.video.yuv import Converter, Encoding
 from vfxrender.errors import InputError, quoted
-from vfxrender.frozen import frozen
 from vfxrender.workers.child import widen
 
 CONTAINERS = "mov,matroska,gif,apng"
@@ -26,7 +26,7 @@ _START_COST = 8  # of starting ffmpeg, in frames
 _SKIP_COST = 0.3  # of decoding a frame without converting it
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class FfmpegVideo(Video):
     """This video is an MP4, MOV, WebM, MKV, GIF or APNG file, which ffmpeg decodes."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from vfxrender import limits
 from vfxrender.arrays import Floats, Pixels
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import LocalFile
-from vfxrender.frozen import frozen, frozen_with_eq
 
 _ROUNDING = 0.000501  # seconds; Matroska rounds a frame's time to a millisecond
 _KEPT_BYTES = 100_000_000  # of the frames that are decoded ahead for playing backward
@@ -20,7 +20,7 @@ Decoded = Callable[[], list[Pixels]]
 """A decoded frame gives its `FrameReader.levels` when it is called, so one that is passed over is not converted."""
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Video:
     """This is what is known of a video file without decoding it. A subclass decodes one kind of file."""
 
@@ -40,9 +40,9 @@ class Video:
         raise NotImplementedError
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class Playback:
-    """A playback is a stretch of a video on a scene's clock. It is a `MovingImage`."""
+    """A playback is a stretch of a video on a scene's clock. It is a `LivePicture`."""
 
     video: Video
     trim: tuple[float, float]

@@ -25,7 +25,7 @@ class GlassShadows:
 
     def __init__(self, drawer: MeshDrawer, atlas_size: Size) -> None:
         size = atlas_size[0] // 2, atlas_size[1] // 2
-        self._drawer, self._weigh = drawer, ScreenShader(drawer.device, "glass_shadow.frag")
+        self._drawer, self._weigh = drawer, ScreenShader(drawer.device, "objects/glass_shadow.frag")
         self._taken, self._pyramid = color_target(drawer.device, size, 4, "f2"), BlurPyramid(drawer.device, size)
 
     def draw(self, casters: Sequence[DrawItem], maps: Sequence[DrawContext]) -> RenderTarget:

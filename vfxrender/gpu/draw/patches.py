@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vfxrender.arrays import Floats
-from vfxrender.frozen import frozen
 from vfxrender.geometry.curve import CAP_LEVEL, SIDES
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -20,7 +20,7 @@ LLVMPIPE_VERTICES = 65_000
 """llvmpipe silently drops whatever one draw tessellates past 65,536 vertices."""
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class PatchCulling(UniformBlock):
     """This is what the control stage needs in order to drop patches that no effect can bring into view."""
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import moderngl
 
 from vfxrender.effects.assembly import Defines
-from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
 from vfxrender.gpu.gl.rect import Size
@@ -60,7 +59,7 @@ class Faces(NamedTuple):
         return state._replace(cull=self.side and ("front" if self.side == "back" else "back"))
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Peel(UniformBlock):
     """These are the uniforms of pipeline/surface/peel.glsl: a layer, and the first and the last of
     its sides to keep.

@@ -13,21 +13,21 @@ from vfxrender.transforms import moved
 _MOST_COMPARED = 64
 
 
-class Layer(NamedTuple):
-    """A layer is one step of the transparent pass."""
+class SortedSide(NamedTuple):
+    """This is one step of the transparent pass."""
 
     item: DrawItem
-    side: str  # an object's back faces and its front faces are layers of their own, so that others can be inside it
+    side: str  # an object's back faces and its front faces are steps of their own, so that others can be inside it
 
 
-def back_to_front(items: list[DrawItem], view: View) -> list[Layer]:
+def back_to_front(items: list[DrawItem], view: View) -> list[SortedSide]:
     keyed = []
     for item in items:
         depths = view.local(item.cloud.kept if len(item.cloud.kept) else item.cloud.points)[2]
         if item.is_body:
-            keyed += [(float(depths.max()), Layer(item, "back")), (float(depths.min()), Layer(item, "front"))]
+            keyed += [(float(depths.max()), SortedSide(item, "back")), (float(depths.min()), SortedSide(item, "front"))]
         else:
-            keyed.append((float(depths.max() + depths.min()) / 2, Layer(item, "both")))
+            keyed.append((float(depths.max() + depths.min()) / 2, SortedSide(item, "both")))
     layers = [layer for _, layer in sorted(keyed, key=lambda pair: -pair[0])]
     if not 1 < len(items) <= _MOST_COMPARED:
         return layers

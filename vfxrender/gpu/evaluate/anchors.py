@@ -13,7 +13,7 @@ from vfxrender.geometry.rig import rest_centers
 from vfxrender.gpu.queries.feedback import Subject, TransformFeedback
 from vfxrender.gpu.records.draw_item import Deformation
 from vfxrender.gpu.records.pose import Pose
-from vfxrender.scene.objects import Object
+from vfxrender.scene.keys.objects import Object
 from vfxrender.transforms import affine, inverse, moved, nearest_rotation
 
 _PROBE = 0.02 * np.array([[0, 0, 0], [1, 0, 0], [0, 0, -1]])  # a small face, as shares of the object's size

@@ -6,7 +6,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.effects.shadertoy import ImageShader
-from vfxrender.geometry.material import Image, MovingImage, Texture
+from vfxrender.geometry.material import Image, LivePicture, Texture
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.records.backdrop import (
@@ -20,19 +20,19 @@ from vfxrender.gpu.records.backdrop import (
 from vfxrender.gpu.records.lighting import Light, Lighting
 from vfxrender.gpu.records.view import View
 from vfxrender.gpu.resources.light_presets import PRESETS, Preset
-from vfxrender.scene.background import Gradient, ImageBackground, ShaderBackground
-from vfxrender.scene.frame import Frame, nearest_int
-from vfxrender.scene.model import Scene
-from vfxrender.scene.picture import Environment
+from vfxrender.scene.clips.stage import Stage
+from vfxrender.scene.keys.background import Gradient, ImageBackground, ShaderBackground
+from vfxrender.scene.keys.surroundings import Environment
+from vfxrender.values.instant import Instant, nearest_int
 
 
 class BackdropRig:
     """Evaluates the scene's `background` for a picture of one size."""
 
-    def __init__(self, scene: Scene, size: Size, preset: Preset, textures: Textures) -> None:
+    def __init__(self, scene: Stage, size: Size, preset: Preset, textures: Textures) -> None:
         self._scene, self._size, self._preset, self._textures = scene, size, preset, textures
 
-    def at(self, instant: Frame, frame: Frame, view: View, lighting: Lighting) -> Backdrop | None:
+    def at(self, instant: Instant, frame: Instant, view: View, lighting: Lighting) -> Backdrop | None:
         """Gives None if it is transparent. Motion blur leaves videos and shaders sharp, at the `frame`'s own time."""
         scene, background = self._scene, self._scene.background
         if isinstance(background, Gradient):
@@ -47,12 +47,12 @@ class BackdropRig:
             return _panorama(scene.environment, instant, view, lighting)
         return None if background == "transparent" else GradientBackdrop(*self._preset.backdrop)
 
-    def _covering(self, image: Image | MovingImage, frame: Frame) -> ImageBackdrop:
+    def _covering(self, image: Image | LivePicture, frame: Instant) -> ImageBackdrop:
         texture = self._textures.over_time(Texture(image, ("clamp", "clamp")), "color_with_alpha")
         wider = image.aspect * self._size[1] / self._size[0]
         return ImageBackdrop(texture.at(frame.clock), (min(1 / wider, 1), min(wider, 1)))
 
-    def _shader_inputs(self, shader: ImageShader, frame: Frame) -> ShaderBackdrop:
+    def _shader_inputs(self, shader: ImageShader, frame: Instant) -> ShaderBackdrop:
         # A shader that never reads the time has the same inputs at every frame, and so is drawn once.
         time, fps = frame.clock * shader.moves, frame.timeline.fps or self._scene.fps
         return ShaderBackdrop((*self._size, 1), time, 1 / fps, nearest_int(time * fps), fps)
@@ -64,7 +64,7 @@ def _rays(view: View) -> Floats:
     return view.axes.T * [*lens, -1]
 
 
-def _panorama(environment: Environment, instant: Frame, view: View, lighting: Lighting) -> EnvironmentBackdrop:
+def _panorama(environment: Environment, instant: Instant, view: View, lighting: Lighting) -> EnvironmentBackdrop:
     assert lighting.ibl.panorama_from_world is not None
     brightness, blur = instant.number(environment.intensity) * lighting.exposure, instant.number(environment.blur)
     return EnvironmentBackdrop(lighting.ibl.panorama_from_world @ _rays(view), brightness, blur * (0.03 + 0.32 * blur))

@@ -14,8 +14,8 @@ from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.evaluate.placement import Placement
 from vfxrender.gpu.records.view import PINHOLE, STAND_IN_CAMERA, Camera, Lens, View, distant_camera
-from vfxrender.scene.frame import Frame
 from vfxrender.transforms import facing, rotation
+from vfxrender.values.instant import Instant
 from vfxrender.values.nodes import Scalar
 from vfxrender.values.tracks import Track
 
@@ -98,7 +98,7 @@ class CameraRig:
             distance = max(float(view.local(point[None])[2, 0]), 1e-3 * self.focus)  # it may be behind the camera
         return Lens(distance, rows * aperture / 2, rows * max(_NEAR_BLUR * aperture / 2, _LEAST_NEAR_BLUR))
 
-    def _view(self, frame: Frame, given_target: Floats | None, framing: Framing | None) -> tuple[View, Floats]:
+    def _view(self, frame: Instant, given_target: Floats | None, framing: Framing | None) -> tuple[View, Floats]:
         eye, target = self._eye_and_target(frame, given_target, framing)
         distance = float(np.linalg.norm(eye - target))
         if distance <= 1e-9 * max(np.abs(eye).max(), 1e-20):
@@ -110,7 +110,7 @@ class CameraRig:
         axes = facing(eye - target, frame.number(self.camera.orbit))
         return View(eye, axes, (half * self.aspect, half), self.perspective), target
 
-    def _eye_and_target(self, frame: Frame, target: Floats | None, framing: Framing | None) -> tuple[Floats, Floats]:
+    def _eye_and_target(self, frame: Instant, target: Floats | None, framing: Framing | None) -> tuple[Floats, Floats]:
         camera = self.camera
         if target is None:
             target = framing.center if framing else self.bounds.first_box.center
@@ -130,10 +130,10 @@ class CameraRig:
             return placement.center(target.text)
         return None if target is None else placement.frame.value(target)
 
-    def _slope(self, frame: Frame) -> float:
+    def _slope(self, frame: Instant) -> float:
         return math.tan(math.radians(frame.number(self.camera.fov)) / 2)
 
-    def _back(self, frame: Frame) -> Floats:
+    def _back(self, frame: Instant) -> Floats:
         """Gives the direction from the target to an automatic camera, before its orbit."""
         extent, front = self.bounds.first_box.extent, self.camera.view == "front"
         usual = _ELEVATION_OVER_FLAT if extent[1] < 0.15 * min(extent[0], extent[2]) else _ELEVATION
@@ -150,7 +150,7 @@ class CameraRig:
         starts_flat = is_flat(self.bounds.first_outline(STAND_IN_CAMERA))
         return starts_flat and all(map(is_flat, self.bounds.sweep(STAND_IN_CAMERA).outlines))
 
-    def _axes(self, frame: Frame) -> Floats:
+    def _axes(self, frame: Instant) -> Floats:
         orbit = frame.number(self.camera.orbit)
         return facing(rotation(np.array([0, orbit, 0])) @ self._back(frame), orbit)
 
@@ -197,7 +197,7 @@ class CameraRig:
         rest = np.concatenate(sweep.foreground)
         return supports if len(rest) and sweep.box.size > _SCENERY * Box.around(rest).size else set()
 
-    def _to_frame(self) -> list[tuple[Frame, Floats | None, Floats]]:
+    def _to_frame(self) -> list[tuple[Instant, Floats | None, Floats]]:
         """Gives the instants that must be in frame, each with its target and the outline of all but the scenery."""
         bounds = self.bounds
         if self.camera.frame == "start":
@@ -211,7 +211,7 @@ class CameraRig:
             shown = [(0.0, bounds.first_box.corners)]
         return [((one := bounds.placer.at(time)).frame, self._target(one), points) for time, points in shown]
 
-    def _holds(self, framing: Framing, frame: Frame, target: Floats | None, points: Floats) -> bool:
+    def _holds(self, framing: Framing, frame: Instant, target: Floats | None, points: Floats) -> bool:
         view = self._view(frame, target, framing)[0]
         local = view.local(points)
         return bool(

@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.outline import extremes
-from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.evaluate.items import draw_items, growth_values
 from vfxrender.gpu.evaluate.key_times import key_times
 from vfxrender.gpu.evaluate.placement import Placement, Placer
 from vfxrender.gpu.records.draw_item import DrawItem, PointCloud
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 
 _UNIT_BOX = Box(np.full(3, -0.5), np.full(3, 0.5))
 _NO_POINTS = np.empty((0, 3))
@@ -69,7 +69,7 @@ class ClipBounds:
                     self.placer.renderables[name].plan.feedback_mesh,
                     self.start.transform(name).world_from_object[1],
                 )
-                poses = (poser.at(Frame(self.placer.timeline, time)).of(mesh) for time in self.times[::2])
+                poses = (poser.at(Instant(self.placer.timeline, time)).of(mesh) for time in self.times[::2])
                 lowest = min(lowest, *(float((posed.positions @ up[:3]).min() + up[3]) for posed in poses))
         return lowest
 

@@ -15,7 +15,7 @@ from vfxrender.gpu.evaluate.placement import Placement
 from vfxrender.gpu.records.lighting import Light
 from vfxrender.gpu.records.view import View
 from vfxrender.gpu.resources.renderable import Renderable
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 
 
 class ClipFacts:
@@ -62,4 +62,4 @@ class ClipFacts:
     def light_paths(self) -> list[tuple[Light, ...]]:
         """Gives each direct light as it is at each of the clip's key times."""
         timeline = self._bounds.placer.timeline
-        return list(zip(*(self._lights.lights(Frame(timeline, time)) for time in self._bounds.times), strict=True))
+        return list(zip(*(self._lights.lights(Instant(timeline, time)) for time in self._bounds.times), strict=True))

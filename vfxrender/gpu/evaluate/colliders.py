@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
+from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.sampling import Samples
-from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.records.draw_item import Deformation
-from vfxrender.scene.frame import span
-from vfxrender.scene.objects import Object
+from vfxrender.scene.keys.objects import Object
+from vfxrender.values.instant import span
 from vfxrender.values.timeline import Timeline
 
 FITTED_SPHERES = 6

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from copy import copy
 
-from vfxrender.gpu.cache import Cache
+from vfxrender.caching import Cache
 from vfxrender.gpu.evaluate.placement import AnyDeformer, Placement, Placer
 from vfxrender.gpu.evaluate.rest_on import RestOn
 from vfxrender.gpu.queries.feedback import TransformFeedback
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.scene import SceneResources
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
 
 
@@ -40,7 +40,7 @@ class CountingPlacer(Placer):
     def at(self, time: float) -> Placement:
         if not self._counters:
             return super().at(time)
-        frame, placer = Frame(self.timeline, time), copy(self)
+        frame, placer = Instant(self.timeline, time), copy(self)
         placer.renderables, placer.deformers = dict(self.renderables), dict(self.deformers)
         for name, (counter, recent) in self._counters.items():
             placer.renderables[name], placer.deformers[name] = recent.get(self._showing, name, counter.text_at(frame))

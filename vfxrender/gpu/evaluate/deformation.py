@@ -8,9 +8,9 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.refine import cut
-from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.evaluate.uniforms import JACOBIAN_STEP
 from vfxrender.gpu.queries.feedback import Question, Subject, TransformFeedback
 from vfxrender.gpu.records.draw_item import Deformation, PointCloud

@@ -7,14 +7,14 @@ from functools import cache
 
 import numpy as np
 
+from vfxrender.analysis.refinement import area_shares, reduced_detail, reducible, wanted_details
 from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box
 from vfxrender.geometry.refine import graded
 from vfxrender.gpu.evaluate.camera import CameraRig
 from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.records.view import View
-from vfxrender.scene.model import Scene
-from vfxrender.scene.refinement import area_shares, reduced_detail, reducible, wanted_details
+from vfxrender.scene.clips.stage import Stage
 from vfxrender.transforms import inverse, moved
 
 _FULLY_MEASURED = 8  # up to this many objects of one size have their bounds measured at full detail
@@ -24,7 +24,7 @@ _GRADED_TIMES = 9
 _MOST_GRADED_FACES = 50_000
 
 
-def details_for_bounds(scene: Scene) -> dict[str, int]:
+def details_for_bounds(scene: Stage) -> dict[str, int]:
     """Lowers the detail in a crowd, where each object decides little. The picture's size has no say in the framing."""
     details = wanted_details(scene)
     if len(names := reducible(scene, details)) > _FULLY_MEASURED:

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from vfxrender.analysis.refinement import check_refinement
 from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.draw.meshes import MeshDrawer
@@ -20,8 +21,8 @@ from vfxrender.gpu.evaluate.coverage import tiles_of, tiles_of_hull
 from vfxrender.gpu.evaluate.detail import details_for_bounds, details_for_picture, grade_huge_meshes
 from vfxrender.gpu.evaluate.items import (
     draw_items,
+    growth_field,
     growth_item,
-    growth_layer,
     with_textures_of,
 )
 from vfxrender.gpu.evaluate.lighting import LightRig
@@ -34,12 +35,11 @@ from vfxrender.gpu.queries.heights import HeightQuery
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
 from vfxrender.gpu.records.frame_state import NO_FLOOR, Floor, FrameState
 from vfxrender.gpu.records.view import View
-from vfxrender.gpu.resources.growth import GrowthLayer
+from vfxrender.gpu.resources.growth import GrowthField
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.scene import SceneResources
-from vfxrender.scene.frame import Frame
-from vfxrender.scene.refinement import check_refinement
 from vfxrender.transforms import moved
+from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
 
 
@@ -64,12 +64,12 @@ class Evaluator:
         self.facts = ClipFacts(self._bounds, self._camera, self._lights, list(self.placer.renderables.values()))
         first_camera = self._camera.first_view.as_camera(size, self._camera.focus, self._camera.walker_size)
         self._layers = {
-            name: [growth_layer(self._bounds.placer, name, role, first_camera) for role in renderable.roles("growth")]
+            name: [growth_field(self._bounds.placer, name, role, first_camera) for role in renderable.roles("growth")]
             for name, renderable in self.placer.renderables.items()
         }
-        self._counter_layers = WeakKeyDictionary[Renderable, list[GrowthLayer]]()
+        self._counter_layers = WeakKeyDictionary[Renderable, list[GrowthField]]()
 
-    def evaluate(self, frame: Frame, shutter_offset: float = 0.0) -> FrameState:
+    def evaluate(self, frame: Instant, shutter_offset: float = 0.0) -> FrameState:
         """Gives the scene `shutter_offset` seconds after the frame's own time."""
         placement = self.placer.at(frame.time + shutter_offset)
         view, target = self._camera.aim(placement)
@@ -83,7 +83,7 @@ class Evaluator:
         mirrored = replace(below, visible=tuple(visible), growth=tuple(growth), clip_below=state.floor.y)
         return replace(state, mirrored=mirrored)
 
-    def _seen_from(self, view: View, target: Floats, placement: Placement, frame: Frame) -> FrameState:
+    def _seen_from(self, view: View, target: Floats, placement: Placement, frame: Instant) -> FrameState:
         size, focus = self._size, self._camera.focus
         rays = view.as_camera(size, focus, self._camera.walker_size)
         items = list(draw_items(placement, rays))
@@ -129,18 +129,18 @@ class Evaluator:
             is_shown=placement.is_shown,
         )
 
-    def _layers_on(self, renderable: Renderable) -> list[GrowthLayer]:
+    def _layers_on(self, renderable: Renderable) -> list[GrowthField]:
         """Each text of a counter is another surface, with cells of its own."""
         layers, timeline = self._layers[renderable.name], self.placer.timeline
         if not layers or renderable is self.placer.renderables[renderable.name]:
             return layers
         if renderable not in self._counter_layers:
             self._counter_layers[renderable] = [
-                GrowthLayer(renderable, one.role, timeline, one.scale, one.density) for one in layers
+                GrowthField(renderable, one.role, timeline, one.scale, one.density) for one in layers
             ]
         return self._counter_layers[renderable]
 
-    def _floor(self, frame: Frame) -> Floor:
+    def _floor(self, frame: Instant) -> Floor:
         ground, reach = self._scene.ground, 0.18 * self.facts.subject_size
         if not ground:
             return Floor(NO_FLOOR, reach)

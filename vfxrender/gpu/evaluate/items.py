@@ -17,9 +17,9 @@ from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem, GrowthUniforms
 from vfxrender.gpu.records.effects import EffectInputs
 from vfxrender.gpu.records.pieces import CLOUD_POINTS
 from vfxrender.gpu.records.view import Camera
-from vfxrender.gpu.resources.growth import GrowthLayer
+from vfxrender.gpu.resources.growth import GrowthField
 from vfxrender.gpu.resources.variants import Role
-from vfxrender.scene.frame import Frame, nearest_int
+from vfxrender.values.instant import Instant, nearest_int
 
 
 def draw_items(placement: Placement, camera: Camera, names: Iterable[str] | None = None) -> Iterator[DrawItem]:
@@ -41,14 +41,14 @@ def growth_values(placer: Placer, body: DrawItem, role: Role, camera: Camera) ->
     return GrowthUniforms(density, height, min(near, far), far)
 
 
-def growth_item(placer: Placer, layer: GrowthLayer, body: DrawItem, camera: Camera) -> GrowthItem:
+def growth_item(placer: Placer, layer: GrowthField, body: DrawItem, camera: Camera) -> GrowthItem:
     """Asking for the values makes a GPU finish its work, so they are kept while what `derive` reads stays the same."""
     words = with_library_words(layer.use.effect.code.mentions("derive"))
     read = body.deformation, body.inputs if words & {"clock", "listed_spheres", ".first_age"} else None, camera
     return GrowthItem(layer, body, layer.values.get(lambda _: growth_values(placer, body, layer.role, camera), read))
 
 
-def growth_layer(placer: Placer, name: str, role: Role, camera: Camera) -> GrowthLayer:
+def growth_field(placer: Placer, name: str, role: Role, camera: Camera) -> GrowthField:
     """Makes a layer with cells that are small enough for the most roots that it has at any of a few times."""
     most_scale, most_density = np.zeros(3), 0.0
     for time in np.linspace(0, placer.timeline.duration, 7)[[0, 1, 2, 3, 5, 6]].tolist():
@@ -57,10 +57,10 @@ def growth_layer(placer: Placer, name: str, role: Role, camera: Camera) -> Growt
         density = growth_values(placer, body, role, camera).density
         if density * scale.max() ** 2 > most_density * most_scale.max() ** 2:
             most_scale, most_density = scale, density
-    return GrowthLayer(placer.renderables[name], role, placer.timeline, most_scale, most_density)
+    return GrowthField(placer.renderables[name], role, placer.timeline, most_scale, most_density)
 
 
-def with_textures_of(frame: Frame, item: DrawItem) -> DrawItem:
+def with_textures_of(frame: Instant, item: DrawItem) -> DrawItem:
     """Gives an item the video frames of the frame's own time, so that motion blur does not mix two of them."""
     batches = (one._replace(values=replace(one.values, maps=one.material.maps_at(frame))) for one in item.batches)
     return replace(item, batches=tuple(batches))

@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.stage import Stage
 from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Keys, Track
 
@@ -18,7 +18,7 @@ _MOST_EXTRA = 48  # of keys, and again of peaks
 _MOST_POSED = 8  # in a crowd, each model decides little
 
 
-def key_times(scene: Scene, timeline: Timeline, poses: Iterable[set[float]] = ()) -> Floats:
+def key_times(scene: Stage, timeline: Timeline, poses: Iterable[set[float]] = ()) -> Floats:
     """Gives uneven times, so that no steady rhythm hides between them, and the keys and peaks of what moves.
 
     `poses` has the peaks of each model that is posed.
@@ -43,7 +43,7 @@ def key_times(scene: Scene, timeline: Timeline, poses: Iterable[set[float]] = ()
     return np.minimum(sorted(times), last)
 
 
-def _moving_tracks(scene: Scene) -> list[Track]:
+def _moving_tracks(scene: Stage) -> list[Track]:
     values: list[object] = []
     for item in scene.objects.values():
         values += vars(item).values()
@@ -53,7 +53,7 @@ def _moving_tracks(scene: Scene) -> list[Track]:
     return [value for value in values if isinstance(value, Track) and value.curve]
 
 
-def _values_of_pieces(scene: Scene, moments: Moments) -> Iterator[Floats]:
+def _values_of_pieces(scene: Stage, moments: Moments) -> Iterator[Floats]:
     """Gives the animations of each object's first, last and latest pieces, which are likely to be its outermost."""
     for pieces in (item.pieces for item in scene.objects.values() if item.pieces):
         for number in {0, pieces.count - 1, int(pieces.delays.argmax())}:

@@ -6,15 +6,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from vfxrender.analysis.caption_layout import corners
 from vfxrender.arrays import Floats
 from vfxrender.geometry.callouts import DIRECTIONS, Callout, place_labels
 from vfxrender.gpu.evaluate.placement import Placement
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.records.view import View
-from vfxrender.scene.caption_layout import corners
-from vfxrender.scene.frame import Frame
-from vfxrender.scene.links import Links
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.stage import Stage
+from vfxrender.scene.keys.links import Links
+from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
 
 _RATE = 15  # instants a second at which labels are planned, whatever the frame rate
@@ -37,7 +37,7 @@ class LabelPaths:
     """Plans the labels of a whole clip from a look at it at fixed instants."""
 
     def __init__(
-        self, scene: Scene, extents: Sequence[Size], size: Size, look: Callable[[float], tuple[Placement, View]]
+        self, scene: Stage, extents: Sequence[Size], size: Size, look: Callable[[float], tuple[Placement, View]]
     ) -> None:
         """`extents` has each caption's largest plate, and `look` gives the objects and the camera at a time."""
         captions, duration, rows = scene.captions, scene.duration, size[1]
@@ -78,7 +78,7 @@ class LabelPaths:
         paths = place_labels(callouts, subject, silhouettes, size[0] / rows, step, loops=scene.loop == "true")
         self._paths = {index: path * rows for index, path in paths.items()}
 
-    def center(self, index: int, frame: Frame) -> Floats:
+    def center(self, index: int, frame: Instant) -> Floats:
         """Gives where the caption with that index stands, in pixels from the top left."""
         path = self._paths[index]
         phases = np.linspace(0, 1, len(path))

@@ -13,9 +13,10 @@ from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
 from vfxrender.gpu.records.lighting import DirectLights, Fog, Ibl, Light, Lighting
 from vfxrender.gpu.resources.ibl import Panorama, prefiltered, preset_constants
 from vfxrender.gpu.resources.light_presets import PRESETS
-from vfxrender.scene import picture
-from vfxrender.scene.frame import Frame
+from vfxrender.scene.keys.lights import LightKeys
+from vfxrender.scene.keys.surroundings import Environment
 from vfxrender.transforms import rotation
+from vfxrender.values.instant import Instant
 
 _TYPES = ("sun", "point", "spot")  # as lib/lights.glsl numbers them
 
@@ -41,13 +42,13 @@ class LightRig:
         if not scene.exposure.curve and not scene.exposure.constant.any():
             self.defines |= baked(exposure=1)
 
-    def at(self, frame: Frame, focus: float) -> Lighting:
+    def at(self, frame: Instant, focus: float) -> Lighting:
         """`focus` is the camera's, which places the fog by default."""
         has_lamps = any(kind != "sun" for kind in self.types)
         direct = DirectLights(self.lights(frame), self._lamp_distance if has_lamps else 1)
         return Lighting(direct, self._ibl(frame), self._fog(frame, focus), 2 ** frame.number(self._scene.exposure))
 
-    def lights(self, frame: Frame) -> tuple[Light, ...]:
+    def lights(self, frame: Instant) -> tuple[Light, ...]:
         if self._listed is not None:
             return tuple(self._light(light, frame) for light in self._listed if light.type != "ambient")
         if not (environment := self._scene.environment):
@@ -61,7 +62,7 @@ class LightRig:
         preset = self.preset
         return Light("sun", unit(np.array(preset.toward)), np.array(preset.color), _spread(preset.softness))
 
-    def _light(self, light: picture.Light, frame: Frame) -> Light:
+    def _light(self, light: LightKeys, frame: Instant) -> Light:
         color, spread = frame.value(light.color) * frame.number(light.intensity), _spread(frame.number(light.softness))
         toward = -unit(frame.value(light.direction)) if light.direction else None
         usual = self._preset_sun.toward
@@ -86,7 +87,7 @@ class LightRig:
         assert self._scene.environment is not None
         return prefiltered(self._bounds.placer.resources.device.ctx, self._scene.environment.file, self._listed is None)
 
-    def _ibl(self, frame: Frame) -> Ibl:
+    def _ibl(self, frame: Instant) -> Ibl:
         harmonics = np.zeros((9, 3))
         for light in self._listed or ():
             if light.type == "ambient":
@@ -97,7 +98,7 @@ class LightRig:
         harmonics += intensity * panorama.irradiance_sh
         return Ibl(harmonics, panorama.texture, _turn(environment, frame).T, (intensity, panorama.last_level))
 
-    def _fog(self, frame: Frame, focus: float) -> Fog | None:
+    def _fog(self, frame: Instant, focus: float) -> Fog | None:
         if not (fog := self._scene.fog):
             return None
         end = frame.number(fog.end, 6 * max(focus, frame.number(fog.start)))
@@ -106,7 +107,7 @@ class LightRig:
         return Fog((start, 1 / max(end - start, 1e-6 * focus), frame.number(fog.density)), color)
 
 
-def _turn(environment: picture.Environment, frame: Frame) -> np.ndarray:
+def _turn(environment: Environment, frame: Instant) -> np.ndarray:
     return rotation(np.array([0, frame.number(environment.rotation), 0]))
 
 

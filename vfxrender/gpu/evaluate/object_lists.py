@@ -10,15 +10,20 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.textures import DataTexture, Textures
 from vfxrender.gpu.records.effects import ObjectList, ObjectLists
-from vfxrender.scene.frame import Frame, span
-from vfxrender.scene.objects import Object
+from vfxrender.scene.keys.objects import Object
+from vfxrender.values.instant import Instant, span
 from vfxrender.values.timeline import Timeline
 
 PAST_SAMPLES = 20
 
 
 def object_lists(
-    item: Object, frame: Frame, spheres_at: Callable[[str, float], Floats], textures: Textures, *, deformers_only: bool
+    item: Object,
+    frame: Instant,
+    spheres_at: Callable[[str, float], Floats],
+    textures: Textures,
+    *,
+    deformers_only: bool,
 ) -> ObjectLists:
     """With `deformers_only`, the lists of effects that move nothing stay empty: their objects may rest on this one."""
     lists: dict[tuple[int, str], ObjectList] = {}

@@ -12,9 +12,9 @@ from functools import cached_property
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Mask
+from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.shapes import ShapeSample, sample_shapes, shape_numbers, shape_outlines
-from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.queries.feedback import END, Question, Subject, TransformFeedback
 from vfxrender.gpu.records.draw_item import NO_FACES, Deformation, PointCloud
 from vfxrender.gpu.records.effects import EffectInputs

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.gpu.cache import Cache
+from vfxrender.caching import Cache
 from vfxrender.gpu.evaluate.uniforms import jacobian_share
 from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.records.pieces import PieceTable, PieceUniforms
 from vfxrender.gpu.resources.piece_layout import LIFE, MATRIX, PLACE
 from vfxrender.gpu.resources.renderable import Renderable
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Moments, Timeline
 
 
@@ -28,7 +28,7 @@ class PieceTables:
         self._tables = Cache[PieceUniforms](kept)
         self._latest: PieceTable | None = None
 
-    def at(self, frame: Frame, world_from_object: Floats) -> PieceUniforms:
+    def at(self, frame: Instant, world_from_object: Floats) -> PieceUniforms:
         """The columns of the effects' measures are left at zero, for `PieceDeformer`."""
         return self._tables.get(self._filled, frame.clock if self._is_timed else 0.0, world_from_object)
 

@@ -12,9 +12,9 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.caching import Cache
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import Box
-from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.evaluate.anchors import Anchor, points_under, vertices_under
 from vfxrender.gpu.evaluate.colliders import FittedSpheres, bounding_sphere
 from vfxrender.gpu.evaluate.deformation import Deformer
@@ -33,9 +33,9 @@ from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.scene import SceneResources
 from vfxrender.gpu.resources.variants import BODY
-from vfxrender.scene.frame import Frame, nearest_int, span
-from vfxrender.scene.links import Links
+from vfxrender.scene.keys.links import Links
 from vfxrender.transforms import affine, moved
+from vfxrender.values.instant import Instant, nearest_int, span
 from vfxrender.values.timeline import Timeline
 
 _KEPT_SPHERES = 4096
@@ -76,12 +76,12 @@ class Placer:
             if one.item.pieces
         }
         self.uniforms = {name: Cache[tuple[ObjectUniforms, InstanceUniforms]]() for name in renderables}
-        self.stopped_clock = clock_at(Frame(timeline, 0.0))
+        self.stopped_clock = clock_at(Instant(timeline, 0.0))
         """Effects that do not read the time are given this, so that their results can be kept."""
         self._spheres = Cache[Floats](_KEPT_SPHERES)
 
     def at(self, time: float) -> Placement:
-        return Placement(self, Frame(self.timeline, time))
+        return Placement(self, Instant(self.timeline, time))
 
     def past_spheres(self, name: str, time: float) -> Floats:
         return self._spheres.get(lambda name, time: self.at(time).spheres(name), name, time)
@@ -107,7 +107,7 @@ class Placer:
 class Placement:
     """This places the objects at one instant. Each is worked out when first asked for, after those it depends on."""
 
-    def __init__(self, placer: Placer, frame: Frame) -> None:
+    def __init__(self, placer: Placer, frame: Instant) -> None:
         self.placer, self.frame = placer, frame
         self._transforms: dict[str, Transform] = {}
         self._deformed: dict[str, tuple[EffectInputs, Deformation]] = {}

@@ -6,16 +6,16 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.caching import Cache
 from vfxrender.errors import InputError, quoted
 from vfxrender.geometry.clips import NODE_WIDTH, inherited
 from vfxrender.geometry.rig import rest_centers
-from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.records.pose import Pose, PosedModel
-from vfxrender.scene.animation import blended_state, clip_times
-from vfxrender.scene.frame import Frame
-from vfxrender.scene.objects import Object
-from vfxrender.scene.parts import OFFSETS
+from vfxrender.scene.keys.animation import blended_state, clip_times
+from vfxrender.scene.keys.objects import Object
+from vfxrender.scene.keys.parts import OFFSETS
 from vfxrender.transforms import inverse, moved, rotation
+from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
 
 _SCANNED_TIMES = 97
@@ -47,7 +47,7 @@ class Poser:
         """This has the centre of each part that has offsets, in its own space."""
         self._model = PosedModel(mesh, rig, self._palette(rest), with_gradients=item.chain.moves_by_rest)
 
-    def at(self, frame: Frame) -> Pose:
+    def at(self, frame: Instant) -> Pose:
         shown = np.array([frame.number(track) >= 0.5 for track in self._switches] + [True])
         offsets = np.tile(np.array(list(OFFSETS.values()))[:, None, None], (1, len(self._moved), 3))
         for part, numbers in self._offsets:
@@ -66,7 +66,7 @@ class Poser:
         chosen = np.r_[: rig.weights.shape[1] : step, np.unique(rig.influences[0], return_index=True)[1]]
         points, reaches = np.c_[rig.bound["positions"].T[chosen], np.ones(len(chosen))], []
         for time in times.tolist():
-            pose = self.at(Frame(timeline, time))
+            pose = self.at(Instant(timeline, time))
             posed = np.einsum("nij,nj->in", pose.palette[rig.influences[0, chosen], :3], points)
             morphed = pose.state[rig.skeleton.nodes * NODE_WIDTH :].sum()
             reaches.append([*posed.max(axis=1), *-posed.min(axis=1), morphed, -morphed])

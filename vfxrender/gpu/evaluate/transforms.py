@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.scene.frame import Frame
-from vfxrender.scene.heading import Heading
-from vfxrender.scene.objects import Object
-from vfxrender.scene.rolling import Rolling
+from vfxrender.scene.keys.objects import Object
 from vfxrender.transforms import rotation
+from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
+from vfxrender.world.heading import Heading
+from vfxrender.world.rolling import Rolling
 
 
 class LocalTransform:
@@ -33,7 +33,7 @@ class LocalTransform:
         if self._heading:
             turn = rotation(self._heading.at(moments)[:, None] * [0, 1, 0]) @ turn
         if self._rolling:
-            turn = np.array([self._rolling.at(Frame(self._timeline, time)) for time in times.tolist()]) @ turn
+            turn = np.array([self._rolling.at(Instant(self._timeline, time)) for time in times.tolist()]) @ turn
         parent_from_local, local_from_object = np.tile(np.eye(4), (2, len(times), 1, 1))
         parent_from_local[:, :3, :3] = turn * rows(item.scale)[:, None]
         parent_from_local[:, :3, 3] = rows(item.position)

@@ -15,15 +15,15 @@ from vfxrender.gpu.gl.textures import ImageTexture, Textures
 from vfxrender.gpu.records.draw_item import TessellationLevels
 from vfxrender.gpu.records.effects import Bounds, Clock, EffectParams, InstanceUniforms, ObjectUniforms
 from vfxrender.gpu.resources.renderable import Renderable
-from vfxrender.scene.frame import Frame, nearest_int
 from vfxrender.transforms import inverse
+from vfxrender.values.instant import Instant, nearest_int
 from vfxrender.values.nodes import canonical
 
 _WIDTHS = {"vec2": 2, "vec3": 3, "vec4": 4, "direction": 3, "color": 3}
 JACOBIAN_STEP = 1e-3  # between a point and its neighbours, as a share of the object's size
 
 
-def clock_at(frame: Frame) -> Clock:
+def clock_at(frame: Instant) -> Clock:
     timeline = frame.timeline
     return Clock(frame.clock, float(frame.moments.phases[0]), timeline.duration, timeline.end, timeline.loop == "true")
 
@@ -54,7 +54,7 @@ def object_uniforms(
     )
 
 
-def effect_params(number: int, use: Use, frame: Frame, textures: Textures) -> EffectParams:
+def effect_params(number: int, use: Use, frame: Instant, textures: Textures) -> EffectParams:
     """Gives all of an effect's parameters but its lists of objects, which need those objects placed."""
     values: dict[str, Any] = {UNUSED_MEMBER: 0}
     images: dict[str, ImageTexture] = {}
@@ -78,7 +78,7 @@ def effect_params(number: int, use: Use, frame: Frame, textures: Textures) -> Ef
     return EffectParams(number, values, images)
 
 
-def tessellation_levels(renderable: Renderable, frame: Frame, focus: float) -> TessellationLevels | None:
+def tessellation_levels(renderable: Renderable, frame: Instant, focus: float) -> TessellationLevels | None:
     """Gives None for an object that does not go through the tessellator. `focus` is the camera's."""
     rule, plan = renderable.item.tessellation, renderable.plan
     if plan.stage == "mesh":

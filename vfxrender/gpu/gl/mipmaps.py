@@ -44,7 +44,7 @@ class MipChain:
         self._last_level = max(texture.size).bit_length() - 1 if last_level is None else last_level
         self._levels: list[Region] = []
         if device.is_llvmpipe:
-            self._program = device.programs.get(("passes/screen.vert", "passes/mip_level.frag"), {})
+            self._program = device.programs.get(("passes/screen.vert", "passes/resample/mip_level.frag"), {})
             self._triangle = device.ctx.vertex_array(self._program.native, [])
             self._levels = self._allocated(internal_format)
 

@@ -25,7 +25,10 @@ class BlurPyramid:
         self._levels = [color_target(device, one, 4, "f2") for one in sizes]
         for level in (self.target, *self._levels):
             level.texture.repeat_x = wraps
-        self._halve, self._copy = ScreenShader(device, "halve.frag"), ScreenShader(device, "copy.frag")
+        self._halve, self._copy = (
+            ScreenShader(device, "resample/halve.frag"),
+            ScreenShader(device, "resample/copy.frag"),
+        )
         self._transfer = device.ctx.buffer(reserve=8 * max(size[0] // 2, 1) * max(size[1] // 2, 1))
 
     def of(self, picture: RenderTarget) -> RenderTarget:

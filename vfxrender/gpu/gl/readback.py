@@ -29,12 +29,12 @@ class Readback:
             self._shown = frame = np.zeros((height, width, 4), np.uint8)
             planes = [frame]
         else:
-            blocks = -(-width // 4), height // 2  # as in pipeline/passes/yuv.frag
+            blocks = -(-width // 4), height // 2  # as in pipeline/passes/picture/yuv.frag
             frame = np.zeros((3 * blocks[1], blocks[0], 4), np.uint8)
             self._shown = frame.reshape(len(frame), -1)[:, :width]
             planes = [frame[1:height:2], frame[0:height:2], frame[height:]]
             target = RenderTarget(device, device.ctx.framebuffer([device.ctx.texture(blocks, 4) for _ in planes]))
-            self._packing = ScreenShader(device, "yuv.frag"), target
+            self._packing = ScreenShader(device, "picture/yuv.frag"), target
         self._planes = [plane[::-1] for plane in planes]  # one for each colour attachment, bottom row first
         self._pending: deque[tuple[moderngl.Buffer, Rect]] = deque()
         self._spare: list[moderngl.Buffer] = []

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -10,10 +11,9 @@ import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Pixels
+from vfxrender.caching import Immutable, Value
 from vfxrender.color import linear_from_srgb, srgb_from_linear
-from vfxrender.frozen import frozen
-from vfxrender.geometry.material import FrameReader, Image, MovingImage, Texture
-from vfxrender.gpu.cache import Immutable, Value
+from vfxrender.geometry.material import FrameReader, Image, LivePicture, Texture
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain, write_levels
 
@@ -30,10 +30,10 @@ class ImageTexture(Immutable):
         return self
 
 
-class MovingTexture(Immutable):
-    """This is a `MovingImage` on the device. Its one texture holds whichever frame was bound last."""
+class LiveTexture(Immutable):
+    """This is a `LivePicture` on the device. Its one texture holds whichever frame was bound last."""
 
-    def __init__(self, textures: Textures, image: MovingImage, texture: Texture, usage: Usage) -> None:
+    def __init__(self, textures: Textures, image: LivePicture, texture: Texture, usage: Usage) -> None:
         self._textures, self._image, self._texture, self._usage = textures, image, texture, usage
         self._native: moderngl.Texture | None = None
         self._number: int | None = None
@@ -53,20 +53,20 @@ class MovingTexture(Immutable):
         self._native.use(unit)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class TextureFrame(Value):
-    """This is one frame of a `MovingTexture`. Its state is its number, and its pixels are fetched
+    """This is one frame of a `LiveTexture`. Its state is its number, and its pixels are fetched
     only if it is bound.
     """
 
-    source: MovingTexture
+    source: LiveTexture
     number: int
 
     def use(self, unit: int) -> None:
         self.source.use(self.number, unit)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class DataTexture(Value):
     """This is a table of numbers for `texelFetch`. Its state is its contents, and it is uploaded when first bound."""
 
@@ -89,8 +89,8 @@ class Textures(Immutable):
     def __init__(self, device: Device) -> None:
         self._device, self.ctx = device, device.ctx
         self._made: dict[object, ImageTexture] = {}
-        self._moving: dict[object, MovingTexture] = {}
-        self._readers: dict[MovingImage, FrameReader] = {}
+        self._moving: dict[object, LiveTexture] = {}
+        self._readers: dict[LivePicture, FrameReader] = {}
 
     @cached_property
     def blank(self) -> ImageTexture:
@@ -104,20 +104,20 @@ class Textures(Immutable):
             self._made[key] = ImageTexture(self.upload([_texels(texture.image, usage)], texture, usage))
         return self._made[key]
 
-    def over_time(self, texture: Texture, usage: Usage) -> ImageTexture | MovingTexture:
+    def over_time(self, texture: Texture, usage: Usage) -> ImageTexture | LiveTexture:
         """Gives the texture of a still or a moving image. Its `at` gives what to bind at a time of the scene."""
         if isinstance(texture.image, Image):
             return self.of(texture, usage)
         key = (texture.image, texture.wrap, texture.nearest, usage)
         if key not in self._moving:
-            self._moving[key] = MovingTexture(self, texture.image, texture, usage)
+            self._moving[key] = LiveTexture(self, texture.image, texture, usage)
         return self._moving[key]
 
     @property
     def has_moving(self) -> bool:
         return bool(self._moving)
 
-    def reader(self, image: MovingImage) -> FrameReader:
+    def reader(self, image: LivePicture) -> FrameReader:
         if image not in self._readers:
             self._readers[image] = image.open()
         return self._readers[image]

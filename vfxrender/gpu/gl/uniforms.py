@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
-from vfxrender.gpu.cache import Value
+from vfxrender.caching import Value
 
 
 class UniformBlock(Value):

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import Any
 
+from vfxrender.caching import Cache
 from vfxrender.effects.assembly import OwnFile
-from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -14,9 +14,9 @@ from vfxrender.gpu.passes.resources import BackdropColor
 from vfxrender.gpu.records.backdrop import Backdrop, GradientBackdrop
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.ibl import panorama_pyramid
-from vfxrender.scene.background import Gradient, ImageBackground, ShaderBackground, is_plain
+from vfxrender.scene.keys.background import Gradient, ImageBackground, ShaderBackground, is_plain
 
-_KINDS = {"gradient": 1, "studio": 2, "sky": 3}  # as pipeline/passes/backdrop.frag numbers them
+_KINDS = {"gradient": 1, "studio": 2, "sky": 3}  # as pipeline/passes/backdrop/gradient.frag numbers them
 
 
 class BackdropPass(Pass):
@@ -46,14 +46,14 @@ class BackdropPass(Pass):
         device, scene, background = self.setup.device, self.setup.scene, self.setup.scene.background
         if isinstance(background, ShaderBackground):
             file = OwnFile(background.shader.text, background.shader.where)
-            return ScreenShader(device, "shadertoy.frag", own_file=file)
+            return ScreenShader(device, "backdrop/shadertoy.frag", own_file=file)
         if isinstance(background, ImageBackground):
-            return ScreenShader(device, "backdrop_image.frag")
+            return ScreenShader(device, "backdrop/image.frag")
         if background == "environment" and scene.environment:
             # With an aperture its light stays above white until the lens has spread it, so that lamps become discs.
-            return ScreenShader(device, "backdrop_panorama.frag", {"HDR_BACKDROP": scene.camera.has_aperture})
+            return ScreenShader(device, "backdrop/panorama.frag", {"HDR_BACKDROP": scene.camera.has_aperture})
         kind = _KINDS["gradient"] if isinstance(background, Gradient) else _KINDS.get(background, _KINDS["studio"])
-        return ScreenShader(device, "backdrop.frag", {"BACKDROP_KIND": kind})
+        return ScreenShader(device, "backdrop/gradient.frag", {"BACKDROP_KIND": kind})
 
     def damage(self, state: FrameState) -> Damage:
         return Damage(elsewhere=state.backdrop)

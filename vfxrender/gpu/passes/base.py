@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
 from vfxrender.effects.assembly import Defines
-from vfxrender.frozen import frozen_with_eq
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.draw.meshes import MeshDrawer
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
@@ -20,7 +19,7 @@ from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.quality import Quality
 from vfxrender.gpu.records.frame_state import FrameState
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.stage import Stage
 
 Resource = type[UniformBlock]
 """A resource is something that one pass writes and others read. Its class in `resources.py` names it."""
@@ -35,11 +34,11 @@ def sample_order(count: int) -> list[int]:
     return [*range(count // 2), *range(count // 2 + 1, count), count // 2]
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class PassSetup:
     """This is what a pass is given when a scene opens. The pipeline fills in the last two fields for each pass."""
 
-    scene: Scene
+    scene: Stage
     size: Size
     quality: Quality
     device: Device
@@ -65,7 +64,7 @@ class Damage(NamedTuple):
     """This is all that decides its pixels in `area`, if it knows. A frame in which nothing changed is not drawn."""
 
 
-@frozen_with_eq
+@dataclass(frozen=True)
 class PassContext:
     """This is what a pass is given each time that it runs."""
 

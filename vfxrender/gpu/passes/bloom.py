@@ -32,8 +32,8 @@ class BloomPass(Pass):
         count = max(2, round(math.log2(max(height, 2) / 8)))
         sizes = [(math.ceil(width / 2**level), math.ceil(height / 2**level)) for level in range(1, count + 1)]
         self._levels = [color_target(device, size, 4, "f2") for size in sizes]
-        self._first = ScreenShader(device, "bloom.frag", setup.defines | {"FIRST": 1})
-        self._step = ScreenShader(device, "bloom.frag")
+        self._first = ScreenShader(device, "picture/bloom.frag", setup.defines | {"FIRST": 1})
+        self._step = ScreenShader(device, "picture/bloom.frag")
 
     def damage(self, state: FrameState) -> Damage:
         return Damage(Rect.whole(self.setup.size), inside=(self._settings(state), *state.contents))

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vfxrender.analysis.caption_layout import corners, fitted_labels
 from vfxrender.arrays import Floats
 from vfxrender.assets.text.labels import Label
+from vfxrender.caching import Cache
 from vfxrender.color import srgb_from_linear
 from vfxrender.geometry.callouts import elbow
-from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
@@ -21,9 +22,8 @@ from vfxrender.gpu.gl.state import ERASE, OVER
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.textures import ImageTexture
 from vfxrender.gpu.passes.resources import Captions
-from vfxrender.scene.caption_layout import corners, fitted_labels
-from vfxrender.scene.captions import Caption
-from vfxrender.scene.frame import Frame
+from vfxrender.scene.keys.captions import Caption
+from vfxrender.values.instant import Instant
 
 _SUBPIXELS = 4  # a moving caption is rasterised again at this many offsets a pixel, so that it glides and stays sharp
 _LUMA = np.array([0.2126, 0.7152, 0.0722])
@@ -66,8 +66,8 @@ class CaptionLayer:
         self._device, self._captions, self._size = device, captions, size
         self.labels = fitted_labels(captions, size)
         self._target = color_target(device, size, smooth=False)
-        self._shader = ScreenShader(device, "caption.frag")
-        self._leader = ScreenShader(device, "leader.frag") if any(one.points_at for one in captions) else None
+        self._shader = ScreenShader(device, "compose/caption.frag")
+        self._leader = ScreenShader(device, "compose/leader.frag") if any(one.points_at for one in captions) else None
         self._no_emoji = ImageTexture(device.ctx.texture((1, 1), 4, bytes(4)))
         self._rasters: dict[int, Cache[tuple[ImageTexture, ImageTexture]]] = {}  # of the captions that show
         self._layer = Cache[Captions]()
@@ -75,7 +75,7 @@ class CaptionLayer:
         """This is all that decides the layer that `at` last gave."""
 
     def at(
-        self, frame: Frame, pointing: Mapping[int, Pointing] | None = None, backdrop: Floats | None = None
+        self, frame: Instant, pointing: Mapping[int, Pointing] | None = None, backdrop: Floats | None = None
     ) -> Captions:
         """Gives the layer at one time.
 

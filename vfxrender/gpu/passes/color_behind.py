@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import moderngl
 
 from vfxrender.effects.assembly import Defines
-from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED
 from vfxrender.gpu.draw.peeling import PeeledLayer
@@ -25,7 +24,7 @@ _UNSHADOWED: Defines = {"SHADOW_MAPS": 0}  # the floor has its shadows already
 _FAR_SIDE = DEPTH_TESTED._replace(cull="front", blend=(moderngl.ONE, moderngl.ZERO, moderngl.ZERO, moderngl.ONE))
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class GlassInputs(UniformBlock):
     """These are the textures of pipeline/surface/glass.glsl."""
 
@@ -51,7 +50,7 @@ class ColorBehind:
         texture = color_target(device, setup.size, 4, "f4").texture
         self._guide = RenderTarget(device, device.ctx.framebuffer(texture, device.ctx.depth_renderbuffer(setup.size)))
         self._msaa = {"MSAA_SAMPLES": setup.quality.msaa_samples}
-        self._begin_guide = ScreenShader(device, "glass_guide.frag", dict(self._msaa))
+        self._begin_guide = ScreenShader(device, "objects/glass_guide.frag", dict(self._msaa))
 
     def capture(self, layer: PeeledLayer, context: PassContext, surfaces: DrawContext, *, again: bool) -> GlassInputs:
         """`again` says that it has run for this sample already, so that only the objects can have changed."""

@@ -13,8 +13,8 @@ from vfxrender.gpu.passes.resources import (
     BackdropColor,
     Bloom,
     Captions,
+    Finished,
     FloorShadow,
-    Output,
     Picture,
     Reflection,
     SceneColor,
@@ -23,14 +23,16 @@ from vfxrender.gpu.records.frame_state import FrameState
 
 
 class Compositor:
-    """Runs pipeline/passes/composite.frag, in a cheaper form where there are no objects to resolve."""
+    """Runs pipeline/passes/picture/composite.frag, in a cheaper form where there are no objects to resolve."""
 
     def __init__(self, setup: PassSetup, defines: Defines) -> None:
         scene = setup.scene
         solid_floor = bool(scene.ground and scene.ground.color)
         defines = (setup.clip.light_defines if solid_floor or scene.fog else {}) | setup.defines | defines
-        self._around = ScreenShader(setup.device, "composite.frag", defines | {"SOLID_FLOOR": solid_floor})
-        self._over = ScreenShader(setup.device, "composite.frag", defines | {"SOLID_FLOOR": solid_floor, "OBJECTS": 1})
+        self._around = ScreenShader(setup.device, "picture/composite.frag", defines | {"SOLID_FLOOR": solid_floor})
+        self._over = ScreenShader(
+            setup.device, "picture/composite.frag", defines | {"SOLID_FLOOR": solid_floor, "OBJECTS": 1}
+        )
 
     def draw(self, target: RenderTarget, area: Tiles, context: PassContext, weight: float, blend: Blend | None) -> None:
         """`area` must hold all the objects."""
@@ -47,7 +49,7 @@ class CompositePass(Pass):
     """Adds each sample's share to the picture. Where no later pass reads that, it writes the finished frame instead."""
 
     reads = (SceneColor, FloorShadow, Reflection, BackdropColor, Bloom, Captions)
-    writes = (Picture, Output)
+    writes = (Picture, Finished)
 
     @classmethod
     def is_needed(cls, setup: PassSetup) -> bool:
@@ -68,4 +70,4 @@ class CompositePass(Pass):
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         blend = None if context.is_first_sample else ADD
         self._compositor.draw(self._target, context.dirty, context, 1 / context.samples, blend)
-        return (Output(self._target) if self._encodes else Picture(self._target),)
+        return (Finished(self._target) if self._encodes else Picture(self._target),)

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vfxrender.gpu.cache import state_of
+from vfxrender.caching import state_of
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.tiles import Tiles

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from vfxrender.gpu.cache import Cache
+from vfxrender.caching import Cache
 from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.screen import ScreenShader
@@ -14,7 +14,7 @@ from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.floor_shadow import FloorShadowPass, floor_shadow_size
 from vfxrender.gpu.passes.resources import BackdropColor, FloorShadow
 from vfxrender.gpu.records.frame_state import FrameState
-from vfxrender.scene.background import Gradient
+from vfxrender.scene.keys.background import Gradient
 
 _TEXELS_TO_A_RADIUS = 6
 
@@ -34,8 +34,8 @@ class DefocusBackdropPass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         self.defines, is_hdr = {"DITHERS_BACKDROP": 1}, setup.scene.background == "environment"
-        self._shrink = ScreenShader(setup.device, "defocus_backdrop.frag", {"SHRINK": 1})
-        self._disc = ScreenShader(setup.device, "defocus_backdrop.frag", {"HDR_BACKDROP": is_hdr})
+        self._shrink = ScreenShader(setup.device, "defocus/backdrop.frag", {"SHRINK": 1})
+        self._disc = ScreenShader(setup.device, "defocus/backdrop.frag", {"HDR_BACKDROP": is_hdr})
         self._targets, self._drawn = Cache[list[RenderTarget]](), Cache[BackdropColor]()
 
     def damage(self, state: FrameState) -> Damage:
@@ -74,7 +74,7 @@ class DefocusFloorPass(Pass):
         super().__init__(setup)
         size = floor_shadow_size(setup.size)
         self._pyramid, self._target = BlurPyramid(setup.device, size), color_target(setup.device, size)
-        self._shader = ScreenShader(setup.device, "defocus_floor.frag", setup.defines)
+        self._shader = ScreenShader(setup.device, "defocus/floor.frag", setup.defines)
 
     def damage(self, state: FrameState) -> Damage:
         # The near floor is blurred over much of the picture.

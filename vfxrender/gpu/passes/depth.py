@@ -26,7 +26,7 @@ class DepthPass(Pass):
         ground = setup.scene.ground
         self._target = color_target(setup.device, setup.size, 1, "f4", smooth=False)
         defines = setup.defines | {"SOLID_FLOOR": bool(ground and ground.color)}
-        self._shader = ScreenShader(setup.device, "depth.frag", defines)
+        self._shader = ScreenShader(setup.device, "objects/depth.frag", defines)
 
     def damage(self, state: FrameState) -> Damage:
         return Damage()  # the objects' and the floor's own damage covers every change of depth

@@ -8,13 +8,13 @@ the rest.
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 
 import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import Defines
-from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
@@ -25,7 +25,7 @@ from vfxrender.gpu.passes.resources import Depth, Overbright, SceneColor
 from vfxrender.gpu.records.frame_state import FrameState
 
 _MOST_BLOCKS = 19  # to the radius of the widest blur, which `_taps` must span; this bounds the cost at any aperture
-_TILE = 8  # as in pipeline/passes/defocus.glsl
+_TILE = 8  # as in pipeline/passes/defocus/grid.glsl
 
 
 def _taps() -> Floats:
@@ -40,9 +40,9 @@ def _taps() -> Floats:
 _TAPS = _taps()
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class _Grid(UniformBlock):
-    """These are the uniforms of pipeline/passes/defocus.glsl."""
+    """These are the uniforms of pipeline/passes/defocus/grid.glsl."""
 
     block: int
     pixel_rect: Rect
@@ -73,7 +73,7 @@ class DepthOfFieldPass(Pass):
         self._result = self._pair(size, 4) if glows else color_target(device, size, 4, "f2")
 
         def shader(step: str, defines: Defines) -> ScreenShader:
-            return ScreenShader(device, f"defocus_{step}.frag", defines | {"TAPS": len(_TAPS)})
+            return ScreenShader(device, f"defocus/{step}.frag", defines | {"TAPS": len(_TAPS)})
 
         self._prepare, self._average = shader("prepare", setup.defines), shader("blocks", setup.defines)
         self._measure, self._spread = shader("tiles", {}), shader("tiles", {"SPREAD": 1})

@@ -6,7 +6,7 @@ from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
-from vfxrender.gpu.passes.resources import Captions, Output, Picture
+from vfxrender.gpu.passes.resources import Captions, Finished, Picture
 from vfxrender.gpu.records.frame_state import FrameState
 
 
@@ -14,7 +14,7 @@ class EncodePass(Pass):
     """Finishes the frame. Where it would come straight after compositing, the pipeline merges the two."""
 
     reads = (Picture, Captions)
-    writes = (Output,)
+    writes = (Finished,)
     per_sample = False
 
     @classmethod
@@ -24,11 +24,11 @@ class EncodePass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         self._target = color_target(setup.device, setup.size)
-        self._shader = ScreenShader(setup.device, "encode.frag", setup.defines)
+        self._shader = ScreenShader(setup.device, "picture/encode.frag", setup.defines)
 
     def damage(self, state: FrameState) -> Damage:
         return Damage()
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         self._shader.draw(self._target, context.dirty, *context.inputs.values())
-        return (Output(self._target),)
+        return (Finished(self._target),)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 
 import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.gl.mipmaps import MipChain
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size, reduced
@@ -22,8 +22,8 @@ from vfxrender.gpu.passes.resources import FloorShadow, ShadowMaps
 from vfxrender.gpu.records.frame_state import FrameState, Vector
 from vfxrender.gpu.records.lighting import Light
 from vfxrender.gpu.records.view import View
-from vfxrender.scene.background import is_plain
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.stage import Stage
+from vfxrender.scene.keys.background import is_plain
 from vfxrender.transforms import facing
 
 _ROWS = 200
@@ -32,9 +32,9 @@ _CONTACT_REACHES = np.array([0.02, 0.055, 0.14, 0.34])  # as shares of the subje
 _SQUARE = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, 1], [-1, 0, -1]])
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class _ContactMap(UniformBlock):
-    """This says how much sky the objects hide from each point of the floor; see pipeline/passes/floor_shadow.frag."""
+    """This says how much sky the objects hide from each point of the floor; see pipeline/passes/floor/shadow.frag."""
 
     prefix = "contact_"
 
@@ -49,7 +49,7 @@ def floor_shadow_size(picture: Size) -> Size:
     return reduced(picture, _ROWS)
 
 
-def fades_at_edges(scene: Scene) -> bool:
+def fades_at_edges(scene: Stage) -> bool:
     """Tells whether the clip may be meant to lie on a page without a box, so that its floor must end inside it."""
     return is_plain(scene.background) and scene.camera.is_automatic and not (scene.ground and scene.ground.color)
 
@@ -80,11 +80,11 @@ class FloorShadowPass(Pass):
         self._contact = color_target(device, (_UNDERSIDE, _UNDERSIDE))
         self._contact_levels = MipChain(device, self._contact.texture, last_level=5)
         self._noisy, self._blurred = color_target(device, self._small), color_target(device, self._small)
-        self._weigh, self._blur = ScreenShader(device, "floor_contact.frag"), ScreenShader(device, "floor_blur.frag")
+        self._weigh, self._blur = ScreenShader(device, "floor/contact.frag"), ScreenShader(device, "floor/blur.frag")
         search_taps, filter_taps = (8, 12) if setup.quality.samples == 1 else (12, 16)
         defines = clip.light_defines | setup.defines | {"SEARCH_TAPS": search_taps, "FILTER_TAPS": filter_taps}
         defines["SOLID_FLOOR"] = bool(setup.scene.ground and setup.scene.ground.color)
-        self._shade = ScreenShader(device, "floor_shadow.frag", defines)
+        self._shade = ScreenShader(device, "floor/shadow.frag", defines)
         # Most of the floor that may be in shadow stays as it was. A GPU would lose more by waiting for the comparison.
         self._comparer = TargetComparer(self._blurred, setup.size) if device.is_cpu and not setup.accumulates else None
         self._changed: Tiles | None = None

@@ -7,12 +7,12 @@ from dataclasses import replace
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.context import DrawContext
-from vfxrender.gpu.draw.growth import GrowthDrawer
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED
-from vfxrender.gpu.draw.occlusion import Occluders
 from vfxrender.gpu.gl.mipmaps import SRGB8_ALPHA8
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
 from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.growth.drawer import GrowthDrawer
+from vfxrender.gpu.growth.occlusion import Occluders
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import Depth, FloorShadow, Overbright, SceneColor, ShadowMaps, Ssao
 from vfxrender.gpu.records.draw_item import DrawItem

@@ -12,6 +12,7 @@ from vfxrender.gpu.passes.backdrop import BackdropPass
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup, Resource, sample_order
 from vfxrender.gpu.passes.bloom import BloomPass
 from vfxrender.gpu.passes.captions import CaptionsPass
+from vfxrender.gpu.passes.chaining import make_passes, needed_passes, run_passes
 from vfxrender.gpu.passes.composite import CompositePass
 from vfxrender.gpu.passes.damage import FrameDamage
 from vfxrender.gpu.passes.defocus_behind import DefocusBackdropPass, DefocusFloorPass
@@ -22,8 +23,7 @@ from vfxrender.gpu.passes.floor_shadow import FloorShadowPass
 from vfxrender.gpu.passes.opaque import OpaquePass
 from vfxrender.gpu.passes.post import PostPass
 from vfxrender.gpu.passes.reflection import ReflectionPass
-from vfxrender.gpu.passes.resources import Depth, Output
-from vfxrender.gpu.passes.sequence import make_passes, needed_passes, run_passes
+from vfxrender.gpu.passes.resources import Depth, Finished
 from vfxrender.gpu.passes.shadow_maps import ShadowMapPass
 from vfxrender.gpu.passes.ssao import SsaoPass
 from vfxrender.gpu.passes.transparent import TransparentPass
@@ -84,8 +84,8 @@ class Pipeline:
             if last and not self._accumulates and (tiles := self.passes[index].measured_damage()) is not None:
                 measured[index] = tiles
                 dirty = damage.dirty_after(last[0], measured)
-        finished, depth = written[Output], written.get(Depth)
-        assert isinstance(finished, Output)
+        finished, depth = written[Finished], written.get(Depth)
+        assert isinstance(finished, Finished)
         self._last, self.depth = (damage, finished.output), depth.depth if isinstance(depth, Depth) else None
         return finished.output, dirty
 

@@ -19,7 +19,7 @@ from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup, Reso
 from vfxrender.gpu.passes.resources import Depth, Picture
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 
 
 def _calls(use: Use, function: str) -> bool:
@@ -36,14 +36,15 @@ class PictureEffects:
         self._uses, self._size, self._seed, self._textures = uses, size, seed % 2**32, Textures(device)
         defines: Defines = {"OPAQUE": opaque, "HAS_DEPTH": has_depth}
         self._shaders = [
-            ScreenShader(device, "post.frag", defines, [Step(0, use.effect, frozenset({"picture"}))]) for use in uses
+            ScreenShader(device, "picture/post.frag", defines, [Step(0, use.effect, frozenset({"picture"}))])
+            for use in uses
         ]
         # Straight alpha divides by the alpha, which would magnify the rounding of half floats.
         self._targets = [color_target(device, size, 4, "f2" if opaque else "f4") for _ in uses[:2]]
         self._pyramid = BlurPyramid(device, size) if any(_calls(use, "blurred_at") for use in uses) else None
 
     def draw(
-        self, picture: RenderTarget, frame: Frame, camera: Camera | None = None, depth: RenderTarget | None = None
+        self, picture: RenderTarget, frame: Instant, camera: Camera | None = None, depth: RenderTarget | None = None
     ) -> RenderTarget:
         """Gives `picture`, which is linear and premultiplied, after the effects. It is itself left as it was."""
         camera = camera or replace(STAND_IN_CAMERA, resolution=self._size)

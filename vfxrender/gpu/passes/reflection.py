@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from vfxrender.effects.assembly import Defines
-from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.rect import EMPTY, Rect
 from vfxrender.gpu.gl.screen import ScreenShader
@@ -14,6 +13,7 @@ from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.chaining import defines_for, make_passes, needed_passes, run_passes
 from vfxrender.gpu.passes.depth import DepthPass
 from vfxrender.gpu.passes.floor_shadow import fades_at_edges
 from vfxrender.gpu.passes.opaque import OpaquePass
@@ -26,18 +26,17 @@ from vfxrender.gpu.passes.resources import (
     SceneColor,
     ShadowMaps,
 )
-from vfxrender.gpu.passes.sequence import defines_for, make_passes, needed_passes, run_passes
 from vfxrender.gpu.passes.transparent import TransparentPass
 from vfxrender.gpu.records.frame_state import FrameState
 
 _MIRRORED_PASSES: list[type[Pass]] = [OpaquePass, TransparentPass, DepthPass]
-_GUIDE_BLOCK = 4  # as in pipeline/passes/reflection.frag
+_GUIDE_BLOCK = 4  # as in pipeline/passes/floor/reflection.frag
 _MOST_BLUR = 0.08  # the greatest standard deviation, as a share of the picture's height
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class _Blur(UniformBlock):
-    """This says how pipeline/passes/reflection.frag blurs."""
+    """This says how pipeline/passes/floor/reflection.frag blurs."""
 
     prefix = "blur_"
 
@@ -69,13 +68,13 @@ class ReflectionPass(Pass):
         self._passes = make_passes(needed_passes(_MIRRORED_PASSES, inner), inner)
         defines: Defines = defines_for(wanted, self._passes) | {"EDGE_FADE": fades_at_edges(scene)}
         self._target = color_target(device, size, 4, "f2")
-        self._finish = ScreenShader(device, "reflection.frag", defines | {"BLURRED": self._blurs})
+        self._finish = ScreenShader(device, "floor/reflection.frag", defines | {"BLURRED": self._blurs})
         if self._blurs:
             small = math.ceil(size[0] / _GUIDE_BLOCK), math.ceil(size[1] / _GUIDE_BLOCK)
             self._colors, self._guide, self._highlights = (BlurPyramid(device, one) for one in (size, small, small))
             self._widths = color_target(device, small, 4, "f2")
             self._steps = {
-                step: ScreenShader(device, "reflection.frag", defines | {step: 1})
+                step: ScreenShader(device, "floor/reflection.frag", defines | {step: 1})
                 for step in ("RESOLVE", "GUIDE", "HIGHLIGHTS", "WIDTHS")
             }
 

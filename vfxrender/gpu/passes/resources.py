@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import moderngl
 
 from vfxrender.arrays import Floats
-from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.tiles import Tiles
@@ -13,7 +14,7 @@ from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.frame_state import Vector
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class ShadowMaps(UniformBlock):
     """This is an atlas of shadow maps, for lib/pcss.glsl."""
 
@@ -27,14 +28,14 @@ class ShadowMaps(UniformBlock):
     glass: RenderTarget | None = None  # for lib/glass_shadow.glsl
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class FloorShadow(UniformBlock):
     """This holds the shadows on the floor, at a low resolution."""
 
     floor_shadow: RenderTarget
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class BackdropColor(UniformBlock):
     """This is what is behind everything: a picture, or else one colour."""
 
@@ -42,14 +43,14 @@ class BackdropColor(UniformBlock):
     backdrop_color: Vector | None = None  # premultiplied
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Reflection(UniformBlock):
     """This is what the floor mirrors, premultiplied and at its final strength, to lay over the floor."""
 
     reflection: RenderTarget
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Ssao(UniformBlock):
     """This holds the ambient occlusion and the first two lights' shadows on the opaque surfaces, at
     a low resolution.
@@ -62,10 +63,10 @@ class Ssao(UniformBlock):
     depth: RenderTarget  # the pre-pass that it was made from
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class SceneColor(UniformBlock):
     """This has the objects alone, on transparent black and perhaps multisampled.
-    pipeline/passes/scene.glsl reads it.
+    pipeline/passes/objects/scene.glsl reads it.
     """
 
     scene_color: RenderTarget
@@ -73,14 +74,14 @@ class SceneColor(UniformBlock):
     tiles: Tiles  # those in which it may show anything
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Overbright(UniformBlock):
     """This has the objects' emission and light above white, which tone mapping takes out of `SceneColor`. Read both."""
 
     overbright: moderngl.Texture
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Depth(UniformBlock):
     """Its red channel has each pixel's distance along the view in scene units, or 1e30 where there is only backdrop.
 
@@ -90,21 +91,21 @@ class Depth(UniformBlock):
     depth: RenderTarget
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Bloom(UniformBlock):
     """This is the glow to add to the picture."""
 
     bloom: RenderTarget
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Picture(UniformBlock):
     """This is the whole picture so far, linear and premultiplied. A pass that changes it writes one of its own."""
 
     picture: RenderTarget
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Captions(UniformBlock):
     """These are the captions that show, as one layer to lay over the encoded picture."""
 
@@ -112,8 +113,8 @@ class Captions(UniformBlock):
     caption_rect: Rect  # the part of it that counts
 
 
-@frozen
-class Output(UniformBlock):
+@dataclass(frozen=True, eq=False)
+class Finished(UniformBlock):
     """This is the finished frame, in 8 bits of sRGB with straight alpha."""
 
     output: RenderTarget

@@ -8,15 +8,15 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box
-from vfxrender.gpu.cache import Cache
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.draw.glass_shadows import GlassShadows
-from vfxrender.gpu.draw.grounds import GroundDepth, is_ground
-from vfxrender.gpu.draw.growth import GrowthDrawer
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import depth_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.growth.drawer import GrowthDrawer
+from vfxrender.gpu.growth.grounds import GroundDepth, is_ground
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import ShadowMaps
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem

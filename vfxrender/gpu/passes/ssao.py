@@ -6,11 +6,12 @@ times a pixel.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import Defines
-from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.rect import Rect, reduced
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
@@ -20,9 +21,9 @@ from vfxrender.gpu.passes.resources import ShadowMaps, Ssao
 from vfxrender.gpu.records.frame_state import FrameState, Vector
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class _SsaoUniforms(UniformBlock):
-    """These are the uniforms of pipeline/passes/ssao.frag."""
+    """These are the uniforms of pipeline/passes/objects/ssao.frag."""
 
     depth_picture: RenderTarget
     view_depth: Vector
@@ -64,8 +65,8 @@ class SsaoPass(Pass):
             "FILTER_TAPS": quality.pcss_filter_taps,
             "ORTHOGRAPHIC": setup.scene.camera.projection == "orthographic",
         }
-        self._gather = ScreenShader(device, "ssao.frag", setup.clip.light_defines | setup.defines | own)
-        self._blur = ScreenShader(device, "ssao_blur.frag")
+        self._gather = ScreenShader(device, "objects/ssao.frag", setup.clip.light_defines | setup.defines | own)
+        self._blur = ScreenShader(device, "objects/ssao_blur.frag")
 
     def damage(self, state: FrameState) -> Damage:
         return Damage()  # it shows only on the objects

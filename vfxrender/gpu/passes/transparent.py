@@ -8,7 +8,7 @@ from itertools import combinations
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, Faces, PeeledLayer
-from vfxrender.gpu.draw.sorting import Layer, back_to_front
+from vfxrender.gpu.draw.sorting import SortedSide, back_to_front
 from vfxrender.gpu.gl.state import KEEP, OVER, RenderState
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -88,7 +88,7 @@ class TransparentPass(Pass):
         rects = [state.view.rect_around(item.cloud.points, item.margin, self.setup.size) for item in bodies]
         return any(a.x0 < b.x1 and b.x0 < a.x1 and a.y0 < b.y1 and b.y0 < a.y1 for a, b in combinations(rects, 2))
 
-    def _draw_sorted(self, steps: list[Layer], context: DrawContext) -> None:
+    def _draw_sorted(self, steps: list[SortedSide], context: DrawContext) -> None:
         for step in steps:
             if step.item.role.kind == "copies":
                 self._draw_copy(step.item, context, {}, counts=True)
@@ -151,7 +151,7 @@ def _translucent_batches(item: DrawItem) -> list[Batch]:
     ]
 
 
-def _faces(step: Layer) -> list[Faces]:
+def _faces(step: SortedSide) -> list[Faces]:
     """Gives the draws of one side of an object, or of a prop. A copy is drawn in a way of its own."""
     item = step.item
     if not item.is_body:

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.textures import ImageTexture, TextureFrame
 from vfxrender.gpu.gl.uniforms import UniformBlock
 
@@ -23,7 +23,7 @@ class Backdrop(UniformBlock):
         return None
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class GradientBackdrop(Backdrop):
     """This is a gradient or the studio. A plain colour has the same top and bottom."""
 
@@ -35,7 +35,7 @@ class GradientBackdrop(Backdrop):
         return np.add(self.backdrop_top, self.backdrop_bottom) / 2
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class SkyBackdrop(GradientBackdrop):
     """This is a sky, whose top is the zenith and whose bottom is the horizon."""
 
@@ -47,7 +47,7 @@ class SkyBackdrop(GradientBackdrop):
     sky_rays: Floats  # from (x, y, 1) in the picture to a direction in the world
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class EnvironmentBackdrop(Backdrop):
     """This is the scene's panorama, as the camera sees it."""
 
@@ -58,7 +58,7 @@ class EnvironmentBackdrop(Backdrop):
     sigma: float  # of its blur, in radians
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class ImageBackdrop(Backdrop):
     """This is an image, or a frame of a video, that covers the picture."""
 
@@ -68,7 +68,7 @@ class ImageBackdrop(Backdrop):
     shown: tuple[float, float]  # the share of its width and height that is in the picture
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class ShaderBackdrop(Backdrop):
     """These are the uniforms of an image shader, under Shadertoy's names: `iTime` and so on."""
 

@@ -3,23 +3,22 @@
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
-from vfxrender.frozen import frozen
+from vfxrender.caching import Immutable, Value
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.outline import extremes, kept_points
-from vfxrender.gpu.cache import Immutable, Value
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.effects import EffectInputs, EffectMeasures
 from vfxrender.gpu.records.pieces import PieceUniforms
 from vfxrender.gpu.records.pose import Pose
 from vfxrender.gpu.records.view import View
-from vfxrender.gpu.resources.growth import GrowthLayer
+from vfxrender.gpu.resources.growth import GrowthField
 from vfxrender.gpu.resources.materials import GpuMaterial, MaterialUniforms
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.variants import BODY, Role
@@ -27,7 +26,7 @@ from vfxrender.gpu.resources.variants import BODY, Role
 NO_FACES = np.empty((0, 3), int)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class PointCloud(Immutable):
     """A point cloud is the vertices of a mesh after some or all of its effects."""
 
@@ -54,7 +53,7 @@ class PointCloud(Immutable):
         return self.kept[extremes(self.kept)].astype(float)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Deformation(Immutable):
     """This is the shape that an object's effects leave, as far as the CPU needs to know it."""
 
@@ -72,7 +71,7 @@ class Deformation(Immutable):
         return replace(inputs, measures=self.measures, pieces=self.pieces)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class TessellationLevels(UniformBlock):
     """This is the struct `Detail` of pipeline/tessellation/detail.glsl."""
 
@@ -94,7 +93,7 @@ class Batch(NamedTuple):
     faces: range
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class DrawItem(Value):
     """A draw item is a mesh with all that its draw calls need, apart from what the pass supplies."""
 
@@ -138,7 +137,7 @@ class DrawItem(Value):
         return self.exists and view.sees(self.cloud.corners, self.margin)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class GrowthUniforms(UniformBlock):
     """This is the struct `Growth` of pipeline/growth/cell.glsl."""
 
@@ -159,6 +158,6 @@ class GrowthUniforms(UniformBlock):
 class GrowthItem(NamedTuple):
     """This is what one effect grows on an object, such as a layer of grass."""
 
-    layer: GrowthLayer
+    layer: GrowthField
     body: DrawItem
     values: GrowthUniforms

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 from vfxrender.arrays import Floats
-from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -13,13 +13,13 @@ from vfxrender.gpu.records.backdrop import Backdrop
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
 from vfxrender.gpu.records.lighting import Lighting
 from vfxrender.gpu.records.view import Camera, Lens, View
-from vfxrender.scene.frame import Frame
+from vfxrender.values.instant import Instant
 
 NO_FLOOR = -1e30
 Vector = Floats | Sequence[float]
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Floor(UniformBlock):
     """The floor is the ground plane. It is not geometry: each pixel finds where its ray meets it."""
 
@@ -33,12 +33,12 @@ class Floor(UniformBlock):
     roughness: float = 0.0
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class FrameState:
     """This is everything that the passes draw. With motion blur a frame has several, spread over its shutter."""
 
-    instant: Frame  # gives the value of any animated key at this instant
-    frame: Frame  # the same at the frame's own time, for what motion blur must leave sharp
+    instant: Instant  # gives the value of any animated key at this instant
+    frame: Instant  # the same at the frame's own time, for what motion blur must leave sharp
     view: View  # with its depth range fitted to the items
     camera: Camera
     rays: Camera  # the camera without that range, so that it stays the same while only objects move

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.textures import ImageTexture
 from vfxrender.gpu.gl.uniforms import UniformBlock
 
@@ -25,7 +25,7 @@ class Light(NamedTuple):
     half_cone: float = 0.0  # radians
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class DirectLights(UniformBlock):
     """These are the lights, which lib/lights.glsl takes as three packed arrays."""
 
@@ -38,7 +38,7 @@ class DirectLights(UniformBlock):
         yield "light_color", [(*light.color, light.spread) for light in self.lights]
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Ibl(UniformBlock):
     """These are the uniforms of lib/ibl.glsl. A preset's are compiled in as constants instead."""
 
@@ -48,7 +48,7 @@ class Ibl(UniformBlock):
     panorama_scale: tuple[float, float] | None = None  # its intensity, and its last mip level
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Fog(UniformBlock):
     """These are the uniforms of lib/fog.glsl."""
 
@@ -58,7 +58,7 @@ class Fog(UniformBlock):
     color: tuple[float, ...]  # transparent where things fade into the background
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Lighting(UniformBlock):
     """This is all that lights a surface, apart from shadows."""
 

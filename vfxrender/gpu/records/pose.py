@@ -9,11 +9,11 @@ from functools import cached_property
 import numpy as np
 
 from vfxrender.arrays import Floats, Mask
+from vfxrender.caching import Cache, Immutable
 from vfxrender.geometry import seams
 from vfxrender.geometry.mesh import Mesh, face_normals
 from vfxrender.geometry.normals import used_vertices
 from vfxrender.geometry.rig import Rig
-from vfxrender.gpu.cache import Cache, Immutable
 
 
 class PosedModel:

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.frozen import frozen
+from vfxrender.caching import Value
 from vfxrender.geometry.mesh import Box
-from vfxrender.gpu.cache import Value
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.transforms import affine, facing, projection
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Camera(UniformBlock):
     """This is the struct of lib/camera.glsl. It is the scene's camera in every pass, even one that
     looks from a light.
@@ -36,7 +35,7 @@ class Camera(UniformBlock):
     walker_size: float = 0.0
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class Lens(UniformBlock):
     """This is the thin lens of lib/lens.glsl, which gives depth of field."""
 
@@ -54,7 +53,7 @@ class Lens(UniformBlock):
 PINHOLE = Lens(1.0, 0.0, 0.0)
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class View(Value):
     """A view is a position, an orientation and a frustum."""
 

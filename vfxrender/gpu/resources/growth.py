@@ -6,12 +6,12 @@ from typing import Any
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.caching import Cache, Immutable
 from vfxrender.effects.assembly import Defines, baked
 from vfxrender.geometry.cells import FADE, FALLOFF_STEEPNESS, Cells
-from vfxrender.gpu.cache import Cache, Immutable
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.variants import Role
-from vfxrender.scene.frame import nearest_int, span
+from vfxrender.values.instant import nearest_int, span
 from vfxrender.values.timeline import Timeline
 
 CELLS_IN_A_ROW = 512  # of the table that shaders read them from
@@ -19,7 +19,7 @@ _PREPARED_CELLS = 12_000
 _MOST_STRETCH = 2  # deformers may stretch a cell to this many times its roots
 
 
-class GrowthLayer(Immutable):
+class GrowthField(Immutable):
     """A layer holds the cells that one effect grows on. They are the same through the clip, so no root ever moves."""
 
     def __init__(self, renderable: Renderable, role: Role, timeline: Timeline, scale: Floats, density: float) -> None:
@@ -47,6 +47,6 @@ class GrowthLayer(Immutable):
         # A large field has too many cells to prepare. Those near the camera are then refined when they are drawn.
         self.cells, self.is_refined = cells.refined(scale, density, lambda cells: cells, most)
         self.cells_all_round, self.measured = Cache[Cells | None](), Cache[Any]()
-        """What gpu/draw/cells.py keeps for all the passes."""
+        """What gpu/growth/cells.py keeps for all the passes."""
         self.values = Cache[Any]()
         """This keeps the latest `GrowthUniforms`."""

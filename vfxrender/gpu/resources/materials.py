@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import Immutable
 from vfxrender.color import linear_from_srgb
 from vfxrender.effects.assembly import Defines, baked
-from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.gpu.cache import Immutable
-from vfxrender.gpu.gl.textures import ImageTexture, MovingTexture, TextureFrame, Textures, Usage, uv_transform
+from vfxrender.gpu.gl.textures import ImageTexture, LiveTexture, TextureFrame, Textures, Usage, uv_transform
 from vfxrender.gpu.gl.uniforms import UniformBlock
-from vfxrender.gpu.resources.layers import LayerUniforms, default_thickness, layers_at
-from vfxrender.scene.frame import Frame
-from vfxrender.scene.objects import Object
-from vfxrender.scene.shading import LAYERS, chosen_variant, is_unlit, shading_of
+from vfxrender.gpu.resources.lobes import LobeUniforms, default_thickness, lobes_at
+from vfxrender.scene.keys.objects import Object
+from vfxrender.scene.keys.shading import LOBES, chosen_variant, is_unlit, shading_of
+from vfxrender.values.instant import Instant
 from vfxrender.values.tracks import Track
 
 DEFAULT_COLOR = linear_from_srgb(np.array([0xF2, 0x6A, 0x4B]) / 255)
@@ -39,7 +39,7 @@ class TextureMap(NamedTuple):
     uv_transform: Floats
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class MaterialUniforms(UniformBlock):
     """This is a material at one instant, as pipeline/surface/material.glsl declares it."""
 
@@ -56,7 +56,7 @@ class MaterialUniforms(UniformBlock):
     wire: Sequence[float]  # the colour of a wireframe; transparent if the shader is to pick one
     maps: tuple[TextureMap, ...]
     glossy_specular: Sequence[float] | None = None
-    layers: LayerUniforms | None = None
+    layers: LobeUniforms | None = None
 
     @property
     def opacity(self) -> float:
@@ -90,7 +90,7 @@ class GpuMaterial(Immutable):
         usages: dict[str, Usage] = dict.fromkeys(_COLOR_MAPS, "color")
         usages |= {"back": "color_with_alpha", "color": "color_with_alpha" if own_alpha else "color"}
         self.defines: Defines = {}
-        self._maps: tuple[tuple[str, ImageTexture | MovingTexture, Floats], ...] = ()
+        self._maps: tuple[tuple[str, ImageTexture | LiveTexture, Floats], ...] = ()
         for name, texture in maps.items():
             self.defines[f"{name.upper()}_MAP"] = 1 + texture.uv_set
             self._maps += ((name, textures.over_time(texture, usages.get(name, "data")), uv_transform(texture)),)
@@ -126,7 +126,7 @@ class GpuMaterial(Immutable):
             self.defines |= baked(material_color=(1, 1, 1, 1))  # as with most textures
         is_glossy = material.glossy_specular is not None and not (finish.color or finish.metallic)
         is_dielectric = not is_glossy and self._is_dielectric(item)
-        self.defines |= {layer.upper(): layer in layers for layer in (*LAYERS, "specular")}
+        self.defines |= {layer.upper(): layer in layers for layer in (*LOBES, "specular")}
         self.defines |= {
             "VERTEX_COLORS": colors is not None,
             "OWN_ALPHA": own_alpha,
@@ -139,7 +139,7 @@ class GpuMaterial(Immutable):
             "DIELECTRIC": not unlit and is_dielectric,
             "MATTE": not (unlit or layers) and is_dielectric and self._is_rough(item),
             "BACKLIT": material.backlit,
-            "SHARP": material.lighting == "card" or any(isinstance(one, MovingTexture) for _, one, _ in self._maps),
+            "SHARP": material.lighting == "card" or any(isinstance(one, LiveTexture) for _, one, _ in self._maps),
             "CARD": material.lighting == "card" and not (unlit or layers or finish.metallic or finish.roughness),
         }
 
@@ -161,11 +161,11 @@ class GpuMaterial(Immutable):
             return False
         return bool((track.constant[0] if track else material.roughness) >= _MATTE)
 
-    def maps_at(self, frame: Frame) -> tuple[TextureMap, ...]:
+    def maps_at(self, frame: Instant) -> tuple[TextureMap, ...]:
         """Gives its textures, with each moving image at the frame that it shows then."""
         return tuple(TextureMap(name, texture.at(frame.clock), transform) for name, texture, transform in self._maps)
 
-    def at(self, frame: Frame) -> MaterialUniforms:
+    def at(self, frame: Instant) -> MaterialUniforms:
         material, finish = self.material, self.finish
         opacity = frame.number(finish.opacity, 1.0 if material.alpha == "opaque" else material.opacity)
         emissive = frame.value(finish.emissive) if finish.emissive else np.array(material.emissive)
@@ -185,5 +185,5 @@ class GpuMaterial(Immutable):
             wire=(*frame.value(wire), 1) if isinstance(wire, Track) else (0, 0, 0, 0),
             maps=self.maps_at(frame),
             glossy_specular=material.glossy_specular,
-            layers=layers_at(material, finish, frame, color, self._rest_size) if self._layers else None,
+            layers=lobes_at(material, finish, frame, color, self._rest_size) if self._layers else None,
         )

@@ -6,8 +6,8 @@ from itertools import count
 
 from vfxrender.effects.assembly import Defines, PieceColumns
 from vfxrender.effects.chain import EffectChain
-from vfxrender.scene.objects import Object
-from vfxrender.scene.pieces import Pieces
+from vfxrender.scene.keys.objects import Object
+from vfxrender.scene.keys.pieces.layout import Pieces
 
 # Every table begins with these columns, of four numbers each.
 MATRIX = slice(0, 3)  # the rows of world_from_piece

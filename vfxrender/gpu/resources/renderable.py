@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from typing import Literal
 
-from vfxrender.gpu.cache import Immutable
+from vfxrender.caching import Immutable
 from vfxrender.gpu.gl.program import Programs
 from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.resources.materials import GpuMaterial
 from vfxrender.gpu.resources.piece_layout import PieceLayout
 from vfxrender.gpu.resources.tessellation import TessellationPlan
 from vfxrender.gpu.resources.variants import Role, ShaderVariants
-from vfxrender.scene.objects import Object
+from vfxrender.scene.keys.objects import Object
 
 
 class Renderable(Immutable):

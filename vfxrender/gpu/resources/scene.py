@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
 
+from vfxrender.caching import Shared
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.primitives import PROPS
-from vfxrender.gpu.cache import Shared
 from vfxrender.gpu.gl.buffers import Buffers
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.tessellation import TessellationPlan, plan_tessellation, request_of
-from vfxrender.scene.model import Scene
+from vfxrender.scene.clips.stage import Stage
 
 _PLANS = Shared[TessellationPlan]()
 
@@ -22,7 +22,7 @@ _PLANS = Shared[TessellationPlan]()
 class SceneResources:
     """Holds a scene's meshes, textures and renderables. Each is made when first needed, and shared where it can be."""
 
-    def __init__(self, scene: Scene, device: Device) -> None:
+    def __init__(self, scene: Stage, device: Device) -> None:
         self.scene, self.device = scene, device
         self.buffers, self.textures = Buffers(device.ctx), Textures(device)
         self.prop_mesh = cache(lambda name: PROPS[name]())

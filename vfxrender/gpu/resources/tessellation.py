@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from vfxrender.frozen import frozen
+from vfxrender.analysis.refinement import REFINED_FACES, cell_size
 from vfxrender.geometry import seams
 from vfxrender.geometry.curve import auto_level
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.outline import thinned
 from vfxrender.geometry.refine import edge_lengths, split_long_edges, subdivide
-from vfxrender.scene.frame import span
-from vfxrender.scene.objects import Object
-from vfxrender.scene.refinement import REFINED_FACES, cell_size
-from vfxrender.scene.shading import layers_of
+from vfxrender.scene.keys.objects import Object
+from vfxrender.scene.keys.shading import lobes_of
+from vfxrender.values.instant import span
 from vfxrender.values.timeline import Timeline
 
 COARSE_FACES = 64  # up to here `auto` leaves the work to the tessellator
@@ -41,7 +41,7 @@ class TessellationRequest(NamedTuple):
     longest_patch: float  # in world units, where detail falls with distance
 
 
-@frozen
+@dataclass(frozen=True, eq=False)
 class TessellationPlan:
     """A plan holds an object's meshes. Transform feedback cannot follow the tessellator, so it has one of its own."""
 
@@ -79,7 +79,7 @@ def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationReq
 
 def _is_brushed(item: Object) -> bool:
     assert item.mesh is not None
-    return any("anisotropy" in layers_of(one, item.painted(one).material, item.chain) for one in item.mesh.materials)
+    return any("anisotropy" in lobes_of(one, item.painted(one).material, item.chain) for one in item.mesh.materials)
 
 
 def plan_tessellation(request: TessellationRequest) -> TessellationPlan:

@@ -10,7 +10,7 @@ from vfxrender.effects.code import HOOKS
 from vfxrender.gpu.gl.program import Program, Programs
 from vfxrender.gpu.resources.piece_layout import PieceLayout
 from vfxrender.gpu.resources.tessellation import TessellationPlan
-from vfxrender.scene.objects import Object
+from vfxrender.scene.keys.objects import Object
 
 _VERTEX_STAGES = {
     "mesh": ("deform/mesh.vert",),

@@ -15,7 +15,7 @@ from vfxrender.assets.models.gltf.model import Contents
 from vfxrender.assets.models.gltf.rigging import MorphWeights, read_rig
 from vfxrender.assets.models.source import Source
 from vfxrender.files import Files
-from vfxrender.geometry.clips import NODE_WIDTH, ROTATION, SCALE, TRANSLATION, Channels, Clip, Interpolation
+from vfxrender.geometry.clips import NODE_WIDTH, ROTATION, SCALE, TRANSLATION, AnimationClip, Channels, Interpolation
 from vfxrender.geometry.rig import Rig
 
 _PATHS = {"translation": TRANSLATION, "rotation": ROTATION, "scale": SCALE, "weights": None}
@@ -41,7 +41,7 @@ class Animations:
         with np.errstate(all="ignore"):
             return read_rig(self._contents, self._weights, with_tangents=with_tangents)
 
-    def clip(self, index: int) -> Clip:
+    def clip(self, index: int) -> AnimationClip:
         animation, duration = self._contents.root.children("animations")[index], 0.0
         samplers = animation.children("samplers")
         alike: dict[tuple[Interpolation, bool, int], list[_Channel]] = defaultdict(list)
@@ -56,7 +56,7 @@ class Animations:
                 shape = (len(times), 3, len(targets)) if interpolation == "CUBICSPLINE" else (len(times), len(targets))
                 values = self._values(sampler, shape, 1 if path == "weights" else len(targets))
                 alike[interpolation, path == "rotation", len(targets)].append(_Channel(targets, times, values))
-        return Clip(duration, tuple(_together(*kind[:2], channels) for kind, channels in alike.items()))
+        return AnimationClip(duration, tuple(_together(*kind[:2], channels) for kind, channels in alike.items()))
 
     def _targets(self, target: Entry) -> range | None:
         """Gives what a channel sets in a state. It is None for an extension's channel, or weights of nothing drawn."""

@@ -33,7 +33,7 @@ _GREY = replace(_PAINTED, color=(0.35, 0.35, 0.35))
 _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _NEAREST = 9728
 _FLIP_V = np.array([[1.0, 0, 0], [0, -1, 1], [0, 0, 1]])
-# For each of `Material.layer_textures`, its extension and its key there.
+# For each of `Material.lobe_textures`, its extension and its key there.
 _LAYER_TEXTURES = {
     "specular": ("specular", "specularTexture"),
     "specular_color": ("specular", "specularColorTexture"),
@@ -122,7 +122,7 @@ def _with_layers(material: Material, entry: Entry, buffers: Buffers) -> Material
         iridescence_least_thickness=max(film.number("iridescenceThicknessMinimum", 100), 0),
         anisotropy=_share(grain.number("anisotropyStrength", 0)),
         anisotropy_rotation=math.degrees(grain.number("anisotropyRotation", 0) % math.tau),
-        layer_textures={name: texture for name, texture in textures.items() if texture},
+        lobe_textures={name: texture for name, texture in textures.items() if texture},
     )
 
 

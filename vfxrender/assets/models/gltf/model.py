@@ -58,7 +58,7 @@ def read(source: Source) -> Mesh:
     meshes, parts = [], []
     for (entry, nodes), material in zip(contents.groups, materials, strict=True):
         primitive = Primitive(entry, buffers)
-        follows_uvs = material.normal_texture or material.anisotropy or material.layer_textures or material.variants
+        follows_uvs = material.normal_texture or material.anisotropy or material.lobe_textures or material.variants
         mesh = primitive.mesh(nodes[0], layout, material, with_tangents=bool(follows_uvs))
         owners = [part for node in nodes for part in layout.drawn[node.index]]
         copies = layout.model_from_part[owners]

@@ -1,0 +1,63 @@
+"""`Overlay` gives shots or panes the `post` and `captions` of the whole clip."""
+
+from __future__ import annotations
+
+from vfxrender.gpu.frames import DeviceSource, Drawn
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import color_target
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
+from vfxrender.gpu.passes.captions import CaptionsPass
+from vfxrender.gpu.passes.encode import EncodePass
+from vfxrender.gpu.passes.pipeline import Pipeline
+from vfxrender.gpu.passes.post import PostPass
+from vfxrender.gpu.passes.resources import Depth, Picture
+from vfxrender.gpu.records.frame_state import FrameState
+from vfxrender.gpu.renderer import Renderer
+from vfxrender.scene.clips.stage import Stage
+
+
+class DecodePass(Pass):
+    """Stands in for the passes that draw a scene: its `Picture` is a finished frame, turned back into linear light."""
+
+    writes = (Picture, Depth)
+    per_sample = False
+    drawn: Drawn  # it is given this before each frame
+
+    @classmethod
+    def is_needed(cls, setup: PassSetup) -> bool:
+        return True
+
+    def __init__(self, setup: PassSetup) -> None:
+        super().__init__(setup)
+        self._target = color_target(setup.device, setup.size, 4, "f2")
+        self._shader = ScreenShader(setup.device, "picture/decode.frag")
+
+    def damage(self, state: FrameState) -> Damage:
+        return Damage(self.drawn.dirty)
+
+    def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
+        self._shader.draw(self._target, context.dirty, finished=self.drawn.picture)
+        return (Picture(self._target), Depth(self.drawn.depth)) if self.drawn.depth else (Picture(self._target),)
+
+
+class Overlay(Renderer):
+    """This is the renderer of the scene round the shots or panes. That has no objects, so it runs
+    only the last passes.
+    """
+
+    def __init__(self, parts: DeviceSource, keeps_depth: bool) -> None:
+        self._parts = parts
+        scene = Stage.empty(parts.scene, quality="draft")  # nothing here gains from a second sample
+        super().__init__(scene, parts.size, parts.timeline.fps, str(parts.device.index), keeps_depth=keeps_depth)
+        self._decode = next(one for one in self.pipeline.passes if isinstance(one, DecodePass))
+
+    def new_pipeline(self, setup: PassSetup) -> Pipeline:
+        kinds: list[type[Pass]] = [CaptionsPass, DecodePass, PostPass, EncodePass]
+        return Pipeline(setup, [kind for kind in kinds if kind.is_needed(setup)])
+
+    def draw(self, number: float) -> Drawn:
+        self._decode.drawn = self._parts.draw(int(number))
+        drawn, self.triangles = super().draw(number), self._parts.triangles
+        del self._decode.drawn  # or a shot's picture would outlive the shot
+        return drawn

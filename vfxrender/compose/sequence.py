@@ -1,0 +1,95 @@
+"""`Sequence` plays shots one after another and keeps only those that are on screen."""
+
+from __future__ import annotations
+
+import gc
+from bisect import bisect_right
+from typing import NamedTuple
+
+from vfxrender.compose.assembled import Assembled, OpenPart
+from vfxrender.compose.effect_transitions import EffectPainter
+from vfxrender.compose.shader_transitions import ShaderPainter, mix_shader
+from vfxrender.gpu.frames import DeviceSource, Drawn
+from vfxrender.gpu.gl.rect import Size
+from vfxrender.gpu.gl.tiles import Tiles
+from vfxrender.scene.clips.sequence import ShotSequence
+from vfxrender.scene.clips.transitions import ShaderTransition
+
+
+class _Showing(NamedTuple):
+    """This is a shot that is on screen.
+
+    A loop of one shot shows it twice, once as the `tail` that leads into its start.
+    """
+
+    shot: int
+    tail: bool = False
+
+
+class Sequence(Assembled):
+    """Draws the frames of a scene's `shots`. Between transitions a frame is the shot's own picture, not even copied."""
+
+    def __init__(
+        self, scene: ShotSequence, size: Size | None, fps: float | None, device: str, open_part: OpenPart
+    ) -> None:
+        super().__init__(scene, size, fps, device, open_part)
+        self._spans = scene.spans(fps)
+        self._starts = [span.start for span in self._spans]
+        self._sources: dict[_Showing, DeviceSource] = {}
+        self._painter: ShaderPainter | EffectPainter | None = None  # of the transition that is on screen
+        self._shown: list[_Showing] = []
+        with self.device.current():
+            # A mistake in a transition's GLSL is reported now, and not after the shots before it have been drawn.
+            for part in scene.walk():
+                for shot in part.shots if isinstance(part, ShotSequence) else ():
+                    if (
+                        shot.transition
+                        and isinstance(how := shot.transition.how, ShaderTransition)
+                        and not how.file.is_builtin
+                    ):
+                        mix_shader(self.device, how.file, part.has_alpha)
+
+    def draw(self, number: int) -> Drawn:
+        place = self.place_of(number)
+        index = bisect_right(self._starts, place) - 1
+        span, before = self._spans[index], self._spans[index - 1]
+        frame = place - span.start
+        frames = {_Showing(index): frame}
+        if frame < span.overlap:
+            outgoing = _Showing((index - 1) % len(self._spans), tail=len(self._spans) == 1)
+            frames = {outgoing: before.frames - span.overlap + frame} | frames
+        same = list(frames) == self._shown
+        if not same:
+            self._keep_only(list(frames))
+        self._shown = []  # a frame that fails leaves nothing to build on
+        sources = [self._source(showing) for showing in frames]
+        drawn = [one.draw(min(own, one.timeline.frames - 1)) for one, own in zip(sources, frames.values(), strict=True)]
+        self._shown = list(frames)
+        if self.triangles is None:
+            self.triangles = sum(source.triangles or 0 for source in self._sources.values())
+        if len(drawn) == 1:
+            return drawn[0] if same else drawn[0]._replace(dirty=Tiles.whole(self.size))
+        self._painter = self._painter or self._painter_into(index)
+        picture = self._painter.draw(drawn[0].picture, drawn[1].picture, frame)
+        return Drawn(picture, Tiles.whole(self.size), drawn[2 * frame >= span.overlap].depth)
+
+    def _keep_only(self, shown: list[_Showing]) -> None:
+        """Frees the other shots and the last transition, on the device too, before anything new is opened."""
+        frees = self._painter is not None or not self._sources.keys() <= set(shown)
+        self._sources = {showing: source for showing, source in self._sources.items() if showing in shown}
+        self._painter = None
+        if frees:
+            gc.collect()  # a renderer's parts refer to one another
+            self.device.ctx.gc()
+
+    def _source(self, showing: _Showing) -> DeviceSource:
+        if showing not in self._sources:
+            self._sources[showing] = self.open_part(self._spans[showing.shot].shot.opened(), self.size)
+        return self._sources[showing]
+
+    def _painter_into(self, index: int) -> ShaderPainter | EffectPainter:
+        transition, frames = self._spans[index].shot.transition, self._spans[index].overlap
+        assert transition is not None
+        return (ShaderPainter if isinstance(transition.how, ShaderTransition) else EffectPainter)(
+            self, transition, frames
+        )

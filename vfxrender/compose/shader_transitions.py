@@ -1,0 +1,79 @@
+"""Draws a transition file, which mixes two pictures in one fragment shader."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from vfxrender.effects.assembly import OwnFile
+from vfxrender.effects.transition import TransitionFile
+from vfxrender.geometry.material import Texture
+from vfxrender.gpu.frames import DeviceSource
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.gl.textures import Textures
+from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.scene.clips.transitions import ShaderTransition, Transition
+from vfxrender.values.instant import Instant
+from vfxrender.values.timeline import Timeline
+from vfxrender.values.tracks import Track
+
+# The format is WebGL 1's GLSL, in which these are free for a file's own use. GLSL 4.10 has taken them.
+_TAKEN_SINCE = re.compile(
+    r"\b(?:active|centroid|common|filter|flat|layout|noperspective|partition|patch|sample|smooth|subroutine)\b"
+    r"|(?:(?<=\bfloat )|(?<=\bvec\d )|(?<=\bmat\d ))(?:round|trunc|inverse|transpose|sinh|cosh|tanh|noise\d)(?= *\()"
+)
+
+
+def _renamed(file: TransitionFile) -> dict[str, str]:
+    return {word: f"vfx_own_{word}" for word in sorted(set(_TAKEN_SINCE.findall(file.text)))}
+
+
+def mix_shader(device: Device, file: TransitionFile, has_alpha: bool) -> ScreenShader:
+    """Raises InputError, with the file's own lines, if it does not compile."""
+    macros = "".join(f"#define {word} {other}\n" for word, other in _renamed(file).items())
+    own = OwnFile(file.text, file.where, macros)
+    return ScreenShader(device, "compose/transition.frag", {"VFX_ALPHA": has_alpha}, own_file=own)
+
+
+@dataclass(frozen=True, eq=False)
+class _Uniforms(UniformBlock):
+    """These are values whose names the transition's file decides."""
+
+    values: dict[str, Any]
+
+    def flattened(self, prefix: str) -> Iterator[tuple[str, Any]]:
+        yield from self.values.items()
+
+
+class ShaderPainter:
+    """Draws one transition file, for as long as that is on screen."""
+
+    def __init__(self, clip: DeviceSource, transition: Transition, frames: int) -> None:
+        assert isinstance(transition.how, ShaderTransition)
+        self._transition, self._mix = transition, transition.how
+        self._timeline = Timeline(transition.duration, clip.timeline.fps, count=frames)
+        self._shader = mix_shader(clip.device, self._mix.file, clip.scene.has_alpha)
+        self._target, self._textures = color_target(clip.device, clip.size), Textures(clip.device)
+        self._renamed = _renamed(self._mix.file)
+
+    def draw(self, outgoing: RenderTarget, incoming: RenderTarget, frame: int) -> RenderTarget:
+        """`frame` counts from the transition's start."""
+        timeline, (width, height) = self._timeline, self._target.size
+        now = Instant(timeline, timeline.time_of(frame))
+        values: dict[str, Any] = {"vfx_from": outgoing, "vfx_to": incoming, "vfx_size": (width, height)}
+        values |= {"progress": self._transition.progress(frame, timeline.frames), "ratio": width / height}
+        for word, uniform in self._mix.file.uniforms.items():
+            if isinstance(value := self._mix.values[word], Track):
+                value = now.value(value)
+                value = value if uniform.type.startswith(("float", "vec")) else np.floor(value + 0.5).clip(-2e9, 2e9)
+            else:
+                value = self._textures.of(Texture(value, ("clamp", "clamp")), "data")
+            values[self._renamed.get(uniform.name, uniform.name)] = value
+        self._shader.draw(self._target, None, _Uniforms(values))
+        return self._target

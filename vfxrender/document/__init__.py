@@ -1,0 +1,1 @@
+"""Reads YAML, with its bases, variants and overrides, into a checked scene."""

@@ -1,0 +1,187 @@
+"""Reads a scene's finished tree into a checked `Scene`, with all its shots and panes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from vfxrender.checks.scene import check
+from vfxrender.document.nesting import OF_THE_FILE
+from vfxrender.document.overrides import LISTS_OF_SCENES
+from vfxrender.document.transitions import TransitionEntry
+from vfxrender.errors import InputError, Problem, nearest
+from vfxrender.geometry.material import Image
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.scene.clips.panes import PANE_GRID
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.clips.sequence import SHOT_SEQUENCE, Shot, spans_of
+from vfxrender.scene.clips.spill import spilled
+from vfxrender.scene.clips.stage import STAGE
+from vfxrender.scene.clips.top_level import KEYS, READ_EARLIER
+from vfxrender.values.nodes import Mapping, Node, Sequence, from_python
+from vfxrender.values.reading import Reading, Scope
+from vfxrender.values.records import Record
+
+AnyScene = TypeVar("AnyScene", bound=Scene)
+_GAP_COLOR = "#14161c"  # between panes, where no background is given
+
+
+def read_scene(
+    root: Mapping, reading: Reading, name: str, variant: str | None, also: Callable[[Scene], object] | None
+) -> Scene:
+    """Notes problems and warnings in `reading`. `root` is a tree from `outlined`, and `also` judges the outputs."""
+    _warn_of_transition(root, reading)
+    clip = _Clip(root, reading)
+    scene, own = clip.read(root)
+    scene = replace(scene, name=name, variant=variant, inputs=tuple(reading.loader.files.asked))
+    check(scene, root, own, also if clip.is_whole else None)
+    if clip.is_whole:
+        for size in dict.fromkeys(output.size or scene.size for output in scene.output):
+            _check_room(scene, size, reading)
+    return scene
+
+
+class _Clip:
+    """Reads the scenes of one clip, which all have its size, rate and quality."""
+
+    def __init__(self, root: Mapping, reading: Reading) -> None:
+        self._reading, self._shared = reading, root.only(OF_THE_FILE - {"poster"})
+        self.is_whole = True
+        """It becomes False once a shot or pane is left out for a problem, as the clip's length is then unknown."""
+
+    def read(self, root: Mapping) -> tuple[Scene, Reading]:
+        """Gives the scene, not yet checked, and what was gathered for it alone."""
+        word = next((word for word in LISTS_OF_SCENES if root.get(word)), None)
+        for name, _ in root.only(() if word == "panes" else ("columns", "gap")).entries:
+            self._reading.log.refuse(f"{name.text} arranges panes, and there are none beside it", name.where)
+        if word is None:
+            return self._own_keys(STAGE, root, _duration(root))
+        listed = root.get(word)
+        assert isinstance(listed, Sequence)
+        return self._of_shots(root, listed) if word == "shots" else self._of_panes(root, listed)
+
+    def _own_keys(self, kind: Record[AnyScene], root: Mapping, duration: float | None) -> tuple[AnyScene, Reading]:
+        own = self._reading.of_scene(Scope(duration, _ahead(root, "loop") or "false", _ahead(root, "seed") or 0))
+        return kind.read(root.without(kind.taken_out), "the scene", own), own
+
+    def _of_shots(self, root: Mapping, listed: Sequence) -> tuple[Scene, Reading]:
+        shots = [shot for item in listed.items if (shot := self._shot(item))]
+        # Read apart, since the clip's length must be known before its own keys are. Their problems are noted then.
+        timing = SHOT_SEQUENCE.read(
+            Mapping(root.only(["loop"]).entries + self._shared.entries, root.where), "", Reading.new()
+        )
+        if shots and timing.loop != "true":
+            shots[0] = replace(shots[0], transition=None)
+        for fps in dict.fromkeys([timing.fps, *(output.fps or timing.fps for output in timing.output)]):
+            if self.is_whole and (problems := _crowded(shots, fps)):
+                self._reading.log.problems += problems
+                self.is_whole = False
+        frames = replace(timing, shots=tuple(shots)).timeline().frames
+        duration = frames / timing.fps if self.is_whole and frames else None
+        scene, own = self._own_keys(SHOT_SEQUENCE, root.without(["duration"]), duration)
+        return replace(scene, shots=tuple(shots) * self.is_whole, duration=duration or 1), own
+
+    def _of_panes(self, root: Mapping, listed: Sequence) -> tuple[Scene, Reading]:
+        panes = []
+        for item in listed.items:
+            if pane := self._part(item):
+                panes.append(pane)
+                _warn_of_transition(item, self._reading)
+        longest = max(pane.duration for pane in panes) if self.is_whole else None
+        duration = _duration(root) if root.get("duration") else longest
+        color = from_python({} if root.get("background") else {"background": _GAP_COLOR}, root.where)
+        assert isinstance(color, Mapping)
+        scene, own = self._own_keys(PANE_GRID, Mapping(root.entries + color.entries, root.where), duration)
+        fitted = not root.get("duration")
+        return replace(scene, panes=tuple(panes), duration=duration or 1, lasts_its_panes=fitted), own
+
+    def _shot(self, item: Node) -> Shot | None:
+        shot, transition = self._spilled_if_large(item), None
+        if isinstance(item, Mapping) and (node := item.get("transition")):
+            before = len(self._reading.log.problems)
+            with self._reading.log.noting(node.where):
+                transition = TransitionEntry().read(node, "transition", self._reading)
+            self.is_whole &= len(self._reading.log.problems) == before
+        return replace(shot, transition=transition) if shot else None
+
+    def _spilled_if_large(self, item: Node) -> Shot | None:
+        """Reads a shot. If it is large, nothing that was loaded for it stays in memory while the others are read."""
+        reading = self._reading
+        loaded, counted = set(reading.loader.loaded), set(reading.loader.triangles)
+        if not (scene := self._part(item)):
+            return None
+        own = {key: one for key, one in reading.loader.loaded.items() if key not in loaded}
+        # Meshes and images go into the file too, so that a later shot that names them need not decode them again.
+        shared = {key: one for key, one in own.items() if isinstance(one.value, Mesh | Image | np.ndarray)}
+        if reading.log.problems or not (spill := spilled((scene, shared))):
+            return Shot(scene)
+        for key in own:
+            del reading.loader.loaded[key]
+        for key in reading.loader.triangles.keys() - counted:
+            del reading.loader.triangles[key]
+        scene, shared = spill.mapped()
+        reading.loader.loaded |= shared
+        return Shot(scene, None, spill)
+
+    def _part(self, item: Node) -> Scene | None:
+        """Reads a shot or a pane. Anything but a mapping stands for a scene whose problem has been noted."""
+        if not isinstance(item, Mapping):
+            self.is_whole = False
+            return None
+        root = Mapping(item.entries + self._shared.entries, item.where)
+        scene, own = self.read(root)
+        check(scene, root, own)
+        self.is_whole &= own.scope.duration is not None and scene.timeline().frames > 0
+        return scene
+
+
+def _warn_of_transition(root: Node, reading: Reading) -> None:
+    if isinstance(root, Mapping) and not root.get("shots"):
+        for name, _ in root.only(["transition"]).entries:
+            reading.log.warn("transition does nothing here, as it leads into one of shots", name.where)
+
+
+def _crowded(shots: list[Shot], fps: float) -> list[Problem]:
+    """At most two shots show at once, so a shot must be long enough for the transitions at both its ends."""
+    problems, spans = [], spans_of(shots, fps)
+    for index, span in enumerate(spans):
+        after = spans[(index + 1) % len(spans)]
+        if span.overlap + after.overlap > span.frames:
+            longer = span if span.overlap > after.overlap else after
+            assert longer.shot.transition is not None
+            shot = f"shot {index}, counted from 0, which lasts {span.frames / fps:.3g} s"
+            if longer.overlap > span.frames:
+                fault = f"this transition lasts {longer.overlap / fps:.3g} s, longer than {shot}"
+            else:
+                both = (span.overlap + after.overlap) / fps
+                fault = f"this transition and the one at the shot's other end last {both:.3g} s, longer than {shot}"
+            problems.append(Problem(f"{fault}; shorten it, or lengthen the shot", longer.shot.transition.where))
+    return list({problem.where: problem for problem in reversed(problems)}.values())
+
+
+def _check_room(scene: Scene, size: tuple[int, int], reading: Reading) -> None:
+    for inner in scene.nested(size=size):
+        if min(inner.box.width, inner.box.height) < 1:
+            room = f"{size[0]}x{size[1]} pixels leave no room for these panes"
+            reading.log.refuse(f"{room}; use a larger size, a smaller gap or fewer columns", scene.where)
+            return
+        _check_room(inner.scene, (inner.box.width, inner.box.height), reading)
+
+
+def _duration(root: Mapping) -> float | None:
+    """Gives None if the duration is wrong or misspelled, so that no time is judged against a guess."""
+    if root.get("duration"):
+        return _ahead(root, "duration")
+    strays = list(root.keys() - KEYS.keys() - READ_EARLIER.keys())[:20]
+    return None if any(nearest(word, KEYS) == "duration" for word in strays) else KEYS["duration"].default
+
+
+def _ahead(root: Mapping, word: str) -> Any:
+    """Reads a key on which the meaning of others depends, or gives None. Its problems are noted when all are read."""
+    try:
+        return KEYS[word].kind.read(node, word, Reading.new()) if (node := root.get(word)) else None
+    except InputError:
+        return None

@@ -1,0 +1,103 @@
+"""Makes the scene that stands in when a model, a drawing or a picture is rendered without one."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from vfxrender.assets import models
+from vfxrender.document.document import Document
+from vfxrender.effects.effect import Effect, named_effect
+from vfxrender.errors import InputError, Where, quoted
+from vfxrender.files import Files
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.sampling import base_colors
+from vfxrender.scene.keys.meshes import SUFFIXES, MeshSource
+from vfxrender.values.nodes import Scalar, from_python
+from vfxrender.values.reading import Reading
+
+_UNREAD = (".fbx", ".blend", ".dae", ".3ds", ".3mf", ".usd", ".usdz", ".step", ".stp", ".pdf", ".eps", ".heic", ".avi")
+"""Such files are surely not scenes, so their error can name the formats that would do."""
+_FLAT = 0.08  # a model no deeper than this share of its width or height would vanish from the side
+_DARK = {"top": "#07080f", "bottom": "#1f2440"}
+_COLOR_SAMPLES = 400
+_EFFECT_FLAG = Where("--effect")
+
+
+def open_scene_or_mesh(path: Path, effects: Sequence[str] = (), files: Files | None = None) -> Document:
+    """Opens a scene file. For any file that `mesh` takes, it makes a scene that shows it off with the `effects`."""
+    files = files or Files()
+    if path.suffix.lower() in SUFFIXES + _UNREAD:
+        return _showcase(path, effects, files)
+    if effects:
+        advice = "list the effects under its object's effects"
+        raise InputError(f"--effect is for a model, an SVG or a picture, and {quoted(str(path))} is a scene; {advice}")
+    return Document.open(path, files)
+
+
+def read_mesh(path: Path, reading: Reading) -> Mesh:
+    """Reads a file as a scene's `mesh` would. Its problems have no place, since they name the file."""
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"cannot read {quoted(str(path))} as a mesh; convert it to one of {', '.join(SUFFIXES)}")
+    mesh = MeshSource().read(Scalar(str(path), Where()), "mesh", reading)
+    if reading.log.problems:
+        raise InputError(reading.log.problems)
+    return mesh
+
+
+def _showcase(path: Path, names: Sequence[str], files: Files) -> Document:
+    try:
+        effects = [(name, named_effect(name, ".", files)) for name in names]
+    except InputError as error:
+        raise InputError(error.located(_EFFECT_FLAG)) from None
+    on_hero = [effect for _, effect in effects if not effect.is_on_picture]
+    suffix, mesh = path.suffix.lower(), read_mesh(path, reading := Reading.new(files))
+    hero: dict[str, Any] = {"mesh": {"svg": str(path)} if suffix == ".svg" else str(path)}
+    scene: dict[str, Any] = {"duration": 4, "loop": True, "output": _output(path), "objects": {"hero": hero}}
+    for name, effect in effects:
+        (scene.setdefault("post", []) if effect.is_on_picture else hero.setdefault("effects", [])).append(name)
+
+    is_flat = suffix not in models.SUFFIXES
+    if not is_flat:
+        width, height, depth = mesh.box.extent
+        is_flat = suffix != ".stl" and depth <= _FLAT * min(width, height)
+        hero |= {"fit": 1, "up": "z" if suffix == ".stl" else "y"}  # as CAD programs and 3D printers have it
+        if mesh.hierarchy and mesh.hierarchy.clip_names:
+            hero["animation"] = mesh.hierarchy.clip_names[0]
+    if is_flat and not on_hero:
+        hero["rotation"] = [0, {"expr": "22 * sin(tau * phase)"}, 0]
+    scene |= {"camera": _camera(on_hero, is_flat=is_flat)} | _backdrop(mesh, on_hero)
+    return replace(Document.of(from_python(scene, Where(str(path))), path.stem, files, []), read_before=reading)
+
+
+def _camera(effects: Sequence[Effect], *, is_flat: bool) -> dict[str, Any]:
+    """The camera stands still for an effect, which is motion enough."""
+    if not effects:
+        # An orbit of -26 undoes the automatic camera's own turn.
+        return {"elevation": 8, "orbit": -26} if is_flat else {"orbit": {"from": 0, "to": 360}}
+    camera: dict[str, Any] = {"elevation": 10, "orbit": -8} if is_flat else {}
+    if any(effect.has("triangle") for effect in effects):  # shards may fly out of the picture
+        camera |= {"frame": "start", "zoom": 0.8}
+    elif any(effect.header.props for effect in effects):  # a prop's faint halo is margin enough
+        camera["zoom"] = 1.12
+    return camera
+
+
+def _backdrop(mesh: Mesh, effects: Sequence[Effect]) -> dict[str, Any]:
+    """Sets what glows, or is nearly white, against a dark backdrop, unless much of it is dark itself."""
+    glows = any(".emissive" in effect.code.mentions(*effect.code.hooks) for effect in effects)
+    colors = base_colors(mesh, _COLOR_SAMPLES)
+    shown = colors[colors[:, 3] >= 0.5, :3]
+    dark, pale = (shown.max(axis=1) < 0.05).sum(), (shown.min(axis=1) > 0.6).sum()
+    is_dark = dark <= 0.15 * len(shown) and (glows or pale > 0.6 * len(shown))
+    return ({"background": _DARK} if is_dark else {}) | ({"bloom": 0.25} if glows and is_dark else {})
+
+
+def _output(path: Path) -> str:
+    """Gives the default output, which for a video in the current folder must not be the video itself."""
+    usual = f"{path.stem}.mp4"
+    is_itself = os.path.exists(usual) and os.path.exists(path) and os.path.samefile(usual, path)
+    return "{name}-clip.mp4" if is_itself else "{name}.mp4"

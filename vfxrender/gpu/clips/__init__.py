@@ -1,1 +1,0 @@
-"""Draws clips that are made of other scenes: shots with their transitions, and panes."""

@@ -1,0 +1,1 @@
+"""Places, culls and draws what effects grow on a surface, such as grass."""

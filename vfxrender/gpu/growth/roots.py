@@ -1,0 +1,100 @@
+"""Keeps the places on a deformed surface from which strips grow, in a vertex buffer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import moderngl
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.caching import Cache
+from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.program import Program
+from vfxrender.gpu.growth.cells import MeasuredCells, measured_cells, shape_of
+from vfxrender.gpu.records.draw_item import GrowthItem
+from vfxrender.gpu.records.view import Camera
+
+# Thinner slices hide more, but each costs as much as hundreds of triangles, and the very thinnest leave gaps.
+_FEWEST_IN_A_SLICE, _THINNEST_SLICE = 250, 0.35  # in roots, and in the heights of a strip
+_COLUMNS = ("position_and_scale", "normal_and_widen", "tangent_and_u", "anchor_and_v", "random_numbers")
+_ROOT_BYTES = 16 * len(_COLUMNS)
+_MOST_ON_CPU, _MOST_ON_GPU = 400_000, 3_000_000  # in the buffer at once
+
+
+class Roots:
+    """Holds one layer's roots as one view needs them, and places them again only when the surface or view changes."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self._slots, self.buffer, self._order = (device.ctx.buffer(reserve=_ROOT_BYTES, dynamic=True) for _ in range(3))
+        self._chosen, self._placed = Cache[tuple[MeasuredCells, list[Floats]]](), Cache[int]()
+        self._arrays: dict[Program, moderngl.VertexArray] = {}
+        self.slices: list[range] = []
+        """Without a GPU: the roots that are in the buffer, in slices from near to far."""
+
+    def batches(self, growth: GrowthItem, planes: Floats, camera: Camera) -> Iterator[int]:
+        """Fills the buffer with the roots inside four or eight `planes`, nearest first, and gives how many it holds.
+
+        Where they are too many it does so several times. A framebuffer must be bound.
+        """
+        state = shape_of(growth, camera), growth.values, planes, camera.position, camera.back, camera.right
+        cells, batches = self._chosen.get(lambda _: self._choose(growth, planes, camera), state)
+        for number in range(len(batches)):
+            yield self._placed.get(lambda _, n: self._place(growth, cells, batches[n], planes, camera), state, number)
+
+    def array(self, program: Program) -> moderngl.VertexArray:
+        """Gives the roots as the points that pipeline/growth/growth.vert reads."""
+        if program not in self._arrays:
+            layout = " ".join("4f" if name in program.attributes else "16x" for name in _COLUMNS)
+            content = [(self.buffer, layout, *(name for name in _COLUMNS if name in program.attributes))]
+            order = self._order if self._device.is_cpu else None
+            self._arrays[program] = self._device.ctx.vertex_array(program.native, content, index_buffer=order)
+        return self._arrays[program]
+
+    def _choose(self, growth: GrowthItem, planes: Floats, camera: Camera) -> tuple[MeasuredCells, list[Floats]]:
+        cells = measured_cells(self._device, growth, planes, camera)
+        slots = cells.slots(growth, planes, camera.position)
+        batch = np.cumsum(slots[:, 1]) // (_MOST_ON_CPU if self._device.is_cpu else _MOST_ON_GPU)
+        return cells, [
+            slots[start:end] for start, end in pairwise(np.flatnonzero(np.diff(batch, prepend=-1, append=-1)))
+        ]
+
+    def _place(self, growth: GrowthItem, cells: MeasuredCells, slots: Floats, planes: Floats, camera: Camera) -> int:
+        (layer, body, values), counts = growth, slots[:, 1].astype(int)
+        rows = np.repeat(np.c_[slots[:, 0], np.cumsum(counts) - counts, slots[:, 2]].astype("f4"), counts, axis=0)
+        _fill(self._slots, rows)
+        if self.buffer.size < _ROOT_BYTES * len(rows):
+            self.buffer.orphan(_ROOT_BYTES * (len(rows) * 9 // 8))
+        program = body.renderable.shaders.growth(layer.role, ("growth/root.vert",), layer.root_defines)
+        if program not in self._arrays:
+            self._arrays[program] = self._device.ctx.vertex_array(program.native, [(self._slots, "3f", "slot")])
+        program.bind(body.inputs, camera, values, cell_table=cells.table, frustum_sides=np.resize(planes, (8, 4)))
+        self._arrays[program].transform(self.buffer, moderngl.POINTS, len(rows))
+        return self._sort(len(rows), camera, values.height) if self._device.is_cpu else len(rows)
+
+    def _sort(self, count: int, camera: Camera, height: float) -> int:
+        """Orders the roots in slices from near to far, for occlusion culling, and leaves out those that have no size.
+
+        Within a slice neighbours stay together, since llvmpipe runs a loop for eight roots as long as one needs it.
+        """
+        roots = np.frombuffer(self.buffer.read(_ROOT_BYTES * count), "f4").reshape(count, -1)
+        alive = np.flatnonzero(roots[:, 3] > 0)
+        offsets = roots[alive, :3] - camera.position
+        depths, sideways = -offsets @ camera.back, offsets @ camera.right
+        order = np.argsort(depths, kind="stable")
+        depths, start, self.slices = depths[order], 0, []
+        while start < len(order):
+            end = max(start + _FEWEST_IN_A_SLICE, int(depths.searchsorted(depths[start] + _THINNEST_SLICE * height)))
+            within = order[start:end]
+            within[:] = within[np.argsort(sideways[within], kind="stable")]
+            self.slices.append(range(start, start + len(within)))
+            start = end
+        _fill(self._order, alive[order].astype("u4"))
+        return len(alive)
+
+
+def _fill(buffer: moderngl.Buffer, values: np.ndarray) -> None:
+    buffer.orphan(max(values.nbytes, 4))
+    buffer.write(values)

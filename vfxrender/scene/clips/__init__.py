@@ -1,0 +1,1 @@
+"""Defines the kinds of scene: a stage, a sequence of shots and a grid of panes."""

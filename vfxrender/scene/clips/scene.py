@@ -1,0 +1,130 @@
+"""`Scene` has the keys that every kind of scene takes, and the few questions that each kind answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from vfxrender import limits
+from vfxrender.effects.use import EffectEntry, Use
+from vfxrender.errors import NOWHERE, Problem, Where
+from vfxrender.scene.keys.background import AnyBackground, Background
+from vfxrender.scene.keys.captions import CAPTION, Caption
+from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, FPS, OUTPUT, Output, Size
+from vfxrender.scene.keys.sounds import Sound, SoundEntry
+from vfxrender.values.kinds import Choice, ListOf, Number, Time
+from vfxrender.values.records import key
+from vfxrender.values.timeline import Loop, Timeline
+
+VERSION = 1
+
+
+class Box(NamedTuple):
+    """This is a place in a picture, in pixels from the top left."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+
+
+class Nested(NamedTuple):
+    """This is a scene inside another, with where and when it shows. Times are frames of the outer scene."""
+
+    path: str  # by which `--set` reaches it, such as shots.2
+    scene: Scene
+    box: Box
+    shown: range
+    """Its clock reads 0 at the first of these frames. The last shot of a loop runs past the end, into the start."""
+    alone: range  # the frames outside its transitions, with the end of each that shows it alone
+    repeats: bool = False  # it starts again whenever it ends
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Scene:
+    """A scene is frozen, checked, and complete with the meshes, images and effects that it names.
+
+    It is a `Stage`, a `ShotSequence` or a `PaneGrid`. Code that does not draw it need not know which.
+    """
+
+    version: int = key(Number(1, VERSION, whole=True), 1, "The version of the scene format.")
+    duration: float = key(
+        Number(0, above=True), 3, "The length of the clip in seconds. It has `round(duration * fps)` frames."
+    )
+    fps: float = key(FPS, 30, "The frame rate. Frame n, counted from 0, shows the time `t = n / fps`.")
+    size: tuple[int, int] = key(Size(), "1280x720", "The width and height of the picture in pixels.")
+    loop: Loop = key(
+        Choice("false", "true", "pingpong"),
+        False,
+        "With `true`, the last frame leads back into the first. `pingpong` plays forward and then back, at "
+        "double speed.",
+    )
+    seed: int = key(Number(whole=True), 0, "The seed for all random numbers. The same seed gives the same clip.")
+    poster: float | None = key(
+        Time(), None, "The time that a still image or a poster shows. By default it is `50%`, or `25%` in a loop."
+    )
+    quality: str = key(
+        Choice("draft", "standard", "high"),
+        "standard",
+        "Trades render time for anti-aliasing and shadow detail. It never changes size, timing or positions.",
+    )
+    output: tuple[Output, ...] = key(ListOf(OUTPUT, 64, 1), DEFAULT_OUTPUT, "The file to write, or a list of files.")
+    background: AnyBackground = key(
+        Background(), "studio", "What is shown behind the objects. A plain colour comes out exactly as written."
+    )
+    post: tuple[Use, ...] = key(
+        ListOf(EffectEntry(on_picture=True), limits.POST_EFFECTS), [], "Effects on the whole picture, applied in order."
+    )
+    captions: tuple[Caption, ...] = key(ListOf(CAPTION, limits.CAPTIONS), [], "Timed text over the picture.")
+    audio: tuple[Sound, ...] = key(
+        ListOf(SoundEntry(), limits.SOUNDS),
+        [],
+        "A sound, or a list of sounds to mix. MP4, WebM and MOV files carry the mix.",
+    )
+    where: Where = NOWHERE
+    name: str = "scene"  # what `{name}` stands for in an output's path
+    variant: str | None = None
+    inputs: tuple[Path, ...] = ()  # every file that was read, or looked for
+    warnings: tuple[Problem, ...] = ()
+
+    def timeline(self, fps: float | None = None) -> Timeline:
+        return Timeline(self.duration, fps or self.fps, self.loop)
+
+    def nested(self, fps: float | None = None, size: tuple[int, int] | None = None) -> Sequence[Nested]:
+        """Gives its shots or its panes, at a rate and a size that are by default its own."""
+        return ()
+
+    def children(self) -> Iterator[Scene]:
+        """Gives every scene that is directly inside it, those of its transitions too."""
+        return (one.scene for one in self.nested())
+
+    def own_uses(self) -> Iterator[Use]:
+        """Gives the uses of effects that are written in it, and not in a scene inside it."""
+        return iter(self.post)
+
+    @property
+    def shows_background(self) -> bool:
+        """Tells whether its own `background` is drawn."""
+        return True
+
+    def walk(self) -> Iterator[Scene]:
+        """Gives this scene, and those inside it at every depth."""
+        yield self
+        for child in self.children():
+            yield from child.walk()
+
+    def uses(self) -> Iterator[Use]:
+        """Gives every use of an effect, at every depth."""
+        return (use for scene in self.walk() for use in scene.own_uses())
+
+    @property
+    def has_alpha(self) -> bool:
+        """Tells whether any of its pixels may be transparent."""
+        is_clear = self.shows_background and self.background == "transparent"
+        return is_clear or any(one.scene.has_alpha for one in self.nested())
+
+    @property
+    def poster_time(self) -> float:
+        return self.duration * (0.5 if self.loop == "false" else 0.25) if self.poster is None else self.poster

@@ -1,0 +1,70 @@
+"""A stage is a scene that is drawn from its own objects, camera and lights."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+
+from vfxrender import limits
+from vfxrender.effects.use import Use
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.keys.camera import CAMERA, CameraKeys
+from vfxrender.scene.keys.lights import LightKeys, Lights
+from vfxrender.scene.keys.objects import Object, ObjectEntry
+from vfxrender.scene.keys.surroundings import BLOOM, ENVIRONMENT, FOG, GROUND, Bloom, Environment, Fog, Ground
+from vfxrender.values.animated import Animated
+from vfxrender.values.kinds import Flag, Named
+from vfxrender.values.nodes import Mapping
+from vfxrender.values.reading import Reading
+from vfxrender.values.records import Record, key
+from vfxrender.values.tracks import Track
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Stage(Scene):
+    """These keys describe a lit world."""
+
+    ground: Ground | None = key(
+        GROUND,
+        True,
+        "The floor under the objects. It shows only their shadows unless you give it a colour or a reflection.",
+    )
+    lights: str | tuple[LightKeys, ...] = key(
+        Lights(),
+        "studio",
+        "A lighting preset, or a list of your own lights, which replaces the preset entirely.",
+    )
+    shadows: bool = key(Flag(), True, "Turns shadows and ambient occlusion on or off.")
+    camera: CameraKeys = key(
+        CAMERA, "auto", "The camera. By default it stands still and keeps the whole clip in frame."
+    )
+    objects: dict[str, Object] = key(
+        Named(ObjectEntry(), "a mapping from name to object", limits.OBJECTS),
+        {},
+        "The objects in the scene, each under a name that you choose.",
+    )
+    motion_blur: Track = key(
+        Animated(0, 4),
+        0,
+        "How long the shutter is open, in frames, centred on the frame's time. 0.5 is a 180° shutter.",
+    )
+    exposure: Track = key(Animated(-20, 20), 0, "Brightens lit surfaces by this many stops.")
+    bloom: Bloom | None = key(BLOOM, False, "A glow around what is brighter than white.")
+    fog: Fog | None = key(FOG, False, "Fades things with distance.")
+    environment: Environment | None = key(
+        ENVIRONMENT, None, "An HDR panorama that lights the scene and shows in reflections."
+    )
+
+    @classmethod
+    def empty(cls, scene: Scene, **changes: object) -> Stage:
+        """Gives a stage with no objects and no floor, and with the keys that it shares with another kind of scene."""
+        shared = {one.name: getattr(scene, one.name) for one in fields(Scene)}
+        plain = STAGE.read(Mapping((), scene.where), "the scene", Reading.new())
+        return replace(plain, **shared | {"ground": None} | changes)  # type: ignore[arg-type]
+
+    def own_uses(self) -> Iterator[Use]:
+        yield from (use for item in self.objects.values() for use in item.effects)
+        yield from super().own_uses()
+
+
+STAGE = Record(Stage, "a scene")

@@ -1,0 +1,1 @@
+"""Declares the keys of a scene, each once for the parser, the schema and the reference."""

@@ -1,0 +1,103 @@
+"""Declares the keys of captions, checks them, and says what each shows at any one time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from vfxrender.assets.text.fonts import font_stack
+from vfxrender.errors import NOWHERE, Where
+from vfxrender.scene.keys.counter import VALUE_DOC, Counter, read_counter
+from vfxrender.scene.keys.text import FONT_DOC, FONTS, check_length
+from vfxrender.values.animated import Animated, Color
+from vfxrender.values.instant import Instant
+from vfxrender.values.kinds import Choice, Number, ObjectName, Text, Time
+from vfxrender.values.nodes import Node, Scalar
+from vfxrender.values.places import Place
+from vfxrender.values.reading import Reading
+from vfxrender.values.records import REQUIRED, Record, key
+from vfxrender.values.tracks import Track
+
+SMALLEST_SIZE = 0.01
+_POSITIONS = Choice("bottom", "top", "center", "bottom_left", "bottom_right", "top_left", "top_right")
+
+
+@dataclass(frozen=True, eq=False)
+class Caption:
+    """A caption is text on a plate over the picture. One that points at something is a label."""
+
+    text: str = key(Text(), REQUIRED, "The text of the caption. Long lines wrap.")
+    value: Track | None = key(Animated(), None, VALUE_DOC)
+    start: float = key(Time(), 0, "The time at which the caption appears.")
+    end: float = key(Time(), "100%", "The time by which the caption has disappeared.")
+    position: str = key(_POSITIONS, "bottom", "The caption's place in the picture, unless it has `at` or `points_at`.")
+    at: Track | None = key(Place(), None, "The caption's centre, measured from the top left. It replaces `position`.")
+    points_at: Scalar | None = key(
+        ObjectName(),
+        None,
+        "Draws a leader line to this object or `OBJECT/PART`. Without `at`, the label is placed automatically.",
+    )
+    size: float = key(
+        Number(SMALLEST_SIZE, 0.5),
+        0.048,
+        "The font size, as a fraction of the picture's height. It shrinks if the text would not fit.",
+    )
+    color: Track = key(Color(), "white", "The colour of the text.")
+    background: Track = key(Color(), "#14161c", "The colour of the box behind the text.")
+    background_opacity: Track = key(Animated(0, 1), 0.85, "The opacity of the box behind the text. 0 hides the box.")
+    fade: float = key(Number(0), 0.2, "The length of its fades in seconds. It does not fade at the ends of the clip.")
+    font: tuple[bytes, ...] = key(FONTS, [], FONT_DOC)
+    where: Where = NOWHERE
+    counter: Counter | None = None
+
+    @property
+    def places_itself(self) -> bool:
+        return self.points_at is not None and self.at is None
+
+    @property
+    def texts(self) -> tuple[str, ...]:
+        """Gives one text of each pattern that it shows, for measuring."""
+        return self.counter.samples if self.counter else (self.text,)
+
+    def text_at(self, frame: Instant) -> str:
+        return self.counter.text_at(frame) if self.counter else self.text
+
+    def opacity_at(self, frame: Instant) -> float:
+        """A caption does not fade at the ends of the clip, where there is nothing to fade from."""
+        start, end = frame.timeline.key_times(np.array([self.start, self.end])).tolist()
+        last = self.end >= frame.timeline.duration
+        if frame.clock < start - 1e-9 or (frame.clock >= end - 1e-9 and not last):
+            return 0.0
+        fade = min(self.fade, (end - start) / 2)
+        if not fade:
+            return 1.0
+        # The first frame already shows a little, as the last one still does.
+        since = frame.clock - start + frame.timeline.time_of(1)
+        return min(1.0, since / fade if start else 1.0, 1.0 if last else (end - frame.clock) / fade)
+
+
+class CaptionEntry(Record[Caption]):
+    """Reads a caption, or a lone text that stands for one, and checks what concerns it alone."""
+
+    def __init__(self) -> None:
+        super().__init__(Caption, "a caption", lambda node: {"text": node}, Text().schema())
+
+    def read(self, node: Node, name: str, reading: Reading) -> Caption:
+        caption = super().read(node, name, reading)
+        if (
+            reading.scope.duration
+            and reading.log.trusts(caption.where, "start", "end")
+            and caption.end <= caption.start
+        ):
+            times = f"starts at {caption.start:g} s and ends at {caption.end:g} s"
+            reading.log.refuse(f"this caption {times}, so it never shows; give it a later end", caption.where)
+        check_length(caption.text)
+        if caption.value:
+            caption = replace(caption, counter=read_counter(caption.text, caption.value, reading))
+        if reading.log.trusts(caption.where, "font"):
+            font_stack(caption.font, color=True).require(" ".join(caption.texts))
+        return caption
+
+
+CAPTION = CaptionEntry()

@@ -1,0 +1,208 @@
+"""Declares the keys of a scene's objects, and reads an object."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from vfxrender import limits
+from vfxrender.effects.chain import EffectChain
+from vfxrender.effects.use import EffectEntry, Use
+from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.geometry.material import Material
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.scene.keys.animation import CUES, Cue
+from vfxrender.scene.keys.materials import MATERIAL, MaterialOverride, VariantName
+from vfxrender.scene.keys.meshes import MeshSource
+from vfxrender.scene.keys.parts import PARTS, Part
+from vfxrender.scene.keys.pieces.declarations import EACH, SPLIT, STAGGER, Each, Repeat, RepeatForm, Stagger
+from vfxrender.scene.keys.pieces.layout import Pieces
+from vfxrender.scene.keys.pieces.reading import for_pieces, with_pieces, with_split_mesh
+from vfxrender.scene.keys.posing import Posing, with_posing
+from vfxrender.scene.keys.shading import check_material
+from vfxrender.transforms import affine, rotation
+from vfxrender.values.animated import Angles, Animated, Share, Switch, Vector, is_animation
+from vfxrender.values.kinds import Choice, Flag, ListOf, ObjectName
+from vfxrender.values.nodes import Node, Scalar, canonical
+from vfxrender.values.reading import Reading
+from vfxrender.values.records import Record, key
+from vfxrender.values.timeline import Timeline
+from vfxrender.values.tracks import Track
+
+
+@dataclass(frozen=True, eq=False)
+class Tessellation:
+    """These keys say how finely an object's triangles are cut, and how that falls off with distance."""
+
+    level: Track | None = key(
+        Animated(1, 64),
+        None,
+        "The number of segments that each edge is cut into. It is 16 if only other keys are given.",
+    )
+    min_level: Track | None = key(Animated(1, 64), None, "The level at `far` and beyond. By default it is 1.")
+    near: Track | None = key(Animated(0), None, "The distance from the camera within which `level` holds.")
+    far: Track | None = key(Animated(0), None, "The distance at which detail has fallen to `min_level`.")
+    smooth: Track | None = key(Share(), None, "Rounds off a coarse mesh, following its vertex normals.")
+    where: Where = NOWHERE
+
+    @property
+    def by_distance(self) -> bool:
+        return bool(self.min_level or self.near or self.far)
+
+
+_LONE_LEVEL = {"anyOf": [{"enum": ["auto", "off", False]}, Animated(1, 64).schema()]}
+
+
+def _level(node: Node) -> dict[str, Node] | None:
+    if isinstance(node, Scalar) and canonical(node.text) in ("auto", "off", "false"):
+        return {} if canonical(node.text) == "auto" else {"level": Scalar("1", node.where)}
+    return {"level": node} if isinstance(node, Scalar) or is_animation(node) else None
+
+
+TESSELLATION = Record(Tessellation, "tessellation", _level, _LONE_LEVEL)
+
+
+@dataclass(frozen=True, eq=False)
+class Object:
+    """An object is a mesh with its transform, its material and its effects. Without a mesh it is only a place."""
+
+    mesh: Mesh | None = key(
+        MeshSource(),
+        None,
+        "The object's shape. An object without one is invisible, and can serve as a parent or a target.",
+    )
+    position: Track = key(Vector(), [0, 0, 0], "The object's position, in its parent's space.")
+    rotation: Track = key(Angles(), [0, 0, 0], "The rotation in degrees about x, then y, then z.")
+    scale: Track = key(Vector(or_one=True), 1, "The scale factor, as one number or one for each axis.")
+    up: str = key(Choice("y", "z"), "y", "The axis that points up in the mesh. Use `z` for CAD files.")
+    fit: Track | None = key(
+        Animated(0, above=True), None, "Centres the mesh, and scales it so that its longest side has this length."
+    )
+    parent: Scalar | None = key(ObjectName(), None, "The object, or `OBJECT/PART`, that this object is attached to.")
+    visible: Track = key(
+        Switch(), True, "Whether the object is drawn. A hidden one still works as a collider, a support and a parent."
+    )
+    enabled: Track = key(Switch(), True, "`false` removes the object and all its children from the scene.")
+    casts_shadow: bool = key(Flag(), True, "With `false`, the object casts no shadow and does not darken the floor.")
+    rest_on: Scalar | None = key(
+        ObjectName(), None, "Sets the object's y so that it rests on that object's deformed surface."
+    )
+    rolling: bool = key(Flag(), False, "Rotates the object like a ball rolling along its path.")
+    heading: str = key(
+        Choice("none", "path"), "none", "`path` turns the object about y so that its +z points the way that it travels."
+    )
+    collider: str | None = key(
+        Choice("sphere", "fitted"),
+        None,
+        "The shape with which it pushes grass aside. `fitted` follows its pose, and is the default with `animation`.",
+    )
+    animation: tuple[Cue, ...] = key(
+        CUES, [], "The model's animation clip to play, or a list of clips to play in turn."
+    )
+    parts: dict[str, Part] = key(PARTS, {}, "Hides, moves or recolours parts of its model. Later entries win.")
+    material: MaterialOverride = key(
+        MATERIAL, {}, "The object's material. The keys that you give override a model's own."
+    )
+    material_variant: Scalar | None = key(VariantName(), None, "Picks one of a glTF model's material variants.")
+    tessellation: Tessellation = key(
+        TESSELLATION,
+        "auto",
+        "How finely the mesh is subdivided: `auto`, a level from 1 (off) to 64, or a mapping.",
+    )
+    # These three come before `each` and `effects`, whose times they decide.
+    repeat: Repeat | None = key(RepeatForm(), None, "Draws the mesh many times, as pieces.")
+    split: str | None = key(SPLIT, None, "Splits a text, a model or a drawing into pieces that can move separately.")
+    stagger: Stagger | None = key(
+        STAGGER, None, "Delays each piece's animation and effects, so that the pieces start one after another."
+    )
+    each: Each | None = key(EACH, None, "Moves and colours every piece.")
+    effects: tuple[Use, ...] = key(
+        ListOf(EffectEntry(), limits.EFFECTS_PER_OBJECT), [], "The effects on this object, applied in order."
+    )
+    where: Where = NOWHERE
+    fitted: float = 1.0  # the `fit` that `mesh` has been given; an animated one scales it from there
+    posing: Posing | None = None
+    pieces: Pieces | None = None
+    finishes: dict[Material, MaterialOverride] = field(
+        default_factory=dict
+    )  # for the materials of parts that have their own
+
+    @property
+    def is_fitted(self) -> bool:
+        """Tells whether it collides as a few spheres, and not as one."""
+        return self.collider == "fitted" if self.collider else bool(self.animation)
+
+    def painted(self, material: Material) -> Object:
+        """Gives the object as it applies to one of its mesh's materials: with any `material` of its part."""
+        return replace(self, material=self.finishes[material]) if material in self.finishes else self
+
+    @cached_property
+    def chain(self) -> EffectChain:
+        return EffectChain((use.effect for use in self.effects), on_pieces=bool(self.repeat or self.split))
+
+    def touches(self) -> list[Scalar]:
+        """Gives the objects whose deformed shapes decide where this one is, or how it is deformed."""
+        listed = [name for use in self.effects if use.effect.moves for name in use.listed()]
+        return [self.rest_on, *listed] if self.rest_on else listed
+
+    def needs(self) -> list[Scalar]:
+        """Gives the objects that must be placed before this one."""
+        return [self.parent, *self.touches()] if self.parent else self.touches()
+
+
+_FARTHEST = 1000  # times a mesh's size
+
+
+class ObjectEntry(Record[Object]):
+    """Reads an object, and leaves its mesh in object space, which is after `up` and `fit`."""
+
+    def __init__(self) -> None:
+        super().__init__(Object, "an object")
+
+    def read(self, node: Node, name: str, reading: Reading) -> Object:
+        return with_pieces(with_posing(self._at_rest(node, name, reading), reading), name, node, reading)
+
+    def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
+        return for_pieces(word, earlier, reading)
+
+    def _at_rest(self, node: Node, name: str, reading: Reading) -> Object:
+        if isinstance(node, Scalar) and not node.empty and ":" not in node.text:
+            raise self.refusal(node, name, f"; write {{mesh: {node.text[:80]}}}")
+        if sum(reading.loader.triangles.values()) > limits.STORED_TRIANGLES:
+            raise InputError(())  # it has been named, and no more meshes are made
+        item = with_split_mesh(super().read(node, name, reading), node, reading)
+        if item.mesh:
+            _store(item.mesh, item.mesh, reading)
+            check_material(item.mesh, item.material, item.material_variant, item.chain, item.where, reading)
+            if not item.fit and np.abs(item.mesh.box.center).max() > _FARTHEST * item.mesh.box.size:
+                advice = "this mesh is so far from its origin that 32-bit numbers lose its detail; add fit: 1"
+                reading.log.warn(advice, item.where)
+        if item.tessellation.level is None and (item.tessellation.by_distance or item.tessellation.smooth):
+            item = replace(item, tessellation=replace(item.tessellation, level=Track(None, np.array([16.0]))))
+        if (mesh := item.mesh) is None or (item.up == "y" and item.fit is None):
+            return item
+        duration = reading.scope.duration or 1
+        moments = Timeline(duration, None).moments(np.linspace(0, duration, 9))
+        fit = float(item.fit.sample(moments).max()) if item.fit else None
+        _store((mesh, item.up, fit), mesh, reading)
+        shaped = reading.loader.once((mesh, item.up, fit), lambda: _in_object_space(mesh, item.up, fit))
+        return replace(item, mesh=shaped, fitted=fit or 1.0)
+
+
+def _store(identity: object, mesh: Mesh, reading: Reading) -> None:
+    reading.loader.triangles[identity] = len(mesh.faces)
+    if (total := sum(reading.loader.triangles.values())) > limits.STORED_TRIANGLES:
+        excess = f"the scene's different meshes have {total:,} triangles; the limit is {limits.STORED_TRIANGLES:,}"
+        raise InputError(f"with this object {excess}, so use fewer, or scale in place of fit")
+
+
+def _in_object_space(mesh: Mesh, up: str, fit: float | None) -> Mesh:
+    upright = rotation(np.array([-90 * (up == "z"), 0, 0]))
+    if fit is None:
+        return mesh.transformed(affine(upright))
+    linear = upright * fit / (mesh.box.size or 1)
+    center = np.zeros(3) if mesh.lettering else mesh.box.center  # a text keeps its anchor
+    return mesh.transformed(affine(linear, -linear @ center))

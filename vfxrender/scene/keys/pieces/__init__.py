@@ -1,0 +1,1 @@
+"""Declares, reads and lays out the pieces that `repeat` and `split` make of an object."""
