@@ -10,8 +10,8 @@ from typing import Any
 from vfxrender.arrays import Pixels
 from vfxrender.document.document import Document
 from vfxrender.errors import NOWHERE, InputError
-from vfxrender.job.plan import plan
 from vfxrender.job.report import Report
+from vfxrender.job.targets import plan
 from vfxrender.job.variants import outputs_override, planned_variants
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.outputs import Output

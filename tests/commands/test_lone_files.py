@@ -14,7 +14,7 @@ from vfxrender.document.overrides import parse_override
 from vfxrender.document.showcase import open_scene_or_mesh
 from vfxrender.errors import InputError
 from vfxrender.gpu.renderer import Renderer
-from vfxrender.job.plan import plan
+from vfxrender.job.targets import plan
 
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg"><rect width="4" height="2" fill="red"/></svg>'
 

@@ -9,7 +9,7 @@ from output.playback import centres, played, saved, slider
 import vfxrender
 from vfxrender.gpu.gl.device import open_device
 from vfxrender.job import division
-from vfxrender.job.plan import plan
+from vfxrender.job.targets import plan
 
 SCENE = slider(fps=29.97, duration=0.47)  # 14 frames: stretches of 4, 5 and 5
 

@@ -8,7 +8,7 @@ import pytest
 from vfxrender import limits
 from vfxrender.document.document import Document
 from vfxrender.errors import InputError
-from vfxrender.job.plan import plan
+from vfxrender.job.targets import plan
 
 TINT = """
 uniform float amount; // = 0.25

@@ -18,9 +18,9 @@ from vfxrender.batch.sources import document_of, doubtful_objects, overrides_of,
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.files import Files, relative_path
-from vfxrender.job.plan import Target, plan
 from vfxrender.job.run import run
 from vfxrender.job.soundtrack import has_sound
+from vfxrender.job.targets import Target, plan
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.version import __version__
 from vfxrender.workers.pool import Progress

@@ -24,7 +24,7 @@ def check(
     as_json: options.Json = False,
 ) -> None:
     """Report every mistake in scenes, without OpenGL. Errors in GLSL wait for a render."""
-    preload("vfxrender.job.plan", "vfxrender.document.document")
+    preload("vfxrender.job.targets", "vfxrender.document.document")
     with errors_as_json(as_json):
         changes, problems, warnings = options.overrides(sets), list[Problem](), list[Problem]()
         for path in scenes:
@@ -46,7 +46,7 @@ def check(
 def _findings(path: Path, changes: list[Override]) -> tuple[list[Problem], list[Problem]]:
     """Gives the problems and the warnings of all the variants of one file."""
     from vfxrender.document.document import Document
-    from vfxrender.job.plan import plan
+    from vfxrender.job.targets import plan
     from vfxrender.scene.clips.scene import Scene
 
     problems: dict[Problem, list[str | None]] = {}

@@ -29,8 +29,8 @@ from vfxrender.files import Files
 from vfxrender.preloading import preload
 
 if TYPE_CHECKING:
-    from vfxrender.job.plan import Target
     from vfxrender.job.report import Report
+    from vfxrender.job.targets import Target
     from vfxrender.job.variants import Planned
     from vfxrender.scene.clips.scene import Scene
     from vfxrender.workers.pool import WorkerPool
@@ -76,7 +76,7 @@ def render(
 
     def planned_now(files: Files) -> tuple[list[Planned], int | None]:
         from vfxrender.document.showcase import open_scene_or_mesh
-        from vfxrender.job.plan import plan
+        from vfxrender.job.targets import plan
         from vfxrender.job.variants import outputs_override, planned_variants
         from vfxrender.scene.keys.outputs import Bytes
         from vfxrender.values.kinds import Number, Time

@@ -60,7 +60,7 @@ def sheet(
 
 def _spare_inputs(output: Path, inputs: list[Path]) -> None:
     from vfxrender.errors import NOWHERE
-    from vfxrender.job.plan import Target, clashes
+    from vfxrender.job.targets import Target, clashes
 
     if problems := clashes([Target(output, (1, 1), 1, range(1), None, None, NOWHERE)], inputs):
         raise InputError(problems)

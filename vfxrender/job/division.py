@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from vfxrender.assets import video
 from vfxrender.encode.formats import MP4, WEBM
-from vfxrender.job.plan import Target
+from vfxrender.job.targets import Target
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.sequence import ShotSequence
 

@@ -11,10 +11,10 @@ from vfxrender.encode.files import writing
 from vfxrender.encode.footage import Footage
 from vfxrender.encode.spool import spooled
 from vfxrender.job.division import Draft, FrameSet, is_streamed
-from vfxrender.job.plan import Target
 from vfxrender.job.report import Written
 from vfxrender.job.sinks import is_spooled, spool_owner, video_of
 from vfxrender.job.soundtrack import soundtrack_of
+from vfxrender.job.targets import Target
 from vfxrender.scene.clips.scene import Scene
 
 

@@ -10,8 +10,8 @@ from vfxrender.encode.files import Drafts
 from vfxrender.job.division import Draft, frame_sets_of, job_in_turns, processes_for, takes_turns, worker_jobs_of
 from vfxrender.job.drawing import Task, draw
 from vfxrender.job.finishing import finish
-from vfxrender.job.plan import Target
 from vfxrender.job.report import Report, Written
+from vfxrender.job.targets import Target
 from vfxrender.job.turns import draw_on_one_thread
 from vfxrender.job.workers import RemoteTasks, drawing_pool, remotely
 from vfxrender.scene.clips.scene import Scene

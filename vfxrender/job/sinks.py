@@ -14,7 +14,7 @@ from vfxrender.encode.files import writing
 from vfxrender.encode.spool import Spool
 from vfxrender.encode.video import Video
 from vfxrender.job.division import Draft, FrameSet, WorkerJob, is_streamed
-from vfxrender.job.plan import Target
+from vfxrender.job.targets import Target
 from vfxrender.scene.clips.scene import Scene
 
 _WAITING = 3  # frames

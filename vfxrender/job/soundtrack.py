@@ -13,7 +13,7 @@ from vfxrender.assets.sound import RATE
 from vfxrender.encode.files import writing
 from vfxrender.encode.mixing import Voice, mixed
 from vfxrender.encode.sound import PCM, Soundtrack, write_sound
-from vfxrender.job.plan import Target
+from vfxrender.job.targets import Target
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.sounds import Sound
 from vfxrender.values.timeline import Timeline

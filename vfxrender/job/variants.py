@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from vfxrender.document.document import Document
 from vfxrender.document.overrides import Override
 from vfxrender.errors import InputError, Problem, Where
-from vfxrender.job.plan import Target, clashes, plan
+from vfxrender.job.targets import Target, clashes, plan
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.values import nodes
 from vfxrender.values.reading import Loaded

@@ -9,7 +9,7 @@ from output.playback import saved, slider
 from PIL import Image
 
 import vfxrender
-from vfxrender.job.plan import plan
+from vfxrender.job.targets import plan
 
 
 def planned(output, keys=None, **options):
@@ -78,5 +78,5 @@ def test_an_output_never_replaces_an_input(tmp_path, monkeypatch, output):
 
 
 def test_planning_loads_neither_opengl_nor_ffmpeg():
-    code = "import sys, vfxrender.job.plan; print({'moderngl', 'imageio_ffmpeg'} & set(sys.modules))"
+    code = "import sys, vfxrender.job.targets; print({'moderngl', 'imageio_ffmpeg'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
