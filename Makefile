@@ -8,7 +8,7 @@ UV := .venv-uv/bin/uv
 DEMO := black_hole title fox_door labels fold wave_of_cubes
 
 demo: setup
-	$(BIN)/vfxrender batch $(DEMO:%=scenes/%.yaml) --out-dir out/demo --gallery
+	$(BIN)/vfxrender batch $(wildcard $(DEMO:%=scenes/*/%.yaml)) --out-dir out/demo --gallery
 
 # On two cores each shape of the teaser takes longer than a job may by default.
 examples: setup

@@ -16,7 +16,7 @@ from commits import COMMIT, with_commit
 from measures import VFXRENDER, Command, psnr, run
 from PIL import Image
 
-_SCENES = Path(__file__).absolute().parents[1] / "scenes"
+_ROLLING = Path(__file__).absolute().parents[1] / "scenes/tessellation/rolling.yaml"
 
 
 def decibels(scene: str, *flags: str, through: Callable[[Command], Command] = tuple) -> tuple[float, float]:
@@ -39,7 +39,7 @@ def compared(scene: str, *flags: str) -> Iterator[tuple[str, str, str, str]]:
 
 
 def fidelity() -> Iterator[tuple[str, str, str, str]]:
-    for scene in ("first.yaml", "turntable.yaml", "grass.yaml", "meadow.yaml", str(_SCENES / "rolling.yaml")):
+    for scene in ("first.yaml", "turntable.yaml", "grass.yaml", "meadow.yaml", str(_ROLLING)):
         yield from compared(scene)
 
 

@@ -79,7 +79,7 @@ def gif_bytes() -> Iterator[Row]:
 
 
 def mp4_quality() -> Iterator[Row]:
-    for scene in ("turntable", "first", "grass", str(HERE.parent / "scenes/title")):
+    for scene in ("turntable", "first", "grass", str(HERE.parent / "scenes/motion/title")):
         _, exact = exact_frames(scene, *FULL)
         luma = [
             np.rint(16 + frame @ np.float32([0.2126, 0.7152, 0.0722]) * (219 / 255)).astype("u1") for frame in exact
@@ -133,8 +133,8 @@ def gpu() -> Iterator[Row]:
     ours = render("turntable", "own.mp4", "--size", "1080p", "--duration", "60", device="gpu")
     theirs = peer("loop", "peer.mp4", "1920x1080", "1800", "30")
     yield faster(f"Turntable, 1080p, 1,800 frames, {device.renderer}", ours, "bare loop", theirs)
-    rolling = render(str(HERE.parent / "scenes/rolling"), "own.mp4", "--size", "1080p", device="gpu")
-    for job, command in (("That turntable", ours), ("`scenes/rolling.yaml`, 1080p", rolling)):
+    rolling = render(str(HERE.parent / "scenes/tessellation/rolling"), "own.mp4", "--size", "1080p", device="gpu")
+    for job, command in (("That turntable", ours), ("`scenes/tessellation/rolling.yaml`, 1080p", rolling)):
         yield faster(job, command, COMMIT, with_commit(command))
     blades = json.loads(run(render("million", "own.png", "--set", "quality=high", device="gpu")))["triangles"] // 5
     (own,) = seconds(render("million", "own.mp4", device="gpu"))
@@ -148,7 +148,7 @@ def against() -> Iterator[Row]:
         "Turntable, 720p MP4": render("turntable", "own.mp4"),
         "102,400 lit blades": render("grass", "own.mp4"),
         "A default meadow": render("meadow", "own.mp4"),
-        "`scenes/rolling.yaml`": render(str(HERE.parent / "scenes/rolling"), "own.mp4"),
+        "`scenes/tessellation/rolling.yaml`": render(str(HERE.parent / "scenes/tessellation/rolling"), "own.mp4"),
         "`check`": (*VFXRENDER, "check", "first.yaml"),
     }
     for job, command in jobs.items():
@@ -157,11 +157,11 @@ def against() -> Iterator[Row]:
 
 def formats() -> Iterator[Row]:
     """Compares GIF and WebM with MP4, and with the other commit, on the best device that there is."""
-    door = str(HERE.parent / "scenes/door")
+    door = str(HERE.parent / "scenes/exits/door")
     mp4, *others = (render(door, f"own.{kind}", "--size", "720p", device="auto") for kind in ("mp4", "gif", "webm"))
     for name, command in zip(("GIF", "WebM"), others, strict=True):
         own, before, as_mp4 = seconds(command, with_commit(command), mp4)
-        job = f"`scenes/door.yaml`, 720p {name}"
+        job = f"`scenes/exits/door.yaml`, 720p {name}"
         yield job, f"{own:.2f} s", f"{COMMIT}: {before:.2f} s", f"{before / own:.1f}x as fast"
         yield job, f"{own:.2f} s", f"as MP4: {as_mp4:.2f} s", f"{own / as_mp4:.2f}x the time"
 

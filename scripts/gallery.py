@@ -17,13 +17,14 @@ CLIPS |= {"glass": 800, "wave_of_cubes": 450, "hologram": 400}
 def render(name: str, source: str, size: str, fps: int, kilobytes: int, *more: str) -> None:
     if name in sys.argv[1:] or not sys.argv[1:]:
         options = ["--size", size, "--fps", str(fps), "--quality", "high", "--max-bytes", f"{kilobytes}kB", *more]
-        command = ["render", TOP / "scenes" / source, "-o", FOLDER / f"{name}.webp", *options]
+        [path] = (TOP / "scenes").glob(f"*/{source}")
+        command = ["render", path, "-o", FOLDER / f"{name}.webp", *options]
         subprocess.run([sys.executable, "-m", "vfxrender", *command], check=True)
 
 
 if __name__ == "__main__":
-    render("teaser", "teaser/teaser.yaml", "640x360", 15, 2900, "--variant", "wide")
-    render("logo", "assets/logo.svg", "480x270", 20, 300, "--effect", "black_hole")
+    render("teaser", "teaser.yaml", "640x360", 15, 2900, "--variant", "wide")
+    render("logo", "logo.svg", "480x270", 20, 300, "--effect", "black_hole")
     render("fox_meadow", "fox_meadow.yaml", "320x180", 15, 1250)  # grass changes every pixel of every frame
     for name, kilobytes in CLIPS.items():
         render(name, f"{name}.yaml", "384x216", 20, kilobytes)

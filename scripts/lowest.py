@@ -25,7 +25,7 @@ def main(folder: Path) -> None:
     stills = "--set", "size=160x90", "--set", "output=['{name}.png']"
     run(python, "-m", "vfxrender", "batch", ROOT / "scenes", "--out-dir", "out", *stills)
     small = "--size", "160x90", "--fps", "5"
-    run(python, "-m", "vfxrender", "render", ROOT / "scenes/door.yaml", *small, "-o", "a.mp4", "-o", "a.gif")
+    run(python, "-m", "vfxrender", "render", ROOT / "scenes/exits/door.yaml", *small, "-o", "a.mp4", "-o", "a.gif")
     tests = ROOT / "tests/assets", ROOT / "tests/preview/test_server.py"  # every reader, and the web server
     run(python, "-m", "pytest", "-q", "-p", "no:cacheprovider", *tests)
 

@@ -11,5 +11,6 @@ TIMES = {"door": 1.0, "fold": 0.7, "exploded_view": 1.6, "spherify": 1.4, "rolli
 
 
 def drawn(name):
-    renderer = Renderer(vfxrender.load(bundled("scenes") / f"{name}.yaml"), (256, 144))
+    [path] = bundled("scenes").glob(f"*/{name}.yaml")
+    renderer = Renderer(vfxrender.load(path), (256, 144))
     return next(renderer.frames([renderer.timeline.frame_at(TIMES[name])]))[..., :3]

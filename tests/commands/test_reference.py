@@ -33,7 +33,14 @@ def test_the_schema_is_one(run):
     assert {"extends", "variants", "objects"} <= schema["properties"].keys()
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "scenes").glob("*.yaml")), ids=lambda path: path.name)
+EXAMPLES = sorted((ROOT / "scenes").glob("*/*.yaml"))
+
+
+def test_no_two_examples_share_a_name():
+    assert len({path.name for path in EXAMPLES}) == len(EXAMPLES) > 30
+
+
+@pytest.mark.parametrize("path", [*sorted((ROOT / "scenes").glob("*.yaml")), *EXAMPLES], ids=lambda path: path.name)
 def test_the_bundled_scenes_fit_the_schema(path):
     VALIDATOR.validate(yaml.safe_load(path.read_bytes()))
 
