@@ -75,7 +75,7 @@ class Shared(Generic[T]):
         self._results: WeakValueDictionary[Hashable, Any] = WeakValueDictionary()
 
     def get(self, key: Hashable, compute: Callable[[], T]) -> T:
-        if (result := self._results.get(key)) is None:
+        if (result := self._results.get(key)) is None or not may_reuse():
             result = self._results[key] = compute()
         return result
 

@@ -59,14 +59,14 @@ def _driver(choice: str) -> Iterator[Finding]:
         chosen = error
     for index, found in enumerate(devices()):
         if isinstance(found, Device):
-            kind = f"{'CPU' if found.is_cpu else 'GPU'}{', in use' * (found is chosen)}"
+            kind = f"{'CPU' if found.is_software else 'GPU'}{', in use' * (found is chosen)}"
             yield Finding(f"device {index}", f"{found.renderer}, OpenGL {found.version} ({kind})")
         else:
             yield Finding(f"device {index}", str(found), None)
     if isinstance(chosen, WorkError):
         yield Finding("driver", f"{chosen}{steered}", False)
         return
-    cure = f"{CURE}{steered}" if chosen.is_cpu else f"update the GPU's driver, or use --device cpu{steered}"
+    cure = f"{CURE}{steered}" if chosen.is_software else f"update the GPU's driver, or use --device cpu{steered}"
     for subject, item, judge in _trials():
         try:
             wrong = judge(_drawn(item, str(chosen.index)))

@@ -11,14 +11,14 @@ from vfxrender.gpu.renderer import Renderer
 
 
 def test_a_kind_of_device_is_never_swapped_for_the_other():
-    kinds = {found.is_cpu for found in devices() if isinstance(found, Device)}
-    for choice, is_cpu in (("cpu", True), ("gpu", False)):
-        if is_cpu in kinds:
-            assert open_device(choice).is_cpu == is_cpu
+    kinds = {found.is_software for found in devices() if isinstance(found, Device)}
+    for choice, is_software in (("cpu", True), ("gpu", False)):
+        if is_software in kinds:
+            assert open_device(choice).is_software == is_software
         else:
             with pytest.raises(WorkError, match="there is no"):
                 open_device(choice)
-    assert open_device("auto").is_cpu == all(kinds)
+    assert open_device("auto").is_software == all(kinds)
 
 
 def test_a_device_that_is_not_there_is_named():
@@ -57,11 +57,11 @@ def test_a_scene_leaves_nothing_on_the_device():
 @pytest.mark.parametrize("opacity", [1, 0.6])
 def test_a_late_depth_test_changes_no_pixel(monkeypatch, opacity):
     device = open_device()
-    if not device.tests_depth_late:
+    if not device.profile.prefers_late_depth_test:
         pytest.skip("this driver keeps its early depth test")
     knot = {"mesh": "knot", "material": {"opacity": opacity}}
     lawn = {"mesh": "plane", "scale": 2, "effects": ["grass"]}
     scene = scene_of(objects={"knot": knot, "lawn": lawn}, shadows=False, quality="standard")
     late = next(Renderer(scene).frames([0])).copy()
-    monkeypatch.setattr(device, "tests_depth_late", False)
+    monkeypatch.setattr(device, "profile", device.profile._replace(prefers_late_depth_test=False))
     assert np.array_equal(late, next(Renderer(scene).frames([0])))

@@ -65,7 +65,7 @@ def test_a_frame_at_rest_is_not_drawn():
 def test_on_a_cpu_the_floor_is_drawn_again_only_where_its_shadow_has_changed():
     ball = {"mesh": "sphere", "scale": 0.2, "position": {"from": [0, 0.1, 1.5], "to": [0.5, 0.1, 1.5]}}
     scene = scene_of(objects={"slab": {"mesh": "box", "scale": [2, 0.1, 2]}, "ball": ball}, size="320x180")
-    if not Renderer(scene).device.is_cpu:
+    if Renderer(scene).device.profile.frames_in_flight:
         pytest.skip("a GPU draws all of the floor that may be in shadow")
     assert 0 < dirty_shares(scene, (3, 4))[1] < 0.6
     assert np.array_equal(list(Renderer(scene).frames([3, 4, 5]))[-1], Renderer(scene).frame(5))

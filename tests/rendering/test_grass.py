@@ -5,6 +5,8 @@ from support import flat, picture, scene_of, silhouette
 
 import vfxrender
 from vfxrender.errors import InputError
+from vfxrender.gpu.gl.device import open_device
+from vfxrender.gpu.gl.profile import can_compute
 from vfxrender.gpu.growth import roots, strips
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.passes import shadow_maps
@@ -181,7 +183,7 @@ def test_hidden_parts_are_left_out_for_at_most_one_and_a_half_decibels(monkeypat
         patch.setitem(QUALITIES, "standard", QUALITIES["standard"]._replace(strip_probes=0))
         whole, all_triangles = drawn(scene)
     device = Renderer(scene_of(scene)).device
-    if not (device.ctx.extensions >= strips.EXTENSIONS if computed else device.is_llvmpipe):
+    if not (can_compute(device.ctx.extensions) if computed else device.profile.geometry_stage_reads_depth):
         pytest.skip("this driver does not cull in this way")
     if computed:  # as on a GPU, in several draws
         monkeypatch.setattr(GrowthDrawer, "_computes", lambda self, count: True)
@@ -194,8 +196,7 @@ def test_hidden_parts_are_left_out_for_at_most_one_and_a_half_decibels(monkeypat
 
 def test_roots_that_do_not_fit_in_the_buffer_at_once_give_the_same_picture(monkeypatch):
     at_once, count = drawn(thicket(), quality="high")
-    monkeypatch.setattr(roots, "_MOST_ON_CPU", 1000)
-    monkeypatch.setattr(roots, "_MOST_ON_GPU", 1000)
+    monkeypatch.setattr(open_device(), "profile", open_device().profile._replace(most_roots=1000))
     in_batches, same_count = drawn(thicket(), quality="high")
     assert count == same_count > 5 * 3000 and np.abs(in_batches - at_once).mean() < 0.01
 

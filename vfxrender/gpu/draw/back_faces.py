@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from vfxrender.caching import may_reuse
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
 from vfxrender.gpu.gl.rect import Size
@@ -34,8 +35,8 @@ class BackFaceTest:
         box, pieces = item.mesh.box, item.inputs.pieces
         faces = len(item.mesh.faces) * pieces.copies if pieces else len(item.deformation.feedback_mesh.faces)
         is_thick = float(box.extent.min()) > 0.02 * box.size
-        is_cheap = self._drawer.device.is_cpu and faces * _PIXELS_TO_A_FACE < self._pixels
-        return is_cheap and is_thick and not item.renderable.effects.shatters
+        is_cheap = self._drawer.device.profile.shades_hidden_fragments and faces * _PIXELS_TO_A_FACE < self._pixels
+        return is_cheap and is_thick and not item.renderable.effects.shatters and may_reuse()
 
     def in_front(self, item: DrawItem, batch: Batch, context: DrawContext, drawn: RenderTarget) -> list[Batch]:
         """Gives the runs of faces that have a pixel's worth of back faces in front of the depth in `drawn`."""

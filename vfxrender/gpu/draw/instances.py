@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.arrays import Ints
+from vfxrender.caching import may_reuse
 from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import View
 
@@ -19,7 +20,7 @@ def instances_to_draw(item: DrawItem, view: View, *, farthest_first: bool) -> In
     numbers, centers = np.arange(pieces.rows // shapes), table.centers
     if shapes > 1:
         centers = centers.reshape(-1, shapes, 3).mean(axis=1)
-    elif item.is_body and not (effects.moves or effects.projects or item.mesh.unposed):
+    elif may_reuse() and item.is_body and not (effects.moves or effects.projects or item.mesh.unposed):
         planes = view.frustum_planes.astype("f4")
         numbers = np.flatnonzero((planes[:, :3] @ centers.T + planes[:, 3:]).min(axis=0) >= -_REACH * table.sizes)
     return numbers[np.argsort(-view.local(centers[numbers])[2], kind="stable")] if farthest_first else numbers

@@ -9,7 +9,6 @@ from typing import Any
 
 import moderngl
 
-from vfxrender import limits
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.instances import instances_to_draw
@@ -24,7 +23,6 @@ from vfxrender.gpu.records.view import View
 from vfxrender.gpu.resources.materials import INVISIBLE
 
 DEPTH_TESTED = RenderState(depth_test=True)
-_QUEUED_FACES = 250_000  # llvmpipe holds hundreds of bytes for each face that waits to be rasterised
 _OTHER_SIDE: dict[Any, Any] = {"front": "back", "back": "front", None: None}
 
 
@@ -90,7 +88,7 @@ class MeshDrawer:
 
     def target_defines(self, context: DrawContext) -> Defines:
         """Gives the defines that suit a fragment stage to the target that it draws into."""
-        is_late = self.device.tests_depth_late and context.region.framebuffer.samples > 1
+        is_late = self.device.profile.prefers_late_depth_test and context.region.framebuffer.samples > 1
         return {"LATE_DEPTH_TEST": 1} if is_late else {}
 
     def bind(
@@ -111,13 +109,14 @@ class MeshDrawer:
     ) -> None:
         pieces, blocks = item.inputs.pieces, (item.inputs, batch.values) if batch else (item.inputs,)
         faces = batch.faces if batch else range(len(item.mesh.faces))
+        profile = self.device.profile
         more: tuple[UniformBlock, ...]
         if item.tessellation is None:
-            mode, corners, step = moderngl.TRIANGLES, 3, _QUEUED_FACES if self.device.is_cpu else len(faces)
+            mode, corners, step = moderngl.TRIANGLES, 3, profile.most_queued_faces
             draws, more = [faces[start : start + step] for start in range(0, len(faces), step)], ()
         else:
             culling = patch_culling(item, context.view)
-            corners, patches = patch_draws(item, item.tessellation, culling, faces, self.device.is_cpu)
+            corners, patches = patch_draws(item, item.tessellation, culling, faces, profile)
             mode, draws, more = moderngl.PATCHES, list(patches), (item.tessellation, culling)
             self.device.ctx.patch_vertices = corners
         # A mirrored object's front faces wind the other way, so mirrored pieces are culled in a draw of their own.
@@ -129,7 +128,7 @@ class MeshDrawer:
             self.bind(program, context, culled, *blocks, *more, piece_side=side, **uniforms)
             for instances in self._instances(item, len(faces) * weight, context.view, state):
                 for run in draws:
-                    if queued >= _QUEUED_FACES and self.device.is_cpu:
+                    if queued >= profile.most_queued_faces:
                         self.device.ctx.finish()
                         queued = 0
                     array.render(mode, corners * len(run), corners * run.start, instances)
@@ -141,7 +140,7 @@ class MeshDrawer:
             yield 1
             return
         numbers = instances_to_draw(item, view, farthest_first=state.blend is not None)
-        most = math.ceil(_QUEUED_FACES / faces) if self.device.is_cpu else limits.PIECES
+        most = math.ceil(self.device.profile.most_queued_faces / faces)
         for start in range(0, len(numbers), most):
             self._buffers.set_instances(some := numbers[start : start + most])
             yield len(some)

@@ -10,14 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import may_reuse
 from vfxrender.geometry.curve import CAP_LEVEL, SIDES
 from vfxrender.geometry.mesh import Box
+from vfxrender.gpu.gl.profile import DriverProfile
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.draw_item import DrawItem, TessellationLevels
 from vfxrender.gpu.records.view import View
-
-LLVMPIPE_VERTICES = 65_000
-"""llvmpipe silently drops whatever one draw tessellates past 65,536 vertices."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,13 +33,13 @@ _NO_CULLING = PatchCulling(np.zeros((5, 4)), np.zeros(3), np.zeros(3))
 
 def patch_culling(item: DrawItem, view: View) -> PatchCulling:
     travel, effects = item.deformation.travel, item.renderable.effects
-    if travel is None or not item.is_body or effects.shatters or effects.projects:
+    if travel is None or not item.is_body or effects.shatters or effects.projects or not may_reuse():
         return _NO_CULLING
     return PatchCulling(view.frustum_planes, travel.low, travel.high)
 
 
 def patch_draws(
-    item: DrawItem, levels: TessellationLevels, culling: PatchCulling, faces: range, on_cpu: bool
+    item: DrawItem, levels: TessellationLevels, culling: PatchCulling, faces: range, profile: DriverProfile
 ) -> tuple[int, Iterator[range]]:
     """Gives the number of corners that a patch has, and the patches of each draw call."""
     level = math.ceil(max(levels.level, levels.min_level)) + 2
@@ -48,9 +47,9 @@ def patch_draws(
     if item.renderable.plan.stage == "tube":
         assert item.mesh.spline is not None
         corners, vertices, runs = 2, (SIDES + 2) * max(level, CAP_LEVEL + 2), [range(len(item.mesh.spline))]
-    elif on_cpu:  # where even a patch that the control stage drops is slow
+    elif profile.dropped_patches_are_slow:
         runs = _runs_in_frustum(item, levels, culling, faces)
-    most = LLVMPIPE_VERTICES // vertices if on_cpu else 2**31
+    most = profile.most_emitted_vertices // vertices
     return corners, (run[start : start + most] for run in runs for start in range(0, len(run), most))
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ctypes
-import sys
 
 import moderngl
 
@@ -15,10 +14,6 @@ _RGBA, _DEPTH_COMPONENT, _FLOAT = 0x1908, 0x1902, 0x1406
 
 class TextureClearer:
     """Calls `glClearTexSubImage`, which moderngl does not offer. It fills the textures' memory directly."""
-
-    @staticmethod
-    def is_available(ctx: moderngl.Context) -> bool:
-        return sys.platform == "linux" and "GL_ARB_clear_texture" in ctx.extensions
 
     def __init__(self) -> None:
         self._clear = entry_point("glClearTexSubImage", 10, pointer=True)

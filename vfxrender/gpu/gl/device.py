@@ -15,11 +15,11 @@ import moderngl
 
 from vfxrender.errors import InputError, WorkError, quoted
 from vfxrender.gpu.gl.clearing import TextureClearer
+from vfxrender.gpu.gl.profile import is_software, profile_of
 from vfxrender.gpu.gl.program import Programs
 from vfxrender.gpu.gl.state import StateTracker
 from vfxrender.signals import signals_deferred
 
-_SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|software|swiftshader|basic render", re.IGNORECASE)
 # Without the libraries' names, glcontext would run ldconfig twice to look them up.
 _EGL = {"backend": "egl", "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
 CURE = (
@@ -46,12 +46,11 @@ class Device:
         self.ctx.gc_mode = "context_gc"
         self.renderer: str = self.ctx.info["GL_RENDERER"]
         self.version: str = self.ctx.info["GL_VERSION"]
-        self.is_cpu = bool(_SOFTWARE.search(self.renderer))
-        self.is_llvmpipe = sys.platform == "linux" and self.renderer.startswith("llvmpipe")
-        self.tests_depth_late = self.is_llvmpipe and "GL_ARB_shader_stencil_export" in self.ctx.extensions
-        """This tells whether multisampled draws are quicker with pipeline/late_depth_test.glsl."""
+        self.is_cpu = self.is_software = is_software(self.renderer)
+        """This is for choosing a device and naming it. Whatever draws asks `profile`."""
+        self.profile = profile_of(self.renderer, self.ctx.extensions)
         self.programs, self.state = Programs(self.ctx), StateTracker(self.ctx)
-        self.clearer = TextureClearer() if self.is_cpu and TextureClearer.is_available(self.ctx) else None
+        self.clearer = TextureClearer() if self.profile.clears_textures_quicker else None
         self._lock, self._is_current = threading.RLock(), False
 
     @contextmanager
@@ -108,7 +107,7 @@ def open_device(choice: str = "auto") -> Device:
     for index, found in enumerate(devices()):
         seen.append(found)
         if isinstance(found, Device) and (
-            int(choice) == index if choice.isdecimal() else found.is_cpu == (choice == "cpu")
+            int(choice) == index if choice.isdecimal() else found.is_software == (choice == "cpu")
         ):
             return found
     usable = [found for found in seen if isinstance(found, Device)]

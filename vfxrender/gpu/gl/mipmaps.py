@@ -23,7 +23,7 @@ _MAX_LEVEL = 0x813D
 
 def write_levels(device: Device, texture: moderngl.Texture, internal_format: int, levels: Sequence[Pixels]) -> None:
     """Gives a texture all its smaller levels, as RGBA arrays. Nothing is drawn, so it may be done while it is bound."""
-    if not device.is_llvmpipe:
+    if not device.profile.compiles_mipmaps_slowly:
         texture.build_mipmaps()  # moderngl has no other way to make room for them
         for level, pixels in enumerate(levels, 1):
             texture.write(pixels, level=level)
@@ -43,7 +43,7 @@ class MipChain:
         self._device, self._texture = device, texture
         self._last_level = max(texture.size).bit_length() - 1 if last_level is None else last_level
         self._levels: list[Region] = []
-        if device.is_llvmpipe:
+        if device.profile.compiles_mipmaps_slowly:
             self._program = device.programs.get(("passes/screen.vert", "passes/resample/mip_level.frag"), {})
             self._triangle = device.ctx.vertex_array(self._program.native, [])
             self._levels = self._allocated(internal_format)

@@ -9,6 +9,7 @@ import moderngl
 import numpy as np
 
 from vfxrender.arrays import Pixels
+from vfxrender.caching import may_reuse
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
@@ -16,7 +17,6 @@ from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.tiles import Tiles
 
 Layout = Literal["rgba", "nv12"]
-_IN_FLIGHT = 2  # on a GPU: how many frames are still on their way while the next is drawn
 
 
 class Readback:
@@ -42,20 +42,21 @@ class Readback:
 
     def push(self, picture: RenderTarget, dirty: Tiles) -> list[Pixels]:
         """Takes the picture as it is now, and gives the frames that have arrived."""
+        dirty = dirty if may_reuse() else Tiles.whole(picture.size)
         source, rect = picture, dirty.bounds
         if self._packing:
             shader, source = self._packing
             picture.texture.filter = moderngl.NEAREST, moderngl.NEAREST
             area, rect = dirty.scaled(1 / 4, 1 / 2, source.size), rect.scaled(1 / 4, 1 / 2, source.size)
             shader.draw(source, area, picture=picture, pixel=1 / np.array(picture.size))
-        if self._device.is_cpu:
+        if not (in_flight := self._device.profile.frames_in_flight):
             self._read(source, self._landing, rect)
             return [self._pasted(rect)]
         ctx = self._device.ctx
         buffer = self._spare.pop() if self._spare else ctx.buffer(reserve=len(self._landing), dynamic=True)
         self._read(source, buffer, rect)
         self._pending.append((buffer, rect))
-        return self.drain(_IN_FLIGHT)
+        return self.drain(in_flight)
 
     def drain(self, leave: int = 0) -> list[Pixels]:
         frames = []

@@ -12,11 +12,10 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
-from vfxrender.gpu.draw.patches import LLVMPIPE_VERTICES
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.growth.occlusion import Occlusion
 from vfxrender.gpu.growth.roots import Roots
-from vfxrender.gpu.growth.strips import EXTENSIONS, ComputedStrips
+from vfxrender.gpu.growth.strips import ComputedStrips
 from vfxrender.gpu.records.draw_item import GrowthItem
 from vfxrender.gpu.resources.growth import GrowthField
 
@@ -62,14 +61,13 @@ class GrowthDrawer:
             with self._drawer.counting(context.raster.through_camera):
                 if culled and self._computes(count):
                     self._computed.draw(growth, self._roots[layer].buffer, count, culled)
-                elif culled and self._device.is_llvmpipe:
-                    # Only llvmpipe runs a geometry stage to its end before it draws, and so may read the depth there.
+                elif culled and self._device.profile.geometry_stage_reads_depth:
                     self._draw_points(growth, count, culled, sliced=True)
                 else:
                     self._draw_points(growth, count, whole, sliced=False)
 
     def _computes(self, count: int) -> bool:
-        return not self._device.is_cpu and count >= _FEWEST_COMPUTED and self._device.ctx.extensions >= EXTENSIONS
+        return self._device.profile.computes_strips and count >= _FEWEST_COMPUTED
 
     @cached_property
     def _computed(self) -> ComputedStrips:
@@ -81,8 +79,7 @@ class GrowthDrawer:
         defines = context.defines | self._drawer.target_defines(context)
         program = body.renderable.shaders.growth(layer.role, _STAGES, defines)
         self._drawer.bind(program, context, DEPTH_TESTED, body.inputs, values)
-        # llvmpipe takes a slower path once the geometry stage of one draw emits more than 65,535 vertices.
-        step = LLVMPIPE_VERTICES // layer.strip_vertices if self._device.is_cpu else max(count, 1)
+        step = self._device.profile.most_emitted_vertices // layer.strip_vertices
         roots = self._roots[layer]
         for part in roots.slices if sliced else [range(count)]:
             for start in part[::step]:

@@ -20,19 +20,18 @@ from vfxrender.gpu.records.view import Camera
 _FEWEST_IN_A_SLICE, _THINNEST_SLICE = 250, 0.35  # in roots, and in the heights of a strip
 _COLUMNS = ("position_and_scale", "normal_and_widen", "tangent_and_u", "anchor_and_v", "random_numbers")
 _ROOT_BYTES = 16 * len(_COLUMNS)
-_MOST_ON_CPU, _MOST_ON_GPU = 400_000, 3_000_000  # in the buffer at once
 
 
 class Roots:
     """Holds one layer's roots as one view needs them, and places them again only when the surface or view changes."""
 
     def __init__(self, device: Device) -> None:
-        self._device = device
+        self._device, self._is_sorted = device, device.profile.shades_hidden_fragments
         self._slots, self.buffer, self._order = (device.ctx.buffer(reserve=_ROOT_BYTES, dynamic=True) for _ in range(3))
         self._chosen, self._placed = Cache[tuple[MeasuredCells, list[Floats]]](), Cache[int]()
         self._arrays: dict[Program, moderngl.VertexArray] = {}
         self.slices: list[range] = []
-        """Without a GPU: the roots that are in the buffer, in slices from near to far."""
+        """Where the driver shades hidden fragments: the roots that are in the buffer, in slices from near to far."""
 
     def batches(self, growth: GrowthItem, planes: Floats, camera: Camera) -> Iterator[int]:
         """Fills the buffer with the roots inside four or eight `planes`, nearest first, and gives how many it holds.
@@ -49,14 +48,14 @@ class Roots:
         if program not in self._arrays:
             layout = " ".join("4f" if name in program.attributes else "16x" for name in _COLUMNS)
             content = [(self.buffer, layout, *(name for name in _COLUMNS if name in program.attributes))]
-            order = self._order if self._device.is_cpu else None
+            order = self._order if self._is_sorted else None
             self._arrays[program] = self._device.ctx.vertex_array(program.native, content, index_buffer=order)
         return self._arrays[program]
 
     def _choose(self, growth: GrowthItem, planes: Floats, camera: Camera) -> tuple[MeasuredCells, list[Floats]]:
         cells = measured_cells(self._device, growth, planes, camera)
         slots = cells.slots(growth, planes, camera.position)
-        batch = np.cumsum(slots[:, 1]) // (_MOST_ON_CPU if self._device.is_cpu else _MOST_ON_GPU)
+        batch = np.cumsum(slots[:, 1]) // self._device.profile.most_roots
         return cells, [
             slots[start:end] for start, end in pairwise(np.flatnonzero(np.diff(batch, prepend=-1, append=-1)))
         ]
@@ -72,7 +71,7 @@ class Roots:
             self._arrays[program] = self._device.ctx.vertex_array(program.native, [(self._slots, "3f", "slot")])
         program.bind(body.inputs, camera, values, cell_table=cells.table, frustum_sides=np.resize(planes, (8, 4)))
         self._arrays[program].transform(self.buffer, moderngl.POINTS, len(rows))
-        return self._sort(len(rows), camera, values.height) if self._device.is_cpu else len(rows)
+        return self._sort(len(rows), camera, values.height) if self._is_sorted else len(rows)
 
     def _sort(self, count: int, camera: Camera, height: float) -> int:
         """Orders the roots in slices from near to far, for occlusion culling, and leaves out those that have no size.

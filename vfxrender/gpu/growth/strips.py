@@ -12,12 +12,6 @@ from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
 from vfxrender.gpu.gl.program import Program
 from vfxrender.gpu.records.draw_item import GrowthItem
 
-EXTENSIONS = {
-    "GL_ARB_compute_shader",
-    "GL_ARB_shader_storage_buffer_object",
-    "GL_ARB_shading_language_420pack",
-    "GL_ARB_multi_draw_indirect",
-}
 _VERTICES_AT_ONCE = 2_000_000
 _GROW_GROUP, _CULL_GROUP = 64, 1024
 _TIERS = (0, 1, 2, 3, 5)  # their ends, in fifths of a strip's triangles from its tip

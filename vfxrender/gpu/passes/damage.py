@@ -7,7 +7,7 @@ from collections.abc import Hashable, Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from vfxrender.caching import state_of
+from vfxrender.caching import may_reuse, state_of
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.tiles import Tiles
@@ -24,7 +24,7 @@ class FrameDamage:
 
     def equals(self, last: FrameDamage) -> bool:
         """Tells whether this frame is certain to have the same pixels as the `last`."""
-        if self._elsewhere != last._elsewhere:
+        if self._elsewhere != last._elsewhere or not may_reuse():
             return False
         for now, before in zip(self._insides, last._insides, strict=True):
             if now is None or before is None or len(now) != len(before):
@@ -39,7 +39,7 @@ class FrameDamage:
 
         `measured` has what some passes found to differ, by their place in the order.
         """
-        if self._elsewhere != last._elsewhere:
+        if self._elsewhere != last._elsewhere or not may_reuse():
             return Tiles.whole(self._size)
         dirty = Tiles.of(self._size)
         for index, (now, before) in enumerate(zip(self._damages, last._damages, strict=True)):

@@ -9,6 +9,7 @@ import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import may_reuse
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.gl.mipmaps import MipChain
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size, reduced
@@ -86,7 +87,8 @@ class FloorShadowPass(Pass):
         defines["SOLID_FLOOR"] = bool(setup.scene.ground and setup.scene.ground.color)
         self._shade = ScreenShader(device, "floor/shadow.frag", defines)
         # Most of the floor that may be in shadow stays as it was. A GPU would lose more by waiting for the comparison.
-        self._comparer = TargetComparer(self._blurred, setup.size) if device.is_cpu and not setup.accumulates else None
+        compares = not device.profile.frames_in_flight and not setup.accumulates and may_reuse()
+        self._comparer = TargetComparer(self._blurred, setup.size) if compares else None
         self._changed: Tiles | None = None
 
     def damage(self, state: FrameState) -> Damage:
