@@ -6,12 +6,12 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender import limits
-from vfxrender.errors import InputError, quoted, suggestion
+from vfxrender.errors import InputError, WorkError, quoted, suggestion
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 
@@ -33,6 +33,24 @@ def relative_path(path: str | Path, start: str | Path) -> str:
         return Path(os.path.abspath(path)).as_posix()
 
 
+def is_hidden(name: str) -> bool:
+    """Tells whether a file or folder of this name, such as `.git` or `.env`, is unreadable below a root."""
+    return name.startswith(".") and name != ".github"
+
+
+def identities(path: str | Path) -> list[object]:
+    """Gives the real path and, for hard links and disks that ignore letter case, the file's inode."""
+    found: list[object] = [os.path.normcase(os.path.realpath(path))]
+    if os.path.exists(path):
+        status = os.stat(path)
+        found.append((status.st_dev, status.st_ino))
+    return found
+
+
+def _stamp(status: os.stat_result) -> tuple[int, ...]:
+    return status.st_mtime_ns, status.st_size, status.st_ino
+
+
 @dataclass(frozen=True)
 class LocalFile:
     """This is an input that stays on the disk, such as a video. A parcel for a cluster takes its contents along."""
@@ -40,6 +58,14 @@ class LocalFile:
     path: Path  # absolute, with no links in it
     name: str  # as the scene spells it, for messages
     size: int
+    stamp: tuple[int, ...] | None = None  # of the file when the scene was read; None for one that vfxrender made
+
+    def require_unchanged(self) -> None:
+        """Raises WorkError if what was read from it since the scene was may come from other contents."""
+        with suppress(OSError):
+            if self.stamp is None or self.stamp == _stamp(self.path.stat()):
+                return
+        raise WorkError(f"{quoted(self.name)} changed during the render, so no output was replaced; render again")
 
     def part(self, offset: int, count: int) -> bytes:
         """Gives a few of its bytes. A negative offset counts from the end."""
@@ -49,12 +75,14 @@ class LocalFile:
 
 
 class Files:
-    """Reads regular files, only under `roots` if there are any, and remembers what was asked for."""
+    """Reads regular files, only unhidden ones under `roots` if there are any, and remembers what was asked for."""
 
     def __init__(self, roots: Iterable[Path] = ()) -> None:
         self.roots = tuple(Path(os.path.realpath(root)) for root in roots)
         self.asked: dict[Path, None] = {}
         """This holds every path that was tried, found or not, since a change to any of them can change the picture."""
+        self.located: dict[LocalFile, None] = {}
+        """These files stay on the disk, and are read again while the clip is made."""
 
     def exists(self, path: Path) -> bool:
         """Tells whether there is a file to `read`, for inputs that may be in one of several places."""
@@ -68,21 +96,34 @@ class Files:
 
     def locate(self, path: Path) -> LocalFile:
         """Judges a file as `read` does, but leaves it on the disk, so it may be far larger."""
-        return self._admit(path, limits.MEDIA_BYTES)
+        self.located[file := self._admit(path, limits.MEDIA_BYTES)] = None
+        return file
+
+    def may_read(self, path: Path) -> bool:
+        """Tells whether the roots allow a path."""
+        return not self._refusal(Path(os.path.realpath(path)))
+
+    def _refusal(self, real: Path) -> str | None:
+        below = [real.relative_to(root) for root in self.roots if real.is_relative_to(root)]
+        if self.roots and not below:
+            return "is outside the folders that may be read; move it, or widen the root"
+        if below and all(any(map(is_hidden, path.parts)) for path in below):
+            return "is hidden by a name that begins with a dot, and may hold a secret; rename it, or move it"
+        return None
 
     def _admit(self, path: Path, most: int) -> LocalFile:
         self.asked[path] = None
         name = quoted(str(path))
         with reading_errors(path):
             real = Path(os.path.realpath(path))
-            if self.roots and not any(real.is_relative_to(root) for root in self.roots):
-                raise InputError(f"{name} is outside the folders that may be read; move it, or widen the root")
+            if refusal := self._refusal(real):
+                raise InputError(f"{name} {refusal}")
             status = real.stat()
         if not stat.S_ISREG(status.st_mode):
             raise InputError(f"{name} is {'a folder, not a' if real.is_dir() else 'not a regular'} file")
         if status.st_size > most:
             raise InputError(f"{name} has {status.st_size:,} bytes; the limit is {most:,}")
-        file = LocalFile(real, str(path), status.st_size)
+        file = LocalFile(real, str(path), status.st_size, _stamp(status))
         if not (start := file.part(0, 64)):
             raise InputError(f"{name} is empty")
         if start.startswith(b"version https://git-lfs"):

@@ -30,6 +30,7 @@ def packed(value: object) -> bytes:
                     raise InputError(f"with {quoted(file.name)} the scene has {excess}")
                 with reading_errors(Path(file.name)):
                     contents[file.path] = file.path.read_bytes()
+                file.require_unchanged()
             return str(file.path), file.name, contents[file.path]
 
     Packer(parcel := io.BytesIO()).dump(value)

@@ -75,7 +75,8 @@ def _name(path: Path, settings: Settings) -> str:
 
 
 def _plan(scene: Scene, entry: Entry, settings: Settings) -> tuple[list[Target], tuple[str, ...]]:
-    folder, targets, names = OutputFolder(settings.out_dir), plan(scene, settings.out_dir / entry.place), []
+    folder, names = OutputFolder(settings.out_dir), []
+    targets = plan(scene, settings.out_dir / entry.place, may_replace_any=True)
     for target in targets:
         try:
             for path in target.files():

@@ -13,6 +13,7 @@ from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Job
 from vfxrender.batch.player import PlayedClip
 from vfxrender.encode.files import write_whole
+from vfxrender.encode.marks import XMP
 
 _POSTERS = "_posters"
 _HASH_DIGITS = 16
@@ -48,7 +49,7 @@ def _lighter(poster: Path, copy: Path) -> Path:
         from PIL import Image
 
         with Image.open(poster) as image:
-            image.save(data := BytesIO(), "webp", quality=80)
+            image.save(data := BytesIO(), "webp", quality=80, xmp=XMP)
         write_whole(copy, data.getvalue())
     return min(poster, copy, key=lambda path: path.stat().st_size)
 

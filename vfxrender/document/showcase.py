@@ -16,6 +16,7 @@ from vfxrender.files import Files
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.sampling import base_colors
 from vfxrender.scene.keys.meshes import SUFFIXES, MeshSource
+from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4
 from vfxrender.values.nodes import Scalar, from_python
 from vfxrender.values.reading import Reading
 
@@ -100,4 +101,4 @@ def _output(path: Path) -> str:
     """Gives the default output, which for a video in the current folder must not be the video itself."""
     usual = f"{path.stem}.mp4"
     is_itself = os.path.exists(usual) and os.path.exists(path) and os.path.samefile(usual, path)
-    return "{name}-clip.mp4" if is_itself else "{name}.mp4"
+    return OUTPUT_OF_AN_MP4 if is_itself else DEFAULT_OUTPUT

@@ -12,6 +12,7 @@ from pathlib import Path
 from vfxrender.arrays import Pixels
 from vfxrender.encode.changes import Area, with_changes
 from vfxrender.encode.footage import Footage
+from vfxrender.encode.marks import PNG_TEXT
 from vfxrender.encode.png import coarsened, levels, png_bytes
 from vfxrender.workers.threads import side_by_side
 
@@ -29,6 +30,7 @@ def write_apng(clip: Footage, path: Path, loss: float = 0) -> str:
         for index, (area, png) in enumerate(side_by_side(encoded, with_changes(coarsened(clip, loss)))):
             if not index:
                 file.write(png[:33] + _chunk(b"acTL", struct.pack(">II", clip.count, 0)))  # 33: signature and IHDR
+                file.write(_chunk(b"tEXt", "\0".join(PNG_TEXT).encode()))
             place = struct.pack(">5I", next(serial), *area.size, area.left, area.top)
             file.write(_chunk(b"fcTL", place + struct.pack(">HHxx", delay.numerator, delay.denominator)))
             data = b"".join(_image_data(png))

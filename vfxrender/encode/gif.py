@@ -21,6 +21,7 @@ from vfxrender.arrays import Ints, Mask, Pixels
 from vfxrender.encode.changes import Area
 from vfxrender.encode.footage import Footage
 from vfxrender.encode.indexing import CLEAR, THREADS, Dither, Palette, indexed
+from vfxrender.encode.marks import GIF_COMMENT
 from vfxrender.encode.palette import OPAQUE, chosen_colors, sample_of
 from vfxrender.workers.threads import side_by_side
 
@@ -57,6 +58,7 @@ def write_gif(clip: Footage, path: Path, loss: float = 0) -> str:
     frames = _differences(_merged(indexed(clip, palette), clip.delays(100)), clip.alpha)
     with path.open("wb") as file:
         file.write(b"GIF89a" + struct.pack("<HHBxx", *clip.size, 0xF0 | bits - 1) + table + _LOOP_FOR_EVER)
+        file.write(GIF_COMMENT)
         file.writelines(side_by_side(partial(_encoded, bits=bits, scratch=path.parent), frames, THREADS))
         file.write(b";")
     return f"{len(palette.colors) - 1} colours"

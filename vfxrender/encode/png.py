@@ -8,10 +8,12 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from vfxrender.arrays import Pixels
 from vfxrender.encode.changes import words
 from vfxrender.encode.footage import Footage
+from vfxrender.encode.marks import PNG_TEXT
 from vfxrender.encode.palette import flat_colors
 
 
@@ -19,8 +21,11 @@ def png_bytes(pixels: Pixels, *, alpha: bool | None = None, level: int = 4) -> b
     """Encodes an RGB or RGBA picture. Unless `alpha` says, the file has an alpha channel if a pixel needs one."""
     if alpha is None:
         alpha = pixels.shape[2] == 4 and bool(pixels[..., 3].min() < 255)
-    file = BytesIO()
-    Image.fromarray(pixels).convert("RGBA" if alpha else "RGB").save(file, "PNG", compress_level=level)
+    file, metadata = BytesIO(), PngInfo()
+    metadata.add_text(*PNG_TEXT)
+    Image.fromarray(pixels).convert("RGBA" if alpha else "RGB").save(
+        file, "PNG", compress_level=level, pnginfo=metadata
+    )
     return file.getvalue()
 
 

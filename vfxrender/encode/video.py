@@ -11,6 +11,7 @@ from vfxrender.arrays import Pixels
 from vfxrender.encode.bleed import bled
 from vfxrender.encode.footage import Footage
 from vfxrender.encode.formats import MOV, MP4, WEBM, Format
+from vfxrender.encode.marks import MARK
 from vfxrender.errors import WorkError
 from vfxrender.workers.ffmpeg import Ffmpeg, address
 
@@ -95,7 +96,7 @@ class Video:
     def container(self, *, whole: bool) -> list[str]:
         """Gives the options for the file's format. The `whole` clip has its index first, to play as it loads."""
         index_first = ["-movflags", "+faststart"] if whole and self.format != WEBM else []
-        return ["-f", self.format.extension[1:], *index_first, "-fflags", "+bitexact"]
+        return ["-f", self.format.extension[1:], *index_first, "-metadata", f"comment={MARK}", "-fflags", "+bitexact"]
 
     def _codec(self) -> tuple[str, list[str]]:
         quantizer = f"{self.quantizer:g}"

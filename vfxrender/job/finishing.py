@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import os
-import re
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 from vfxrender.encode.files import writing
 from vfxrender.encode.footage import Footage
+from vfxrender.encode.marks import is_marked
+from vfxrender.encode.old_frames import NumberedFiles
 from vfxrender.encode.spool import spooled
+from vfxrender.files import identities
 from vfxrender.job.division import Draft, FrameSet, is_streamed
 from vfxrender.job.report import Written
 from vfxrender.job.sinks import is_spooled, spool_owner, video_of
@@ -22,7 +24,7 @@ def finish(
     scene: Scene, frame_set: FrameSet, draft: Draft, stretches: Sequence[range], ffmpeg: str
 ) -> tuple[list[Written], list[str]]:
     """Gives the files as they will be, and notes for the user."""
-    target, notes = draft.target, _old_frames(draft.target)
+    target, notes = draft.target, []
     frames, size = 1 if target.is_sequence else len(target.frames), target.size
     sound = soundtrack_of(scene, target, draft.paths[0])
     with writing(target.path):
@@ -48,15 +50,23 @@ def finish(
     return [Written(path, length, frames, *size) for path, length in zip(target.files(), lengths, strict=True)], notes
 
 
-def _old_frames(target: Target) -> list[str]:
-    """Warns of frames that an earlier, longer run left, since a reader would take them for this sequence's end."""
-    if not target.is_sequence:
+def whole_sequences(scene: Scene, targets: Sequence[Target]) -> list[NumberedFiles]:
+    """Gives the PNG sequences that have all the clip's frames."""
+    return [
+        NumberedFiles(target.path.parent, target.around_number, len(target.frames))
+        for target in targets
+        if target.is_sequence and len(target.frames) == scene.timeline(target.fps).frames
+    ]
+
+
+def remove_old_frames(scene: Scene, targets: Sequence[Target]) -> list[str]:
+    """Removes what a longer render left of each sequence. Call it once the targets are in place. Gives warnings."""
+    if not (sequences := whole_sequences(scene, targets)):
         return []
-    pattern = re.compile(r"(\d{4,9})".join(map(re.escape, target.around_number)))
-    with writing(target.path):
-        found = map(pattern.fullmatch, os.listdir(os.path.realpath(target.path.parent)))
-    old = sorted(number for match in found if match and (number := int(match[1])) > target.frames[-1])
-    if not old:
-        return []
-    first, count = target.path.with_name(target.name_of(old[0])), f"{len(old)} old frame{'s' * (len(old) > 1)}"
-    return [f"warning: {count} past the end of this sequence, from {first} on, were left as they are"]
+    outputs = (target.path for target in targets if not target.is_sequence)
+    needed = {identity for path in (*scene.inputs, *outputs) for identity in identities(path)}
+
+    def may_go(path: Path) -> bool:
+        return is_marked(path) and needed.isdisjoint(identities(path))
+
+    return [warning for sequence in sequences for warning in sequence.remove_beyond_end(may_go)]

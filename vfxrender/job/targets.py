@@ -9,10 +9,11 @@ from pathlib import Path
 
 from vfxrender import limits
 from vfxrender.encode.formats import FORMATS, MP4, PNG, Format
+from vfxrender.encode.marks import is_marked
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
-from vfxrender.files import local_path
+from vfxrender.files import identities, local_path
 from vfxrender.scene.clips.scene import Scene
-from vfxrender.scene.keys.outputs import Output
+from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4, Output
 
 FRAME = "{frame}"
 
@@ -60,21 +61,38 @@ def plan(
     at: float | None = None,
     frames: tuple[int, int] | None = None,
     max_bytes: int | None = None,
+    may_replace_any: bool = False,
 ) -> list[Target]:
     """Gives the scene's outputs, relative to `folder`. Raises InputError with every problem that they have.
 
     `at` is the time of stills, `frames` the first and last frame of the others, and `max_bytes` replaces their own.
+    An output that nobody named replaces only a file that vfxrender wrote, unless the caller judges that itself.
     """
-    targets, problems = [], list[Problem]()
+    targets, unnamed, problems = [], [], list[Problem]()
     for output in scene.output:
         try:
             targets.append(_target(scene, output, folder, at, frames, max_bytes))
+            unnamed += targets[-1:] * (not may_replace_any and _is_unnamed(output, scene))
         except InputError as error:
             problems += error.located(output.where if output.where.file else scene.where)
-    problems += clashes(targets, scene.inputs)
+    problems += clashes(targets, scene.inputs) or _replaced_unasked(unnamed)
     if problems:
         raise InputError(problems)
     return targets
+
+
+def _is_unnamed(output: Output, scene: Scene) -> bool:
+    """A default has the place of the whole scene, and what is written has a place of its own."""
+    return output.where == scene.where and output.path in (DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4)
+
+
+def _replaced_unasked(targets: Iterable[Target]) -> list[Problem]:
+    cure = "name another output with -o, or this one to replace it"
+    return [
+        Problem(f"{quoted(str(target.path))} exists and lacks vfxrender's mark, so it stays; {cure}", target.where)
+        for target in targets
+        if os.path.isfile(target.path) and not is_marked(target.path)
+    ]
 
 
 def _target(
@@ -134,29 +152,20 @@ def _format_faults(name: str, format: Format, size: tuple[int, int], transparent
 
 def clashes(targets: Sequence[Target], inputs: Iterable[Path]) -> list[Problem]:
     """Gives a problem for each target that would replace an input or another, however the paths are spelled."""
-    read = {identity: path for path in inputs for identity in _identities(path)}
+    read = {identity: path for path in inputs for identity in identities(path)}
     taken: dict[object, Target] = {}
     problems = []
     for target in targets:
         folder = os.path.realpath(target.path.parent)
         for name in target.names():
             path = os.path.join(folder, name)
-            identities = _identities(path) if os.path.lexists(path) else [os.path.normcase(path)]
-            if source := next((read[identity] for identity in identities if identity in read), None):
+            same = identities(path) if os.path.lexists(path) else [os.path.normcase(path)]
+            if source := next((read[identity] for identity in same if identity in read), None):
                 fault = f"would replace the input {quoted(str(source))}"
-            elif (other := taken.setdefault(identities[0], target)) is not target:
+            elif (other := taken.setdefault(same[0], target)) is not target:
                 fault = f"is the same file as the output {quoted(str(other.path))}"
             else:
                 continue
             problems.append(Problem(f"the output {quoted(str(target.path.with_name(name)))} {fault}", target.where))
             break
     return problems
-
-
-def _identities(path: str | Path) -> list[object]:
-    """Gives the real path and, for hard links and disks that ignore letter case, the file's inode."""
-    identities: list[object] = [os.path.normcase(os.path.realpath(path))]
-    if os.path.exists(path):
-        status = os.stat(path)
-        identities.append((status.st_dev, status.st_ino))
-    return identities

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import tempfile
 import threading
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from vfxrender.errors import VfxError, WorkError
@@ -18,13 +20,18 @@ _WATCH_PAUSE = 0.03  # seconds
 _STOP_SECONDS = 5  # for a cancelled render to remove its unfinished files
 
 
+def _pool_of_one() -> WorkerPool:
+    """A worker is ended by killing it, so its temporary files go into a folder that the pool removes."""
+    return WorkerPool([_TASKS], 1, Path(tempfile.mkdtemp(prefix="vfxrender-")))
+
+
 class Session:
     """A session is one run of the preview. It keeps one worker for drawing, and replaces that if it crashes."""
 
     def __init__(self, subject: Subject) -> None:
         self.subject, self.revision, self.is_over = subject, 0, False
         self.rendering: Rendering | None = None
-        self._pool, self._watcher = WorkerPool([_TASKS], 1), Watcher(_WATCH_PAUSE)
+        self._pool, self._watcher = _pool_of_one(), Watcher(_WATCH_PAUSE)
         self._pool.keep_idle(1, 1)
 
     def ask(self, task: str, *arguments: object) -> Any:
@@ -63,7 +70,7 @@ class Rendering:
 
     def __init__(self, subject: Subject) -> None:
         self.status, self.done, self.total, self.lines = "running", 0, 0, list[str]()
-        self._pool, self._lock, self._is_cancelled = WorkerPool([_TASKS], 1), threading.Lock(), False
+        self._pool, self._lock, self._is_cancelled = _pool_of_one(), threading.Lock(), False
         self._worker: Worker | None = None
         self._thread = threading.Thread(target=self._run, args=(subject,), daemon=True)
         self._thread.start()

@@ -24,7 +24,7 @@ _ALIGNMENT = 64
 
 @dataclass(frozen=True, eq=False)
 class Spilled(Generic[T_co]):
-    """This is a pickled value whose large arrays lie in a file. The process that wrote the file removes it."""
+    """This is a pickled value whose large arrays lie in a file. The file lasts no longer than its writer."""
 
     pickled: bytes
     file: LocalFile
@@ -48,6 +48,8 @@ def spilled(value: T) -> Spilled[T] | None:
     """Writes a value's large arrays to a file, or gives None if the value is too small to be worth one."""
     import tempfile
 
+    from vfxrender.workers.scratch import scratch_folder
+
     arrays: list[memoryview] = []
     inputs: list[LocalFile] = []
 
@@ -68,7 +70,7 @@ def spilled(value: T) -> Spilled[T] | None:
         return None
     extents = []
     try:
-        with tempfile.NamedTemporaryFile(prefix="vfxrender-", delete=False) as file:
+        with tempfile.NamedTemporaryFile(dir=scratch_folder(), delete=False) as file:
             local = LocalFile(Path(file.name), "a shot's meshes and images", sum(array.nbytes for array in arrays))
             weakref.finalize(local, local.path.unlink, missing_ok=True)
             for array in arrays:

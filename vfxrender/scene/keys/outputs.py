@@ -15,6 +15,7 @@ from vfxrender.values.records import REQUIRED, Record, key
 NAMED_SIZES = {"360p": (640, 360), "480p": (854, 480), "720p": (1280, 720), "1080p": (1920, 1080)}
 NAMED_SIZES |= {"1440p": (2560, 1440), "2160p": (3840, 2160), "4k": (3840, 2160)}
 DEFAULT_OUTPUT = "{name}.mp4"
+OUTPUT_OF_AN_MP4 = "{name}-clip.mp4"  # the default for a video, shown on its own, that the usual one would replace
 FPS = Number(0, limits.FPS, above=True)
 
 
