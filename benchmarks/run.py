@@ -127,7 +127,7 @@ def batches() -> Iterator[Row]:
 def gpu() -> Iterator[Row]:
     from vfxrender.gpu.gl.device import open_device
 
-    if (device := open_device()).is_cpu:
+    if (device := open_device()).is_software:
         yield "On a GPU", "", "there is none here", ""
         return
     ours = render("turntable", "own.mp4", "--size", "1080p", "--duration", "60", device="gpu")

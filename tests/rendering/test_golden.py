@@ -1,12 +1,14 @@
-import numpy as np
+"""Each feature of the picture looks as its stored frame does. `python scripts/golden.py NAME` writes that frame."""
+
 import pytest
-from goldens import FOLDER, TIMES, drawn
-from PIL import Image
+from goldens import FOLDER, NAMES, TOLERANCE, Distance, drawn, stored
 
 
-@pytest.mark.parametrize("name", TIMES)
+@pytest.mark.parametrize("name", NAMES)
 def test_the_look_holds(name):
-    """Drivers sample edges and single blades differently, so blocks of eight pixels are compared."""
-    difference = drawn(name).astype(float) - np.asarray(Image.open(FOLDER / f"{name}.png"))
-    blocks = np.abs(difference.reshape(18, 8, 32, 8, 3).mean(axis=(1, 3)))
-    assert blocks.mean() < 1.0 and blocks.max() < 12
+    distance = Distance.between(drawn(name), stored(FOLDER / f"{name}.png"))
+    assert distance.share_of(TOLERANCE) < 1, distance
+
+
+def test_each_stored_frame_has_its_scene():
+    assert sorted(path.stem for path in FOLDER.glob("[!_]*.png")) == NAMES

@@ -1,0 +1,6 @@
+extends: _base.yaml
+camera: {position: [0, -1.6, 1.2], target: [0, 0, 0]}
+ground: false
+objects:
+  sheet: {mesh: plane, material: {color: red, back_color: teal}}
+variants: {without: {objects.sheet.material.back_color: red}}

@@ -1,0 +1,3 @@
+extends: _box.yaml
+background: "#20a070"
+variants: {without: {background: gray}}

@@ -1,0 +1,3 @@
+extends: _box.yaml
+background: {shader: _rings.frag}
+variants: {without: {background: gray}}

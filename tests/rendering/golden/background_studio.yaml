@@ -1,0 +1,3 @@
+extends: _box.yaml
+background: studio
+variants: {without: {background: gray}}

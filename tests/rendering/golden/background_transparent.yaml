@@ -1,0 +1,3 @@
+extends: _box.yaml
+background: transparent
+variants: {without: {background: gray}}

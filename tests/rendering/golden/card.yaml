@@ -1,0 +1,5 @@
+extends: _base.yaml
+camera: front
+objects:
+  card: {mesh: {image: _tiles.png, radius: 0.3}}
+variants: {without: {objects.card.mesh.radius: 0}}

@@ -1,0 +1,5 @@
+extends: _base.yaml
+background: "#7090c0"
+objects:
+  card: {mesh: {image: _tiles.png, frame: laptop}}
+variants: {without: {objects.card.mesh: _tiles.png}}

@@ -1,0 +1,3 @@
+extends: _picture.yaml
+post: [{glitch: {strength: 1}}]
+variants: {without: {post: []}}

@@ -1,0 +1,3 @@
+extends: _picture.yaml
+post: [{grain: {size: 0.15, strength: 1}}]
+variants: {without: {post: []}}

@@ -1,0 +1,3 @@
+extends: _box.yaml
+post: [{outline: {width: 0.04}}]
+variants: {without: {post: []}}

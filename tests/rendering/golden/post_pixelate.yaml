@@ -1,0 +1,3 @@
+extends: _picture.yaml
+post: [{pixelate: {size: 0.2}}]
+variants: {without: {post: []}}

@@ -1,0 +1,3 @@
+extends: _picture.yaml
+post: [vignette]
+variants: {without: {post: []}}

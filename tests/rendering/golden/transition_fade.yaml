@@ -1,0 +1,3 @@
+extends: _shots.yaml
+transition: {fade: {duration: 0.6}}
+variants: {without: {transition: cut}}

@@ -1,0 +1,3 @@
+extends: _shots.yaml
+transition: {fold: {duration: 0.6}}
+variants: {without: {transition: cut}}

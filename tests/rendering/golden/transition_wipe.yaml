@@ -1,0 +1,3 @@
+extends: _shots.yaml
+transition: {wipe: {duration: 0.6}}
+variants: {without: {transition: cut}}
