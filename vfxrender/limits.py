@@ -15,6 +15,7 @@ SHOTS = 200  # and panes, at all depths of one clip
 SHOT_DEPTH = 4  # of shots and panes inside one another
 PANES = 16  # in one picture
 TRANSITION_PARAMETERS = 48
+MACRO_TOKENS = 1_000_000
 SHEET_PICTURES = 144
 PROBLEMS = 500  # reported in one run
 EXPRESSION_LENGTH = 1000
