@@ -20,11 +20,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vfxrender.effects.code import Code
+from vfxrender.effects.code import words_in
 from vfxrender.effects.effect import Effect
 from vfxrender.effects.header import GLSL_TYPES, SPACES
-from vfxrender.errors import NOWHERE, Where
-from vfxrender.resources import bundled
+from vfxrender.effects.sources import lines_with_includes, shader_text
+from vfxrender.effects.traits import _library
+from vfxrender.errors import Where
 
 _UNIFORM = re.compile(r"uniform (\w+) (\w+)((?:\[\w+\])?);")
 UNUSED_MEMBER = "fx_unused"  # of every `Params`, since an empty struct does not compile
@@ -108,40 +109,14 @@ def without_prefixes(text: str) -> str:
 
 
 def with_library_words(words: frozenset[str]) -> frozenset[str]:
-    """Adds the words that are reached through the helpers of lib/effect.glsl: `pixel_size` brings in `camera`."""
-    return words | _library().reached_words(words) if words else words
-
-
-@cache
-def _library() -> Code:
-    return Code("\n".join(_included("lib/effect.glsl")).replace("\nuniform ", "\n"), NOWHERE)
-
-
-@cache
-def _text(name: str) -> str:
-    return (bundled("shaders") / name).read_text(encoding="utf-8")
-
-
-@cache
-def _included(name: str) -> list[str]:
-    seen = set()
-
-    def lines(name: str) -> Iterator[str]:
-        seen.add(name)
-        for line in _text(name).splitlines():
-            if not line.startswith("#include"):
-                yield line
-            elif (other := line.split('"')[1]) not in seen:
-                yield from lines(other)
-
-    return list(lines(name))
+    return words | words_in(_library().reached_text(words, hooks_only=False))
 
 
 @cache
 def _template(stage: str) -> tuple[list[str | list[Line]], frozenset[str]]:
     """Gives a stage's text, and the sections that it calls. Lines that no program changes come in ready runs."""
     parts: list[str | list[Line]] = []
-    lines = _included(f"pipeline/{stage}")
+    lines = lines_with_includes(f"pipeline/{stage}")
     for may_change, group in groupby(lines, lambda line: line.lstrip().startswith(("#pragma", "uniform"))):
         run = list(group)
         parts += run if may_change else [[(line, None) for line in run]]
@@ -227,7 +202,7 @@ def _effect(step: Step) -> Iterator[Line]:
         values = (f"params.{effect.members[name]}" if name else "1e30" for name in named)
         yield f"#define {prefix}PLAN vec4({', '.join(values)})", None
         yield f"#define {prefix}SEGMENTS params.{effect.members[growth.segments]}", None
-    _, *parts = re.split(r"(?m)^// -- (\w+).*\n", _text("pipeline/hooks.glsl"))
+    _, *parts = re.split(r"(?m)^// -- (\w+).*\n", shader_text("pipeline/hooks.glsl"))
     for section, text in zip(parts[::2], parts[1::2], strict=True):
         if section in sections or (section == "always" and not effect.is_on_picture):
             yield from ((line.replace("fx_", prefix), None) for line in text.splitlines())

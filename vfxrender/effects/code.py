@@ -6,9 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
+from vfxrender.effects.preprocessing import blank
 from vfxrender.errors import InputError, Problem, Where, quoted
 
 HOOKS = {
@@ -26,8 +27,6 @@ HOOKS = {
     "grow": "void grow(Root root, Params params)",
 }
 PICTURE_HOOKS = {"derive": HOOKS["derive"], "picture": "vec4 picture(vec2 uv, Params params)"}
-_COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-_DISABLED = re.compile(r"^[ \t]*#[ \t]*if[ \t]+0\s*$(?:(?!#[ \t]*(?:if|el)).)*?#[ \t]*endif", re.MULTILINE | re.DOTALL)
 _DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)
 # A number is matched whole, so that the point of `1.` is not taken for a member's.
 _WORD = re.compile(r"\d[\w.]*|(\.\s*)?\b([A-Za-z_]\w*)")
@@ -47,13 +46,9 @@ class Item(NamedTuple):
     signature: str | None = None  # of a function
 
 
-def blank(text: str) -> str:
-    return "\n".join(" " * len(line) for line in text.split("\n"))
-
-
-def without_comments(text: str) -> str:
-    """Gives the text with spaces in place of its comments, so that the rest keeps its lines and columns."""
-    return _COMMENT.sub(lambda comment: blank(comment[0]), text)
+def words_in(text: str) -> set[str]:
+    """Gives the names in some GLSL. A member has its dot, as in `.uv`."""
+    return {dot[:1] + word for dot, word in _WORD.findall(text) if word}
 
 
 def _shape(signature: str) -> list[str]:
@@ -67,11 +62,8 @@ class Code:
     """This holds the top-level declarations of some GLSL, and knows which of them are hooks."""
 
     def __init__(self, text: str, where: Where, known: dict[str, str] = HOOKS) -> None:
-        """`text` is the whole file, so that lines keep their numbers. `known` has the hooks that it may declare."""
-        self.where, self.known = where, known
-        self.text = without_comments(text)
-        self.text = re.sub(r"(?m)^[ \t]*#[ \t]*(version|line)\b.*", lambda line: blank(line[0]), self.text)
-        self.text = _DISABLED.sub(lambda block: blank(block[0]), self.text)
+        """`text` is the whole file after the preprocessor. `known` has the hooks that it may declare."""
+        self.text, self.where, self.known = text, where, known
         self.items = list(self._items())
         self._words = cache(self._words_of)
         self.names = {name for item in self.items for name in item.names} | {"Params"}
@@ -88,7 +80,6 @@ class Code:
                 raise InputError(
                     f'this hook must be declared as "{known[item.names[0].lower()]}"', self.place(item.start)
                 )
-        self.mentions, self.reached_words = cache(self._mentions), cache(self._reached_words)
 
     def __reduce__(self) -> tuple[type, tuple[str, Where, dict[str, str]]]:
         return Code, (self.text, self.where, self.known)
@@ -177,22 +168,19 @@ class Code:
                 wanted += self._words(item)
         return reached
 
-    def _mentions(self, *hooks: str) -> frozenset[str]:
-        return self._reached_words(frozenset(hooks).intersection(self.hooks))
+    def reached_text(self, names: Iterable[str], *, hooks_only: bool = True) -> str:
+        """Gives the declarations that these hooks, or any top-level names, can reach."""
+        items = self._reached(names) if hooks_only else self._reached_from(names)
+        return "\n".join(self.text[item.start : item.end] for item in sorted(items, key=lambda item: item.start))
 
-    def _reached_words(self, names: frozenset[str]) -> frozenset[str]:
-        """Gives the words that these top-level names can reach. A member has its dot: `.uv`."""
-        return frozenset[str]().union(*map(self._words, self._reached_from(names)))
+    def definition(self, name: str) -> str:
+        return next(self.text[item.start : item.end] for item in self.items if name in item.names)
+
+    def mentions(self, *hooks: str) -> frozenset[str]:
+        return frozenset(words_in(self.reached_text(hooks)))
 
     def _words_of(self, item: Item) -> set[str]:
-        return {dot[:1] + word for dot, word in _WORD.findall(self.text, item.start, item.end) if word}
-
-    @cached_property
-    def surface_members(self) -> frozenset[str]:
-        """The members of a `Surface` that the shading hooks name. A parameter of the same name does not count."""
-        text = "\n".join(self.text[item.start : item.end] for item in self._reached(("shade", "shade_copy")))
-        holders = "|".join(re.findall(r"\bSurface\s+(\w+)", text))
-        return frozenset(re.findall(rf"\b(?:{holders})\s*\.\s*(\w+)", text) if holders else ())
+        return words_in(self.text[item.start : item.end])
 
     def renamed(self, prefix: str, hooks: Iterable[str], members: dict[str, str], samplers: Iterable[str]) -> str:
         """Gives the text with `prefix` on every top-level name, and only the functions that `hooks` reach, line for

@@ -9,8 +9,10 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from vfxrender import limits
-from vfxrender.effects.code import HOOKS, PICTURE_HOOKS, Code, blank
+from vfxrender.effects.code import HOOKS, PICTURE_HOOKS, Code, words_in
 from vfxrender.effects.header import HEADER, Header, Param
+from vfxrender.effects.preprocessing import blank, preprocessed_effect
+from vfxrender.effects.traits import Traits, traits_of
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files, local_path
 from vfxrender.resources import bundled
@@ -48,6 +50,10 @@ class Effect:
         """Gives the name that each parameter has in the shader's `Params`."""
         spelled = {canonical(name): name.replace("-", "_") for name in self.header.params}
         return {name: member + "_" * bool(_RESERVED.fullmatch(member)) for name, member in spelled.items()}
+
+    @cached_property
+    def traits(self) -> Traits:
+        return traits_of(self.code, self.header.space)
 
     @property
     def is_builtin(self) -> bool:
@@ -107,7 +113,8 @@ def read_effect(path: Path, files: Files) -> Effect:
         )
         # Blanked, because the header's own text may hold a */.
         code = text[: opening.start()] + blank(text[opening.start() : closing.end()]) + text[closing.end() :]
-        effect = Effect(path.stem, header, Code(code, where, PICTURE_HOOKS if header.space == "picture" else HOOKS))
+        known = PICTURE_HOOKS if header.space == "picture" else HOOKS
+        effect = Effect(path.stem, header, Code(preprocessed_effect(code, where), where, known))
         reading.log.problems = reading.log.problems or _mistakes(effect, where) or _wrong_defaults(effect, files)
     except InputError as error:
         reading.log.problems += error.located(where)
@@ -128,10 +135,11 @@ def _wrong_defaults(effect: Effect, files: Files) -> list[Problem]:
 
 def _picture_mistakes(effect: Effect, where: Where) -> Iterator[Problem]:
     code = effect.code
+    called = words_in(code.reached_text(PICTURE_HOOKS))
     if not effect.has("picture"):
         yield Problem(f'an effect on the picture needs the hook "{PICTURE_HOOKS["picture"]}"', where)
     for item in code.items:
-        if item.signature and (name := item.names[0]) in HOOKS and name not in code.mentions(*PICTURE_HOOKS):
+        if item.signature and (name := item.names[0]) in HOOKS and name not in called:
             yield Problem(
                 f"{name} is a hook of effects on objects, not of those on the picture", code.place(item.start)
             )

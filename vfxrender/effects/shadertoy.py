@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from vfxrender.effects.code import blank, without_comments
+from vfxrender.effects.preprocessing import blank, without_comments
 from vfxrender.effects.zeroing import zero_initialised
 from vfxrender.errors import InputError, Where
 

@@ -12,7 +12,7 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.color import srgb_from_linear
-from vfxrender.effects.code import without_comments
+from vfxrender.effects.preprocessing import without_comments
 from vfxrender.errors import InputError, Problem, Where, quoted
 from vfxrender.resources import bundled
 from vfxrender.values.animated import Animated, Color, Switch, Vector

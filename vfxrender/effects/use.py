@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -36,18 +35,9 @@ class Use:
     @cached_property
     def may_move_with_time(self) -> bool:
         """Tells whether the clock can move vertices. It cannot if the time is only ever multiplied by a constant 0."""
-        text, values = self.effect.code.text, {self.effect.members[name]: value for name, value in self.values.items()}
-        factors = re.findall(r"\bparams\.(\w+) *\* *clock\.time\b", text)
-
-        def is_zero(member: str) -> bool:
-            value, is_unchanged = (
-                values.get(member),
-                len(re.findall(rf"\.\s*{member}\b", text)) == factors.count(member),
-            )
-            return is_unchanged and isinstance(value, Track) and value.is_zero
-
-        is_still = len(factors) == len(re.findall(r"\.\s*(?:time|phase)\b", text)) and all(map(is_zero, factors))
-        return self.effect.has("measure", "cut", "deform", "triangle") and not is_still
+        traits, members = self.effect.traits, self.effect.members
+        zeros = {members[name] for name, value in self.values.items() if isinstance(value, Track) and value.is_zero}
+        return traits.shapes_with_time or not traits.time_factors <= zeros
 
 
 class EffectEntry(Kind[Use]):

@@ -102,7 +102,7 @@ class GpuMaterial(Immutable):
         masked = material.alpha == "mask" and not finish.opacity
         faded = bool(finish.opacity and (finish.opacity.curve or finish.opacity.constant[0] < OPAQUE))
         faded |= not finish.opacity and material.alpha != "opaque" and material.opacity < OPAQUE
-        painted = any(".opacity" in effect.code.mentions("shade") for effect in item.chain)
+        painted = item.chain.traits.changes_opacity
         painted |= bool(item.pieces and item.pieces.each.opacity)
         self.opacity_varies = own_alpha or painted or bool(back_map and back_map.image.has_alpha) or (faded and masked)
         """This tells whether its opacity may differ from pixel to pixel."""
@@ -115,7 +115,7 @@ class GpuMaterial(Immutable):
         thickness = finish.thickness
         own_thickness = default_thickness(self._rest_size) if material.thickness is None else material.thickness
         is_thin = thickness.is_zero if thickness else own_thickness == 0
-        self.is_volume = self.transmits and (not is_thin or ".thickness" in item.chain.words)
+        self.is_volume = self.transmits and (not is_thin or "thickness" in item.chain.traits.sets)
         """This tells whether it is glass that may bend the view."""
         self.is_clear = self.transmits and self._is_clear(item) and "transmission" not in maps
         """This tells whether it is glass all over and throughout."""
@@ -147,17 +147,17 @@ class GpuMaterial(Immutable):
         """Tells whether none of it is ever metal."""
         track = self.finish.metallic
         is_none = not (track.curve or track.constant[0]) if track else self.material.metallic == 0
-        return is_none and ".metallic" not in item.chain.words
+        return is_none and "metallic" not in item.chain.traits.sets
 
     def _is_clear(self, item: Object) -> bool:
         track = self.finish.transmission
         least = (0 if track.curve else track.constant[0]) if track else self.material.transmission
-        return least >= _CLEAR and self._is_dielectric(item) and ".transmission" not in item.chain.words
+        return least >= _CLEAR and self._is_dielectric(item) and not item.chain.traits.changes("transmission")
 
     def _is_rough(self, item: Object) -> bool:
         """Tells whether it is too rough for reflections to have a shape, everywhere and throughout."""
         material, track = self.material, self.finish.roughness
-        if material.metallic_roughness_texture or ".roughness" in item.chain.words or (track and track.curve):
+        if material.metallic_roughness_texture or item.chain.traits.changes("roughness") or (track and track.curve):
             return False
         return bool((track.constant[0] if track else material.roughness) >= _MATTE)
 

@@ -43,5 +43,4 @@ def _is_measured(effects: EffectChain, number: int, is_posed: bool) -> bool:
     """Tells whether an effect needs more than the piece's bounds at rest."""
     effect = effects[number]
     has_moved = is_posed or any(effects[earlier].moves for earlier in range(number))
-    reads_bounds = "bounds" in effect.code.mentions(*effect.code.hooks)
-    return effect.has("measure") or (reads_bounds and (has_moved or effect.header.space != "object"))
+    return effect.has("measure") or (effect.traits.reads_bounds and (has_moved or effect.header.space != "object"))

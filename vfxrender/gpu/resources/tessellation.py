@@ -65,8 +65,8 @@ def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationReq
     far = float(span(rule.far, timeline).min()) if rule.far else near + size / 2
     return TessellationRequest(
         mesh=item.mesh,
-        welds=".normal" in effects.vertex_words or smooth > 0,
-        parts=".part" in effects.vertex_words,
+        welds=effects.traits.moves_by_normal or smooth > 0,
+        parts=effects.traits.moves_by_part,
         tangents=item.mesh.tangents is None and not (item.posing or item.mesh.spline is not None) and _is_brushed(item),
         detail=detail,
         on_cpu=any(effect.has("cut", "triangle") for effect in effects),

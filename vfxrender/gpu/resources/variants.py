@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from vfxrender.effects.assembly import Defines, PieceColumns, Step
-from vfxrender.effects.code import HOOKS
 from vfxrender.gpu.gl.program import Program, Programs
 from vfxrender.gpu.resources.piece_layout import PieceLayout
 from vfxrender.gpu.resources.tessellation import TessellationPlan
@@ -49,14 +48,14 @@ class ShaderVariants:
             "SPLIT": plan.mesh.shapes is not None,
             "WELDS": plan.mesh.welds is not None,
             "PARTS": plan.mesh.part_centers is not None,
-            "SHARED_UVS": ".uv" in effects.vertex_words,
+            "SHARED_UVS": effects.traits.moves_by_uv,
             "SECOND_UVS": plan.mesh.uvs2 is not None,
             "TANGENTS": plan.mesh.tangents is not None and not effects.shatters,
             "POSED": (posed := plan.mesh.derivation is not None) and len(effects) > 0,
-            "REST_GRADIENTS": posed and effects.moves_by_rest,
+            "REST_GRADIENTS": posed and effects.traits.moves_by_rest,
             "COLORS": plan.mesh.colors is not None,
         }
-        self._clips: Defines = {"CLIPS": 1} if ".clip" in effects.words else {}
+        self._clips: Defines = {"CLIPS": 1} if effects.traits.clips else {}
         self._made: dict[object, Program] = {}
 
     def feedback(self, role: Role, *, triangles: bool, projects: bool = False) -> Program:
@@ -98,7 +97,7 @@ class ShaderVariants:
         slots, is_query = 0, bool(defines.get("FEEDBACK") and not defines.get("PROJECTS"))
         for number, effect in enumerate(self._effects):
             if sections := self._sections(number, role, is_query):
-                has_data = ".data" in effect.code.mentions(*HOOKS)
+                has_data = effect.traits.passes_data
                 columns = self._pieces.effects[number] if self._pieces else PieceColumns()
                 values = self._uses[number].values
                 autos = tuple((name, values[name] is None) for name, param in effect.params.items() if param.auto)

@@ -77,7 +77,7 @@ def shading_of(material: Material, finish: MaterialOverride, effects: EffectChai
 
 def lobes_of(material: Material, finish: MaterialOverride, effects: EffectChain) -> frozenset[str]:
     """Gives the layers that the model, the scene or a hook can switch on at some time."""
-    hooked = frozenset[str]().union(*(effect.code.surface_members for effect in effects))
+    hooked = effects.traits.sets
 
     def is_unusual(name: str) -> bool:
         track, usual = getattr(finish, name), getattr(Material, name)
