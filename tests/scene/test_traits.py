@@ -47,7 +47,7 @@ def effect(code):
         "#define M NAME\n" + shade("surface.M *= 2.;"),
         "#define JOIN(a, b) a##b\n" + shade("surface.JOIN(HEAD, TAIL) *= 2.;"),
         "#ifdef FRAGMENT\n#define SET(m) surface.m *= 2.\n#endif\n" + shade("SET(NAME);"),
-        "#ifdef FRAGMENT\n#define JOIN(a, b) a##b\n#endif\n" + shade("surface.JOIN(HEAD, TAIL) *= 2.;"),
+        "#ifdef FRAGMENT\n#define JOIN(a, b) a##b\n#endif\n" + shade("JOIN(surface.HEAD, TAIL) *= 2.;"),
         "void one(out float x) { x = 1.; }\n" + shade("one(surface.NAME);"),
         "Surface more(Surface s) { s.NAME *= 2.; return s; }\n" + shade("surface = more(surface);"),
         shade("Surface a = surface, b = a; b.NAME *= 2.; surface = b;"),
