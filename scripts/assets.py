@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from vfxrender.assets.text.fonts import default_font
+from vfxrender.assets.text.files import default_font
 
 FOLDER = Path(__file__).parent.parent / "scenes" / "assets"
 

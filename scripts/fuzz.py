@@ -31,7 +31,7 @@ import numpy as np
 import PIL.Image
 
 from vfxrender.assets.svg import drawing, textures
-from vfxrender.assets.text.fonts import default_font
+from vfxrender.assets.text.files import default_font
 from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.files import Files

@@ -12,7 +12,7 @@ import numpy as np
 import yaml
 from PIL import Image, ImageDraw, ImageFont
 
-from vfxrender.assets.text.fonts import default_font
+from vfxrender.assets.text.files import default_font
 from vfxrender.document.document import Document
 from vfxrender.source import open_source
 from vfxrender.workers.ffmpeg import executable

@@ -9,7 +9,8 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vfxrender.assets.text.fonts import default_font, font_stack
+from vfxrender.assets.text.files import default_font
+from vfxrender.assets.text.fonts import font_stack
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import face_normals
 

@@ -4,10 +4,13 @@ import numpy as np
 import pytest
 from assets.fonts import ROCKET, color_font
 from assets.readers import area, read
+from support import picture
 
-from vfxrender.assets.text.fonts import bundled_fonts, default_font, font_stack
-from vfxrender.assets.text.labels import Label
-from vfxrender.assets.text.raster import rasterize
+from vfxrender.assets.text.files import bundled_fonts, default_font
+from vfxrender.assets.text.fonts import font_stack
+from vfxrender.assets.text.layout import StyledText
+from vfxrender.assets.text.plates import Plate
+from vfxrender.assets.text.raster import coverage
 from vfxrender.assets.text.shaping import shape
 from vfxrender.errors import InputError
 from vfxrender.transforms import affine
@@ -30,32 +33,32 @@ HEBREW = str.maketrans("ABCDEF", "אבגדהו")
 )
 def test_mixed_directions_follow_the_unicode_algorithm(written, seen):
     """Capitals stand for Hebrew letters. A bracket is listed as it was typed, though it is drawn mirrored."""
-    glyphs = shape(written.translate(HEBREW), font_stack()).glyphs
+    glyphs = shape(font_stack().clusters(written.translate(HEBREW))).glyphs
     assert "".join(written[glyph.source] for glyph in glyphs if written[glyph.source].isascii()) == seen
     assert [glyph.x for glyph in glyphs] == sorted(glyph.x for glyph in glyphs)
 
 
 def test_a_year_in_arabic_reads_forward_and_the_letters_join():
-    glyphs = shape("عام 2024", font_stack()).glyphs
+    glyphs = shape(font_stack().clusters("عام 2024")).glyphs
     assert [glyph.source for glyph in glyphs] == [4, 5, 6, 7, 3, 2, 1, 0]
-    assert glyphs[-1].id != shape("ع", font_stack()).glyphs[0].id
+    assert glyphs[-1].id != shape(font_stack().clusters("ع")).glyphs[0].id
 
 
 def test_a_bracket_is_mirrored_from_right_to_left():
-    opening = next(glyph for glyph in shape("א(ב", font_stack()).glyphs if glyph.source == 1)
-    assert opening.id == shape(")", font_stack()).glyphs[0].id
+    opening = next(glyph for glyph in shape(font_stack().clusters("א(ב")).glyphs if glyph.source == 1)
+    assert opening.id == shape(font_stack().clusters(")")).glyphs[0].id
 
 
 def test_a_wrapped_line_keeps_its_paragraphs_direction():
-    glyphs = list(Label("אבגדהו go!", font_stack(), 20, 100).glyphs())
-    assert [glyph.source for glyph in glyphs if glyph.y < glyphs[0].y] == [2, 0, 1]
+    glyphs = list(Plate(StyledText((("אבגדהו go!", font_stack()),)), 20, 100).glyphs())
+    assert [glyph.source for glyph in glyphs if glyph.y > glyphs[0].y] == [9, 7, 8]
 
 
 @pytest.mark.parametrize("symbol", "→✓⌘★\N{MULTIPLICATION SIGN}⇧⌥●€")
 def test_everyday_symbols_need_no_font(symbol):
     mesh, warnings = read({"text": symbol, "depth": 0})
-    label = Label(symbol, font_stack(color=True), 100, 1000)
-    ink = rasterize(label.glyphs(), 100, label.extent()).ink
+    label = Plate(StyledText(((symbol, font_stack(color=True)),)), 100, 1000)
+    ink = coverage(label.glyphs(), 100, label.extent())
     assert not warnings and area(mesh) > 0.03
     assert ink.sum() / 255 / 100**2 == pytest.approx(area(mesh), rel=0.05)
 
@@ -72,13 +75,14 @@ def test_each_character_takes_the_first_font_that_has_it():
 
 
 @pytest.mark.parametrize("kind", ["layers", "paint", "bitmap"])
-def test_colour_emoji_keep_their_colours_and_leave_digits_to_the_text_font(kind):
-    fonts = font_stack((color_font(kind),), color=True)
-    label = Label(f"1 {ROCKET}", fonts, 40, 1000)
-    ink, emoji = rasterize(label.glyphs(), 40, label.extent())
-    red, blue = (np.argwhere((emoji == color).all(axis=2)) for color in ((255, 0, 0, 255), (0, 0, 255, 255)))
-    assert emoji[..., 3].sum() / 255 == pytest.approx(32 * 32, rel=0.05) and min(len(red), len(blue)) > 300
-    assert red[:, 0].min() > blue[:, 0].max() and np.argwhere(ink)[:, 1].max() < red[:, 1].min()
+def test_colour_emoji_keep_their_colours_and_leave_digits_to_the_text_font(kind, tmp_path):
+    (font := tmp_path / "emoji.ttf").write_bytes(color_font(kind))
+    caption = {"text": f"1 {ROCKET}", "font": font, "size": 1 / 3, "background_opacity": 0, "color": "lime"}
+    pixels = picture(background="transparent", captions=[caption])
+    red, green, blue = (np.argwhere((pixels == [*color, 255]).all(axis=2)) for color in 255 * np.eye(3))
+    assert pixels[..., 3][pixels[..., 1] == 0].sum() / 255 == pytest.approx(32 * 32, rel=0.05)
+    assert min(len(red), len(blue)) > 300
+    assert red[:, 0].max() < blue[:, 0].min() and green[:, 1].max() < red[:, 1].min()
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from vfxrender.analysis.caption_layout import corners, fitted_labels
+from vfxrender.analysis.caption_layout import corners, fitted_plates
 from vfxrender.values.instant import Instant
 
 
@@ -104,14 +104,14 @@ def test_a_place_that_is_none_is_named(refused, at, words):
 @pytest.mark.parametrize("size", [(480, 270), (200, 600)])
 def test_captions_are_fitted_into_the_picture(read, captions, size):
     scene = read(f"captions: {captions}")
-    extents = dict(enumerate(label.extent() for label in fitted_labels(scene.captions, size)))
+    extents = dict(enumerate(label.extent() for label in fitted_plates(scene.captions, size)))
     for index, corner in corners(scene.captions, extents, Instant(scene.timeline(), 0), size).items():
         assert (corner >= 0).all() and (corner + extents[index] <= size).all()
 
 
 def test_only_what_would_be_cropped_is_made_smaller(read):
     scene = read("captions: [{text: One, size: 0.4, end: 1}, {text: Two, size: 0.4, start: 1}]")
-    assert [label.size for label in fitted_labels(scene.captions, (1000, 500))] == [200, 200]
+    assert [label.size for label in fitted_plates(scene.captions, (1000, 500))] == [200, 200]
 
 
 def test_a_caption_that_fits_only_illegibly_is_named(read):

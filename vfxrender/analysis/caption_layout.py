@@ -8,8 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.assets.text.fonts import font_stack
-from vfxrender.assets.text.labels import Label
+from vfxrender.assets.text.plates import Plate
 from vfxrender.scene.keys.captions import SMALLEST_SIZE, Caption
 from vfxrender.values.instant import Instant, span
 
@@ -25,19 +24,23 @@ def margin_of(picture: Size) -> int:
     return round(_MARGIN * min(picture))
 
 
-def fitted_labels(captions: Sequence[Caption], picture: Size) -> list[Label]:
+def optical_size(caption: Caption) -> float:
+    return caption.size * 1080
+
+
+def fitted_plates(captions: Sequence[Caption], picture: Size) -> list[Plate]:
     """Gives each caption's largest text, in type that is made smaller if it, or its stack, would be cropped."""
-    labels = [_fitted(caption, picture) for caption in captions]
+    plates = [_fitted(caption, picture) for caption in captions]
     stacks = defaultdict(list)
     for index, caption in enumerate(captions):
         if caption.at is None:
             stacks[_BESIDE if caption.points_at else caption.position].append(index)
     for position, members in stacks.items():
         for together in _showing_together(captions, members):
-            stack = _fitted_stack([labels[index] for index in together], position, picture)
-            for index, label in zip(together, stack, strict=True):
-                labels[index] = label
-    return labels
+            stack = _fitted_stack([plates[index] for index in together], position, picture)
+            for index, plate in zip(together, stack, strict=True):
+                plates[index] = plate
+    return plates
 
 
 def corners(
@@ -87,44 +90,42 @@ def _alignment(caption: Caption) -> float:
     return 0 if "left" in caption.position else 1 if "right" in caption.position else 0.5
 
 
-def _fitted(caption: Caption, picture: Size) -> Label:
+def _fitted(caption: Caption, picture: Size) -> Plate:
     (width, height), margin = picture, margin_of(picture)
-    fonts, room = font_stack(caption.font, color=True), width - 2 * margin
-    label = Label(
-        max(caption.texts, key=len), fonts, caption.size * height, room, _alignment(caption), bool(caption.value)
-    )
+    room, text = width - 2 * margin, caption.setting(None, optical_size(caption)).of(max(caption.samples, key=len))
+    plate = Plate(text, caption.size * height, room, _alignment(caption))
     if caption.points_at or (caption.at and not caption.at.curve):
         # It wraps sooner, so that it can stay beside its subject or centred on its place.
         share = _LABEL_WIDTH if not caption.at or caption.at.curve else 1 - abs(1 - 2 * caption.at.constant[0])
-        label = label._replace(widest=min(max(max(share, _LABEL_WIDTH) * width, label.word_width()), room))
-    columns, rows = label.extent()
+        plate = plate._replace(widest=min(max(max(share, _LABEL_WIDTH) * width, plate.word_width()), room))
+    columns, rows = plate.extent()
     if max(columns + margin - width, rows + margin * (not _is_centred(caption)) - height) <= 0:
-        return label
+        return plate
 
-    def fits(labels: list[Label]) -> bool:
-        columns, rows = labels[0].extent()
-        return max(columns, labels[0].word_width()) <= label.widest + 1 and rows <= height - 2 * margin
+    def fits(plates: list[Plate]) -> bool:
+        columns, rows = plates[0].extent()
+        return max(columns, plates[0].word_width()) <= plate.widest + 1 and rows <= height - 2 * margin
 
-    return _shrunk([label], fits, picture)[0]
+    return _shrunk([plate], fits, picture)[0]
 
 
-def _fitted_stack(labels: list[Label], position: str, picture: Size) -> list[Label]:
+def _fitted_stack(plates: list[Plate], position: str, picture: Size) -> list[Plate]:
     height, margin = picture[1], margin_of(picture)
 
-    def rows(labels: list[Label]) -> int:
-        return sum(label.extent()[1] for label in labels) + (len(labels) - 1) * (margin // 4)
+    def rows(plates: list[Plate]) -> int:
+        return sum(plate.extent()[1] for plate in plates) + (len(plates) - 1) * (margin // 4)
 
     room = _LABEL_COLUMNS * height if position == _BESIDE else height - margin
-    if len(labels) == 1 or rows(labels) <= room:
-        return labels
-    return _shrunk(labels, lambda smaller: rows(smaller) <= room - margin, picture)
+    if len(plates) == 1 or rows(plates) <= room:
+        return plates
+    return _shrunk(plates, lambda smaller: rows(smaller) <= room - margin, picture)
 
 
-def _shrunk(labels: list[Label], fits: Callable[[list[Label]], bool], picture: Size) -> list[Label]:
+def _shrunk(plates: list[Plate], fits: Callable[[list[Plate]], bool], picture: Size) -> list[Plate]:
     """Makes the type smaller until it fits, or until it is far past reading."""
-    while max(label.size for label in labels) > 0.1 * SMALLEST_SIZE * picture[1] and not fits(labels):
-        labels = [label._replace(size=label.size * _SHRINK) for label in labels]
-    return labels
+    while max(plate.size for plate in plates) > 0.001 * SMALLEST_SIZE * picture[1] and not fits(plates):
+        plates = [plate._replace(size=plate.size * _SHRINK) for plate in plates]
+    return plates
 
 
 def _showing_together(captions: Sequence[Caption], members: list[int]) -> Iterator[list[int]]:

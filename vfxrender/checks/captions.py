@@ -13,7 +13,7 @@ def check_captions(captions: Sequence[Caption], sizes: Sequence[tuple[int, int]]
     """Checks what concerns the captions together, in pictures of these sizes."""
     if not captions:
         return
-    from vfxrender.analysis.caption_layout import fitted_labels
+    from vfxrender.analysis.caption_layout import fitted_plates
 
     labels = [caption for caption in captions if caption.points_at]
     if len(labels) > limits.LABELS:
@@ -22,7 +22,7 @@ def check_captions(captions: Sequence[Caption], sizes: Sequence[tuple[int, int]]
         return
     named = set()
     for size in dict.fromkeys(sizes):
-        for caption, label in zip(captions, fitted_labels(captions, size), strict=True):
+        for caption, label in zip(captions, fitted_plates(captions, size), strict=True):
             if label.size < SMALLEST_SIZE * size[1] * 0.999 and caption not in named:
                 named.add(caption)
                 fit = f"this caption fits a {size[0]}x{size[1]} picture only in type that is too small to read"

@@ -22,7 +22,7 @@ from vfxrender.scene.clips.spill import spilled
 from vfxrender.scene.clips.stage import STAGE
 from vfxrender.scene.clips.top_level import KEYS, READ_EARLIER
 from vfxrender.values.nodes import Mapping, Node, Sequence, from_python
-from vfxrender.values.reading import Reading, Scope
+from vfxrender.values.reading import Log, Reading, Scope
 from vfxrender.values.records import Record
 
 AnyScene = TypeVar("AnyScene", bound=Scene)
@@ -64,7 +64,8 @@ class _Clip:
         return self._of_shots(root, listed) if word == "shots" else self._of_panes(root, listed)
 
     def _own_keys(self, kind: Record[AnyScene], root: Mapping, duration: float | None) -> tuple[AnyScene, Reading]:
-        own = self._reading.of_scene(Scope(duration, _ahead(root, "loop") or "false", _ahead(root, "seed") or 0))
+        loop, seed, font = (_ahead(root, word, self._reading) for word in ("loop", "seed", "font"))
+        own = self._reading.of_scene(Scope(duration, loop or "false", seed or 0, font or ()))
         return kind.read(root.without(kind.taken_out), "the scene", own), own
 
     def _of_shots(self, root: Mapping, listed: Sequence) -> tuple[Scene, Reading]:
@@ -174,14 +175,14 @@ def _check_room(scene: Scene, size: tuple[int, int], reading: Reading) -> None:
 def _duration(root: Mapping) -> float | None:
     """Gives None if the duration is wrong or misspelled, so that no time is judged against a guess."""
     if root.get("duration"):
-        return _ahead(root, "duration")
+        return _ahead(root, "duration", Reading.new())
     strays = list(root.keys() - KEYS.keys() - READ_EARLIER.keys())[:20]
     return None if any(nearest(word, KEYS) == "duration" for word in strays) else KEYS["duration"].default
 
 
-def _ahead(root: Mapping, word: str) -> Any:
+def _ahead(root: Mapping, word: str, reading: Reading) -> Any:
     """Reads a key on which the meaning of others depends, or gives None. Its problems are noted when all are read."""
     try:
-        return KEYS[word].kind.read(node, word, Reading.new()) if (node := root.get(word)) else None
+        return KEYS[word].kind.read(node, word, replace(reading, log=Log())) if (node := root.get(word)) else None
     except InputError:
         return None

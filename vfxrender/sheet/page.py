@@ -9,8 +9,9 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.arrays import Pixels
 from vfxrender.assets.text.fonts import font_stack
-from vfxrender.assets.text.labels import Label
-from vfxrender.assets.text.raster import rasterize
+from vfxrender.assets.text.layout import StyledText
+from vfxrender.assets.text.plates import Plate
+from vfxrender.assets.text.raster import coverage
 from vfxrender.errors import one_line
 from vfxrender.sheet.cells import Grid
 from vfxrender.source import open_source
@@ -53,8 +54,9 @@ def drawn(grid: Grid, device: str, *, full_size: bool = False) -> Pixels:
 
 def _ink(text: str, width: int) -> np.ndarray:
     """Gives how much of each pixel a cell's label covers, from the top."""
-    label = Label(_shortened(text), font_stack(), _TYPE, width - 2)
-    return rasterize(label.glyphs(), _TYPE, label.extent()).ink[::-1, :width] / 255
+    label = Plate(StyledText(((_shortened(text), font_stack()),)), _TYPE, width - 2)
+    label = label._replace(size=_TYPE * min(label.widest / label.word_width(), 1))
+    return coverage(label.glyphs(), label.size, label.extent())[:, :width] / 255
 
 
 def _shortened(text: str) -> str:

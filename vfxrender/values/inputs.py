@@ -5,7 +5,7 @@ from __future__ import annotations
 from vfxrender.arrays import Floats
 from vfxrender.assets.images import decode_image
 from vfxrender.assets.panorama import decode_panorama
-from vfxrender.assets.text.fonts import checked_font
+from vfxrender.assets.text.files import checked_font
 from vfxrender.geometry.material import Image
 from vfxrender.values.kinds import InputPath, Kind
 from vfxrender.values.nodes import Node
@@ -37,7 +37,7 @@ class PanoramaFile(Kind[Floats]):
 class FontFile(Kind[bytes]):
     """Reads and checks the font that a path names, and gives its bytes."""
 
-    wanted = "the path of a TrueType or OpenType file"
+    wanted = "the path of a TrueType, OpenType, WOFF or WOFF2 file"
 
     def read(self, node: Node, name: str, reading: Reading) -> bytes:
         path = InputPath().read(node, name, reading)

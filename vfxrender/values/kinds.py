@@ -165,6 +165,10 @@ def _number_hint(text: str) -> str:
     return "; arithmetic is written {expr: ...}, where a value can be animated" if computed else ""
 
 
+class ShareOfDuration(float):
+    """These are seconds that were written as a percentage, and so change with the duration."""
+
+
 class Time(Kind[float]):
     """Reads a time within the clip, given in seconds or as a percentage, and gives it in seconds."""
 
@@ -183,7 +187,7 @@ class Time(Kind[float]):
         if not 0 <= seconds <= (reading.scope.duration or limits.MAGNITUDE):
             span = f", which runs from 0 to {reading.scope.duration:g} s" if reading.scope.duration else ""
             raise InputError(f"the time {text} is outside the clip{span}", node.where)
-        return seconds
+        return ShareOfDuration(seconds) if text.endswith("%") else seconds
 
 
 class ListOf(Kind[tuple[T, ...]]):

@@ -112,6 +112,7 @@ class Scope(NamedTuple):
     duration: float | None = None  # None while it is not known
     loop: Loop = "false"
     seed: int = 0
+    font: tuple[str | bytes, ...] = ()  # the scene's, for text that names none
     stagger: float | None = None
     """While values are read for pieces, this is the seconds by which their 100% comes before the clip's."""
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from vfxrender.assets.svg.styles import declared
-from vfxrender.assets.text.fonts import bundled_fonts
+from vfxrender.assets.text.files import bundled_fonts
 from vfxrender.errors import quoted
 
 FAMILY = "Roboto"

@@ -1,71 +1,37 @@
-"""Checks font files, and chooses a font for each character along a list of fallbacks."""
+"""Sets fonts to a weight and a slant, and chooses one for each character along a list of fallbacks."""
 
 from __future__ import annotations
 
-import struct
 import unicodedata
-from functools import cache, cached_property, lru_cache
-from importlib.util import find_spec
-from pathlib import Path
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
+from vfxrender.assets.text.files import default_font, symbol_font, variable_font
 from vfxrender.errors import InputError, quoted
 
-_SIGNATURES = (b"\0\1\0\0", b"OTTO", b"true", b"ttcf")
-_GLYPH_TABLES = {b"glyf", b"CFF ", b"CFF2", b"CBDT", b"sbix"}
 _AS_TEXT, _AS_EMOJI = "\ufe0e", "\ufe0f"  # variation selectors
+_REGULAR, _MEDIUM, _SEMIBOLD = 400, 500, 600
+_SLANT = 0.21  # of an oblique that stands in for a missing italic: the tangent of 12 degrees
+
+Family = str | bytes
+"""A family is the name of a bundled font, or the contents of a font file."""
 
 
-def bundled_fonts() -> list[Path]:
-    """Gives every font that is installed with vfxrender: the usual styles of "Roboto", and then "DejaVu Sans"."""
-    styles = ("Regular", "RegularItalic", "Medium", "MediumItalic", "Bold", "BoldItalic", "Light", "Black")
-    return [*map(_roboto, styles), _dejavu()]
+class Style(NamedTuple):
+    """This is how a font is set."""
+
+    weight: float | None = None  # None leaves a static font as it is, and sets a variable one to 400
+    italic: bool = False
+    optical_size: float | None = None  # the size in points for which a font with that axis is to be drawn
 
 
-def default_font() -> bytes:
-    """Reads Roboto Medium."""
-    return _roboto("Medium").read_bytes()
-
-
-def _roboto(style: str) -> Path:
-    return _package_folder("xstatic.pkg.roboto_fontface") / "data" / "fonts" / "roboto" / f"Roboto-{style}.ttf"
-
-
-def _dejavu() -> Path:
-    return _package_folder("ziafont") / "fonts" / "DejaVuSans.ttf"
-
-
-def _package_folder(name: str) -> Path:
-    """Finds a package without importing it, since only its files are wanted."""
-    package = find_spec(name)
-    assert package is not None and package.origin is not None
-    return Path(package.origin).parent
-
-
-def checked_font(data: bytes, name: str) -> bytes:
-    """HarfBuzz reads any bytes as a font with nothing in it, so the file's table of contents is checked here."""
-    if data[:4] not in _SIGNATURES:
-        hint = "; convert the web font to .ttf or .otf" if data[:3] == b"wOF" else ""
-        raise InputError(f"{quoted(name)} is not a TrueType or OpenType font{hint}")
-    try:
-        start = struct.unpack_from(">I", data, 12)[0] if data[:4] == b"ttcf" else 0
-        count = struct.unpack_from(">H", data, start + 4)[0]
-        tables = [struct.unpack_from(">4s4xII", data, start + 12 + 16 * index) for index in range(count)]
-    except struct.error:
-        raise InputError(f"the font {quoted(name)} is cut off") from None
-    if any(offset + length > len(data) for _, offset, length in tables):
-        raise InputError(f"the font {quoted(name)} is cut off")
-    tags = {tag for tag, _, _ in tables}
-    if not tags & _GLYPH_TABLES:
-        raise InputError(f"the font {quoted(name)} has neither outlines nor colour pictures")
-    if not tags >= {b"cmap", b"head", b"hhea", b"hmtx", b"maxp"} or not _font(data).native.face.glyph_count:
-        raise InputError(f"the font {quoted(name)} is damaged: a table that every font has is missing")
-    return data
+PLAIN = Style()
 
 
 class Font:
     """This is one font, or the first of a collection. `native` is HarfBuzz's, and measures in `units` to the em."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, style: Style = PLAIN) -> None:
         import uharfbuzz
 
         face = uharfbuzz.Face(data)
@@ -74,6 +40,33 @@ class Font:
         self._has_pictures = self.has_color or face.has_color_svg
         self._has_outlines = not {"glyf", "CFF ", "CFF2"}.isdisjoint(face.table_tags)
         self.is_emoji = self._has_pictures and not self.native.get_nominal_glyph(ord("A"))
+        self.family = face.get_name(uharfbuzz.OTNameIdPredefined.TYPOGRAPHIC_FAMILY) or face.get_name(
+            uharfbuzz.OTNameIdPredefined.FONT_FAMILY
+        )
+        self.mismatch = self._set(style)
+        """This tells how far the font's own shapes are from the style: first in slant, and then in weight."""
+
+    def _set(self, style: Style) -> tuple[bool, float]:
+        """Sets the font's axes. What they cannot give is synthesised, as a browser does."""
+        from uharfbuzz import StyleTag
+
+        native, axes = self.native, {axis.tag for axis in self.native.face.axis_infos}
+        wanted = {"wght": style.weight or _REGULAR, "opsz": style.optical_size}
+        wanted |= {"ital": 1} if style.italic and "ital" in axes else {"slnt": -12 * style.italic}
+        native.set_variations({tag: value for tag, value in wanted.items() if value and tag in axes})
+        weight = native.get_style_value(StyleTag.WEIGHT)
+        is_slanted = bool(native.get_style_value(StyleTag.ITALIC) or native.get_style_value(StyleTag.SLANT_ANGLE))
+        if style.italic and not is_slanted and not self._has_pictures:
+            native.synthetic_slant = _SLANT
+        if "wght" not in axes and weight < _SEMIBOLD <= (style.weight or 0) and not self._has_pictures:
+            native.synthetic_bold = 0.03, 0.03, False
+        return is_slanted != style.italic, abs(weight - (style.weight or _REGULAR))
+
+    @cached_property
+    def ascent_and_descent(self) -> tuple[float, float]:
+        """Gives how far its lines reach above and below the baseline, in ems."""
+        extents = self.native.get_font_extents("ltr")
+        return extents.ascender / self.units, -extents.descender / self.units
 
     def draws(self, cluster: str, *, color: bool) -> bool:
         """Tells whether the font can show a grapheme cluster. Without `color`, only outlines count."""
@@ -111,17 +104,30 @@ class Font:
 
 
 class FontStack:
-    """A stack is the fonts that a scene gives, in order, and after them Roboto Medium and DejaVu Sans."""
+    """A stack is the fonts that a scene gives, in order and in one style, and after them Roboto and DejaVu Sans."""
 
-    def __init__(self, files: tuple[bytes, ...], color: bool) -> None:
-        """`color` says whether colour glyphs can be shown, as they can in a caption but not in a mesh."""
-        self._files, self._color = files, color
+    def __init__(self, families: tuple[Family, ...], style: Style, color: bool) -> None:
+        """`color` says whether colour glyphs can be shown, as they can in a layer but not in a mesh."""
+        self._families, self._style, self._color = families, style, color
         self.font_for = lru_cache(4096)(self._font_for)
         """Gives the font for a grapheme cluster, or None if no one font has all of it."""
 
     @cached_property
     def _fonts(self) -> list[Font]:
-        return [*map(_font, self._files), *_fallbacks()]
+        style = self._style
+        own = [
+            _font(variable_font(one, style.italic) if isinstance(one, str) else one, style) for one in self._families
+        ]
+        if style.weight or style.italic:  # of several files of one family, the nearest in style comes first
+            names = [font.family for font in own]
+            own.sort(key=lambda font: (names.index(font.family), font.mismatch))
+        is_bundled = any(isinstance(one, str) for one in self._families)
+        return [*own, *_fallbacks(style.weight or (_REGULAR if is_bundled else _MEDIUM), style.italic)]
+
+    @property
+    def primary(self) -> Font:
+        """Gives the font whose metrics place the lines."""
+        return self.font_for("x") or self._fonts[0]
 
     def _font_for(self, cluster: str) -> Font | None:
         fonts = self._fonts
@@ -151,11 +157,13 @@ class FontStack:
         """Raises an error that names the characters which no font has, and the kind of font that would do."""
         if not (missing := self.missing(text)):
             return
-        subject = "neither its font nor the bundled ones have" if self._files else "the bundled fonts have no"
-        advice = "set font to a .ttf or .otf file that has it, or add one to a list of fonts"
-        if not any(map(font_stack(self._files, color=True).missing, missing)):
+        subject = "neither its font nor the bundled ones have" if self._families else "the bundled fonts have no"
+        advice = "set font to a font file that has it, or add one to a list of fonts"
+        if not any(map(font_stack(self._families, color=True).missing, missing)):
             subject = "its font has only a colour picture of"
-            advice = "show it in a caption, or give the mesh an outline font such as the one-colour Noto Emoji"
+            advice = (
+                "show it in a caption or a layer, or give the mesh an outline font such as the one-colour Noto Emoji"
+            )
         elif any(map(_is_emoji, missing)) and self._color:
             advice = "add an emoji font with bitmaps or COLR glyphs, such as NotoColorEmoji.ttf, to font"
         elif any(map(_is_emoji, missing)):
@@ -163,22 +171,26 @@ class FontStack:
         raise InputError(f"{subject} {_named(missing)}; {advice}")
 
 
-@lru_cache(16)
-def font_stack(files: tuple[bytes, ...] = (), *, color: bool = False) -> FontStack:
-    """Gives the stack for these font files, which remembers its choices."""
-    return FontStack(files, color)
+@lru_cache(64)
+def font_stack(families: tuple[Family, ...] = (), style: Style = PLAIN, *, color: bool = False) -> FontStack:
+    """Gives the stack for these fonts, which remembers its choices."""
+    return FontStack(families, style, color)
+
+
+@lru_cache(64)
+def _font(data: bytes, style: Style) -> Font:
+    return Font(data, style)
 
 
 @lru_cache(16)
-def _font(data: bytes) -> Font:
-    return Font(data)
-
-
-@cache
-def _fallbacks() -> tuple[Font, Font]:
-    symbols = Font(_dejavu().read_bytes())
-    symbols.native.synthetic_bold = 0.02, 0.02, True  # to the weight of Roboto Medium
-    return Font(default_font()), symbols
+def _fallbacks(weight: float, italic: bool) -> tuple[Font, Font]:
+    symbols = Font(symbol_font(), Style(italic=italic))
+    if weight > _REGULAR:
+        extra = min(0.02 + (weight - _MEDIUM) * 1e-4, 0.05)  # which matches Roboto's stems
+        symbols.native.synthetic_bold = extra, extra, True
+    if weight == _MEDIUM and not italic:
+        return Font(default_font()), symbols
+    return Font(variable_font("roboto", italic), Style(weight, italic)), symbols
 
 
 def _named(letters: list[str]) -> str:

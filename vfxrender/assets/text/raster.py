@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import PIL.Image
@@ -18,37 +18,30 @@ from vfxrender.assets.text.shaping import Glyph
 _LARGEST_BITMAP = 2048  # pixels a side; a font's bitmaps have a few hundred at most
 
 
-class Raster(NamedTuple):
-    """A raster is the pixels of some glyphs. Its rows run from the bottom, as OpenGL has them."""
-
-    ink: NDArray[np.uint8]  # (height, width): how much of each pixel the plain glyphs cover
-    emoji: NDArray[np.uint8] | None  # (height, width, 4): the colour glyphs, in premultiplied sRGB
+Point = tuple[float, float]
+Linear = tuple[float, float, float, float]
+"""These are the numbers a, b, c and d that take (x, y) to (a x + c y, b x + d y)."""
 
 
-def rasterize(glyphs: Iterable[Glyph], size: float, extent: tuple[int, int]) -> Raster:
-    """Draws glyphs whose places are in pixels, at `size` pixels to the em, into a picture of that `extent`."""
-    outlines, colored = uharfbuzz.RasterDraw(), []
+def coverage(
+    glyphs: Iterable[Glyph], size: float, extent: tuple[int, int], linear: Linear = (1, 0, 0, 1), offset: Point = (0, 0)
+) -> NDArray[np.uint8]:
+    """Gives how much of each pixel the glyphs' outlines cover, as (height, width), by their exact areas.
+
+    `size` is their em, and their y runs down. `linear` and `offset` take their places to pixels.
+    """
+    outlines, (a, b, c, d) = uharfbuzz.RasterDraw(), linear
     outlines.extents = uharfbuzz.RasterExtents(0, 0, *extent, 0)
-    for glyph in glyphs:
-        if glyph.id and glyph.font.is_colored(glyph.id):
-            colored.append(glyph)
-        elif glyph.id:
-            scale = size / glyph.font.units
-            outlines.transform = scale, 0, 0, scale, glyph.x, glyph.y
-            outlines.draw_glyph(glyph.font.native, glyph.id)
-    ink = _pixels(outlines.render(), 1)[..., 0]
-    if not colored:
-        return Raster(ink, None)
-    layer = PIL.Image.new("RGBA", extent)
-    for glyph in colored:
-        if picture := _picture(glyph.font, glyph.id, size):
-            image, left, bottom = picture
-            layer.alpha_composite(image, (round(glyph.x + left), round(glyph.y + bottom)))
-    return Raster(ink, np.asarray(layer.convert("RGBa")))
+    for font, number, x, y, *_ in glyphs:
+        if number and not font.is_colored(number):
+            scale, origin = size / font.units, (a * x + c * y + offset[0], b * x + d * y + offset[1])
+            outlines.transform = a * scale, b * scale, -c * scale, -d * scale, *origin
+            outlines.draw_glyph(font.native, number)
+    return _pixels(outlines.render(), 1)[..., 0]
 
 
-@lru_cache(16)
-def _picture(font: Font, glyph: int, size: float) -> tuple[PIL.Image.Image, float, float] | None:
+@lru_cache(64)
+def color_glyph(font: Font, glyph: int, size: float) -> tuple[PIL.Image.Image, float, float] | None:
     """Gives a colour glyph's pixels, bottom row first, and where their corner lies from its origin."""
     scale, extents = size / font.units, font.native.get_glyph_extents(glyph)
     if not extents or not 0 < min(extents.width, -extents.height) <= max(map(abs, extents)) <= 4 * font.units:

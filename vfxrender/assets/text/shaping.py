@@ -1,6 +1,6 @@
 """Turns a line of characters into placed glyphs, by bidirectional ordering, font fallback and HarfBuzz's shaping.
 
-Text meshes and captions are both set by this. A unit is one em, and a line starts at x = 0 on its baseline.
+A unit is one em, and a line starts at x = 0 on its baseline.
 """
 
 from __future__ import annotations
@@ -13,13 +13,14 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from vfxrender.assets.text.fonts import Font, FontStack
+from vfxrender.assets.text.fonts import Font
 
 FIGURE_SPACE = "\N{FIGURE SPACE}"
 _FIGURES = frozenset(string.digits + FIGURE_SPACE)
 _RIGHT_TO_LEFT = {"R", "AL", "AN", "RLE", "RLO", "RLI"}  # without these bidi classes, a line is in its written order
 _TABULAR = {"tnum": True, "kern": False, "liga": False, "calt": False}
 _NO_LIGATURES = {"liga": False, "clig": False}
+_JOINED_SCRIPTS = ("Arab", "Syrc", "Mong", "Nkoo")
 _CONTEXT = 5  # characters on either side of a run that HarfBuzz looks at, to join letters across fonts
 
 
@@ -32,6 +33,12 @@ class Glyph(NamedTuple):
     y: float
     source: int  # the index in the line of the first character that it stands for
     cell: float | None = None  # for a tabular figure, where its cell begins
+    advance: float = 0.0
+    span: int = 0  # which of a text's spans it belongs to
+
+
+Clusters = Sequence[tuple[str, Font]]
+"""These are the grapheme clusters of a text, each with its font, as `FontStack.clusters` gives them."""
 
 
 class Line(NamedTuple):
@@ -49,34 +56,41 @@ class _Run(NamedTuple):
     font: Font
     level: int
     is_tabular: bool
+    is_joined: bool = False  # tracking would tear its letters apart
 
 
 def shape(
-    text: str, fonts: FontStack, levels: Sequence[int] | None = None, *, tabular: bool = False, ligatures: bool = True
+    clusters: Clusters,
+    levels: Sequence[int] | None = None,
+    *,
+    tracking: float = 0.0,
+    tabular: bool = False,
+    ligatures: bool = True,
 ) -> Line:
     """Sets one line. If it is part of a wrapped paragraph, `levels` is its part of the paragraph's `bidi_levels`.
 
-    With `tabular`, every digit takes a cell of the same width, in any font, so that a changing number stands still.
+    With `tabular`, every digit of a font takes a cell of the same width, so that a changing number stands still.
     """
-    glyphs, x = [], 0.0
-    for run in _in_visual_order(list(_runs(text, fonts, levels or bidi_levels(text), tabular))):
-        features = _TABULAR if run.is_tabular else {} if ligatures else _NO_LIGATURES
-        for glyph, advance in _shaped(text, run, features):
+    text, x = "".join(cluster for cluster, _ in clusters), 0.0
+    glyphs: list[Glyph] = []
+    for run in _in_visual_order(list(_runs(clusters, levels or bidi_levels(text), tabular))):
+        features = _TABULAR if run.is_tabular else {} if ligatures and not tracking else _NO_LIGATURES
+        for glyph in _shaped(text, run, features):
+            if glyphs and glyph.source != glyphs[-1].source and not run.is_joined:
+                x += tracking
             if run.is_tabular:
-                cell = figure_width(fonts)
-                glyphs.append(glyph._replace(x=x + (cell - advance) / 2, cell=x))
-                x += cell
+                cell = figure_width(run.font)
+                glyphs.append(glyph._replace(x=x + (cell - glyph.advance) / 2, cell=x, advance=cell))
             else:
                 glyphs.append(glyph._replace(x=x + glyph.x))
-                x += advance
+            x += glyphs[-1].advance
     return Line(glyphs, x)
 
 
 @lru_cache(16)
-def figure_width(fonts: FontStack) -> float:
+def figure_width(font: Font) -> float:
     """Gives the advance of the widest digit."""
-    runs = _runs(string.digits, fonts, [0] * 10, tabular=True)
-    return max(advance for run in runs for _, advance in _shaped(string.digits, run, _TABULAR))
+    return max(glyph.advance for glyph in _shaped(string.digits, _Run(0, 10, font, 0, True), _TABULAR))
 
 
 def bidi_levels(paragraph: str) -> list[int]:
@@ -91,17 +105,17 @@ def bidi_levels(paragraph: str) -> list[int]:
     return [int(level) for level, byte in zip(by_byte, paragraph.encode(), strict=False) if byte & 0xC0 != 0x80]
 
 
-def _runs(text: str, fonts: FontStack, levels: Sequence[int], tabular: bool) -> Iterator[_Run]:
+def _runs(clusters: Clusters, levels: Sequence[int], tabular: bool) -> Iterator[_Run]:
     """Cuts the line wherever the font, the direction or the script changes."""
     kinds, start, script = [], 0, ""
-    for cluster, font in fonts.clusters(text):
+    for cluster, font in clusters:
         script = _script(cluster[0]) or script
         kinds.append(((font, levels[start], tabular and cluster in _FIGURES), script, start, start + len(cluster)))
         start += len(cluster)
     first_script = next((script for _, script, _, _ in kinds if script), "")
-    for (style, _), group in groupby(kinds, lambda kind: (kind[0], kind[1] or first_script)):
+    for ((font, level, is_tabular), script), group in groupby(kinds, lambda kind: (kind[0], kind[1] or first_script)):
         members = list(group)
-        yield _Run(members[0][2], members[-1][3], *style)
+        yield _Run(members[0][2], members[-1][3], font, level, is_tabular, script in _JOINED_SCRIPTS)
 
 
 def _script(letter: str) -> str:
@@ -125,8 +139,8 @@ def _reversed_from(level: int, runs: list[_Run]) -> list[_Run]:
     return [run for is_high, some in stretches for run in list(some)[:: -1 if is_high else 1]]
 
 
-def _shaped(text: str, run: _Run, features: dict[str, bool]) -> Iterator[tuple[Glyph, float]]:
-    """Gives the run's glyphs from left to right, each with its offset as its place, and with its advance."""
+def _shaped(text: str, run: _Run, features: dict[str, bool]) -> Iterator[Glyph]:
+    """Gives the run's glyphs from left to right, each with its offset as its place."""
     import uharfbuzz
 
     first, buffer, units = max(run.start - _CONTEXT, 0), uharfbuzz.Buffer(), run.font.units
@@ -135,5 +149,5 @@ def _shaped(text: str, run: _Run, features: dict[str, bool]) -> Iterator[tuple[G
     buffer.guess_segment_properties()
     uharfbuzz.shape(run.font.native, buffer, features)
     for info, place in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True):
-        glyph = Glyph(run.font, info.codepoint, place.x_offset / units, place.y_offset / units, first + info.cluster)
-        yield glyph, place.x_advance / units
+        x, y = place.x_offset / units, place.y_offset / units
+        yield Glyph(run.font, info.codepoint, x, y, first + info.cluster, advance=place.x_advance / units)

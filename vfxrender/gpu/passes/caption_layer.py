@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.analysis.caption_layout import corners, fitted_labels
+from vfxrender.analysis.caption_layout import corners, fitted_plates
 from vfxrender.arrays import Floats
-from vfxrender.assets.text.labels import Label
+from vfxrender.assets.text.plates import Plate
 from vfxrender.caching import Cache
 from vfxrender.color import srgb_from_linear
 from vfxrender.geometry.callouts import elbow
@@ -64,7 +64,7 @@ class CaptionLayer:
 
     def __init__(self, device: Device, captions: Sequence[Caption], size: Size) -> None:
         self._device, self._captions, self._size = device, captions, size
-        self.labels = fitted_labels(captions, size)
+        self.labels = fitted_plates(captions, size)
         self._target = color_target(device, size, smooth=False)
         self._shader = ScreenShader(device, "compose/caption.frag")
         self._leader = ScreenShader(device, "compose/leader.frag") if any(one.points_at for one in captions) else None
@@ -104,8 +104,8 @@ class CaptionLayer:
         self.shown = plates, backdrop if pointing else None
         return self._layer.get(self._draw, *self.shown)
 
-    def _label(self, index: int, text: str) -> Label:
-        return self.labels[index]._replace(text=text)
+    def _label(self, index: int, text: str) -> Plate:
+        return self.labels[index]._replace(text=self._captions[index].setting(None).of(text))
 
     def _draw(self, plates: list[_Plate], backdrop: Floats | None) -> Captions:
         self._rasters = {plate.number: self._rasters.get(plate.number) or Cache() for plate in plates}
@@ -128,12 +128,20 @@ class CaptionLayer:
         return Captions(self._target, whole)
 
     def _raster(self, index: int, text: str, offset: Floats) -> tuple[ImageTexture, ImageTexture]:
-        from vfxrender.assets.text.raster import rasterize
+        from vfxrender.assets.text.raster import color_glyph, coverage
 
         label, ctx = self._label(index, text), self._device.ctx
         extent = (label.extent()[0] + 1, label.extent()[1] + 1)
-        glyphs = (glyph._replace(x=glyph.x + offset[0], y=glyph.y + offset[1]) for glyph in label.glyphs())
-        ink, emoji = rasterize(glyphs, label.size, extent)
+        import PIL.Image
+
+        ink = np.ascontiguousarray(
+            coverage(label.glyphs(), label.size, extent, offset=(offset[0], 1 - offset[1]))[::-1]
+        )
+        layer = PIL.Image.new("RGBA", extent)
+        for glyph in (one for one in label.glyphs() if one.font.is_colored(one.id)):
+            if found := color_glyph(glyph.font, glyph.id, label.size):
+                layer.alpha_composite(found[0], (round(glyph.x + found[1]), round(extent[1] - 1 - glyph.y + found[2])))
+        emoji = np.asarray(layer.convert("RGBa"))
         pictures = self._no_emoji if emoji is None else ImageTexture(ctx.texture(extent, 4, emoji))
         return ImageTexture(ctx.texture(extent, 1, ink)), pictures
 

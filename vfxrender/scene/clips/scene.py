@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vfxrender import limits
+from vfxrender.assets.text.fonts import Family
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, Problem, Where
 from vfxrender.scene.keys.background import AnyBackground, Background
 from vfxrender.scene.keys.captions import CAPTION, Caption
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, FPS, OUTPUT, Output, Size
 from vfxrender.scene.keys.sounds import Sound, SoundEntry
+from vfxrender.scene.keys.type import FONTS
 from vfxrender.values.kinds import Choice, ListOf, Number, Time
 from vfxrender.values.records import key
 from vfxrender.values.timeline import Loop, Timeline
@@ -73,6 +75,9 @@ class Scene:
     output: tuple[Output, ...] = key(ListOf(OUTPUT, 64, 1), DEFAULT_OUTPUT, "The file to write, or a list of files.")
     background: AnyBackground = key(
         Background(), "studio", "What is shown behind the objects. A plain colour comes out exactly as written."
+    )
+    font: tuple[Family, ...] = key(
+        FONTS, [], "The font of all text but code and terminals. Without it layers use `inter`, and the rest Roboto."
     )
     post: tuple[Use, ...] = key(
         ListOf(EffectEntry(on_picture=True), limits.POST_EFFECTS), [], "Effects on the whole picture, applied in order."

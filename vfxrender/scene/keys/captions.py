@@ -2,33 +2,31 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import PurePath
 
 import numpy as np
 
-from vfxrender.assets.text.fonts import font_stack
-from vfxrender.errors import NOWHERE, Where
-from vfxrender.scene.keys.counter import VALUE_DOC, Counter, read_counter
-from vfxrender.scene.keys.text import FONT_DOC, FONTS, check_length
+from vfxrender.errors import NOWHERE, InputError, Where, quoted
+from vfxrender.scene.keys.type import TypeKeys
 from vfxrender.values.animated import Animated, Color
 from vfxrender.values.instant import Instant
 from vfxrender.values.kinds import Choice, Number, ObjectName, Text, Time
 from vfxrender.values.nodes import Node, Scalar
 from vfxrender.values.places import Place
 from vfxrender.values.reading import Reading
-from vfxrender.values.records import REQUIRED, Record, key
+from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
 
 SMALLEST_SIZE = 0.01
+_SUBTITLE_FILES = (".srt", ".vtt", ".ass", ".ssa")
 _POSITIONS = Choice("bottom", "top", "center", "bottom_left", "bottom_right", "top_left", "top_right")
 
 
-@dataclass(frozen=True, eq=False)
-class Caption:
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Caption(TypeKeys):
     """A caption is text on a plate over the picture. One that points at something is a label."""
 
-    text: str = key(Text(), REQUIRED, "The text of the caption. Long lines wrap.")
-    value: Track | None = key(Animated(), None, VALUE_DOC)
     start: float = key(Time(), 0, "The time at which the caption appears.")
     end: float = key(Time(), "100%", "The time by which the caption has disappeared.")
     position: str = key(_POSITIONS, "bottom", "The caption's place in the picture, unless it has `at` or `points_at`.")
@@ -47,21 +45,11 @@ class Caption:
     background: Track = key(Color(), "#14161c", "The colour of the box behind the text.")
     background_opacity: Track = key(Animated(0, 1), 0.85, "The opacity of the box behind the text. 0 hides the box.")
     fade: float = key(Number(0), 0.2, "The length of its fades in seconds. It does not fade at the ends of the clip.")
-    font: tuple[bytes, ...] = key(FONTS, [], FONT_DOC)
     where: Where = NOWHERE
-    counter: Counter | None = None
 
     @property
     def places_itself(self) -> bool:
         return self.points_at is not None and self.at is None
-
-    @property
-    def texts(self) -> tuple[str, ...]:
-        """Gives one text of each pattern that it shows, for measuring."""
-        return self.counter.samples if self.counter else (self.text,)
-
-    def text_at(self, frame: Instant) -> str:
-        return self.counter.text_at(frame) if self.counter else self.text
 
     def opacity_at(self, frame: Instant) -> float:
         """A caption does not fade at the ends of the clip, where there is nothing to fade from."""
@@ -92,12 +80,11 @@ class CaptionEntry(Record[Caption]):
         ):
             times = f"starts at {caption.start:g} s and ends at {caption.end:g} s"
             reading.log.refuse(f"this caption {times}, so it never shows; give it a later end", caption.where)
-        check_length(caption.text)
-        if caption.value:
-            caption = replace(caption, counter=read_counter(caption.text, caption.value, reading))
-        if reading.log.trusts(caption.where, "font"):
-            font_stack(caption.font, color=True).require(" ".join(caption.texts))
-        return caption
+        if PurePath(caption.text).suffix.lower() in _SUBTITLE_FILES and len(caption.text.split()) == 1:
+            cure = f"write subtitles: {caption.text} to show its cues, or end the text with a space to show this name"
+            if caption.text == caption.text.strip():
+                raise InputError(f"{quoted(caption.text)} is the name of a subtitle file; {cure}", caption.where)
+        return caption.completed(reading) if reading.log.trusts(caption.where, "font") else caption
 
 
 CAPTION = CaptionEntry()

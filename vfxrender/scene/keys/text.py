@@ -2,32 +2,25 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass
 
-from vfxrender import limits
-from vfxrender.assets.text.fonts import font_stack
 from vfxrender.errors import NOWHERE, InputError, Where, quoted
+from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.scene.keys.counter import VALUE_DOC, read_counter
-from vfxrender.values.animated import Animated
-from vfxrender.values.inputs import FontFile
-from vfxrender.values.kinds import Choice, ListOf, Number, Text
+from vfxrender.scene.keys.type import TypeKeys
+from vfxrender.values.kinds import Choice, Flag, Number
 from vfxrender.values.reading import Reading
-from vfxrender.values.records import REQUIRED, key
-from vfxrender.values.tracks import Track
+from vfxrender.values.records import key
 
-FONTS = ListOf(FontFile(), limits.FONTS)
-FONT_DOC = "A font file, or a list to try in order. Roboto Medium and DejaVu Sans are tried last."
 _SIDE = Choice("left", "center", "right")
+_OPTICAL_SIZE = 72  # solid letters are headlines
 
 
-@dataclass(frozen=True)
-class TextMesh:
-    """These keys make solid letters that face +z."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TextMesh(TypeKeys):
+    """These keys make solid letters that face +z. An em is 1 unit."""
 
-    text: str = key(Text(), REQUIRED, "The text, which may have several lines. Each line is 1 unit high.")
-    value: Track | None = key(Animated(), None, VALUE_DOC)
-    font: tuple[bytes, ...] = key(FONTS, [], FONT_DOC)
     depth: float = key(Number(0, 1000), 0.2, "The depth of the extrusion. 0 gives a flat sheet.")
     bevel: float = key(
         Number(0, 1), 0.012, "The width of the chamfer on the edges. It is narrower where the shape is too thin for it."
@@ -35,23 +28,33 @@ class TextMesh:
     align: str = key(_SIDE, "center", "How the lines are aligned with one another.")
     anchor: str = key(_SIDE, "center", "Which part of the text lies at x = 0.")
     line_spacing: float = key(Number(0, 1000), 1, "The distance from one baseline to the next.")
-    where: Where = field(default=NOWHERE, compare=False)
+    max_width: float | None = key(
+        Number(0, above=True), None, "Lines wrap at this width. The text shrinks if one word is wider."
+    )
+    baseline: bool = key(
+        Flag(), False, "Puts y = 0 on the first baseline, and measures the text by its advances, spaces included."
+    )
+    where: Where = NOWHERE
 
     def build(self, reading: Reading) -> Mesh:
-        from vfxrender.assets.text.lettering import Lettering
+        from vfxrender.assets.text.lettering import Arrangement, Lettering
 
-        check_length(self.text)
-        counter = read_counter(self.text, self.value, reading) if self.value else None
-        lettering = Lettering(self.text, self.font, self.align, self.anchor, self.line_spacing, self.depth, self.bevel)
+        for track in (self.weight, self.tracking, *(span.weight for span in self.text.spans)):
+            if track and track.curve:
+                raise InputError(f"{track.name} cannot be animated in a text mesh; use a layer for that", track.where)
         try:
-            font_stack(self.font).require(" ".join(counter.samples) if counter else self.text)
-            if counter and any(sample.strip() for sample in counter.samples):
-                return lettering.counting(counter)
-            return lettering.mesh()
+            keys = self.completed(reading, color=False)
+            setting, colors = (
+                keys.setting(None, _OPTICAL_SIZE, color=False),
+                tuple(one.color for one in self.text.spans),
+            )
+            arranged = Arrangement(
+                self.align, self.anchor, self.line_spacing, self.max_width or math.inf, self.baseline
+            )
+            recipe = keys.samples[0], setting, arranged, self.depth, self.bevel
+            lettering = Lettering(*recipe, tuple((Material(), color) if color else None for color in colors))
+            if keys.counter and any(sample.strip() for sample in keys.samples):
+                return lettering.counting(keys.counter)
+            return reading.loader.once((*recipe, colors), lettering.mesh)
         except InputError as error:
             raise InputError(f"cannot make a mesh of the text {quoted(self.text)}: {error}") from None
-
-
-def check_length(text: str) -> None:
-    if len(text) > limits.TEXT_LENGTH:
-        raise InputError(f"the text has {len(text):,} characters; the limit is {limits.TEXT_LENGTH:,}")
