@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -19,6 +20,9 @@ class Where(NamedTuple):
 
 
 NOWHERE = Where()
+BACKSLASH_IN_QUOTES = (
+    "inside double quotes a backslash begins an escape, so write a Windows path with / or in single quotes"
+)
 
 
 class Problem(NamedTuple):
@@ -71,11 +75,61 @@ def quoted(text: str) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """Gives the known word of which `word` may be a misspelling."""
-    from difflib import get_close_matches
+    """Gives the known word for which `word` is a slip of the hand. A word that only looks like one gives None."""
+    typed = _parts(word)
+    slips = [(size, name) for name in known if (size := _slip(typed, _parts(name))) is not None]
+    return min(slips, key=lambda slip: (slip[0], abs(len(slip[1]) - len(word))))[1] if slips else None
 
-    by_lower = {name.lower()[:100]: name for name in known}
-    return next((by_lower[close] for close in get_close_matches(word.lower()[:100], by_lower, n=1)), None)
+
+def _parts(word: str) -> list[str]:
+    return re.split(r"[\s_-]+", word[:100].lower())
+
+
+def _slip(typed_parts: list[str], meant_parts: list[str]) -> int | None:
+    """Ranks how far what was typed is from what may have been meant, or gives None if it is another word."""
+    typed, meant = "".join(typed_parts), "".join(meant_parts)
+    if typed == meant or sorted(typed_parts) == sorted(meant_parts):
+        return 0
+    shorter, longer = sorted((len(typed), len(meant)))
+    alike = _alike(typed, meant)
+    if shorter >= 2 and _within(typed, meant, 1):
+        if sorted(typed) == sorted(meant):  # two letters are swapped
+            return 1
+        # One letter easily makes a short word another: fold and gold, fog and fov, glass and grass.
+        if longer >= 8 or (alike and (shorter < longer or (longer > 3 and _confusable(typed[alike], meant[alike])))):
+            return 2
+    if alike and (longer >= 8 or (longer >= 5 and set(typed) == set(meant))) and _within(typed, meant, 2):
+        return 3
+    if alike < 0.35 * len(meant) and not typed.endswith(meant):
+        return None
+    is_shortened = alike == len(typed) >= 3  # pos for position
+    has_other_ending = alike >= max(5, 0.6 * len(typed))  # rotate for rotation
+    has_prefix = typed.endswith(meant) and len(meant) >= max(7, 0.6 * len(typed))  # easeOutCubic for out_cubic
+    return 4 if is_shortened or has_other_ending or has_prefix else None
+
+
+def _alike(one: str, other: str) -> int:
+    """Counts the letters with which both words begin."""
+    shorter = min(len(one), len(other))
+    return next((place for place in range(shorter) if one[place] != other[place]), shorter)
+
+
+def _confusable(one: str, other: str) -> bool:
+    """Tells whether two characters are neighbours on the keyboard or sound alike. Only a to z are told apart."""
+    pair = one + other
+    runs = "qwertyuiop asdfghjkl zxcvbnm csz ck dt aeiyaoua"
+    return not (pair.isascii() and pair.isalpha()) or pair in runs or pair[::-1] in runs
+
+
+def _within(one: str, other: str, edits: int) -> bool:
+    """Tells whether so many edits make one word the other. An edit adds, drops or changes a letter, or swaps two."""
+    if one == other or not edits or abs(len(one) - len(other)) > edits:
+        return one == other
+    alike = _alike(one, other)
+    one, other = one[alike:], other[alike:]
+    rests = [(one[1:], other), (one, other[1:]), (one[1:], other[1:])]
+    rests += [(one[2:], other[2:])] if one[:2] == other[1::-1] else []
+    return any(_within(*rest, edits - 1) for rest in rests)
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:

@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from vfxrender import limits
-from vfxrender.errors import InputError, Problem, Where, quoted
+from vfxrender.errors import BACKSLASH_IN_QUOTES, InputError, Problem, Where, quoted
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TOO_DEEP = f"this is nested more than {limits.SCENE_DEPTH} deep, which is the limit"
@@ -255,6 +255,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, builder: _Builder) -> InputError:
     first = error.context_mark.line if error.context_mark else line
     if "nesting depth" in (error.problem or ""):  # libyaml scans ahead of the events, and has a limit of its own
         return InputError(_TOO_DEEP, builder.where(line, column))
+    if re.search("escape|hexa?decimal", error.problem or "") and "quoted" in (error.context or ""):
+        return InputError(f"this is not valid YAML: {BACKSLASH_IN_QUOTES}", builder.where(line, column))
     # A comment that swallowed a closing bracket is noticed only lines later.
     opened = min((part.event.start_mark.line for part in builder.open if part.event.flow_style), default=first)
     for number, text in list(enumerate(lines))[opened : line + 1]:
