@@ -28,7 +28,9 @@ from typing import Any
 import DracoPy
 import fuzz_media
 import numpy as np
+import OpenEXR
 import PIL.Image
+import pillow_heif
 
 from vfxrender.assets.svg import drawing, textures
 from vfxrender.assets.text.files import default_font
@@ -138,6 +140,13 @@ def image(kind: str, mode: str) -> bytes:
     picture, file, exif = PIL.Image.radial_gradient("L").resize((9, 6)), io.BytesIO(), PIL.Image.Exif()
     exif[0x0112] = 6
     picture.convert(mode).save(file, kind, exif=exif)
+    return file.getvalue()
+
+
+def exr(**header: Any) -> bytes:
+    file, light = io.BytesIO(), np.linspace(0, 9, 8 * 16 * 3, dtype="f2").reshape(8, 16, 3)
+    header["chromaticities"] = (0.68, 0.32, 0.265, 0.69, 0.15, 0.06, 0.3127, 0.329)
+    OpenEXR.File(header, {"RGB": light}).write(file)
     return file.getvalue()
 
 
@@ -262,6 +271,7 @@ def rigged_files() -> dict[str, bytes]:
 
 def originals() -> list[tuple[str, bytes, str]]:
     """Each file's name and content, and a scene that uses it."""
+    pillow_heif.register_heif_opener()
     document, buffer = gltf()
     text = json.dumps(document).encode()
     chunks = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(buffer), b"BIN\0") + buffer
@@ -282,15 +292,23 @@ def originals() -> list[tuple[str, bytes, str]]:
         ("a.png", image("PNG", "P")),
         ("a.jpg", image("JPEG", "CMYK")),
         ("a.webp", image("WEBP", "RGBA")),
+        ("a.avif", image("AVIF", "RGBA")),
+        ("a.heic", image("HEIF", "RGBA")),
+        ("a.heic", image("HEIF", "I;16")),
     ]
     panorama = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 4 +X 8\n" + (b"\2\2\0\x08" + b"\x84\x80\4\1\2\3\x81" * 4) * 4
+    panoramas = [
+        ("a.hdr", panorama),
+        ("a.exr", exr(compression=OpenEXR.PIZ_COMPRESSION)),
+        ("a.exr", exr(type=OpenEXR.tiledimage, tiles=OpenEXR.TileDescription())),
+    ]
     return [
         *[(name, data, f"objects: {{a: {{mesh: {name}}}}}") for name, data in meshes],
         *[("a.bin", buffer, "objects: {a: {mesh: b.gltf}}")] * 2,
         *[(name, data, POSED) for name, data in rigged_files().items()] * 2,
         *[("scene.yaml", POSED.encode(), POSED)] * 2,
         ("a.mtl", MTL.encode(), "objects: {a: {mesh: a.obj}}"),
-        ("a.hdr", panorama, "{environment: a.hdr, objects: {a: {mesh: box}}}"),
+        *[(name, data, f"{{environment: {name}, objects: {{a: {{mesh: box}}}}}}") for name, data in panoramas],
         ("a.ttf", default_font(), "objects: {a: {mesh: {text: Ag, font: a.ttf}}}"),
         *[("a.glsl", EFFECT.encode(), "objects: {a: {mesh: box, effects: [a.glsl]}}")] * 2,
         ("a.frag", SHADERTOY.encode(), "background: {shader: a.frag}"),

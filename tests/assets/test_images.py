@@ -5,9 +5,9 @@ import zlib
 
 import numpy as np
 import PIL.Image
-import PIL.ImageCms
 import PIL.ImageOps
 import pytest
+from assets.photos import bgr_profile
 from assets.readers import png, quick
 from hypothesis import given
 from hypothesis import strategies as st
@@ -75,9 +75,7 @@ def test_a_photo_is_turned_upright(orientation):
 
 @pytest.mark.parametrize("bits", [8, 16])
 def test_a_colour_profile_is_applied(bits):
-    srgb = PIL.ImageCms.ImageCmsProfile(PIL.ImageCms.createProfile("sRGB")).tobytes()
-    swapped = srgb.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
-    profile = swapped.replace("sRGB".encode("utf-16-be"), "BGR ".encode("utf-16-be"))
+    profile = bgr_profile()
     if bits == 8:
         pixels = decode_image(png([[[255, 0, 0]]], icc_profile=profile), "a").pixels
         assert pixels[0, 0].tolist() == pytest.approx([0, 0, 255, 255], abs=2)
@@ -90,7 +88,7 @@ def test_a_colour_profile_is_applied(bits):
     ("data", "words"),
     [
         (png(NOISE)[:-60], "cut off"),
-        (b"<html>", "not a PNG, JPEG or WebP"),
+        (b"<html>", "not a PNG, JPEG, WebP, AVIF or HEIC"),
         (raw_png(20_000, 1, 0, b""), "20,000 by 1 pixels; the limit"),
         (raw_png(12_000, 12_000, 0, b""), "12,000 by 12,000 pixels; the limit"),
         (raw_png(10**9, 10**9, 0, b""), "too large; the limit"),

@@ -13,7 +13,9 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Ints
-from vfxrender.assets import ktx2
+from vfxrender.assets import heif, ktx2
+from vfxrender.assets.colorimetry import ColorSpace
+from vfxrender.color import srgb_from_linear
 from vfxrender.errors import InputError, quoted
 from vfxrender.geometry.material import Image
 
@@ -21,8 +23,10 @@ if TYPE_CHECKING:
     import PIL.Image
     from PIL.ImageFile import ImageFile
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
-_FORMATS = ("PNG", "JPEG", "BMP", "WEBP", "TIFF", "GIF", "TGA")  # some only as what models and drawings link to
+SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".heic", ".heif")
+# Some of these are read only as what models and drawings link to.
+_FORMATS = ("PNG", "JPEG", "BMP", "WEBP", "AVIF", "TIFF", "GIF", "TGA")
+_PIXELS_AT_ONCE = 1 << 20  # in a conversion of colours, whose floats would otherwise take gigabytes
 _ORIENTATION = 0x0112
 _LINEAR = re.compile("linear|g10", re.IGNORECASE)  # in the name of a profile with sRGB's primaries but not its curve
 # Pillow keeps only the high bytes of 16-bit colour. Unpacked as the other byte order, the same rows give the low ones.
@@ -39,6 +43,11 @@ def image_pixels(data: bytes, name: str) -> int:
         width, height = ktx2.ktx2_size(data, name)
         check_size(width, height, name)
         return width * height
+    if heif.is_heic(data):
+        with heif.opened_heic(data, name) as file:
+            width, height = file.size
+        check_size(width, height, name)
+        return width * height
     with _opened(data, name) as picture:
         return picture.width * picture.height
 
@@ -47,11 +56,19 @@ def decode_image(data: bytes, name: str, *, as_stored: bool = False) -> Image:
     """Decodes an image that messages call `name`. `as_stored` ignores its orientation and profile, as models do."""
     if data.startswith(ktx2.SIGNATURE) and image_pixels(data, name):
         return Image(ktx2.decode_ktx2(data, name))
+    if heif.is_heic(data) and image_pixels(data, name):
+        with heif.opened_heic(data, name) as file:
+            pixels, profile = heif.heic_pixels(file), file.info.get("icc_profile")
+            return Image(pixels if as_stored else _converted(pixels, profile, heif.heic_color_space(file)))
     with _opened(data, name) as picture:
         packing = str(picture.tile[0].args) if picture.format == "PNG" and picture.tile else ""
         if picture.mode.startswith("I;16") or packing in _LOW_BYTES:
             pixels = _wide(picture, packing, data, name)
-            pixels = _wide_in_srgb(pixels, picture) if packing.startswith("RGB") and not as_stored else pixels
+            if packing.startswith("RGB") and not as_stored:
+                pixels = _converted(pixels, picture.info.get("icc_profile"))
+        elif picture.format == "AVIF" and not as_stored:
+            pixels = np.array(picture.convert("RGBA"))
+            pixels = _converted(pixels, picture.info.get("icc_profile"), heif.avif_color_space(data))
         else:
             pixels = np.asarray((picture if as_stored else _in_srgb(picture)).convert("RGBA"))
         return Image(pixels if as_stored else _upright(pixels, picture.getexif().get(_ORIENTATION)))
@@ -80,7 +97,8 @@ def _opened(data: bytes, name: str) -> Iterator[ImageFile]:
     except PIL.Image.DecompressionBombError:
         raise _too_large(name, "is too large") from None
     except PIL.UnidentifiedImageError:
-        raise InputError(f"{quoted(name)} is not a PNG, JPEG or WebP image, or is cut off in its header") from None
+        kinds = "PNG, JPEG, WebP, AVIF or HEIC"
+        raise InputError(f"{quoted(name)} is not a {kinds} image, or is cut off in its header") from None
     except Exception as error:  # Pillow's decoders raise errors of many classes
         raise InputError(f"the image {quoted(name)} is damaged or cut off: {error}") from None
 
@@ -118,22 +136,31 @@ def _in_srgb(picture: PIL.Image.Image) -> PIL.Image.Image:
         return picture  # viewers ignore a damaged profile too
 
 
-def _wide_in_srgb(pixels: Ints, picture: PIL.Image.Image) -> Ints:
+def _converted(pixels: Ints, profile: bytes | None, space: ColorSpace | None = None) -> Ints:
+    """Converts RGBA to sRGB in place: by its ICC profile, or else from the colour space that its file names."""
+    white = np.iinfo(pixels.dtype).max
+    for band in np.array_split(pixels[..., :3], -(-pixels[..., 0].size // _PIXELS_AT_ONCE)):
+        if profile:
+            band[:] = _by_profile(band, profile)
+        elif space and not space.is_srgb:
+            band[:] = np.rint(white * srgb_from_linear(space.linear_srgb(band / white).clip(0, 1)))
+    return pixels
+
+
+def _by_profile(colors: Ints, profile: bytes) -> Ints:
     """Pillow converts only 8 bits, so a value is interpolated between those of the 8-bit colours on its two sides."""
     import PIL.Image
 
-    def converted(codes: Ints) -> Ints | None:
+    def converted(codes: Ints) -> Ints:
         narrow = PIL.Image.fromarray(codes.astype(np.uint8))
-        narrow.info["icc_profile"] = picture.info["icc_profile"]
-        return None if (result := _in_srgb(narrow)) is narrow else np.asarray(result, np.int32)
+        narrow.info["icc_profile"] = profile
+        return np.asarray(_in_srgb(narrow), np.int32)
 
-    if not picture.info.get("icc_profile"):
-        return pixels
-    codes, rest = np.divmod(pixels[..., :3], 257)
+    if colors.itemsize == 1:
+        return converted(colors)
+    codes, rest = np.divmod(colors, 257)
     below, above = converted(codes), converted(np.minimum(codes + 1, 255))
-    if below is not None and above is not None:
-        pixels[..., :3] = 257 * below + (above - below) * rest
-    return pixels
+    return 257 * below + (above - below) * rest
 
 
 def _upright(pixels: Ints, orientation: object) -> Ints:

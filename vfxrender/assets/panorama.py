@@ -1,4 +1,4 @@
-"""Decodes Radiance `.hdr` panoramas."""
+"""Decodes panoramas: Radiance `.hdr` files here, and OpenEXR files through `exr`."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ import re
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.assets import exr
 from vfxrender.assets.images import check_size
 from vfxrender.errors import InputError, quoted
 
@@ -16,8 +17,10 @@ _BRIGHTEST = 1e12  # sums over the whole sphere must stay finite in single preci
 
 def decode_panorama(data: bytes, name: str) -> Floats:
     """Gives (height, width, 3) of linear light, top row first. `name` is what messages call the file."""
+    if data.startswith(exr.SIGNATURE):
+        return exr.decode_exr(data, name, _BRIGHTEST)
     if not data.startswith(b"#?"):
-        raise InputError(f"{quoted(name)} is not a Radiance .hdr file")
+        raise InputError(f"{quoted(name)} is not a Radiance .hdr or OpenEXR file")
     blank = re.search(rb"\n\r?\n", data)
     size = blank and _SIZE.match(data, blank.end())
     if not blank or not size or not (height := int(size[2])) or not (width := int(size[4])):

@@ -15,7 +15,7 @@ from vfxrender.values.reading import Reading
 class ImageFile(Kind[Image]):
     """Reads and decodes the image that a path names."""
 
-    wanted = "the path of a PNG, JPEG or WebP file"
+    wanted = "the path of a PNG, JPEG, WebP, AVIF or HEIC file"
 
     def read(self, node: Node, name: str, reading: Reading) -> Image:
         path = InputPath().read(node, name, reading)
@@ -25,7 +25,7 @@ class ImageFile(Kind[Image]):
 class PanoramaFile(Kind[Floats]):
     """Reads and decodes the HDR panorama that a path names."""
 
-    wanted = "the path of a Radiance .hdr file"
+    wanted = "the path of a Radiance .hdr or OpenEXR file"
 
     def read(self, node: Node, name: str, reading: Reading) -> Floats:
         path = InputPath().read(node, name, reading)
