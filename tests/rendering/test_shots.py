@@ -142,7 +142,8 @@ def test_only_the_shots_on_screen_are_kept():
 
     gc.collect()
     before, opened = renderers(), source(shots=[RED, BLUE | {"transition": "fade"}, RED])
-    assert [renderers() - before for _ in opened.frames([0, 7, 12, 20])] == [1, 2, 1, 1] or not opened.device.is_cpu
+    is_ahead = opened.device.profile.frames_in_flight > 0
+    assert [renderers() - before for _ in opened.frames([0, 7, 12, 20])] == [1, 2, 1, 1] or is_ahead
     assert renderers() - before == 1
 
 

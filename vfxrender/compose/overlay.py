@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from vfxrender.gpu.frames import DeviceSource, Drawn
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
@@ -14,6 +16,7 @@ from vfxrender.gpu.passes.post import PostPass
 from vfxrender.gpu.passes.resources import Depth, Picture
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.renderer import Renderer
+from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.stage import Stage
 
 
@@ -41,15 +44,26 @@ class DecodePass(Pass):
         return (Picture(self._target), Depth(self.drawn.depth)) if self.drawn.depth else (Picture(self._target),)
 
 
-class Overlay(Renderer):
-    """This is the renderer of the scene round the shots or panes. That has no objects, so it runs
-    only the last passes.
-    """
+@dataclass
+class ClipClock:
+    """These are effects that a clip hands down to its shots, and the frame of the clip that is being drawn."""
 
-    def __init__(self, parts: DeviceSource, keeps_depth: bool) -> None:
-        self._parts = parts
-        scene = Stage.empty(parts.scene, quality="draft")  # nothing here gains from a second sample
-        super().__init__(scene, parts.size, parts.timeline.fps, str(parts.device.index), keeps_depth=keeps_depth)
+    effects: Stage
+    number: int = 0
+
+
+def stage_round(scene: Scene, **changes: object) -> Stage:
+    """Gives the stage, without objects, that has the `post` and `captions` of a clip of shots or panes."""
+    return Stage.empty(scene, quality="draft", **changes)  # nothing here gains from a second sample
+
+
+class Overlay(Renderer):
+    """This is the renderer of the stage round the shots or panes. It runs only the last passes."""
+
+    def __init__(self, parts: DeviceSource, stage: Stage, keeps_depth: bool, clock: ClipClock | None = None) -> None:
+        """It tells `clock` which frame the parts are drawn for."""
+        self._parts, self._clock = parts, clock
+        super().__init__(stage, parts.size, parts.timeline.fps, str(parts.device.index), keeps_depth=keeps_depth)
         self._decode = next(one for one in self.pipeline.passes if isinstance(one, DecodePass))
 
     def new_pipeline(self, setup: PassSetup) -> Pipeline:
@@ -57,7 +71,13 @@ class Overlay(Renderer):
         return Pipeline(setup, [kind for kind in kinds if kind.is_needed(setup)])
 
     def draw(self, number: float) -> Drawn:
-        self._decode.drawn = self._parts.draw(int(number))
+        if self._clock:
+            self._clock.number = int(number)
+        return self.over(self._parts.draw(int(number)), number)
+
+    def over(self, under: Drawn, number: float) -> Drawn:
+        """Draws its own frame `number` over a frame of the parts."""
+        self._decode.drawn = under
         drawn, self.triangles = super().draw(number), self._parts.triangles
         del self._decode.drawn  # or a shot's picture would outlive the shot
         return drawn
