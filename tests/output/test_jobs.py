@@ -8,10 +8,10 @@ from output.playback import centres, played, saved, slider
 
 import vfxrender
 from vfxrender.gpu.gl.device import open_device
-from vfxrender.job import division
-from vfxrender.job.targets import plan
+from vfxrender.job import plan
+from vfxrender.job.plan import Machine, Plan, Task
 
-SCENE = slider(fps=29.97, duration=0.47)  # 14 frames: stretches of 4, 5 and 5
+SCENE = slider(fps=29.97, duration=0.47)  # 14 frames: segments of 5, 4 and 5
 
 
 def test_workers_give_the_same_frames_and_no_seam(tmp_path):
@@ -37,14 +37,14 @@ def test_workers_give_the_same_frames_and_no_seam(tmp_path):
 
 @pytest.mark.parametrize(("name", "background"), [("a.mp4", "navy"), ("a.webm", "transparent")])
 def test_one_context_can_feed_several_encoders(tmp_path, monkeypatch, name, background):
-    def as_on_a_gpu(frame_set, processes, cores, on_cpu):
-        (job,) = division.worker_jobs_of(frame_set, processes, 6, on_cpu=False)
-        assert len(job.stretches) == 3
-        return [job]
+    def as_on_a_gpu(scene, frame_set, machine, jobs):
+        made = plan.plan_of(scene, frame_set, Machine(6, draws_on_cpu=False), jobs)
+        assert [len(task.queues) for task in made.tasks] == [3]
+        return made
 
-    monkeypatch.setattr(division, "_GPU_STRETCH", 4)
-    monkeypatch.setattr(division, "_VP9_STRETCH", 4)
-    monkeypatch.setattr("vfxrender.job.run.worker_jobs_of", as_on_a_gpu)
+    monkeypatch.setattr(plan, "_GPU_FRAMES", 4)
+    monkeypatch.setattr(plan, "_VP9_FRAMES", 4)
+    monkeypatch.setattr("vfxrender.job.run.plan_of", as_on_a_gpu)
     scene = SCENE | {"background": background}
     vfxrender.render(scene, [tmp_path / name], jobs=1)
     frames, exact = played(tmp_path / name).frames, np.array(list(vfxrender.frames(scene)), int)
@@ -52,29 +52,26 @@ def test_one_context_can_feed_several_encoders(tmp_path, monkeypatch, name, back
     assert centres(frames * (frames[..., 3:] > 127)) == pytest.approx(centres(exact), abs=0.7)
 
 
-def frame_set_of(output="a.mp4", **keys):
-    scene = vfxrender.load(slider(output=output, fps=30, **keys))
-    return scene, division.frame_sets_of([division.Draft(target, []) for target in plan(scene)])[0]
+def test_the_bytes_depend_on_the_segments_and_not_on_how_they_are_dealt_out(tmp_path, monkeypatch):
+    shots = [{"duration": 0.8, "background": color} for color in ("navy", "teal", "maroon")]
+    shots[2]["transition"] = {"fade": {"duration": 0.4}}
+    scene, names = {"size": "32x32", "fps": 10, "quality": "draft", "shots": shots}, ["a.mp4", "a.apng", "{frame}.png"]
 
+    def files(folder, deal):
+        def planned(scene, frame_set, machine, jobs):
+            segments = plan.cut_at_shots(scene, frame_set, machine)
+            assert [len(segment.frames) for segment in segments] == [8, 4, 4, 4]
+            return Plan(frame_set, segments, [deal(frame_set, segments)])
 
-@pytest.mark.parametrize(
-    ("keys", "cores", "on_cpu", "processes"),
-    [
-        ({"size": "720p", "duration": 4}, 2, True, 2),
-        ({"size": "720p", "duration": 40}, 2, True, 2),
-        ({"size": "720p", "duration": 4}, 1, True, 1),
-        ({"size": "720p", "duration": 0.2}, 2, True, 1),
-        ({"size": "160x90", "duration": 40}, 2, True, 1),
-        ({"size": "720p", "output": "a.png"}, 16, True, 1),
-        ({"size": "720p", "duration": 4}, 16, False, 1),
-        ({"size": "1080p", "duration": 60}, 16, False, 4),
-    ],
-)
-def test_the_default_suits_the_machine_and_covers_each_frame_once(keys, cores, on_cpu, processes):
-    scene, frame_set = frame_set_of(**keys)
-    assert division.processes_for(scene, frame_set, None, cores, on_cpu=on_cpu) == processes
-    worker_jobs = division.worker_jobs_of(frame_set, processes, cores, on_cpu=on_cpu)
-    assert [n for job in worker_jobs for stretch in job.stretches for n in stretch] == list(frame_set.frames)
+        monkeypatch.setattr("vfxrender.job.run.plan_of", planned)
+        report = vfxrender.render(scene, [tmp_path / folder / name for name in names])
+        return [one.path.read_bytes() for one in report.outputs]
+
+    in_order = files("1", lambda frame_set, segments: Task(frame_set, [segments]))
+    assert files("2", lambda frame_set, segments: Task(frame_set, [segments[2:], segments[1::-1]], 2)) == in_order
+    video, exact = played(tmp_path / "1/a.mp4"), np.array(list(vfxrender.frames(scene)), int)
+    assert np.abs(video.frames - exact).max() <= 4 and video.seconds == pytest.approx([0.1] * 20, abs=0.011)
+    assert (played(tmp_path / "1/a.apng").frames[[0, -1]] == exact[[0, -1]]).all()
 
 
 def test_a_script_needs_no_main_guard(tmp_path):
@@ -87,10 +84,10 @@ def test_a_script_needs_no_main_guard(tmp_path):
 
 @pytest.fixture
 def three_in_turns(monkeypatch):
-    if not open_device().is_cpu:
+    if not open_device().profile.competes_for_cores:
         pytest.skip("processes take turns only on a CPU")
-    monkeypatch.setattr(division, "_BUSY_PIXELS", 1)
-    monkeypatch.setattr(division, "_CPU_STRETCH", 4)
+    monkeypatch.setattr(plan, "_BUSY_COST", 1)
+    monkeypatch.setattr(plan, "_CPU_FRAMES", 4)
     monkeypatch.setattr("vfxrender.job.run.cores", lambda: 3)
 
 

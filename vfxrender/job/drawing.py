@@ -1,15 +1,17 @@
-"""Does one process's part of the work: it asks a source for frames, and hands them to their sinks."""
+"""Does one process's part of a task: it asks sources for the frames, and hands them to the sinks of their segments."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from itertools import zip_longest
+from itertools import chain, cycle, islice, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from vfxrender.job.division import WorkerJob, has_shots
-from vfxrender.job.sinks import open_sinks, wants_nv12
-from vfxrender.job.turns import in_turns, start_turns
+from vfxrender.job.cost import is_sequential
+from vfxrender.job.frame_sets import FrameSet
+from vfxrender.job.plan import Segment, Task
+from vfxrender.job.sinks import Sink, open_sinks, wants_nv12
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.source import FrameSource, open_source
 from vfxrender.workers.pool import Progress, Worker
@@ -19,63 +21,129 @@ if TYPE_CHECKING:
     from vfxrender.gpu.gl.readback import Layout
 
 
-class Task(NamedTuple):
-    """A task is all that one process draws of a scene."""
+class Setup(NamedTuple):
+    """This is what a process needs, beside a task, to run it."""
 
     scene: Scene
-    jobs: list[WorkerJob]
     device: str
     ffmpeg: str
+    on_one_thread: bool = False  # a worker's software driver starts no threads
 
 
-def draw(task: Task, progress: Progress, helpers: Sequence[Worker] = ()) -> int:
-    """Reports progress after each frame, and gives the triangles of the first.
+def draw_on_one_thread() -> None:
+    """Keeps llvmpipe from starting threads. It must be called before the device is opened."""
+    os.environ.setdefault("LP_NUM_THREADS", "0")
 
-    `helpers` take turns with this process at the frames of the first job, which must have only one stretch.
-    """
-    sources: dict[object, FrameSource] = {}
-    triangles, done = [], 0
-    total = sum(len(stretch) for job in task.jobs for stretch in job.stretches)
-    for job in task.jobs:
-        frame_set = job.frame_set
+
+class TaskRunner:
+    """This runs tasks of one scene in this process. It keeps its source open for the next of the same size and rate."""
+
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._sources: dict[tuple[tuple[int, int], float], FrameSource] = {}
+
+    def run(self, task: Task, progress: Progress, helpers: Sequence[Worker] = ()) -> int:
+        """Writes the task's segments, and gives the triangles of its first frame.
+
+        `helpers` take turns with this process at drawing. The files are the same with any number of them.
+        """
+        total, turns = sum(len(segment.frames) for queue in task.queues for segment in queue), len(helpers) + 1
         with ExitStack() as stack:
             # First, so that the encoders start up while the shaders compile.
-            lanes = [open_sinks(stack, task.scene, job, frames, task.ffmpeg) for frames in job.stretches]
-            layout: Layout = "nv12" if wants_nv12(task.scene, frame_set) else "rgba"
-            shares = start_turns(helpers, task.scene, frame_set, task.device, layout) if job is task.jobs[0] else []
-            if (key := (frame_set.size, frame_set.fps)) not in sources:
-                sources.clear()
-                sources[key] = open_source(task.scene, *key, task.device)
-            if shares:
-                own = sources[key].frames(frame_set.frames[:: len(shares) + 1], layout)
-                frames = in_turns([own, *shares], len(frame_set.frames))
-            else:
-                frames = _frames(task, job, sources[key], layout)
-            for (lane, number), frame in zip(_order(job), frames, strict=True):
-                for sink in lanes[lane]:
-                    sink.put(number, frame)
-                progress(done := done + 1, total)
-            sinks = [sink for lane in lanes for sink in lane]
-            for sink in sinks:
+            writers = [_QueueWriter(stack, self._setup, task.frame_set, queue) for queue in task.queues]
+            shares = [
+                helper.stream(f"{__name__}:draw_share", self._setup, task, slice(turn, None, turns))
+                for turn, helper in enumerate(helpers, 1)
+            ]
+            shares.insert(0, self.frames(task, slice(0, None, turns)))
+            for done, ((queue, number), share) in enumerate(zip(_order(task), cycle(shares), strict=False), 1):
+                writers[queue].put(number, next(share))
+                progress(done, total)
+            for share in shares:
+                next(share, None)  # nothing is left, but this lets it finish
+            for writer in writers:
+                writer.finish()
+        return self._source(task.frame_set).triangles or 0
+
+    def frames(self, task: Task, share: slice) -> Iterator[Pixels]:
+        """Draws a share of the task's frames, in the order of `_order`."""
+
+        def steps() -> Iterator[tuple[int, int]]:
+            return islice(_order(task), share.start, None, share.step)
+
+        def numbers_in(wanted: int) -> Iterator[int]:
+            return (number for queue, number in steps() if queue == wanted)
+
+        scene, frame_set, source = self._setup.scene, task.frame_set, self._source(task.frame_set)
+        layout: Layout = "nv12" if wants_nv12(scene, frame_set) else "rgba"
+        if not is_sequential(scene, frame_set.fps):
+            return source.frames((number for _, number in steps()), layout)
+        # One source for all the queues would jump at every frame.
+        sources = [source, *(self._opened(frame_set) for _ in task.queues[1:])]
+        drawn = [one.frames(numbers_in(queue), layout) for queue, one in enumerate(sources)]
+        return (next(drawn[queue]) for queue, _ in steps())
+
+    def _source(self, frame_set: FrameSet) -> FrameSource:
+        if (key := (frame_set.size, frame_set.fps)) not in self._sources:
+            self._sources.clear()
+            self._sources[key] = self._opened(frame_set)
+        return self._sources[key]
+
+    def _opened(self, frame_set: FrameSet) -> FrameSource:
+        return open_source(self._setup.scene, frame_set.size, frame_set.fps, self._setup.device)
+
+
+def run_task(setup: Setup, task: Task, progress: Progress) -> int:
+    """A worker calls this to run a whole task."""
+    return TaskRunner(setup).run(task, progress)
+
+
+def draw_share(setup: Setup, task: Task, share: slice, progress: Progress) -> Iterator[Pixels]:
+    """A worker calls this to take its turns at the task of another process."""
+    if setup.on_one_thread:
+        draw_on_one_thread()
+    yield from TaskRunner(setup).frames(task, share)
+
+
+def _order(task: Task) -> Iterator[tuple[int, int]]:
+    """Yields the index of each frame's queue and the frame's number, in the order of drawing."""
+    for numbers in zip_longest(*(chain(*(segment.frames for segment in queue)) for queue in task.queues)):
+        yield from ((queue, number) for queue, number in enumerate(numbers) if number is not None)
+
+
+class _OpenSegment(NamedTuple):
+    frames: range
+    sinks: list[Sink]
+    close: Callable[[], None]
+
+
+class _QueueWriter:
+    """This writes the segments of one queue. The encoders of one finish while the next is being drawn."""
+
+    def __init__(self, stack: ExitStack, setup: Setup, frame_set: FrameSet, queue: Sequence[Segment]) -> None:
+        def opened(segment: Segment) -> _OpenSegment:
+            own = stack.enter_context(ExitStack())
+            return _OpenSegment(
+                segment.frames, open_sinks(own, setup.scene, frame_set, segment, setup.ffmpeg), own.close
+            )
+
+        self._segments = map(opened, queue)
+        self._current = next(self._segments, None)
+        self._ended: _OpenSegment | None = None
+
+    def put(self, number: int, frame: Pixels) -> None:
+        assert self._current
+        for sink in self._current.sinks:
+            sink.put(number, frame)
+        if number == self._current.frames[-1]:
+            for sink in self._current.sinks:
                 sink.end()
-            for sink in sinks:
+            self.finish()
+            self._ended, self._current = self._current, next(self._segments, None)
+
+    def finish(self) -> None:
+        """Waits until the last segment that has all its frames is on the disk."""
+        if self._ended:
+            for sink in self._ended.sinks:
                 sink.finish()
-            triangles.append(sources[key].triangles or 0)
-    return triangles[0]
-
-
-def _frames(task: Task, job: WorkerJob, source: FrameSource, layout: Layout) -> Iterator[Pixels]:
-    """Gives the job's frames in the order of `_order`."""
-    frame_set = job.frame_set
-    if not has_shots(task.scene):
-        return source.frames((number for _, number in _order(job)), layout)
-    # A source keeps only the shots that it shows, so one that served every lane would open a shot for each frame.
-    others = (open_source(task.scene, frame_set.size, frame_set.fps, task.device) for _ in job.stretches[1:])
-    lanes = [one.frames(numbers, layout) for one, numbers in zip((source, *others), job.stretches, strict=True)]
-    return (next(lanes[lane]) for lane, _ in _order(job))
-
-
-def _order(job: WorkerJob) -> Iterator[tuple[int, int]]:
-    """Yields each frame's lane (the index of its stretch) and its number, in the order of drawing."""
-    for numbers in zip_longest(*job.stretches):
-        yield from ((lane, number) for lane, number in enumerate(numbers) if number is not None)
+            self._ended.close()

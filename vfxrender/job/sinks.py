@@ -1,4 +1,4 @@
-"""Sinks take the frames of one stretch to the disk. Each works on a thread, so that drawing does not wait."""
+"""Sinks take the frames of one segment to the disk. Each works on a thread, so that drawing does not wait."""
 
 from __future__ import annotations
 
@@ -13,7 +13,8 @@ from vfxrender.arrays import Pixels
 from vfxrender.encode.files import writing
 from vfxrender.encode.spool import Spool
 from vfxrender.encode.video import Video
-from vfxrender.job.division import Draft, FrameSet, WorkerJob, is_streamed
+from vfxrender.job.frame_sets import Draft, FrameSet, is_streamed
+from vfxrender.job.plan import Segment
 from vfxrender.job.targets import Target
 from vfxrender.scene.clips.scene import Scene
 
@@ -53,7 +54,7 @@ class VideoSink(Sink):
     def __init__(self, stack: ExitStack, video: Video, draft: Draft, frames: range) -> None:
         super().__init__(stack, draft.target.path, lambda _, frame: video.feed(self._encoder, frame))
         whole = frames == draft.target.frames
-        self._video, self._file = video, draft.paths[0] if whole else draft.stretch(frames)
+        self._video, self._file = video, draft.paths[0] if whole else draft.segment(frames)
         # Entered after the thread, so that it is stopped first, which frees a thread that is stuck writing to it.
         self._encoder = stack.enter_context(video.start(self._file, whole=whole))
 
@@ -70,7 +71,7 @@ class SpoolSink(Sink):
 
     def __init__(self, stack: ExitStack, draft: Draft, frames: range) -> None:
         with writing(draft.target.path):
-            self._spool = Spool(draft.stretch(frames))
+            self._spool = Spool(draft.segment(frames))
         stack.callback(self._abandon)
         super().__init__(stack, draft.target.path, lambda _, frame: self._spool.write(frame))
 
@@ -112,15 +113,15 @@ def video_of(scene: Scene, target: Target, ffmpeg: str) -> Video:
     return Video(ffmpeg, target.format, str(target.path), target.size, target.fps, scene.has_alpha, target.crf)
 
 
-def open_sinks(stack: ExitStack, scene: Scene, job: WorkerJob, frames: range, ffmpeg: str) -> list[Sink]:
+def open_sinks(stack: ExitStack, scene: Scene, frame_set: FrameSet, segment: Segment, ffmpeg: str) -> list[Sink]:
     sinks: list[Sink] = []
-    for draft in job.frame_set.drafts:
+    for draft in frame_set.drafts:
         if is_streamed(draft.target):
             video = video_of(scene, draft.target, ffmpeg)
-            video = replace(video, nv12=wants_nv12(scene, job.frame_set), threads=job.threads)
-            sinks.append(VideoSink(stack, video, draft, frames))
+            video = replace(video, nv12=wants_nv12(scene, frame_set), threads=segment.threads)
+            sinks.append(VideoSink(stack, video, draft, segment.frames))
         elif not is_spooled(draft.target):
-            sinks.append(_pictures(stack, draft, scene.has_alpha, job.threads))
-    if owner := spool_owner(job.frame_set):
-        sinks.append(SpoolSink(stack, owner, frames))
+            sinks.append(_pictures(stack, draft, scene.has_alpha, segment.threads))
+    if owner := spool_owner(frame_set):
+        sinks.append(SpoolSink(stack, owner, segment.frames))
     return sinks

@@ -1,0 +1,68 @@
+"""Says what a scene costs to draw, and when its nested scenes show. This is all that the plan knows of a scene.
+
+A cost is an estimate for one frame on a CPU, in pixels of a lit 3D picture. It decides only how the work is divided,
+so a poor estimate loses time and never changes a frame.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vfxrender.arrays import Ints
+from vfxrender.assets import video
+from vfxrender.scene.clips.scene import Nested, Scene
+
+_GROWTH = 200_000  # for an effect that grows geometry, however small the picture is
+
+
+def _own_cost(scene: Scene, size: tuple[int, int]) -> int:
+    """Gives the cost of a scene apart from the scenes inside it."""
+    grows = any(use.effect.header.growth for use in scene.own_uses())
+    return 0 if scene.nested() else size[0] * size[1] + _GROWTH * grows
+
+
+def frame_costs(scene: Scene, size: tuple[int, int], fps: float, frames: range) -> Ints:
+    """Gives the cost of each of `frames`. A nested scene adds its mean cost to every frame that shows it."""
+    costs = np.full(len(frames), _own_cost(scene, size), np.int64)
+    for one, shows in _showing(scene, size, fps, frames):
+        own_frames = range(max(one.scene.timeline(fps).frames, 1))
+        costs[shows] += round(frame_costs(one.scene, (one.box.width, one.box.height), fps, own_frames).mean())
+    return costs
+
+
+def shot_changes(scene: Scene, size: tuple[int, int], fps: float, frames: range) -> list[int]:
+    """Gives those of `frames`, after the first, at which a nested scene comes or goes.
+
+    They are the cuts between shots, and both ends of each transition.
+    """
+    changes = np.zeros(len(frames) - 1, bool)
+    for _, shows in _showing(scene, size, fps, frames):
+        changes |= shows[1:] != shows[:-1]
+    return [frames[index + 1] for index in np.flatnonzero(changes).tolist()]
+
+
+def is_sequential(scene: Scene, fps: float) -> bool:
+    """Tells whether the scene is much cheaper to draw from one frame to the next than with jumps.
+
+    A jump can open another shot, or make a video's decoder seek or decode frames that are not drawn.
+    """
+    has_videos = any(path.suffix.lower() in video.SUFFIXES for path in scene.inputs)
+    return has_videos or any(
+        one.alone != range(part.timeline(fps).frames) for part in scene.walk() for one in part.nested(fps)
+    )
+
+
+def _showing(
+    scene: Scene, size: tuple[int, int], fps: float, frames: range
+) -> Iterator[tuple[Nested, NDArray[np.bool_]]]:
+    """Yields each scene that is directly inside `scene`, with whether each of `frames` shows it."""
+    if not (nested := scene.nested(fps, size)):
+        return
+    timeline = scene.timeline(fps)
+    times = timeline.moments(np.arange(frames.start, frames.stop) / fps).times  # which `pingpong` folds
+    places = np.minimum(np.rint(times * fps), timeline.frames - 1)
+    for one in nested:
+        yield one, (places - one.shown.start) % timeline.frames < len(one.shown)

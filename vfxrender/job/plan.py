@@ -1,0 +1,180 @@
+"""Plans a frame set: it cuts the frames into segments, and deals those out to processes and encoders as tasks.
+
+A plan is a pure function of the scene and the machine. It opens nothing and measures nothing, so a command always
+writes the same bytes. Those depend only on the segments, and not on how they are dealt out.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from vfxrender.arrays import Ints
+from vfxrender.encode.formats import MP4, WEBM, Format
+from vfxrender.job.cost import frame_costs, is_sequential, shot_changes
+from vfxrender.job.frame_sets import FrameSet, is_streamed
+from vfxrender.scene.clips.scene import Scene
+
+_SHORTEST = 4  # frames; x264 gives a shorter segment other timestamps, and the join would stutter
+_LONGEST = 120  # frames in a segment of a clip that is cut at its shots
+_CPU_FRAMES = 12  # that are worth another process
+_GPU_FRAMES = 120  # that are worth another encoder, which begins with a key frame; a process needs twice as many
+_VP9_FRAMES = 60  # VP9 is four times as slow as H.264, and one encoder cannot keep many cores busy
+_BUSY_COST = 200_000  # of a frame; under it, a worker's start costs more than it saves
+_MOST_PROCESSES = 4  # unless `jobs` asks for more
+_MOST_THREADS = 16  # of an encoder
+
+
+class Machine(NamedTuple):
+    """This is all that a plan knows of the computer that will execute it."""
+
+    cores: int
+    draws_on_cpu: bool  # so that drawing and encoding compete for the cores
+
+
+class Segment(NamedTuple):
+    """A segment is a run of frames that is written apart: as a video to be joined, as a spool or as PNG files."""
+
+    frames: range
+    threads: int  # of its encoders, whose bytes depend on it; 0 leaves it to them
+
+
+class Task(NamedTuple):
+    """A task is some segments that one process encodes. It needs nothing from any other task."""
+
+    frame_set: FrameSet
+    queues: list[list[Segment]]
+    """The queues are encoded side by side, a frame of each in turn. A queue's segments follow one another."""
+    processes: int = 1
+    """This many processes take turns at drawing the frames, so that none is left alone with the costly ones."""
+
+
+class Plan(NamedTuple):
+    """A plan has a frame set's segments in order, and the tasks that make them, which run at the same time."""
+
+    frame_set: FrameSet
+    segments: list[Segment]
+    tasks: list[Task]
+
+    @property
+    def processes(self) -> int:
+        return sum(task.processes for task in self.tasks)
+
+
+def plan_of(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None = None) -> Plan:
+    """Gives the quickest plan for drawing all the frames. `jobs` sets the number of processes."""
+    segments = cut_for_speed(scene, frame_set, machine, jobs)
+    return Plan(frame_set, segments, tasks_for(segments, scene, frame_set, machine, jobs))
+
+
+def cut_for_speed(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None = None) -> list[Segment]:
+    """Gives a segment for each encoder that the machine can keep busy, all of about the same cost."""
+    frames, costs = frame_set.frames, _costs(scene, frame_set, machine)
+    processes, encoders = _staff(frame_set, costs, machine, jobs)
+    if machine.draws_on_cpu and jobs is None and frame_set.streams and not is_sequential(scene, frame_set.fps):
+        # The processes will take turns. One x264 thread keeps up with two cores of drawing.
+        is_enough = processes == machine.cores == 2 and _streamed_formats(frame_set) == {MP4}
+        return [Segment(frames, 1 if is_enough else _threads(machine, 1))]
+    return [
+        Segment(frames[part], _threads(machine, encoders)) for part in _divided(costs, encoders, _shortest(frame_set))
+    ]
+
+
+def cut_at_shots(scene: Scene, frame_set: FrameSet, machine: Machine) -> list[Segment]:
+    """Gives short segments that each show one shot or one transition, for keeping them or sending them elsewhere.
+
+    How a shot is cut and encoded depends only on its own length and the machine, so edits elsewhere leave it alone.
+    Only what is too short for a video's segment is joined to its neighbour.
+    """
+    frames, shortest = frame_set.frames, _shortest(frame_set)
+    starts = [frames.start]
+    for change in shot_changes(scene, frame_set.size, frame_set.fps, frames):
+        if starts[-1] + shortest <= change <= frames.stop - shortest:
+            starts.append(change)
+    most_encoders = min(machine.cores, _MOST_PROCESSES) if machine.draws_on_cpu else max(machine.cores // 2, 1)
+    return [
+        Segment(range(start, stop)[part], _threads(machine, most_encoders))
+        for start, stop in pairwise([*starts, frames.stop])
+        for part in _divided(np.ones(stop - start, np.int64), -(-(stop - start) // _LONGEST))
+    ]
+
+
+def tasks_for(
+    segments: Sequence[Segment], scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None = None
+) -> list[Task]:
+    """Deals out any of a frame set's segments. Neighbours stay together, so that few processes open the same shot."""
+    if not segments:
+        return []
+    every, first = _costs(scene, frame_set, machine), frame_set.frames.start
+    costs = [every[segment.frames.start - first : segment.frames.stop - first] for segment in segments]
+    processes, encoders = _staff(frame_set, np.concatenate(costs), machine, jobs)
+    if machine.draws_on_cpu and len(segments) < processes:
+        return [Task(frame_set, [list(segments)], processes)]
+    parts = _divided(np.array([one.sum() for one in costs]), min(encoders, len(segments)))
+    queues = [list(segments[part]) for part in parts]
+    return [
+        Task(frame_set, queues[part]) for part in _divided(np.ones(len(queues), np.int64), min(processes, len(queues)))
+    ]
+
+
+def fills_the_cores(plans: Sequence[Plan], cores: int) -> bool:
+    """Tells whether every core has a process that takes turns, so that threads in the driver would only compete.
+
+    Processes with tasks of their own end at different times, and then the last one needs those threads.
+    """
+    shared = [plan for plan in plans if plan.processes > 1]
+    return bool(shared) and all(plan.tasks[0].processes >= max(cores, 2) for plan in shared)
+
+
+def _costs(scene: Scene, frame_set: FrameSet, machine: Machine) -> Ints:
+    """A GPU waits for Python and the encoders, to which all frames are much alike."""
+    if not machine.draws_on_cpu:
+        return np.ones(len(frame_set.frames), np.int64)
+    return frame_costs(scene, frame_set.size, frame_set.fps, frame_set.frames)
+
+
+def _staff(frame_set: FrameSet, costs: Ints, machine: Machine, jobs: int | None) -> tuple[int, int]:
+    """Gives how many processes should draw frames of these costs, and how many encoders they can feed in all."""
+    frames = len(costs)
+    if jobs is not None:
+        processes = min(jobs, frames // _shortest(frame_set))
+    elif machine.draws_on_cpu:
+        # llvmpipe shares out only its pixels; vertices, growth and our own Python run on one core in each process.
+        # Past a second or two the length of the clip has no say, which keeps the memory that a scene takes constant.
+        processes = min(machine.cores, _MOST_PROCESSES, frames // _CPU_FRAMES) if costs.max() >= _BUSY_COST else 1
+    else:
+        processes = min(machine.cores // 4, _MOST_PROCESSES, frames // (2 * _GPU_FRAMES))
+    processes = max(processes, 1)
+    if machine.draws_on_cpu or not frame_set.streams:
+        return processes, processes
+    # A GPU draws faster than one encoder follows, so each process feeds several.
+    each = _VP9_FRAMES if WEBM in _streamed_formats(frame_set) else _GPU_FRAMES
+    return processes, processes * max(min(machine.cores // 2, frames // each) // processes, 1)
+
+
+def _threads(machine: Machine, encoders: int) -> int:
+    """Gives the threads of each of this many encoders."""
+    share = -(-machine.cores // encoders)
+    if machine.draws_on_cpu:
+        return min(share, _MOST_THREADS)
+    return 0 if encoders == 1 else min(share + 1, _MOST_THREADS)
+
+
+def _streamed_formats(frame_set: FrameSet) -> set[Format]:
+    return {draft.target.format for draft in frame_set.drafts if is_streamed(draft.target)}
+
+
+def _shortest(frame_set: FrameSet) -> int:
+    return _SHORTEST if frame_set.streams else 1
+
+
+def _divided(costs: Ints, count: int, shortest: int = 1) -> list[slice]:
+    """Divides a row of items into `count` runs of about the same cost, each of at least `shortest` items."""
+    middles, starts = np.cumsum(costs) - costs / 2, [0]
+    for number in range(1, count):
+        even = int(np.searchsorted(middles, costs.sum() * number / count))
+        starts.append(min(max(even, starts[-1] + shortest), len(costs) - shortest * (count - number)))
+    return [slice(*ends) for ends in pairwise([*starts, len(costs)])]
