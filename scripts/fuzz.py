@@ -37,10 +37,10 @@ from vfxrender.assets.text.files import default_font
 from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.files import Files
-from vfxrender.gpu.evaluate.posing import Poser
 from vfxrender.job.soundtrack import has_sound, write_wav
 from vfxrender.source import open_source
 from vfxrender.values.instant import Instant
+from vfxrender.world.posing import Poser
 
 MEMORY = 3 << 30
 SCENE = """\

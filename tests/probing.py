@@ -4,7 +4,6 @@ import numpy as np
 from support import scene_of
 
 from vfxrender.gpu.renderer import Renderer
-from vfxrender.values.instant import Instant
 
 
 def draw_items(objects, time=0.0, **keys):
@@ -12,7 +11,7 @@ def draw_items(objects, time=0.0, **keys):
     camera = {"position": [0, 0, 1e-3], "target": [0, 0, 0]}  # so close that nothing has less than its full detail
     renderer = Renderer(scene_of(objects=objects, **{"camera": camera, "shadows": False} | keys))
     with renderer.device.current():
-        return renderer.evaluator.evaluate(Instant(renderer.timeline, time)).items
+        return renderer.state(time).items
 
 
 def vertices(item, time=0.0, **keys):

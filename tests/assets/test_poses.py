@@ -14,8 +14,8 @@ from support import scene_of
 from vfxrender import limits
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import face_normals
-from vfxrender.gpu.evaluate.posing import Poser
 from vfxrender.values.instant import Instant
+from vfxrender.world.posing import Poser
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ from support import flat, picture, scene_of, silhouette
 
 from vfxrender.effects.effect import builtin_names
 from vfxrender.gpu.renderer import Renderer
-from vfxrender.values.instant import Instant
 
 BENT = {"clip": "Bend", "time": 1}
 
@@ -17,7 +16,7 @@ BENT = {"clip": "Bend", "time": 1}
 def state_at(objects, time=0.0, **keys):
     renderer = Renderer(scene_of(objects=objects, **{"shadows": False} | keys))
     with renderer.device.current():
-        return renderer.evaluator.evaluate(Instant(renderer.timeline, time))
+        return renderer.state(time)
 
 
 @pytest.mark.parametrize("tessellation", ["off", "auto", 3])
@@ -64,7 +63,7 @@ def test_a_part_is_its_centre_after_effects_and_an_object_of_that_name_wins(tmp_
         "cart/body": {"mesh": "box", "position": [0, 7, 0]},
     }
     state = state_at(objects, camera={"target": "cart/wheel.002"})
-    assert_allclose([state.target, state.center_of("cart/body")], [[3, 0, 0], [0, 7, 0]], atol=1e-5)
+    assert_allclose([state.target, state.world.objects.deformed_center("cart/body")], [[3, 0, 0], [0, 7, 0]], atol=1e-5)
 
 
 def test_parts_are_recoloured_over_the_objects_material_and_hidden_in_time(tmp_path):
@@ -99,7 +98,7 @@ def test_fitted_spheres_follow_a_narrow_shape(tmp_path):
     def spheres(**keys):
         renderer = Renderer(scene_of(objects={"it": {"mesh": saved(arm(), tmp_path), "animation": BENT} | keys}))
         with renderer.device.current():
-            return renderer.evaluator.placer.at(0).spheres("it")
+            return renderer.world(0).objects.spheres("it")
 
     fitted, (whole,) = spheres(), spheres(collider="sphere")
     assert fitted[:, 3].max() < 0.25 and whole[3] > 0.7

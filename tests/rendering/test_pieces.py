@@ -119,7 +119,7 @@ def test_pieces_that_have_come_to_rest_keep_their_table():
     scene = scene_of(VIEW, objects={"it": {"mesh": "box", "repeat": ROW, "stagger": 0.05, "effects": ["pop"]}})
     renderer = Renderer(scene)
     with renderer.device.current():
-        early, late, later = (renderer.evaluator.placer.at(t).body("it").inputs.pieces.table for t in (0.2, 0.7, 0.8))
+        early, late, later = (renderer.state(t).items[0].inputs.pieces.table for t in (0.2, 0.7, 0.8))
     assert early is not late and late is later
 
 

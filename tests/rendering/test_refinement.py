@@ -26,7 +26,7 @@ def test_triangles_that_show_are_kept_at_any_size():
 
 
 def test_equal_objects_share_their_refined_mesh():
-    renderables = Renderer(scene_of(FAR, objects=boxes(5, effects=["squash"]))).evaluator.placer.renderables
+    renderables = Renderer(scene_of(FAR, objects=boxes(5, effects=["squash"]))).analysis.shaper.renderables
     assert len({id(one.plan.mesh) for one in renderables.values()}) == 1
 
 

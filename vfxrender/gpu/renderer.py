@@ -6,7 +6,9 @@ import weakref
 from dataclasses import replace
 
 from vfxrender.analysis.origin import near_origin
+from vfxrender.caching import Cache
 from vfxrender.gpu.draw.meshes import MeshDrawer
+from vfxrender.gpu.evaluate.clip_facts import ClipFacts
 from vfxrender.gpu.evaluate.evaluator import Evaluator
 from vfxrender.gpu.frames import DeviceSource, Drawn
 from vfxrender.gpu.gl.rect import Size
@@ -18,6 +20,8 @@ from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.scene import SceneResources
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.values.instant import Instant, span
+from vfxrender.world.placement import Placer
+from vfxrender.world.world import World
 
 
 class Renderer(DeviceSource):
@@ -40,14 +44,28 @@ class Renderer(DeviceSource):
             resources = SceneResources(scene, self.device)
             weakref.finalize(self, resources.textures.close)
             self._drawer = MeshDrawer(self.device, resources.buffers)
-            self.evaluator = Evaluator(resources, self._drawer, self.timeline, self.size)
+            self.analysis = ClipFacts(resources, self._drawer, self.timeline, self.size)
+            self._placer = Placer(scene.objects, self.timeline, self.analysis.shaper)
+            self._latest_world = Cache[World]()
+            self._evaluator = Evaluator(resources, self.analysis, self.timeline, self.size)
             accumulates = self._quality.samples > 1 or bool(span(scene.motion_blur, self.timeline).any())
-            facts = self.evaluator.facts
-            setup = PassSetup(scene, self.size, self._quality, self.device, self._drawer, facts, accumulates)
+            setup = PassSetup(scene, self.size, self._quality, self.device, self._drawer, self.analysis, accumulates)
             self.pipeline = self.new_pipeline(replace(setup, read_later=frozenset([Depth] * keeps_depth)))
 
     def new_pipeline(self, setup: PassSetup) -> Pipeline:
         return Pipeline(setup)
+
+    def world(self, time: float) -> World:
+        """Gives the world at any time, without drawing it. That of the frame which was drawn last is still known.
+
+        The device's context must be current while the world is asked for shapes, or for what depends on them.
+        """
+        return self._latest_world.get(self._new_world, time)
+
+    def state(self, time: float) -> FrameState:
+        """Gives the plan for drawing one instant, without motion blur. The device's context must be current."""
+        world = self.world(time)
+        return self._evaluator.evaluate(world, world.instant)
 
     def draw(self, number: float) -> Drawn:
         """`number` may lie between two frames."""
@@ -63,6 +81,10 @@ class Renderer(DeviceSource):
         frame = Instant(self.timeline, self.timeline.time_of(number))
         shutter = frame.number(self.stage.motion_blur) * self.timeline.time_of(1)
         if not shutter:
-            return [self.evaluator.evaluate(frame)] * self._quality.samples
+            return [self.state(frame.time)] * self._quality.samples
         count = self._quality.motion_blur_samples
-        return [self.evaluator.evaluate(frame, ((index + 0.5) / count - 0.5) * shutter) for index in range(count)]
+        times = (frame.time + ((index + 0.5) / count - 0.5) * shutter for index in range(count))
+        return [self._evaluator.evaluate(self._new_world(time), frame) for time in times]
+
+    def _new_world(self, time: float) -> World:
+        return World(self.analysis.setting, self._placer.at(time))

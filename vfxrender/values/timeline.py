@@ -20,7 +20,7 @@ class Timeline:
 
     duration: float
     fps: float | None
-    """None treats the clip as continuous time, for whatever must not depend on the frame rate."""
+    """It is None only on a `continuous` timeline."""
     loop: Loop = "false"
     stagger: float = 0.0
     """This is the seconds by which the last piece lags the first, outside a loop.
@@ -40,6 +40,11 @@ class Timeline:
         if self.fps is None:
             return self.duration
         return (self.frames - (self.loop == "false")) / self.fps
+
+    @property
+    def continuous(self) -> Timeline:
+        """Gives the same clip without frames, for whatever must not depend on the frame rate."""
+        return Timeline(self.duration, None, self.loop)
 
     @property
     def period(self) -> float:

@@ -34,10 +34,10 @@ class Rolling:
         closed = np.abs(self.path[-1] - self.path[0]).max() <= 1e-6 * np.ptp(self.path, axis=0).max()
         self.slip = _as_vector(self.turns[-1].T) if closed and timeline.loop == "true" else np.zeros(3)
 
-    def at(self, frame: Instant) -> Floats:
-        step = int(np.searchsorted(self.times, frame.clock, side="right")) - 1
-        turn = _rolled(frame.value(self.position) - self.path[step], self.radii[step]) @ self.turns[step]
-        return turn @ rotations_about(self.slip * frame.moments.phases[0])
+    def at(self, instant: Instant) -> Floats:
+        step = int(np.searchsorted(self.times, instant.clock, side="right")) - 1
+        turn = _rolled(instant.value(self.position) - self.path[step], self.radii[step]) @ self.turns[step]
+        return turn @ rotations_about(self.slip * instant.moments.phases[0])
 
 
 def _rolled(moves: Floats, radii: Floats) -> Floats:

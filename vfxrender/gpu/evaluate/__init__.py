@@ -1,1 +1,1 @@
-"""Turns a time into a `FrameState`: transforms, deformation, clip bounds, the camera and the lights."""
+"""Turns a `World` into the plan for drawing it, which is a `FrameState`."""

@@ -1,4 +1,4 @@
-"""Evaluates the scene's `background` at one instant."""
+"""Turns the scene's `background` at one instant into uniforms."""
 
 from __future__ import annotations
 
@@ -17,35 +17,34 @@ from vfxrender.gpu.records.backdrop import (
     ShaderBackdrop,
     SkyBackdrop,
 )
-from vfxrender.gpu.records.lighting import Light, Lighting
+from vfxrender.gpu.records.lighting import Lighting
 from vfxrender.gpu.records.view import View
-from vfxrender.gpu.resources.light_presets import PRESETS, Preset
 from vfxrender.scene.clips.stage import Stage
-from vfxrender.scene.keys.background import Gradient, ImageBackground, ShaderBackground
+from vfxrender.scene.keys.background import ImageBackground, ShaderBackground
 from vfxrender.scene.keys.surroundings import Environment
 from vfxrender.values.instant import Instant, nearest_int
+from vfxrender.world.light_presets import Preset
+from vfxrender.world.world import World
 
 
-class BackdropRig:
-    """Evaluates the scene's `background` for a picture of one size."""
+class BackdropUniforms:
+    """Makes the uniforms that draw the scene's `background` in a picture of one size."""
 
     def __init__(self, scene: Stage, size: Size, preset: Preset, textures: Textures) -> None:
         self._scene, self._size, self._preset, self._textures = scene, size, preset, textures
 
-    def at(self, instant: Instant, frame: Instant, view: View, lighting: Lighting) -> Backdrop | None:
+    def of(self, world: World, frame: Instant, view: View, lighting: Lighting) -> Backdrop | None:
         """Gives None if it is transparent. Motion blur leaves videos and shaders sharp, at the `frame`'s own time."""
         scene, background = self._scene, self._scene.background
-        if isinstance(background, Gradient):
-            return GradientBackdrop(instant.value(background.top), instant.value(background.bottom))
         if isinstance(background, ImageBackground):
             return self._covering(background.image, frame)
         if isinstance(background, ShaderBackground):
             return self._shader_inputs(background.shader, frame)
         if background == "sky":
-            return _sky(view, self._preset, lighting.lights, follows_sun=not isinstance(scene.lights, str))
+            return _sky(world, view, self._preset)
         if background == "environment" and scene.environment:
-            return _panorama(scene.environment, instant, view, lighting)
-        return None if background == "transparent" else GradientBackdrop(*self._preset.backdrop)
+            return _panorama(scene.environment, world.instant, view, lighting)
+        return None if world.backdrop_gradient is None else GradientBackdrop(*world.backdrop_gradient)
 
     def _covering(self, image: Image | LivePicture, frame: Instant) -> ImageBackdrop:
         texture = self._textures.over_time(Texture(image, ("clamp", "clamp")), "color_with_alpha")
@@ -70,14 +69,8 @@ def _panorama(environment: Environment, instant: Instant, view: View, lighting: 
     return EnvironmentBackdrop(lighting.ibl.panorama_from_world @ _rays(view), brightness, blur * (0.03 + 0.32 * blur))
 
 
-def _sky(view: View, preset: Preset, lights: tuple[Light, ...], follows_sun: bool) -> SkyBackdrop:
-    sun = next((light for light in lights if light.type == "sun"), None)
-    colors = np.array(preset.sky[:4])
-    if follows_sun and sun:  # the user's own sun decides the time of day
-        day, dusk = np.clip([(sun.toward[1] - 0.12) / 0.25, (sun.toward[1] + 0.2) / 0.2], 0, 1)
-        evening = dusk * np.array(PRESETS["sunset"].sky[:4]) + (1 - dusk) * np.array(PRESETS["night"].sky[:4])
-        colors = day * colors + (1 - day) * evening
-    zenith, middle, horizon, cloud = colors
+def _sky(world: World, view: View, preset: Preset) -> SkyBackdrop:
+    sun, (zenith, middle, horizon, cloud) = world.sun, world.sky_colors
     return SkyBackdrop(
         backdrop_top=zenith,
         backdrop_bottom=horizon,

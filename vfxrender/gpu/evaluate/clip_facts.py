@@ -2,64 +2,42 @@
 
 from __future__ import annotations
 
-from functools import cached_property
+from vfxrender.analysis.clip import ClipAnalysis
+from vfxrender.analysis.detail import details_for_bounds, details_for_picture
+from vfxrender.analysis.refinement import check_refinement
+from vfxrender.gpu.draw.meshes import MeshDrawer
+from vfxrender.gpu.evaluate.huge_meshes import grade_huge_meshes
+from vfxrender.gpu.evaluate.lighting import LightingUniforms
+from vfxrender.gpu.gl.rect import Size
+from vfxrender.gpu.queries.feedback import TransformFeedback
+from vfxrender.gpu.queries.heights import HeightQuery
+from vfxrender.gpu.queries.shaper import DeviceShaper
+from vfxrender.gpu.resources.ibl import prefiltered
+from vfxrender.gpu.resources.scene import SceneResources
+from vfxrender.values.timeline import Timeline
+from vfxrender.world.lights import Light
 
-import numpy as np
 
-from vfxrender.arrays import Floats
-from vfxrender.geometry.mesh import Box
-from vfxrender.gpu.evaluate.camera import CameraRig
-from vfxrender.gpu.evaluate.clip_bounds import ClipBounds
-from vfxrender.gpu.evaluate.lighting import LightRig
-from vfxrender.gpu.evaluate.placement import Placement
-from vfxrender.gpu.records.lighting import Light
-from vfxrender.gpu.records.view import View
-from vfxrender.gpu.resources.renderable import Renderable
-from vfxrender.values.instant import Instant
+class ClipFacts(ClipAnalysis):
+    """This is the analysis of a clip, with the meshes, materials and defines that it leads to on a device."""
 
-
-class ClipFacts:
-    """These sizes and bounds hold for every frame. Each is worked out only if some pass asks for it."""
-
-    def __init__(self, bounds: ClipBounds, camera: CameraRig, lights: LightRig, renderables: list[Renderable]) -> None:
-        self._bounds, self._camera, self._lights = bounds, camera, lights
-        self.renderables = renderables
-        self.materials = [material for one in renderables for material in one.materials.values()]
-        self.light_defines = lights.defines
+    def __init__(self, resources: SceneResources, drawer: MeshDrawer, timeline: Timeline, size: Size) -> None:
+        scene, panorama, sun = resources.scene, None, None
+        if scene.environment:
+            panorama = prefiltered(resources.device.ctx, scene.environment.file, isinstance(scene.lights, str))
+            sun = Light("sun", panorama.sun_toward, panorama.sun_color, panorama.sun_spread)
+        queries = TransformFeedback(resources.device, resources.buffers), HeightQuery(drawer)
+        # The bounds come first: they decide the camera, which decides how fine the meshes need to be.
+        coarse = DeviceShaper(resources, details_for_bounds(scene), timeline.continuous, *queries, bounds_only=True)
+        super().__init__(scene, size[0] / size[1], coarse, sun)
+        details = details_for_picture(self, size[1])
+        check_refinement(scene, details)
+        grade_huge_meshes(resources, self, details)
+        self.shaper = DeviceShaper(resources, details, timeline, *queries)
+        """This gives the objects the shapes in which they are drawn."""
+        self.renderables = list(self.shaper.renderables.values())
+        self.materials = [material for one in self.renderables for material in one.materials.values()]
+        self.lighting = LightingUniforms(scene, self.setting.lights, panorama)
+        self.light_defines = self.lighting.defines
         """This is what a shader needs in order to include lib/lighting.glsl."""
-        self.has_direct_lights = bool(lights.types)
-        self.focus = camera.focus
-        self.span = camera.span
-        """This is half of what the camera sees across at its target, at time 0."""
-
-    @cached_property
-    def box(self) -> Box:
-        """Gives the world-space bounds of everything drawn, over the whole clip."""
-        return self._bounds.sweep(self._camera.stand_in).box
-
-    @property
-    def outline(self) -> Floats:
-        """Gives at least one point. Together they stand for the convex hull of all that is drawn over the clip."""
-        return np.concatenate(
-            [*self._bounds.sweep(self._camera.stand_in).outlines, self._bounds.first_box.center[None]]
-        )
-
-    @cached_property
-    def subject_size(self) -> float:
-        """Gives the scale of contact shadows and of ambient occlusion."""
-        return min(self._bounds.subject_size, 1.2 * self.span)
-
-    @cached_property
-    def shadow_reach(self) -> float:
-        """Gives the gap from a caster at which its shadow is at its softest."""
-        return min(1.5 * self.box.radius, 2 * min(self._bounds.subject_size, 2 * self.span))
-
-    def look(self, time: float) -> tuple[Placement, View]:
-        """Gives the objects and the camera's view at any time, on a timeline that has no frame rate."""
-        placement = self._bounds.placer.at(time)
-        return placement, self._camera.aim(placement)[0]
-
-    def light_paths(self) -> list[tuple[Light, ...]]:
-        """Gives each direct light as it is at each of the clip's key times."""
-        timeline = self._bounds.placer.timeline
-        return list(zip(*(self._lights.lights(Instant(timeline, time)) for time in self._bounds.times), strict=True))
+        self.has_direct_lights = bool(self.setting.lights.types)

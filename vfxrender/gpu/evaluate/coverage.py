@@ -9,8 +9,9 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.tiles import Tiles
-from vfxrender.gpu.records.draw_item import DrawItem, PointCloud
+from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import View
+from vfxrender.world.shapes import PointCloud
 
 _PIXELS_TO_A_FACE = 12  # with more faces than that allows, going through them costs more than it saves
 _FEW_FACES = 64  # so few faces are large, and the rectangles round them reach far past the outline

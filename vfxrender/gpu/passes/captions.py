@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from vfxrender.gpu.evaluate.labels import LabelPaths, in_picture
+from vfxrender.analysis.labels import LabelPaths
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.caption_layer import CaptionLayer, Pointing
@@ -46,11 +46,11 @@ class CaptionsPass(Pass):
     def _at(self, state: FrameState) -> Captions:
         pointing = {}
         for index, name in self._targets.items():
-            if not state.is_shown(name) and name not in self._markers:
+            if not state.world.objects.is_shown(name) and name not in self._markers:
                 continue
-            tip = in_picture(state.center_of(name)[None], state.view, self.setup.size)[0]
+            tip = state.view.in_picture(state.world.objects.deformed_center(name)[None], self.setup.size)[0]
             if self.setup.scene.captions[index].places_itself:
                 pointing[index] = Pointing(tip, self._paths.center(index, state.frame), self._paths.is_still(index))
             else:
                 pointing[index] = Pointing(tip)
-        return self._layer.at(state.frame, pointing, state.backdrop.mean_color if state.backdrop else None)
+        return self._layer.at(state.frame, pointing, state.world.backdrop_color)

@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from vfxrender.effects.assembly import Defines, Step
 from vfxrender.effects.use import Use
-from vfxrender.gpu.evaluate.uniforms import clock_at, effect_params
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.rect import Rect, Size
@@ -17,6 +16,7 @@ from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup, Resource
 from vfxrender.gpu.passes.resources import Depth, Picture
+from vfxrender.gpu.queries.uniforms import clock_at, effect_params
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
 from vfxrender.values.instant import Instant

@@ -1,1 +1,1 @@
-"""Asks what only the GPU can answer, since deformation exists only as GLSL. The answers are NumPy arrays."""
+"""Answers what the world has to ask the device, since deformation exists only as GLSL."""

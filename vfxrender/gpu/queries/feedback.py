@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from typing import Any, NamedTuple
 
@@ -15,12 +17,13 @@ from vfxrender.gpu.gl.buffers import Buffers
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import color_target
-from vfxrender.gpu.records.draw_item import NO_FACES, PointCloud
 from vfxrender.gpu.records.effects import EffectInputs
 from vfxrender.gpu.records.pieces import CLOUD_POINTS
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.variants import BODY, Role
+from vfxrender.values.instant import Instant
+from vfxrender.world.shapes import NO_FACES, PointCloud
 
 END = 1000  # as a step to stop at: after all the effects, in world space
 
@@ -48,6 +51,16 @@ class Subject(NamedTuple):
 
 class NoFinitePointError(InputError):
     """The effects left every vertex at infinity or NaN."""
+
+
+@contextmanager
+def naming_the_time(instant: Instant) -> Iterator[None]:
+    """Adds the time to an error of transform feedback, which does not know it."""
+    try:
+        yield
+    except NoFinitePointError as error:
+        message, where = error.problems[0]
+        raise InputError(f"{message} at {instant.clock:.4g} s", where) from None
 
 
 class TransformFeedback:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.textures import ImageTexture, TextureFrame
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -17,11 +15,6 @@ Color = Floats | Sequence[float]
 class Backdrop(UniformBlock):
     """These are the uniforms of the shader that draws a background."""
 
-    @property
-    def mean_color(self) -> Floats | None:
-        """Gives roughly its linear colour, where that is known without drawing it."""
-        return None
-
 
 @dataclass(frozen=True, eq=False)
 class GradientBackdrop(Backdrop):
@@ -29,10 +22,6 @@ class GradientBackdrop(Backdrop):
 
     backdrop_top: Color
     backdrop_bottom: Color
-
-    @property
-    def mean_color(self) -> Floats:
-        return np.add(self.backdrop_top, self.backdrop_bottom) / 2
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,56 +7,26 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
-from vfxrender.arrays import Floats, Ints
-from vfxrender.caching import Immutable, Value
+from vfxrender.arrays import Floats
+from vfxrender.caching import Immutable, Value, may_reuse
 from vfxrender.geometry.mesh import Box, Mesh
-from vfxrender.geometry.outline import extremes, kept_points
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.effects import EffectInputs, EffectMeasures
 from vfxrender.gpu.records.pieces import PieceUniforms
-from vfxrender.gpu.records.pose import Pose
 from vfxrender.gpu.records.view import View
 from vfxrender.gpu.resources.growth import GrowthField
 from vfxrender.gpu.resources.materials import GpuMaterial, MaterialUniforms
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.variants import BODY, Role
-
-NO_FACES = np.empty((0, 3), int)
-
-
-@dataclass(frozen=True, eq=False)
-class PointCloud(Immutable):
-    """A point cloud is the vertices of a mesh after some or all of its effects."""
-
-    points: Floats
-    faces: Ints
-    clips: Floats | None = None  # the surface is cut away where these are negative
-
-    @cached_property
-    def box(self) -> Box:
-        return Box.around(self.points)
-
-    @cached_property
-    def corners(self) -> Floats:
-        return self.box.corners
-
-    @cached_property
-    def kept(self) -> Floats:
-        """Gives the points without what is cut away. There may be none."""
-        return self.points if self.clips is None else kept_points(self.points, self.clips, self.faces)
-
-    @cached_property
-    def outline(self) -> Floats:
-        """Gives a few dozen of the kept points, which stand for their convex hull."""
-        return self.kept[extremes(self.kept)].astype(float)
+from vfxrender.world.pose import Pose
+from vfxrender.world.shapes import PointCloud
 
 
 @dataclass(frozen=True, eq=False)
 class Deformation(Immutable):
     """This is the shape that an object's effects leave, as far as the CPU needs to know it."""
 
+    inputs: EffectInputs  # what it was made from, without the measures
     measures: tuple[EffectMeasures, ...]
     mesh: Mesh  # the one to draw: the renderable's own, with any creases cut into it
     feedback_mesh: Mesh  # the one that `cloud` came from
@@ -134,7 +104,7 @@ class DrawItem(Value):
         return len(self.cloud.kept) + self.margin > 0
 
     def is_seen_from(self, view: View) -> bool:
-        return self.exists and view.sees(self.cloud.corners, self.margin)
+        return self.exists and (not may_reuse() or view.sees(self.cloud.corners, self.margin))
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,8 +126,12 @@ class GrowthUniforms(UniformBlock):
 
 
 class GrowthItem(NamedTuple):
-    """This is what one effect grows on an object, such as a layer of grass."""
+    """This is what one effect grows on an object, such as grass."""
 
-    layer: GrowthField
+    field: GrowthField
     body: DrawItem
     values: GrowthUniforms
+
+    @property
+    def layer(self) -> GrowthField:
+        return self.field

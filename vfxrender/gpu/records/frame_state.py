@@ -1,8 +1,8 @@
-"""Defines `FrameState`, the whole scene at one instant, and the record of its floor."""
+"""Defines `FrameState`, the plan for drawing one instant, and the record of its floor."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vfxrender.arrays import Floats
@@ -14,6 +14,7 @@ from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
 from vfxrender.gpu.records.lighting import Lighting
 from vfxrender.gpu.records.view import Camera, Lens, View
 from vfxrender.values.instant import Instant
+from vfxrender.world.world import World
 
 NO_FLOOR = -1e30
 Vector = Floats | Sequence[float]
@@ -37,8 +38,8 @@ class Floor(UniformBlock):
 class FrameState:
     """This is everything that the passes draw. With motion blur a frame has several, spread over its shutter."""
 
-    instant: Instant  # gives the value of any animated key at this instant
-    frame: Instant  # the same at the frame's own time, for what motion blur must leave sharp
+    world: World  # what it was made from
+    frame: Instant  # the frame's own time, for what motion blur must leave sharp
     view: View  # with its depth range fitted to the items
     camera: Camera
     rays: Camera  # the camera without that range, so that it stays the same while only objects move
@@ -54,9 +55,12 @@ class FrameState:
     floor: Floor
     clip_below: float  # the height under which a solid floor hides things, or NO_FLOOR
     backdrop: Backdrop | None  # None if the background is transparent
-    center_of: Callable[[str], Floats]  # of an object or `OBJECT/PART`, in the world, after posing and effects
-    is_shown: Callable[[str], bool]  # whether such a thing is enabled and visible
     mirrored: FrameState | None = None  # the same instant as a floor that reflects shows it
+
+    @property
+    def instant(self) -> Instant:
+        """Gives the value of any animated key at this instant."""
+        return self.world.instant
 
     @property
     def coverage(self) -> Rect:

@@ -5,24 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any
 
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.textures import ImageTexture
 from vfxrender.gpu.gl.uniforms import UniformBlock
-
-
-class Light(NamedTuple):
-    """A light is a sun, a point light or a spot."""
-
-    type: str
-    toward: Floats  # against the way that its light travels
-    color: Floats
-    spread: float  # the tangent of half the source's width
-    position: Floats = np.zeros(3)
-    half_cone: float = 0.0  # radians
+from vfxrender.world.lights import Light as Light
 
 
 @dataclass(frozen=True, eq=False)

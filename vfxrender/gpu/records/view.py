@@ -8,11 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.caching import Value
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
 from vfxrender.gpu.gl.uniforms import UniformBlock
-from vfxrender.transforms import affine, facing, projection
+from vfxrender.transforms import affine, projection
+from vfxrender.world.viewpoint import STAND_IN_AXES, Viewpoint
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +54,16 @@ PINHOLE = Lens(1.0, 0.0, 0.0)
 
 
 @dataclass(frozen=True, eq=False)
-class View(Value):
-    """A view is a position, an orientation and a frustum."""
+class View(Viewpoint):
+    """A view is a viewpoint with the range of depths that is drawn."""
 
-    eye: Floats
-    axes: Floats  # the rows right, up and back
-    half: tuple[float, float]  # of the width and height: at a distance of 1 in perspective
-    perspective: bool
     near: float = 1.0
     far: float = 2.0
+
+    @classmethod
+    def of(cls, viewpoint: Viewpoint) -> View:
+        """Gives a view whose range of depths is still to be fitted."""
+        return cls(viewpoint.eye, viewpoint.axes, viewpoint.half, viewpoint.perspective)
 
     @cached_property
     def view_from_world(self) -> Floats:
@@ -89,10 +90,6 @@ class View(Value):
         """Gives the view from under a floor that sees at each pixel what the floor reflects. It is left-handed."""
         flip = np.array([1, -1, 1])
         return replace(self, eye=self.eye * flip + [0, 2 * floor_y, 0], axes=self.axes * flip)
-
-    def local(self, points: Floats) -> Floats:
-        """Gives the points as three rows: right, up, and the distance ahead."""
-        return (self.axes * [[1], [1], [-1]]) @ (points - self.eye).T
 
     def sees(self, points: Floats, margin: float) -> bool:
         """Tells, for frustum culling, whether anything within `margin` of the points' convex hull may be in view."""
@@ -138,5 +135,4 @@ def distant_camera(axes: Floats) -> Camera:
     return View(axes[2] * 1e15, axes, (1, 1), False).as_camera((1280, 720), 1e15)
 
 
-STAND_IN_CAMERA = distant_camera(facing(np.array([0.45, 0.33, 0.83])))
-"""Effects see this as the camera while objects are placed and framed, since the real one depends on that."""
+STAND_IN_CAMERA = distant_camera(STAND_IN_AXES)

@@ -14,8 +14,8 @@ from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.textures import ImageTexture
-from vfxrender.gpu.resources.light_presets import Preset
 from vfxrender.transforms import facing
+from vfxrender.world.light_presets import Preset
 
 _ROWS = 256
 _SHOWN_ROWS = 4096

@@ -55,19 +55,19 @@ class Playing(NamedTuple):
     cue: Cue
     clip: AnimationClip
 
-    def time(self, frame: Instant, *, is_alone: bool) -> float:
+    def time(self, instant: Instant, *, is_alone: bool) -> float:
         """Gives the time within the clip."""
-        cue, length, timeline = self.cue, self.clip.duration, frame.timeline
+        cue, length, timeline = self.cue, self.clip.duration, instant.timeline
         if not length:
             return 0.0
         if cue.time:
-            time = frame.number(cue.time)
+            time = instant.number(cue.time)
             wraps = cue.loop and not 0 <= time <= length + KEY_TOLERANCE  # so that its very end can be asked for
         else:
-            speed, wraps = frame.number(cue.speed), cue.loop
+            speed, wraps = instant.number(cue.speed), cue.loop
             if is_alone and wraps:
                 speed = timeline.whole_cycles(speed / length) * length
-            time = max(frame.clock - cue.start, 0) * speed
+            time = max(instant.clock - cue.start, 0) * speed
         if wraps:
             time = (time + KEY_TOLERANCE) % length - KEY_TOLERANCE
         return min(max(time, 0.0), length)
@@ -92,14 +92,14 @@ def playing(cue: Cue, model: Hierarchy | None, read_clip: Callable[[int], Animat
     raise InputError(f"{subject} has no animation {quoted(word)}{hint or '; vfxrender inspect lists them'}", cue.where)
 
 
-def clip_times(sequence: Sequence[Playing], frame: Instant) -> tuple[tuple[int, float, float], ...]:
+def clip_times(sequence: Sequence[Playing], instant: Instant) -> tuple[tuple[int, float, float], ...]:
     """Gives the clips that show, each as its place in the sequence, its time and how far it has taken over."""
     shown: list[tuple[int, float, float]] = []
     for number, one in enumerate(sequence):
-        since = frame.clock - one.cue.start + 1e-9
+        since = instant.clock - one.cue.start + 1e-9
         share = 1.0 if number == 0 or since >= one.cue.blend else since / (one.cue.blend or 1)
         if share > 0:
-            shown = [*(shown if share < 1 else ()), (number, one.time(frame, is_alone=len(sequence) == 1), share)]
+            shown = [*(shown if share < 1 else ()), (number, one.time(instant, is_alone=len(sequence) == 1), share)]
     return tuple(shown)
 
 

@@ -62,8 +62,8 @@ class Counter:
     samples: tuple[str, ...] = ()
     """This has one text of each pattern that the clip shows, such as "7", "70" and "7,000"."""
 
-    def text_at(self, frame: Instant) -> str:
-        return self.text_of(frame.number(self.value))
+    def text_at(self, instant: Instant) -> str:
+        return self.text_of(instant.number(self.value))
 
     def text_of(self, value: float) -> str:
         return "".join(part if isinstance(part, str) else part.apply(value) for part in self.template)

@@ -135,6 +135,17 @@ class Object:
         """Tells whether it collides as a few spheres, and not as one."""
         return self.collider == "fitted" if self.collider else bool(self.animation)
 
+    @property
+    def is_deformed(self) -> bool:
+        """Tells whether its effects or its pieces take its vertices from where its pose and its transform put them."""
+        return self.chain.moves or self.pieces is not None
+
+    @cached_property
+    def is_rigid(self) -> bool:
+        """Tells whether all that it shows is its mesh under its transform."""
+        adds = any(one.header.copies or one.header.props or one.header.growth for one in self.chain)
+        return not (self.posing or self.is_deformed or adds)
+
     def painted(self, material: Material) -> Object:
         """Gives the object as it applies to one of its mesh's materials: with any `material` of its part."""
         return replace(self, material=self.finishes[material]) if material in self.finishes else self

@@ -5,9 +5,9 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.caching import Cache
-from vfxrender.gpu.evaluate.uniforms import jacobian_share
+from vfxrender.caching import Cache, may_reuse
 from vfxrender.gpu.gl.textures import Textures
+from vfxrender.gpu.queries.uniforms import jacobian_share
 from vfxrender.gpu.records.pieces import PieceTable, PieceUniforms
 from vfxrender.gpu.resources.piece_layout import LIFE, MATRIX, PLACE
 from vfxrender.gpu.resources.renderable import Renderable
@@ -28,9 +28,11 @@ class PieceTables:
         self._tables = Cache[PieceUniforms](kept)
         self._latest: PieceTable | None = None
 
-    def at(self, frame: Instant, world_from_object: Floats) -> PieceUniforms:
+    def at(self, instant: Instant, world_from_object: Floats) -> PieceUniforms:
         """The columns of the effects' measures are left at zero, for `PieceDeformer`."""
-        return self._tables.get(self._filled, frame.clock if self._is_timed else 0.0, world_from_object)
+        return self._tables.get(
+            self._filled, instant.clock if self._is_timed or not may_reuse() else 0.0, world_from_object
+        )
 
     def _filled(self, clock: float, world_from_object: Floats) -> PieceUniforms:
         pieces, layout = self._pieces, self._layout
@@ -60,7 +62,7 @@ class PieceTables:
             values[layout.tint, :, :3] = pieces.values(color, moments) if color else 1
             values[layout.tint, :, 3:] = pieces.values(opacity, moments) if opacity else 1
         self._fill_params(values, moments)
-        if self._latest is None or not np.array_equal(values, self._latest.values):
+        if self._latest is None or not may_reuse() or not np.array_equal(values, self._latest.values):
             self._latest = PieceTable(self._textures, values, pieces.pivot)
         return PieceUniforms(self._latest, pieces.count, pieces.count, pieces.shapes, moments.timeline.period)
 

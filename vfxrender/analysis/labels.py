@@ -1,4 +1,4 @@
-"""Finds what each label points at in the picture, and the paths of the labels that place themselves."""
+"""Plans the paths of the labels that place themselves."""
 
 from __future__ import annotations
 
@@ -6,40 +6,26 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from vfxrender.analysis.caption_layout import corners
+from vfxrender.analysis.caption_layout import Size, corners
 from vfxrender.arrays import Floats
 from vfxrender.geometry.callouts import DIRECTIONS, Callout, place_labels
-from vfxrender.gpu.evaluate.placement import Placement
-from vfxrender.gpu.gl.rect import Size
-from vfxrender.gpu.records.view import View
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.links import Links
 from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
+from vfxrender.world.placement import Placement
+from vfxrender.world.world import World
 
 _RATE = 15  # instants a second at which labels are planned, whatever the frame rate
 _INSTANTS = (24, 240)  # the fewest and the most
 _OBSTACLES = 12  # objects that labels try not to cover, beside those that they point at
-_BEYOND = 0.05  # how far outside the picture a leader to something out of sight ends, as a share of it
-
-
-def in_picture(points: Floats, view: View, size: Size) -> Floats:
-    """Gives points of the world in pixels from the top left. One that is out of sight lies just past the edge."""
-    right, up, ahead = view.local(points)
-    flat = np.c_[right, -up] / view.half
-    if view.perspective:
-        flat /= np.maximum(ahead, 1e-9)[:, None]
-    flat /= np.maximum(np.abs(flat).max(axis=1, keepdims=True) / (1 + 2 * _BEYOND), 1)
-    return (flat + 1) / 2 * size
 
 
 class LabelPaths:
     """Plans the labels of a whole clip from a look at it at fixed instants."""
 
-    def __init__(
-        self, scene: Stage, extents: Sequence[Size], size: Size, look: Callable[[float], tuple[Placement, View]]
-    ) -> None:
-        """`extents` has each caption's largest plate, and `look` gives the objects and the camera at a time."""
+    def __init__(self, scene: Stage, extents: Sequence[Size], size: Size, look: Callable[[float], World]) -> None:
+        """`extents` has each caption's largest plate, and `look` gives the world at a time."""
         captions, duration, rows = scene.captions, scene.duration, size[1]
         clocks = np.linspace(0, duration, int(np.clip(round(_RATE * duration), *_INSTANTS)) + 1)
         shown = [(clocks > one.start - clocks[1]) & (clocks < one.end + clocks[1]) for one in captions]
@@ -52,14 +38,15 @@ class LabelPaths:
         tips, centers = np.zeros((2, len(captions), len(clocks), 2))
         silhouettes = np.full((len(names), len(clocks), len(DIRECTIONS)), -np.inf)
         for instant, clock in enumerate(clocks.tolist()):
-            placement, view = look(_time_of(clock, scene.timeline()))
+            world = look(_time_of(clock, scene.timeline()))
+            placement, view = world.objects, world.view
             points = np.array([placement.deformed_center(name) for name in targets.values()])
-            tips[list(targets), instant] = in_picture(points, view, size) / rows
+            tips[list(targets), instant] = view.in_picture(points, size) / rows
             for number, name in enumerate(names):
                 if len(outline := _outline(placement, name)):
-                    silhouettes[number, instant] = (in_picture(outline, view, size) / rows @ DIRECTIONS.T).max(axis=0)
+                    silhouettes[number, instant] = (view.in_picture(outline, size) / rows @ DIRECTIONS.T).max(axis=0)
             showing = {index: extent for index, extent in enumerate(extents) if shown[index][instant]}
-            for index, corner in corners(captions, showing, placement.frame, size).items():
+            for index, corner in corners(captions, showing, world.instant, size).items():
                 centers[index, instant] = (corner + np.divide(extents[index], 2)) / rows
 
         subject = np.maximum(
@@ -94,6 +81,6 @@ def _time_of(clock: float, timeline: Timeline) -> float:
 
 
 def _outline(placement: Placement, name: str) -> Floats:
-    if name in placement.placer.renderables and placement.is_visible(name):
-        return placement.body(name).cloud.outline
+    if name in placement.placer.bodies and placement.is_visible(name):
+        return placement.shape(name).cloud.outline
     return np.empty((0, 3))

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from vfxrender.analysis.times import key_times
 from vfxrender.arrays import Floats
 from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.outline import extremes
-from vfxrender.gpu.evaluate.items import draw_items, growth_values
-from vfxrender.gpu.evaluate.key_times import key_times
-from vfxrender.gpu.evaluate.placement import Placement, Placer
-from vfxrender.gpu.records.draw_item import DrawItem, PointCloud
-from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
+from vfxrender.scene.clips.stage import Stage
+from vfxrender.scene.keys.objects import Object
 from vfxrender.values.instant import Instant
+from vfxrender.world.placement import Placer
+from vfxrender.world.shapes import Figure, PointCloud
+from vfxrender.world.viewpoint import STAND_IN_AXES
 
 _UNIT_BOX = Box(np.full(3, -0.5), np.full(3, 0.5))
 _NO_POINTS = np.empty((0, 3))
@@ -40,9 +41,9 @@ class Sweep(NamedTuple):
 class ClipBounds:
     """Places the objects at the clip's key times. Only small outlines are kept, not the deformed meshes."""
 
-    def __init__(self, placer: Placer) -> None:
+    def __init__(self, scene: Stage, placer: Placer) -> None:
         """The placer's timeline has no frame rate, so that none changes the framing."""
-        self.placer, self.scene = placer, placer.resources.scene
+        self.placer, self.scene = placer, scene
         self.start = placer.at(0.0)
         self._sweeps = Cache[Sweep](2)
 
@@ -66,7 +67,7 @@ class ClipBounds:
             item = self.scene.objects[name]
             if item.animation and not item.rest_on and self.start.is_visible(name):
                 mesh, up = (
-                    self.placer.renderables[name].plan.feedback_mesh,
+                    self.placer.shaper.mesh(name),
                     self.start.transform(name).world_from_object[1],
                 )
                 poses = (poser.at(Instant(self.placer.timeline, time)).of(mesh) for time in self.times[::2])
@@ -78,51 +79,44 @@ class ClipBounds:
         """Gives the size of the largest thing that is not a floor or a landscape for the others."""
         boxes = [cloud.box for cloud in self._first_clouds if cloud.box.size]
         standing = [box.size for box in boxes if box.extent[1] > 0.15 * box.size]
-        return max(standing or [box.size for box in boxes]) if boxes else self.sweep(STAND_IN_CAMERA).box.size
+        return max(standing or [box.size for box in boxes]) if boxes else self.sweep(STAND_IN_AXES).box.size
 
-    def first_outline(self, camera: Camera, without: Collection[str] = ()) -> Floats:
+    def first_outline(self, axes: Floats, without: Collection[str] = ()) -> Floats:
         """Gives the outline of all that is drawn at time 0."""
-        names = [name for name in self.placer.renderables if name not in without]
-        items = (replace(item, cloud=_entered(item)) for item in draw_items(self.start, camera, names))
-        return np.concatenate([_NO_POINTS, *self._outlines(self.start, items)])
+        figures = (
+            figure._replace(cloud=_entered(item, figure.cloud))
+            for name, item in self.placer.bodies.items()
+            if name not in without
+            for figure in self.start.figures(name, axes)
+        )
+        return outline_of(figures)
 
-    def sweep(self, camera: Camera) -> Sweep:
-        """`camera` stands in for the real one, for props and copies that face it."""
-        return self._sweeps.get(self._sweep, camera)
+    def sweep(self, axes: Floats) -> Sweep:
+        """A distant camera with these `axes` stands in for the real one, for props and copies that face it."""
+        return self._sweeps.get(self._sweep, axes)
 
     @cached_property
     def _first_clouds(self) -> list[PointCloud]:
         """Gives the shapes at time 0 of the visible objects, or else of all."""
-        clouds = {name: _entered(self.start.body(name)) for name in self.placer.renderables}
+        clouds = {name: _entered(item, self.start.shape(name).cloud) for name, item in self.placer.bodies.items()}
         return [one for name, one in clouds.items() if self.start.is_visible(name) and len(one.kept)] or [
             *clouds.values()
         ]
 
-    def _sweep(self, camera: Camera) -> Sweep:
-        rigid, outlines, boxes = self._rigid_outlines, [], defaultdict(list)
+    def _sweep(self, axes: Floats) -> Sweep:
+        rigid, outlines, boxes = self._rigid_outlines, [], defaultdict[str, list[Box]](list)
         supports, foreground = set(self.placer.links.walkers.values()), []
-        others = [name for name in self.placer.renderables if name not in rigid]
+        others = [name for name in self.placer.bodies if name not in rigid]
         for index, time in enumerate(self.times):
-            placement = self.placer.at(time)
-            items = list(draw_items(placement, camera, others))
-            for item in items:
-                if item.role.kind != "props":
-                    boxes[item.renderable.name].append(item.cloud.box)
-            parts = [(name, each[index]) for name, each in rigid.items()]
-            parts += [(item.renderable.name, some) for item in items for some in self._outlines(placement, [item])]
+            placement, parts = self.placer.at(time), [(name, each[index]) for name, each in rigid.items()]
+            for name in others:
+                figures = list(placement.figures(name, axes))
+                boxes[name] += [figure.cloud.box for figure in figures if figure.kind != "props"]
+                parts.append((name, outline_of(figures)))
             outlines.append(np.concatenate([_NO_POINTS, *(some for _, some in parts)]))
             if supports:
                 foreground.append(np.concatenate([_NO_POINTS, *(some for name, some in parts if name not in supports)]))
         return Sweep(outlines, boxes, foreground or outlines)
-
-    def _outlines(self, placement: Placement, items: Iterable[DrawItem]) -> Iterator[Floats]:
-        for item in items:
-            yield (outline := item.cloud.outline)
-            for role in item.renderable.roles("growth") if item.is_body and len(outline) else ():
-                height = 1.2 * growth_values(placement.placer, item, role, STAND_IN_CAMERA).height
-                outward = outline - outline.mean(axis=0)
-                outward /= np.maximum(np.linalg.norm(outward, axis=1, keepdims=True), 1e-30)
-                yield from (outline + height * outward, outline + np.array([0, height, 0]))
 
     @cached_property
     def _rigid_outlines(self) -> dict[str, list[Floats]]:
@@ -133,10 +127,10 @@ class ClipBounds:
         placer, times = self.placer, np.array(self.times)
         moments, turned, outlines = placer.timeline.moments(times), Cache[Floats](4 * len(times)), {}
         for name, matrices in self._trajectories(times).items():
-            if (renderable := placer.renderables.get(name)) and renderable.is_rigid:
-                shown = (renderable.item.visible.sample(moments)[:, 0] >= 0.5) & placer.links.enabled(name, moments)
+            if (item := placer.bodies.get(name)) and item.is_rigid:
+                shown = (item.visible.sample(moments)[:, 0] >= 0.5) & placer.links.enabled(name, moments)
                 outlines[name] = [
-                    turned.get(_turned_outline, renderable.plan.feedback_mesh, matrix[:3, :3]) + matrix[:3, 3]
+                    turned.get(_turned_outline, placer.shaper.mesh(name), matrix[:3, :3]) + matrix[:3, 3]
                     if is_shown
                     else _NO_POINTS
                     for matrix, is_shown in zip(matrices, shown.tolist(), strict=True)
@@ -160,10 +154,21 @@ class ClipBounds:
         return trajectories
 
 
-def _entered(item: DrawItem) -> PointCloud:
-    """Gives an item's vertices, with those that an entrance still hides."""
-    is_entering = any(effect.header.entrance for effect in item.renderable.effects)
-    return replace(item.cloud, clips=None) if is_entering else item.cloud
+def outline_of(figures: Iterable[Figure]) -> Floats:
+    """Gives points that stand for the convex hull of the figures and of what grows on them."""
+    parts: list[Floats] = [_NO_POINTS]
+    for figure in figures:
+        parts.append(outline := figure.cloud.outline)
+        for height in figure.growth_heights if len(outline) else ():
+            outward = outline - outline.mean(axis=0)
+            outward /= np.maximum(np.linalg.norm(outward, axis=1, keepdims=True), 1e-30)
+            parts += [outline + 1.2 * height * outward, outline + np.array([0, 1.2 * height, 0])]
+    return np.concatenate(parts)
+
+
+def _entered(item: Object, cloud: PointCloud) -> PointCloud:
+    """Gives an object's vertices, with those that an entrance still hides."""
+    return replace(cloud, clips=None) if any(effect.header.entrance for effect in item.chain) else cloud
 
 
 def _turned_outline(mesh: Mesh, linear: Floats) -> Floats:

@@ -16,11 +16,12 @@ from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.shapes import ShapeSample, sample_shapes, shape_numbers, shape_outlines
 from vfxrender.gpu.queries.feedback import END, Question, Subject, TransformFeedback
-from vfxrender.gpu.records.draw_item import NO_FACES, Deformation, PointCloud
+from vfxrender.gpu.records.draw_item import Deformation
 from vfxrender.gpu.records.effects import EffectInputs
 from vfxrender.gpu.records.pieces import CLOUD_POINTS, PieceUniforms
-from vfxrender.gpu.records.pose import Pose
 from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.world.pose import Pose
+from vfxrender.world.shapes import NO_FACES, PointCloud
 
 _POINTS_AT_ONCE = 400_000
 _OUTLINE_ERROR = 0.1  # how far a piece may reach past its outline, as a share of its size
@@ -29,10 +30,10 @@ _OUTLINE_ERROR = 0.1  # how far a piece may reach past its outline, as a share o
 class PieceDeformer:
     """Works out the `Deformation` of an object with pieces, as `Deformer` does for one without."""
 
-    def __init__(self, renderable: Renderable, feedback: TransformFeedback, kept: int, *, is_drawn: bool) -> None:
-        """Unless it `is_drawn`, only the bounds matter, and most pieces of a crowd are left out."""
+    def __init__(self, renderable: Renderable, feedback: TransformFeedback, kept: int, *, bounds_only: bool) -> None:
+        """With `bounds_only`, most pieces of a crowd are left out."""
         assert renderable.item.pieces and renderable.piece_layout
-        self._renderable, self._feedback, self._is_drawn = renderable, feedback, is_drawn
+        self._renderable, self._feedback, self._bounds_only = renderable, feedback, bounds_only
         self._pieces, self._layout = renderable.item.pieces, renderable.piece_layout
         self._results = Cache[Deformation](kept)
 
@@ -71,9 +72,9 @@ class PieceDeformer:
         effects, plan = renderable.effects, renderable.plan
         if pose:
             sample = sample._replace(mesh=pose.of(sample.mesh, whole=True))
-        if not self._is_drawn and effects:
+        if self._bounds_only and effects:
             pieces = _only(pieces, pieces.some_copies(len(sample.mesh.positions)))
-        inputs = self._measured(replace(inputs, pieces=pieces), sample)
+        given, inputs = inputs, self._measured(replace(inputs, pieces=pieces), sample)
         assert inputs.pieces is not None
         if effects.moves or pose or not self._pieces.repeat:  # `OBJECT/PART` needs a point for each of the sample's
             cloud = self._feedback.cloud(Subject(renderable, sample.mesh, inputs))
@@ -83,7 +84,7 @@ class PieceDeformer:
             cloud, margin = self.rigid_cloud(pieces)
         margin = math.inf if effects.moves_with_camera else margin
         return Deformation(
-            (), pose.of(plan.mesh) if pose else plan.mesh, sample.mesh, cloud, margin, None, pose, inputs.pieces
+            given, (), pose.of(plan.mesh) if pose else plan.mesh, sample.mesh, cloud, margin, None, pose, inputs.pieces
         )
 
     def rigid_cloud(self, pieces: PieceUniforms) -> tuple[PointCloud, float]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 
@@ -10,11 +11,10 @@ import numpy as np
 from vfxrender.arrays import Floats, Mask
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.rig import rest_centers
-from vfxrender.gpu.queries.feedback import Subject, TransformFeedback
-from vfxrender.gpu.records.draw_item import Deformation
-from vfxrender.gpu.records.pose import Pose
 from vfxrender.scene.keys.objects import Object
 from vfxrender.transforms import affine, inverse, moved, nearest_rotation
+from vfxrender.world.pose import Pose
+from vfxrender.world.shapes import Shape
 
 _PROBE = 0.02 * np.array([[0, 0, 0], [1, 0, 0], [0, 0, -1]])  # a small face, as shares of the object's size
 
@@ -25,9 +25,9 @@ def vertices_under(mesh: Mesh, part: int) -> Mask:
     return (mesh.parts >= part) & (mesh.parts < mesh.parts_under(part).stop)
 
 
-def points_under(shape: Deformation, part: int) -> tuple[Floats, Floats]:
+def points_under(shape: Shape, part: int) -> tuple[Floats, Floats]:
     """Gives a part's vertices in object space before the effects, and in the world after them."""
-    mesh, cloud = shape.feedback_mesh, shape.cloud
+    mesh, cloud = shape.mesh, shape.cloud
     sources = np.arange(len(mesh.positions)) if cloud.faces is mesh.faces else mesh.faces.ravel()
     chosen = vertices_under(mesh, part)[sources]
     return mesh.positions[sources[chosen]], cloud.points[chosen].astype(float)
@@ -60,13 +60,15 @@ class Anchor:
             turn, matrix[:3, 3] if self._is_point else _center(pose.vertices["positions"][self._vertices], turn)
         )
 
-    def deformed(self, posed: Floats, subject: Subject, shape: Deformation, feedback: TransformFeedback) -> Floats:
-        """Gives the rigid motion, in the world, that the object's effects add to `posed`."""
-        matrix = subject.inputs.object.world_from_object
+    def deformed(self, posed: Floats, matrix: Floats, shape: Shape, deform: Callable[[Mesh], Floats]) -> Floats:
+        """Gives the rigid motion, in the world, that the object's effects add to `posed`.
+
+        `matrix` is its world_from_object, and `deform` gives where its effects put the vertices of another mesh.
+        """
         before, after = points_under(shape, self._part)
         if is_probed := self._is_point or not len(before):  # a hidden part has no vertices either
-            probe = _probe(shape.feedback_mesh, posed[:3, 3], self._mesh.box.size)
-            before, after = probe.positions, feedback.cloud(subject._replace(mesh=probe)).points.astype(float)
+            probe = _probe(shape.mesh, posed[:3, 3], self._mesh.box.size)
+            before, after = probe.positions, deform(probe).astype(float)
         before, world_from_part = moved(matrix, before), matrix @ posed
         # The Kabsch algorithm. The small pull toward no turn settles it for a part that is a line or a point.
         products = (after - after.mean(axis=0)).T @ (before - before.mean(axis=0))

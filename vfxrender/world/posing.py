@@ -10,13 +10,13 @@ from vfxrender.caching import Cache
 from vfxrender.errors import InputError, quoted
 from vfxrender.geometry.clips import NODE_WIDTH, inherited
 from vfxrender.geometry.rig import rest_centers
-from vfxrender.gpu.records.pose import Pose, PosedModel
 from vfxrender.scene.keys.animation import blended_state, clip_times
 from vfxrender.scene.keys.objects import Object
 from vfxrender.scene.keys.parts import OFFSETS
 from vfxrender.transforms import inverse, moved, rotation
 from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
+from vfxrender.world.pose import Pose, PosedModel
 
 _SCANNED_TIMES = 97
 _SCANNED_VERTICES = 200
@@ -47,14 +47,14 @@ class Poser:
         """This has the centre of each part that has offsets, in its own space."""
         self._model = PosedModel(mesh, rig, self._palette(rest), with_gradients=item.chain.moves_by_rest)
 
-    def at(self, frame: Instant) -> Pose:
-        shown = np.array([frame.number(track) >= 0.5 for track in self._switches] + [True])
+    def at(self, instant: Instant) -> Pose:
+        shown = np.array([instant.number(track) >= 0.5 for track in self._switches] + [True])
         offsets = np.tile(np.array(list(OFFSETS.values()))[:, None, None], (1, len(self._moved), 3))
         for part, numbers in self._offsets:
             for values, word in zip(offsets, OFFSETS, strict=True):
                 if track := getattr(part, word):
-                    values[np.searchsorted(self._moved, numbers)] = frame.value(track)
-        return self._poses.get(self._pose, clip_times(self._posing.sequence, frame), offsets, shown)
+                    values[np.searchsorted(self._moved, numbers)] = instant.value(track)
+        return self._poses.get(self._pose, clip_times(self._posing.sequence, instant), offsets, shown)
 
     def extreme_times(self, timeline: Timeline) -> set[float]:
         """Gives the times at which the model reaches farthest along each axis, judged by a few of its vertices."""

@@ -8,10 +8,10 @@ from vfxrender.arrays import Floats, Ints
 from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.sampling import Samples
-from vfxrender.gpu.records.draw_item import Deformation
 from vfxrender.scene.keys.objects import Object
 from vfxrender.values.instant import span
 from vfxrender.values.timeline import Timeline
+from vfxrender.world.shapes import Shape
 
 FITTED_SPHERES = 6
 _SAMPLES = 600
@@ -41,9 +41,9 @@ class FittedSpheres:
             for region in np.unique(regions):
                 self._centers[region] = points[regions == region].mean(axis=0)
 
-    def around(self, shape: Deformation) -> Floats:
+    def around(self, shape: Shape) -> Floats:
         """Gives a row for each sphere. That of a region which is hidden or cut away has no radius."""
-        mesh, cloud = shape.feedback_mesh, shape.cloud
+        mesh, cloud = shape.mesh, shape.cloud
         samples, regions = self._samples.get(self._sampled, mesh.unposed or mesh)
         points, spheres = samples.of(cloud.points, cloud.faces), np.zeros((FITTED_SPHERES, 4))
         is_kept = True if cloud.clips is None else samples.of(cloud.clips[:, None], cloud.faces)[:, 0] >= 0

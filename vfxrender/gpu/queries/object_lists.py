@@ -3,29 +3,26 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.textures import DataTexture, Textures
 from vfxrender.gpu.records.effects import ObjectList, ObjectLists
-from vfxrender.scene.keys.objects import Object
-from vfxrender.values.instant import Instant, span
+from vfxrender.values.instant import span
 from vfxrender.values.timeline import Timeline
+from vfxrender.world.placement import Placement
 
 PAST_SAMPLES = 20
 
 
-def object_lists(
-    item: Object,
-    frame: Instant,
-    spheres_at: Callable[[str, float], Floats],
-    textures: Textures,
-    *,
-    deformers_only: bool,
-) -> ObjectLists:
+def object_lists(placement: Placement, owner: str, textures: Textures, *, deformers_only: bool = False) -> ObjectLists:
     """With `deformers_only`, the lists of effects that move nothing stay empty: their objects may rest on this one."""
+    item, instant = placement.placer.objects[owner], placement.instant
+
+    def spheres_at(other: str, time: float) -> Floats:
+        return placement.spheres(other) if time == instant.time else placement.placer.past_spheres(other, time)
+
     lists: dict[tuple[int, str], ObjectList] = {}
     rows: list[Floats] = []
     for number, use in enumerate(item.effects):
@@ -33,11 +30,11 @@ def object_lists(
             if param.type != "objects":
                 continue
             names = (use.values[name] or ()) if use.effect.moves or not deformers_only else ()
-            seconds = span(use.values[param.history], frame.timeline).max() if param.history and names else 0
-            times, spacing = _past_times(frame.timeline, frame.time, float(seconds))
-            first_age = frame.time - times[0] if times else 0
+            seconds = span(use.values[param.history], instant.timeline).max() if param.history and names else 0
+            times, spacing = _past_times(instant.timeline, instant.time, float(seconds))
+            first_age = instant.time - times[0] if times else 0
             paths = [
-                np.stack([spheres_at(other.text, time) for time in (frame.time, *times)], axis=1) for other in names
+                np.stack([spheres_at(other.text, time) for time in (instant.time, *times)], axis=1) for other in names
             ]
             own = [_row(path) for spheres in paths for path in spheres]
             lists[number, use.effect.members[name]] = ObjectList(

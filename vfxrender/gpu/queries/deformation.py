@@ -11,12 +11,13 @@ from vfxrender.arrays import Floats
 from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.refine import cut
-from vfxrender.gpu.evaluate.uniforms import JACOBIAN_STEP
 from vfxrender.gpu.queries.feedback import Question, Subject, TransformFeedback
-from vfxrender.gpu.records.draw_item import Deformation, PointCloud
+from vfxrender.gpu.queries.uniforms import JACOBIAN_STEP
+from vfxrender.gpu.records.draw_item import Deformation
 from vfxrender.gpu.records.effects import Bounds, EffectInputs, EffectMeasures
-from vfxrender.gpu.records.pose import Pose
 from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.world.pose import Pose
+from vfxrender.world.shapes import PointCloud
 
 _MOST_CUTS = 64
 _CUT_FACES = 400_000
@@ -46,7 +47,7 @@ class Deformer:
         margin = math.inf if effects.moves_with_camera or (effects.shatters and not as_drawn) else reach + slack
         travel = self._travel(still, cloud, reach)
         drawn = mesh if self._may_cut(0) else pose.of(plan.mesh) if pose else plan.mesh
-        return Deformation(subject.inputs.measures, drawn, mesh, cloud, margin, travel, pose)
+        return Deformation(inputs, subject.inputs.measures, drawn, mesh, cloud, margin, travel, pose)
 
     def _measured(self, inputs: EffectInputs, mesh: Mesh) -> tuple[Subject, float]:
         """Gives the mesh with its creases and the inputs with their measures, and the sum of the `reach` hooks."""

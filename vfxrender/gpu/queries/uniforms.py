@@ -18,14 +18,17 @@ from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.transforms import inverse
 from vfxrender.values.instant import Instant, nearest_int
 from vfxrender.values.nodes import canonical
+from vfxrender.world.shapes import longest_side
 
 _WIDTHS = {"vec2": 2, "vec3": 3, "vec4": 4, "direction": 3, "color": 3}
 JACOBIAN_STEP = 1e-3  # between a point and its neighbours, as a share of the object's size
 
 
-def clock_at(frame: Instant) -> Clock:
-    timeline = frame.timeline
-    return Clock(frame.clock, float(frame.moments.phases[0]), timeline.duration, timeline.end, timeline.loop == "true")
+def clock_at(instant: Instant) -> Clock:
+    timeline = instant.timeline
+    return Clock(
+        instant.clock, float(instant.moments.phases[0]), timeline.duration, timeline.end, timeline.loop == "true"
+    )
 
 
 def jacobian_share(far: Floats | float, size: Floats | float) -> Floats:
@@ -38,7 +41,7 @@ def object_uniforms(
 ) -> tuple[ObjectUniforms, InstanceUniforms]:
     mesh, finish, linear = renderable.item.mesh, renderable.item.material, world_from_object[:3, :3]
     assert mesh is not None
-    size = float((mesh.box.extent * np.linalg.norm(linear, axis=0)).max()) or 1e-20
+    size = longest_side(mesh, world_from_object)
     colored = mesh.colors is not None or any(material.color or material.texture for material in mesh.materials)
     colored |= any(own.color or own.texture for own in renderable.item.finishes.values())
     plain = not (colored or finish.color or finish.texture)
@@ -54,7 +57,7 @@ def object_uniforms(
     )
 
 
-def effect_params(number: int, use: Use, frame: Instant, textures: Textures) -> EffectParams:
+def effect_params(number: int, use: Use, instant: Instant, textures: Textures) -> EffectParams:
     """Gives all of an effect's parameters but its lists of objects, which need those objects placed."""
     values: dict[str, Any] = {UNUSED_MEMBER: 0}
     images: dict[str, ImageTexture] = {}
@@ -68,26 +71,26 @@ def effect_params(number: int, use: Use, frame: Instant, textures: Textures) -> 
         elif param.type == "choice":
             values[member] = [canonical(choice) for choice in param.choices].index(value)
         elif param.type in _WIDTHS:
-            values[member] = np.zeros(_WIDTHS[param.type]) if value is None else frame.value(value)
+            values[member] = np.zeros(_WIDTHS[param.type]) if value is None else instant.value(value)
         elif param.type == "rate":
-            values[member] = frame.timeline.whole_cycles(frame.number(value))
+            values[member] = instant.timeline.whole_cycles(instant.number(value))
         elif param.type == "float":
-            values[member] = frame.number(value)
+            values[member] = instant.number(value)
         elif param.type != "objects":
-            values[member] = nearest_int(frame.number(value))
+            values[member] = nearest_int(instant.number(value))
     return EffectParams(number, values, images)
 
 
-def tessellation_levels(renderable: Renderable, frame: Instant, focus: float) -> TessellationLevels | None:
+def tessellation_levels(renderable: Renderable, instant: Instant, focus: float) -> TessellationLevels | None:
     """Gives None for an object that does not go through the tessellator. `focus` is the camera's."""
     rule, plan = renderable.item.tessellation, renderable.plan
     if plan.stage == "mesh":
         return None
-    level = frame.number(rule.level, plan.level)
+    level = instant.number(rule.level, plan.level)
     # Where detail does not fall with distance these change nothing, and constants let the shadow maps be kept.
     near, far = 0.0, 1.0
     if rule.by_distance:
-        near = frame.number(rule.near, min(0.75 * focus, frame.number(rule.far, math.inf) / 4))
-        far = frame.number(rule.far, near + max(3 * near, focus))
-    min_level = frame.number(rule.min_level, 1) if rule.by_distance else level
-    return TessellationLevels(level, min_level, near, far, plan.cells, frame.number(rule.smooth))
+        near = instant.number(rule.near, min(0.75 * focus, instant.number(rule.far, math.inf) / 4))
+        far = instant.number(rule.far, near + max(3 * near, focus))
+    min_level = instant.number(rule.min_level, 1) if rule.by_distance else level
+    return TessellationLevels(level, min_level, near, far, plan.cells, instant.number(rule.smooth))

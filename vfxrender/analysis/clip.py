@@ -1,0 +1,79 @@
+"""`ClipAnalysis` is the one place to ask about a whole clip: its bounds, its camera and the scale of its things."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+import numpy as np
+
+from vfxrender.analysis.bounds import ClipBounds, Sweep
+from vfxrender.analysis.framing import Framer
+from vfxrender.arrays import Floats
+from vfxrender.geometry.mesh import Box
+from vfxrender.scene.clips.stage import Stage
+from vfxrender.world.lights import Light, LightRig
+from vfxrender.world.placement import Placer, Shaper
+from vfxrender.world.world import Setting, World
+
+
+class ClipAnalysis:
+    """These facts hold for every frame, and no frame rate changes them. Each is worked out when first asked for."""
+
+    def __init__(self, scene: Stage, aspect: float, shaper: Shaper, panorama_sun: Light | None = None) -> None:
+        """`shaper` works on the scene's continuous timeline."""
+        self.scene = scene
+        self.bounds = bounds = ClipBounds(scene, Placer(scene.objects, scene.timeline().continuous, shaper))
+        self._framer = Framer(bounds, aspect)
+        lights = LightRig(scene, bounds.first_box.center, self._lamp_distance(), panorama_sun)
+        floor_height = bounds.floor_height if scene.ground and not scene.ground.y else 0.0
+        self.setting = Setting(scene, self._framer.rig(), lights, floor_height)
+        first = World(self.setting, bounds.start)
+        self.first_view = first.view
+        self.focus = float(np.linalg.norm(first.view.eye - first.target)) or 1.0
+        """This is the distance from the camera to its target at time 0."""
+        self.span = max(first.view.half) * (self.focus if first.view.perspective else 1)
+        """This is half of what the camera sees across at its target, at time 0."""
+
+    def look(self, time: float) -> World:
+        """Gives the world at any time, on the continuous timeline. Counters have their widest texts in it."""
+        return World(self.setting, self.bounds.placer.at(time))
+
+    @property
+    def sweep(self) -> Sweep:
+        return self.bounds.sweep(self._framer.stand_in)
+
+    @cached_property
+    def box(self) -> Box:
+        """Gives the world-space bounds of everything drawn, over the whole clip."""
+        return self.sweep.box
+
+    @property
+    def outline(self) -> Floats:
+        """Gives at least one point. Together they stand for the convex hull of all that is drawn over the clip."""
+        return np.concatenate([*self.sweep.outlines, self.bounds.first_box.center[None]])
+
+    @cached_property
+    def subject_size(self) -> float:
+        """Gives the scale of contact shadows and of ambient occlusion."""
+        return min(self.bounds.subject_size, 1.2 * self.span)
+
+    @cached_property
+    def shadow_reach(self) -> float:
+        """Gives the gap from a caster at which its shadow is at its softest."""
+        return min(1.5 * self.box.radius, 2 * min(self.bounds.subject_size, 2 * self.span))
+
+    @cached_property
+    def walker_size(self) -> float:
+        """Gives the size of the largest thing that walks on scenery, or 0 if there is none."""
+        walkers = self.bounds.placer.links.walkers if self._framer.scenery else ()
+        return max((self.bounds.start.shape(name).cloud.box.size for name in walkers), default=0.0)
+
+    def light_paths(self) -> list[tuple[Light, ...]]:
+        """Gives each direct light as it is at each of the clip's key times."""
+        return list(zip(*(self.look(time).lights for time in self.bounds.times), strict=True))
+
+    def _lamp_distance(self) -> float:
+        """Gives the distance at which a lamp has its stated intensity. It follows the scene's size and units."""
+        box, subject = self.bounds.first_box, self.bounds.subject_size
+        is_flat = subject == box.size and box.extent[1] < 0.15 * box.size
+        return (0.5 if is_flat else 2.5) * subject

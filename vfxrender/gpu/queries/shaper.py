@@ -1,0 +1,120 @@
+"""`DeviceShaper` is the world's `Shaper` on a device: it runs objects' effects and reads back what they leave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from vfxrender.arrays import Floats
+from vfxrender.caching import Cache, may_reuse
+from vfxrender.geometry.mesh import Mesh
+from vfxrender.gpu.queries.deformation import Deformer
+from vfxrender.gpu.queries.feedback import Subject, TransformFeedback, naming_the_time
+from vfxrender.gpu.queries.heights import HeightQuery
+from vfxrender.gpu.queries.items import DeviceShape, ItemMaker, device_shape
+from vfxrender.gpu.queries.object_lists import object_lists
+from vfxrender.gpu.queries.piece_deformation import PieceDeformer
+from vfxrender.gpu.queries.piece_tables import PieceTables
+from vfxrender.gpu.queries.uniforms import clock_at, effect_params, object_uniforms
+from vfxrender.gpu.records.effects import EffectInputs, InstanceUniforms, ObjectUniforms
+from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, distant_camera
+from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.gpu.resources.scene import SceneResources
+from vfxrender.values.instant import Instant
+from vfxrender.values.timeline import Timeline
+from vfxrender.world.anchors import vertices_under
+from vfxrender.world.placement import Placement, instants_shown
+from vfxrender.world.pose import only_faces
+from vfxrender.world.shapes import Figure
+
+AnyDeformer = Deformer | PieceDeformer
+
+
+class DeviceShaper:
+    """Holds each object's renderable and deformer for one timeline, and keeps the latest of their results."""
+
+    def __init__(
+        self,
+        resources: SceneResources,
+        details: Mapping[str, int],
+        timeline: Timeline,
+        feedback: TransformFeedback,
+        heights: HeightQuery,
+        *,
+        bounds_only: bool = False,
+    ) -> None:
+        """With `bounds_only`, most pieces of a crowd are left out, and a counter always has its widest text."""
+        self._resources, self._details, self._bounds_only = resources, details, bounds_only
+        self.feedback, self._heights, self.items = feedback, heights, ItemMaker(resources, feedback)
+        self.renderables = renderables = resources.renderables(details)
+        self._kept = kept = {name: instants_shown(one.item, timeline) for name, one in renderables.items()}
+        self._deformers = {name: self._deformer(one) for name, one in renderables.items()}
+        self._piece_tables = {
+            name: PieceTables(one, timeline, resources.textures, kept[name])
+            for name, one in renderables.items()
+            if one.item.pieces
+        }
+        self._counters = {
+            name: (mesh.lettering.counter, Cache[tuple[Renderable, AnyDeformer]](kept[name]))
+            for name, one in renderables.items()
+            if not bounds_only and (mesh := one.item.mesh) and mesh.lettering and mesh.lettering.counter
+        }
+        self._uniforms = {name: Cache[tuple[ObjectUniforms, InstanceUniforms]]() for name in renderables}
+        self._cameras = Cache[Camera]()
+        self._stopped_clock = clock_at(Instant(timeline, 0.0))
+        """Effects that do not read the time are given this, so that their results can be kept."""
+
+    def mesh(self, name: str) -> Mesh:
+        return self.renderables[name].plan.feedback_mesh
+
+    def shape(self, placement: Placement, name: str) -> DeviceShape:
+        instant, matrix = placement.instant, placement.transform(name).world_from_object
+        renderable, deformer, textures = self.renderables[name], self._deformers[name], self._resources.textures
+        if name in self._counters:
+            counter, recent = self._counters[name]
+            renderable, deformer = recent.get(self._counter_showing, name, counter.text_at(instant))
+        uses = renderable.item.effects
+        is_timed = renderable.effects.moves_with_time and any(use.may_move_with_time for use in uses)
+        inputs = EffectInputs(
+            *self._uniforms[name].get(object_uniforms, renderable, matrix, self._resources.scene.seed),
+            clock=clock_at(instant) if is_timed or not may_reuse() else self._stopped_clock,
+            params=tuple(effect_params(number, use, instant, textures) for number, use in enumerate(uses)),
+            measures=(),
+            lists=object_lists(placement, name, textures, deformers_only=True),
+            pieces=self._piece_tables[name].at(instant, matrix) if renderable.item.pieces else None,
+        )
+        with naming_the_time(instant):
+            return DeviceShape(renderable, inputs, deformer.deformation(inputs, placement.pose(name)))
+
+    def deformed(self, placement: Placement, name: str, mesh: Mesh) -> Floats:
+        renderable, inputs, deformation = device_shape(placement, name)
+        with naming_the_time(placement.instant):
+            return self.feedback.cloud(Subject(renderable, mesh, deformation.completed(inputs))).points
+
+    def heights(self, placement: Placement, name: str, part: int | None, points: Floats) -> Floats:
+        body = self.items.body(placement, name, as_support=True)
+        if part is not None:
+            mesh = only_faces(body.mesh, vertices_under(body.mesh, part)[body.mesh.faces[:, 0]])
+            body = replace(body, mesh=mesh, batches=(body.batches[0]._replace(faces=range(len(mesh.faces))),))
+        return self._heights.heights(body, points)
+
+    def piece_outlines(self, instant: Instant, name: str, world_from_object: Floats) -> Floats:
+        deformer = self._deformers[name]
+        assert isinstance(deformer, PieceDeformer)
+        return deformer.rigid_cloud(self._piece_tables[name].at(instant, world_from_object))[0].points
+
+    def figures(self, placement: Placement, name: str, axes: Floats) -> Iterator[Figure]:
+        for item in self.items.of(placement, name, self._cameras.get(distant_camera, axes)):
+            roles = item.renderable.roles("growth") if item.is_body else ()
+            heights = tuple(self.items.growth_on(item, role, STAND_IN_CAMERA).height for role in roles)
+            yield Figure(item.role.kind, item.cloud, heights)
+
+    def _counter_showing(self, name: str, text: str) -> tuple[Renderable, AnyDeformer]:
+        renderable = self._resources.counter_showing(name, self._details[name], text)
+        return renderable, self._deformer(renderable)
+
+    def _deformer(self, renderable: Renderable) -> AnyDeformer:
+        kept = self._kept[renderable.name]
+        if renderable.item.pieces:
+            return PieceDeformer(renderable, self.feedback, kept, bounds_only=self._bounds_only)
+        return Deformer(renderable, self.feedback, kept)
