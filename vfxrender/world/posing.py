@@ -45,7 +45,7 @@ class Poser:
         pivots = [moved(inverse(rest[part]), center) for part, center in zip(self._moved, centers, strict=True)]
         self._pivots = np.c_[np.reshape(pivots, (-1, 3)), np.ones(len(pivots))]
         """This has the centre of each part that has offsets, in its own space."""
-        self._model = PosedModel(mesh, rig, self._palette(rest), with_gradients=item.chain.moves_by_rest)
+        self._model = PosedModel(mesh, rig, self._palette(rest), with_gradients=item.chain.traits.moves_by_rest)
 
     def at(self, instant: Instant) -> Pose:
         shown = np.array([instant.number(track) >= 0.5 for track in self._switches] + [True])

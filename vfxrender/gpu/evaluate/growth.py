@@ -8,7 +8,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from vfxrender.caching import Cache, may_reuse
-from vfxrender.effects.assembly import with_library_words
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
 from vfxrender.gpu.records.view import Camera
@@ -33,8 +32,7 @@ class GrowthFields:
         """Asking for the values makes a GPU finish its work, so they are kept while what `derive` reads is the same."""
         shape = body.deformation
         for field in self._fields_on(body.renderable):
-            words = with_library_words(field.use.effect.code.mentions("derive"))
-            is_timed = not may_reuse() or words & {"clock", "listed_spheres", ".first_age"}
+            is_timed = not may_reuse() or field.use.effect.traits.derives_from_instant
             inputs = body.inputs if is_timed else shape.completed(shape.inputs)
             asked = body.renderable, shape.feedback_mesh, inputs, field.role, camera
             yield GrowthItem(field, body, field.values.get(self._items.growth_values, *asked))

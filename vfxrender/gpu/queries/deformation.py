@@ -62,7 +62,7 @@ class Deformer:
             if effect.header.space == "clip":
                 continue
             in_world = effect.header.space == "world"
-            if "bounds" in effect.code.mentions(*effect.code.hooks) and (moved_yet or in_world):
+            if effect.traits.reads_bounds and (moved_yet or in_world):
                 before = feedback.cloud(so_far(), number) if moved_yet else _undeformed(mesh, matrix)
                 box = Box.around(before.kept) if len(before.kept) else before.box
                 measures[number] = EffectMeasures(number, Bounds.of(box))

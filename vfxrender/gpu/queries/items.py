@@ -70,7 +70,7 @@ class ItemMaker:
         """Gives the object itself, ready to draw. A support's lists leave out the objects that may rest on it."""
         (renderable, inputs, shape), instant = device_shape(placement, name), placement.instant
         if renderable.effects:
-            clock = clock_at(instant) if renderable.effects.reads_time or not may_reuse() else inputs.clock
+            clock = clock_at(instant) if renderable.effects.traits.reads_time or not may_reuse() else inputs.clock
             lists = inputs.lists if as_support else object_lists(placement, name, self._resources.textures)
             inputs = replace(shape.completed(inputs), clock=clock, lists=lists)
         batches = tuple(

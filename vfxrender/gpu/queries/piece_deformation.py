@@ -101,7 +101,7 @@ class PieceDeformer:
         in_clip_space_last = sorted(range(len(effects)), key=lambda number: effects[number].header.space == "clip")
         for number in in_clip_space_last:
             effect, column = effects[number], self._layout.effects[number].measures
-            if column and "bounds" in effect.code.mentions(*effect.code.hooks):
+            if column and effect.traits.reads_bounds:
                 stop = END if effect.header.space == "clip" else number
                 inputs = self._with_ranges(inputs, sample, column, stop, of_answers=False)
             if effect.has("measure"):

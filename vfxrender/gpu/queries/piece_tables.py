@@ -23,7 +23,7 @@ class PieceTables:
         assert renderable.item.pieces and renderable.piece_layout
         self._pieces, self._layout = renderable.item.pieces, renderable.piece_layout
         self._uses, self._timeline, self._textures = renderable.item.effects, timeline, textures
-        self._reads_time = renderable.effects.reads_time
+        self._reads_time = renderable.effects.traits.reads_time
         self._is_timed = bool(self._pieces.animated or self._pieces.length.curve or self._reads_time)
         self._tables = Cache[PieceUniforms](kept)
         self._latest: PieceTable | None = None

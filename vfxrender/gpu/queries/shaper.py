@@ -74,7 +74,7 @@ class DeviceShaper:
             counter, recent = self._counters[name]
             renderable, deformer = recent.get(self._counter_showing, name, counter.text_at(instant))
         uses = renderable.item.effects
-        is_timed = renderable.effects.moves_with_time and any(use.may_move_with_time for use in uses)
+        is_timed = renderable.effects.traits.moves_with_time and any(use.may_move_with_time for use in uses)
         inputs = EffectInputs(
             *self._uniforms[name].get(object_uniforms, renderable, matrix, self._resources.scene.seed),
             clock=clock_at(instant) if is_timed or not may_reuse() else self._stopped_clock,
