@@ -39,6 +39,7 @@ FILE_BYTES = 2_000_000_000
 MEDIA_BYTES = 100_000_000_000  # of a video or a sound, which stays on the disk
 PARCEL_BYTES = 2_000_000_000  # of the videos and sounds that go to a cluster with one scene
 VIDEO_FRAMES = 1_000_000  # in one file
+MEDIA_EDITS = 1_000  # in the edit list of one track of an MP4 or MOV file
 VIDEOS = 32  # that one scene plays; each has a decoder
 SOUNDS = 64  # in one `audio` list
 SOUND_SECONDS = 86_400  # of a scene that has sound
