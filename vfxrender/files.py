@@ -11,9 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender import limits
-from vfxrender.errors import InputError, WorkError, quoted, suggestion
+from vfxrender.errors import BACKSLASH_IN_QUOTES, InputError, WorkError, quoted, suggestion
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
+_ESCAPED = re.compile(r"[\a-\r\x1b\x85\u2028\u2029]")  # what YAML makes of a Windows path in double quotes
 
 
 def local_path(text: str, folder: str | Path) -> Path:
@@ -22,7 +23,10 @@ def local_path(text: str, folder: str | Path) -> Path:
         raise InputError(f"{quoted(text)} is not a local file; download it and give its path")
     if "\0" in text:
         raise InputError(f"{quoted(text)} is not a valid path")
-    return Path(folder, os.path.expanduser(text))
+    path = Path(folder, os.path.expanduser(text))
+    if _ESCAPED.search(text) and not os.path.lexists(path):
+        raise InputError(f"the path {quoted(text)} holds a control character; {BACKSLASH_IN_QUOTES}")
+    return path
 
 
 def relative_path(path: str | Path, start: str | Path) -> str:
@@ -143,6 +147,8 @@ def reading_errors(path: Path) -> Iterator[None]:
 
 
 def _similar(path: Path) -> str:
+    if "\\" in path.name:
+        return "; write / between folders"
     try:
         hint = suggestion(path.name, os.listdir(path.parent))
     except OSError:

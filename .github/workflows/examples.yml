@@ -14,6 +14,7 @@ jobs:
         shard: [1, 2]
     steps:
       - uses: actions/checkout@v7
+        with: {persist-credentials: false}
       - uses: ./
         with:
           paths: scenes
@@ -30,6 +31,7 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v7
+        with: {persist-credentials: false}
       - uses: actions/download-artifact@v8
         with:
           pattern: shard-*

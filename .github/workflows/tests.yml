@@ -20,6 +20,7 @@ jobs:
         shell: bash
     steps:
       - uses: actions/checkout@v7
+        with: {persist-credentials: false}
       - uses: actions/setup-python@v7
         with:
           python-version: "3.12"

@@ -133,7 +133,7 @@ def test_prune_removes_only_recorded_outputs_that_no_job_makes(project):
     project.write("out/replaced.png", "someone's own")
     project.write("out/notes.txt", "someone's own")
     project.batch(status=2)
-    assert {"gone.png", "renamed.png", "f0002.png"} <= set(project.outputs())
+    assert {"gone.png", "renamed.png"} <= set(project.outputs())
 
     outside = project.write("precious.txt", "x")
     files = tuple((name, hashlib.sha256(b"x").hexdigest()) for name in ("../precious.txt", str(outside), "\0"))

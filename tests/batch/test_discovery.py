@@ -3,14 +3,26 @@ from pathlib import Path
 
 import pytest
 
-from vfxrender.batch.discovery import SCENE_KEYS, discover
+from vfxrender.batch.discovery import COMMON_KEYS, discover
 from vfxrender.errors import InputError
 from vfxrender.scene.clips.top_level import KEYS, READ_EARLIER
 
 
-def test_the_listed_keys_are_the_scene_models():
-    common = {"version", "post", "audio", "columns", "gap", "transition"}
-    assert {*KEYS, *READ_EARLIER} - common == SCENE_KEYS
+def test_any_key_of_a_scene_marks_one_unless_other_files_have_it_too(project, monkeypatch):
+    for word in {*KEYS, *READ_EARLIER, *COMMON_KEYS}:
+        project.write(f"{word}.yaml", f"{word}: 1")
+    monkeypatch.chdir(project.folder)
+    assert {entry.stem for entry in discover([Path()], Path("out"))[0]} == {*KEYS, *READ_EARLIER} - COMMON_KEYS
+    assert "layers" not in COMMON_KEYS
+
+
+@pytest.mark.parametrize("key", ["captions", "captions.0", "captions.0.text", "objects.name.mesh.Text"])
+def test_each_refuses_a_table_for_a_text(project, monkeypatch, key):
+    project.scene("a.yaml")
+    project.write("people.csv", "name\nAda")
+    monkeypatch.chdir(project.folder)
+    with pytest.raises(InputError, match=r'write "table: people\.csv" in the scene'):
+        discover([Path("a.yaml")], Path("out"), each=f"{key}=people.csv")
 
 
 def test_a_search_skips_bases_hidden_names_outputs_and_other_yaml(project, monkeypatch):

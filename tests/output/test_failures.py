@@ -183,9 +183,3 @@ def test_what_is_not_published_is_removed(folder):
     with Drafts() as drafts:
         drafts.open(Path("a.gif")).write_text("half")
     assert_untouched(folder)
-
-
-def test_old_frames_past_the_end_get_a_warning(folder):
-    assert vfxrender.render(slider(), "f.{frame}.png").notes == []
-    (note,) = vfxrender.render(slider(duration=0.7), "f.{frame}.png").notes
-    assert "3 old frames" in note and "f.0007.png" in note and Path("f.0009.png").exists()

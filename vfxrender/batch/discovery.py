@@ -4,26 +4,41 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache, cached_property
 from pathlib import Path
 
 import yaml
 
 from vfxrender import limits
-from vfxrender.batch.jobs import Each, Entry
+from vfxrender.batch.folder import OutputFolder
+from vfxrender.batch.jobs import Each, Entry, in_real_folder
 from vfxrender.errors import InputError, Problem, quoted
-from vfxrender.files import Files
+from vfxrender.files import Files, is_hidden
 from vfxrender.values.nodes import canonical
 
-# The scene model's keys, which would take NumPy to import; a test keeps the two alike.
-# Those that many other files have, such as `version`, `audio` and `columns`, are left out.
-SCENE_KEYS = frozenset(
+SCENE_KEYS_FILE = Path(__file__).with_name("scene_keys.txt")
+"""`scripts/reference.py` writes this from the declarations of the keys, which would take NumPy to import."""
+COMMON_KEYS = frozenset(
     (
-        *("duration", "fps", "size", "loop", "seed", "poster", "quality", "output", "background", "ground", "lights"),
-        *("shadows", "camera", "objects", "extends", "variants", "motion_blur", "exposure", "bloom", "fog"),
-        *("environment", "captions", "shots", "panes"),
+        "version",
+        "post",
+        "audio",
+        "columns",
+        "gap",
+        "transition",
+        "vars",
+        "table",
+        "font",
+        "time",
+        "subtitles",
+        "gravity",
     )
 )
+"""Many other YAML files have these keys too, so they do not make a file a scene."""
+_TABLES = (".csv", ".tsv", ".json")
+_TEXT = re.compile(r"(^|\.)(text(\.\d+)?|captions(\.\d+)?)$")  # a path in a scene that takes words
 _WILDCARD = re.compile(r"[*?\[]")
 
 
@@ -33,26 +48,38 @@ def default_root(folder: Path) -> Path:
     return next((parent for parent in (folder, *folder.parents) if (parent / ".git").exists()), folder)
 
 
+def hidden_but_named(paths: Iterable[Path], roots: Sequence[Path]) -> list[Path]:
+    """Gives the hidden files and folders below the roots that these paths name, without a link on the way."""
+    found = {}
+    for path in map(Path, map(os.path.abspath, paths)):
+        hidden = next((part for part in (path, *path.parents) if is_hidden(part.name)), None)
+        if hidden and hidden == Path(os.path.realpath(hidden)):
+            found[hidden] = any(hidden.parent.is_relative_to(os.path.realpath(root)) for root in roots)
+    return [path for path, is_below in found.items() if is_below]
+
+
 def discover(
-    paths: Sequence[Path], out_dir: Path, root: Path | None = None, each: str | None = None
+    paths: Sequence[Path], out_dir: Path, root: Path | None = None, each: str | None = None, sets: Sequence[str] = ()
 ) -> tuple[list[Entry], tuple[Path, ...]]:
     """Gives an entry for each scene, and the roots under which they may read."""
     if root is not None and not os.path.isdir(root):
         raise InputError(f"--root takes a folder, and {quoted(str(root))} is not one")
     # A file that is named may be read too, but not if it is a link: a shell's `*.yaml` names whatever is there.
     roots = [root or default_root(Path()), *(path for path in paths if os.path.isdir(path) or not os.path.islink(path))]
+    roots += hidden_but_named([*paths, *_paths_in(sets)], roots)
     scenes: dict[Path, tuple[Path, Path]] = {}
-    files, problems = Files(roots), []
+    files, problems, was_scene = Files(roots), [], _Recorded(out_dir).has
     for path in paths:
         found = [(path, Path(path.name))]
         if os.path.isdir(path):
-            found = [(file, file.relative_to(path)) for file in _search(path, out_dir) if _is_scene(file, files)]
+            found = [(file, file.relative_to(path)) for file in _search(path, out_dir)]
+            found = [(file, name) for file, name in found if _is_scene(file, files) or was_scene(file, name)]
             if not found:
                 problems.append(Problem(f"there are no scenes in {quoted(str(path))}"))
         elif not os.path.lexists(path):
             problems.append(Problem(f"cannot find {quoted(str(path))}"))
         for file, name in found:
-            scenes.setdefault(Path(os.path.realpath(file.parent), file.name), (file, name))
+            scenes.setdefault(in_real_folder(file), (file, name))
     if problems:
         raise InputError(problems)
     if each is None:
@@ -70,7 +97,36 @@ def discover(
         for file, name in scenes.values()
         for match in matches
     ]
-    return entries, (*roots, base) if base.parts else tuple(roots)
+    roots += [base] if base.parts else []
+    return entries, (*roots, *hidden_but_named((base / match for match in matches), roots))
+
+
+def _paths_in(sets: Sequence[str]) -> Iterator[Path]:
+    """Gives the values of `--set` that name a file. A mistake in one is reported when the scenes are read."""
+    for text in sets:
+        with suppress(yaml.YAMLError):
+            values = (getattr(token, "value", None) for token in yaml.scan(text.partition("=")[2]))
+            yield from (Path(value) for value in values if isinstance(value, str) and os.path.isfile(value))
+
+
+class _Recorded:
+    """This knows which files have been rendered as scenes. One of those is not skipped for having lost its keys."""
+
+    def __init__(self, out_dir: Path) -> None:
+        self._folder = OutputFolder(out_dir)
+
+    @cached_property
+    def _scenes(self) -> set[Path | str]:
+        return {(self._folder.sources_of(record) or record.source_names)[0] for record in self._folder.records()}
+
+    def has(self, file: Path, name: Path) -> bool:
+        return in_real_folder(file) in self._scenes or name.as_posix() in self._scenes
+
+
+@cache
+def scene_keys() -> frozenset[str]:
+    """Gives the top-level keys that make a file a scene."""
+    return frozenset(SCENE_KEYS_FILE.read_text(encoding="utf-8").split()) - COMMON_KEYS
 
 
 def _search(top: Path, out_dir: Path) -> Iterator[Path]:
@@ -97,7 +153,7 @@ def _is_scene(path: Path, files: Files) -> bool:
             if depth == 0 and isinstance(event, yaml.SequenceStartEvent):
                 return False
             if depth == 1 and isinstance(event, yaml.NodeEvent):
-                if at_key and isinstance(event, yaml.ScalarEvent) and canonical(event.value) in SCENE_KEYS:
+                if at_key and isinstance(event, yaml.ScalarEvent) and canonical(event.value) in scene_keys():
                     return True
                 at_key = not at_key
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
@@ -130,4 +186,11 @@ def _matches(each: str, out_dir: Path) -> tuple[str, Path, list[Path]]:
         found = [file for file in found if not any(part.startswith(".") for part in file.parts)]
     if not found:
         raise InputError(f"--each found no files for {quoted(pattern)}")
+    if _TEXT.search(canonical(key)) and (table := next((one for one in found if one.suffix.lower() in _TABLES), None)):
+        cure = (
+            f'for a clip of each row, write "table: {(base / table).as_posix()}" in the scene, and $COLUMN in the text'
+        )
+        raise InputError(
+            f"--each would show the name of {quoted(str(base / table))} as the text of {key.strip()}; {cure}"
+        )
     return key.strip(), base, sorted(found)

@@ -4,27 +4,32 @@ from __future__ import annotations
 
 import hashlib
 import os
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+from vfxrender.batch.hashing import input_digest
 from vfxrender.resources import bundled
 from vfxrender.version import __version__
 
-# The built-in effects count only for the jobs that use them. `bundled` is hashed under its name in a checkout.
+# The built-in effects count only for the jobs that use them. `bundled` is hashed under its names in a checkout.
 _SKIPPED = {"package": ("__pycache__", "bundled"), "shaders": ("effects",)}
-_SOURCES = (".py", ".glsl", ".vert", ".tesc", ".tese", ".geom", ".frag")
 
 
 @cache
 def engine_name() -> str:
-    """Gives the version with a hash of the Python and the shaders. A wheel and its checkout have the same name."""
+    """Gives the version with a hash of its own files. A wheel and its checkout have the same name."""
     digest = hashlib.sha256()
+    for path in _own_files():
+        with path.open("rb") as file:
+            digest.update(os.fsencode(f"{path.name}\0{input_digest(path, file)}"))
+    return f"{__version__}+{digest.hexdigest()[:16]}"
+
+
+def _own_files() -> Iterator[Path]:
+    """Gives files of every kind, so that a new kind cannot be forgotten, but not those that editors leave."""
     for label, root in (("package", Path(__file__).parents[1]), ("shaders", bundled("shaders"))):
         for folder, folders, files in os.walk(root):
-            folders[:] = sorted(name for name in folders if name not in _SKIPPED[label])
-            for name in sorted(name for name in files if name.endswith(_SOURCES)):
-                with open(os.path.join(folder, name), "rb", buffering=0) as file:
-                    text = file.read()
-                text = text.replace(b"\r\n", b"\n") if b"\r" in text else text  # one byte is far quicker to look for
-                digest.update(b"%b\0%b\0" % (os.fsencode(name), text))
-    return f"{__version__}+{digest.hexdigest()[:16]}"
+            folders[:] = sorted(name for name in folders if name not in _SKIPPED[label] and name[0] != ".")
+            yield from (Path(folder, name) for name in sorted(files) if name[0] not in ".#" and name[-1] != "~")
+    yield from sorted(bundled("scenes").glob("_*.yaml"))  # the ready-made bases

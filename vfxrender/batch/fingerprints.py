@@ -12,17 +12,16 @@ import os
 from collections.abc import Iterable
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
 
 from vfxrender import limits
 from vfxrender.batch.engine import engine_name
+from vfxrender.batch.hashing import input_digest
 from vfxrender.batch.jobs import Job, Settings
 from vfxrender.errors import InputError
 from vfxrender.files import Files, LocalFile, reading_errors, relative_path
 from vfxrender.resources import bundled
-from vfxrender.values.nodes import Mapping, Node, Sequence, canonical
-
-_ORDERED = ("objects", "keys", "parts")  # the mappings in which the order of the entries changes the picture
+from vfxrender.values.meaning import meaning
+from vfxrender.values.nodes import Mapping, Scalar
 
 
 def digest(*values: object) -> str:
@@ -34,15 +33,6 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def input_digest(file: BinaryIO) -> str:
-    """Hashes a file, so that text has the same hash with either line end. As in git, a NUL means binary."""
-    hashed, is_text = hashlib.sha256(), b"\0" not in file.read(8000)
-    file.seek(0)
-    while chunk := file.read(1 << 20) + file.readline(1 << 20):
-        hashed.update(chunk.replace(b"\r\n", b"\n") if is_text else chunk)
-    return hashed.hexdigest()
-
-
 class HashedFiles(Files):
     """Hashes the very bytes that it hands out, so that a file that changes during a render is stale afterwards."""
 
@@ -52,14 +42,14 @@ class HashedFiles(Files):
 
     def read(self, path: Path, most: int = limits.FILE_BYTES) -> bytes:
         data = super().read(path, most)
-        self.states[path] = input_digest(BytesIO(data))
+        self.states[path] = input_digest(path, BytesIO(data))
         return data
 
     def locate(self, path: Path) -> LocalFile:
         file = super().locate(path)
         if path not in self.states:
             with reading_errors(path), file.path.open("rb") as contents:
-                self.states[path] = input_digest(contents)
+                self.states[path] = input_digest(path, contents)
         return file
 
     def state(self, path: Path) -> str:
@@ -72,28 +62,21 @@ class HashedFiles(Files):
         return self.states[path]
 
 
-def meaning(node: Node, states: dict[Path, str] | None = None, ordered: bool = False) -> object:
-    """Gives the tree without its layout, for hashing.
-
-    A path from the command line that is in `states` stands for the file's name and contents.
-    """
-    if isinstance(node, Mapping):
-        pairs = [(name.text, meaning(value, states, canonical(name.text) in _ORDERED)) for name, value in node.entries]
-        return {"ordered": pairs} if ordered else {"mapping": dict(pairs)}
-    if isinstance(node, Sequence):
-        return [meaning(item, states) for item in node.items]
-    if states and node.where.line is None and (path := Path(node.text)) in states:
-        return {"file": (path.name, states[path])}
-    return None if node.empty else node.text
-
-
 def fingerprint(job: Job, resolved: Mapping, read: list[Path], effects: Iterable[str], files: HashedFiles) -> str:
     """Hashes all that decides a job's outputs.
 
     `read` lists the files that the scene names. `resolved` stands for its own file, its bases and its shots.
     """
+
+    def named_by_an_option(value: Scalar) -> object:
+        """Such a path is relative to the current folder, so it stands for the file's name and contents."""
+        is_one = value.where.line is None and (path := Path(value.text)) in files.states
+        return (path.name, files.states[path]) if is_one else None
+
     contents = [files.state(path) for path in read]
-    return digest(engine_name(), job.files, meaning(resolved, files.states), contents, effect_states(effects, files))
+    return digest(
+        engine_name(), job.files, meaning(resolved, named_by_an_option), contents, effect_states(effects, files)
+    )
 
 
 def shortcut(job: Job, inputs: Iterable[str], effects: Iterable[str], settings: Settings, files: HashedFiles) -> str:

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from vfxrender.batch.fingerprints import file_digest
 from vfxrender.batch.jobs import Job
 from vfxrender.batch.records import Record, record_name
-from vfxrender.encode.files import Drafts, writing
+from vfxrender.encode.files import Drafts, keep_permissions, writing
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import Files
 
@@ -47,6 +47,15 @@ class OutputFolder:
                 found.append(record)
         return found
 
+    def beside(self, name: str) -> Path:
+        """Gives the path that a name relative to this folder stands for, which may be outside it."""
+        return Path(os.path.normpath(self.real / name))
+
+    def sources_of(self, record: Record) -> tuple[Path, ...]:
+        """Gives the files that a record's entry was made of, or none unless all are where it says."""
+        sources = tuple(map(self.beside, record.sources))
+        return sources if all(map(os.path.lexists, sources)) else ()
+
     def holds(self, name: str, hashed: str) -> bool:
         try:
             real = self.locate(name)
@@ -69,6 +78,7 @@ class OutputFolder:
             real = self.locate(name)
             with writing(self.path / name):
                 real.parent.mkdir(parents=True, exist_ok=True)
+                keep_permissions(real, stage / name)
                 os.replace(stage / name, real)
 
     def keep(self, record: Record, scratch: Path) -> None:
@@ -76,14 +86,13 @@ class OutputFolder:
             (scratch / record.name).write_bytes(record.encoded())
             os.replace(scratch / record.name, self.real / RECORDS / record.name)
 
-    def orphans(self, jobs: Iterable[Job]) -> dict[Record, list[str]]:
-        """Gives the records of jobs that no longer exist, each with those of its files that none of `jobs` makes."""
-        jobs = list(jobs)
-        unknown = {job.entry.name for job in jobs if not job.files}  # a scene with a typo still wants its outputs
+    def orphans(self, jobs: Iterable[Job], may_go: Callable[[Record], bool]) -> dict[Record, list[str]]:
+        """Gives the records that no job has and that `may_go`, each with those of its files that nothing else has."""
+        jobs, records = list(jobs), self.records()
         current = {record_name(job.entry.name, job.variant, job.files) for job in jobs}
-        records = self.records()
+        going = {record: None for record in records if record.name not in current and may_go(record)}
         names = [name for job in jobs for name in job.files]
-        names += [name for record in records if record.scene in unknown for name in record.paths]
+        names += [name for record in records if record not in going for name in record.paths]
         wanted = {os.path.realpath(self.real / name) for name in names if "\0" not in name}
         return {
             # With other contents a file is no longer the recorded output, but someone's own.
@@ -92,14 +101,13 @@ class OutputFolder:
                 for name, hashed in record.files
                 if self.holds(name, hashed) and str(self.locate(name)) not in wanted
             ]
-            for record in records
-            if record.scene not in unknown and record.name not in current
+            for record in going
         }
 
-    def prune(self, jobs: Iterable[Job]) -> list[Path]:
+    def prune(self, orphans: dict[Record, list[str]]) -> list[Path]:
         """Removes the orphans and their records. Gives the files."""
         removed = []
-        for record, names in self.orphans(jobs).items():
+        for record, names in orphans.items():
             for name in names:
                 with writing(self.path / name):
                     self.locate(name).unlink(missing_ok=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -12,6 +13,11 @@ from vfxrender.errors import InputError, Problem, VfxError, Where
 from vfxrender.values.nodes import Mapping
 
 TIMEOUT = 600.0  # seconds
+
+
+def in_real_folder(path: Path) -> Path:
+    """Gives the one spelling of a file's path. Two links to one scene stay two scenes."""
+    return Path(os.path.realpath(path.parent), path.name)
 
 
 class Each(NamedTuple):
@@ -32,6 +38,12 @@ class Entry:
     each: Each | None = None
     layers: tuple[Mapping, ...] = ()  # in place of a file: scenes, each merged over those before. `name` covers them.
     extension: str | None = None  # in place of the scene's outputs: one clip of this format, and its poster
+
+    @property
+    def sources(self) -> tuple[Path, ...]:
+        """Gives the scene's file, and then that of `--each`. A scene on a page has neither."""
+        files = () if self.layers else (self.path, self.each.file) if self.each else (self.path,)
+        return tuple(map(in_real_folder, files))
 
 
 @dataclass(frozen=True)
@@ -87,6 +99,7 @@ class Settings:
     scheduler: str | None = None
     verify: bool = False
     force: bool = False
+    prune: bool = False
 
 
 class JobOutput(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from vfxrender.batch.jobs import JobOutput
 from vfxrender.batch.records import Record
+from vfxrender.encode.old_frames import NumberedFiles
 from vfxrender.errors import VfxError
 
 TASKS = "vfxrender.batch.tasks"
@@ -31,3 +32,4 @@ class Prepared(NamedTuple):
     made: Made | None = None
     parcel: bytes | None = None  # the scene and its targets, for a cluster to render
     error: VfxError | None = None
+    sequences: tuple[NumberedFiles, ...] = ()  # among its outputs

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
@@ -35,6 +36,13 @@ class Record:
     engine: str | None = None  # this and `states` only explain why a job is stale; records of 0.1.0 have neither
     states: tuple[str, ...] = ()  # of `inputs`, and then of `effects`
     has_sound: bool = False
+    sources: tuple[str, ...] = ()  # its entry's, relative to the output folder; records before 0.3.0 have none
+
+    @property
+    def source_names(self) -> tuple[str, ...]:
+        """Gives the sources as `scene` names them, which is below whichever folders were searched."""
+        found = re.fullmatch(r"(.*?\.(?:ya?ml|json)) with (.*)", self.scene, re.IGNORECASE | re.DOTALL)
+        return found.groups() if found else (self.scene,)
 
     @property
     def paths(self) -> tuple[str, ...]:
@@ -75,6 +83,7 @@ class Record:
                 _text_or_none(stored.get("engine")),
                 tuple(_typed(state, str) for state in stored.get("states", ())),
                 _typed(stored.get("has_sound", False), bool),
+                tuple(_typed(name, str) for name in stored.get("sources", ())),
             )
         except (ValueError, KeyError, TypeError, RecursionError):
             return None

@@ -6,11 +6,12 @@ import json
 import re
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from vfxrender.batch.jobs import STATUSES, Result
-from vfxrender.errors import one_line
+from vfxrender.errors import InputError, one_line, quoted
 
 # CI runners take `::name::` and `##[name]` in a log for commands.
 _COMMAND = re.compile(r"(?<=:):|(?<=#)#(?=\w*\[)")
@@ -36,6 +37,19 @@ def as_json(results: Sequence[Result], out_dir: Path) -> str:
         scene |= {"reason": result.why_stale} if result.why_stale else {}
         scenes.append(scene | ({"each": str(entry.each.file)} if entry.each else {}))
     return _COMMAND.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps({"scenes": scenes}))
+
+
+def require_junit_or_nothing(path: Path) -> None:
+    """Raises InputError if a report would replace a file of another kind, as `--junit *.yaml` would a scene."""
+    from xml.etree import ElementTree
+
+    if not path.is_file() or not path.stat().st_size:
+        return
+    with suppress(ElementTree.ParseError, ValueError, LookupError), path.open("rb") as file:
+        if next(ElementTree.iterparse(file, ["start"]))[1].tag in ("testsuites", "testsuite"):
+            return
+    cure = "give it a file of its own, such as report.xml"
+    raise InputError(f"--junit would replace {quoted(str(path))}, which is not a JUnit report; {cure}")
 
 
 def as_junit(results: Sequence[Result]) -> bytes:

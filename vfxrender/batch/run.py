@@ -19,10 +19,14 @@ from vfxrender.batch.fingerprints import HashedFiles, shortcut
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, Result, Settings
 from vfxrender.batch.messages import TASKS, Prepared
+from vfxrender.batch.origins import Origins
 from vfxrender.batch.records import Record, record_name
+from vfxrender.batch.sparing import Spared
 from vfxrender.batch.staleness import why_stale
+from vfxrender.batch.tidying import Tidying
 from vfxrender.encode.files import temporary_folder, writing
-from vfxrender.errors import InputError, VfxError, quoted
+from vfxrender.errors import InputError, VfxError, WorkError, quoted
+from vfxrender.files import Files
 from vfxrender.workers.pool import WorkerPool
 from vfxrender.workers.threads import cores
 
@@ -42,6 +46,9 @@ class Observer:
         """Is told that a job has drawn `done` frames. `total` is 0 until it is known."""
 
     def finished(self, result: Result) -> None: ...
+
+    def noted(self, line: str) -> None:
+        """Is told what was removed or left, once every job has finished."""
 
 
 class Outcome(NamedTuple):
@@ -66,6 +73,8 @@ class _Batch:
         self.records = {record.name: record for record in self.folder.records()}
         self.inputs: dict[str, tuple[Path, ...]] = {}  # by entry, for the jobs that cannot start
         self.cluster: Cluster | None = None
+        self.spared = Spared(self.folder, self.records.values())
+        self.read: dict[int, Prepared] = {}  # by the job's id: what is known of it, without its files or its parcel
 
     @cached_property
     def scratch(self) -> Path:
@@ -86,21 +95,26 @@ class _Batch:
         self.observer.planned(len(mine))
         results: dict[int, Result] = {}
         for index, job in enumerate(jobs):
-            record = unchanged[id(job.entry)].get(job.variant)
+            if record := unchanged[id(job.entry)].get(job.variant):
+                self.read[id(job)] = Prepared(_inputs_of(record, job.entry))
             if job.error:
                 results[index] = Result(job, "failed", error=job.error, inputs=self.inputs.get(job.entry.name, ()))
             elif record and record.paths == job.files and not self.settings.force and self.folder.is_intact(record):
-                inputs = tuple(job.entry.path.parent / name for name in record.inputs)
+                inputs = _inputs_of(record, job.entry)
                 results[index] = Result(job, "cached", record.outputs, inputs=inputs, has_sound=record.has_sound)
         for index in mine:
             if index in results:
                 self.observer.finished(results[index])
 
         waiting = [index for index in mine if index not in results]
+        if not self.settings.verify and self._may_replace_an_input([jobs[index] for index in waiting]):
+            # A job never replaces an input of its own, so one that is alone need not be read twice.
+            self._learn_inputs([job for index, job in enumerate(jobs) if [index] != waiting])
         threads = self._connect() if waiting and self.settings.scheduler and not self.settings.verify else self.size
         for index, result in self._spread(lambda index: self._make(jobs[index]), waiting, threads):
             results[index] = result
             self.observer.finished(result)
+        self._tidy(entries, jobs, results)
         own = [results.pop(index) for index in mine]
         return Outcome(own, [result for result in results.values() if result.status == "cached"], jobs)
 
@@ -140,6 +154,58 @@ class _Batch:
         self.inputs[entry.name] = inputs
         return jobs
 
+    def _may_replace_an_input(self, jobs: Sequence[Job]) -> bool:
+        files, paths = Files(self.settings.roots), (self.folder.real / name for job in jobs for name in job.files)
+        return any(os.path.exists(path) and files.may_read(path) for path in paths)
+
+    def _learn_inputs(self, jobs: Sequence[Job]) -> Spared:
+        """Spares what these jobs read. Only reading a whole scene tells, since a model names files of its own."""
+        unread = [job for job in jobs if id(job) not in self.read and not isinstance(job.error, WorkError)]
+        for job, prepared in self._spread(self._only_read, unread, self.size):
+            self.read[id(job)] = prepared
+        unsure = {}
+        for job in jobs:
+            prepared = self.read.get(id(job), Prepared(()))
+            self.spared.add_inputs(job, prepared.inputs)
+            if job.error or prepared.error:
+                unsure[job.entry.name] = job
+        for record in self.records.values():  # once its mistake is mended, a scene will want what it read before
+            if failed := unsure.get(record.scene):
+                self.spared.add_inputs(failed, _inputs_of(record, failed.entry))
+        return self.spared
+
+    def _only_read(self, job: Job) -> Prepared:
+        try:
+            with self.pool.worker() as worker:
+                arguments = job, replace(self.settings, verify=True), None, self.scratch
+                return worker.call(f"{TASKS}:prepare", *arguments, timeout=self.settings.timeout)
+        except VfxError as error:
+            return Prepared((), error=error)
+
+    def _plays(self, path: Path) -> bool:
+        with self.pool.worker() as worker:
+            return worker.call(f"{TASKS}:plays", path, timeout=self.settings.timeout)
+
+    def _tidy(self, entries: Sequence[Entry], jobs: Sequence[Job], results: dict[int, Result]) -> None:
+        """Removes old frames and orphans. Warnings are added to the `results` that they concern."""
+
+        def failed() -> set[str]:
+            names = {result.job.entry.name for result in results.values() if result.error}
+            return names | {job.entry.name for job in jobs if job.error or self.read[id(job)].error}
+
+        tidying = Tidying(self.folder, list(self.records.values()), jobs, partial(self._learn_inputs, jobs))
+        lines = []
+        for index, result in results.items():
+            if result.status == "rendered":
+                warnings = tidying.remove_old_frames(result.job, self.read[id(result.job)].sequences)
+                results[index] = replace(result, notes=(*result.notes, *warnings))
+                lines += warnings
+        if self.settings.prune or (self.settings.verify and any(entry.sources for entry in entries)):
+            origins = Origins(self.folder, entries, self.settings.roots)
+            lines += tidying.prune(origins, failed, only_name=self.settings.verify)
+        for line in lines:
+            self.observer.noted(line)
+
     def _connect(self) -> int:
         """Gives how many jobs to have under way: enough to keep the cluster busy, not every model in memory."""
         from vfxrender.batch.cluster import Cluster
@@ -166,21 +232,30 @@ class _Batch:
         settings, scratch, began, inputs = self.settings, self.scratch, time.perf_counter(), tuple[Path, ...]()
         last = self.records.get(record_name(job.entry.name, job.variant, job.files))
         old = last if last and not settings.force and self.folder.is_intact(last) else None
+        known, prepared = old and old.fingerprint, self.read.get(id(job), Prepared(()))
         try:
+            refusal = None if settings.verify else self.spared.refusal(job, self._plays, force=settings.force)
             with writing(self.folder.path), temporary_folder(scratch) as stage:
-                with self.pool.worker() as worker:
-                    began, progress = time.perf_counter(), partial(self.observer.advanced, job)
-                    progress(0, 0)
-                    arguments = job, settings, old and old.fingerprint, stage
-                    prepared = worker.call(f"{TASKS}:prepare", *arguments, timeout=settings.timeout, progress=progress)
-                inputs = prepared.inputs
+                if not (prepared.error or (prepared.record and prepared.record.fingerprint == known)):
+                    with self.pool.worker() as worker:
+                        began, progress = time.perf_counter(), partial(self.observer.advanced, job)
+                        progress(0, 0)
+                        # A job that is refused is still read, since it may have nothing to write.
+                        arguments = job, replace(settings, verify=True) if refusal else settings, known, stage
+                        prepared = worker.call(
+                            f"{TASKS}:prepare", *arguments, timeout=settings.timeout, progress=progress
+                        )
+                inputs, self.read[id(job)] = prepared.inputs, prepared._replace(made=None, parcel=None)
                 result = self._finish(job, prepared, old, stage)
+            if refusal and result.status == "stale":
+                raise refusal
             assert prepared.record
             result = replace(result, has_sound=prepared.record.has_sound)
             if result.status == "stale":
                 result = replace(result, why_stale=why_stale(last, prepared.record, self.folder))
         except VfxError as error:
             result = Result(job, "failed", error=error)
+            self.read.setdefault(id(job), Prepared((), error=error))
         return replace(result, inputs=inputs, seconds=result.seconds or time.perf_counter() - began)
 
     def _finish(self, job: Job, prepared: Prepared, old: Record | None, stage: Path) -> Result:
@@ -202,6 +277,10 @@ class _Batch:
         if record != old and not self.settings.verify:  # so that the shortcut holds next time
             self.folder.keep(record, self.scratch)
         return Result(job, "cached", old.outputs)
+
+
+def _inputs_of(record: Record, entry: Entry) -> tuple[Path, ...]:
+    return tuple(entry.path.parent / name for name in record.inputs)
 
 
 def _without_collisions(jobs: list[Job], folder: OutputFolder) -> list[Job]:

@@ -18,6 +18,7 @@ from vfxrender.batch.sources import document_of, doubtful_objects, overrides_of,
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.files import Files, relative_path
+from vfxrender.job.finishing import whole_sequences
 from vfxrender.job.run import run
 from vfxrender.job.soundtrack import has_sound
 from vfxrender.job.targets import Target, plan
@@ -53,7 +54,7 @@ def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progre
     files = HashedFiles(settings.roots)
     try:
         scene, targets, record = _read(job, settings, files)
-        prepared = Prepared(tuple(files.asked), record)
+        prepared = Prepared(tuple(files.asked), record, sequences=tuple(whole_sequences(scene, targets)))
         if record.fingerprint == known or settings.verify:
             return prepared
         relative = [replace(target, path=Path(_name(target.path, settings))) for target in targets]
@@ -68,6 +69,16 @@ def render_parcel(parcel: bytes, stage: Path, device: str, progress: Progress) -
     """Renders on a cluster's worker. The parcel holds all that the scene reads, so no disk is shared."""
     with unpacked(parcel, stage) as (scene, targets):
         return _render(scene, targets, stage, device, progress)
+
+
+def plays(path: Path, progress: Progress) -> bool:
+    """Tells whether a file is a clip or a still that can be read to its end."""
+    from vfxrender.encode.decode import decoded
+
+    try:
+        return sum(1 for _ in decoded(path)) > 0
+    except InputError:
+        return False
 
 
 def _name(path: Path, settings: Settings) -> str:
@@ -106,7 +117,8 @@ def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list
     record = Record(__version__, job.entry.name, job.variant, job.variants, whole, quick, tuple(inputs or ()), effects)
     states = *(files.state(path) for path in (inputs or {}).values()), *effect_states(effects, files)
     warnings = *doubtful_objects(document, overrides, job.variant), *scene.warnings
-    record = replace(record, engine=engine_name(), states=states, has_sound=has_sound(scene))
+    sources = tuple(relative_path(path, os.path.realpath(settings.out_dir)) for path in job.entry.sources)
+    record = replace(record, engine=engine_name(), states=states, has_sound=has_sound(scene), sources=sources)
     return replace(scene, warnings=warnings), targets, record
 
 

@@ -5,14 +5,13 @@ from __future__ import annotations
 import sys
 import threading
 import time
-from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from vfxrender.batch.jobs import TIMEOUT, Job, Result, Settings, Shard
-from vfxrender.batch.reports import as_json, as_junit, log_line, tally
+from vfxrender.batch.reports import as_json, as_junit, log_line, require_junit_or_nothing, tally
 from vfxrender.batch.run import Observer, run_batch
 from vfxrender.cli.console import errors_as_json
 from vfxrender.cli.options import Device, Json, Quality, Sets
@@ -34,7 +33,7 @@ def batch(
     timeout: Annotated[float, typer.Option(metavar="S", help="The seconds that one job may take.")] = TIMEOUT,
     verify: Annotated[bool, typer.Option("--verify", help="Render nothing, and fail if anything is stale.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Render everything.")] = False,
-    prune: Annotated[bool, typer.Option("--prune", help="Remove recorded outputs that no job makes now.")] = False,
+    prune: Annotated[bool, typer.Option("--prune", help="Remove outputs that no scene makes any more.")] = False,
     root: Annotated[
         Path | None, typer.Option(metavar="DIR", help="What scenes may read. The git top level, else this folder.")
     ] = None,
@@ -57,26 +56,25 @@ def batch(
             raise InputError("--each can be given once")
         _check_values(sets or [], device, jobs, timeout)
         share, folder = Shard.parse(shard), OutputFolder(out_dir)
-        entries, roots = discover(paths, out_dir, root, each[0] if each else None)
+        entries, roots = discover(paths, out_dir, root, each[0] if each else None, sets or ())
+        if junit:
+            require_junit_or_nothing(junit)
         if gallery:
             from vfxrender.batch.gallery import gallery_path, write_gallery
 
             gallery_path(folder)
         settings = Settings(
-            out_dir, roots, tuple(sets or ()), quality, device, jobs, timeout, share, scheduler, verify, force
+            out_dir, roots, tuple(sets or ()), quality, device, jobs, timeout, share, scheduler, verify, force, prune
         )
         with _Display() as display:
             outcome = run_batch(entries, settings, display)
-        for path in folder.prune(outcome.jobs) if prune else ():
-            display.say(f"removed {path}")
-        for name in chain.from_iterable(folder.orphans(outcome.jobs).values()) if verify else ():
-            display.say(f"warning: no scene makes {out_dir / name} any more; a batch with --prune removes it")
         if embed:
             from vfxrender.batch.embeds import write_embeds
 
             for path in write_embeds([*outcome.results, *outcome.others], folder, embed):
                 display.say(f"embed: {path}")
         if junit:
+            require_junit_or_nothing(junit)  # a job may have written it
             write_whole(junit, as_junit(outcome.results))
         if gallery:
             display.say(f"gallery: {write_gallery([*outcome.results, *outcome.others], folder)}")
@@ -128,6 +126,9 @@ class _Display(Observer):
                 self._bars.console.out(log_line(text), highlight=False)
             else:
                 print(log_line(text), file=sys.stderr)
+
+    def noted(self, line: str) -> None:
+        self.say(line)
 
     def planned(self, jobs: int) -> None:
         self._total = jobs

@@ -56,7 +56,8 @@ def _lighter(poster: Path, copy: Path) -> Path:
 
 def prune_cache(cache: Path, jobs: Iterable[Job], used: Iterable[Asset]) -> None:
     """Removes the clips that none of `jobs` makes, and the posters that no asset comes from."""
-    for path in OutputFolder(cache).prune(jobs):
+    folder = OutputFolder(cache)
+    for path in folder.prune(folder.orphans(jobs, lambda _: True)):
         with suppress(OSError):  # it holds another file
             path.parent.rmdir()
     hashes = {Path(asset.name).stem for asset in used}

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vfxrender import limits
-from vfxrender.batch.discovery import default_root
-from vfxrender.batch.fingerprints import digest, meaning
+from vfxrender.batch.discovery import default_root, hidden_but_named
+from vfxrender.batch.fingerprints import digest
 from vfxrender.batch.jobs import Entry, Result, Settings
 from vfxrender.batch.player import WEB, PlayedClip, clips_of, figure, fill, player
 from vfxrender.batch.run import Observer, run_batch
@@ -19,6 +19,7 @@ from vfxrender.docs.blocks import FORMATS, Block, BlockRequest, read_block
 from vfxrender.docs.problems import in_a_sites_words, on_page, without_absolute_paths
 from vfxrender.errors import InputError, Problem, one_line, quoted
 from vfxrender.files import Files, local_path, relative_path
+from vfxrender.values.meaning import meaning
 from vfxrender.values.nodes import Mapping, Scalar, canonical
 
 _QUALITIES = ("draft", "standard", "high")
@@ -51,6 +52,8 @@ class Site:
             roots = [top if (top / ".git").exists() or not top.is_relative_to(here) else here, self.pages]
         elif not (roots := [local_path(self.root, self.home)])[0].is_dir():
             raise InputError(f"root must be a folder, and {quoted(self.root)} is not one")
+        named = [self.home, self.pages, *([local_path(self.base, self.home)] if self.base else [])]
+        roots += hidden_but_named(named, roots)
         # Each quality has a folder of its own, so that a quick preview does not displace the published clips.
         folder = self.cache / (self.quality or "")
         return Settings(folder, tuple(roots), quality=self.quality or None, device=self.device, timeout=self.timeout)

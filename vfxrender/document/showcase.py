@@ -89,7 +89,7 @@ def _camera(effects: Sequence[Effect], *, is_flat: bool) -> dict[str, Any]:
 
 def _backdrop(mesh: Mesh, effects: Sequence[Effect]) -> dict[str, Any]:
     """Sets what glows, or is nearly white, against a dark backdrop, unless much of it is dark itself."""
-    glows = any(".emissive" in effect.code.mentions(*effect.code.hooks) for effect in effects)
+    glows = any(effect.traits.glows for effect in effects)
     colors = base_colors(mesh, _COLOR_SAMPLES)
     shown = colors[colors[:, 3] >= 0.5, :3]
     dark, pale = (shown.max(axis=1) < 0.05).sum(), (shown.min(axis=1) > 0.6).sum()

@@ -29,6 +29,12 @@ def write_whole(path: Path, data: bytes) -> None:
         drafts.publish()
 
 
+def keep_permissions(old: Path, new: Path) -> None:
+    """Gives a file the permissions of the one that it is about to replace, if there is one."""
+    with suppress(FileNotFoundError):
+        shutil.copymode(old, new)
+
+
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
     """Reports a failure of the disk in the block as a failure to write `path`."""
@@ -92,8 +98,7 @@ class Drafts:
         for draft, real, path in self._drafts:
             with writing(path), draft.open("r+b") as file:
                 os.fsync(file.fileno())  # a full network disk says so only now
-                with suppress(FileNotFoundError):
-                    shutil.copymode(real, draft)
+                keep_permissions(real, draft)
         for draft, real, path in self._drafts:
             with writing(path):
                 os.replace(draft, real)

@@ -18,6 +18,8 @@ from vfxrender.workers.ffmpeg import Ffmpeg, address
 # RGB would become BT.601 by default, and tags alone would then mislabel it.
 _CONVERT = "scale=out_color_matrix=bt709:out_range=tv:flags=area+accurate_rnd"
 _TAG = "setparams=colorspace=bt709:color_primaries=bt709:color_trc={}:range=tv"
+# The shader and ffmpeg both average each 2 by 2 pixels, and without this a player would move the colours to the left.
+_CENTRED_CHROMA = ("-chroma_sample_location", "center")
 # The least work that stays within 1 dB and 1.25 times the bytes of the medium preset at CRF 18. The superfast
 # preset misses on bytes: a turning model needs the small partitions and the macroblock tree.
 _X264_SPEED = "subme=1:b-adapt=0:scenecut=0:weightp=0:qcomp=0.67:aq-strength=0.65"
@@ -56,13 +58,22 @@ class Video:
 
     def start(self, path: Path, *, whole: bool) -> Ffmpeg:
         """Starts an encoder that waits for frames. A file that is not the `whole` clip is for `join`."""
+        siting = _CENTRED_CHROMA if self.format.subsampled else ()  # newer versions take it from the frames
         source = ["-f", "rawvideo", "-pix_fmt", "nv12" if self.nv12 else "rgba", "-s", "{}x{}".format(*self.size)]
-        source += ["-framerate", str(self.rate), "-probesize", "32", "-i", "pipe:0"]
+        source += ["-framerate", str(self.rate), "-probesize", "32", *siting, "-i", "pipe:0"]
         pixels, codec = self._codec()
         # The pixels are sRGB, which Safari and QuickTime lighten under a BT.709 tag. Editors expect that tag of ProRes.
         tag = _TAG.format("bt709" if self.format == MOV else "iec61966-2-1")
         filters = [tag, f"format={pixels}"] if self.nv12 else [_CONVERT, f"format={pixels}", tag]
-        options = ["-vf", ",".join(filters), *codec, "-threads", str(self.threads), *self.container(whole=whole)]
+        options = [
+            "-vf",
+            ",".join(filters),
+            *codec,
+            *siting,
+            "-threads",
+            str(self.threads),
+            *self.container(whole=whole),
+        ]
         return Ffmpeg(self.program, [*source, *options, "-y", address(path)], f'encode "{self.name}"')
 
     def feed(self, encoder: Ffmpeg, frame: Pixels) -> None:
@@ -112,4 +123,4 @@ class Video:
         # Under a byte budget the time goes into the picture. A CRF below 1 is a profile that browsers do not play.
         preset, tuning = ("medium", "") if self.loss else ("veryfast", f"{_X264_SPEED}:{_X264_KEYFRAMES}:")
         x264 = ["-c:v", "libx264", "-preset", preset, "-crf", f"{max(self.quantizer, 1):g}"]
-        return "nv12" if self.nv12 else "yuv420p", [*x264, "-x264-params", f"{tuning}stitchable=1"]
+        return "nv12" if self.nv12 else "yuv420p", [*x264, "-x264-params", f"{tuning}stitchable=1:chromaloc=1"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -82,8 +83,9 @@ def plan(
 
 
 def _is_unnamed(output: Output, scene: Scene) -> bool:
-    """A default has the place of the whole scene, and what is written has a place of its own."""
-    return output.where == scene.where and output.path in (DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4)
+    """A default has the place of the whole scene, or of a `--set` that changes another of its keys."""
+    is_changed = re.fullmatch(r"--set output(\.0)?\.(?!path)[a-z_-]+", output.where.file or "", re.IGNORECASE)
+    return bool(is_changed or output.where == scene.where) and output.path in (DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4)
 
 
 def _replaced_unasked(targets: Iterable[Target]) -> list[Problem]:

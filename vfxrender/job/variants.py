@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from vfxrender.document.document import Document
 from vfxrender.document.overrides import Override
+from vfxrender.encode.marks import is_marked
 from vfxrender.errors import InputError, Problem, Where
 from vfxrender.job.targets import Target, clashes, plan
 from vfxrender.scene.clips.scene import Scene
@@ -35,8 +39,18 @@ def planned_variants(
             planned.append((scene, planner(scene)))
         except InputError as error:
             problems += error.problems
-    if len(planned) > 1:
-        problems += clashes([target for _, targets in planned for target in targets], document.files.asked)
+    every = [target for _, targets in planned for target in targets]
+    # The variants that are left out are slow to read, so they are asked only about a file that cannot be made again.
+    has_others = variant is not None and any(map(_is_someones, (path for one in every for path in one.files())))
+    for other in document.variants().keys() - {variant} if has_others else ():
+        with suppress(InputError):
+            document.scene(overrides, other, None, loaded)
+    if len(planned) > 1 or has_others:
+        problems += clashes(every, document.files.asked)
     if problems:
         raise InputError(problems)
     return planned
+
+
+def _is_someones(path: Path) -> bool:
+    return os.path.isfile(path) and not is_marked(path)

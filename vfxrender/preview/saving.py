@@ -20,6 +20,7 @@ from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
 from vfxrender.preview.yaml_text import Written, YamlText
 from vfxrender.values.animated import is_animation
+from vfxrender.values.meaning import meaning
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
 
 _FLAGS_INSTEAD = "nothing was saved, so make the change by hand, or copy it as --set flags"
@@ -83,16 +84,13 @@ def _gives(document: Document, wanted: object, variant: str | None) -> bool:
 
 
 def _meaning(node: Node | None) -> object:
-    """Gives the tree without its layout. A path that was copied from a base in another folder names another file."""
-    if isinstance(node, Mapping):
-        return {canonical(name.text): _meaning(value) for name, value in node.entries}
-    if isinstance(node, Sequence):
-        items = [_meaning(item) for item in node.items]
-        return items[0] if len(items) == 1 else items  # the one entry of a list may stand without brackets
-    if node is None or node.empty:
-        return None
-    file = os.path.join(node.where.folder, node.text)
-    return os.path.realpath(file) if "." in node.text and os.path.isfile(file) else node.text
+    return meaning(node, _file_of, as_read=True)
+
+
+def _file_of(value: Scalar) -> str | None:
+    """A path that was copied from a base in another folder names another file."""
+    file = os.path.join(value.where.folder, value.text)
+    return os.path.realpath(file) if "." in value.text and os.path.isfile(file) else None
 
 
 class _Patcher:

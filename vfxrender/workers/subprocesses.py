@@ -10,7 +10,7 @@ from vfxrender.errors import WorkError
 from vfxrender.workers.child import Child
 
 
-class Programs:
+class Subprocesses:
     """This runs programs for any number of threads. Give its `stop` to `side_by_side`."""
 
     def __init__(self) -> None:
