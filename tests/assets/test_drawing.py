@@ -146,7 +146,7 @@ def test_a_drawing_is_found_wherever_it_lies(root):
 def test_any_polygon_is_a_closed_solid(seed):
     points, size = star(np.random.default_rng(seed).uniform(0.3, 2, 12))
     mesh = drawn(f'<polygon points="{" ".join(f"{x:.9f},{y:.9f}" for x, y, _ in points)}"/>', depth=0.5)[0]
-    assert is_closed(mesh) and volume(mesh) == pytest.approx(0.5 * size / np.ptp(points[:, 1]) ** 2, rel=0.03)
+    assert is_closed(mesh) and volume(mesh) == pytest.approx(0.5 * size / np.ptp(points[:, 1]) ** 2, rel=0.02)
 
 
 @pytest.mark.parametrize("seed", range(3))

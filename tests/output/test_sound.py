@@ -42,7 +42,8 @@ def test_each_container_has_its_codec_in_step_and_at_the_pictures_length(tmp_pat
         assert float(clip.facts.split("pts_time:")[1].split()[0]) == pytest.approx(0, abs=0.008)
         assert onset(name) == pytest.approx(0.5, abs=0.002)
         assert len(heard(name)) == pytest.approx(RATE, abs=1024 * (codec == "aac"))  # AAC comes in whole blocks
-        assert sum(clip.seconds) == pytest.approx(1, abs=0.021)  # ffmpeg 7 counts Opus's padding in a WebM's length
+        # ffmpeg 7 counts the padding of Opus's last packet, of up to 20 ms, in a WebM's length. The samples are exact.
+        assert -0.011 <= sum(clip.seconds) - 1 <= (0.021 if codec == "opus" else 0.011)
     assert sorted(path.name for path in tmp_path.glob("*a.*") if path.suffix != ".wav") == sorted([*codecs, "a.gif"])
 
 

@@ -190,6 +190,7 @@ def test_hidden_parts_are_left_out_for_at_most_one_and_a_half_decibels(monkeypat
         monkeypatch.setattr(roots.Roots, "_sort", lambda self, count, *_: count)
         monkeypatch.setattr(strips, "_VERTICES_AT_ONCE", 21_000)
     culled, fewer = drawn(scene)
+    # This bounds the saving, not the picture. Thick slices with few probes are faster, but keep up to 77% of these.
     assert 0 < fewer < 0.8 * all_triangles
     assert np.mean((culled - exact) ** 2) < 10**0.15 * np.mean((whole - exact) ** 2)
 

@@ -61,7 +61,7 @@ def test_a_quarter_turn_of_its_lid_shuts_the_laptop(tmp_path, fit):
         for more in ({}, {"parts": {"lid": {"rotation": [90, 0, 0]}}})
     )
     assert_allclose(shut[:3], upright[:3], atol=0.011)
-    assert (shut[3] - shut[2]) / (upright[3] - upright[2]) == pytest.approx(0.1 / 1.14, abs=0.025)
+    assert (shut[3] - shut[2]) / (upright[3] - upright[2]) == pytest.approx(0.1 / 1.14, abs=0.015)
 
 
 @pytest.mark.parametrize("where", ["mesh", "texture", "back_texture"])

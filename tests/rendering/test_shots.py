@@ -130,9 +130,9 @@ def test_the_clips_own_captions_and_post_run_on_its_clock():
     caption = {"text": "Hi", "start": 0.4, "end": 0.9, "fade": 0, "size": 0.2}
     bare, captioned = clip(shots=[A, B]), clip(shots=[A, B], captions=caption)
     assert np.flatnonzero((bare != captioned).any(axis=(1, 2, 3))).tolist() == [4, 5, 6, 7, 8]
-    for post in ("vignette", "outline"):  # the second reads the depth
+    for post in ([{"vignette": {"strength": 1}}], [{"outline": {"width": 0.05}}]):  # the second reads the depth
         alone = clip(**A, post=post)
-        assert np.abs(alone - bare[:6]).max() > 8
+        assert np.abs(alone - bare[:6]).max() > 20
         assert np.abs(clip(shots=[{"panes": [A]}], post=post) - alone).max() <= 2
 
 

@@ -53,18 +53,22 @@ def test_detail_falls_with_distance_on_two_triangles_without_cracks():
 
 
 @pytest.mark.parametrize("kind", ["hills", "own"])
-def test_patches_out_of_view_are_skipped_and_no_pixel_changes(tmp_path, monkeypatch, kind):
+@pytest.mark.parametrize("drops_hidden_blades", [False, True])
+def test_patches_out_of_view_are_skipped_and_no_pixel_changes(tmp_path, monkeypatch, kind, drops_hidden_blades):
     lift = effect_file(
         tmp_path, "void deform(inout Point p, Params a) { p.position.y += 2.5 * step(0.0, p.position.x); }"
     )
     land = {"mesh": "plane", "scale": [60, 1, 60], "tessellation": {"level": 12, "near": 8, "far": 24}}
     land["effects"] = [HILLS if kind == "hills" else lift, {"grass": {"density": 3, "height": 1}}]
     scene = {"camera": {"position": [-2, 3.5, 0], "target": [1, 3.8, -4]}, "objects": {"land": land}, "ground": False}
-    # Which blades count as hidden depends on what else is drawn, so that other kind of culling is switched off.
-    monkeypatch.setitem(QUALITIES, "standard", QUALITIES["standard"]._replace(strip_probes=0))
+    if not drops_hidden_blades:
+        monkeypatch.setitem(QUALITIES, "standard", QUALITIES["standard"]._replace(strip_probes=0))
     culled, few = picture(scene), triangles(scene)
     monkeypatch.setattr(View, "frustum_planes", np.zeros((5, 4)))
-    assert (picture(scene) == culled).all()
+    # Dropping hidden blades is lossy by design, and which count as hidden depends on what else is drawn. So with it, as
+    # by default, a pixel in a thousand may change. Without it, none may.
+    changed = (picture(scene) != culled).any(axis=2).mean()
+    assert changed <= (0.001 if drops_hidden_blades else 0)
     assert few < 0.6 * triangles(scene)
 
 
