@@ -11,8 +11,8 @@ from vfxrender.arrays import Pixels
 from vfxrender.document.document import Document
 from vfxrender.errors import NOWHERE, InputError
 from vfxrender.job.report import Report
-from vfxrender.job.targets import plan
-from vfxrender.job.variants import outputs_override, planned_variants
+from vfxrender.job.targets import targets_of
+from vfxrender.job.variants import outputs_override, variants_with_targets
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.outputs import Output
 from vfxrender.source import open_source
@@ -43,11 +43,11 @@ def render(
         raise InputError(f"jobs must be 1 or more, not {jobs}")
     if isinstance(scene, Scene):
         scene = replace(scene, output=tuple(Output(path, None, None, None, None) for path in paths) or scene.output)
-        planned = [(scene, plan(scene))]
+        clips = [(scene, targets_of(scene))]
     else:
-        planned = planned_variants(Document.open(scene), [outputs_override(paths, NOWHERE)] if paths else [])
-    try_destinations([target for _, targets in planned[1:] for target in targets])
-    return Report.of_all([run(one, targets, device=device, jobs=jobs, progress=progress) for one, targets in planned])
+        clips = variants_with_targets(Document.open(scene), [outputs_override(paths, NOWHERE)] if paths else [])
+    try_destinations([target for _, targets in clips[1:] for target in targets])
+    return Report.of_all([run(one, targets, device=device, jobs=jobs, progress=progress) for one, targets in clips])
 
 
 def frames(scene: Scene | Source, *, device: str = "auto") -> Iterator[Pixels]:

@@ -14,7 +14,7 @@ from vfxrender.document.overrides import parse_override
 from vfxrender.document.showcase import open_scene_or_mesh
 from vfxrender.errors import InputError
 from vfxrender.gpu.renderer import Renderer
-from vfxrender.job.targets import plan
+from vfxrender.job.targets import targets_of
 
 LOGO = '<svg xmlns="http://www.w3.org/2000/svg"><rect width="4" height="2" fill="red"/></svg>'
 
@@ -93,8 +93,8 @@ def test_a_video_is_not_written_over(tmp_path, monkeypatch):
     frames = [PIL.Image.new("RGB", (8, 8), color) for color in ("red", "blue")]
     frames[0].save("demo.gif", save_all=True, append_images=frames[1:], duration=100)
     Path("demo.mp4").write_bytes(Path("demo.gif").read_bytes())
-    assert [str(plan(open_scene_or_mesh(Path("demo.mp4")).scene())[0].path)] == ["demo-clip.mp4"]
-    assert [str(plan(open_scene_or_mesh(Path("demo.gif")).scene())[0].path)] == ["demo.mp4"]
+    assert [str(targets_of(open_scene_or_mesh(Path("demo.mp4")).scene())[0].path)] == ["demo-clip.mp4"]
+    assert [str(targets_of(open_scene_or_mesh(Path("demo.gif")).scene())[0].path)] == ["demo.mp4"]
 
 
 def test_set_reaches_parts_with_dots_and_a_clip_that_is_only_named(tmp_path):

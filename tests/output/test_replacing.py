@@ -14,7 +14,7 @@ from vfxrender.document.document import Document
 from vfxrender.document.overrides import parse_override
 from vfxrender.document.showcase import open_scene_or_mesh
 from vfxrender.encode.marks import is_marked
-from vfxrender.job.variants import planned_variants
+from vfxrender.job.variants import variants_with_targets
 
 
 @pytest.fixture(autouse=True)
@@ -50,7 +50,7 @@ def test_an_output_that_nobody_named_spares_someones_file(source, sets, output):
     for name in {source, output} - {"clip.yaml"}:
         write_video(name, numbered(2), *H264)
     with pytest.raises(vfxrender.InputError, match=f'"{output}" exists and lacks.*-o'):
-        planned_variants(open_scene_or_mesh(Path(source)), list(map(parse_override, sets)))
+        variants_with_targets(open_scene_or_mesh(Path(source)), list(map(parse_override, sets)))
 
 
 def test_a_named_output_replaces_any_file_and_the_default_then_replaces_that():
@@ -68,7 +68,7 @@ def test_one_variant_spares_the_input_of_one_that_is_left_out():
     Image.new("RGB", (4, 4)).save("a-dark.png")
     variants = {"dark": {}, "light": {"background": {"image": "a-dark.png"}}}
     with pytest.raises(vfxrender.InputError, match="would replace the input"):
-        planned_variants(Document.open(slider(output="a.png", variants=variants)), [], "dark")
+        variants_with_targets(Document.open(slider(output="a.png", variants=variants)), [], "dark")
 
 
 def test_a_whole_sequence_removes_its_own_frames_beyond_its_end(folder):
@@ -83,11 +83,11 @@ def test_a_whole_sequence_removes_its_own_frames_beyond_its_end(folder):
 
 def test_a_part_of_a_sequence_or_a_failed_one_removes_nothing(folder):
     from vfxrender.job.run import run
-    from vfxrender.job.targets import plan
+    from vfxrender.job.targets import targets_of
 
     scene = vfxrender.load(slider(duration=0.4, output="f{frame}.png"))
     vfxrender.render(scene)
-    assert run(scene, plan(scene, frames=(0, 1))).notes == []
+    assert run(scene, targets_of(scene, frames=(0, 1))).notes == []
     with pytest.raises(vfxrender.WorkError):
         vfxrender.render(slider(duration=0.2, output=["f{frame}.png", {"path": "a.png", "max_bytes": 10}]))
     assert len(listing(folder)) == 4

@@ -9,18 +9,18 @@ from output.playback import saved, slider
 from PIL import Image
 
 import vfxrender
-from vfxrender.job.targets import plan
+from vfxrender.job.targets import targets_of
 
 
 def planned(output, keys=None, **options):
-    return plan(vfxrender.load(slider(output=output, **keys or {})), **options)
+    return targets_of(vfxrender.load(slider(output=output, **keys or {})), **options)
 
 
 def test_names_are_filled_in():
     scene = replace(
         vfxrender.load(slider(output=["{name}/{name}.GIF", "f{frame}.png"])), name="{frame}", variant="dark"
     )
-    clip, sequence = plan(scene, Path("out"), frames=(8, 9))
+    clip, sequence = targets_of(scene, Path("out"), frames=(8, 9))
     assert clip.files() == [Path("out/{frame}/{frame}-dark.GIF")]
     assert sequence.files() == [Path("out/f0008-dark.png"), Path("out/f0009-dark.png")]
 

@@ -8,7 +8,7 @@ import pytest
 from vfxrender import limits
 from vfxrender.document.document import Document
 from vfxrender.errors import InputError
-from vfxrender.job.targets import plan
+from vfxrender.job.targets import targets_of
 
 TINT = """
 uniform float amount; // = 0.25
@@ -119,8 +119,8 @@ def test_panes_are_laid_out_by_the_pictures_shape(read):
 
 def test_one_transparent_shot_needs_a_format_with_alpha(read):
     with pytest.raises(InputError, match="an MP4 cannot be transparent"):
-        plan(read("shots: [b.yaml, {background: transparent}]"))
-    assert plan(read("background: transparent\nshots: [{background: red}]"))
+        targets_of(read("shots: [b.yaml, {background: transparent}]"))
+    assert targets_of(read("background: transparent\nshots: [{background: red}]"))
 
 
 @pytest.mark.parametrize(

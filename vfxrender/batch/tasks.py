@@ -21,7 +21,7 @@ from vfxrender.files import Files, relative_path
 from vfxrender.job.finishing import whole_sequences
 from vfxrender.job.run import run
 from vfxrender.job.soundtrack import has_sound
-from vfxrender.job.targets import Target, plan
+from vfxrender.job.targets import Target, targets_of
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.version import __version__
 from vfxrender.workers.pool import Progress
@@ -40,9 +40,9 @@ def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[
         try:
             overrides = overrides_of(document, entry, variant, settings)
             try:
-                _, names = _plan(sketch(document, overrides, variant), entry, settings)
+                _, names = _targets(sketch(document, overrides, variant), entry, settings)
             except InputError:  # the whole scene then gives every problem at once
-                _, names = _plan(document.scene(overrides, variant), entry, settings)
+                _, names = _targets(document.scene(overrides, variant), entry, settings)
             jobs.append(Job(entry, variant, variants, names))
         except VfxError as error:
             jobs.append(Job(entry, variant, variants, error=error))
@@ -85,9 +85,9 @@ def _name(path: Path, settings: Settings) -> str:
     return relative_path(path, settings.out_dir)
 
 
-def _plan(scene: Scene, entry: Entry, settings: Settings) -> tuple[list[Target], tuple[str, ...]]:
+def _targets(scene: Scene, entry: Entry, settings: Settings) -> tuple[list[Target], tuple[str, ...]]:
     folder, names = OutputFolder(settings.out_dir), []
-    targets = plan(scene, settings.out_dir / entry.place, may_replace_any=True)
+    targets = targets_of(scene, settings.out_dir / entry.place, may_replace_any=True)
     for target in targets:
         try:
             for path in target.files():
@@ -104,7 +104,7 @@ def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list
     resolved = document.resolved(overrides, job.variant)
     scene_files = len(files.asked)
     scene = document.scene(overrides, job.variant)
-    targets, names = _plan(scene, job.entry, settings)
+    targets, names = _targets(scene, job.entry, settings)
     if names != job.files or (tuple(document.variants()) or (None,)) != job.variants:
         raise WorkError("its outputs changed while the batch ran; run it again")
     asked, folder = list(files.asked), job.entry.path.parent

@@ -46,7 +46,7 @@ def check(
 def _findings(path: Path, changes: list[Override]) -> tuple[list[Problem], list[Problem]]:
     """Gives the problems and the warnings of all the variants of one file."""
     from vfxrender.document.document import Document
-    from vfxrender.job.targets import plan
+    from vfxrender.job.targets import targets_of
     from vfxrender.scene.clips.scene import Scene
 
     problems: dict[Problem, list[str | None]] = {}
@@ -54,7 +54,7 @@ def _findings(path: Path, changes: list[Override]) -> tuple[list[Problem], list[
 
     def judge_outputs(scene: Scene) -> None:
         try:
-            plan(scene)
+            targets_of(scene)
         except InputError as error:
             # A scene that names no output may be meant for `render -o`, so the default's faults are not its own.
             if any(output.where != scene.where for output in scene.output):

@@ -31,7 +31,7 @@ from vfxrender.preloading import preload
 if TYPE_CHECKING:
     from vfxrender.job.report import Report
     from vfxrender.job.targets import Target
-    from vfxrender.job.variants import Planned
+    from vfxrender.job.variants import SceneWithTargets
     from vfxrender.scene.clips.scene import Scene
     from vfxrender.workers.pool import WorkerPool
 
@@ -74,35 +74,35 @@ def render(
     """Render a scene, or a model on its own, to clips or stills."""
     from vfxrender.job.workers import drawing_pool
 
-    def planned_now(files: Files) -> tuple[list[Planned], int | None]:
+    def read_now(files: Files) -> tuple[list[SceneWithTargets], int | None]:
         from vfxrender.document.showcase import open_scene_or_mesh
-        from vfxrender.job.targets import plan
-        from vfxrender.job.variants import outputs_override, planned_variants
+        from vfxrender.job.targets import targets_of
+        from vfxrender.job.variants import outputs_override, variants_with_targets
         from vfxrender.scene.keys.outputs import Bytes
         from vfxrender.values.kinds import Number, Time
 
-        def planner(one: Scene) -> list[Target]:
-            return plan(one, at=flag_value(Time(), "at", at, one.duration), frames=span, max_bytes=most)
+        def find_targets(one: Scene) -> list[Target]:
+            return targets_of(one, at=flag_value(Time(), "at", at, one.duration), frames=span, max_bytes=most)
 
         changes = overrides(sets, size=size, fps=fps, duration=duration, quality=quality)
         changes += [outputs_override(output, Where("-o"))] if output else []
         span, most = _span(frames), flag_value(Bytes(), "max-bytes", max_bytes)
         processes = flag_value(Number(1, _MOST_JOBS, whole=True), "jobs", jobs)
         document = open_scene_or_mesh(scene, effects or (), files)
-        planned = planned_variants(document, changes, variant, planner)
+        clips = variants_with_targets(document, changes, variant, find_targets)
         warn_of_lost_shapes(document, variant, size)
-        return planned, int(processes) if processes else None
+        return clips, int(processes) if processes else None
 
     def once(files: Files) -> None:
         with errors_as_json(as_json), drawing_pool() as pool:
             if _may_need_a_worker(output, jobs):
                 pool.keep_idle(1, 1)
             preload("vfxrender.job.variants", "vfxrender.job.run")
-            planned, processes = planned_now(files)
-            _warn(planned, at=at is not None, frames=frames is not None)
+            clips, processes = read_now(files)
+            _warn(clips, at=at is not None, frames=frames is not None)
             if not quiet:
-                _note_unplayed(planned)
-            report = _rendered(planned, device, processes, pool, quiet, is_only_run=not watch and len(planned) == 1)
+                _note_unplayed(clips)
+            report = _rendered(clips, device, processes, pool, quiet, is_only_run=not watch and len(clips) == 1)
         if as_json:
             print(json.dumps(report.as_json()), flush=True)
 
@@ -130,27 +130,27 @@ def _span(text: str | None) -> tuple[int, int] | None:
     return int(found[1]), int(found[2])
 
 
-def _warn(planned: list[Planned], *, at: bool, frames: bool) -> None:
-    for warning in dict.fromkeys(warning for scene, _ in planned for warning in scene.warnings):
+def _warn(clips: list[SceneWithTargets], *, at: bool, frames: bool) -> None:
+    for warning in dict.fromkeys(warning for scene, _ in clips for warning in scene.warnings):
         say(warning._replace(message=f"warning: {warning.message}"))
-    stills = [target.is_still for _, targets in planned for target in targets]
+    stills = [target.is_still for _, targets in clips for target in targets]
     if at and not any(stills):
         say("warning: --at picks the time of a still, and no output is one; add -o still.png")
     if frames and all(stills):
         say("warning: --frames does not apply to a still; use --at, or put {frame} in the name")
 
 
-def _note_unplayed(planned: list[Planned]) -> None:
+def _note_unplayed(clips: list[SceneWithTargets]) -> None:
     from vfxrender.scene.clips.stage import Stage
     from vfxrender.scene.keys.posing import unplayed_notes
 
-    stages = (part for scene, _ in planned for part in scene.walk() if isinstance(part, Stage))
+    stages = (part for scene, _ in clips for part in scene.walk() if isinstance(part, Stage))
     for note in unplayed_notes(item for stage in stages for item in stage.objects.values()):
         say(note)
 
 
 def _rendered(
-    planned: list[Planned], device: str, jobs: int | None, pool: WorkerPool, quiet: bool, *, is_only_run: bool
+    clips: list[SceneWithTargets], device: str, jobs: int | None, pool: WorkerPool, quiet: bool, *, is_only_run: bool
 ) -> Report:
     from vfxrender.job.run import Report, run, try_destinations
 
@@ -158,9 +158,9 @@ def _rendered(
     def name_device(renderer: str) -> None:
         say(f"drawing on {renderer}")
 
-    try_destinations([target for _, targets in planned[1:] for target in targets])
+    try_destinations([target for _, targets in clips[1:] for target in targets])
     reports = []
-    for scene, targets in planned:
+    for scene, targets in clips:
         label = scene.name if scene.variant is None else f"{scene.name} ({scene.variant})"
         with nullcontext() if quiet else shown_progress(label) as progress:
             on_device = None if quiet else name_device

@@ -1,4 +1,4 @@
-"""Encodes MP4, WebM and ProRes, in BT.709. Stretches of a clip can be encoded apart and joined."""
+"""Encodes MP4, WebM and ProRes, in BT.709. Segments of a clip can be encoded apart and joined."""
 
 from __future__ import annotations
 
@@ -90,12 +90,12 @@ class Video:
                 self.feed(encoder, frame)
             self.finish(encoder, path)
 
-    def join(self, stretches: Sequence[tuple[Path, int]], path: Path) -> None:
-        """Copies stretches, each a file beside `path` and its number of frames, into one clip."""
+    def join(self, segments: Sequence[tuple[Path, int]], path: Path) -> None:
+        """Copies segments, each a file beside `path` and its number of frames, into one clip."""
         listing, lines, frames = path.with_name(f"{path.name}.list"), [], 0
-        for stretch, count in stretches:
+        for segment, count in segments:
             start, end = (round(1_000_000 * frame / self.rate) for frame in (frames, frames + count))
-            lines.append(f"file {stretch.name}\nduration {end - start}us\n")
+            lines.append(f"file {segment.name}\nduration {end - start}us\n")
             frames += count
         listing.write_text("".join(lines))
         # ffmpeg resolves the entries as URLs against the listing's path, where a folder's # or ? would cut it short.

@@ -12,7 +12,7 @@ from vfxrender.encode.marks import is_marked
 from vfxrender.encode.old_frames import NumberedFiles
 from vfxrender.encode.spool import spooled
 from vfxrender.files import identities
-from vfxrender.job.division import Draft, FrameSet, is_streamed
+from vfxrender.job.frame_sets import Draft, FrameSet, is_streamed
 from vfxrender.job.report import Written
 from vfxrender.job.sinks import is_spooled, spool_owner, video_of
 from vfxrender.job.soundtrack import soundtrack_of
@@ -21,7 +21,7 @@ from vfxrender.scene.clips.scene import Scene
 
 
 def finish(
-    scene: Scene, frame_set: FrameSet, draft: Draft, stretches: Sequence[range], ffmpeg: str
+    scene: Scene, frame_set: FrameSet, draft: Draft, segments: Sequence[range], ffmpeg: str
 ) -> tuple[list[Written], list[str]]:
     """Gives the files as they will be, and notes for the user."""
     target, notes = draft.target, []
@@ -30,14 +30,14 @@ def finish(
     with writing(target.path):
         if is_streamed(target):
             video = video_of(scene, target, ffmpeg)
-            if len(stretches) > 1:
-                video.join([(draft.stretch(one), len(one)) for one in stretches], draft.paths[0])
+            if len(segments) > 1:
+                video.join([(draft.segment(one), len(one)) for one in segments], draft.paths[0])
             if sound:
                 sound.add_to(video, draft.paths[0])
         elif is_spooled(target) and (owner := spool_owner(frame_set)):
             from vfxrender.encode.codecs import FASTEST, encode
 
-            spools = [owner.stretch(stretch) for stretch in stretches]
+            spools = [owner.segment(segment) for segment in segments]
             clip = Footage(size, target.fps, frames, scene.has_alpha, partial(spooled, spools, size))
             how = video_of(scene, target, ffmpeg) if target.format.video else target.format
             kept, given_up = encode(clip, how, draft.paths[0], target.max_bytes, str(target.path), sound)

@@ -19,9 +19,6 @@ class Draft(NamedTuple):
         """Gives the path of the video or the spool that holds these frames."""
         return self.paths[0].with_name(f"{self.paths[0].name}.{frames.start}")
 
-    def stretch(self, frames: range) -> Path:
-        return self.segment(frames)
-
 
 class FrameSet(NamedTuple):
     """A frame set is the frames of one size and rate, which are drawn once for all the outputs that show them."""

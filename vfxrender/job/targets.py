@@ -55,7 +55,7 @@ class Target:
         return [self.path.with_name(name) for name in self.names()]
 
 
-def plan(
+def targets_of(
     scene: Scene,
     folder: Path = Path(),
     *,

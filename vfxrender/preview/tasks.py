@@ -23,7 +23,7 @@ from vfxrender.errors import InputError, VfxError, Where, quoted
 from vfxrender.files import Files
 from vfxrender.job.run import run, try_destinations
 from vfxrender.job.soundtrack import has_sound, write_wav
-from vfxrender.job.variants import planned_variants
+from vfxrender.job.variants import variants_with_targets
 from vfxrender.preview.controls import Section, sections_of
 from vfxrender.preview.markers import markers_of
 from vfxrender.preview.saving import save
@@ -187,7 +187,7 @@ def render(subject: Subject, progress: Progress) -> list[str]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _check_edits(subject)
     document, variant, changes = _WORKSPACE.opened(subject)
-    ((scene, targets),) = planned_variants(document, changes, variant)
+    ((scene, targets),) = variants_with_targets(document, changes, variant)
     try_destinations(targets)
     report = run(scene, targets, device=subject.device, jobs=None, progress=progress)
     return [*(f"Wrote {target.path}" for target in targets), *report.notes]
