@@ -20,7 +20,7 @@ from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4
 from vfxrender.values.nodes import Scalar, from_python
 from vfxrender.values.reading import Reading
 
-_UNREAD = (".fbx", ".blend", ".dae", ".3ds", ".3mf", ".usd", ".usdz", ".step", ".stp", ".pdf", ".eps", ".heic", ".avi")
+_UNREAD = (".fbx", ".blend", ".dae", ".3ds", ".3mf", ".usd", ".usdz", ".step", ".stp", ".pdf", ".eps", ".avi")
 """Such files are surely not scenes, so their error can name the formats that would do."""
 _FLAT = 0.08  # a model no deeper than this share of its width or height would vanish from the side
 _DARK = {"top": "#07080f", "bottom": "#1f2440"}

@@ -18,11 +18,14 @@ if sys.platform == "linux":
 
 # It tries for two seconds, because a dying encoder can still add a file.
 _SWEEP = """
-import os, shutil, sys, time
+import contextlib, glob, os, shutil, sys, time
 sys.stdin.read()
 for _ in range(20):
-    shutil.rmtree(sys.argv[1], ignore_errors=True)
-    if not os.path.exists(sys.argv[1]):
+    for path in glob.glob(glob.escape(sys.argv[1]) + sys.argv[2]):
+        shutil.rmtree(path, ignore_errors=True)
+        with contextlib.suppress(OSError):
+            os.unlink(path)
+    if not glob.glob(glob.escape(sys.argv[1]) + sys.argv[2]):
         break
     time.sleep(0.1)
 """
@@ -55,10 +58,13 @@ class Lifeline:
             os.close(self._open.pop())
 
 
-def sweeper(folder: Path) -> subprocess.Popen[bytes]:
-    """Starts a process that removes `folder` when its input closes: on `communicate`, or when this process dies."""
+def sweeper(path: Path, *, is_prefix: bool = False) -> subprocess.Popen[bytes]:
+    """Starts a process that removes `path` when its input closes: on `communicate`, or when this process dies.
+
+    With `is_prefix`, it removes everything whose path begins so.
+    """
     return subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _SWEEP, folder],
+        [sys.executable, "-I", "-S", "-c", _SWEEP, path, "*" * is_prefix],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,

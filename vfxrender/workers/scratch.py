@@ -1,8 +1,9 @@
-"""Keeps temporary files in a folder that goes when this process ends, even if it is killed outright."""
+"""Names temporary files so that they go when this process ends, even if it is killed outright."""
 
 from __future__ import annotations
 
 import atexit
+import os
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -10,13 +11,19 @@ from pathlib import Path
 from vfxrender.workers.reaper import sweeper
 
 
-def scratch_folder() -> Path:
-    """Gives the folder, to be the `dir` of a temporary file or folder. It is made when it is first asked for."""
-    return _swept_folder(tempfile.gettempdir())
+def scratch_prefix() -> str:
+    """Gives the `prefix` for a file or folder that `tempfile` makes."""
+    return _swept_prefix(tempfile.gettempdir())
 
 
 @cache
-def _swept_folder(parent: str) -> Path:
-    folder = Path(tempfile.mkdtemp(prefix="vfxrender-", dir=parent))
-    atexit.register(sweeper(folder).communicate)
-    return folder
+def scratch_folder() -> Path:
+    """Gives a folder that lasts as long as the process. It is made when it is first asked for."""
+    return Path(tempfile.mkdtemp(prefix=scratch_prefix()))
+
+
+@cache
+def _swept_prefix(folder: str) -> str:
+    prefix = f"vfxrender-{os.urandom(6).hex()}-"
+    atexit.register(sweeper(Path(folder, prefix), is_prefix=True).communicate)
+    return prefix

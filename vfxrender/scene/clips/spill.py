@@ -48,7 +48,7 @@ def spilled(value: T) -> Spilled[T] | None:
     """Writes a value's large arrays to a file, or gives None if the value is too small to be worth one."""
     import tempfile
 
-    from vfxrender.workers.scratch import scratch_folder
+    from vfxrender.workers.scratch import scratch_prefix
 
     arrays: list[memoryview] = []
     inputs: list[LocalFile] = []
@@ -70,7 +70,7 @@ def spilled(value: T) -> Spilled[T] | None:
         return None
     extents = []
     try:
-        with tempfile.NamedTemporaryFile(dir=scratch_folder(), delete=False) as file:
+        with tempfile.NamedTemporaryFile(prefix=scratch_prefix(), delete=False) as file:
             local = LocalFile(Path(file.name), "a shot's meshes and images", sum(array.nbytes for array in arrays))
             weakref.finalize(local, local.path.unlink, missing_ok=True)
             for array in arrays:

@@ -1,0 +1,70 @@
+"""A command that is stopped neither waits for its helper programs nor leaves them, or its temporary files."""
+
+import signal
+import subprocess
+import sys
+import urllib.request
+
+import psutil
+import pytest
+from output.playback import saved, slider
+from output.test_failures import RENDER, alive, until
+from PIL import Image
+from previewing import previewing
+
+
+@pytest.fixture
+def temporary(tmp_path, monkeypatch):
+    (tmp_path / "tmp").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "tmp"))
+    return tmp_path / "tmp"
+
+
+def large_shot(folder, **keys):
+    Image.new("RGB", (1024, 1024), "red").save(folder / "large.png")
+    shot = {"objects": {"card": {"mesh": "large.png"}}} | keys
+    return saved(folder / "s.yaml", {"size": "32x32", "quality": "draft", "shots": [shot]})
+
+
+def files_in(folder):
+    return [path for path in folder.rglob("*") if path.is_file()]
+
+
+def test_a_killed_render_leaves_no_file_of_a_shot(tmp_path, temporary):
+    with subprocess.Popen([*RENDER, large_shot(tmp_path, duration=1000), "--jobs", "1", "-q"], cwd=tmp_path) as process:
+        try:
+            until(lambda: any(path.stat().st_size > 1e6 for path in temporary.rglob("vfxrender-*")))
+        finally:
+            process.kill()
+    until(lambda: not list(temporary.iterdir()))
+
+
+def test_a_preview_leaves_no_file_of_a_shot(tmp_path, temporary):
+    with previewing(large_shot(tmp_path)) as (_, address):
+        urllib.request.urlopen(f"{address}describe", b'{"variant": null, "edits": []}').close()
+        assert files_in(temporary)
+    assert not list(temporary.iterdir())
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ends a killed process's children at once")
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
+def test_resvg_ends_with_the_command(tmp_path, temporary, monkeypatch, number):
+    """Python runs `sitecustomize` in resvg's process, where it stands in for a drawing that takes very long."""
+    stall = "import sys, time\nif any('resvg_process' in word for word in sys.orig_argv): time.sleep(150)"
+    (tmp_path / "sitecustomize.py").write_text(stall)
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
+    (tmp_path / "a.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><circle r="9"/></svg>')
+    scene = saved(tmp_path / "s.yaml", slider(objects={"logo": {"mesh": "a.svg"}}))
+
+    def painters():
+        return [one for one in psutil.Process(process.pid).children() if "resvg_process" in " ".join(one.cmdline())]
+
+    with subprocess.Popen([sys.executable, "-m", "vfxrender", "check", scene], stderr=subprocess.DEVNULL) as process:
+        try:
+            running = until(painters)
+            process.send_signal(number)
+            process.wait(30)
+        finally:
+            process.kill()
+    until(lambda: not any(map(alive, running)))
+    until(lambda: not list(temporary.iterdir()))
