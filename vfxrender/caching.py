@@ -88,7 +88,13 @@ class Cache(Generic[T]):
         self._results: dict[Hashable, T] = {}
 
     def get(self, compute: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        """Gives `compute(*arguments)`. Whatever can differ between two calls must be among the arguments."""
+        """Gives `compute(*arguments)`. Whatever can differ between two calls must be among the arguments.
+
+        So `compute` is a module's function, or a method of an owner that lasts as long as the cache. A lambda, a nested
+        function or a partial could bring inputs that the key does not have, and raises TypeError.
+        """
+        if "<" in getattr(compute, "__qualname__", "<partial>"):
+            raise TypeError(f"{compute} may close over its inputs; pass them as arguments to a function or a method")
         if not may_reuse():
             return compute(*arguments)
         key = state_of(arguments)

@@ -1,4 +1,4 @@
-// The values of one layer of growth, and how a root is stored.
+// The values of one field of growth, and how a root is stored.
 #include "lib/effect.glsl"
 
 struct Growth {

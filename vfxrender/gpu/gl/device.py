@@ -13,6 +13,7 @@ from typing import Any
 
 import moderngl
 
+from vfxrender.caching import Immutable
 from vfxrender.errors import InputError, WorkError, quoted
 from vfxrender.gpu.gl.clearing import TextureClearer
 from vfxrender.gpu.gl.profile import is_software, profile_of
@@ -29,7 +30,7 @@ CURE = (
 )
 
 
-class Device:
+class Device(Immutable):
     """A device is an OpenGL context on one GPU or software renderer, with its compiled programs and its state."""
 
     def __init__(self, index: int) -> None:
@@ -46,7 +47,7 @@ class Device:
         self.ctx.gc_mode = "context_gc"
         self.renderer: str = self.ctx.info["GL_RENDERER"]
         self.version: str = self.ctx.info["GL_VERSION"]
-        self.is_cpu = self.is_software = is_software(self.renderer)
+        self.is_software = is_software(self.renderer)
         """This is for choosing a device and naming it. Whatever draws asks `profile`."""
         self.profile = profile_of(self.renderer, self.ctx.extensions)
         self.programs, self.state = Programs(self.ctx), StateTracker(self.ctx)

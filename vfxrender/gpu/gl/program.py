@@ -9,6 +9,7 @@ from typing import Any
 import moderngl
 import numpy as np
 
+from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines, OwnFile, Source, Step, assemble, without_prefixes
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -61,6 +62,8 @@ class Program:
             values.update(block.uniforms)
             count += len(block.uniforms)
         assert len(values) == count, "two blocks give the same uniform"
+        if not may_reuse():
+            self._sent.clear()
         for name, write, dtype, matrix, size in self._uniforms:
             if (value := values[name]) is not self._sent.get(name):
                 self._sent[name] = value

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 import moderngl
 
+from vfxrender.caching import may_reuse
 from vfxrender.gpu.gl.rect import Rect
 
 _CLIP_DISTANCES = (0x3000, 0x3001)
@@ -51,7 +52,7 @@ class StateTracker:
         ctx.depth_func = "<="
 
     def apply(self, region: Region, state: RenderState) -> None:
-        if self._current == (region, state):
+        if self._current == (region, state) and may_reuse():
             return
         self._current, ctx, framebuffer = (region, state), self._ctx, region.framebuffer
         framebuffer.viewport, framebuffer.scissor = region.viewport.viewport, region.scissor.viewport

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import moderngl
 
+from vfxrender.caching import Immutable
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.state import Region
@@ -37,6 +38,10 @@ class RenderTarget:
             self._clearer.clear(self.framebuffer, rect)
         else:
             self._gl.clear(self.region(rect))
+
+
+class KeptPicture(RenderTarget, Immutable):
+    """This stands for one drawing of a target, so that caches can be keyed by it. Each drawing needs a new one."""
 
 
 def color_target(

@@ -10,6 +10,7 @@ import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import may_reuse
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -46,21 +47,21 @@ class GrowthDrawer:
         if growth.values.density <= 0 or growth.values.height <= 0:
             return
         growth = growth._replace(values=replace(growth.values, thinning=self._thinning))
-        (layer, body, _), view = growth, context.view
+        (field, body, _), view = growth, context.view
         pixels = context.region.viewport.viewport[3] / (2 * view.half[1])
         segments = _Segments(pixels / (8 * self._error) if self._error else 1e20)
-        whole = replace(context, defines=context.defines | layer.strip_defines, inputs=(*context.inputs, segments))
+        whole = replace(context, defines=context.defines | field.strip_defines, inputs=(*context.inputs, segments))
         culled = occlusion and replace(whole, defines=whole.defines | {"CULLS": 1}, inputs=(*whole.inputs, occlusion))
-        if body.renderable.effects.projects:  # a clip-space effect can bring anything into view
+        if body.renderable.effects.projects or not may_reuse():  # a clip-space effect can bring anything into view
             view, within = replace(view, half=(1e6 * view.half[0], 1e6 * view.half[1])), None
         planes = view.frustum_planes[:4] if within is None else np.r_[view.frustum_planes[:4], within]
-        if layer not in self._roots:
-            self._roots[layer] = Roots(self._device)
+        if field not in self._roots:
+            self._roots[field] = Roots(self._device)
         self._device.state.apply(context.region, DEPTH_TESTED)
-        for count in self._roots[layer].batches(growth, planes, context.camera):
+        for count in self._roots[field].batches(growth, planes, context.camera):
             with self._drawer.counting(context.raster.through_camera):
                 if culled and self._computes(count):
-                    self._computed.draw(growth, self._roots[layer].buffer, count, culled)
+                    self._computed.draw(growth, self._roots[field].buffer, count, culled)
                 elif culled and self._device.profile.geometry_stage_reads_depth:
                     self._draw_points(growth, count, culled, sliced=True)
                 else:
@@ -75,12 +76,12 @@ class GrowthDrawer:
 
     def _draw_points(self, growth: GrowthItem, count: int, context: DrawContext, *, sliced: bool) -> None:
         """Draws through the geometry stage. If `sliced`, each slice waits until the nearer ones are finished."""
-        layer, body, values = growth
+        field, body, values = growth
         defines = context.defines | self._drawer.target_defines(context)
-        program = body.renderable.shaders.growth(layer.role, _STAGES, defines)
+        program = body.renderable.shaders.growth(field.role, _STAGES, defines)
         self._drawer.bind(program, context, DEPTH_TESTED, body.inputs, values)
-        step = self._device.profile.most_emitted_vertices // layer.strip_vertices
-        roots = self._roots[layer]
+        step = self._device.profile.most_emitted_vertices // field.strip_vertices
+        roots = self._roots[field]
         for part in roots.slices if sliced else [range(count)]:
             for start in part[::step]:
                 if sliced:

@@ -7,12 +7,13 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.caching import Cache
-from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.draw.meshes import MeshDrawer
+from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_target
 from vfxrender.gpu.records.draw_item import DrawItem
-from vfxrender.gpu.records.view import Camera
+from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, View
 
 _CAMERA_STEPS = 12  # from `near` to `far` of a tessellation by distance
 
@@ -36,30 +37,33 @@ class GroundDepth:
 
     def draw(self, grounds: list[DrawItem], contexts: list[DrawContext]) -> None:
         """Replaces all of the atlas with the grounds, as each of `contexts` sees them."""
-        shapes = [(item.deformation, item.tessellation) for item in grounds]
+        # What only colours a ground, or pushes its grass, is left out, so that the maps outlast it.
+        shapes = [replace(item, inputs=item.deformation.completed(item.deformation.inputs)) for item in grounds]
         for kept, context in zip(self._maps, contexts, strict=True):
-            region = context.region._replace(framebuffer=self._kept.framebuffer)
-            own = replace(context, region=region, camera=_coarse_camera(grounds, context))
-            by_distance = any(item.renderable.item.tessellation.by_distance for item in grounds)
-            eye = own.camera.position if by_distance else None
-            kept.get(lambda *_, own=own: self._draw(grounds, own), shapes, own.view, eye)
+            camera = _camera_for(grounds, context)
+            kept.get(self._draw, shapes, context.region.scissor, context.view, camera, context.raster)
         device = self._drawer.device
         device.state.apply(self._atlas.region(), RenderState())
         device.ctx.copy_framebuffer(*self._copy)
 
-    def _draw(self, grounds: list[DrawItem], context: DrawContext) -> None:
-        self._kept.clear(context.region.scissor)
-        self._drawer.depth_of_bodies(grounds, context)
+    def _draw(self, grounds: list[DrawItem], tile: Rect, view: View, camera: Camera, raster: RasterUniforms) -> None:
+        self._kept.clear(tile)
+        self._drawer.depth_of_bodies(grounds, DrawContext(self._kept.region(tile, viewport=tile), view, camera, raster))
 
 
-def _coarse_camera(grounds: list[DrawItem], context: DrawContext) -> Camera:
-    """A map about as wide as the fine part of a ground cannot tell exactly where that is. It gets a camera that moves
-    in steps, and so lasts from one step to the next."""
-    camera, view = context.camera, context.view
+def _camera_for(grounds: list[DrawItem], context: DrawContext) -> Camera:
+    """Gives as little of the camera as the grounds' depth needs: its position, for tessellation by distance.
+
+    A map about as wide as the fine part of a ground cannot tell exactly where that is. It gets a position that moves
+    in steps, and so lasts from one step to the next.
+    """
+    eye, view = context.camera.position, context.view
     rules = [
         item.tessellation for item in grounds if item.tessellation and item.renderable.item.tessellation.by_distance
     ]
-    if view.perspective or not rules or 3 * view.half[0] < max(rule.far for rule in rules):
-        return camera
+    if not rules:
+        return STAND_IN_CAMERA
     step = min(rule.far - rule.near for rule in rules) / _CAMERA_STEPS
-    return replace(camera, position=np.round(camera.position / step) * step + 0.0) if step > 0 else camera
+    if step > 0 and not view.perspective and 3 * view.half[0] >= max(rule.far for rule in rules):
+        eye = np.round(eye / step) * step + 0.0
+    return replace(STAND_IN_CAMERA, position=eye)

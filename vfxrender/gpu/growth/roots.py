@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.caching import Cache
+from vfxrender.caching import Cache, Immutable, Value
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.program import Program
-from vfxrender.gpu.growth.cells import MeasuredCells, measured_cells, shape_of
-from vfxrender.gpu.records.draw_item import GrowthItem
-from vfxrender.gpu.records.view import Camera
+from vfxrender.gpu.growth.cells import MeasuredCells, Surface, measured_cells
+from vfxrender.gpu.records.draw_item import GrowthItem, GrowthUniforms
+from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
 
 # Thinner slices hide more, but each costs as much as hundreds of triangles, and the very thinnest leave gaps.
 _FEWEST_IN_A_SLICE, _THINNEST_SLICE = 250, 0.35  # in roots, and in the heights of a strip
@@ -22,13 +23,31 @@ _COLUMNS = ("position_and_scale", "normal_and_widen", "tangent_and_u", "anchor_a
 _ROOT_BYTES = 16 * len(_COLUMNS)
 
 
+@dataclass(frozen=True, eq=False)
+class _Wanted(Value):
+    """This is all that decides which roots a view has, and where they are."""
+
+    surface: Surface
+    values: GrowthUniforms
+    planes: Floats
+    camera: Camera
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch(Immutable):
+    """These are as many cells as have their roots in the buffer at once, with their rows of `MeasuredCells.slots`."""
+
+    cells: MeasuredCells
+    slots: Floats
+
+
 class Roots:
-    """Holds one layer's roots as one view needs them, and places them again only when the surface or view changes."""
+    """Holds one field's roots as one view needs them, and places them again only when the surface or view changes."""
 
     def __init__(self, device: Device) -> None:
         self._device, self._is_sorted = device, device.profile.shades_hidden_fragments
         self._slots, self.buffer, self._order = (device.ctx.buffer(reserve=_ROOT_BYTES, dynamic=True) for _ in range(3))
-        self._chosen, self._placed = Cache[tuple[MeasuredCells, list[Floats]]](), Cache[int]()
+        self._chosen, self._placed = Cache[list[_Batch]](), Cache[int]()
         self._arrays: dict[Program, moderngl.VertexArray] = {}
         self.slices: list[range] = []
         """Where the driver shades hidden fragments: the roots that are in the buffer, in slices from near to far."""
@@ -38,10 +57,12 @@ class Roots:
 
         Where they are too many it does so several times. A framebuffer must be bound.
         """
-        state = shape_of(growth, camera), growth.values, planes, camera.position, camera.back, camera.right
-        cells, batches = self._chosen.get(lambda _: self._choose(growth, planes, camera), state)
-        for number in range(len(batches)):
-            yield self._placed.get(lambda _, n: self._place(growth, cells, batches[n], planes, camera), state, number)
+        surface = Surface.of(growth, camera)
+        if surface.camera is not camera:  # the depth range follows the objects, and only deformers could read it
+            camera = replace(camera, clip_from_world=STAND_IN_CAMERA.clip_from_world)
+        wanted = _Wanted(surface, growth.values, planes, camera)
+        for batch in self._chosen.get(self._choose, wanted):
+            yield self._placed.get(self._place, wanted, batch)
 
     def array(self, program: Program) -> moderngl.VertexArray:
         """Gives the roots as the points that pipeline/growth/growth.vert reads."""
@@ -52,24 +73,25 @@ class Roots:
             self._arrays[program] = self._device.ctx.vertex_array(program.native, content, index_buffer=order)
         return self._arrays[program]
 
-    def _choose(self, growth: GrowthItem, planes: Floats, camera: Camera) -> tuple[MeasuredCells, list[Floats]]:
-        cells = measured_cells(self._device, growth, planes, camera)
-        slots = cells.slots(growth, planes, camera.position)
+    def _choose(self, wanted: _Wanted) -> list[_Batch]:
+        values, planes, eye = wanted.values, wanted.planes, wanted.camera.position
+        cells = measured_cells(self._device, wanted.surface, values, planes, eye)
+        slots = cells.slots(values, planes, eye)
         batch = np.cumsum(slots[:, 1]) // self._device.profile.most_roots
-        return cells, [
-            slots[start:end] for start, end in pairwise(np.flatnonzero(np.diff(batch, prepend=-1, append=-1)))
-        ]
+        ends = np.flatnonzero(np.diff(batch, prepend=-1, append=-1))
+        return [_Batch(cells, slots[start:end]) for start, end in pairwise(ends)]
 
-    def _place(self, growth: GrowthItem, cells: MeasuredCells, slots: Floats, planes: Floats, camera: Camera) -> int:
-        (layer, body, values), counts = growth, slots[:, 1].astype(int)
+    def _place(self, wanted: _Wanted, batch: _Batch) -> int:
+        slots, counts, camera, values = batch.slots, batch.slots[:, 1].astype(int), wanted.camera, wanted.values
         rows = np.repeat(np.c_[slots[:, 0], np.cumsum(counts) - counts, slots[:, 2]].astype("f4"), counts, axis=0)
         _fill(self._slots, rows)
         if self.buffer.size < _ROOT_BYTES * len(rows):
             self.buffer.orphan(_ROOT_BYTES * (len(rows) * 9 // 8))
-        program = body.renderable.shaders.growth(layer.role, ("growth/root.vert",), layer.root_defines)
+        program = wanted.surface.program("growth/root.vert")
         if program not in self._arrays:
             self._arrays[program] = self._device.ctx.vertex_array(program.native, [(self._slots, "3f", "slot")])
-        program.bind(body.inputs, camera, values, cell_table=cells.table, frustum_sides=np.resize(planes, (8, 4)))
+        sides = np.resize(wanted.planes, (8, 4))
+        program.bind(wanted.surface.inputs, camera, values, cell_table=batch.cells.table, frustum_sides=sides)
         self._arrays[program].transform(self.buffer, moderngl.POINTS, len(rows))
         return self._sort(len(rows), camera, values.height) if self._is_sorted else len(rows)
 

@@ -29,17 +29,17 @@ class ComputedStrips:
 
     def draw(self, growth: GrowthItem, roots: moderngl.Buffer, count: int, context: DrawContext) -> None:
         """Draws `count` roots, as many at a time as the buffers hold."""
-        (layer, body, values), defines = growth, context.defines
-        columns, step = 2 + bool(defines.get("OVERBRIGHT")), min(_VERTICES_AT_ONCE // layer.strip_vertices, count)
+        (field, body, values), defines = growth, context.defines
+        columns, step = 2 + bool(defines.get("OVERBRIGHT")), min(_VERTICES_AT_ONCE // field.strip_vertices, count)
         defines = defines | {"VERTEX_COLUMNS": columns, "GROW_GROUP": _GROW_GROUP, "CULL_GROUP": _CULL_GROUP}
         grow, cull, raster = (
-            body.renderable.shaders.growth(layer.role, stages, defines)
+            body.renderable.shaders.growth(field.role, stages, defines)
             for stages in (("growth/growth.comp",), ("growth/cull.comp",), ("growth/strip.vert", "growth/growth.frag"))
         )
         widest = max(end - start for start, end in pairwise(_TIERS))
-        group_indices = 3 * _CULL_GROUP * math.ceil(widest * (layer.strip_vertices - 2) / 5)
+        group_indices = 3 * _CULL_GROUP * math.ceil(widest * (field.strip_vertices - 2) / 5)
         groups = math.ceil(step / _CULL_GROUP)
-        sizes = 16 * columns * layer.strip_vertices * step, 4 * step, 4 * group_indices * groups, 20 * groups
+        sizes = 16 * columns * field.strip_vertices * step, 4 * step, 4 * group_indices * groups, 20 * groups
         for buffer, size in zip(self._buffers, sizes, strict=True):
             if buffer.size < size:
                 buffer.orphan(size * 9 // 8)

@@ -7,7 +7,7 @@ from typing import Any
 from vfxrender.caching import Cache
 from vfxrender.effects.assembly import OwnFile
 from vfxrender.gpu.gl.screen import ScreenShader
-from vfxrender.gpu.gl.targets import color_target
+from vfxrender.gpu.gl.targets import KeptPicture, color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import BackdropColor
@@ -67,4 +67,4 @@ class BackdropPass(Pass):
 
     def _draw(self, backdrop: Backdrop) -> BackdropColor:
         self._shader.draw(self._target, None, backdrop, **self._constants)
-        return BackdropColor(self._target)
+        return BackdropColor(KeptPicture(self.setup.device, self._target.framebuffer))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import moderngl
 
+from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED
@@ -56,7 +57,7 @@ class ColorBehind:
         """`again` says that it has run for this sample already, so that only the objects can have changed."""
         state = context.state
         compositor = self._bare if self._bare and state.backdrop is None else self._compositor
-        compositor.draw(self._pyramid.target, state.tiles if again else self._whole, context, 1, None)
+        compositor.draw(self._pyramid.target, state.tiles if again and may_reuse() else self._whole, context, 1, None)
         self._pyramid.build()
 
         self._guide.clear(state.coverage)

@@ -42,9 +42,7 @@ class DefocusBackdropPass(Pass):
         return Damage(elsewhere=state.lens.radius)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
-        sharp, state = context[BackdropColor].backdrop, context.state
-        # The backdrop's record stands for the pixels of `sharp`.
-        return (self._drawn.get(lambda _, radius: self._draw(sharp, radius), state.backdrop, state.lens.radius),)
+        return (self._drawn.get(self._draw, context[BackdropColor].backdrop, context.state.lens.radius),)
 
     def _draw(self, sharp: RenderTarget | None, radius: float) -> BackdropColor:
         block = 1 if radius < 3 else max(2, round(radius / _TEXELS_TO_A_RADIUS))

@@ -21,11 +21,11 @@ from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.damage import TargetComparer
 from vfxrender.gpu.passes.resources import FloorShadow, ShadowMaps
 from vfxrender.gpu.records.frame_state import FrameState, Vector
-from vfxrender.gpu.records.lighting import Light
 from vfxrender.gpu.records.view import View
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.background import is_plain
 from vfxrender.transforms import facing
+from vfxrender.world.lights import Light
 
 _ROWS = 200
 _UNDERSIDE = 256
@@ -117,6 +117,8 @@ class FloorShadowPass(Pass):
         casters, floor_y = state.caster_corners, state.floor.y
         if not len(casters) or state.view.eye[1] <= floor_y:
             return EMPTY
+        if not may_reuse():
+            return Rect.whole(self._size)
         patches = [(casters, self._contact_reach)]
         for light in state.lighting.lights:
             if light.type != "sun":  # a lamp's shadows may fall anywhere

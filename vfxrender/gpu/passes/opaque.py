@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.context import DrawContext
@@ -53,7 +54,7 @@ class OpaquePass(Pass):
         colors += [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
         self._overbright = tuple(map(Overbright, colors[1:]))
         probes = setup.quality.strip_probes
-        culls = probes > 0 and any(one.roles("growth") for one in setup.clip.renderables)
+        culls = probes > 0 and may_reuse() and any(one.roles("growth") for one in setup.clip.renderables)
         is_read = culls or Depth in setup.read_later or any(material.transmits for material in setup.clip.materials)
         depth = (
             depth_texture(device, size, msaa)

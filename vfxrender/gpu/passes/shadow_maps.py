@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.caching import Cache
+from vfxrender.caching import Cache, may_reuse
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.draw.glass_shadows import GlassShadows
@@ -21,9 +21,9 @@ from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import ShadowMaps
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
 from vfxrender.gpu.records.frame_state import FrameState
-from vfxrender.gpu.records.lighting import Light
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, View
 from vfxrender.transforms import facing
+from vfxrender.world.lights import Light
 
 _CASCADE_STEP = 4
 _CUBE = np.r_[np.eye(3), -np.eye(3)]
@@ -78,7 +78,8 @@ class ShadowMapPass(Pass):
         views = [view for light, count in counted for view in self._views(light, count, state)]
         casters, growth = state.casters, tuple(one for one in state.growth if one.body.casts_shadow)
         # Where no caster reads the camera the stand-in is bound, so that the maps outlast the camera's moves.
-        camera = state.camera if any(item.renderable.reads_camera for item in casters) else STAND_IN_CAMERA
+        reads_camera = any(item.renderable.reads_camera for item in casters) or not may_reuse()
+        camera = state.camera if reads_camera else STAND_IN_CAMERA
         # A floor that reflects shows what is outside the picture.
         culls = bool(growth) and self.setup.quality.strip_probes > 0 and not state.mirrored
         sides = state.view.frustum_planes[:4] if culls else None
@@ -142,7 +143,7 @@ class ShadowMapPass(Pass):
 
     def _cascades(self, light: Light, count: int, state: FrameState) -> list[View]:
         axes = facing(light.toward)
-        whole = self._swept.get(lambda axes: Box.around(self._outline @ axes.T), axes)
+        whole = self._swept.get(self._box_along, axes)
         whole = whole.padded(0.05 * whole.size or 1)
         for now in (Box.around((axes @ item.cloud.points.T).T) for item in state.items if item.is_body):
             if (now.low < whole.low).any() or (now.high > whole.high).any():  # the key times missed a swift movement
@@ -158,6 +159,9 @@ class ShadowMapPass(Pass):
                 View(np.r_[np.round(middle[:2] / stride) * stride + 0.0, 0] @ axes, axes, (radius, radius), False)
             )
         return [*views, View(whole.center @ axes, axes, (half, half), False)]
+
+    def _box_along(self, axes: Floats) -> Box:
+        return Box.around(self._outline @ axes.T)
 
     def _with_depth_range(self, view: View, state: FrameState) -> View:
         depths = view.local(np.r_[self._box.padded(0.2 * self._box.size).corners, state.caster_corners])[2]

@@ -131,7 +131,3 @@ class GrowthItem(NamedTuple):
     field: GrowthField
     body: DrawItem
     values: GrowthUniforms
-
-    @property
-    def layer(self) -> GrowthField:
-        return self.field

@@ -1,0 +1,102 @@
+"""Frames are the same whether or not earlier work is reused and hidden work is skipped.
+
+`VFXRENDER_TEST_SEEDS=60 pytest tests/rendering/test_reuse.py` draws more random clips.
+"""
+
+import os
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+from random_scenes import random_clip
+
+from vfxrender.caching import NO_REUSE, Cache
+from vfxrender.document.document import Document
+from vfxrender.gpu.draw.back_faces import BackFaceTest
+from vfxrender.gpu.growth.drawer import GrowthDrawer
+from vfxrender.gpu.growth.occlusion import Occluders
+from vfxrender.gpu.passes.backdrop import BackdropPass
+from vfxrender.gpu.passes.base import Damage
+from vfxrender.gpu.passes.opaque import OpaquePass
+from vfxrender.gpu.records.view import View
+from vfxrender.source import open_source
+
+SCENES = Path(__file__).parents[2] / "scenes"
+EXAMPLES = sorted(str(path.relative_to(SCENES)) for path in SCENES.rglob("*.yaml"))
+EXAMPLES = [name for name in EXAMPLES if not any(part.startswith("_") for part in Path(name).parts)]
+SEEDS = range(int(os.environ.get("VFXRENDER_TEST_SEEDS", "8")))
+PAYS_FOR = BackFaceTest.pays_for
+
+
+@pytest.fixture(autouse=True)
+def only_exact_shortcuts(monkeypatch):
+    """Hidden blades and back faces are found by probing, as docs/performance.md says. Other tests bound the loss."""
+    monkeypatch.delenv(NO_REUSE, raising=False)
+    monkeypatch.setattr(Occluders, "captured", lambda self, drawn: None)
+    monkeypatch.setattr(BackFaceTest, "pays_for", lambda self, item: False)
+
+
+def differences(scene, numbers, size=None, *, reopens=True):
+    """Gives, for each frame that differs between the two ways, its number, how many pixels do, and by how much."""
+    source = open_source(scene, size)
+    quick = list(source.frames(numbers))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(NO_REUSE, "1")
+        source, distinct = open_source(scene, size) if reopens else source, sorted(set(numbers), reverse=True)
+        plain = dict(zip(distinct, source.frames(distinct), strict=True))
+    gaps = (np.abs(frame.astype(int) - plain[n]).max(axis=2) for n, frame in zip(numbers, quick, strict=True))
+    return [(n, int((gap > 0).sum()), int(gap.max())) for n, gap in zip(numbers, gaps, strict=True) if gap.any()]
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_is_the_same_both_ways(monkeypatch, name):
+    """To save time, a meadow has a hundredth of its blades, and the whole clip is analysed only once."""
+    make = GrowthDrawer.__init__
+    monkeypatch.setattr(GrowthDrawer, "__init__", lambda self, drawer, *_, **__: make(self, drawer, 0.01, 1))
+    scene = Document.open(SCENES / name).scene()
+    middle = scene.timeline().frames * 2 // 5
+    assert not differences(scene, [middle + 9, middle, middle + 1], (128, 72), reopens=False)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_clip_is_the_same_both_ways(seed):
+    keys, numbers = random_clip(seed)
+    assert not differences(Document.open(keys).scene(), numbers), keys
+
+
+@pytest.mark.parametrize(
+    ("owner", "name", "broken"),
+    [
+        (BackdropPass, "damage", lambda self, state: Damage()),
+        (OpaquePass, "damage", lambda self, state: Damage(state.tiles, inside=(state.view.eye,))),
+        (View, "sees", lambda self, points, margin: points[:, 0].min() < 0),
+    ],
+)
+def test_a_wrong_shortcut_is_noticed(monkeypatch, owner, name, broken):
+    box = {"mesh": "box", "position": {"keys": {0: [-1, 0, 0], 0.15: [1, 0, 0]}, "ease": "step"}}
+    color = {"keys": {0: "white", 0.25: "teal"}, "ease": "step"}
+    keys = {"size": "96x64", "fps": 10, "duration": 1, "shadows": False, "background": color, "objects": {"it": box}}
+    scene = Document.open(keys).scene()
+    assert not differences(scene, [1, 2, 3])
+    monkeypatch.setattr(owner, name, broken)
+    assert differences(scene, [1, 2, 3])
+
+
+@pytest.mark.parametrize("shadows", [True, False])
+@pytest.mark.parametrize("progress", [0, 0.5])
+def test_leaving_out_back_faces_changes_only_a_few_pixels(monkeypatch, shadows, progress):
+    monkeypatch.setattr(BackFaceTest, "pays_for", PAYS_FOR)
+    item = {"mesh": "cylinder", "rotation": [30, 0, 20], "effects": [{"dissolve": {"progress": progress}}]}
+    scene = Document.open({"size": "320x180", "shadows": shadows, "objects": {"it": item}}).scene()
+    assert all(pixels < 0.001 * 320 * 180 for _, pixels, _ in differences(scene, [0], reopens=False))
+
+
+def test_a_cache_refuses_what_may_close_over_an_input():
+    def nested(value):
+        return value
+
+    for compute in (lambda value: value, nested, partial(max, 1)):
+        with pytest.raises(TypeError, match="may close over its inputs"):
+            Cache().get(compute, 2)
+    assert Cache().get(abs, -2) == 2
