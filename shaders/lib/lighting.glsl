@@ -1,6 +1,6 @@
 // The light that a surface reflects toward the camera: IBL plus the direct lights, in linear light.
 // A light of intensity 1 makes a surface that faces it show its colour, so the BRDF is multiplied by pi.
-#include "lib/layers.glsl"
+#include "lib/lobes.glsl"
 #include "lib/color.glsl"
 #include "lib/camera.glsl"
 #include "lib/surface.glsl"
@@ -137,7 +137,7 @@ float coat_reflectance(Surface surface, vec3 v) {
 }
 
 // The share of the light from the base material that gets out through both.
-float under_layers(Shading s, Surface surface) {
+float under_lobes(Shading s, Surface surface) {
     float share = 1.0;
 #ifdef SHEEN
     share *= under_sheen(s, surface);
@@ -148,7 +148,7 @@ float under_layers(Shading s, Surface surface) {
     return share;
 }
 
-vec3 layered_image_based_light(Shading s, Surface surface) {
+vec3 image_based_light_of_lobes(Shading s, Surface surface) {
     vec3 color = image_based_light(s, surface);
 #ifdef SHEEN
     // Fibres reflect what lies near the horizon, which the light on both sides of the normal stands for.
@@ -203,7 +203,7 @@ vec3 direct_light(Shading s, Surface surface, Light light) {
 vec3 reflected_light(Surface surface, vec3 smooth_normal, vec3 v, float sample_noise, float shadow_bias) {
     Shading s = shading_of(surface, v);
     vec3 occlusion = multi_bounce_occlusion(surface.occlusion, surface.color);
-    vec3 color = layered_image_based_light(s, surface) * occlusion;
+    vec3 color = image_based_light_of_lobes(s, surface) * occlusion;
 #ifdef LIGHTS
     for (int i = 0; i < LIGHTS; i++) {
         float visibility = light_visibility(i, surface, smooth_normal, sample_noise, shadow_bias);

@@ -4,12 +4,16 @@ import math
 
 import pytest
 from assets.readers import png, read, refusal
+from assets.rigged import animate, saved
 from assets.test_gltf import Gltf
 from support import flat, picture, scene_of
 
 from vfxrender import limits
 from vfxrender.errors import InputError
 from vfxrender.geometry.material import variant_names
+from vfxrender.gpu.evaluate.posing import Poser
+from vfxrender.gpu.resources.materials import resolved
+from vfxrender.values.instant import Instant
 
 
 def with_extensions(**extensions):
@@ -19,7 +23,7 @@ def with_extensions(**extensions):
     return file
 
 
-def test_every_layer_is_read_with_its_textures():
+def test_every_lobe_is_read_with_its_textures():
     use = {"index": 0}
     file = with_extensions(
         ior={"ior": 1.33},
@@ -37,7 +41,7 @@ def test_every_layer_is_read_with_its_textures():
     (made,) = mesh.materials
     assert not warnings
     assert (made.ior, made.specular, made.specular_color, made.transmission) == (1.33, 0.5, (2, 1, 0), 0.75)
-    assert (made.thickness, made.attenuation_distance) == pytest.approx((0.2, 1))  # they scale with the node
+    assert (made.thickness, made.attenuation_distance) == pytest.approx((0.2, 0.5))  # only the first is the node's
     assert (made.clearcoat, made.clearcoat_normal_scale, made.sheen, made.sheen_roughness) == (1, 0.25, (0, 0, 1), 0)
     assert (made.iridescence_thickness, made.anisotropy, made.anisotropy_rotation) == (550, 0.6, 90)
     assert set(made.lobe_textures) == {"specular_color", "transmission", "clearcoat_normal", "sheen_roughness"}
@@ -69,3 +73,28 @@ def test_an_unknown_variant_is_refused_with_the_nearest(tmp_path):
 def test_damaged_variants_are_refused():
     assert "mappings[0].variants must list" in refusal("a.glb", with_variants(numbers=[3]).binary())
     assert "material variants" in refusal("a.glb", with_variants(["a"] * (limits.MATERIAL_VARIANTS + 1)).binary())
+
+
+def glass_nodes(*scales):
+    volume = {"thicknessFactor": 0.5, "attenuationDistance": 3, "attenuationColor": [1, 0.5, 0]}
+    file = with_extensions(transmission={"transmissionFactor": 1}, volume=volume)
+    file.update(nodes=[{"mesh": 0, "scale": [one] * 3} for one in scales], scenes=[{"nodes": [*range(len(scales))]}])
+    return file
+
+
+@pytest.mark.parametrize("scales", [(1, 4), (4, 1) * 40], ids=["few", "many"])
+def test_each_node_scales_the_thickness_of_its_own_glass(scales):
+    mesh, _ = read("a.glb", {"a.glb": glass_nodes(*scales).binary()})
+    assert len(mesh.batches) == 2
+    for material, first, count in mesh.batches:
+        (scale,) = {scales[part] for part in mesh.parts[mesh.faces[first : first + count]].ravel()}
+        assert (material.thickness, material.attenuation_distance) == pytest.approx((0.5 * scale, 3))
+
+
+def test_glass_that_grows_from_nothing_thickens_with_its_node(tmp_path):
+    file = animate(glass_nodes(0, 1), 0, "scale", [0, 1], [[0, 0, 0], [2, 2, 2]])
+    scene = scene_of(objects={"it": {"mesh": saved(file, tmp_path), "animation": 0, "fit": 5}}, duration=2)
+    item, now = scene.objects["it"], Instant(scene.timeline(), 0.75)
+    glass, pose = resolved(item, item.mesh.materials[0]), Poser(item, 1).at(now)
+    lengths = [glass.value(name, now, pose.object_from_part)[0] for name in ("thickness", "attenuation_distance")]
+    assert not glass.is_thin and lengths == pytest.approx([5 * 0.75, 5 * 3])

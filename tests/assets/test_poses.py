@@ -267,3 +267,16 @@ def test_an_unknown_name_is_given_with_the_nearest(tmp_path, keys, words):
     with pytest.raises(InputError, match=words) as caught:
         scene_of(objects={"it": {"mesh": saved(arm(), tmp_path)} | keys})
     assert len(caught.value.problems) == 1
+
+
+def test_morph_targets_change_colours_and_uvs(posed):
+    gltf = Gltf()
+    gltf.attributes["COLOR_0"] = gltf.accessor(floats([[1, 0, 0]] * 3))
+    gltf.attributes["TEXCOORD_0"] = gltf.accessor(floats([[0, 0.25]] * 3))
+    offsets = {"COLOR_0": [-2, 1, 0], "TEXCOORD_0": [1, 0.5]}
+    gltf.primitive["targets"] = [{name: gltf.accessor(floats([row] * 3)) for name, row in offsets.items()}]
+    gltf["meshes"][0]["weights"] = [0.25]
+    gltf["meshes"][0]["primitives"].append({"attributes": {"POSITION": gltf.attributes["POSITION"]}})
+    mesh = posed(animate(gltf, 0, "weights", [0, 1], [0, 1]), 0.75)
+    assert_allclose(np.c_[mesh.unposed.colors, mesh.unposed.uvs][0], [0.5, 0.25, 0, 1, 0.25, 0.625])
+    assert_allclose(np.c_[mesh.colors, mesh.uvs][[0, 3]], [[0, 0.75, 0, 1, 0.75, 0.375], [1, 1, 1, 1, 0, 0]])

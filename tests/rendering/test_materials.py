@@ -1,4 +1,4 @@
-"""The BRDF and its layers, from the scene's keys, from glTF and from hooks."""
+"""The BRDF and its lobes, from the scene's keys, from glTF and from hooks."""
 
 import numpy as np
 import pytest
@@ -10,8 +10,8 @@ from support import flat, picture, scene_of
 
 from vfxrender import limits
 from vfxrender.color import linear_from_srgb
+from vfxrender.gpu.resources.materials import resolved
 from vfxrender.scene.keys.materials import PRESETS
-from vfxrender.scene.keys.shading import lobes_of
 
 HEAD_ON = [{"type": "sun", "direction": [0, 0, -1], "softness": 1}]
 FURNACE = [{"type": "ambient", "intensity": 0.5}]
@@ -128,14 +128,14 @@ def test_a_hook_can_do_what_a_key_does(tmp_path, code, keys):
     assert np.abs(ball(lights, [hook], **paint) - by_key).max() < 0.02 < np.abs(ball(lights, **paint) - by_key).max()
 
 
-def test_a_parameter_that_is_named_like_a_layer_does_not_switch_it_on(tmp_path):
+def test_a_parameter_that_is_named_like_a_lobe_does_not_switch_it_on(tmp_path):
     code = "void shade(inout Surface skin, Params params) { skin.color *= params.transmission; skin.sheen = vec3(1); }"
     hook = effect_file(tmp_path, code, "params: {transmission: {type: float, default: 1}}")
     item = scene_of(objects={"it": {"mesh": "box", "effects": [hook]}}).objects["it"]
-    assert lobes_of(item.mesh.materials[0], item.material, item.chain) == {"sheen"}
+    assert resolved(item, item.mesh.materials[0]).lobes == {"sheen"}
 
 
-def test_a_texture_confines_a_layer(tmp_path):
+def test_a_texture_confines_a_lobe(tmp_path):
     (path := tmp_path / "half.png").write_bytes(png([[[0, 0, 0]] * 8 + [[255, 255, 255]] * 8]))
     card = {
         "mesh": "plane",

@@ -15,6 +15,7 @@ from vfxrender.geometry.clips import NODE_WIDTH, inherited, node_matrices, node_
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.seams import part_boxes
 
+_SKINNED = ("positions", "normals", "tangents")  # UVs and colours are only morphed
 _CHUNK = 8192  # vertices at a time, so that their blended matrices stay in the processor's cache
 
 
@@ -48,7 +49,7 @@ class Morph(NamedTuple):
     first_vertex: int
     copies: int
     first_weight: int  # in the state
-    offsets: dict[str, Floats]  # by attribute of `Mesh`, each (targets, 3, vertices)
+    offsets: dict[str, Floats]  # by attribute of `Mesh`, each (targets, width, vertices)
 
 
 class Facets(NamedTuple):
@@ -69,7 +70,7 @@ class Rig:
     bones: Bones
     influences: Ints  # (k, n): bones
     weights: Floats  # (k, n), the greatest first; they add up to 1
-    bound: dict[str, Floats]  # by attribute of `Mesh`, each (3, n): the vertices before any bone or morph target
+    bound: dict[str, Floats]  # by attribute of `Mesh`, each (width, n): the vertices before any bone or morph target
     morphs: tuple[Morph, ...] = ()
     facets: Facets | None = None
 
@@ -110,7 +111,9 @@ class Rig:
     def posed(self, state: Floats, palette: Floats) -> dict[str, Floats]:
         """Gives the attributes of `bound` as rows: morphed by the state's weights, then skinned by `palette`."""
         columns, bound = np.ascontiguousarray(palette[:, :3].reshape(-1, 12).T, "f4"), self._morphed(state)
-        posed = {name: np.empty_like(values) for name, values in bound.items()}
+        posed = {name: np.empty_like(values) if name in _SKINNED else values for name, values in bound.items()}
+        if "colors" in posed:
+            posed["colors"] = posed["colors"].clip(0, 1)
         for start in range(0, self.weights.shape[1], _CHUNK):
             chunk = slice(start, start + _CHUNK)
             matrices = self.blended(columns, chunk).reshape(3, 4, -1)
@@ -139,8 +142,8 @@ class Rig:
 
 
 def as_columns(mesh: Mesh) -> dict[str, Floats]:
-    """Gives the attributes that posing changes, as `Rig.bound` has them."""
-    found = {name: getattr(mesh, name) for name in ("positions", "normals", "tangents")}
+    """Gives the attributes that bones change, as `Rig.bound` has them."""
+    found = {name: getattr(mesh, name) for name in _SKINNED}
     return {name: np.ascontiguousarray(rows[:, :3].T, "f4") for name, rows in found.items() if rows is not None}
 
 

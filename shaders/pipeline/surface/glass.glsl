@@ -90,7 +90,7 @@ vec4 behind_glass(Surface surface, vec3 v) {
 // opaque as what is behind, or as the light that the glass takes from that.
 vec4 glass_color(Surface surface, vec3 v, vec3 own, out float clarity) {
     Shading s = shading_of(surface, v);
-    vec3 passed = transmittance(surface) * (1.0 - sat(s.reflectance)) * under_layers(s, surface);
+    vec3 passed = transmittance(surface) * (1.0 - sat(s.reflectance)) * under_lobes(s, surface);
     clarity = luminance(passed);
     // The toe of the tone curve would take the faint reflections off clear glass.
     own = mix(tone_map(own), compress_highlights(own, 0.72), clarity);

@@ -2,7 +2,7 @@
 #define FRAGMENT
 #include "pipeline/piece.glsl"
 #include "lib/color.glsl"
-#include "lib/layers.glsl"
+#include "lib/lobes.glsl"
 
 #ifndef DATA
 #define DATA 1
@@ -98,7 +98,7 @@ void convert_specular_glossiness(inout Surface surface, vec3 specular) {
     surface.metallic = metallic;
 }
 
-#include "pipeline/surface/layers.glsl"
+#include "pipeline/surface/lobes.glsl"
 
 Surface material_surface(out vec3 smooth_normal) {
 #ifdef PIECES
@@ -151,12 +151,12 @@ Surface material_surface(out vec3 smooth_normal) {
     surface.opacity *= f_tint.a;
 #endif
     surface.emissive = material_emissive;
-    vec2 finish = material_metallic_roughness;
+    vec2 metal_rough = material_metallic_roughness;
 #ifdef METALLIC_ROUGHNESS_MAP
-    finish *= mix(vec2(1), READ(metallic_roughness, METALLIC_ROUGHNESS_MAP).bg, material_mapped);
+    metal_rough *= mix(vec2(1), READ(metallic_roughness, METALLIC_ROUGHNESS_MAP).bg, material_mapped);
 #endif
-    surface.metallic = finish.x;
-    surface.roughness = finish.y;
+    surface.metallic = metal_rough.x;
+    surface.roughness = metal_rough.y;
 #ifdef GLOSSY_SPECULAR_MAP
     vec4 glossy = READ(glossy_specular, GLOSSY_SPECULAR_MAP);
     surface.roughness = 1.0 - (1.0 - surface.roughness) * mix(1.0, glossy.a, material_mapped.y);
@@ -176,7 +176,7 @@ Surface material_surface(out vec3 smooth_normal) {
 #ifdef EMISSIVE_MAP
     surface.emissive *= READ(emissive, EMISSIVE_MAP).rgb;
 #endif
-    read_layers(surface, smooth_normal);
+    read_lobes(surface, smooth_normal);
 #endif
     return surface;
 }

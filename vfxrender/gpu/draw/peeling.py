@@ -41,8 +41,8 @@ class Faces(NamedTuple):
     @property
     def refracts(self) -> bool:
         """Tells whether it reads the picture behind it. The view is bent and tinted once, where it enters a volume."""
-        layers = self.batch.values.layers if self.batch and self.is_glass else None
-        return layers is not None and not (self.side == "back" and layers.thickness[0] > 0)
+        lobes = self.batch.values.lobes if self.batch and self.is_glass else None
+        return lobes is not None and not (self.side == "back" and lobes.thickness[0] > 0)
 
     @property
     def opacity_range(self) -> tuple[float, float]:

@@ -20,7 +20,7 @@ _MOST_STRETCH = 2  # deformers may stretch a cell to this many times its roots
 
 
 class GrowthField(Immutable):
-    """A layer holds the cells that one effect grows on. They are the same through the clip, so no root ever moves."""
+    """A field holds the cells that one effect grows on. They are the same through the clip, so no root ever moves."""
 
     def __init__(self, renderable: Renderable, role: Role, timeline: Timeline, scale: Floats, density: float) -> None:
         """`scale` and `density` are those of the moment at which the surface has the most roots."""

@@ -23,9 +23,13 @@ class Renderable(Immutable):
         fractional = rule.by_distance or bool(rule.level and (rule.level.curve or rule.level.constant[0] % 1))
         self.piece_layout = PieceLayout(item, item.pieces) if item.pieces else None
         self.shaders = ShaderVariants(programs, item, plan, fractional, self.piece_layout)
-        self.materials = {
-            one: GpuMaterial(item.painted(one), one, plan.mesh, textures) for one, _, _ in plan.mesh.batches
-        }
+        self.materials = {one: GpuMaterial(item, one, textures) for one, _, _ in plan.mesh.batches}
+        resolved = [one.resolved for one in self.materials.values()]
+        self.is_plain = all(one.is_plain for one in resolved)
+        """This tells whether neither the model nor the scene gives any of it a colour."""
+        is_open = self.is_plain or plan.mesh.materials[0].lighting == "card"
+        self.has_plain_back = is_open and all(one.leaves_back_open for one in resolved)
+        """This tells whether an effect is free to colour its back."""
 
     def roles(self, kind: Literal["copies", "props", "growth"]) -> list[Role]:
         """Gives one for each effect that draws this kind of thing."""

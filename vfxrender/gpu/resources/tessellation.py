@@ -14,8 +14,8 @@ from vfxrender.geometry.curve import auto_level
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.outline import thinned
 from vfxrender.geometry.refine import edge_lengths, split_long_edges, subdivide
+from vfxrender.gpu.resources.materials import resolved
 from vfxrender.scene.keys.objects import Object
-from vfxrender.scene.keys.shading import lobes_of
 from vfxrender.values.instant import span
 from vfxrender.values.timeline import Timeline
 
@@ -79,7 +79,7 @@ def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationReq
 
 def _is_brushed(item: Object) -> bool:
     assert item.mesh is not None
-    return any("anisotropy" in lobes_of(one, item.painted(one).material, item.chain) for one in item.mesh.materials)
+    return any("anisotropy" in resolved(item, one).lobes for one in item.mesh.materials)
 
 
 def plan_tessellation(request: TessellationRequest) -> TessellationPlan:

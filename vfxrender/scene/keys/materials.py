@@ -16,7 +16,7 @@ from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
 from vfxrender.values.videos import ImageOrVideo
 
-# A preset replaces every layer of a model's own material, so those that it does not name are switched off.
+# A preset replaces every lobe of a model's own material, so those that it does not name are switched off.
 _BARE = {"metallic": 0, "transmission": 0, "clearcoat": 0, "sheen": "black", "iridescence": 0, "anisotropy": 0}
 _BARE |= {"ior": 1.5, "specular": 1, "specular_color": "white"}
 PRESETS: dict[str, dict[str, Any]] = {
@@ -51,7 +51,7 @@ class Wireframe(Kind[Track | bool]):
 
 @dataclass(frozen=True, eq=False)
 class MaterialOverride:
-    """A finish is an object's `material` key, which overrides its model's. What is None stays as the model has it."""
+    """This is an object's `material` key, which overrides its model's. What is None stays as the model has it."""
 
     preset: str | None = key(Choice(*PRESETS), None, "A ready-made material. The other keys override its values.")
     color: Track | None = key(Color(), None, "The base colour. It tints a texture and replaces vertex colours.")

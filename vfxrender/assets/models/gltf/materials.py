@@ -34,7 +34,7 @@ _WRAPS = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _NEAREST = 9728
 _FLIP_V = np.array([[1.0, 0, 0], [0, -1, 1], [0, 0, 1]])
 # For each of `Material.lobe_textures`, its extension and its key there.
-_LAYER_TEXTURES = {
+_LOBE_TEXTURES = {
     "specular": ("specular", "specularTexture"),
     "specular_color": ("specular", "specularColorTexture"),
     "transmission": ("transmission", "transmissionTexture"),
@@ -88,10 +88,10 @@ def read_material(entry: Entry, buffers: Buffers) -> Material:
         double_sided=bool(entry.values.get("doubleSided")),
         lighting="unlit" if "KHR_materials_unlit" in entry.child("extensions") else "lit",
     )
-    return _with_layers(material, entry, buffers)
+    return _with_lobes(material, entry, buffers)
 
 
-def _with_layers(material: Material, entry: Entry, buffers: Buffers) -> Material:
+def _with_lobes(material: Material, entry: Entry, buffers: Buffers) -> Material:
     """Adds what the KHR_materials_* extensions say. A value outside its range takes the nearest one inside."""
     specular, transmission, volume, coat, sheen, film, grain = (
         entry.extension(f"KHR_materials_{name}")
@@ -99,7 +99,7 @@ def _with_layers(material: Material, entry: Entry, buffers: Buffers) -> Material
     )
     textures = {
         name: _texture(entry.extension(f"KHR_materials_{extension}").child(key), buffers)
-        for name, (extension, key) in _LAYER_TEXTURES.items()
+        for name, (extension, key) in _LOBE_TEXTURES.items()
     }
     absorbs = volume.number("attenuationDistance", 0) > 0
     return replace(

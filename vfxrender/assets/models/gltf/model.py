@@ -22,8 +22,12 @@ from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, merge, moved_tangents, unit
 from vfxrender.geometry.normals import flat, usable, used_vertices
 from vfxrender.geometry.parts import Hierarchy, unique_names
+from vfxrender.geometry.volumes import placed_materials
 
 EXTENSIONS = (DRACO, INSTANCING, VARIANTS, "KHR_mesh_quantization", *meshopt.EXTENSIONS, *gltf_materials.EXTENSIONS)
+MORPHED = {"positions": "POSITION", "normals": "NORMAL", "tangents": "TANGENT"}
+"""These are the attributes of `Mesh` that a morph target can change, with their names in a file."""
+MORPHED |= {"uvs": "TEXCOORD_0", "uvs2": "TEXCOORD_1", "colors": "COLOR_0"}
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 
 
@@ -62,9 +66,9 @@ def read(source: Source) -> Mesh:
         mesh = primitive.mesh(nodes[0], layout, material, with_tangents=bool(follows_uvs))
         owners = [part for node in nodes for part in layout.drawn[node.index]]
         copies = layout.model_from_part[owners]
-        if primitive.is_skinned(nodes[0]):  # it is placed by its joints alone
+        if is_skinned := primitive.is_skinned(nodes[0]):  # it is placed by its joints alone
             owners, copies = owners[:1], np.eye(4)[None]
-        meshes.append(_copied(mesh, copies))
+        meshes.append(_copied(mesh, None if is_skinned else owners, copies))
         parts.append(np.repeat(owners, len(mesh.positions)))
     if not meshes:
         raise source.error("has no faces in its scene")
@@ -157,20 +161,18 @@ class Primitive:
         positions = self._morphed("POSITION", node).astype(float)
         normals = self._morphed("NORMAL", node) if "NORMAL" in self.attributes else np.zeros(positions.shape, "f4")
         with_tangents = with_tangents and "TANGENT" in self.attributes and "NORMAL" in self.attributes
-        tangents = np.nan_to_num(self._morphed("TANGENT", node, 4), posinf=0, neginf=0) if with_tangents else None
+        tangents = np.nan_to_num(self._morphed("TANGENT", node), posinf=0, neginf=0) if with_tangents else None
         if self.is_skinned(node):
             blended = self._skinning(node.target("skin", "skins"), layout)
             positions = np.einsum("nij,nj->ni", blended[:, :3, :3], positions) + blended[:, :3, 3]
             normals = np.einsum("nij,nj->ni", _normal_matrices(blended[:, :3, :3]), normals)
             if tangents is not None:
                 tangents[:, :3] = np.einsum("nij,nj->ni", blended[:, :3, :3], tangents[:, :3])
-        uvs, uvs2 = (
-            self.values(name, 2) * np.array([1, -1], "f4") + np.array([0, 1], "f4") if name in self.attributes else None
-            for name in ("TEXCOORD_0", "TEXCOORD_1")
+        uvs, uvs2, colors = (
+            self._morphed(name, node) if name in self.attributes else None
+            for name in ("TEXCOORD_0", "TEXCOORD_1", "COLOR_0")
         )
-        colors = self.values("COLOR_0", 3, 4).clip(0, 1) if "COLOR_0" in self.attributes else None
-        if colors is not None and colors.shape[1] == 3:
-            colors = np.c_[colors, np.ones(len(colors), "f4")]
+        colors = None if colors is None else colors.clip(0, 1)
         mesh = Mesh(
             positions,
             self.faces,
@@ -192,13 +194,24 @@ class Primitive:
             raise owner.invalid(name, f"has {len(values):,} elements for {self.count:,} vertices")
         return self.buffers.floats(accessor, widths, values[self.rows])
 
-    def _morphed(self, name: str, node: Entry, width: int = 3) -> Floats:
-        values, targets = self.values(name, width), self.entry.children("targets")
+    def attribute(self, name: str, target: Entry | None = None) -> Floats:
+        """Gives an attribute as a mesh has it, with v up and with an alpha, or a morph target's offsets to it."""
+        is_own = target is None
+        if name.startswith("TEXCOORD"):
+            return self.values(name, 2, target=target) * np.array([1, -1], "f4") + np.array([0, is_own], "f4")
+        if name == "COLOR_0":
+            colors = self.values(name, 3, 4, target=target)
+            return colors if colors.shape[1] == 4 else np.c_[colors, np.full(len(colors), is_own, "f4")]
+        return self.values(name, 4 if name == "TANGENT" and is_own else 3, target=target)
+
+    def _morphed(self, name: str, node: Entry) -> Floats:
+        values, targets = self.attribute(name), self.entry.children("targets")
         if targets:
             owner = node if "weights" in node else node.target("mesh", "meshes")
             for target, weight in zip(targets, owner.numbers("weights", [0] * len(targets)), strict=True):
                 if weight and name in target:
-                    values[:, :3] += weight * self.values(name, 3, target=target)
+                    offsets = self.attribute(name, target)
+                    values[:, : offsets.shape[1]] += weight * offsets
         return values
 
     def influences(self, skin: Entry, joint_count: int) -> tuple[Ints, Floats]:
@@ -255,8 +268,11 @@ def _normal_matrices(linear: Floats) -> Floats:
     return cofactors * np.where(np.linalg.det(linear) < 0, -1, 1)[:, None, None]
 
 
-def _copied(mesh: Mesh, matrices: Floats) -> Mesh:
-    """Gives a copy of the mesh under each matrix. The front of a mirrored face stays its front."""
+def _copied(mesh: Mesh, parts: list[int] | None, matrices: Floats) -> Mesh:
+    """Gives a copy of the mesh under each matrix. The front of a mirrored face stays its front.
+
+    `parts` has the part that each copy follows. A skin follows none.
+    """
     linear, times = matrices[:, :3, :3], len(matrices)
     faces = mesh.faces + len(mesh.positions) * np.arange(times)[:, None, None]
     mirrored = np.linalg.det(linear) < 0
@@ -270,7 +286,11 @@ def _copied(mesh: Mesh, matrices: Floats) -> Mesh:
     }
     if mesh.tangents is not None:
         same["tangents"] = moved_tangents(mesh.tangents, linear).reshape(-1, 4)
-    same["materials"] = (mesh.materials[0].scaled(float(np.cbrt(abs(np.linalg.det(linear[0]))))),)
+    if parts is not None:
+        same["materials"], numbers = placed_materials(mesh.materials[0], parts, matrices)
+        if numbers.any():
+            faces = faces[np.argsort(numbers, kind="stable")]
+            same["face_materials"] = np.repeat(np.sort(numbers), len(mesh.faces)).astype("i4")
     positions = mesh.positions @ linear.transpose(0, 2, 1) + matrices[:, None, :3, 3]
     return replace(
         mesh, positions=positions.reshape(-1, 3), faces=faces.reshape(-1, 3), normals=normals.reshape(-1, 3), **same

@@ -9,14 +9,14 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.assets.models.gltf.entries import Entry
-from vfxrender.assets.models.gltf.model import Contents, Primitive, read_skin
+from vfxrender.assets.models.gltf.model import MORPHED, Contents, Primitive, read_skin
 from vfxrender.geometry.clips import node_matrices, node_rows
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, unit
 from vfxrender.geometry.normals import usable
 from vfxrender.geometry.rig import Bones, Facets, Morph, Rig, Skeleton, as_columns
 
-_ATTRIBUTES = {"positions": "POSITION", "normals": "NORMAL", "tangents": "TANGENT"}
+_PAINTS = {"uvs": (0, 0), "uvs2": (0, 0), "colors": (1, 1, 1, 1)}  # with their values in a primitive that has none
 
 
 class MorphWeights:
@@ -54,6 +54,9 @@ class _Builder:
         self.skin = cache(
             lambda index: read_skin(contents.root.children("skins")[index], contents.layout, contents.buffers)
         )
+        targets = [target for group in contents.groups for target in group.entry.children("targets")]
+        self.paints = [name for name in _PAINTS if any(MORPHED[name] in target for target in targets)]
+        """These are the UVs and colours that some morph target changes. The others are the same in every pose."""
         self.bones: list[Bones] = []
         self.influences: list[tuple[Ints, Floats]] = []
         self.bound: list[dict[str, Floats]] = []
@@ -75,10 +78,11 @@ class _Builder:
             self._add_bones(Bones(owners, owners, np.tile(np.eye(4), (len(owners), 1, 1))), own, np.ones(own.shape))
 
         bound, offsets = as_columns(mesh), self._offsets(primitive, mesh, rows)
+        bound |= {name: paint.T for name in self.paints if (paint := getattr(mesh, name)) is not None}
         if is_skinned or offsets:  # the mesh at rest has been skinned and morphed already
             for name in bound:
-                if _ATTRIBUTES[name] in primitive.attributes:
-                    bound[name] = np.nan_to_num(primitive.values(_ATTRIBUTES[name], 3, 4)[rows, :3].T)
+                if MORPHED[name] in primitive.attributes:
+                    bound[name] = np.nan_to_num(primitive.attribute(MORPHED[name])[rows, : len(bound[name])].T)
             has_normal = usable(unit(bound["normals"].T)) & ("NORMAL" in primitive.attributes)
             self._add_facets(mesh, has_normal, owners, is_skinned)
         self.bound.append({name: np.tile(values, len(owners)) for name, values in bound.items()})
@@ -92,8 +96,10 @@ class _Builder:
         padded = [[np.pad(rows, ((0, depth - len(rows)), (0, 0))) for rows in pair] for pair in self.influences]
         influences, weights = (np.concatenate(rows, axis=1) for rows in zip(*padded, strict=True))
         bound = {
-            name: np.concatenate([one.get(name, 0 * one["normals"]) for one in self.bound], axis=1, dtype="f4")
-            for name in _ATTRIBUTES
+            name: np.concatenate(
+                [one[name] if name in one else _filled(name, one) for one in self.bound], axis=1, dtype="f4"
+            )
+            for name in MORPHED
             if any(name in one for one in self.bound)
         }
         skeleton = self.layout.skeleton
@@ -129,13 +135,13 @@ class _Builder:
         targets, source, offsets = primitive.entry.children("targets"), primitive.entry.source, {}
         self.offset_count += len(targets) * len(rows)
         source.check_count(self.offset_count, limits.MORPH_OFFSETS, "vertices in its morph targets")
-        for name, word in _ATTRIBUTES.items():
+        for name, word in MORPHED.items():
             is_used = word in primitive.attributes and getattr(mesh, name) is not None
             if is_used and any(word in target for target in targets):
-                offsets[name] = np.zeros((len(targets), 3, len(rows)), "f4")
+                offsets[name] = np.zeros((len(targets), len(_absent(name)), len(rows)), "f4")
                 for number, target in enumerate(targets):
                     if word in target:
-                        offsets[name][number] = primitive.values(word, 3, target=target)[rows].T
+                        offsets[name][number] = primitive.attribute(word, target)[rows].T
                 source.check_numbers(offsets[name], "morph target's offset")
         return offsets
 
@@ -145,6 +151,15 @@ class _Builder:
             mirrored = not is_skinned and np.linalg.det(self.layout.model_from_part[owner]) < 0
             wound = faces[:, ::-1] if mirrored else faces
             self.facets.append(Facets(wound + self.vertex_count + number * len(mesh.positions), ~has_normal[wound]))
+
+
+def _absent(name: str) -> tuple[int, ...]:
+    return _PAINTS.get(name, (0, 0, 0))
+
+
+def _filled(name: str, bound: dict[str, Floats]) -> Floats:
+    """Gives the columns of an attribute for a primitive that lacks it."""
+    return np.tile(np.array(_absent(name), "f4")[:, None], bound["positions"].shape[1])
 
 
 def _decomposed(skeleton: Skeleton) -> Skeleton:

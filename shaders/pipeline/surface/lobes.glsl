@@ -44,7 +44,7 @@ uniform mat3 iridescence_thickness_transform;
 uniform sampler2D anisotropy_map;
 uniform mat3 anisotropy_transform;
 
-void read_layers(inout Surface surface, vec3 smooth_normal) {
+void read_lobes(inout Surface surface, vec3 smooth_normal) {
 #if defined(SPECULAR) || defined(TRANSMISSION)
     surface.ior = material_ior;
     surface.specular = material_specular;
