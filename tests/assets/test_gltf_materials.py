@@ -11,9 +11,9 @@ from support import flat, picture, scene_of
 from vfxrender import limits
 from vfxrender.errors import InputError
 from vfxrender.geometry.material import variant_names
-from vfxrender.gpu.evaluate.posing import Poser
 from vfxrender.gpu.resources.materials import resolved
 from vfxrender.values.instant import Instant
+from vfxrender.world.posing import Poser
 
 
 def with_extensions(**extensions):

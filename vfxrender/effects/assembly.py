@@ -20,11 +20,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from vfxrender.effects.code import words_in
 from vfxrender.effects.effect import Effect
 from vfxrender.effects.header import GLSL_TYPES, SPACES
 from vfxrender.effects.sources import lines_with_includes, shader_text
-from vfxrender.effects.traits import _library
 from vfxrender.errors import Where
 
 _UNIFORM = re.compile(r"uniform (\w+) (\w+)((?:\[\w+\])?);")
@@ -106,10 +104,6 @@ def image_uniform(number: int, member: str) -> str:
 def without_prefixes(text: str) -> str:
     """Gives a compiler's message with the names as the effect's author wrote them."""
     return re.sub(r"fx\d+_(own_)?(image_)?", "", text)
-
-
-def with_library_words(words: frozenset[str]) -> frozenset[str]:
-    return words | words_in(_library().reached_text(words, hooks_only=False))
 
 
 @cache

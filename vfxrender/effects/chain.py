@@ -22,12 +22,6 @@ class EffectChain:
         self.first_triangle_hook = next((n for n, one in enumerate(effects) if one.has("triangle")), len(effects))
         self.shatters = self.first_triangle_hook < len(effects)
         """This tells whether a `triangle` hook takes the mesh apart."""
-        self.reads_camera, self.reads_time, self.moves_by_rest = (
-            traits.reads_camera,
-            traits.reads_time,
-            traits.moves_by_rest,
-        )
-        self.moves_with_time = traits.moves_with_time
         self.moves_with_camera = self.projects or traits.moves_with_camera
 
     def __iter__(self) -> Iterator[Effect]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -52,7 +53,7 @@ def _volume(material: Material, part: int, scale: float) -> Material:
     variants = {name: one and _volume(one, part, scale) for name, one in material.variants.items()}
     if not material.thickness:
         return replace(material, variants=variants)
-    fields = vars(material) | {"variants": variants, "thickness": material.thickness * scale}
+    fields: dict[str, Any] = vars(material) | {"variants": variants, "thickness": material.thickness * scale}
     return Volume(**fields, part=part, part_thickness=material.thickness)
 
 

@@ -164,5 +164,5 @@ def _faces(step: SortedSide) -> list[Faces]:
 def _is_flat(item: DrawItem) -> bool:
     """Tells whether it is one sheet, which cannot hide any part of itself."""
     box = item.mesh.box
-    is_whole = item.renderable.is_rigid and item.inputs.pieces is None
+    is_whole = item.renderable.item.is_rigid and item.inputs.pieces is None
     return is_whole and not item.renderable.effects.projects and box.extent.min() < 1e-6 * box.size

@@ -36,18 +36,6 @@ class Renderable(Immutable):
         return [Role(kind, number) for number, effect in enumerate(self.effects) if getattr(effect.header, kind)]
 
     @property
-    def is_deformed(self) -> bool:
-        """Tells whether its effects or its pieces take its vertices from where its pose and its transform put them."""
-        return self.effects.moves or self.item.pieces is not None
-
-    @property
-    def is_rigid(self) -> bool:
-        """Tells whether all that it draws is its mesh under its transform."""
-        return not (
-            self.item.posing or self.is_deformed or self.roles("copies") or self.roles("props") or self.roles("growth")
-        )
-
-    @property
     def reads_camera(self) -> bool:
         """Tells whether the camera can change what it looks like from elsewhere, such as from a light."""
-        return self.effects.reads_camera or self.item.tessellation.by_distance or bool(self.roles("growth"))
+        return self.effects.traits.reads_camera or self.item.tessellation.by_distance or bool(self.roles("growth"))

@@ -13,6 +13,7 @@ from vfxrender.assets.models.gltf.entries import Entry
 from vfxrender.geometry.material import Material, Rgb, Texture
 
 EXTENSIONS = (
+    "EXT_texture_avif",
     "EXT_texture_webp",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -130,9 +131,9 @@ def _texture(use: Entry, buffers: Buffers) -> Texture | None:
     if not use:
         return None
     texture, moved = use.target("index", "textures"), use.extension("KHR_texture_transform")
-    holders = texture, texture.extension("EXT_texture_webp"), texture.extension("KHR_texture_basisu")
+    holders = texture, *map(texture.extension, ("EXT_texture_webp", "EXT_texture_avif", "KHR_texture_basisu"))
     if not (holder := next((holder for holder in holders if "source" in holder), None)):
-        use.source.warn(f"has no PNG, JPEG, WebP or KTX2 image for {texture.path}, which is left out")
+        use.source.warn(f"has no PNG, JPEG, WebP, AVIF or KTX2 image for {texture.path}, which is left out")
         return None
     uv_set = moved.whole("texCoord", use.whole("texCoord", 0))
     if uv_set > 1:
