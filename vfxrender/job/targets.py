@@ -89,7 +89,7 @@ def _is_unnamed(output: Output, scene: Scene) -> bool:
 
 
 def _replaced_unasked(targets: Iterable[Target]) -> list[Problem]:
-    cure = "name another output with -o, or this one to replace it"
+    cure = "name another file with -o or the scene's output, or name this one to replace it"
     return [
         Problem(f"{quoted(str(target.path))} exists and lacks vfxrender's mark, so it stays; {cure}", target.where)
         for target in targets
