@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import os
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,13 +18,16 @@ _TEXT = frozenset(
 _NOT_TEXT = (b"\0", b"\nformat binary")  # the start of UTF-16, or of a binary STL or PLY, has one of these
 
 
+def is_text(path: str | Path, start: bytes) -> bool:
+    return os.path.splitext(path)[1].lower() in _TEXT and not any(sign in start for sign in _NOT_TEXT)
+
+
 def input_digest(path: Path, file: BinaryIO) -> str:
     """`file` has the contents of `path`."""
-    hashed, start = hashlib.sha256(), file.read(8000)
-    is_text = path.suffix.lower() in _TEXT and not any(sign in start for sign in _NOT_TEXT)
+    hashed, has_lines = hashlib.sha256(), is_text(path, file.read(8000))
     file.seek(0)
     while chunk := file.read(1 << 20):
-        if is_text and b"\r" in chunk:  # one byte is far quicker to look for
+        if has_lines and b"\r" in chunk:  # one byte is far quicker to look for
             chunk = (chunk + file.readline(1 << 20)).replace(b"\r\n", b"\n")
         hashed.update(chunk)
     return hashed.hexdigest()
