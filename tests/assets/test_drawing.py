@@ -187,7 +187,7 @@ def test_text_is_set_in_the_bundled_fonts_at_its_weight():
 
 
 def test_colours_that_resvg_lacks_are_respelt_or_fall_back():
-    fills = 'style="fill:#F00;fill:color(display-p3 0.92 0.2 0.14)"', 'fill="rgb(255 0 0 / 100%)"', 'class="a"'
+    fills = 'style="fill:#F00;fill:shade(0.92 0.2 0.14)"', 'fill="rgb(255 0 0 / 100%)"', 'class="a"'
     body = "".join(f'<rect x="{5 * n}" width="4" height="4" {fill}/>' for n, fill in enumerate(fills))
     mesh, warnings = drawn(body + "<style>.a {color: red; FILL: currentcolor}</style>")
     assert areas(mesh) == {RED: 3} and not warnings
@@ -195,10 +195,10 @@ def test_colours_that_resvg_lacks_are_respelt_or_fall_back():
 
 def test_only_what_differs_is_warned_of():
     body = """<switch><foreignObject requiredExtensions="x"/><g/></switch><text font-family="Futura">中</text>
-    <image href="b.png"/><use href="b.svg#b"/><foreignObject/>
+    <image href="b.png"/><use href="b.svg#b"/><foreignObject><img/></foreignObject>
     <g fill="red"><rect fill="var(--ink)" width="9" height="9"/></g>"""
     warnings = drawn(body)[1].splitlines()
-    expected = "var(--ink)", '"b.svg#b"', "HTML", "Futura", "中", "b.png"
+    expected = "var(--ink)", "Futura", "中", "<img>", "b.png", '"b.svg#b"'
     assert len(warnings) == len(expected) and all(map(str.__contains__, warnings, expected))
 
 
@@ -212,7 +212,7 @@ def test_linked_images_are_read_only_through_files(tmp_path):
     <image width="10" height="10" href="inner.svg"/><filter id="f">{outside.replace("<image", "<feImage")}</filter>
     <rect width="10" height="10" filter="url(#f)"/></svg>"""
     files, warnings = Files([root]), []
-    patches, _ = drawing.drawing(root / "a.svg", text.encode(), files, warnings.append)
+    patches, _ = drawing.trace(root / "a.svg", text.encode(), files, warnings.append)
     assert {patch.paint for patch in patches} == {(1, 0, 0, 1)} and root / "in side.png" in files.asked
     assert len(warnings) == 1 and "outside the folders that may be read" in warnings[0]
 
@@ -239,7 +239,7 @@ _LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 9}">' 
         ("<svg>" + "<g>" * 200, "deep, which is the limit"),
         ("<svg><rect", "cut off"),
         ("<html/>", "not SVG"),
-        ("<svg><foreignObject/></svg>", "nothing to draw; it has HTML"),
+        ("<svg><foreignObject><canvas/></foreignObject></svg>", "nothing to draw; it has HTML"),
         (f'<svg width="1e30" height="1">{SQUARE}</svg>', "its size is not between"),
     ],
     ids=range(10),
@@ -249,9 +249,10 @@ def test_faults_are_named(text, words):
 
 
 @pytest.mark.parametrize(("rendering", "is_enlarged"), [("", False), ('image-rendering="pixelated"', True)])
-def test_a_small_raster_image_is_not_painted_again_larger(tmp_path, rendering, is_enlarged):
+def test_a_small_raster_image_is_not_painted_again_larger(tmp_path, rendering, is_enlarged, monkeypatch):
+    monkeypatch.setattr(drawing, "_SIDES", (64,))
     grain = np.random.default_rng(0).integers(0, 256, (64, 64, 3)).tolist()
     (tmp_path / "grain.png").write_bytes(png(grain))
     text = f'<svg viewBox="0 0 9 9"><image width="9" height="9" href="grain.png" {rendering}/></svg>'
-    (patch,), _ = drawing.drawing(tmp_path / "a.svg", text.encode(), Files(), print)
+    (patch,), _ = drawing.trace(tmp_path / "a.svg", text.encode(), Files(), print)
     assert (len(patch.paint.image.pixels) > 500) == is_enlarged

@@ -1,16 +1,18 @@
-"""Names the parts of a model or a drawing, and holds the tree that a glTF file arranges them in."""
+"""Names the parts of a model or a drawing, and holds the tree that its file arranges them in."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from vfxrender.arrays import Floats, Ints
+from vfxrender.arrays import Floats, Ints, Mask
+from vfxrender.errors import Where
 
 
 def unique_names(given: Sequence[str], noun: str = "part") -> tuple[str, ...]:
@@ -56,3 +58,46 @@ class Hierarchy:
             if (parent := parents[node]) >= 0:
                 ends[parent] = max(ends[parent], ends[node])
         return np.array(ends)
+
+    def picked(self, matches: Ints) -> Ints:
+        """Gives the nodes that a pattern stands for, of those whose names it matches."""
+        return matches
+
+    def pieces_of(self, parts: Ints) -> Ints:
+        """Gives the piece that each part belongs to when the mesh is taken apart."""
+        return parts
+
+
+class Extrusion(NamedTuple):
+    """This is what the mesh of a drawing is made from."""
+
+    path: Path
+    depth: float
+    bevel: float
+
+
+@dataclass(frozen=True, eq=False)
+class DrawingHierarchy(Hierarchy):
+    """This is the tree of a drawing: its named groups hold their shapes, and a path holds its markers."""
+
+    _: KW_ONLY
+    is_group: Mask
+    pieces: Ints
+    extrusion: Extrusion
+    where: Where
+
+    @classmethod
+    def of(
+        cls, parents: list[int], is_group: list[bool], pieces: list[int], extrusion: Extrusion, where: Where
+    ) -> DrawingHierarchy:
+        nodes = np.array(parents), np.zeros(len(parents), bool), np.tile(np.eye(4), (len(parents), 1, 1)), np.eye(4)
+        return cls(*nodes, None, is_group=np.array(is_group), pieces=np.array(pieces), extrusion=extrusion, where=where)
+
+    def picked(self, matches: Ints) -> Ints:
+        """A group gives way to what is in it, and a marker to its path, so that nothing is moved twice."""
+        holds_next = np.r_[matches[1:] < self.ends[matches[:-1]], False]
+        kept = matches[~(self.is_group[matches] & holds_next)]
+        return kept[~np.isin(self.parents[kept], kept)]
+
+    def pieces_of(self, parts: Ints) -> Ints:
+        return self.pieces[parts]

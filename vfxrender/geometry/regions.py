@@ -29,6 +29,8 @@ class Patch(NamedTuple):
     part: int
     seams: frozenset[tuple[int, int]] = frozenset()
     """These are the `edge_keys` of the edges along which a neighbour continues its colour, and which get no bevel."""
+    level: int = 0
+    """A patch of a higher level stands out from those that it overlaps."""
 
 
 class Canvas:

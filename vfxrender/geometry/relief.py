@@ -20,6 +20,7 @@ from vfxrender.geometry.regions import Paint, Patch, edge_keys, islands, lies_wi
 
 _CORNER = math.cos(math.radians(28))  # an outline that turns by more than this has a crisp edge there
 _MANY_POINTS = 20_000
+_LEAST_STEP = 0.001  # by which one level stands out from the next, so that the two do not z-fight
 _FRONT = np.array([0.0, 0, 1])
 _Seams = list[NDArray[np.bool_]]  # for each ring, which of its edges are seams
 
@@ -31,24 +32,25 @@ def relief(patches: Sequence[Patch], depth: float, bevel: float, height: float |
         raise InputError("it has nothing to draw")
     box = Box.around(np.concatenate([rings[0] for rings, _ in areas]))
     scale = height / box.extent[1] if height else 1.0
-    material = cache(lambda paint: _material(paint, box, is_sheet=not depth))
+    material = cache(lambda paint, is_sheet: _material(paint, box, is_sheet))
     is_large = sum(len(ring) for rings, _ in areas for ring in rings) > _MANY_POINTS
     shapes: dict[object, Mesh] = {}
-    solids = []
+    bevel, solids = min(bevel, depth / 3), []
     for rings, patch in areas:
         placed = [(ring - box.center) * scale for ring in rings]
+        thickness = depth + 2 * patch.level * max(bevel, _LEAST_STEP)
         if patch.seams:
             seams = [np.array([key in patch.seams for key in edge_keys(ring)]) for ring in rings]
-            solid = _solid(placed, depth, min(bevel, depth / 3), seams)
+            solid = _solid(placed, thickness, bevel, seams)
         elif is_large:  # a long text has the same few letters again and again
             origin = placed[0][0]
-            key = tuple(np.rint((ring - origin) * 1e4).astype("i4").tobytes() for ring in placed)
+            key = patch.level, *(np.rint((ring - origin) * 1e4).astype("i4").tobytes() for ring in placed)
             if key not in shapes:
-                shapes[key] = _solid([ring - origin for ring in placed], depth, min(bevel, depth / 3)).compact()
+                shapes[key] = _solid([ring - origin for ring in placed], thickness, bevel).compact()
             solid = replace(shapes[key], positions=shapes[key].positions + np.r_[origin, 0].astype("f4"))
         else:
-            solid = _solid(placed, depth, min(bevel, depth / 3))
-        solids.append(replace(solid, materials=(material(patch.paint),)))
+            solid = _solid(placed, thickness, bevel)
+        solids.append(replace(solid, materials=(material(patch.paint, not thickness),)))
     mesh = merge(solids, [patch.part for _, patch in areas])
     return replace(mesh, uvs=mesh.positions[:, :2] / (box.extent * scale).astype(mesh.positions.dtype) + 0.5)
 

@@ -99,8 +99,10 @@ def with_part_centers(mesh: Mesh) -> Mesh:
 
 def parts_or_pieces(mesh: Mesh) -> Ints:
     """Gives each vertex its part. A model that has fewer than two parts has one for each connected piece."""
-    if mesh.parts is not None and np.ptp(mesh.parts):
-        return mesh.parts
+    if mesh.parts is not None and np.ptp(
+        parts := mesh.hierarchy.pieces_of(mesh.parts) if mesh.hierarchy else mesh.parts
+    ):
+        return parts
     return np.unique(_pieces(mesh), return_inverse=True)[1]
 
 

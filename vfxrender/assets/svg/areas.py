@@ -41,6 +41,8 @@ class Areas:
         joined = [same & (is_grainy[: len(same)] | ~edge) for edge, same in zip(edges, inside, strict=True)]
         labels, firsts = _connected(joined[0], joined[1], self.width)
 
+        self.firsts: Ints = firsts
+        """This is the index of each area's first pixel."""
         self.shapes: Ints = owners[firsts]
         self.colors: Pixels = self.pixels.reshape(-1, 4)[firsts]
         """This is the colour of each area's first pixel, which is that of all of it if it `is_flat`."""
@@ -68,8 +70,8 @@ class Areas:
         narrow = outlines[(self.sizes < 2 * outlines) & (self.shapes >= 0)].sum() + 10 * (self.sizes < _SPECK).sum()
         return bool(lost.sum() > len(self.cracks.before) / 100 or narrow > len(self.cracks.before) / 8)
 
-    def fuse_overlaps(self, may_fuse: Mask, layers: Callable[[], Pixels]) -> list[tuple[int, int]]:
-        """Makes one area of flat ones that overlap in the same colour, and gives the pairs of shapes that this joins.
+    def overlaps(self, may_fuse: Mask, layers: Callable[[], Pixels]) -> Ints:
+        """Gives the pairs of flat areas that overlap in the same colour.
 
         `may_fuse` is by shape. `layers` paints a picture whose alpha changes where one shape begins to cover another.
         """
@@ -77,12 +79,14 @@ class Areas:
         able = (self.shapes >= 0) & may_fuse[self.shapes] & self.is_flat & (self.colors[:, 3] == 255)
         touching = able[one] & able[other] & (self.colors[one] == self.colors[other]).all(axis=1)
         if not touching.any():
-            return []
+            return np.empty((0, 2), int)
         before, after = np.pad(layers()[..., 3], 1).ravel()[np.array(self.cracks)[:, touching]]
         pairs, pair = np.unique(np.sort(np.c_[one, other][touching], axis=1), axis=0, return_inverse=True)
-        pairs = pairs[np.bincount(pair.ravel(), before != after) > np.bincount(pair.ravel()) / 4]
+        return pairs[np.bincount(pair.ravel(), before != after) > np.bincount(pair.ravel()) / 4]
+
+    def fuse(self, pairs: Ints) -> None:
+        """Makes one area of each pair."""
         self._relabel(components(len(self.sizes), *pairs.T))
-        return [(first, second) for first, second in self.shapes[pairs].tolist()]
 
     def shifts(self, smooth: Pixels) -> Floats:
         """Gives how far from each crack the edge really is, by how much of each side's colour `smooth` has there."""

@@ -1,115 +1,161 @@
 """Turns an SVG drawing into flat patches, with y up.
 
-resvg paints the drawing, and the patches are traced from its pictures, so SVG's own rules are not repeated here.
+resvg paints the drawing, and the patches are traced from its pictures, so they have whatever it can paint.
 """
 
 from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Pixels
 from vfxrender.assets.svg.areas import Areas
-from vfxrender.assets.svg.links import load
+from vfxrender.assets.svg.document import Document, load
 from vfxrender.assets.svg.painter import Painter, PaintRequest, Viewport
+from vfxrender.assets.svg.parts import Parts, may_be_one_part
 from vfxrender.assets.svg.shapes import Shapes
 from vfxrender.assets.svg.textures import textures
 from vfxrender.errors import InputError
 from vfxrender.files import Files
-from vfxrender.geometry.components import components
-from vfxrender.geometry.parts import unique_names
 from vfxrender.geometry.regions import Paint, Patch, edge_keys, on_grid
 from vfxrender.geometry.tracing import borders, rings
+from vfxrender.workers.scratch import scratch_folder
 
 _SIDES = (1024, 2304)  # of the pictures that are traced; the second is for a drawing with fine lines or small type
 _FILTER_PIXELS = 100_000_000  # of one picture, times the steps of its filters: a few seconds of resvg's time
 
 
+class Traced(NamedTuple):
+    """This is a drawing as patches, with the parts that they are numbered by."""
+
+    patches: list[Patch]
+    parts: Parts
+
+
 def drawing(path: Path, data: bytes, files: Files, warn: Callable[[str], None]) -> tuple[list[Patch], tuple[str, ...]]:
     """Gives the patches, and the names of the parts that they are numbered by."""
+    patches, parts = trace(path, data, files, warn)
+    return patches, tuple(parts.names)
+
+
+def trace(path: Path, data: bytes, files: Files, warn: Callable[[str], None], fates: Sequence[Hashable] = ()) -> Traced:
+    """`fates` says what a scene does to each part. Shapes of different fates are not cut out of one another."""
     notes: list[str] = []
-    root = load(path, data, files, notes.append)
-    with TemporaryDirectory() as scratch:
-        patches, names = _traced(root, Painter(root, Path(scratch)))
-    if not patches:
+    document = load(path, data, files, notes.append)
+    with TemporaryDirectory(dir=scratch_folder()) as scratch:
+        traced = _Tracer(document, Painter(document, Path(scratch))).traced(fates)
+    if not traced or not traced.patches:
         raise InputError("; it ".join(["it has nothing to draw", *notes[:1]]))
     for note in list(dict.fromkeys(notes))[:20]:
         warn(note)
-    return patches, unique_names(names, "shape")
+    return traced
 
 
-def _traced(root: Element, painter: Painter) -> tuple[list[Patch], list[str]]:
-    shapes = Shapes(root)
-    if not (bounds := painter.bounds()):
-        return [], []
-    steps = sum(len(element) for element in root.iter("filter"))
-    largest = math.sqrt(_FILTER_PIXELS / max(steps, 1))
-    sides = [side for side in _SIDES if side <= largest] or _SIDES[:1]
-    for side in sides:
-        viewport = Viewport.over(bounds, side)
-        requests = (
-            PaintRequest(root, viewport, False),
-            PaintRequest(root, viewport, True),
-            PaintRequest(shapes.root, viewport, False),
+class _Tracer:
+    """This holds what all the pictures of one drawing share."""
+
+    def __init__(self, document: Document, painter: Painter) -> None:
+        self._document, self._painter, self._shapes = document, painter, Shapes(document.root)
+        steps = sum(len(element) for element in document.root.iter("filter"))
+        self._largest = math.sqrt(_FILTER_PIXELS / max(steps, 1))
+
+    def traced(self, fates: Sequence[Hashable]) -> Traced | None:
+        root, shapes = self._document.root, self._shapes
+        if not (bounds := self._painter.bounds()):
+            return None
+        sides = [side for side in _SIDES if side <= self._largest] or _SIDES[:1]
+        for side in sides:
+            viewport = Viewport.over(bounds, side)
+            areas, smooth = self._areas(root, shapes.root, viewport)
+            if side == sides[-1] or not areas.is_coarse(smooth):
+                break
+        if not len(areas.cracks.before):
+            return None
+        overlaps, fused = self._fuse(areas, viewport)
+        patches = self._patches(root, areas, smooth, viewport)
+        parts = Parts(shapes, areas.shapes, list(patches), overlaps, fused)
+        flat = [patch._replace(part=parts.of_area[label]) for label, patch in patches.items()]
+        stacked = list(self._stacked(parts, fates, areas, viewport)) if len(set(fates)) > 1 else []
+        return Traced(sorted(stacked or flat, key=lambda patch: patch.part), parts)
+
+    def _areas(self, root: Element, numbered: Element, viewport: Viewport) -> tuple[Areas, Pixels]:
+        """Gives the areas, and the picture with antialiasing."""
+        requests = PaintRequest(root, viewport, False), PaintRequest(root, viewport, True)
+        crisp, smooth, colors = self._painter.paint([*requests, PaintRequest(numbered, viewport, False)])
+        return Areas(crisp, self._shapes.numbers(colors)), smooth
+
+    def _fuse(self, areas: Areas, viewport: Viewport) -> tuple[Ints, Ints]:
+        """Gives the pairs of unnamed areas that overlap in one colour, and those of them that are made one."""
+        shapes = self._shapes
+        is_unnamed = np.array([not shape.name for shape in shapes])
+        overlaps = areas.overlaps(
+            is_unnamed, lambda: self._painter.paint([PaintRequest(shapes.layered(), viewport, False)])[0]
         )
-        crisp, smooth, numbered = painter.paint(requests)
-        areas = Areas(crisp, shapes.numbers(numbered))
-        if side == sides[-1] or not areas.is_coarse(smooth):
-            break
-    if not len(areas.cracks.before):
-        return [], []
-    is_unnamed = np.array([not name for name in shapes.names])
-    fused = areas.fuse_overlaps(is_unnamed, lambda: painter.paint([PaintRequest(shapes.layered(), viewport, False)])[0])
-    traced = borders(areas.labels, areas.cracks, areas.shifts(smooth), areas.seams())
-    outlines = {label: list(map(_xy, found)) for label, found in rings(traced).items() if areas.shapes[label] >= 0}
+        areas.fuse(fused := overlaps[np.array(may_be_one_part(shapes, areas.shapes[overlaps]), bool)])
+        return overlaps, fused
 
-    def repaint(low: Ints, high: Ints, zoom: int) -> Pixels:
-        width, height = ((high - low) * zoom).tolist()
-        closer = Viewport(viewport.corner + (low - 1) * viewport.pixel, viewport.pixel / zoom, (width, height))
-        return painter.paint([PaintRequest(root, closer, False)])[0]
+    def _stacked(self, parts: Parts, fates: Sequence[Hashable], flat: Areas, viewport: Viewport) -> Iterator[Patch]:
+        """Traces each level by itself, unless the flat drawing already has every part whole."""
+        from vfxrender.assets.svg.levels import Footprints
 
-    varied = {label: np.concatenate(found) for label, found in outlines.items() if not areas.is_flat[label]}
-    # A raster image gains nothing from more than two texels across each of its pixels, and resvg scales it slowly.
-    needed = (shapes.resolutions[areas.shapes[one]] / areas.sizes[one] for one in varied if areas.has_detail[one])
-    useful = (2 * math.sqrt(max(needed, default=0)) + 1) * math.sqrt(areas.labels.size)
-    painted = textures(areas, varied, repaint, min(largest, useful))
-    pixels_per_unit = np.array([1, -1]) * max(viewport.size)
-    seams: dict[int, set[tuple[int, int]]] = defaultdict(set)
-    for border in traced:
-        if border.is_seam and min(areas.shapes[label] for label in border.labels) >= 0:
-            for label in border.labels:
-                seams[label].update(edge_keys(_xy(border.points) / pixels_per_unit)[:-1])
-    parts, names = _parts(areas, list(outlines), shapes, fused)
-    patches = []
-    for label, part in sorted(zip(outlines, parts, strict=True), key=lambda pair: pair[1]):
-        red, green, blue, opacity = (areas.colors[label] / 255).tolist()
-        paint: Paint = red, green, blue, opacity
-        if (texture := painted.get(label)) and texture.transform is not None:
-            paint = replace(texture, transform=texture.transform @ np.diag([*pixels_per_unit, 1]))
-        region = [on_grid(ring / pixels_per_unit) for ring in outlines[label] if len(ring) > 2]
-        patches.append(Patch(region, paint, part, frozenset(seams[label])))
-    return patches, names
+        shapes, footprints = self._shapes, Footprints(self._document, self._shapes, viewport)
+        levels = footprints.levels([None, *(fates[part] for part in parts.of_shape[1:])])
+        has_strays = not flat.shapes[list(parts.of_area)].all()
+        for level in range(levels.max() + 1) if levels.any() or has_strays else ():
+            numbers = [one for one in np.flatnonzero(levels == level).tolist() if not shapes[one].is_marker]
+            root, numbered = shapes.only(numbers)
+            areas, smooth = self._areas(root, numbered, viewport)
+            if not len(areas.cracks.before):
+                continue
+            for label, patch in self._patches(root, areas, smooth, viewport).items():
+                shape, first = int(areas.shapes[label]), int(areas.firsts[label])
+                part = parts.of_area.get(int(flat.labels.flat[first]))
+                if not shape:  # a shadow goes with the shape that casts it
+                    shape = footprints.nearest(np.array(divmod(first, areas.width)[::-1]), numbers)
+                if part is None or flat.shapes[flat.labels.flat[first]] != shape:
+                    part = parts.of_shape[shape]
+                yield patch._replace(part=part, level=level)
+
+    def _patches(self, root: Element, areas: Areas, smooth: Pixels, viewport: Viewport) -> dict[int, Patch]:
+        """Gives the patch of each area that shows, as yet without its part."""
+        traced = borders(areas.labels, areas.cracks, areas.shifts(smooth), areas.seams())
+        outlines = {label: list(map(_xy, found)) for label, found in rings(traced).items() if areas.shapes[label] >= 0}
+
+        def repaint(low: Ints, high: Ints, zoom: int) -> Pixels:
+            width, height = ((high - low) * zoom).tolist()
+            closer = Viewport(viewport.corner + (low - 1) * viewport.pixel, viewport.pixel / zoom, (width, height))
+            return self._painter.paint([PaintRequest(root, closer, False)])[0]
+
+        varied = {label: np.concatenate(found) for label, found in outlines.items() if not areas.is_flat[label]}
+        # A raster image gains nothing from more than two texels across each of its pixels, and resvg scales it slowly.
+        detailed = (label for label in varied if areas.has_detail[label])
+        needed = (self._shapes[areas.shapes[label]].resolution / areas.sizes[label] for label in detailed)
+        useful = (2 * math.sqrt(max(needed, default=0)) + 1) * math.sqrt(areas.labels.size)
+        painted = textures(areas, varied, repaint, min(self._largest, useful))
+        pixels_per_unit = np.array([1, -1]) * max(viewport.size)
+        seams: dict[int, set[tuple[int, int]]] = defaultdict(set)
+        for border in traced:
+            if border.is_seam and min(areas.shapes[label] for label in border.labels) >= 0:
+                for label in border.labels:
+                    seams[label].update(edge_keys(_xy(border.points) / pixels_per_unit)[:-1])
+        patches = {}
+        for label, outline in outlines.items():
+            red, green, blue, opacity = (areas.colors[label] / 255).tolist()
+            paint: Paint = red, green, blue, opacity
+            if (texture := painted.get(label)) and texture.transform is not None:
+                paint = replace(texture, transform=texture.transform @ np.diag([*pixels_per_unit, 1]))
+            region = [on_grid(ring / pixels_per_unit) for ring in outline if len(ring) > 2]
+            patches[label] = Patch(region, paint, 0, frozenset(seams[label]))
+        return patches
 
 
 def _xy(points: Sequence[complex]) -> Floats:
     return np.array(points, complex).view(float).reshape(-1, 2)
-
-
-def _parts(
-    areas: Areas, labels: list[int], shapes: Shapes, fused: list[tuple[int, int]]
-) -> tuple[list[int], list[str]]:
-    """Gives each area's part, and each part's id. An unnamed `use` or text comes apart into its areas."""
-    leaders = components(len(shapes.names), *np.array(fused, int).reshape(-1, 2).T)
-    keys = []
-    for label, shape in zip(labels, areas.shapes[labels].tolist(), strict=True):
-        is_split = shapes.is_compound[shape] and not shapes.names[shape]
-        keys.append((shape, label) if is_split else (int(leaders[shape]), -1))
-    numbers = {key: number for number, key in enumerate(sorted(set(keys)))}
-    return [numbers[key] for key in keys], [shapes.names[shape] for shape, _ in numbers]

@@ -5,9 +5,7 @@ from __future__ import annotations
 import io
 import math
 import pickle
-import re
 import signal
-import subprocess
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -20,18 +18,18 @@ import PIL.Image
 
 from vfxrender import limits
 from vfxrender.arrays import Floats, Pixels
-from vfxrender.assets.svg.fonts import FAMILY, font_files
-from vfxrender.assets.svg.styles import declared
-from vfxrender.assets.svg.tree import NAMESPACE
+from vfxrender.assets.svg.document import Document
+from vfxrender.assets.svg.fonts import FAMILY
+from vfxrender.assets.svg.styles import length
+from vfxrender.assets.svg.tree import NAMESPACE, view_box
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import Box
+from vfxrender.workers.subprocesses import Subprocesses
 from vfxrender.workers.threads import side_by_side
 
 _GENERIC = ("font", "serif", "sans_serif", "cursive", "fantasy", "monospace")
 _CRISP = "* {shape-rendering: crispEdges !important; text-rendering: optimizeSpeed !important}"
 _SMOOTH = "* {shape-rendering: geometricPrecision !important; text-rendering: geometricPrecision !important}"
-# A style sheet's rule for `svg` matches the frame too, and these properties would then count twice.
-_NEUTRAL = "opacity:1;transform:scale(1);filter:none;clip-path:none;mask:none"
 _MOVES = ("transform", "transform-origin")
 _LONGEST = 8000  # pixels; resvg paints a longer picture in tiles
 _PROBE = 256  # the side of a picture that only finds where the drawing is
@@ -43,8 +41,6 @@ _REACHES = (
     8192,
     65536,
 )  # from the origin, of the places where a drawing without a page is looked for
-_LENGTH = re.compile(r"\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)(px|pt|pc|mm|cm|in|em|ex|)\s*")
-_UNITS = {"": 1, "px": 1, "pt": 96 / 72, "pc": 16, "mm": 96 / 25.4, "cm": 96 / 2.54, "in": 96, "em": 16, "ex": 8}
 
 
 class Viewport(NamedTuple):
@@ -73,15 +69,20 @@ class PaintRequest(NamedTuple):
 class Painter:
     """Paints any part of a drawing's page at any size, by nesting the drawing in a frame that looks at that part."""
 
-    def __init__(self, root: Element, scratch: Path) -> None:
+    def __init__(self, document: Document, scratch: Path) -> None:
         """`scratch` is a folder for as long as the painter is in use."""
-        self._root, self._page = root, _page(root)
+        root = self._root = document.root
+        self._page = page_of(root)
+        if root.find(".//feMorphology") is not None:
+            from vfxrender.assets.svg.spreads import quicken
+
+            quicken(document)
         self._options: dict[str, Any] = {f"{name}_family": FAMILY for name in _GENERIC}
         self._options |= {"skip_system_fonts": True, "dpi": 96}
         if any(
             element.tag == "text" or element.get("href", "").startswith("data:image/svg") for element in root.iter()
         ):
-            self._options["font_files"] = font_files(scratch)
+            self._options["font_files"] = document.fonts.files(scratch)
 
     def bounds(self) -> Box | None:
         """Finds a close box round all that is visible, if anything is."""
@@ -113,15 +114,16 @@ class Painter:
             self._options | {"svg_string": self._framed(root, viewport), "style_sheet": _SMOOTH if smooth else _CRISP}
             for root, viewport, smooth in requests
         )
-        return list(side_by_side(partial(_painted, seconds=seconds), jobs))
+        programs = Subprocesses()
+        return list(side_by_side(partial(_painted, programs=programs, seconds=seconds), jobs, stop=programs.stop))
 
     def _framed(self, root: Element, viewport: Viewport) -> str:
         (width, height), page = viewport.size, self._page
         view = (*viewport.corner.tolist(), width * viewport.pixel, height * viewport.pixel)
         frame = Element("svg", xmlns=NAMESPACE, width=str(width), height=str(height), viewBox=" ".join(map(str, view)))
         # A background counts only on the outermost element.
-        colors = declared([root], "background-color") if root is self._root else []
-        frame.set("style", f"{_NEUTRAL};background-color:{colors[-1]}" if colors else _NEUTRAL)
+        if color := root.get("background-color"):
+            frame.set("style", f"background-color:{color}")
         wide, high = page.high.tolist() if page else (100, 100)
         placed = {"x": "0", "y": "0", "width": str(wide), "height": str(high), "overflow": "visible"}
         frame.append(inner := Element("svg", root.attrib | placed))
@@ -132,10 +134,10 @@ class Painter:
         return tostring(frame, "unicode")
 
 
-def _painted(arguments: dict[str, Any], seconds: int) -> Pixels:
+def _painted(arguments: dict[str, Any], programs: Subprocesses, seconds: int) -> Pixels:
     program = Path(__file__).with_name("resvg_process.py")
     command = [sys.executable, "-P", str(program), str(limits.SVG_MEMORY), str(seconds)]
-    done = subprocess.run(command, input=pickle.dumps(arguments), capture_output=True)
+    done = programs.run(command, pickle.dumps(arguments))
     if sys.platform != "win32" and done.returncode == -signal.SIGXCPU:
         raise InputError(f"painting it takes more than {seconds} seconds, which is the limit")
     if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
@@ -158,18 +160,13 @@ def _holds(outer: Box, inner: Box) -> bool:
     return bool((outer.low <= inner.low).all() and (inner.high <= outer.high).all())
 
 
-def _page(root: Element) -> Box | None:
+def page_of(root: Element) -> Box | None:
     """Gives the rectangle that a viewer shows, in CSS pixels. A drawing that states no size is not cropped."""
-    lengths = (_LENGTH.fullmatch(root.get(name, "")) for name in ("width", "height"))
-    width, height = (float(length[1]) * _UNITS[length[2]] if length else 0.0 for length in lengths)
-    try:
-        _, _, wide, high = map(float, root.get("viewBox", "").replace(",", " ").split())
-    except ValueError:
-        wide = high = 0.0
-    if wide > 0 and high > 0 and not (width > 0 and height > 0):
-        width, height = wide, high
+    width, height = (length(root.get(name), 0) for name in ("width", "height"))
     if not (width > 0 and height > 0):
-        return None
+        if not (box := view_box(root)):
+            return None
+        width, height = box[2:]
     if not 1 / limits.MAGNITUDE <= min(width, height) <= max(width, height) <= limits.MAGNITUDE:
         raise InputError(f"its size is not between {1 / limits.MAGNITUDE:g} and {limits.MAGNITUDE:g}")
     return Box(np.zeros(2), np.array([width, height]))

@@ -1,74 +1,71 @@
-"""Finds and rewrites a drawing's declarations, wherever they stand. The cascade itself is left to resvg."""
+"""Reads the properties of an element whose CSS has been applied: what it inherits, and its lengths."""
 
 from __future__ import annotations
 
+import math
 import re
-from collections.abc import Callable, Iterable
 from xml.etree.ElementTree import Element
 
-from vfxrender.errors import quoted
+from vfxrender import limits
+from vfxrender.assets.svg.expressions import PIXELS
 
-_COLORS = "fill|stroke|color|stop-color|flood-color"
-_KEYWORDS = {"none": "none", "transparent": "transparent", "currentcolor": "currentColor"}
-_UNREAD = re.compile(r"(?!url|rgb|hsl)[\w-]+\(|.*var\(", re.IGNORECASE)
+Style = dict[str, str]
+"""A style has an element's attributes and the properties that it inherits. `font-size` is in pixels."""
 
-
-def rewrite(elements: Iterable[Element], names: str, change: Callable[[str], str | None]) -> None:
-    """Changes each value of the properties that the pattern `names` matches, or removes it if `change` gives None."""
-    declaration = _declaration(names)
-
-    def changed(found: re.Match[str]) -> str:
-        value = change(found[2].strip())
-        return "" if value is None else f"{found[1].lower()}:{value}{found[3]}"
-
-    for element in elements:
-        for name in [name for name in element.attrib if re.fullmatch(names, name)]:
-            if (value := change(element.attrib.pop(name).strip())) is not None:
-                element.set(name, value)
-        if "style" in element.attrib:
-            element.set("style", declaration.sub(changed, element.attrib["style"]))
-        if element.tag == "style":
-            element.text = declaration.sub(changed, element.text or "")
+NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_LENGTH = re.compile(rf"\s*({NUMBER})([a-zA-Z]*|%)\s*")
+_INHERITED = re.compile(
+    r"(fill|stroke|font|marker)(-.*)?|color(-.*)?|clip-rule|visibility|direction|paint-order|writing-mode|line-height|"
+    r"text-(anchor|align|decoration|transform)|dominant-baseline|\w+-(spacing|rendering)|white-space|xml:space"
+)
+_SIZES = {"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
+_WEIGHTS = {"normal": 400, "bold": 700, "bolder": 700, "lighter": 300}
 
 
-def declared(elements: Iterable[Element], names: str) -> list[str]:
-    """Gives the values of the properties that the pattern `names` matches."""
-    values = []
-    for element in elements:
-        values += [value.strip() for name, value in element.items() if re.fullmatch(names, name)]
-        values += [found[2].strip() for found in _declaration(names).finditer(_css(element))]
-    return values
+def style_of(element: Element, outer: Style) -> Style:
+    """Gives the style of an element whose parent, or whose `use`, has the style `outer`."""
+    style = {name: value for name, value in outer.items() if _INHERITED.fullmatch(name)}
+    for name, value in element.items():
+        if value != "inherit" and (name, value) != ("color", "currentColor"):
+            style[name] = value
+        elif name in outer:
+            style[name] = outer[name]
+    size, given = font_size(outer), style.get("font-size", "")
+    relative = {"smaller": size / 1.2, "larger": size * 1.2}
+    style["font-size"] = str((_SIZES | relative).get(given) or abs(length(given, size, size, default=size)))
+    return style
 
 
-def simplify_colors(root: Element, warn: Callable[[str], None]) -> None:
-    """resvg paints a newer CSS colour black. So it is respelt, or else removed, which leaves any fallback in force."""
-    for element in root.iter():
-        blocks = [f"{name}:{value}" for name, value in element.items() if re.fullmatch(_COLORS, name)]
-        for block in (*blocks, *_css(element).split("}")):
-            given = {name for name in element.attrib if not _UNREAD.match(element.attrib[name])}
-            for name, value, _ in _declaration(_COLORS).findall(block):
-                if not _UNREAD.match(value.strip()):
-                    given.add(name)
-                elif name not in given:
-                    warn(f"has the colour {quoted(value.strip())}, which is ignored; write it as #rrggbb")
-    rewrite(root.iter(), _COLORS, _simple_color)
+def font_size(style: Style) -> float:
+    return float(style.get("font-size", 16))
 
 
-def _simple_color(value: str) -> str | None:
-    if _UNREAD.match(value):
-        return None
-    if function := re.fullmatch(r"(rgb|hsl)a?\((.*)\)", value.lower()):
-        numbers = re.findall(r"[^\s,/]+", function[2].replace("deg", ""))
-        if len(numbers) == 4 and re.fullmatch(r"\d+(\.\d*)?%", numbers[3]):
-            numbers[3] = str(float(numbers[3][:-1]) / 100)
-        return f"{function[1]}{'a' * (len(numbers) == 4)}({','.join(numbers)})"
-    return _KEYWORDS.get(value.lower(), value)
+def font_weight(value: str) -> float:
+    return min(max(_WEIGHTS.get(value) or length(value, default=400), 1), 1000)
 
 
-def _css(element: Element) -> str:
-    return element.text or "" if element.tag == "style" else element.get("style", "")
+def length(value: str | None, whole: float = 1, em: float = 16, default: float = 0) -> float:
+    """Gives a length in pixels, or a plain number. `whole` is what 100% stands for."""
+    if not (found := _LENGTH.fullmatch(value[:100] if value else "")):
+        return default
+    unit = (PIXELS | {"": 1, "%": whole / 100, "em": em, "ex": em / 2}).get(found[2].lower())
+    return default if unit is None else _bounded(float(found[1]) * unit)
 
 
-def _declaration(names: str) -> re.Pattern[str]:
-    """Matches a name, its value, and what ends it."""
-    return re.compile(rf"(?<![\w.#-])({names})\s*:([^;{{}}!]{{0,500}}+)((?:!\s*important\s*)?(?:;|(?=\}})|$))", re.I)
+def lengths(value: str | None, whole: float = 1, em: float = 16) -> list[float]:
+    return [length(one, whole, em) for one in (value or "").replace(",", " ").split()]
+
+
+def numbers(value: str | None) -> list[float]:
+    """Reads a list of numbers, which need not have anything between them, as in `1-2.5.5`."""
+    return [_bounded(float(one)) for one in re.findall(NUMBER, value or "")]
+
+
+def link(value: str | None) -> str:
+    """Gives the `#name` of `url(#name)`, or nothing."""
+    found = re.match(r"""url\(\s*["']?(#[^"')]*)""", value or "")
+    return found[1].strip() if found else ""
+
+
+def _bounded(value: float) -> float:
+    return 0.0 if math.isnan(value) else min(max(value, -limits.MAGNITUDE * 1e3), limits.MAGNITUDE * 1e3)

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from vfxrender import limits
+from vfxrender.assets.svg.styles import length, numbers
 from vfxrender.errors import InputError, quoted
 
 NAMESPACE = "http://www.w3.org/2000/svg"
@@ -54,6 +55,14 @@ def parse(data: bytes) -> Element:
 def by_id(root: Element) -> dict[str, Element]:
     """Gives the elements under the links that refer to them, such as `#a`."""
     return {f"#{element.get('id')}": element for element in reversed(list(root.iter())) if "id" in element.attrib}
+
+
+def view_box(element: Element) -> tuple[float, float, float, float] | None:
+    """Gives the x, y, width and height that an `svg` shows of its own space: its `viewBox`, or else its size."""
+    box = numbers(element.get("viewBox"))
+    if len(box) != 4 or min(box[2:]) <= 0:
+        box = [0, 0, *(length(element.get(name), 0) for name in ("width", "height"))]
+    return (box[0], box[1], box[2], box[3]) if min(box[2:]) > 0 else None
 
 
 def _is_ours(attribute: str, value: str) -> bool:
