@@ -67,6 +67,9 @@ OBJECT_KEYS = {
         "stagger": 0.1,
         "each": {"position": e.move([0] * 3, e.point())},
     },
+    "far_away": lambda e: {"position": e.brief(e.point(), e.point(6)), "casts_shadow": e.pick(True, False)},
+    "wave": lambda e: {"effects": ["wave"], "tessellation": {"level": 6, "min_level": 2}},
+    "hologram": lambda e: {"effects": ["hologram"]},
     "twist": _effect("twist", "angle", 0, 120),
     "dissolve": _effect("dissolve", "progress", 0, 0.6),
     "explode": _effect("explode", "progress", 0, 0.5),
@@ -107,17 +110,17 @@ CLIP_KEYS = {
 
 def stage(e):
     objects = {
-        name: {"mesh": e.pick("box", "cone", "cylinder", "plane"), "position": e.point()} | e.some(OBJECT_KEYS, 2)
+        name: {"mesh": e.pick("box", "cone", "cylinder", "plane"), "position": e.point()} | e.some(OBJECT_KEYS, 3)
         for name in "abc"[: e.pick(1, 2, 2, 3)]
     }
-    return {"objects": objects} | e.some(STAGE_KEYS, 2) | e.some(CLIP_KEYS, 1)
+    return {"objects": objects} | e.some(STAGE_KEYS, 3) | e.some(CLIP_KEYS, 1)
 
 
 def shots(e):
     """The second shot begins among the first one's events."""
     transition = e.pick("fade", "push", "wipe", "zoom", "dissolve", None)
     overlap = 0.4 if transition else 0
-    cut = (e.near + 2) / FPS
+    cut = (e.near + 6) / FPS - overlap
     second = {"duration": DURATION - cut, "objects": {"a": {"mesh": "cone"}}}
     second |= {"transition": {transition: {"duration": overlap}}} if transition else {}
     return {"shots": [stage(e) | {"duration": cut + overlap}, second]} | e.some(CLIP_KEYS, 2)
@@ -127,9 +130,9 @@ def panes(e):
     return {"panes": [stage(e) | {"duration": DURATION} for _ in range(2)], "gap": e.pick(0, 6)} | e.some(CLIP_KEYS, 2)
 
 
-def random_clip(seed):
+def random_clip(seed, size="160x96"):
     """Gives a scene's keys, and the frames that are worth drawing."""
     e = Events(seed)
     kind = (stage, stage, shots, stage, stage, panes)[seed % 6]
-    whole = {"size": "160x96", "fps": FPS, "quality": e.pick("draft", "standard", "standard")}
+    whole = {"size": size, "fps": FPS, "quality": e.pick("draft", "standard", "standard")}
     return whole | ({"duration": DURATION} if kind is stage else {}) | kind(e), e.frames()

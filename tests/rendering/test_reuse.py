@@ -26,6 +26,7 @@ SCENES = Path(__file__).parents[2] / "scenes"
 EXAMPLES = sorted(str(path.relative_to(SCENES)) for path in SCENES.rglob("*.yaml"))
 EXAMPLES = [name for name in EXAMPLES if not any(part.startswith("_") for part in Path(name).parts)]
 SEEDS = range(int(os.environ.get("VFXRENDER_TEST_SEEDS", "8")))
+LAYOUTS = "rgba", "nv12"
 PAYS_FOR = BackFaceTest.pays_for
 
 
@@ -37,15 +38,17 @@ def only_exact_shortcuts(monkeypatch):
     monkeypatch.setattr(BackFaceTest, "pays_for", lambda self, item: False)
 
 
-def differences(scene, numbers, size=None, *, reopens=True):
+def differences(scene, numbers, size=None, layout="rgba", *, reopens=True):
     """Gives, for each frame that differs between the two ways, its number, how many pixels do, and by how much."""
     source = open_source(scene, size)
-    quick = list(source.frames(numbers))
+    quick = list(source.frames(numbers, layout))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(NO_REUSE, "1")
         source, distinct = open_source(scene, size) if reopens else source, sorted(set(numbers), reverse=True)
-        plain = dict(zip(distinct, source.frames(distinct), strict=True))
-    gaps = (np.abs(frame.astype(int) - plain[n]).max(axis=2) for n, frame in zip(numbers, quick, strict=True))
+        plain = dict(zip(distinct, source.frames(distinct, layout), strict=True))
+    gaps = (
+        np.atleast_3d(np.abs(frame.astype(int) - plain[n])).max(axis=2) for n, frame in zip(numbers, quick, strict=True)
+    )
     return [(n, int((gap > 0).sum()), int(gap.max())) for n, gap in zip(numbers, gaps, strict=True) if gap.any()]
 
 
@@ -62,7 +65,7 @@ def test_an_example_is_the_same_both_ways(monkeypatch, name):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_random_clip_is_the_same_both_ways(seed):
     keys, numbers = random_clip(seed)
-    assert not differences(Document.open(keys).scene(), numbers), keys
+    assert not differences(Document.open(keys).scene(), numbers, layout=LAYOUTS[seed % 5 % 2]), keys
 
 
 @pytest.mark.parametrize(
