@@ -31,8 +31,16 @@ _ATTRIBUTES: dict[str, Callable[[Mesh], Floats | None]] = {
     "rest_gradients": lambda mesh: mesh.rest_gradients,
 }
 _POSED = ("position", "normal", "tangent", "weld", "rest_gradients")  # all poses of a mesh share the other buffers
+_MORPHED = {"color": "colors", "uv2": "uvs2"} | dict.fromkeys(("uv", "shared_uv", "du", "dv", "edge_uvs"), "uvs")
 _TUBE_END = ("point", "velocity", "side", "mitre")
 _INSTANCE = "instance_number"
+
+
+def _owner(mesh: Mesh, attribute: str) -> Mesh:
+    """Gives the mesh whose buffer an attribute comes from: the unposed one, unless the pose has changed it."""
+    unposed, array = mesh.unposed or mesh, _MORPHED.get(attribute)
+    is_morphed = array is not None and getattr(mesh, array) is not getattr(unposed, array)
+    return mesh if attribute in _POSED or is_morphed else unposed
 
 
 class Buffers:
@@ -73,7 +81,7 @@ class Buffers:
         # What belongs to an edge of a face needs every face to have corners of its own.
         apart = "edge_uvs" in program.attributes
         unposed = mesh.unposed or mesh
-        owners = {name: mesh if name in _POSED else unposed for name in program.attributes if name != _INSTANCE}
+        owners = {name: _owner(mesh, name) for name in program.attributes if name != _INSTANCE}
         content = [
             self._once(owner, (name, apart), partial(self._attribute, owner, name, apart))
             for name, owner in owners.items()
