@@ -105,6 +105,11 @@ def _side(start, end, point):
     return np.sign(ax * by - ay * bx)
 
 
+def _cross(starts, tips, a, b):
+    parts = [_side(starts[i], tips[i], starts[j]) != _side(starts[i], tips[i], tips[j]) for i, j in ((a, b), (b, a))]
+    return parts[0] & parts[1]
+
+
 @pytest.mark.parametrize(
     ("points", "turns", "moves"),
     [
@@ -127,7 +132,20 @@ def test_labels_neither_cross_nor_overlap_nor_jump(points, turns, moves):
     assert (steps.max() > 1e-9) == moves and steps.max() < 0.05 and centers[:, 0] == pytest.approx(centers[:, -1])
     for a, b in combinations(range(len(points)), 2):
         assert (np.abs(centers[a] - centers[b]) > 2 * half).any(axis=1).all()
-        parts = [
-            _side(starts[i], tips[i], starts[j]) != _side(starts[i], tips[i], tips[j]) for i, j in ((a, b), (b, a))
-        ]
-        assert not (parts[0] & parts[1]).any()
+        assert not _cross(starts, tips, a, b).any()
+
+
+@pytest.mark.parametrize("turns", [0, 0.5])
+def test_a_crowd_of_labels_is_not_left_in_a_tangle(turns, monkeypatch):
+    monkeypatch.setattr("vfxrender.geometry.callouts.search._EFFORT", 0)  # the few rounds that a long clip gets
+    points = np.random.default_rng(2).uniform(-0.35, 0.35, (32, 3)) * [1, 0, 1]
+    half, tips = np.array([0.03, 0.012]), _turning(points, 41, turns)
+    subject = (tips @ DIRECTIONS.T).max(axis=0) + 0.15
+    callouts = [Callout(half, np.ones(41, bool), own) for own in tips]
+    paths = place_labels(callouts, subject, subject[None], 2, 1 / 15, loops=False)
+    centers = np.array([paths[index][::4] for index in range(len(points))])
+    starts, crossings = elbow(centers, half, tips), 0
+    for a, b in combinations(range(len(points)), 2):
+        assert (np.abs(centers[a] - centers[b]) > 2 * half).any(axis=1).all()
+        crossings += _cross(starts, tips, a, b).mean()
+    assert crossings < 8  # of 496 pairs, at an average instant
