@@ -3,9 +3,9 @@ from itertools import product
 import pytest
 
 import vfxrender
-from vfxrender.job import targets
 from vfxrender.job.frame_sets import Draft, frame_sets_of
 from vfxrender.job.plan import Machine, cut_at_shots, fills_the_cores, plan_of, tasks_for
+from vfxrender.job.targets import targets_of
 
 CPU, GPU = Machine(2, draws_on_cpu=True), Machine(16, draws_on_cpu=False)
 MACHINES = [Machine(cores, on_cpu) for cores in range(1, 65) for on_cpu in (True, False)]
@@ -15,7 +15,7 @@ MEADOW = {"objects": {"field": {"mesh": "plane", "effects": ["grass"]}}}
 def clip(output="a.mp4", frames=None, **keys):
     """Gives a scene and its first frame set."""
     scene = vfxrender.load({"size": "720p", "fps": 30, "output": output} | keys)
-    return scene, frame_sets_of([Draft(target, []) for target in targets.plan(scene, frames=frames)])[0]
+    return scene, frame_sets_of([Draft(target, []) for target in targets_of(scene, frames=frames)])[0]
 
 
 def shots(*frames, fade=0, **keys):
