@@ -144,19 +144,29 @@ class _Search:
         return paths
 
     def _still_path(self, index: int, costs: Floats, placed: list[Callout]) -> Ints:
-        """Gives the cheapest slot to stand in. In a crowd, a few instants stand for all beside the other labels."""
-        label = self._callouts[index]._replace(centers=self._rings[index])
-        showing, stride = np.flatnonzero(label.shown), round(1 / self._share)
-        rows = showing[self._random.integers(stride) :: stride] if 1 < stride < len(showing) else showing
-        beside = costs_beside(label.at(rows), [other.at(rows) for other in placed]).sum(axis=0)
-        return np.full(len(costs), (costs.sum(axis=0) + beside * len(showing) / max(len(rows), 1)).argmin())
+        """Gives the cheapest slot to stand in."""
+        beside = self._costs_at_times(index, placed, round(1 / self._share))
+        return np.full(len(costs), (costs + beside).sum(axis=0).argmin())
 
-    def _moving_path(self, index: int, costs: Floats, placed: list[Callout], inertia: float, last: Ints | None) -> Ints:
-        """Gives the cheapest path. In a crowd it stays near the label's `last`, or else near the one that it likes."""
+    def _costs_at_times(self, index: int, placed: list[Callout], stride: int) -> Floats:
+        """Gives what each slot costs beside the others. One instant in `stride` stands for those that follow it."""
+        label = self._callouts[index]._replace(centers=self._rings[index])
+        costs, showing = np.zeros_like(self._alone[index]), np.flatnonzero(label.shown)
+        if len(rows := showing[::stride]):
+            sampled = costs_beside(label.at(rows), [other.at(rows) for other in placed])
+            costs[showing] = sampled[np.arange(len(showing)) // stride]
+        return costs
+
+    def _moving_path(
+        self, index: int, costs: Floats, placed: list[Callout], inertia: float, guide: Ints | None
+    ) -> Ints:
+        """Gives the cheapest path. In a crowd it stays near `guide`, or else near a path that is found roughly."""
         label, ring = self._callouts[index], self._rings[index]
         if self._share == 1:
             return self._cheapest_path(index, costs + costs_beside(label._replace(centers=ring), placed), inertia)
-        guide = self._cheapest_path(index, costs, inertia) if last is None else last
+        if guide is None:
+            rough = self._costs_at_times(index, placed, round(4 / self._share))
+            guide = self._cheapest_path(index, costs + np.minimum(rough, 4 * CONFLICT), inertia)
         reach = round(self._share * len(SQUARE) / 2)
         near = self._instants[:, None], (guide[:, None] + np.arange(-reach, reach + 1)) % len(SQUARE)
         tried = np.full_like(costs, len(self._free) * OVERLAP)
