@@ -58,6 +58,7 @@ OBJECT_KEYS = {
     "visible": lambda e: {e.pick("visible", "enabled"): e.pulse(*e.pick((True, False), (False, True)))},
     "color": lambda e: {"material": {"color": e.brief("red", "blue")}},
     "opacity": lambda e: {"material": {"opacity": e.brief(1, e.pick(0, 0.4))}},
+    "wireframe": lambda e: {"material": {"wireframe": True, "opacity": e.brief(0, 1)}},
     "glow": lambda e: {"material": {"emissive": "orange", "emissive_strength": e.brief(0, 5)}},
     "glass": lambda e: {"material": {"preset": "glass", "ior": e.brief(1.1, 1.8)}},
     "tessellation": lambda e: {"tessellation": {"level": e.pulse(1, 4), "smooth": 1}},

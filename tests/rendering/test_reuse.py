@@ -68,6 +68,11 @@ def test_a_random_clip_is_the_same_both_ways(seed):
     assert not differences(Document.open(keys).scene(), numbers, layout=LAYOUTS[seed % 5 % 2]), keys
 
 
+def test_a_wireframes_shadow_is_as_wide_whether_or_not_its_map_is_kept():
+    cage = {"mesh": "box", "material": {"wireframe": True, "opacity": 0}}
+    assert not differences(Document.open({"size": "160x96", "objects": {"cage": cage}}).scene(), [0], reopens=False)
+
+
 @pytest.mark.parametrize(
     ("owner", "name", "broken"),
     [

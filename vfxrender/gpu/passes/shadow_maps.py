@@ -62,6 +62,7 @@ class ShadowMapPass(Pass):
         has_glass = any(material.transmits for material in clip.materials)
         self._glass = GlassShadows(setup.drawer, self._atlas.size) if has_glass else None
         self._drawn, self._swept = Cache[ShadowMaps](), Cache[Box](len(self._counts))
+        self._stand_in = replace(STAND_IN_CAMERA, resolution=setup.size)  # which sets the width of a wireframe's lines
         self.defines = {
             "SHADOW_MAPS": sum(self._counts),
             "STIPPLED": any(material.is_faded for material in clip.materials),
@@ -79,7 +80,7 @@ class ShadowMapPass(Pass):
         casters, growth = state.casters, tuple(one for one in state.growth if one.body.casts_shadow)
         # Where no caster reads the camera the stand-in is bound, so that the maps outlast the camera's moves.
         reads_camera = any(item.renderable.reads_camera for item in casters) or not may_reuse()
-        camera = state.camera if reads_camera else STAND_IN_CAMERA
+        camera = state.camera if reads_camera else self._stand_in
         # A floor that reflects shows what is outside the picture.
         culls = bool(growth) and self.setup.quality.strip_probes > 0 and not state.mirrored
         sides = state.view.frustum_planes[:4] if culls else None
