@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import io
 import json
+import struct
 import subprocess
 import tempfile
 from functools import cache
@@ -57,8 +58,21 @@ uniform float amount; // = 1.0
 uniform vec2 direction /* = vec2(0.0, 1.0) */;
 vec4 transition(vec2 uv) { return mix(getFromColor(uv + direction * progress * amount), getToColor(uv), progress); }
 """
-_VIDEOS = {"a.mp4": ["-movflags", "+faststart"], "a.webm": [], "a.mkv": [], "a.gif": [], "a.apng": []}
-_SOUNDS = ("a.wav", "a.flac", "a.m4a")
+_HLG = "setparams=color_primaries=bt2020:color_trc=arib-std-b67:colorspace=bt2020nc"
+_TONE = ["-f", "lavfi", "-i", "sine=r=8000:d=0.7"]
+_VIDEOS = {
+    "a.mp4": ["-movflags", "+faststart"],
+    "a.webm": [],
+    "a.mkv": [],
+    "a.gif": [],
+    "a.apng": [],
+    "hdr.mov": ["-vf", _HLG, "-c:v", "libx265", "-x265-params", "log-level=none", "-pix_fmt", "yuv420p10le"],
+    "fields.mp4": ["-vf", "setfield=tff", "-flags", "+ildct", "-pix_fmt", "yuv420p"],
+    "live.mkv": [*_TONE, "-live", "1"],
+    "fragments.mp4": [*_TONE, "-g", "2", "-movflags", "frag_keyframe+empty_moov"],
+    "edited.mov": _TONE,
+}
+_SOUNDS = {"a.wav": [], "a.flac": [], "a.m4a": [], "a.mp3": [], "a.ogg": [], "six.wav": ["-ac", "6"]}
 _FIXTURES = Path(__file__).parents[1] / "tests" / "assets"
 _TEXTURED = "objects: {a: {mesh: textured.gltf}}"
 _PACKED = "objects: {a: {mesh: packed.gltf}}"
@@ -69,9 +83,21 @@ def _recorded(name: str) -> bytes:
     """Gives half a second of a test card or a tone, in the format that the name's extension stands for."""
     source = "testsrc=s=32x24:r=10:d=0.5" if name in _VIDEOS else "sine=r=8000:d=0.2"
     with tempfile.TemporaryDirectory() as folder:
-        options = [*_VIDEOS.get(name, []), "-fflags", "+bitexact", name]
+        options = [*(_VIDEOS | _SOUNDS)[name], "-fflags", "+bitexact", name]
         subprocess.run([executable(), "-v", "error", "-f", "lavfi", "-i", source, *options], cwd=folder, check=True)
-        return Path(folder, name).read_bytes()
+        data = Path(folder, name).read_bytes()
+    return _with_edits(data) if name == "edited.mov" else data * 2 if name == "a.ogg" else data
+
+
+def _with_edits(boxes: bytes) -> bytes:
+    """Gives each track of a movie three edits, of which the second is a pause."""
+    if not boxes:
+        return b""
+    length, kind = struct.unpack(">I4s", boxes[:8])
+    body = _with_edits(boxes[8:length]) if kind in (b"moov", b"trak", b"edts") else boxes[8:length]
+    if kind == b"elst":
+        body = struct.pack(">11i", 0, 3, 200, 3072, 65536, 100, -1, 65536, 200, 2048, 65536)
+    return struct.pack(">I4s", 8 + len(body), kind) + body + _with_edits(boxes[length:])
 
 
 def _picture(kind: str, frames: int = 1) -> bytes:
@@ -145,7 +171,7 @@ def originals() -> list[tuple[str, bytes, str]]:
         *[(name, data, f"objects: {{a: {{mesh: {{video: {name}}}}}}}") for name, data in videos.items()],
         *[
             (name, _recorded(name), f"{{duration: 1, audio: {name}, objects: {{a: {{mesh: box}}}}}}")
-            for name in _SOUNDS
+            for name in (*_SOUNDS, "live.mkv", "fragments.mp4", "edited.mov")
         ],
         *[("scene.yaml", SHOTS.encode(), SHOTS)] * 3,
         ("slide.glsl", TRANSITION.encode(), SHOTS),

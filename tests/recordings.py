@@ -1,5 +1,6 @@
 """Small videos and sounds for the tests, made with ffmpeg. A video's frames show their own numbers."""
 
+import struct
 import subprocess
 import wave
 
@@ -55,3 +56,30 @@ def tone(seconds, hertz=440, level=0.5, rate=RATE):
 def heard(path):
     """Decodes a file's sound, as (samples, 2)."""
     return np.frombuffer(ffmpeg("-i", path, "-map", "0:a", "-ar", RATE, "-f", "f32le", "-"), "<f4").reshape(-1, 2)
+
+
+def set_edits(path, *edits):
+    """Gives each track of an MP4 or MOV that ffmpeg wrote an edit list, of (from, to) in seconds. None is a pause."""
+
+    def rewritten(data, scale=0):
+        boxes = []
+        while data:
+            length, kind = struct.unpack(">I4s", data[:8])
+            body, data = data[8:length], data[length:]
+            if kind == b"mvhd":
+                scale = int.from_bytes(body[12:16])
+            elif kind == b"moov":
+                body = rewritten(body)
+            elif kind == b"trak":
+                ticks = int.from_bytes(body.partition(b"mdhd")[2][12:16])
+                body = rewritten(body, (scale, ticks, int.from_bytes(body.partition(b"elst")[2][12:16])))
+            elif kind == b"edts":
+                movie, ticks, delay = scale
+                rows = [(b - (a or 0), -1 if a is None else delay + round(a * ticks)) for a, b in edits]
+                table = b"".join(struct.pack(">Iii", round(span * movie), begin, 65536) for span, begin in rows)
+                body = struct.pack(">I4sII", 16 + len(table), b"elst", 0, len(rows)) + table
+            boxes.append(struct.pack(">I4s", 8 + len(body), kind) + body)
+        return b"".join(boxes)
+
+    path.write_bytes(rewritten(path.read_bytes()))
+    return path

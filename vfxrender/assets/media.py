@@ -5,17 +5,18 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import NamedTuple
 
+from vfxrender import limits
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import LocalFile
 from vfxrender.workers.ffmpeg import Ffmpeg, address, executable
 
-CODEC_DELAY = 0.1  # seconds; a track that begins this little after another does so only because of their encoders
 _CUT_OFF = re.compile(r"partial file|ended prematurely|moov atom not found")
 _PACKET = re.compile(rb"0, *\S+, *(-?\d+), *(-?\d+), *\d+, 0x\w+(?:, F=0x(\w+))?")
-_LAST_BYTES = {"gif": b"\0;", "apng": b"IEND"}
-_KEY, _DISCARDED = 1, 4  # among a packet's flags
+_KEY, _CORRUPT, _DISCARDED = 1, 2, 4  # among a packet's flags
+_NO_TIME = -(2**63)
 
 
 def input_options(file: LocalFile, containers: str) -> list[str]:
@@ -26,24 +27,26 @@ def input_options(file: LocalFile, containers: str) -> list[str]:
     return ["-protocol_whitelist", "file", "-format_whitelist", containers, "-i", address(file.path)]
 
 
-def start_reading(file: LocalFile, arguments: Sequence[str], on_line: Callable[[str], None]) -> Ffmpeg:
+def start_reading(
+    file: LocalFile, arguments: Sequence[str], on_line: Callable[[str], None], cwd: Path | None = None
+) -> Ffmpeg:
     """Starts an ffmpeg that reads `file`. `on_line` gets each line of its log, and an empty one at the end."""
-    return Ffmpeg(executable(), ["-nostdin", "-nostats", *arguments], f"read {quoted(file.name)}", on_line)
+    return Ffmpeg(executable(), ["-nostdin", "-nostats", *arguments], f"read {quoted(file.name)}", on_line, cwd)
+
+
+def check_extent(file: LocalFile, size: tuple[int, int], frames: int) -> None:
+    if max(size) > limits.PICTURE_SIDE:
+        raise InputError(f"{quoted(file.name)} is {size[0]}x{size[1]}; the limit is {limits.PICTURE_SIDE:,} a side")
+    if frames > limits.VIDEO_FRAMES:
+        raise InputError(f"{quoted(file.name)} has more than {limits.VIDEO_FRAMES:,} frames, the limit; cut it first")
 
 
 def cut_off(file: LocalFile) -> InputError:
     return InputError(f"{quoted(file.name)} is cut off or damaged; copy or export it again")
 
 
-def lacks_its_end(file: LocalFile, container: str) -> bool:
-    """Tells whether a file stops short in a way that ffmpeg need not notice."""
-    offset = 0
-    while container == "mov" and len(box := file.part(offset, 16)) == 16:
-        length = int.from_bytes(box[8:] if box[:4] == b"\0\0\0\1" else box[:4])
-        offset += length
-        if length < 8 or offset > file.size:
-            return offset > file.size and box[4:8] in (b"mdat", b"moof", b"moov")
-    return _LAST_BYTES.get(container, b"") not in file.part(-32, 32)
+def never_finished(file: LocalFile) -> str:
+    return f"{quoted(file.name)} is a recording that was never finished, so it plays only as far as it goes"
 
 
 class Log:
@@ -67,6 +70,22 @@ class Log:
         """Tells whether the file has no track of the kind that was asked for."""
         return bool(self.find(r"\[(?:error|fatal)\] .*(matches no streams)"))
 
+    @property
+    def start(self) -> int | None:
+        """Gives the timestamp at which the earliest track begins, in microseconds, if the file says it."""
+        found = self.find(r"^\[info\] +Duration: [^,]+, start: (-?[\d.]+)")
+        return round(float(found[0]) * 1e6) if found else None
+
+    @property
+    def duration(self) -> float | None:
+        """Gives the file's length in seconds, roughly, if its header says it."""
+        found = self.find(r"^\[info\] +Duration: (\d+):(\d+):([\d.]+)")
+        return 3600 * int(found[0]) + 60 * int(found[1]) + float(found[2]) if found else None
+
+    def has_track(self, kind: str) -> bool:
+        """Tells whether the file has `Video` or `Audio`. An album's cover does not count."""
+        return bool(self.find(rf"^\[info\] +Stream #0:\S+ ({kind}): (?!.*\((?:attached pic|timed thumbnails)\))"))
+
     def find(self, pattern: str) -> tuple[str, ...]:
         """Gives the groups of the first match, or none."""
         found = re.search(pattern, self.text, re.MULTILINE)
@@ -82,7 +101,11 @@ class Packet(NamedTuple):
 
 
 class Packets:
-    """Reads the output of ffmpeg's `framecrc` muxer, and leaves out what the file's edit list cuts away."""
+    """Reads the output of ffmpeg's `framecrc` muxer, and leaves out the packets that do not play.
+
+    Those are the ones that an edit cuts away, a last one that is not whole, and those without a time, which a cut in
+    an open group of pictures leaves behind.
+    """
 
     def __init__(self, lines: Iterable[bytes]) -> None:
         self._lines = lines
@@ -93,7 +116,7 @@ class Packets:
         for line in self._lines:
             if found := _PACKET.match(line):
                 flags = int(found[3], 16) if found[3] else _KEY
-                if not flags & _DISCARDED:
+                if not flags & (_CORRUPT | _DISCARDED) and int(found[1]) != _NO_TIME:
                     yield Packet(int(found[1]), int(found[2]), bool(flags & _KEY))
             elif line.startswith(b"#tb "):
                 self.tick = float(Fraction(line.split()[-1].decode()))

@@ -25,8 +25,8 @@ _BLOCK = 500 * _STEP
 class Voice:
     """A voice is a decoded sound in its place in the clip. Places and lengths are in samples."""
 
-    path: Path  # raw 32-bit floats; they repeat if `heard` is longer
-    channels: int
+    path: Path  # raw stereo, as 32-bit floats
+    period: float  # after which they repeat; it is not rounded, or a loop would drift from its picture
     start: int  # where the first of them falls
     heard: range
     fade_in: range
@@ -37,10 +37,12 @@ class Voice:
         """Adds itself to a block of the mix that begins at sample `first`."""
         places = np.arange(max(first, self.heard.start), min(first + len(mix), self.heard.stop))
         if len(places):
-            samples = np.memmap(self.path, "<f4", "r").reshape(-1, self.channels)
+            samples = np.memmap(self.path, "<f4", "r").reshape(-1, 2)
             gain = np.minimum((places - self.fade_in.start + 1) / (len(self.fade_in) + 1), 1)
             gain *= np.minimum((self.fade_out.stop - places) / (len(self.fade_out) + 1), 1) * self.volume(places / RATE)
-            played = np.nan_to_num(samples[(places - self.start) % len(samples)], posinf=0, neginf=0)
+            numbers = ((places - self.start) % self.period).astype(int)
+            gain *= numbers <= len(samples)  # a sound may end before its picture does
+            played = np.nan_to_num(samples[np.minimum(numbers, len(samples) - 1)], posinf=0, neginf=0)
             mix[places[0] - first : places[-1] + 1 - first] += played * gain[:, None]
 
 

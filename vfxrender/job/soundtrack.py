@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vfxrender.arrays import Floats
-from vfxrender.assets.sound import RATE
+from vfxrender.assets.sound import RATE, SAMPLE_BYTES
 from vfxrender.encode.files import writing
 from vfxrender.encode.mixing import Voice, mixed
 from vfxrender.encode.sound import PCM, Soundtrack, write_sound
@@ -18,6 +18,7 @@ from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.sounds import Sound
 from vfxrender.values.timeline import Timeline
 from vfxrender.workers.ffmpeg import executable
+from vfxrender.workers.scratch import scratch_folder
 
 _CUT_FADE = 0.005  # seconds; a sound that its shot cuts short would click without it
 
@@ -37,7 +38,7 @@ def has_sound(scene: Scene) -> bool:
 
 def write_wav(scene: Scene, path: Path) -> None:
     """Writes the scene's whole mix as 16-bit stereo at 48 kHz, exactly as long as its picture."""
-    with writing(path), tempfile.TemporaryDirectory(prefix="vfxrender-") as folder:
+    with writing(path), tempfile.TemporaryDirectory(dir=scratch_folder()) as folder:
         blocks = _mix(scene, scene.fps, range(scene.timeline().frames), Path(folder, "sound"))
         write_sound(executable(), blocks, [*PCM, "-f", "wav", "-rf64", "auto"], path, str(path))
 
@@ -86,8 +87,10 @@ def _mix(scene: Scene, fps: float, frames: range, stem: Path) -> Iterator[Floats
 
 
 def _voice(cue: Playthrough, fps: float, path: Path, clip_frames: int) -> Voice:
-    sound, zero, channels = cue.sound, cue.zero / fps, cue.sound.file.channels
-    start, length = round((zero + sound.start) * RATE), path.stat().st_size // (4 * channels)
+    sound, zero, (begin, end) = cue.sound, cue.zero / fps, cue.sound.trim
+    start, length = round((zero + sound.start) * RATE), path.stat().st_size // SAMPLE_BYTES
+    # A sound file's duration may count its encoder's padding, which a loop leaves out.
+    period = (end - begin) * RATE if sound.file.has_picture or end < sound.file.duration else length
     scene_end = round((cue.zero + cue.timeline.frames) / fps * RATE)
     own = range(max(start, round(zero * RATE)), scene_end if sound.loop and length else min(start + length, scene_end))
     heard = range(
@@ -103,4 +106,4 @@ def _voice(cue: Playthrough, fps: float, path: Path, clip_frames: int) -> Voice:
         track = sound.volume
         return track.sample(cue.timeline.moments(times - zero))[:, 0] if track.curve else track.constant
 
-    return Voice(path, channels, start, heard, fade_in, fade_out, volume)
+    return Voice(path, period, start, heard, fade_in, fade_out, volume)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
@@ -12,15 +12,16 @@ from queue import SimpleQueue
 import numpy as np
 
 from vfxrender.arrays import Ints, Pixels
+from vfxrender.assets.colorimetry import ColorSpace
 from vfxrender.assets.media import input_options, start_reading
+from vfxrender.assets.tracks import PICTURE_CONTAINERS, SHOW_FRAMES
+from vfxrender.assets.video.lut import srgb_pixels, write_lut
 from vfxrender.assets.video.playback import Decoded, Video
 from vfxrender.assets.video.yuv import Converter, Encoding
 from vfxrender.errors import InputError, quoted
 from vfxrender.workers.child import widen
 
-CONTAINERS = "mov,matroska,gif,apng"
-SHOW_FRAMES = "showinfo=checksum=0"
-_SHOWN = re.compile(r"\[Parsed_showinfo[^]]*\] \[info\] n: *\d+ pts: *(-?\d+)")
+_SHOWN = re.compile(r"\[Parsed_showinfo[^]]*\] \[info\] n: *\d+ pts: *(-?\d+) .*(sar:\S+ s:\S+)")
 _SLACK = 2  # microseconds, for rounding
 _START_COST = 8  # of starting ffmpeg, in frames
 _SKIP_COST = 0.3  # of decoding a frame without converting it
@@ -28,13 +29,17 @@ _SKIP_COST = 0.3  # of decoding a frame without converting it
 
 @dataclass(frozen=True, eq=False)
 class FfmpegVideo(Video):
-    """This video is an MP4, MOV, WebM, MKV, GIF or APNG file, which ffmpeg decodes."""
+    """This video is an MP4, MOV, WebM, MKV or APNG file, which ffmpeg decodes."""
 
     stamps: Ints  # each frame's timestamp in the file, in microseconds
     keys: Ints  # the numbers of the frames from which decoding can begin; the first is 0
     options: tuple[str, ...]  # for ffmpeg's input
-    filters: str  # from a decoded frame to one of its `size`: 4:2:0 planes if there is an `encoding`, or else RGBA
+    shape: str  # of the first frame, as ffmpeg's log gives it
+    conversion: str  # what follows the size in a `scale` filter; it gives 4:2:0 for an `encoding`, or else RGB planes
     encoding: Encoding | None
+    space: ColorSpace | None  # unless it is sRGB
+    is_interlaced: bool
+    is_premultiplied: bool
 
     def seek_cost(self, number: int) -> float:
         return _START_COST + _SKIP_COST * (number - self._key_before(number))
@@ -54,36 +59,71 @@ class FfmpegVideo(Video):
         raise InputError(f"{quoted(self.file.name)} is damaged at {time:.2f} s; copy or export it again")
 
     def _key_before(self, number: int) -> int:
-        return int(self.keys[np.searchsorted(self.keys, number, "right") - 1])
+        """Gives the key frame from which to decode a frame. Joining its fields also takes the frame before it."""
+        return int(self.keys[np.searchsorted(self.keys, max(number - self.is_interlaced, 0), "right") - 1])
 
-    def _decode(self, key: int, first: int) -> Generator[tuple[int, Decoded]]:
-        """Begins at the key frame `key`, and gives the frames from `first` on with their timestamps."""
-        stamps = SimpleQueue[int | None]()
+    def _decode(self, key: int, first: int, *, fitting: bool = False) -> Generator[tuple[int, Decoded]]:
+        """Begins at the key frame `key`, and gives the frames from `first` on with their timestamps.
+
+        Fitting costs a copy of each frame, so it begins only once a frame of another shape has turned up.
+        """
+        shown = SimpleQueue[tuple[int, str] | None]()
 
         def on_line(line: str) -> None:
             if (found := _SHOWN.search(line)) or not line:
-                stamps.put(int(found[1]) if found else None)
+                shown.put((int(found[1]), found[2]) if found else None)
 
         seek = ["-noaccurate_seek", "-seek_timestamp", "1", "-ss", f"{self.stamps[key] + _SLACK}us"] if key else []
-        source = [*seek, *self.options, "-copyts", "-reinit_filter", "0", *input_options(self.file, CONTAINERS)]
-        chosen = f"settb=AVTB,select=gte(pts\\,{self.stamps[first] - _SLACK}),{SHOW_FRAMES}"
+        source = [*seek, *self.options, "-reinit_filter", "0", *input_options(self.file, PICTURE_CONTAINERS)]
+        filters = "yadif=deint=interlaced," * self.is_interlaced
+        filters += f"settb=AVTB,select=gte(pts\\,{self.stamps[first] - _SLACK}),{SHOW_FRAMES},"
+        filters += self._fitted() if fitting else f"scale={self.size[0]}:{self.size[1]}{self.conversion}"
+        filters += ",format=rgba" * (not (self.encoding or self.space))  # the exact conversion is quicker by planes
         # The frames are renumbered to one a second, so that none is dropped or repeated: the options that say so
         # differ between versions of ffmpeg. They come bottom row first, which spares the renderer a copy.
-        output = ["-vf", f"{chosen},{self.filters},vflip,settb=1,setpts=N", "-r", "1"]
+        last_filters, output = "vflip,settb=1,setpts=N", ["-map", "0:V:0", "-r", "1"]
         output += ["-filter_threads", "1", "-threads", "1"]  # which saves CPU time
         output += ["-avioflags", "direct"]  # without this, a frame is copied once more and written in small pieces
         output += ["-f", "rawvideo", "pipe:1"]
-        (width, height), converter = self.size, self.encoding and Converter(self.size, self.encoding)
-        length = width * height * 3 // 2 if converter else width * height * 4
+        converter = self.encoding and Converter(self.size, self.encoding)
+        bits = 12 if converter else 16 * (3 + self.has_alpha) if self.space else 32
+        length = self.size[0] * self.size[1] * bits // 8
 
         def levels(data: bytes) -> list[Pixels]:
-            made = converter.convert(data) if converter else [np.frombuffer(data, np.uint8).reshape(height, width, 4)]
-            return [level[::-1] for level in made]
+            return [level[::-1] for level in (converter.convert(data) if converter else [self._pixels(data)])]
 
-        with start_reading(self.file, [*source, "-map", "0:V:0", *output], on_line) as ffmpeg:
+        with ExitStack() as stack:
+            if lut := self.space and write_lut(self.space):
+                stack.callback(lut.unlink, missing_ok=True)
+                filters += f",lut3d={lut.name}"
+            arguments = [*source, "-vf", f"{filters},{last_filters}", *output]
+            ffmpeg = stack.enter_context(start_reading(self.file, arguments, on_line, lut.parent if lut else None))
             widen(ffmpeg.output)
-            while len(data := ffmpeg.output.read(length)) == length:
-                if (stamp := stamps.get()) is None:
+            while len(data := ffmpeg.output.read(length)) == length and (frame := shown.get()):
+                stamp, shape = frame
+                if shape != self.shape and not fitting:
                     break
                 yield stamp, partial(levels, data)
-            ffmpeg.finish()
+            else:
+                ffmpeg.finish()
+                return
+        first = int(np.searchsorted(self.stamps[:-1], stamp - _SLACK))
+        yield from self._decode(key, first, fitting=True)
+
+    def _fitted(self) -> str:
+        """Gives the filters that bring a frame of any shape to the video's size, centred between empty bars."""
+        step, shares = 2 if self.encoding else 1, (f"dar/{self.aspect}", f"{self.aspect}/dar")
+        sides = (
+            f"'{step}*max(round({n / step}*min({share},1)),1)'" for n, share in zip(self.size, shares, strict=True)
+        )
+        bars = f"pad={self.size[0]}:{self.size[1]}:(ow-iw)/2:(oh-ih)/2:black@0:eval=frame"
+        return f"scale={':'.join(sides)}:eval=frame{self.conversion},{bars}"
+
+    def _pixels(self, data: bytes) -> Pixels:
+        width, height = self.size
+        pixels = srgb_pixels(data, self.size) if self.space else np.frombuffer(data, np.uint8).reshape(height, width, 4)
+        if not self.is_premultiplied:
+            return pixels
+        from PIL import Image
+
+        return np.asarray(Image.frombytes("RGBa", self.size, pixels).convert("RGBA"))

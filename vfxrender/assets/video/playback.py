@@ -6,15 +6,16 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from vfxrender import limits
 from vfxrender.arrays import Floats, Pixels
-from vfxrender.errors import InputError, quoted
+from vfxrender.caching import may_reuse
 from vfxrender.files import LocalFile
 
 _ROUNDING = 0.000501  # seconds; Matroska rounds a frame's time to a millisecond
 _KEPT_BYTES = 100_000_000  # of the frames that are decoded ahead for playing backward
 _KEPT_FRAMES = 32
+_TOO_SHORT, _USUAL = 10, 100  # milliseconds; browsers show an animated image's frame of up to the first for the second
 
 Decoded = Callable[[], list[Pixels]]
 """A decoded frame gives its `FrameReader.levels` when it is called, so one that is passed over is not converted."""
@@ -80,7 +81,9 @@ class VideoReader:
         self._most = min(max(_KEPT_BYTES // (5 * video.size[0] * video.size[1]), 1), _KEPT_FRAMES)
 
     def levels(self, number: int) -> list[Pixels]:
-        if number not in self._kept:
+        if not may_reuse():
+            self._decode(number, number)
+        elif number not in self._kept:
             # A step back is likely to be followed by more, as in a pingpong, so the frames before it are kept too.
             first = max(number - self._most + 1, 0) if 0 < self._asked - number <= self._most else number
             self._decode(first, number)
@@ -105,8 +108,6 @@ class VideoReader:
         self._frames = frames
 
 
-def check_extent(file: LocalFile, size: tuple[int, int], frames: int) -> None:
-    if max(size) > limits.PICTURE_SIDE:
-        raise InputError(f"{quoted(file.name)} is {size[0]}x{size[1]}; the limit is {limits.PICTURE_SIDE:,} a side")
-    if frames > limits.VIDEO_FRAMES:
-        raise InputError(f"{quoted(file.name)} has more than {limits.VIDEO_FRAMES:,} frames, the limit; cut it first")
+def animation_times(delays: ArrayLike) -> Floats:
+    """Gives when each frame of an animated image begins, and then its end, in seconds. `delays` are milliseconds."""
+    return np.cumsum([0, *np.where(np.greater(delays, _TOO_SHORT), delays, _USUAL)]) / 1000

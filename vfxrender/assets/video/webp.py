@@ -7,13 +7,12 @@ from contextlib import closing
 
 import numpy as np
 
-from vfxrender.assets.media import cut_off
-from vfxrender.assets.video.playback import Decoded, Video, check_extent
+from vfxrender.assets.media import check_extent, cut_off
+from vfxrender.assets.video.playback import Decoded, Video, animation_times
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import LocalFile
 
 _ALPHA = 0x10  # among the flags of the VP8X chunk
-_TOO_SHORT, _USUAL = 10, 100  # milliseconds; browsers show a frame of up to the first for the second
 
 
 class WebpVideo(Video):
@@ -41,11 +40,11 @@ def read_webp(file: LocalFile) -> WebpVideo:
         if kind == b"VP8X":
             size, has_alpha = (1 + _number(head[4:7]), 1 + _number(head[7:10])), bool(_number(head[:1]) & _ALPHA)
         elif kind == b"ANMF":
-            lengths.append(length if (length := _number(head[12:15])) > _TOO_SHORT else _USUAL)
+            lengths.append(_number(head[12:15]))
         check_extent(file, size, len(lengths))
     if not lengths or not all(size):
         raise InputError(f"{quoted(file.name)} is a still image; write image in place of video")
-    times = np.cumsum([0, *lengths]) / 1000
+    times = animation_times(lengths)
     video = WebpVideo(file, size, size[0] / size[1], has_alpha, times[:-1], float(times[-1]))
     with closing(video.frames(0)) as frames:
         next(frames)

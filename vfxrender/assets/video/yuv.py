@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vfxrender.arrays import Floats, Ints, Pixels
+from vfxrender.caching import may_reuse
 
 _ROWS, _COLUMNS = 8, 32  # of a tile, in chroma samples, each of which has 2x2 pixels
 _BATCH = 96  # tiles; the arithmetic on so many stays in the processor's cache
@@ -62,7 +63,7 @@ class Converter:
         lefts = np.minimum(columns * self._columns, self._width - self._columns)
         for at in range(0, len(rows), _BATCH):
             self._convert_tiles(data, tops[at : at + _BATCH], lefts[at : at + _BATCH])
-        self._before = data
+        self._before = data if may_reuse() else None
         return self._levels
 
     def _changed_tiles(self, before: Pixels, data: Pixels) -> NDArray[np.bool_]:

@@ -28,7 +28,11 @@ class SoundFile(Kind["Recording"]):
         from vfxrender.assets.sound import read_recording
 
         path = InputPath().read(node, name, reading)
-        return reading.loader.once(("sound", path), lambda: read_recording(reading.loader.files.locate(path)))
+
+        def warn(message: str) -> None:
+            reading.log.warn(message, node.where)
+
+        return reading.loader.once(("sound", path), lambda: read_recording(reading.loader.files.locate(path), warn))
 
 
 @dataclass(frozen=True, eq=False)
