@@ -82,7 +82,7 @@ class FloorShadowPass(Pass):
         self._contact_levels = MipChain(device, self._contact.texture, last_level=5)
         self._noisy, self._blurred = color_target(device, self._small), color_target(device, self._small)
         self._weigh, self._blur = ScreenShader(device, "floor/contact.frag"), ScreenShader(device, "floor/blur.frag")
-        search_taps, filter_taps = (8, 12) if setup.quality.samples == 1 else (12, 16)
+        search_taps, filter_taps = (8, 10) if setup.quality.samples == 1 else (12, 16)
         defines = clip.light_defines | setup.defines | {"SEARCH_TAPS": search_taps, "FILTER_TAPS": filter_taps}
         defines["SOLID_FLOOR"] = bool(setup.scene.ground and setup.scene.ground.color)
         self._shade = ScreenShader(device, "floor/shadow.frag", defines)
@@ -101,7 +101,7 @@ class FloorShadowPass(Pass):
         if not (rect := self._shaded(state)).empty:
             x, y = self._small[0] / self._size[0], self._small[1] / self._size[1]
             blocks = self._contact_map(state), state.floor, state.lighting, state.rays, *context.inputs.values()
-            noisy_rect = rect.scaled(x, y, self._small, 1)
+            noisy_rect = rect.scaled(x, y, self._small, 2)
             self._shade.draw(self._noisy, noisy_rect, *blocks, sample_noise_offset=context.noise_offset)
             self._blur.draw(self._blurred, rect.scaled(x, y, self._small), source=self._noisy)
         if self._comparer:

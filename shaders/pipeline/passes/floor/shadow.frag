@@ -30,7 +30,8 @@ float contact(vec2 position, float sample_noise) {
 
 void main() {
     vec4 spot = on_floor(at);
-    float sample_noise = fract(quad_dither(gl_FragCoord.xy) + 0.125 + sample_noise_offset);
+    float pattern = quad_dither(gl_FragCoord.xy) + 0.25 * quad_dither(0.5 * gl_FragCoord.xy);  // one of 16; see blur.frag
+    float sample_noise = fract(pattern + 1.0 / 32.0 + sample_noise_offset);
     vec4 direct = vec4(0);  // what is blocked of each colour, and all of it
 #ifdef LIGHTS
     for (int i = 0; i < LIGHTS; i++) {
