@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
@@ -55,6 +56,21 @@ class Faces(NamedTuple):
             return 0.0
         return self.batch.values.opacity
 
+    @property
+    def fades_as_solid(self) -> bool:
+        return bool(self.batch and self.batch.material.fades_as_solid)
+
+    @property
+    def solid_defines(self) -> Defines:
+        """Gives the defines with which pipeline/surface/peel.glsl tells one fading solid from another."""
+        pieces = self.item.renderable.item.pieces
+        return {"FADING_SOLID": 1, "FADING_PIECES": bool(pieces and pieces.each.opacity)}
+
+    def depth_defines(self, context: DrawContext) -> Defines:
+        """Gives the defines for a draw that needs no more of the material than its holes."""
+        material = self.batch.material.defines if self.batch and self.batch.material.opacity_varies else {}
+        return {"CLIPS": context.defines.get("CLIPS", 0), **material}
+
     def culled(self, state: RenderState) -> RenderState:
         return state._replace(cull=self.side and ("front" if self.side == "back" else "back"))
 
@@ -69,6 +85,20 @@ class Peel(UniformBlock):
 
     depth: RenderTarget
     sides: tuple[int, int]
+
+
+@dataclass(frozen=True, eq=False)
+class NearestSurface(UniformBlock):
+    """These are the uniforms with which peel.glsl drops what lies behind a fading solid's own nearest surface."""
+
+    prefix = "nearest_"
+
+    owners: RenderTarget
+    depth: moderngl.Texture
+    number: int
+
+
+Solids = Mapping[DrawItem, NearestSurface]
 
 
 class PeeledLayer(NamedTuple):
@@ -86,7 +116,7 @@ class DepthPeeler:
         self._targets: list[RenderTarget] = []
         self._queries: list[moderngl.Query] = []
 
-    def layers(self, faces: list[Faces], context: DrawContext) -> list[PeeledLayer] | None:
+    def layers(self, faces: list[Faces], solids: Solids, context: DrawContext) -> list[PeeledLayer] | None:
         """Gives the layers from the farthest to the nearest. `faces` come farthest first, and stay in that order.
 
         Whatever is behind the exact layers makes one more, unless too little of its light would get through them.
@@ -107,7 +137,7 @@ class DepthPeeler:
                 target.clear(context.region.scissor)
             state = RenderState(depth_write=False) if is_rest else DEPTH_TESTED
             into = replace(context, region=target.region(context.region.scissor))
-            counts = self._draw(faces, into, state, behind, "back" if number % 2 else "front")
+            counts = self._draw(faces, solids, into, state, behind, "back" if number % 2 else "front")
             if number == 1 and sortable and sum(counts) < min(few, 0.15 * sum(most.values())):
                 return None
             owners = [id(one.batch or one.item) for one in faces]
@@ -122,7 +152,13 @@ class DepthPeeler:
         return layers[::-1]
 
     def _draw(
-        self, faces: list[Faces], context: DrawContext, state: RenderState, behind: Peel | None, likely: str
+        self,
+        faces: list[Faces],
+        solids: Solids,
+        context: DrawContext,
+        state: RenderState,
+        behind: Peel | None,
+        likely: str,
     ) -> list[int]:
         """Draws the depths behind a layer, and gives for each of `faces` at least its samples in the new one.
 
@@ -134,14 +170,22 @@ class DepthPeeler:
         groups = [[one] for side in sides for one in side] if len(faces) <= _MOST_QUERIES else sides
         while len(self._queries) < len(groups):
             self._queries.append(self._drawer.device.ctx.query(samples=True))
-        context = replace(context, inputs=(behind,) if behind else ())
-        own: Defines = {"PEELS": 1, "MSAA_SAMPLES": self._samples} if behind else {}
         for group, query in zip(groups, self._queries, strict=False):
             with query:
                 for one in group:
-                    self._draw_depth(one, context, state, own, one.opacity_range)
+                    self._draw_behind(one, solids, context, state, behind)
         counts = {id(one): query.samples for group, query in zip(groups, self._queries, strict=False) for one in group}
         return [counts[id(one)] for one in faces]
+
+    def _draw_behind(
+        self, faces: Faces, solids: Solids, context: DrawContext, state: RenderState, behind: Peel | None
+    ) -> None:
+        # No surface that a solid hides can be the nearest of all, so the first layer needs no test.
+        inputs: tuple[UniformBlock, ...] = (behind,) if behind else ()
+        defines: Defines = {"PEELS": 1, "MSAA_SAMPLES": self._samples} if behind else {}
+        if behind and faces.fades_as_solid:
+            inputs, defines = (*inputs, solids[faces.item]), defines | faces.solid_defines
+        self._draw_depth(faces, replace(context, inputs=inputs), state, defines, faces.opacity_range)
 
     def add_depth(self, faces: list[Faces], context: DrawContext) -> None:
         """Draws the depth of those that hide or refract much of what is behind them, as if they were opaque."""
@@ -157,8 +201,7 @@ class DepthPeeler:
         self, faces: Faces, context: DrawContext, state: RenderState, defines: Defines, opacities: tuple[float, float]
     ) -> None:
         item, batch, _ = faces
-        defines = defines | {"CLIPS": context.defines.get("CLIPS", 0)}
-        defines |= batch.material.defines if batch and batch.material.opacity_varies else {}
+        defines = defines | faces.depth_defines(context)
         self._drawer.draw(
             item, batch, "surface/peel.frag", context, faces.culled(state), defines, opacity_range=opacities
         )

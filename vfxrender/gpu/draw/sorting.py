@@ -28,17 +28,17 @@ def back_to_front(items: list[DrawItem], view: View) -> list[SortedSide]:
             keyed += [(float(depths.max()), SortedSide(item, "back")), (float(depths.min()), SortedSide(item, "front"))]
         else:
             keyed.append((float(depths.max() + depths.min()) / 2, SortedSide(item, "both")))
-    layers = [layer for _, layer in sorted(keyed, key=lambda pair: -pair[0])]
+    steps = [step for _, step in sorted(keyed, key=lambda pair: -pair[0])]
     if not 1 < len(items) <= _MOST_COMPARED:
-        return layers
+        return steps
 
     # Depth alone misorders large sheets seen at a slant, so a plane between two items overrules it.
     sides = {(a, b): _side(a, b, view) for a in items for b in items if a is not b}
     behind = {a: {b for b in items if a is not b and sides[a, b] - sides[b, a] < 0} for a in items}
     ordered = []
-    while layers:
-        waiting = {layer.item for layer in layers}
-        ordered.append(layers.pop(next((n for n, layer in enumerate(layers) if not behind[layer.item] & waiting), 0)))
+    while steps:
+        waiting = {step.item for step in steps}
+        ordered.append(steps.pop(next((n for n, step in enumerate(steps) if not behind[step.item] & waiting), 0)))
     return ordered
 
 

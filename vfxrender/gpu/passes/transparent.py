@@ -5,9 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import combinations
 
+from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
-from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, Faces, PeeledLayer
+from vfxrender.gpu.draw.nearest import NearestSurfaces, overlap
+from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, Faces, PeeledLayer, Solids
 from vfxrender.gpu.draw.sorting import SortedSide, back_to_front
 from vfxrender.gpu.gl.state import KEEP, OVER, RenderState
 from vfxrender.gpu.gl.targets import RenderTarget
@@ -46,6 +48,7 @@ class TransparentPass(Pass):
         super().__init__(setup)
         self._drawer, self._defines = setup.drawer, surface_defines(setup)
         self._peeler = DepthPeeler(setup.drawer, setup.size, setup.quality.msaa_samples)
+        self._nearest = NearestSurfaces(setup.drawer, setup.size, setup.quality.msaa_samples)
         has_glass = any(material.transmits for material in setup.clip.materials)
         self._behind = ColorBehind(setup) if has_glass else None
         self._depth_only: RenderTarget | None = None
@@ -59,14 +62,15 @@ class TransparentPass(Pass):
         items = [item for item in state.visible if not item.is_body or _translucent_batches(item)]
         steps = [] if state.coverage.empty else back_to_front(items, state.view)
         bodies = [number for number, step in enumerate(steps) if step.item.is_body]
-        layers = None
+        layers, solids = None, {}
         if bodies and self._needs_peeling([item for item in items if item.is_body], state):
             among = [one for step in steps[bodies[0] : bodies[-1] + 1] for one in _faces(step)]
-            layers = self._peeler.layers(among, surfaces)
+            solids = self._nearest.find(among, surfaces)
+            layers = self._peeler.layers(among, solids, surfaces)
         if layers is not None:
             self._draw_sorted(steps[: bodies[0]], surfaces)
             copies = [step.item for step in steps[bodies[0] :] if step.item.role.kind == "copies"]
-            self._draw_peeled(layers, copies, context, surfaces)
+            self._draw_peeled(layers, solids, copies, context, surfaces)
             self._draw_sorted([step for step in steps[bodies[-1] + 1 :] if step.item.role.kind != "copies"], surfaces)
         else:
             self._draw_sorted(steps, surfaces)
@@ -83,10 +87,12 @@ class TransparentPass(Pass):
         materials = [batch.material for item in bodies for batch in _translucent_batches(item)]
         if all(material.is_cut_out for material in materials):
             return False
+        if not may_reuse():
+            return True
         if len(bodies) > _MOST_SHEETS or any(one.transmits for one in materials) or not all(map(_is_flat, bodies)):
             return True
         rects = [state.view.rect_around(item.cloud.points, item.margin, self.setup.size) for item in bodies]
-        return any(a.x0 < b.x1 and b.x0 < a.x1 and a.y0 < b.y1 and b.y0 < a.y1 for a, b in combinations(rects, 2))
+        return any(overlap(a, b) for a, b in combinations(rects, 2))
 
     def _draw_sorted(self, steps: list[SortedSide], context: DrawContext) -> None:
         for step in steps:
@@ -96,7 +102,12 @@ class TransparentPass(Pass):
                 self._draw(faces, context, {}, counts=True)
 
     def _draw_peeled(
-        self, layers: list[PeeledLayer], copies: list[DrawItem], context: PassContext, surfaces: DrawContext
+        self,
+        layers: list[PeeledLayer],
+        solids: Solids,
+        copies: list[DrawItem],
+        context: PassContext,
+        surfaces: DrawContext,
     ) -> None:
         """Copies are not peeled, but each is drawn in two parts: behind the nearest layer, and in front of it."""
         counted, captured = set[int](), False
@@ -117,7 +128,10 @@ class TransparentPass(Pass):
             for one in layer.faces:
                 defines: Defines = {"PEELS": 1, "REFRACTS": one.refracts}
                 defines["REPLACES"] = one.refracts and context.state.backdrop is None
-                self._draw(one, replace(surfaces, inputs=inputs), defines, counts=id(one) not in counted)
+                own = inputs
+                if one.fades_as_solid and BEHIND in layer.peel.sides:  # the exact layers lack what it hides
+                    own, defines = (*inputs, solids[one.item]), defines | one.solid_defines
+                self._draw(one, replace(surfaces, inputs=own), defines, counts=id(one) not in counted)
                 counted.add(id(one))
         draw_copies(IN_FRONT)
 

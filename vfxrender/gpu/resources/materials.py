@@ -14,7 +14,8 @@ from vfxrender.gpu.gl.textures import ImageTexture, LiveTexture, TextureFrame, T
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.scene.keys.objects import Object
 from vfxrender.scene.keys.shading import LOBES, ResolvedMaterial
-from vfxrender.values.instant import Instant
+from vfxrender.values.instant import Instant, span
+from vfxrender.values.timeline import Timeline
 
 OPAQUE = 0.998  # from this opacity on, a surface hides what is behind it
 INVISIBLE = 0.002  # up to this opacity it is not drawn
@@ -93,7 +94,7 @@ def resolved(item: Object, model: Material) -> ResolvedMaterial:
 class GpuMaterial(Immutable):
     """This is what is fixed about a material for the whole clip. Its `defines` compile only the terms that it uses."""
 
-    def __init__(self, item: Object, model: Material, textures: Textures) -> None:
+    def __init__(self, item: Object, model: Material, timeline: Timeline, textures: Textures) -> None:
         self.resolved = material = resolved(item, model)
         model, lobes, maps, traits = material.model, material.lobes, material.maps, item.chain.traits
         color_map, back_map = maps.get("color"), maps.get("back")
@@ -123,6 +124,9 @@ class GpuMaterial(Immutable):
         """This tells whether the whole of it, or of one of its pieces, is translucent at some time."""
         self.transmits = "transmission" in lobes
         """This tells whether it is drawn as glass."""
+        may_hide = self.is_faded and not (self.transmits or material.is_wireframe)
+        self.fades_as_solid = may_hide and _is_solid(item, material, timeline)
+        """This tells whether it shows, while translucent, only the surfaces that it would show if it were opaque."""
         self.is_volume = self.transmits and (not material.is_thin or "thickness" in traits.sets)
         """This tells whether it is glass that may bend the view."""
         is_dielectric = not material.is_glossy and self._stays("metallic", 0, 0) and "metallic" not in traits.sets
@@ -186,6 +190,17 @@ class GpuMaterial(Immutable):
             glossy_specular=model.glossy_specular,
             lobes=lobes,
         )
+
+
+def _is_solid(item: Object, material: ResolvedMaterial, timeline: Timeline) -> bool:
+    """Tells whether it is text, or fades in or out. Anything else that is translucent is meant to be seen into."""
+    assert item.mesh is not None
+    if item.mesh.lettering:
+        return True
+    if track := material.track("opacity"):
+        return bool(span(track, timeline).max() >= OPAQUE)
+    each, opacity = item.pieces and item.pieces.each.opacity, material.constant("opacity")
+    return bool(each and each.curve and opacity is not None and opacity[0] >= OPAQUE)
 
 
 def _has_alpha(item: Object) -> bool:

@@ -12,18 +12,27 @@ from vfxrender.gpu.resources.piece_layout import PieceLayout
 from vfxrender.gpu.resources.tessellation import TessellationPlan
 from vfxrender.gpu.resources.variants import Role, ShaderVariants
 from vfxrender.scene.keys.objects import Object
+from vfxrender.values.timeline import Timeline
 
 
 class Renderable(Immutable):
     """A renderable is an object of the scene with its refined mesh, its materials and its shaders."""
 
-    def __init__(self, name: str, item: Object, plan: TessellationPlan, programs: Programs, textures: Textures) -> None:
+    def __init__(
+        self,
+        name: str,
+        item: Object,
+        plan: TessellationPlan,
+        timeline: Timeline,
+        programs: Programs,
+        textures: Textures,
+    ) -> None:
         self.name, self.item, self.plan, self.effects = name, item, plan, item.chain
         rule = item.tessellation
         fractional = rule.by_distance or bool(rule.level and (rule.level.curve or rule.level.constant[0] % 1))
         self.piece_layout = PieceLayout(item, item.pieces) if item.pieces else None
         self.shaders = ShaderVariants(programs, item, plan, fractional, self.piece_layout)
-        self.materials = {one: GpuMaterial(item, one, textures) for one, _, _ in plan.mesh.batches}
+        self.materials = {one: GpuMaterial(item, one, timeline, textures) for one, _, _ in plan.mesh.batches}
         resolved = [one.resolved for one in self.materials.values()]
         self.is_plain = all(one.is_plain for one in resolved)
         """This tells whether neither the model nor the scene gives any of it a colour."""

@@ -37,7 +37,7 @@ class SceneResources:
         """From now on the object is drawn with `mesh`, which has the shape of its own."""
         old = self._renderable(name, detail)
         plan = replace(old.plan, mesh=mesh)
-        self._renderables[name, detail] = Renderable(name, old.item, plan, self.device.programs, self.textures)
+        self._renderables[name, detail] = self._made(name, old.item, plan)
 
     def counter_showing(self, name: str, detail: int, text: str) -> Renderable:
         """Gives a text mesh that counts, with one of its texts. Nothing of it is kept here."""
@@ -45,11 +45,14 @@ class SceneResources:
         request = request_of(item, detail, self.scene.timeline())
         assert request.mesh.lettering is not None
         plan = plan_tessellation(request._replace(mesh=request.mesh.lettering.showing(text)))
-        return Renderable(name, item, plan, self.device.programs, self.textures)
+        return self._made(name, item, plan)
+
+    def _made(self, name: str, item: Object, plan: TessellationPlan) -> Renderable:
+        return Renderable(name, item, plan, self.scene.timeline(), self.device.programs, self.textures)
 
     def _renderable(self, name: str, detail: int) -> Renderable:
         if (name, detail) not in self._renderables:
             item = self.scene.objects[name]
             plan = self._plan(request_of(item, detail, self.scene.timeline()))
-            self._renderables[name, detail] = Renderable(name, item, plan, self.device.programs, self.textures)
+            self._renderables[name, detail] = self._made(name, item, plan)
         return self._renderables[name, detail]
