@@ -63,7 +63,8 @@ def test_a_shader_means_what_it_means_under_webgl(tmp_path, source):
     ("source", "message"),
     [
         ("void mainImage(out vec4 o, vec2 p) {\n  o = texture(iChannel1, p);\n}", r"toy\.glsl:2:15.*iChannel1"),
-        ("void mainImage(out vec4 o, vec2 p) { o.xyz = iChannelResolution[0]; }", "iChannelResolution"),
+        ("#define T(n) iChannel##n\nvoid mainImage(out vec4 o, vec2 p) { o = texture(T(2), p); }", ":2:.*iChannel2"),
+        ("\nuniform float a, b;\nvoid mainImage(out vec4 o, vec2 p) { o.g = b; }", ":2:1.*make b a constant"),
         ("void main() {}", "needs the function .*mainImage"),
     ],
 )

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from support import flat, picture
 
-FADE = {"keys": [[0, 0.5], [1, 1]]}
+FADE = {"from": 0.5, "to": 1}
 HALF, TWO_HALVES = 188, 225  # the sRGB codes of one surface of white at half opacity on black, and of two
 
 

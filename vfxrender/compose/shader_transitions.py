@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -23,21 +22,10 @@ from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
 
-# The format is WebGL 1's GLSL, in which these are free for a file's own use. GLSL 4.10 has taken them.
-_TAKEN_SINCE = re.compile(
-    r"\b(?:active|centroid|common|filter|flat|layout|noperspective|partition|patch|sample|smooth|subroutine)\b"
-    r"|(?:(?<=\bfloat )|(?<=\bvec\d )|(?<=\bmat\d ))(?:round|trunc|inverse|transpose|sinh|cosh|tanh|noise\d)(?= *\()"
-)
-
-
-def _renamed(file: TransitionFile) -> dict[str, str]:
-    return {word: f"vfx_own_{word}" for word in sorted(set(_TAKEN_SINCE.findall(file.text)))}
-
 
 def mix_shader(device: Device, file: TransitionFile, has_alpha: bool) -> ScreenShader:
     """Raises InputError, with the file's own lines, if it does not compile."""
-    macros = "".join(f"#define {word} {other}\n" for word, other in _renamed(file).items())
-    own = OwnFile(file.text, file.where, macros)
+    own = OwnFile(file.text, file.where)
     return ScreenShader(device, "compose/transition.frag", {"VFX_ALPHA": has_alpha}, own_file=own)
 
 
@@ -60,7 +48,6 @@ class ShaderPainter:
         self._timeline = Timeline(transition.duration, clip.timeline.fps, count=frames)
         self._shader = mix_shader(clip.device, self._mix.file, clip.scene.has_alpha)
         self._target, self._textures = color_target(clip.device, clip.size), Textures(clip.device)
-        self._renamed = _renamed(self._mix.file)
 
     def draw(self, outgoing: RenderTarget, incoming: RenderTarget, frame: int) -> RenderTarget:
         """`frame` counts from the transition's start."""
@@ -74,6 +61,6 @@ class ShaderPainter:
                 value = value if uniform.type.startswith(("float", "vec")) else np.floor(value + 0.5).clip(-2e9, 2e9)
             else:
                 value = self._textures.of(Texture(value, ("clamp", "clamp")), "data")
-            values[self._renamed.get(uniform.name, uniform.name)] = value
+            values[uniform.compiled_name] = value
         self._shader.draw(self._target, None, _Uniforms(values))
         return self._target

@@ -67,7 +67,6 @@ class OwnFile(NamedTuple):
 
     text: str
     where: Where
-    preamble: str = ""  # lines of ours that go just before it
 
 
 class Source(NamedTuple):
@@ -103,7 +102,7 @@ def image_uniform(number: int, member: str) -> str:
 
 def without_prefixes(text: str) -> str:
     """Gives a compiler's message with the names as the effect's author wrote them."""
-    return re.sub(r"fx\d+_(own_)?(image_)?", "", text)
+    return re.sub(r"vfx_own_|fx\d+_(own_)?(image_)?", "", text)
 
 
 @cache
@@ -133,7 +132,6 @@ def assemble(stage: str, defines: Defines, steps: Sequence[Step] = (), own_file:
             for step in steps:
                 lines += _effect_lines(step._replace(sections=step.sections & called)) if step.sections & called else ()
         elif line == "#pragma file" and own_file:
-            lines += [(ours, None) for ours in own_file.preamble.splitlines()]
             lines += [(own, own_file.where._replace(line=n)) for n, own in enumerate(own_file.text.split("\n"), 1)]
         elif call := re.fullmatch(r"\s*#pragma each ((\w+)\(.*\))", line):
             lines += [(f"{step_prefix(step.number)}{call[1]};", None) for step in steps if call[2] in step.sections]

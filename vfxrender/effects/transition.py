@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.color import srgb_from_linear
 from vfxrender.effects.preprocessing import without_comments
+from vfxrender.effects.webgl import WebGlCode, declared_names
 from vfxrender.errors import InputError, Problem, Where, quoted
 from vfxrender.resources import bundled
 from vfxrender.values.animated import Animated, Color, Switch, Vector
@@ -24,7 +26,7 @@ from vfxrender.values.reading import Reading
 GIVEN = ("progress", "ratio")
 """Every transition gets these uniforms."""
 
-_UNIFORM = re.compile(r"\buniform\s+(?:(?:high|medium|low)p\s+)?(\w+)\s+([^;]*);")
+_UNIFORM = re.compile(r"uniform\s+(?:(?:high|medium|low)p\s+)?(\w*)(.*);", re.DOTALL)
 _DEFAULT = re.compile(r"(?://|/\*)\s*=\s*(?:[bi]?vec[234]\s*\(([^)]*)\)|([-+.\w]+))")
 _TYPE = re.compile(r"float|int|bool|[bi]?vec[234]|sampler2D")
 _SIDES = {"left": (-1, 0), "right": (1, 0), "up": (0, 1), "down": (0, -1)}
@@ -56,7 +58,8 @@ class Numbers(Vector):
 class Uniform:
     """A uniform is one parameter of a transition."""
 
-    name: str  # as the GLSL spells it
+    name: str  # as the file spells it
+    compiled_name: str
     type: str
     default: Node | None  # None for an image, which the scene must give
 
@@ -72,7 +75,7 @@ class TransitionFile:
     """This holds a transition's GLSL, with the defaults and the ease that its comments give."""
 
     name: str
-    text: str
+    text: str  # ready to compile, line for line
     where: Where
     uniforms: dict[str, Uniform]  # by canonical name
     ease: Node | None  # from a comment such as `// Ease: in_out_cubic`
@@ -92,12 +95,16 @@ def builtin_transitions() -> dict[str, Path]:
 
 def read_transition(text: str, where: Where) -> TransitionFile:
     """Finds the parameters in `text`. Errors in the GLSL itself wait for the driver."""
-    code, uniforms, problems = without_comments(text), dict[str, Uniform](), []
-    for found in _UNIFORM.finditer(code):
-        place = where._replace(line=text.count("\n", 0, found.start()) + 1)
-        line_end = text.find("\n", found.end()) % (len(text) + 1)
+    code, uniforms, problems = WebGlCode(text, where), dict[str, Uniform](), []
+    lines, used = text.split("\n"), code.used_from("transition")
+    for found in code.uniforms():
+        first, last = (code.text.count("\n", 0, offset) for offset in found.span())
+        place = where._replace(line=first + 1)
+        # Its defaults are in the comments that follow it, also where another declaration shares its line.
+        earlier = code.text.count("uniform", code.text.rfind("\n", 0, found.start()) + 1, found.start())
+        written = "\n".join(lines[first : last + 1]).split("uniform", earlier + 1)[-1]
         try:
-            for uniform in _declared(found[1], found[2], text[found.start(2) : line_end], place):
+            for uniform in _declared(found[0], written, code, used, place):
                 if uniforms.setdefault(canonical(uniform.name), uniform).name != uniform.name:
                     raise InputError("two parameters differ only in letter case; rename one")
         except InputError as error:
@@ -109,13 +116,18 @@ def read_transition(text: str, where: Where) -> TransitionFile:
     if problems:
         raise InputError(problems)
     ease = re.search(r"(?im)^// *ease: *(\w+)", text)
-    return TransitionFile(Path(where.file or "").stem, text, where, uniforms, ease and Scalar(ease[1], where))
+    return TransitionFile(
+        Path(where.file or "").stem, code.for_desktop(), where, uniforms, ease and Scalar(ease[1], where)
+    )
 
 
-def _declared(type: str, names: str, rest_of_line: str, where: Where) -> list[Uniform]:
+def _declared(declaration: str, written: str, code: WebGlCode, used: Container[str], where: Where) -> list[Uniform]:
     """Gives the uniforms of one declaration. Several names share a comment's default, unless each has its own."""
+    type, names = found.groups() if (found := _UNIFORM.fullmatch(declaration)) else ("", "")
     spelled = [name.strip() for name in names.split(",")]
     if not _TYPE.fullmatch(type) or not all(name.isidentifier() for name in spelled):
+        if not any(name in used for name in declared_names(declaration)):
+            return []
         types = "a float, int, bool, vector or sampler2D, with its default in a comment"
         raise InputError(f"a transition's parameter is {types}, unlike {quoted(f'{type} {names.strip()}')}")
     if taken := next((name for name in spelled if name in (*GIVEN, "duration", "ease")), None):
@@ -123,11 +135,11 @@ def _declared(type: str, names: str, rest_of_line: str, where: Where) -> list[Un
             "vfxrender declares it, so remove this line" if taken in GIVEN else "every transition has it, so rename it"
         )
         raise InputError(f"{taken} cannot be a parameter: {cure}")
-    comments = [found[1] or found[2] for found in _DEFAULT.finditer(rest_of_line)] or ["0"]
+    comments = [found[1] or found[2] for found in _DEFAULT.finditer(written)] or ["0"]
     uniforms = []
     for index, name in enumerate(spelled):
         parts = [part.strip() for part in comments[min(index, len(comments) - 1)].split(",")]
         numbers = tuple(Scalar({"true": "1", "false": "0"}.get(part, part.rstrip("fF")), where) for part in parts)
         default = None if type == "sampler2D" else numbers[0] if len(numbers) == 1 else Sequence(numbers, where)
-        uniforms.append(Uniform(name, type, default))
+        uniforms.append(Uniform(name, code.name_of(name), type, default))
     return uniforms

@@ -1,4 +1,4 @@
-// Runs an image shader as Shadertoy does. Our own names begin with vfx_, which effects/shadertoy.py keeps out of it.
+// Runs an image shader as Shadertoy does. Our own names begin with vfx_, which effects/webgl.py keeps out of it.
 #extension GL_ARB_shading_language_packing : enable
 #define HW_PERFORMANCE 1
 #define texture2D texture
@@ -11,9 +11,13 @@ uniform int iFrame;
 #define iDate vec4(2000, 0, 1, iTime)
 const vec4 iMouse = vec4(0);
 const float iSampleRate = 44100.0;
+// No channel has an input. Only code that never runs may name a sampler, so the compiler drops them.
+const float iChannelTime[4] = float[](0.0, 0.0, 0.0, 0.0);
+const vec3 iChannelResolution[4] = vec3[](vec3(0), vec3(0), vec3(0), vec3(0));
+uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
 out vec4 vfx_result;
 
-// This comes first, so that no macro of the file can change it.
+// This comes first, so that no function of the file can hide one that it calls.
 void vfx_write(vec4 color) {
     vec3 code = clamp(mix(color.rgb, vec3(0), isnan(color.rgb)), 0.0, 1.0);
     vfx_result = vec4(mix(code / 12.92, pow((code + 0.055) / 1.055, vec3(2.4)), step(0.04045, code)), 1);
@@ -22,7 +26,8 @@ void vfx_write(vec4 color) {
 #pragma file
 
 void main() {
-    vec4 vfx_color = vec4(0);
-    mainImage(vfx_color, vec2(gl_FragCoord));
+    vec4 vfx_color;
+    vfx_zero_globals();
+    vfx_entry(vfx_color, vec2(gl_FragCoord));
     vfx_write(vfx_color);
 }

@@ -32,6 +32,7 @@ vec4 vfx_texture2D(sampler2D picture, vec2 uv) { return texture(picture, uv); }
 #pragma file
 
 void main() {
+    vfx_zero_globals();  // see effects/zeroing.py
     vec4 vfx_mixed = transition(gl_FragCoord.xy / vfx_size);
 #ifdef VFX_ALPHA
     vfx_result = vfx_mixed.a < 0.5 / 255.0 ? vec4(0) : vec4(vfx_mixed.rgb / vfx_mixed.a, vfx_mixed.a);
