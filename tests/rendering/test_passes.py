@@ -11,7 +11,7 @@ import pytest
 from support import flat, scene_of
 
 from vfxrender.caching import Cache, Value
-from vfxrender.effects import assembly
+from vfxrender.effects import sources
 from vfxrender.gpu.gl import program
 from vfxrender.gpu.passes import pipeline
 from vfxrender.gpu.passes.base import Damage, Pass
@@ -62,8 +62,8 @@ def test_the_manuals_pass_runs_as_it_is_written(monkeypatch):
     page = (Path(__file__).parents[2] / "docs" / "architecture.md").read_text().partition("## Adding a pass")[2]
     shader, module = map(textwrap.dedent, re.findall(r"```\w+\n(.*?) *```", page, re.DOTALL)[:2])
     exec(module, names := {})
-    bundled_text = assembly._text
-    monkeypatch.setattr(assembly, "_text", lambda name: shader if name.endswith("invert.frag") else bundled_text(name))
+    own = sources.shader_text
+    monkeypatch.setattr(sources, "shader_text", lambda name: shader if name.endswith("invert.frag") else own(name))
     monkeypatch.setattr(pipeline, "PASSES", [*pipeline.PASSES[:-1], names["InvertPass"], pipeline.PASSES[-1]])
     assert Renderer(scene_of(background="#ff8000")).frame(0)[0, 0].tolist() == [0, 127, 255, 255]
 

@@ -1,5 +1,6 @@
 """What an effect may read and change is found however its GLSL is written."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -131,3 +132,15 @@ def test_a_mistake_in_a_macro_is_located(code, line, words, monkeypatch):
 def test_an_include_reads_no_file():
     Path("other.glsl").write_text("float from_elsewhere;\n")
     assert "from_elsewhere" not in effect('#define A\n#include "other.glsl"\n' + shade("")).code.text
+
+
+def test_a_hole_by_discard_is_in_the_shadow_too():
+    effect(shade("discard;"))
+    box = {"mesh": "box", "effects": "fx.glsl"}
+    clear = picture(size=[32, 32], objects={"a": box | {"effects": [], "material": {"opacity": 0}}})
+    assert np.abs(picture(size=[32, 32], objects={"a": box}) - clear).max() <= 1
+
+
+def test_a_file_without_macros_does_not_import_the_preprocessor(monkeypatch):
+    monkeypatch.setitem(sys.modules, "vfxrender.effects.macros", None)
+    assert effect("#version 410\n// #define A\n" + shade("")).has("shade")
