@@ -15,6 +15,7 @@ from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.tessellation import TessellationPlan, plan_tessellation, request_of
 from vfxrender.scene.clips.stage import Stage
+from vfxrender.scene.keys.objects import Object
 
 _PLANS = Shared[TessellationPlan]()
 
