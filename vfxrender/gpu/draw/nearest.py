@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+import moderngl
+
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
 from vfxrender.gpu.draw.peeling import Faces, NearestSurface
@@ -23,7 +25,7 @@ class NearestSurfaces:
 
     def __init__(self, drawer: MeshDrawer, size: Size, msaa_samples: int) -> None:
         self._drawer, self._size, self._samples = drawer, size, msaa_samples
-        self._targets: list[RenderTarget] = []
+        self._targets: list[tuple[RenderTarget, moderngl.Texture]] = []
 
     def find(self, faces: list[Faces], context: DrawContext) -> dict[DrawItem, NearestSurface]:
         """`faces` come farthest first. Those that belong to no fading solid are left out."""
@@ -33,11 +35,11 @@ class NearestSurfaces:
             if (item := one.item) not in found:
                 rect = context.view.rect_around(item.cloud.points, item.margin, self._size)
                 number = next((n for n, rects in enumerate(taken[:-1]) if not any(overlap(rect, r) for r in rects)), -1)
-                target = self._target(number % _MOST_TARGETS)
+                target, depth = self._target(number % _MOST_TARGETS)
                 if not taken[number]:
                     target.clear(context.region.scissor)
                 taken[number].append(rect)
-                found[item] = NearestSurface(target, target.framebuffer.depth_attachment, len(found))
+                found[item] = NearestSurface(target, depth, len(found))
             self._draw(one, found[item], context)
         return found
 
@@ -48,12 +50,12 @@ class NearestSurfaces:
         state = faces.culled(DEPTH_TESTED)
         self._drawer.draw(faces.item, faces.batch, "surface/nearest.frag", into, state, defines, **uniforms)
 
-    def _target(self, number: int) -> RenderTarget:
+    def _target(self, number: int) -> tuple[RenderTarget, moderngl.Texture]:
         device = self._drawer.device
         while len(self._targets) <= number:
             owners = device.ctx.texture(self._size, 1, samples=self._samples, dtype="f4")
             depth = depth_texture(device, self._size, self._samples)
-            self._targets.append(RenderTarget(device, device.ctx.framebuffer(owners, depth)))
+            self._targets.append((RenderTarget(device, device.ctx.framebuffer(owners, depth)), depth))
         return self._targets[number]
 
 
