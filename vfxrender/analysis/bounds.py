@@ -49,8 +49,7 @@ class ClipBounds:
 
     @cached_property
     def times(self) -> list[float]:
-        reaching = (poser.extreme_times(self.placer.timeline) for poser in self.placer.posers.values())
-        return key_times(self.scene, self.placer.timeline, reaching).tolist()
+        return key_times(self.scene, self.placer.timeline, self.placer.posers.values()).tolist()
 
     @cached_property
     def first_box(self) -> Box:

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from vfxrender.analysis.bounds import ClipBounds, Sweep
 from vfxrender.analysis.framing import Framer
+from vfxrender.analysis.strays import shaping_times, unseen_peaks
+from vfxrender.analysis.times import camera_tracks, peak_times, placing_tracks, tracing_times
 from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box
 from vfxrender.scene.clips.stage import Stage
+from vfxrender.values.tracks import Track
 from vfxrender.world.lights import Light, LightRig
 from vfxrender.world.placement import Placer, Shaper
+from vfxrender.world.viewpoint import Viewpoint
 from vfxrender.world.world import Setting, World
 
 
@@ -68,9 +73,37 @@ class ClipAnalysis:
         walkers = self.bounds.placer.links.walkers if self._framer.scenery else ()
         return max((self.bounds.start.shape(name).cloud.box.size for name in walkers), default=0.0)
 
+    @cached_property
+    def views(self) -> list[Viewpoint]:
+        """Gives the camera's view at every step of its moves."""
+        return [
+            self.look(time).view for time in self.tracing_times(camera_tracks(self.scene, self.bounds.placer.links))
+        ]
+
+    def tracing_times(self, tracks: Iterable[Track]) -> list[float]:
+        """Gives the key times, and between them every step of these tracks."""
+        return np.union1d(self.bounds.times, tracing_times(tracks, self.bounds.placer.timeline)).tolist()
+
+    def stray_boxes(self, name: str) -> list[Box]:
+        """Gives an object's bounds wherever, between the key times, it may be larger or farther out than at them."""
+        item, placer = self.scene.objects[name], self.bounds.placer
+        times = unseen_peaks(self.bounds, placing_tracks(item, placer.links)) | shaping_times(self.bounds, name)
+        figures = (figure for time in times for figure in placer.at(time).figures(name, self._framer.stand_in))
+        return [figure.cloud.box for figure in figures if figure.kind != "props"]
+
+    def growth_times(self, name: str, step: int) -> list[float]:
+        """Gives the times at which an object may have the most roots of the effect with that number."""
+        item, placer = self.scene.objects[name], self.bounds.placer
+        effect, scales = item.effects[step], [one.scale for one in placer.links.lineage(item)]
+        tracks = [one for one in (*effect.values.values(), item.fit, *scales) if isinstance(one, Track)]
+        times = peak_times(tracks, placer.timeline).tolist()
+        return times + self.bounds.times if effect.effect.traits.derives_from_instant else times
+
     def light_paths(self) -> list[tuple[Light, ...]]:
-        """Gives each direct light as it is at each of the clip's key times."""
-        return list(zip(*(self.look(time).lights for time in self.bounds.times), strict=True))
+        """Gives each direct light as it is at every step of the lights' moves."""
+        places = (light.position or light.direction for light in self.setting.lights.listed or ())
+        times = self.tracing_times(filter(None, places))
+        return list(zip(*(self.look(time).lights for time in times), strict=True))
 
     def _lamp_distance(self) -> float:
         """Gives the distance at which a lamp has its stated intensity. It follows the scene's size and units."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from functools import cache
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from vfxrender.world.shapes import longest_side
 from vfxrender.world.viewpoint import Viewpoint
 
 _FULLY_MEASURED = 8  # up to this many objects of one size have their bounds measured at full detail
-_CAMERA_SAMPLES = 61
 
 
 def details_for_bounds(scene: Stage) -> dict[str, int]:
@@ -31,20 +29,15 @@ def details_for_bounds(scene: Stage) -> dict[str, int]:
 def details_for_picture(clip: ClipAnalysis, rows: int) -> dict[str, int]:
     """Gives no object more cells across than it ever has pixels across, in a picture with that many `rows`."""
     scene, start, details = clip.scene, clip.bounds.start, wanted_details(clip.scene)
-
-    @cache
-    def views() -> list[Viewpoint]:
-        return [clip.look(time).view for time in np.linspace(0, scene.duration, _CAMERA_SAMPLES).tolist()]
-
     for name in reducible(scene, details):
         mesh = scene.objects[name].mesh
         assert mesh is not None
         size = longest_side(mesh, start.transform(name).world_from_object)
         if rows * _largest_share([clip.first_view], start.shape(name).cloud.box, size) >= details[name]:
             continue  # the usual case, which needs no look at the rest of the clip
-        if boxes := clip.sweep.object_boxes.get(name):
+        if boxes := clip.sweep.object_boxes.get(name, []) + clip.stray_boxes(name):
             swept = Box.around(np.concatenate(boxes).reshape(-1, 3))
-            share = _largest_share(views(), swept, max(size, *(box.size for box in boxes)))
+            share = _largest_share(clip.views, swept, max(size, *(box.size for box in boxes)))
             details[name] = reduced_detail(details[name], rows * share)
     return details
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.analysis.bounds import ClipBounds
+from vfxrender.analysis.bounds import ClipBounds, outline_of
+from vfxrender.analysis.strays import suspects
 from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box
 from vfxrender.values.instant import Instant
@@ -18,6 +19,7 @@ from vfxrender.world.viewpoint import STAND_IN_AXES
 _ELEVATION = 18
 _ELEVATION_OVER_FLAT = 36
 _SCENERY = 3  # what is walked on is scenery if the scene is this many times as large with it as without
+_REFITS = 4
 _FILL = {"auto": 0.8, "front": 0.94}
 
 
@@ -42,7 +44,17 @@ class Framer:
         """These are the axes of the camera that props and copies face while the clip's bounds are measured."""
 
     def rig(self) -> CameraRig:
-        return self._fitted(self._to_frame()) if self._keys.is_automatic else self._rig
+        """Frames the key times, and then any other time at which something would be cut off."""
+        if not self._keys.is_automatic:
+            return self._rig
+        rig = self._fitted(shown := self._to_frame())
+        # A new framing has other edges, past which other things may stray.
+        for _ in range(_REFITS if self._keys.frame == "clip" and self._keys.height is None else 0):
+            looks = (self._look(time, names) for time, names in suspects(self._bounds, rig, self.scenery))
+            if not (lost := [one for one in looks if not _holds(rig, one, 1)]):
+                break
+            rig = self._fitted(shown := shown + lost)
+        return rig
 
     @cached_property
     def scenery(self) -> set[str]:
@@ -81,6 +93,11 @@ class Framer:
         if not shown or not Box.around(np.concatenate([points for _, points in shown])).size:
             shown = [(0.0, bounds.first_box.corners)]
         return [_Shown((one := bounds.placer.at(time)).instant, self._rig.target(one), some) for time, some in shown]
+
+    def _look(self, time: float, names: list[str]) -> _Shown:
+        placement = self._bounds.placer.at(time)
+        points = outline_of(figure for name in names for figure in placement.figures(name, self.stand_in))
+        return _Shown(placement.instant, self._rig.target(placement), points)
 
     def _fitted(self, shown: list[_Shown]) -> CameraRig:
         rig, keys, start = self._rig, self._keys, self._bounds.start.instant

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vfxrender.analysis.times import peak_times, tracks_of
 from vfxrender.arrays import Floats
 from vfxrender.effects.use import Use
 from vfxrender.errors import Problem
@@ -18,14 +19,15 @@ from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.links import Links
 from vfxrender.scene.keys.objects import Object
 from vfxrender.transforms import rotation
+from vfxrender.values.intervals import Interval
 from vfxrender.values.nodes import Scalar
+from vfxrender.values.ranges import rough_range, value_range
 from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Components, Curve, Keys, Track
 
 # Distances from the origin, in widths of what the camera sees. At the second, vertices are about a pixel off.
 _MOVED_FROM = 500
 _WRONG_FROM = 10_000
-_SAMPLES = 9
 
 
 class _ViewExtent(NamedTuple):
@@ -92,11 +94,13 @@ def _tied_effect(scene: Stage) -> Use | None:
 
 def _view_extent(scene: Stage) -> _ViewExtent | None:
     """Gives None for a scene without meshes, and at once for the usual one in which nothing is far out."""
-    moments = Timeline(scene.duration, None).moments(np.linspace(0, scene.duration, _SAMPLES))
+    timeline = Timeline.without_frames(scene.duration)
     meshes = {name: item.mesh for name, item in scene.objects.items() if item.mesh}
-    if not meshes or not any(_may_be_far(item, moments) for item in scene.objects.values()):
+    if not meshes or not any(_may_be_far(item, timeline) for item in scene.objects.values()):
         return None
     camera, links = scene.camera, Links(scene.objects)
+    tracks = [*tracks_of(camera), *(one for item in scene.objects.values() for one in (item.position, item.scale))]
+    moments = timeline.moments(peak_times(tracks, timeline))
     places = {name: _place(scene.objects[name], links, moments) for name in meshes}
     low = np.min([center - size[:, None] / 2 for center, size in places.values()], axis=0)
     high = np.max([center + size[:, None] / 2 for center, size in places.values()], axis=0)
@@ -113,16 +117,15 @@ def _view_extent(scene: Stage) -> _ViewExtent | None:
     return _ViewExtent(centers, width) if 0 < width < np.inf and np.isfinite(centers).all() else None
 
 
-def _may_be_far(item: Object, moments: Moments) -> bool:
-    position, scale = (
-        np.abs(one.sample(moments) if one.curve else one.constant) for one in (item.position, item.scale)
-    )
+def _may_be_far(item: Object, timeline: Timeline) -> bool:
+    position, scale = np.abs(rough_range(item.position, timeline)), np.abs(value_range(item.scale, timeline))
     return bool(position.max() > 0.1 * _MOVED_FROM * scale.max() * (item.mesh.box.size if item.mesh else 1))
 
 
 def _place(item: Object, links: Links, moments: Moments) -> tuple[Floats, Floats]:
     """Gives an object's origin in the world and its rough size, at each moment."""
-    origins, sizes = np.zeros((_SAMPLES, 3)), np.full(_SAMPLES, item.mesh.box.size if item.mesh else 0.0)
+    count = len(moments.times)
+    origins, sizes = np.zeros((count, 3)), np.full(count, item.mesh.box.size if item.mesh else 0.0)
     with np.errstate(all="ignore"):
         for link in links.lineage(item):
             scale, turn = link.scale.sample(moments), rotation(link.rotation.sample(moments))
@@ -144,6 +147,12 @@ class _Shifted:
 
     def sample(self, moments: Moments) -> Floats:
         return self.curve.sample(moments) + self.step
+
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        return Interval(*(side + self.step for side in self.curve.bounds(starts, ends)))
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        return self.curve.critical_times(timeline)
 
 
 def _shifted(track: Track, step: Floats) -> Track:

@@ -19,7 +19,7 @@ from vfxrender.geometry.mesh import Mesh, surface_area
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.links import Links
 from vfxrender.scene.keys.objects import Object
-from vfxrender.values.instant import span
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 
 REFINED_FACES = 120_000  # about the most that `auto` adds to one mesh
@@ -98,7 +98,7 @@ def auto_triangles(scene: Stage, details: Mapping[str, int]) -> dict[str, float]
     for name, detail in details.items():
         item = scene.objects[name]
         if detail and item.mesh and not item.tessellation.level:
-            scale = np.abs(span(item.scale, scene.timeline())).max(axis=0)
+            scale = np.abs(value_range(item.scale, scene.timeline())).max(axis=0)
             counts[name] = added(item.mesh, tuple((scale / (scale.max() or 1)).tolist()), detail)
     return counts
 
@@ -129,9 +129,9 @@ class WorldScales:
 
     def greatest(self, item: Object) -> Floats:
         """Gives the scale from object space to the world. A parent counts by its mean, as it may be turned."""
-        scale, factor = np.abs(span(item.scale, self._timeline)).max(axis=0), 1.0
+        scale, factor = np.abs(value_range(item.scale, self._timeline)).max(axis=0), 1.0
         for above in islice(self._links.lineage(item), 1, None):
             if above not in self._means:
-                self._means[above] = float(np.cbrt(np.abs(span(above.scale, self._timeline)).prod(axis=1).max()))
+                self._means[above] = float(np.cbrt(np.abs(value_range(above.scale, self._timeline)).max(axis=0).prod()))
             factor = min(factor * self._means[above], 1e30)
         return scale * factor

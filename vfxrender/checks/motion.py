@@ -11,6 +11,7 @@ from vfxrender.arrays import Floats
 from vfxrender.errors import Problem
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.values.nodes import Scalar
+from vfxrender.values.ranges import peaks
 from vfxrender.values.reading import Reading
 from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Track
@@ -29,10 +30,9 @@ def check_motion(scene: Stage, timelines: list[Timeline], reading: Reading) -> N
     if reading.log.trusts(scene.camera.where, "position", "offset", "target"):
         reading.log.problems += _camera_on_target(scene, timelines, bad, reading)
     if scene.loop == "true":
-        loop = Moments(timelines[0], np.linspace(0, timelines[0].end, 17))
-        reading.log.warnings += filter(
-            None, (seam(one, one.sample(loop)) for one in reading.inventory.animated if not one.parts)
-        )
+        ends = Moments(timelines[0], np.array([0, timelines[0].end]))
+        seams = (seam(one, one.sample(ends), ends.timeline) for one in reading.inventory.animated if not one.parts)
+        reading.log.warnings += filter(None, seams)
 
 
 def bad_tracks(tracks: Sequence[Track], chunks: Callable[[], Chunks], reading: Reading) -> set[Track]:
@@ -112,12 +112,13 @@ def _target(scene: Stage, reading: Reading) -> Track | None:
     return item.position if centred else None
 
 
-def seam(track: Track, values: Floats) -> Problem | None:
-    """Gives a warning if `values`, which run from one end of a loop to the other, do not meet."""
+def seam(track: Track, values: Floats, timeline: Timeline) -> Problem | None:
+    """Gives a warning if `values`, which are those at the two ends of a loop, do not meet."""
     jump = values[-1] - values[0]
     if track.period:
         jump = (jump + track.period / 2) % track.period - track.period / 2
-    if np.abs(jump).max() <= 1e-4 * np.ptp(values, axis=0).max() + 1e-9:
+    gap = np.abs(jump).max() - 1e-9
+    if gap <= 0 or gap <= 1e-4 * np.ptp(peaks(track, timeline).values, axis=0).max():
         return None
     cure = "end it where it starts, or use loop: pingpong"
     return Problem(f"{track.name} differs at the two ends of the loop, so it jumps; {cure}", track.where)

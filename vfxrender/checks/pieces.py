@@ -20,7 +20,7 @@ from vfxrender.values.timeline import Moments, Timeline
 _CHECKED = 20_000_000  # operations for one object; past this, only some pieces are tried at every frame
 _CHUNK = 65_536
 _FIXED_VALUES = 8  # that each piece has whatever its effects: its matrix, place, clock, colour and bounds
-_SEAM_PIECES, _SEAM_TIMES = 16, 17
+_SEAM_PIECES = 16
 
 
 def check_pieces(scene: Stage, timelines: list[Timeline], reading: Reading) -> None:
@@ -68,11 +68,11 @@ def _chunks(pieces: Pieces, timelines: list[Timeline], cost: int) -> Iterator[tu
 
 def _seams(pieces: Pieces, timeline: Timeline) -> Iterator[Problem]:
     numbers = _spread(pieces.count, _SEAM_PIECES)
-    clip = Moments(timeline, np.repeat(np.linspace(0, timeline.end, _SEAM_TIMES), len(numbers)))
+    clip = Moments(timeline, np.repeat([0, timeline.end], len(numbers)))
     # Each piece is taken through its own clock from end to end, which the clip's would wrap.
-    moments = pieces.moments(clip, np.tile(numbers, _SEAM_TIMES))._replace(times=clip.times)
+    moments = pieces.moments(clip, np.tile(numbers, 2))._replace(times=clip.times)
     for track in pieces.animated:
-        if not track.parts and (problem := seam(track, track.sample(moments).reshape(_SEAM_TIMES, len(numbers), -1))):
+        if not track.parts and (problem := seam(track, track.sample(moments).reshape(2, len(numbers), -1), timeline)):
             yield problem
 
 

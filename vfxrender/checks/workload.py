@@ -19,8 +19,8 @@ from vfxrender.geometry.mesh import surface_area
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.links import Links
 from vfxrender.scene.keys.objects import Object
-from vfxrender.values.instant import span
 from vfxrender.values.kinds import Choice
+from vfxrender.values.ranges import value_range
 from vfxrender.values.reading import Reading
 from vfxrender.values.tracks import Track
 
@@ -82,7 +82,7 @@ class _Estimate:
         self.added_by_auto = auto_triangles(scene, self.details)
 
     def most(self, track: Track | None, absent: float = 0.0) -> float:
-        return absent if track is None else float(span(track, self.timeline).max())
+        return absent if track is None else float(value_range(track, self.timeline).max())
 
     def triangles(self, name: str, item: Object) -> Load:
         assert item.mesh is not None

@@ -19,7 +19,7 @@ from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.scene import SceneResources
 from vfxrender.scene.clips.stage import Stage
-from vfxrender.values.instant import Instant, span
+from vfxrender.values.instant import Instant
 from vfxrender.world.placement import Placer
 from vfxrender.world.world import World
 
@@ -48,7 +48,7 @@ class Renderer(DeviceSource):
             self._placer = Placer(scene.objects, self.timeline, self.analysis.shaper)
             self._latest_world = Cache[World]()
             self._evaluator = Evaluator(resources, self.analysis, self.timeline, self.size)
-            accumulates = self._quality.samples > 1 or bool(span(scene.motion_blur, self.timeline).any())
+            accumulates = self._quality.samples > 1 or not scene.motion_blur.is_zero
             setup = PassSetup(scene, self.size, self._quality, self.device, self._drawer, self.analysis, accumulates)
             self.pipeline = self.new_pipeline(replace(setup, read_later=frozenset([Depth] * keeps_depth)))
 

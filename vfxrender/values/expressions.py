@@ -6,14 +6,17 @@ import ast
 import math
 import warnings
 from collections.abc import Callable
-from functools import reduce
-from typing import Any
+from functools import partial, reduce
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import InputError, quoted, suggestion
+from vfxrender.values import intervals
+from vfxrender.values.intervals import Interval, Rule
 from vfxrender.values.randomness import noise, random
 from vfxrender.values.timeline import Moments
 
@@ -23,34 +26,62 @@ def _smoothstep(low: Floats, high: Floats, x: Floats) -> Floats:
     return share * share * (3 - 2 * share)
 
 
-_OF_ONE = "sin cos tan asin acos atan sinh cosh tanh sqrt cbrt exp log2 log10 abs sign floor ceil trunc round radians"
-FUNCTIONS: dict[str, tuple[Callable[..., Any], range]] = {
-    **{name: (getattr(np, name), range(1, 2)) for name in (*_OF_ONE.split(), "degrees")},
-    **{name: (getattr(np, name), range(2, 3)) for name in ("atan2", "hypot", "pow", "mod", "fmod")},
-    "log": (lambda x, base=math.e: np.log(x) / np.log(base), range(1, 3)),
-    "min": (lambda *values: reduce(np.minimum, values), range(2, 17)),
-    "max": (lambda *values: reduce(np.maximum, values), range(2, 17)),
-    "fract": (lambda x: x - np.floor(x), range(1, 2)),
-    "sat": (lambda x: np.clip(x, 0, 1), range(1, 2)),
-    "step": (lambda edge, x: (x >= edge) * 1.0, range(2, 3)),
-    "clamp": (np.clip, range(3, 4)),
-    "mix": (lambda a, b, share: a + (b - a) * share, range(3, 4)),
-    "smoothstep": (_smoothstep, range(3, 4)),
-    "random": (random, range(1, 2)),
-    "noise": (noise, range(1, 4)),
+class Function(NamedTuple):
+    """This is a function or an operator of expressions."""
+
+    compute: Callable[..., Any]
+    bound: Rule
+    """This bounds its results, which is how the analysis of a clip finds even the briefest pulse."""
+    counts: range = range(1, 2)  # of the values that it may be given
+
+
+def _monotone(compute: Callable[..., Any], count: int = 1) -> Function:
+    return Function(compute, intervals.monotone(compute), range(count, count + 1))
+
+
+def _rising(compute: Callable[..., Any], counts: range) -> Function:
+    return Function(compute, intervals.rising(compute), counts)
+
+
+_TWO, _THREE, _MANY = range(2, 3), range(3, 4), range(2, 17)
+_MONOTONE = "asin acos atan sinh tanh cbrt exp log2 log10 sign floor ceil trunc round radians degrees"
+FUNCTIONS = {
+    "sin": Function(np.sin, intervals.wave(np.sin, np.pi / 2)),
+    "cos": Function(np.cos, intervals.wave(np.cos, 0)),
+    "tan": Function(np.tan, intervals.tan),
+    "cosh": Function(np.cosh, intervals.even(np.cosh)),
+    "sqrt": Function(np.sqrt, intervals.sqrt),
+    "abs": Function(np.abs, intervals.absolute),
+    **{name: _monotone(getattr(np, name)) for name in _MONOTONE.split()},
+    "atan2": Function(np.atan2, intervals.atan2, _TWO),
+    "hypot": Function(np.hypot, intervals.even(np.hypot), _TWO),
+    "pow": Function(np.pow, intervals.power, _TWO),
+    "mod": Function(np.mod, intervals.mod, _TWO),
+    "fmod": Function(np.fmod, intervals.fmod, _TWO),
+    "log": Function(lambda x, base=math.e: np.log(x) / np.log(base), intervals.log, range(1, 3)),
+    "min": _rising(lambda *values: reduce(np.minimum, values), _MANY),
+    "max": _rising(lambda *values: reduce(np.maximum, values), _MANY),
+    "fract": Function(lambda x: x - np.floor(x), intervals.fract),
+    "sat": _monotone(lambda x: np.clip(x, 0, 1)),
+    "step": _monotone(lambda edge, x: (x >= edge) * 1.0, 2),
+    "clamp": _rising(np.clip, _THREE),
+    "mix": _monotone(lambda a, b, share: a + (b - a) * share, 3),
+    "smoothstep": Function(_smoothstep, intervals.smoothstep, _THREE),
+    "random": Function(random, intervals.random),
+    "noise": Function(noise, intervals.noise, range(1, 4)),
 }
 NAMES = ("t", "phase", "duration", "pi", "tau")
 PIECE_NAMES = ("i", "n", "x", "y", "z")
-_OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: np.add,
-    ast.Sub: np.subtract,
-    ast.Mult: np.multiply,
-    ast.Div: np.divide,
-    ast.FloorDiv: np.floor_divide,
-    ast.Mod: np.mod,
-    ast.Pow: np.power,
-    ast.USub: np.negative,
-    ast.UAdd: np.positive,
+_OPERATORS: dict[type, Function] = {
+    ast.Add: _rising(np.add, _TWO),
+    ast.Sub: _monotone(np.subtract, 2),
+    ast.Mult: _monotone(np.multiply, 2),
+    ast.Div: Function(np.divide, intervals.divide, _TWO),
+    ast.FloorDiv: Function(np.floor_divide, intervals.floor_divide, _TWO),
+    ast.Mod: FUNCTIONS["mod"],
+    ast.Pow: FUNCTIONS["pow"],
+    ast.USub: _monotone(np.negative),
+    ast.UAdd: _monotone(np.positive),
 }
 
 Step = float | str | tuple[str | type, int]
@@ -92,20 +123,37 @@ class Expression:
         return len(self.steps) + 20 * sum(hashes)
 
     def evaluate(self, moments: Moments) -> Floats:
-        index, total, centers = moments.pieces
-        values = (moments.times, moments.phases, moments.timeline.duration, np.pi, 2 * np.pi, index, total, *centers.T)
-        names = dict(zip(NAMES + PIECE_NAMES, values, strict=True))
-        hashed: dict[object, tuple[Any, ...]] = {"random": (self.seed, index), "noise": (self.seed,)}
+        result = self._run(moments, partial(_operand, _names(moments)), attrgetter("compute"))
+        return np.broadcast_to(result, moments.times.shape)
+
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        """Bounds its values from each of the `starts` to the same row of `ends`."""
+        names = _names(starts), _names(ends)
+        result = self._run(starts, lambda step: Interval(*(_operand(one, step) for one in names)), attrgetter("bound"))
+        return Interval(*(np.broadcast_to(side, starts.times.shape) for side in result))
+
+    def _run(self, moments: Moments, operand: Callable[[float | str], Any], form: Callable[[Function], Any]) -> Any:
+        hashed: dict[object, tuple[Any, ...]] = {"random": (self.seed, moments.pieces.numbers), "noise": (self.seed,)}
         stack: list[Any] = []
         with np.errstate(all="ignore"):
             for step in self.steps:
                 if isinstance(step, tuple):
                     name, count = step
-                    function = FUNCTIONS[name][0] if isinstance(name, str) else _OPERATORS[name]
-                    stack[-count:] = [function(*hashed.get(name, ()), *stack[-count:])]
+                    function = FUNCTIONS[name] if isinstance(name, str) else _OPERATORS[name]
+                    stack[-count:] = [form(function)(*hashed.get(name, ()), *stack[-count:])]
                 else:
-                    stack.append(np.asarray(names[step] if isinstance(step, str) else step, float))
-        return np.broadcast_to(stack[0], moments.times.shape)
+                    stack.append(operand(step))
+        return stack[0]
+
+
+def _names(moments: Moments) -> dict[str, Any]:
+    index, total, centers = moments.pieces
+    values = (moments.times, moments.phases, moments.timeline.duration, np.pi, 2 * np.pi, index, total, *centers.T)
+    return dict(zip(NAMES + PIECE_NAMES, values, strict=True))
+
+
+def _operand(names: dict[str, Any], step: float | str) -> Floats:
+    return np.asarray(names[step] if isinstance(step, str) else step, float)
 
 
 def _step(node: ast.expr, names: tuple[str, ...]) -> tuple[Step, list[ast.expr]]:
@@ -129,7 +177,7 @@ def _step(node: ast.expr, names: tuple[str, ...]) -> tuple[Step, list[ast.expr]]
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
             if name not in FUNCTIONS:
                 raise InputError(f"an expression has no function {quoted(name)}{suggestion(name, FUNCTIONS)}")
-            if len(arguments) not in (counts := FUNCTIONS[name][1]):
+            if len(arguments) not in (counts := FUNCTIONS[name].counts):
                 wanted = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
                 raise InputError(f"{name} is given {len(arguments)} values, but takes {wanted}")
             return (name, len(arguments)), arguments

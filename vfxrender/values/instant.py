@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
 
@@ -32,11 +33,7 @@ class Instant:
 
 
 def span(track: Track, timeline: Timeline) -> Floats:
-    """Samples a track through the clip, at times that do not depend on the frame rate."""
-    if track.curve is None:
-        return track.constant[None]
-    unbroken = Timeline(timeline.duration, None, timeline.loop)
-    return track.sample(unbroken.moments(np.linspace(0, timeline.duration, 241)))
+    return value_range(track, timeline)
 
 
 def nearest_int(number: float) -> int:

@@ -1,4 +1,9 @@
-"""Relates frames, seconds and the ends of a clip to one another."""
+"""Relates frames, seconds and the ends of a clip to one another.
+
+A *frame* is a picture of the clip, known by its number. A *time* is in seconds from the clip's start, and may lie
+outside it. The *clock* is the time that animations then see: held at the ends, wrapped or turned back. *Moments* are
+many clocks at once, and an `Instant` is one time with its clock.
+"""
 
 from __future__ import annotations
 
@@ -30,6 +35,10 @@ class Timeline:
     count: int | None = None
     """A clip of shots gives its number of frames here, because each shot is rounded to whole frames."""
 
+    @classmethod
+    def without_frames(cls, duration: float, loop: Loop = "false") -> Timeline:
+        return cls(duration, None, loop)
+
     @cached_property
     def frames(self) -> int:
         return round(self.duration * (self.fps or 0)) if self.count is None else self.count
@@ -44,7 +53,7 @@ class Timeline:
     @property
     def continuous(self) -> Timeline:
         """Gives the same clip without frames, for whatever must not depend on the frame rate."""
-        return Timeline(self.duration, None, self.loop)
+        return Timeline.without_frames(self.duration, self.loop)
 
     @property
     def period(self) -> float:
@@ -69,6 +78,10 @@ class Timeline:
         if self.loop != "true" or rate == 0:
             return rate
         return math.copysign(max(1, round(abs(rate) * self.end)), rate) / self.end
+
+    def first_times(self, clocks: Floats) -> Floats:
+        """Gives the first time at which animations see each clock. The very end of a loop would be its start again."""
+        return clocks / 2 if self.loop == "pingpong" else np.minimum(clocks, self.end * (1 - 1e-9))
 
     def moments(self, times: Floats) -> Moments:
         """Gives the times that animations see, by clamping or wrapping these times into the clip."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Protocol
 
 import numpy as np
@@ -13,7 +13,8 @@ from vfxrender.color import linear_from_srgb
 from vfxrender.errors import NOWHERE, Where
 from vfxrender.values.eases import Ease, ease
 from vfxrender.values.expressions import Expression
-from vfxrender.values.timeline import Moments
+from vfxrender.values.intervals import Interval
+from vfxrender.values.timeline import Moments, Timeline
 
 
 class Curve(Protocol):
@@ -25,6 +26,24 @@ class Curve(Protocol):
 
     def sample(self, moments: Moments) -> Floats:
         """Gives a row of values for each moment."""
+
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        """Gives rows that bound its values from each of the `starts` to the same row of `ends`."""
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        """Gives the times at which it is known to jump, bend or turn back. An expression knows of none."""
+
+
+@cache
+def _turning_points(curve: Ease) -> Floats:
+    """Gives the shares of the way at which an ease turns back, as those that overshoot or bounce do."""
+    steps = np.arange(1025) / 1024
+    slopes = np.diff(ease(curve, steps))
+    turns = np.flatnonzero((slopes[:-1] * slopes[1:] <= 0) & (slopes[:-1] != 0))
+    # An ease turns only a few times, and far apart, so each turn is the one extreme of the two steps round it.
+    shares = steps[turns, None] + steps * 2 / 1024
+    heights = ease(curve, shares) * np.sign(slopes[turns, None])
+    return shares[np.arange(len(turns)), heights.argmax(axis=1)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,16 +81,41 @@ class Keys:
             before, after = self.values[key - 1], self.values[key]
             result[rows] = before * (1 - x) + after * x
             if curve == "spline":
-                slopes, step = self._slopes(times, moments), span[rows, None]
+                slopes, step = self._slopes(times, moments.timeline), span[rows, None]
                 leaving, arriving = slopes[key - 1] * step - (after - before), slopes[key] * step - (after - before)
                 result[rows] += x * (1 - x) * (leaving * (1 - x) - arriving * x)
         return result
 
-    def _slopes(self, times: Floats, moments: Moments) -> Floats:
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        """These are exact, since it runs one way from each critical time to the next."""
+        times = np.unique(np.r_[starts.times, ends.times, self.critical_times(starts.timeline)])
+        values = self.sample(Moments(starts.timeline, np.r_[times, 0]))  # `reduceat` needs a row after the last
+        rows = np.c_[np.searchsorted(times, starts.times), np.searchsorted(times, ends.times) + 1].ravel()
+        return Interval(np.minimum.reduceat(values, rows)[::2], np.maximum.reduceat(values, rows)[::2])
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        times, (curves, numbers) = timeline.key_times(self.times), self._curves
+        found = [times]
+        for number, curve in enumerate(curves):
+            if len(into := np.flatnonzero(numbers[1:] == number)):
+                shares = self._spline_turns(times, timeline, into) if curve == "spline" else _turning_points(curve)
+                found.append((times[into, None] + np.diff(times)[into, None] * shares).ravel())
+        return np.unique(np.concatenate(found))
+
+    def _spline_turns(self, times: Floats, timeline: Timeline, into: Ints) -> Floats:
+        """Gives, for the segments after these keys, the shares of the way at which a component's slope is 0."""
+        slopes, step = self._slopes(times, timeline), np.diff(times)[into, None]
+        first, last, rise = slopes[into] * step, slopes[into + 1] * step, np.diff(self.values, axis=0)[into]
+        a, half_b = 3 * (first + last - 2 * rise), 3 * rise - 2 * first - last
+        with np.errstate(all="ignore"):  # this form of a quadratic's roots holds where `a` is 0 too
+            q = -half_b - np.copysign(np.sqrt(half_b**2 - a * first), half_b)
+            return np.clip(np.nan_to_num(np.c_[q / a, first / q]), 0, 1)
+
+    def _slopes(self, times: Floats, timeline: Timeline) -> Floats:
         """Gives Catmull-Rom slopes. A closed path in a loop is smooth through its seam too."""
         runs, rises = np.diff(times), np.diff(self.values, axis=0)
-        whole = times[0] == 0 and times[-1] == moments.timeline.end
-        closed = moments.timeline.loop == "true" and whole and np.allclose(self.values[0], self.values[-1])
+        whole = times[0] == 0 and times[-1] == timeline.end
+        closed = timeline.loop == "true" and whole and np.allclose(self.values[0], self.values[-1])
         first, last = (-1, 0) if closed else (0, -1)
         order = np.r_[first, : len(runs), last]
         return (rises[order[:-1]] + rises[order[1:]]) / np.maximum(runs[order[:-1]] + runs[order[1:]], 1e-12)[:, None]
@@ -90,6 +134,12 @@ class Formula:
     def sample(self, moments: Moments) -> Floats:
         return np.stack([expression.evaluate(moments) for expression in self.expressions], axis=1)
 
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        return _side_by_side([expression.bounds(starts, ends) for expression in self.expressions])
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        return np.empty(0)
+
 
 @dataclass(frozen=True, eq=False)
 class Components:
@@ -103,6 +153,16 @@ class Components:
 
     def sample(self, moments: Moments) -> Floats:
         return np.concatenate([track.sample(moments) for track in self.tracks], axis=1)
+
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        return _side_by_side([track.bounds(starts, ends) for track in self.tracks])
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        return np.concatenate([track.critical_times(timeline) for track in self.tracks])
+
+
+def _side_by_side(columns: list[Interval]) -> Interval:
+    return Interval(*(np.column_stack(sides) for sides in zip(*columns, strict=True)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,6 +179,12 @@ class Decoded:
         values = self.encoded.sample(moments)
         return np.where(np.isfinite(values), linear_from_srgb(np.clip(values, 0, 1)), np.nan)
 
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        return Interval(*(linear_from_srgb(np.clip(side, 0, 1)) for side in self.encoded.bounds(starts, ends)))
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        return self.encoded.critical_times(timeline)
+
 
 @dataclass(frozen=True, eq=False)
 class OutAndBack:
@@ -132,6 +198,17 @@ class OutAndBack:
 
     def sample(self, moments: Moments) -> Floats:
         return self.run.sample(moments.out_and_back() if moments.timeline.loop == "true" else moments)
+
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        if starts.timeline.loop != "true":
+            return self.run.bounds(starts, ends)
+        first, last, end = starts.out_and_back().times, ends.out_and_back().times, starts.timeline.end
+        latest = np.where((starts.times <= end / 2) & (end / 2 <= ends.times), end, np.maximum(first, last))
+        return self.run.bounds(starts._replace(times=np.minimum(first, last)), ends._replace(times=latest))
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        times, end = self.run.critical_times(timeline), timeline.end
+        return np.r_[times / 2, end / 2, end - times / 2] if timeline.loop == "true" else times
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,3 +261,13 @@ class Track:
     def sample(self, moments: Moments) -> Floats:
         # Every frame was checked to be finite, but trails and motion blur also look between frames.
         return np.clip(np.nan_to_num(self.raw(moments), nan=0.0, posinf=0.0, neginf=0.0), self.low, self.high)
+
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        """Bounds its values from each start to its end. Where nothing is known, those are its own `low` and `high`."""
+        low, high = (self.constant, self.constant) if self.curve is None else self.curve.bounds(starts, ends)
+        shape = len(starts.times), len(self.constant)
+        sides = np.where(np.isnan(low), -np.inf, low), np.where(np.isnan(high), np.inf, high)
+        return Interval(*(np.broadcast_to(np.clip(side, self.low, self.high), shape) for side in sides))
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        return self.curve.critical_times(timeline) if self.curve else np.empty(0)

@@ -9,7 +9,7 @@ from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.sampling import Samples
 from vfxrender.scene.keys.objects import Object
-from vfxrender.values.instant import span
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 from vfxrender.world.shapes import Shape
 
@@ -29,7 +29,7 @@ class FittedSpheres:
 
     def __init__(self, item: Object, timeline: Timeline) -> None:
         # The scale counts, so that a box that is stretched into a beam gets a row of spheres.
-        mesh, scale = item.mesh, np.abs(span(item.scale, timeline)).max(axis=0)
+        mesh, scale = item.mesh, np.abs(value_range(item.scale, timeline)).max(axis=0)
         assert mesh is not None
         self._scale, self._samples = scale / (scale.max() or 1), Cache[tuple[Samples, Ints]](2)
         points = self._spread(mesh)[1]

@@ -7,9 +7,8 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Track
+from vfxrender.world.rolling import path_times
 
-_STEPS_A_SECOND = 240
-_MOST_STEPS = 1 << 17
 _GLANCE = 1e-4  # seconds to either side, over which the velocity is taken
 
 
@@ -18,7 +17,8 @@ class Heading:
 
     def __init__(self, position: Track, timeline: Timeline) -> None:
         self._position, self._timeline = position, timeline
-        self._times = np.linspace(0, timeline.end, min(_MOST_STEPS, 256 + int(timeline.duration * _STEPS_A_SECOND)))
+        turns = position.critical_times(timeline)
+        self._times = np.unique(np.r_[path_times(timeline), (turns[:-1] + turns[1:]) / 2])
         path = position.sample(Moments(timeline, self._times))[:, [0, 2]]
         self._least_move = 1e-12 * np.abs(path).max()
         angles, moves = self._travel(self._times)

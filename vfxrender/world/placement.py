@@ -15,7 +15,8 @@ from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.scene.keys.links import Links
 from vfxrender.scene.keys.objects import Object
 from vfxrender.transforms import affine, moved
-from vfxrender.values.instant import Instant, nearest_int, span
+from vfxrender.values.instant import Instant, nearest_int
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 from vfxrender.world.anchors import Anchor, points_under
 from vfxrender.world.colliders import FittedSpheres, bounding_sphere
@@ -60,7 +61,7 @@ class Transform(NamedTuple):
 def instants_shown(item: Object, timeline: Timeline) -> int:
     """Gives how many instants of an object one frame shows. Its delayed copies may be met again in later frames."""
     counts = (use.values[rule.count] for use in item.effects if (rule := use.effect.header.copies) and rule.delay)
-    return 1 + 2 * min(max(sum(nearest_int(span(count, timeline).max()) for count in counts), 0), limits.COPIES)
+    return 1 + 2 * min(max(sum(nearest_int(value_range(count, timeline).max()) for count in counts), 0), limits.COPIES)
 
 
 class Placer:

@@ -18,7 +18,6 @@ from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
 from vfxrender.world.pose import Pose, PosedModel
 
-_SCANNED_TIMES = 97
 _SCANNED_VERTICES = 200
 
 
@@ -56,11 +55,11 @@ class Poser:
                     values[np.searchsorted(self._moved, numbers)] = instant.value(track)
         return self._poses.get(self._pose, clip_times(self._posing.sequence, instant), offsets, shown)
 
-    def extreme_times(self, timeline: Timeline) -> set[float]:
-        """Gives the times at which the model reaches farthest along each axis, judged by a few of its vertices."""
+    def extreme_times(self, timeline: Timeline, times: Floats) -> set[float]:
+        """Gives those of the times at which the model reaches farthest along each axis, by a few of its vertices."""
         if not self._posing.sequence:
             return set()
-        rig, times = self._posing.rig, np.linspace(0, timeline.duration, _SCANNED_TIMES)
+        rig = self._posing.rig
         # The vertices that stand for the model are some from all over it, and the first that follows each bone.
         step = rig.weights.shape[1] // _SCANNED_VERTICES + 1
         chosen = np.r_[: rig.weights.shape[1] : step, np.unique(rig.influences[0], return_index=True)[1]]

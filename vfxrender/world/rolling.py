@@ -14,12 +14,17 @@ _STEPS_A_SECOND = 240
 _MOST_STEPS = 1 << 17
 
 
+def path_times(timeline: Timeline) -> Floats:
+    """Gives the steps in which a path is followed, for what depends on the way that an object has come."""
+    return np.linspace(0, timeline.end, min(_MOST_STEPS, 256 + int(timeline.duration * _STEPS_A_SECOND)))
+
+
 class Rolling:
     """Gives a ball's rotation at any time. It is summed over fixed steps, so any frame can be drawn alone."""
 
     def __init__(self, item: Object, timeline: Timeline) -> None:
         self.position = item.position
-        self.times = np.linspace(0, timeline.end, min(_MOST_STEPS, 256 + int(timeline.duration * _STEPS_A_SECOND)))
+        self.times = path_times(timeline)
         moments = Moments(timeline, self.times)
         self.path = item.position.sample(moments)
         heights = np.abs(item.scale.sample(moments)) * (item.mesh.box.extent if item.mesh else 1)

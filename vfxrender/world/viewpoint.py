@@ -24,6 +24,14 @@ class Viewpoint(Value):
     half: tuple[float, float]  # of the width and height: at a distance of 1 in perspective
     perspective: bool
 
+    @property
+    def sides(self) -> Floats:
+        """Gives the four planes round what it sees, with unit normals that point inward."""
+        inward, half = np.r_[self.axes[:2], -self.axes[:2]], np.tile(self.half, 2)
+        normals = inward - half[:, None] * self.axes[2] * self.perspective
+        planes = np.c_[normals, half * (not self.perspective) - normals @ self.eye]
+        return planes / np.linalg.norm(normals, axis=1, keepdims=True)
+
     def local(self, points: Floats) -> Floats:
         """Gives the points as three rows: right, up, and the distance ahead."""
         return (self.axes * [[1], [1], [-1]]) @ (points - self.eye).T

@@ -40,7 +40,7 @@ class GrowthFields:
     def _field(self, name: str, role: Role, camera: Camera) -> GrowthField:
         """Makes a field with cells that are small enough for the most roots that it has."""
         placer, most_scale, most_density = self._clip.bounds.placer, np.zeros(3), 0.0
-        for time in np.linspace(0, placer.timeline.duration, 7)[[0, 1, 2, 3, 5, 6]].tolist():
+        for time in self._clip.growth_times(name, role.step):
             body = self._items.body(placer.at(time), name)
             scale = np.linalg.norm(body.world_from_object[:3, :3], axis=0)
             density = self._items.growth_on(body, role, camera).density

@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.analysis.clip import ClipAnalysis
+from vfxrender.analysis.times import camera_tracks, placing_tracks
 from vfxrender.geometry.refine import graded
 from vfxrender.gpu.resources.scene import SceneResources
 from vfxrender.transforms import inverse, moved
 
 _HUGE, _LONGEST_EDGE = 1000, 100  # as multiples of half of what the camera sees across
-_GRADED_TIMES = 9
 _MOST_GRADED_FACES = 50_000
 
 
@@ -25,12 +25,15 @@ def grade_huge_meshes(resources: SceneResources, clip: ClipAnalysis, details: di
         is_plain &= not renderable.item.material.wireframe  # whose triangles are the picture
         if not is_plain or clip.bounds.start.shape(name).cloud.box.size < _HUGE * clip.span:
             continue
-        worlds = [clip.look(time) for time in np.linspace(0, clip.scene.duration, _GRADED_TIMES).tolist()]
+        links = clip.bounds.placer.links
+        tracks = camera_tracks(clip.scene, links) + placing_tracks(renderable.item, links)
+        worlds = [clip.look(time) for time in clip.tracing_times(tracks)]
         matrices, mesh = [one.objects.transform(name).world_from_object for one in worlds], renderable.plan.mesh
         # Each place of the camera, as it would be if the object had stayed where it starts.
         eyes = [
             moved(matrices[0] @ inverse(matrix), one.view.eye) for one, matrix in zip(worlds, matrices, strict=True)
         ]
         positions = moved(matrices[0], mesh.positions.astype(float))
-        finer = graded(mesh, positions, np.unique(eyes, axis=0), longest, len(mesh.faces) + _MOST_GRADED_FACES)
+        apart = np.unique(np.round(np.array(eyes) * 4 / longest), axis=0, return_index=True)[1]
+        finer = graded(mesh, positions, np.array(eyes)[apart], longest, len(mesh.faces) + _MOST_GRADED_FACES)
         resources.redraw_with(name, details[name], finer)

@@ -9,7 +9,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.textures import DataTexture, Textures
 from vfxrender.gpu.records.effects import ObjectList, ObjectLists
-from vfxrender.values.instant import span
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 from vfxrender.world.placement import Placement
 
@@ -30,7 +30,7 @@ def object_lists(placement: Placement, owner: str, textures: Textures, *, deform
             if param.type != "objects":
                 continue
             names = (use.values[name] or ()) if use.effect.moves or not deformers_only else ()
-            seconds = span(use.values[param.history], instant.timeline).max() if param.history and names else 0
+            seconds = value_range(use.values[param.history], instant.timeline).max() if param.history and names else 0
             times, spacing = _past_times(instant.timeline, instant.time, float(seconds))
             first_age = instant.time - times[0] if times else 0
             paths = [

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from vfxrender import limits
+from vfxrender.arrays import Floats
 from vfxrender.errors import InputError, quoted
 from vfxrender.values.instant import Instant
+from vfxrender.values.ranges import peaks
 from vfxrender.values.reading import Reading
 from vfxrender.values.timeline import Timeline
-from vfxrender.values.tracks import Keys, Track
+from vfxrender.values.tracks import Track
 
 VALUE_DOC = "A number, usually animated, that replaces `{value}` or `{value:FORMAT}` in the text."
 _BRACES = re.compile(r"(\{\{|\}\}|\{[^{}]*\}|[{}])")
 _FORMAT = re.compile(
     r"(?:.?[<>=^])?[-+ ]?z?#?0?(?P<width>[0-9]*)[,_]?(?:\.(?P<precision>[0-9]+))?(?P<type>[bdeEfFgGnoxX%]?)"
 )
-_SAMPLES = 2001
+_FULL_OF_DIGITS = np.array([1.234567898765432, 9.123456789876543])
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,7 @@ class Counter:
     template: tuple[str | NumberFormat, ...]
     value: Track
     samples: tuple[str, ...] = ()
-    """This has one text of each pattern that the clip shows, such as "7", "70" and "7,000"."""
+    """This has one text of each pattern that the clip may show, such as "7", "70" and "7,000"."""
 
     def text_at(self, instant: Instant) -> str:
         return self.text_of(instant.number(self.value))
@@ -77,11 +80,17 @@ def read_counter(text: str, value: Track, reading: Reading) -> Counter:
         raise InputError(f"the text has {{value}} {len(formats):,} times; the limit is {limits.FORMATS}")
     if not formats:
         reading.log.warn("value does nothing until the text has {value} in it", value.where)
-    duration = reading.scope.duration or 1
-    keys = value.curve.times if isinstance(value.curve, Keys) else np.empty(0)
-    moments = Timeline(duration, None).moments(np.r_[np.linspace(0, duration, _SAMPLES), keys])
-    texts = map(counter.text_of, np.unique(value.sample(moments)).tolist())
+    clip = Timeline.without_frames(reading.scope.duration or 1, reading.scope.loop)
+    texts = map(counter.text_of, _telling_values(value, clip).tolist())
     return Counter(counter.template, value, tuple({re.sub("[0-9a-fA-F]", "0", one): one for one in texts}.values()))
+
+
+def _telling_values(value: Track, timeline: Timeline) -> Floats:
+    """Gives its least and greatest values, and between them some of each sign and order of magnitude."""
+    low, high = peaks(value, timeline).values[:, 0]
+    largest = math.ceil(math.log10(max(-low, high, 1e-300)))
+    between = np.outer(10.0 ** np.arange(min(largest, 0) - 6, largest), np.r_[_FULL_OF_DIGITS, -_FULL_OF_DIGITS])
+    return np.unique(np.clip(np.r_[low, high, 0, between.ravel()], low, high))
 
 
 def _part(piece: str) -> str | NumberFormat:

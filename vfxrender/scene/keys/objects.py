@@ -27,6 +27,7 @@ from vfxrender.transforms import affine, rotation
 from vfxrender.values.animated import Angles, Animated, Share, Switch, Vector, is_animation
 from vfxrender.values.kinds import Choice, Flag, ListOf, ObjectName
 from vfxrender.values.nodes import Node, Scalar, canonical
+from vfxrender.values.ranges import peaks
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
 from vfxrender.values.timeline import Timeline
@@ -195,9 +196,8 @@ class ObjectEntry(Record[Object]):
             item = replace(item, tessellation=replace(item.tessellation, level=Track(None, np.array([16.0]))))
         if (mesh := item.mesh) is None or (item.up == "y" and item.fit is None):
             return item
-        duration = reading.scope.duration or 1
-        moments = Timeline(duration, None).moments(np.linspace(0, duration, 9))
-        fit = float(item.fit.sample(moments).max()) if item.fit else None
+        clip = Timeline.without_frames(reading.scope.duration or 1)
+        fit = float(peaks(item.fit, clip).values.max()) if item.fit else None
         _store((mesh, item.up, fit), mesh, reading)
         shaped = reading.loader.once((mesh, item.up, fit), lambda: _in_object_space(mesh, item.up, fit))
         return replace(item, mesh=shaped, fitted=fit or 1.0)

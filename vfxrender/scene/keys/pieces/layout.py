@@ -85,9 +85,14 @@ class Pieces:
             ranks = self._distances_from_center()
         return (ranks - ranks.min()) / (np.ptp(ranks) or 1) * self.stagger.seconds(self.count)
 
+    @property
+    def telling_numbers(self) -> set[int]:
+        """Gives the first, the last and the latest piece, which are likely to be the outermost."""
+        return {0, self.count - 1, int(self.delays.argmax())}
+
     def _distances_from_center(self) -> Floats:
         """Text and rings count along their order, and so does any layout whose pieces are all equally far out."""
-        start = Timeline(1, None).moments(np.zeros(1))
+        start = Timeline.without_frames(1).moments(np.zeros(1))
         length = self.length.sample(start) if not self.length.curve else np.ones((1, 1))
         centers = self._centers(np.arange(self.count), length)
         away = np.linalg.norm(centers - Box.around(centers).center, axis=1)
