@@ -14,7 +14,8 @@ def _render(name: str, count: int, **keys: object) -> Command:
     for index in range(count):
         x, z = 1.5 * (index % 20), 1.5 * (index // 20)
         bobbing = {"expr": [x, f"sin(tau * phase + {index})", z]}
-        objects[f"box{index}"] = {"mesh": "box", "position": [x, 0, z] if keys else bobbing} | keys
+        moves = {"position": bobbing, "rotation": {"from": [0, index, 0], "to": [0, index + 360, 0]}}
+        objects[f"box{index}"] = {"mesh": "box", "position": [x, 0, z]} | (keys or moves)
     Path(f"{name}.yaml").write_text(json.dumps({"size": "160x90", "duration": 0.5, "fps": 10, "objects": objects}))
     return (*VFXRENDER, "render", f"{name}.yaml", "-o", f"{name}.gif", "--device", "cpu", "--quiet")
 
@@ -23,6 +24,11 @@ def crowds() -> Iterator[tuple[str, str, str, str]]:
     fewer, more = (peak_megabytes(_render("squashed", count, effects=["squash"])) for count in (200, 400))
     each = f"{(more - fewer) / 200:.2f} MB for each further one"
     yield "Peak memory, 200 boxes with `squash`, 160x90", f"{fewer:.0f} MB", f"400: {more:.0f} MB", each
-    command = _render("bobbing", 400)
+    command = _render("turning", 400)
     own, other = seconds(command, with_commit(command))
-    yield "400 animated boxes, 5 frames", f"{own:.2f} s", f"{COMMIT}: {other:.2f} s", f"{own / other:.2f}x the time"
+    yield (
+        "400 turning, bobbing boxes, 5 frames",
+        f"{own:.2f} s",
+        f"{COMMIT}: {other:.2f} s",
+        f"{own / other:.2f}x the time",
+    )

@@ -7,6 +7,5 @@ objects:
   gearbox:
     mesh: ../assets/gearbox.obj
     rotation: {from: [0, 0, 0], to: [0, 360, 0]}
-    position: {keys: {8%: [0, 0, 0], 42%: [0, 0.42, 0], 58%: [0, 0.42, 0], 92%: [0, 0, 0]}, ease: in_out_cubic}
     effects:
       - explode: {pieces: parts, distance: 0.62, progress: {keys: {8%: 0, 42%: 1, 58%: 1, 92%: 0}, ease: in_out_cubic}}

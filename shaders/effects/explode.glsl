@@ -10,6 +10,7 @@ params:
   spin: {type: float, default: auto, doc: "The largest angle through which a piece tumbles, in degrees. By default 720, or 0 for parts."}
   shrink: {type: float, default: auto, min: 0, max: 1, doc: "How much of its size a piece has lost at the end. By default 1, or 0 for parts."}
   pieces: {type: choice, choices: [triangles, parts], default: triangles, doc: "What the object breaks into. Parts are a model's nodes or groups, or else its connected pieces."}
+  lift: {type: bool, default: true, doc: "Raises parts as they separate, so that the lowest stays where it is and none goes through the floor."}
   scatter: {type: float, default: 0.6, min: 0, max: 1, doc: How much the speeds of the shards vary. At 0 they all fly the whole `distance`.}
   ripple: {type: float, default: 0, min: 0, max: 0.9, doc: The fraction of `progress` that the break takes to spread from the middle to the far corners.}
   outward: {type: float, default: 0, doc: "An extra push away from the middle, which the shards of a flat sheet would otherwise lack."}
@@ -41,7 +42,13 @@ void derive(inout Params params) {
 
 vec3 from_middle(Point point) { return mat3(object.world_from_object) * (point.part - object.rest.center); }
 
-float measure(Point point, Params params) { return length(from_middle(point)); }
+// The greatest measure is the distance of the farthest part, and the least is the height of the lowest. Every part has
+// vertices on both sides of its centre, so those on one side give the first and those on the other the second.
+float measure(Point point, Params params) {
+    vec3 aside = point.rest - point.part;
+    bool gives_height = (abs(aside.x) > 1e-5 * object.rest.size ? aside.x : aside.y) < 0.0;
+    return gives_height ? min(from_middle(point).y, 0.0) : length(from_middle(point));
+}
 
 void triangle(inout Triangle face, Params params) {
     if (params.progress <= 0.0) return;
@@ -49,7 +56,7 @@ void triangle(inout Triangle face, Params params) {
     vec4 rand = face.random;
     if (params.pieces == PARTS) {
         pivot = (object.world_from_object * vec4(face.a.part, 1)).xyz;
-        flight = from_middle(face.a) / max(measured.y, 1e-3 * object.size);
+        flight = (from_middle(face.a) - vec3(0, params.lift ? min(measured.x, 0.0) : 0.0, 0)) / max(measured.y, 1e-3 * object.size);
         rand = random(ivec3(floor((face.a.part - object.rest.center) / object.rest.size * 1021.0 + 0.377)));
     }
     float p = params.progress;

@@ -10,7 +10,8 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.assets.text.plates import Plate
 from vfxrender.scene.keys.captions import SMALLEST_SIZE, Caption
-from vfxrender.values.instant import Instant, span
+from vfxrender.values.instant import Instant
+from vfxrender.values.ranges import value_range
 
 Size = tuple[int, int]
 _MARGIN = 0.05  # of the picture's shorter side
@@ -74,7 +75,7 @@ def _corner_at(caption: Caption, extent: Floats, frame: Instant, picture: Size) 
     """A plate is held inside the picture, unless its animation takes it out."""
     assert caption.at is not None
     corner = frame.value(caption.at) * picture - extent / 2
-    path = span(caption.at, frame.timeline)
+    path = value_range(caption.at, frame.timeline)
     if path.min() >= 0 and path.max() <= 1:
         corner = np.clip(corner, 0, np.maximum(picture - extent, 0))
     return corner if caption.at.curve else np.floor(corner + 0.5)

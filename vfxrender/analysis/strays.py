@@ -117,7 +117,8 @@ def _stays_within(item: Object, bounds: ClipBounds, planes: Floats) -> bool:
     """Tells whether a sphere round it stays inside the planes, however it turns. That is enough for most of a crowd."""
     assert item.mesh is not None
     timeline, box = bounds.placer.timeline, item.mesh.box
-    radius, places = float(np.linalg.norm(np.maximum(-box.low, box.high))), np.zeros((2, 3))
+    radius = float(np.linalg.norm(np.maximum(-box.low, box.high)))
+    places: Floats = np.zeros((2, 3))
     radius *= rough_range(item.fit, timeline).max() / item.fitted if item.fit else 1
     for one in bounds.placer.links.lineage(item):
         radius += float(np.linalg.norm(np.abs(places).max(axis=0)))

@@ -11,6 +11,7 @@ from vfxrender.checks.captions import check_captions
 from vfxrender.checks.motion import check_motion
 from vfxrender.checks.pieces import check_pieces
 from vfxrender.checks.references import check_references
+from vfxrender.checks.together import check_together
 from vfxrender.checks.workload import check_workload
 from vfxrender.errors import Where
 from vfxrender.scene.clips.scene import Scene
@@ -37,6 +38,7 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
     check_motion(stage, timelines, reading)
     check_pieces(stage, timelines, reading)
     check_workload(stage, reading)
+    check_together(scene, reading)
     if not reading.log.problems:
         reading.log.warnings += far_warnings(stage)
     check_captions(scene.captions, [output.size or scene.size for output in scene.output], reading)

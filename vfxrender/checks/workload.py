@@ -34,21 +34,16 @@ class Load(NamedTuple):
 
 
 def check_workload(scene: Stage, reading: Reading) -> None:
-    estimate = _Estimate(scene, reading)
+    estimate = Estimate(scene, reading)
     for item in scene.objects.values():
         for use in item.effects:
             _check_counts(use, estimate, reading)
     with reading.log.noting(scene.where):
         check_refinement(scene, estimate.details)
-    switches = Links(scene.objects).switches
-    drawn = {
-        name: item
-        for name, item in scene.objects.items()
-        if item.mesh and all(estimate.most(track) >= 0.5 for track in (item.visible, *switches.get(name, ())))
-    }
-    triangles = [estimate.triangles(name, item) for name, item in drawn.items()]
-    blades = [load for name, item in drawn.items() for load in estimate.blades(name, item)]
-    for loads, noun, limit in ((triangles, "triangles", limits.DRAWN_TRIANGLES), (blades, "blades", limits.BLADES)):
+    for loads, noun, limit in (
+        (estimate.triangle_loads(), "triangles", limits.DRAWN_TRIANGLES),
+        (estimate.blade_loads(), "blades", limits.BLADES),
+    ):
         total = sum(load.amount for load in loads)
         if total > limit:
             alone = [load for load in loads if load.amount > limit]
@@ -56,7 +51,7 @@ def check_workload(scene: Stage, reading: Reading) -> None:
                 reading.log.refuse(f"about {count:,.0f} {noun} a frame is past the limit of {limit:,}; {cause}", where)
 
 
-def _check_counts(use: Use, estimate: _Estimate, reading: Reading) -> None:
+def _check_counts(use: Use, estimate: Estimate, reading: Reading) -> None:
     """Holds copies and segments to the limits, whatever range the effect's own header allows."""
     header = use.effect.header
     counted = [(header.copies.count, limits.COPIES, "")] if header.copies else []
@@ -74,17 +69,31 @@ def _reach(near: float, far: float, share: Callable[[Floats], Floats]) -> float:
     return math.pi * near**2 + 2 * math.pi * (far - near) * float(np.mean((near + x * (far - near)) * share(x)))
 
 
-class _Estimate:
+class Estimate:
+    """Gives the most that each of a stage's objects ever asks of a frame."""
+
     def __init__(self, scene: Stage, reading: Reading) -> None:
         self.objects, self.timeline, self.reading = scene.objects, scene.timeline(), reading
         self.scale = WorldScales(scene.objects, self.timeline).greatest
         self.details = likely_details(scene)
         self.added_by_auto = auto_triangles(scene, self.details)
+        switches = Links(scene.objects).switches
+        self._drawn = {
+            name: item
+            for name, item in scene.objects.items()
+            if item.mesh and all(self.most(track) >= 0.5 for track in (item.visible, *switches.get(name, ())))
+        }
+
+    def triangle_loads(self) -> list[Load]:
+        return [self._triangles(name, item) for name, item in self._drawn.items()]
+
+    def blade_loads(self) -> list[Load]:
+        return [load for name, item in self._drawn.items() for load in self._blades(name, item)]
 
     def most(self, track: Track | None, absent: float = 0.0) -> float:
         return absent if track is None else float(value_range(track, self.timeline).max())
 
-    def triangles(self, name: str, item: Object) -> Load:
+    def _triangles(self, name: str, item: Object) -> Load:
         assert item.mesh is not None
         rule, count, where = item.tessellation, float(len(item.mesh.faces)), item.where
         count, remedies = count + self.added_by_auto.get(name, 0), []
@@ -116,7 +125,7 @@ class _Estimate:
         share = min(fine / (surface_area(mesh, scale) or math.inf), 1)
         return share * level**2 + (1 - share) * least**2
 
-    def blades(self, name: str, item: Object) -> Iterator[Load]:
+    def _blades(self, name: str, item: Object) -> Iterator[Load]:
         assert item.mesh is not None
         for use in item.effects:
             if not (rule := use.effect.header.growth):

@@ -23,7 +23,8 @@ from vfxrender.gpu.renderer import Renderer
 from vfxrender.resources import bundled
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.clips.transitions import CARD, EffectTransition, Transition
-from vfxrender.values.timeline import Moments
+from vfxrender.values.intervals import Interval
+from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Track
 
 _DISTANCE = 1.8  # from the camera to the card, in lengths of its longer side
@@ -112,6 +113,12 @@ class _Widened:
 
     def sample(self, moments: Moments) -> Floats:
         return self.track.sample(moments) * (self.aspect, 1, 1)
+
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        return Interval(*(side * (self.aspect, 1, 1) for side in self.track.bounds(starts, ends)))
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        return self.track.critical_times(timeline)
 
 
 def _shards(aspect: float) -> Mesh:

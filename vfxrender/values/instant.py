@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
 
@@ -30,10 +29,6 @@ class Instant:
 
     def number(self, track: Track | None, absent: float = 0.0) -> float:
         return absent if track is None else float(self.value(track)[0])
-
-
-def span(track: Track, timeline: Timeline) -> Floats:
-    return value_range(track, timeline)
 
 
 def nearest_int(number: float) -> int:

@@ -22,7 +22,7 @@ from vfxrender.world.anchors import Anchor, points_under
 from vfxrender.world.colliders import FittedSpheres, bounding_sphere
 from vfxrender.world.pose import Pose
 from vfxrender.world.posing import Poser
-from vfxrender.world.rest_on import Feet, lift
+from vfxrender.world.rest_on import Feet, lift, lowest_rider
 from vfxrender.world.shapes import Figure, Shape
 from vfxrender.world.transforms import LocalTransform
 
@@ -205,6 +205,9 @@ class Placement:
             return 0.0
         if item.pieces:
             feet = placer.shaper.piece_outlines(self.instant, name, world_from_object)
-        else:
+        elif item.mesh:
             feet = placer.feet.of(item.mesh, self.pose(name), world_from_object)
+        else:
+            riders = (placer.objects[other] for other in placer.links.children.get(name, ()))
+            feet = moved(world_from_object, np.array([[0, lowest_rider(riders, self.instant), 0]]))
         return lift(feet, placer.shaper.heights(self, support, part, feet))

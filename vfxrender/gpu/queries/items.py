@@ -73,8 +73,9 @@ class ItemMaker:
             clock = clock_at(instant) if renderable.effects.traits.reads_time or not may_reuse() else inputs.clock
             lists = inputs.lists if as_support else object_lists(placement, name, self._resources.textures)
             inputs = replace(shape.completed(inputs), clock=clock, lists=lists)
+        parts = shape.pose.object_from_part if shape.pose else None
         batches = tuple(
-            Batch(material := renderable.materials[source], material.at(instant), range(first, first + count))
+            Batch(material := renderable.materials[source], material.at(instant, parts), range(first, first + count))
             for source, first, count in shape.mesh.batches
         )
         levels = tessellation_levels(renderable, instant, camera.focus)

@@ -39,18 +39,14 @@ def jacobian_share(far: Floats | float, size: Floats | float) -> Floats:
 def object_uniforms(
     renderable: Renderable, world_from_object: Floats, seed: int
 ) -> tuple[ObjectUniforms, InstanceUniforms]:
-    mesh, finish, linear = renderable.item.mesh, renderable.item.material, world_from_object[:3, :3]
+    plain = renderable.is_plain, renderable.has_plain_back
+    mesh, linear = renderable.item.mesh, world_from_object[:3, :3]
     assert mesh is not None
     size = longest_side(mesh, world_from_object)
-    colored = mesh.colors is not None or any(material.color or material.texture for material in mesh.materials)
-    colored |= any(own.color or own.texture for own in renderable.item.finishes.values())
-    plain = not (colored or finish.color or finish.texture)
-    card = mesh.materials[0].lighting == "card"
-    plain_back = (plain or card) and not (finish.back_color or finish.back_texture or finish.unlit)
     far = np.abs(world_from_object[:3, 3]).max() + np.abs(linear @ mesh.box.center).max()
     share = float(jacobian_share(far, size))
     return (
-        ObjectUniforms(Bounds.of(mesh.box), size, plain, plain_back, world_from_object, inverse(world_from_object)),
+        ObjectUniforms(Bounds.of(mesh.box), size, *plain, world_from_object, inverse(world_from_object)),
         InstanceUniforms(
             seed % 2**32, -1.0 if np.linalg.det(linear) < 0 else 1.0, (share * mesh.box.size, share * size)
         ),

@@ -11,7 +11,8 @@ from vfxrender.effects.assembly import Defines, baked
 from vfxrender.geometry.cells import FADE, FALLOFF_STEEPNESS, Cells
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.variants import Role
-from vfxrender.values.instant import nearest_int, span
+from vfxrender.values.instant import nearest_int
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 
 CELLS_IN_A_ROW = 512  # of the table that shaders read them from
@@ -28,7 +29,9 @@ class GrowthField(Immutable):
         self.role, self.use, self.scale, self.density = role, item.effects[role.step], scale, density
         rule = self.use.effect.header.growth
         assert rule is not None
-        segments = min(max(nearest_int(span(self.use.values[rule.segments], timeline).max()), 1), limits.SEGMENTS)
+        segments = min(
+            max(nearest_int(value_range(self.use.values[rule.segments], timeline).max()), 1), limits.SEGMENTS
+        )
         self.strip_vertices = 2 * segments + 1
         self.most_stretch = _MOST_STRETCH if renderable.effects.moves else 1
         self.mesh = plan.feedback_mesh if item.tessellation.smooth else plan.mesh

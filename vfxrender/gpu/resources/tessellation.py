@@ -16,7 +16,7 @@ from vfxrender.geometry.outline import thinned
 from vfxrender.geometry.refine import edge_lengths, split_long_edges, subdivide
 from vfxrender.gpu.resources.materials import resolved
 from vfxrender.scene.keys.objects import Object
-from vfxrender.values.instant import span
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 
 COARSE_FACES = 64  # up to here `auto` leaves the work to the tessellator
@@ -56,13 +56,13 @@ class TessellationPlan:
 def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationRequest:
     assert item.mesh is not None
     effects, rule = item.chain, item.tessellation
-    smooth = float(span(rule.smooth, timeline).max()) if rule.smooth else 0.0
-    scale = np.abs(span(item.scale, timeline)).max(axis=0) if detail or rule.by_distance else np.ones(3)
+    smooth = float(value_range(rule.smooth, timeline).max()) if rule.smooth else 0.0
+    scale = np.abs(value_range(item.scale, timeline)).max(axis=0) if detail or rule.by_distance else np.ones(3)
     if not rule.by_distance:  # only the proportions matter, so objects of different sizes can share
         scale = scale / (scale.max() or 1)
     size = float((item.mesh.box.extent * scale).max())
-    near = float(span(rule.near, timeline).min()) if rule.near else 0.0
-    far = float(span(rule.far, timeline).min()) if rule.far else near + size / 2
+    near = float(value_range(rule.near, timeline).min()) if rule.near else 0.0
+    far = float(value_range(rule.far, timeline).min()) if rule.far else near + size / 2
     return TessellationRequest(
         mesh=item.mesh,
         welds=effects.traits.moves_by_normal or smooth > 0,
@@ -71,7 +71,7 @@ def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationReq
         detail=detail,
         on_cpu=any(effect.has("cut", "triangle") for effect in effects),
         scale=tuple(np.maximum(scale, 1e-6 * scale.max() or 1).tolist()),
-        level=float(span(rule.level, timeline).max()) if rule.level else None,
+        level=float(value_range(rule.level, timeline).max()) if rule.level else None,
         smooth=smooth,
         longest_patch=max((far - near) / 2, size / 64) if rule.by_distance else 0,
     )

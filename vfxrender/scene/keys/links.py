@@ -53,6 +53,15 @@ class Links:
             item = self._objects.get(self.find(item.parent.text).name, item) if item.parent else item
 
     @cached_property
+    def children(self) -> dict[str, list[str]]:
+        """Gives the objects that each `parent` is written on."""
+        found: dict[str, list[str]] = {}
+        for name, item in self._objects.items():
+            if item.parent:
+                found.setdefault(item.parent.text, []).append(name)
+        return found
+
+    @cached_property
     def switches(self) -> dict[str, list[Track]]:
         """Gives the `enabled` keys of each object that may be left out: its own and its ancestors'."""
         may_be_off = {item for item in self._objects.values() if item.enabled.curve or not item.enabled.constant[0]}

@@ -127,7 +127,7 @@ class Object:
     fitted: float = 1.0  # the `fit` that `mesh` has been given; an animated one scales it from there
     posing: Posing | None = None
     pieces: Pieces | None = None
-    finishes: dict[Material, MaterialOverride] = field(
+    part_overrides: dict[Material, MaterialOverride] = field(
         default_factory=dict
     )  # for the materials of parts that have their own
 
@@ -149,7 +149,7 @@ class Object:
 
     def painted(self, material: Material) -> Object:
         """Gives the object as it applies to one of its mesh's materials: with any `material` of its part."""
-        return replace(self, material=self.finishes[material]) if material in self.finishes else self
+        return replace(self, material=self.part_overrides[material]) if material in self.part_overrides else self
 
     @cached_property
     def chain(self) -> EffectChain:

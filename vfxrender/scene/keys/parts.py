@@ -101,11 +101,11 @@ def no_such_part(owner: str, name: str, mesh: Mesh | None) -> str:
 def repainted(
     mesh: Mesh, rig: Rig, changes: Sequence[Change], own: MaterialOverride
 ) -> tuple[Mesh, dict[Material, MaterialOverride]]:
-    """Gives the faces of each part that has a `material` a copy of their own, and the finish of each such copy.
+    """Gives the faces of each part that has a `material` a copy of their own, and the override of each such copy.
 
     A face of a skin belongs to the joints that have at least half of its weight.
     """
-    materials, finishes = list(mesh.materials), dict[Material, MaterialOverride]()
+    materials, part_overrides = list(mesh.materials), dict[Material, MaterialOverride]()
     numbers = np.zeros(len(mesh.faces), "i4") if mesh.face_materials is None else mesh.face_materials.copy()
     for change in (one for one in changes if one.part.material):
         faces = rig.shares(change.bones(mesh, rig))[mesh.faces].mean(axis=1) >= 0.5
@@ -113,8 +113,10 @@ def repainted(
         numbers[faces] = len(materials) + new
         for number in old.tolist():
             materials.append(replace(materials[number]))
-            finishes[materials[-1]] = change.part.over(finishes.get(materials[number], own))
-    if not finishes:
-        return mesh, finishes
+            part_overrides[materials[-1]] = change.part.over(part_overrides.get(materials[number], own))
+    if not part_overrides:
+        return mesh, part_overrides
     order = np.argsort(numbers, kind="stable")
-    return replace(mesh, faces=mesh.faces[order], materials=tuple(materials), face_materials=numbers[order]), finishes
+    return replace(
+        mesh, faces=mesh.faces[order], materials=tuple(materials), face_materials=numbers[order]
+    ), part_overrides

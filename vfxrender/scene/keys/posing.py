@@ -58,12 +58,12 @@ def with_posing(item: Object, reading: Reading) -> Object:
         return item
 
     rig = _rig(mesh, reading)
-    mesh, finishes = repainted(mesh, rig, changes, item.material)
+    mesh, part_overrides = repainted(mesh, rig, changes, item.material)
     shaping = tuple(one for one in changes if any(getattr(one.part, word) for word in ("visible", *OFFSETS)))
     if not (sequence or shaping):
-        return replace(item, mesh=mesh, finishes=finishes)
+        return replace(item, mesh=mesh, part_overrides=part_overrides)
     posable = reading.loader.once(("posable", mesh), lambda: replace(mesh, derivation=()))
-    return replace(item, mesh=posable, finishes=finishes, posing=Posing(rig, tuple(sequence), shaping))
+    return replace(item, mesh=posable, part_overrides=part_overrides, posing=Posing(rig, tuple(sequence), shaping))
 
 
 def unplayed_notes(objects: Iterable[Object]) -> list[str]:

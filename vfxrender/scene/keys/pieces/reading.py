@@ -113,8 +113,8 @@ def with_pieces(item: Object, name: str, node: Node, reading: Reading) -> Object
 
 def _whitened(item: Object) -> Object:
     """Makes the object's materials white. The shader multiplies them by each piece's colour, which so replaces them."""
-    finishes = {material: replace(finish, color=_WHITE) for material, finish in item.finishes.items()}
-    return replace(item, material=replace(item.material, color=_WHITE), finishes=finishes)
+    part_overrides = {material: replace(override, color=_WHITE) for material, override in item.part_overrides.items()}
+    return replace(item, material=replace(item.material, color=_WHITE), part_overrides=part_overrides)
 
 
 def _check_stagger(stagger: Stagger, count: int, reading: Reading) -> None:
