@@ -23,6 +23,7 @@ from vfxrender.world.shapes import Figure, PointCloud
 from vfxrender.world.viewpoint import STAND_IN_AXES
 
 _UNIT_BOX = Box(np.full(3, -0.5), np.full(3, 0.5))
+_FEW_CORNERS = 8
 _NO_POINTS = np.empty((0, 3))
 
 
@@ -125,15 +126,19 @@ class ClipBounds:
         """
         placer, times = self.placer, np.array(self.times)
         moments, turned, outlines = placer.timeline.moments(times), Cache[Floats](4 * len(times)), {}
+        few = Cache[Floats | None](8)
         for name, matrices in self._trajectories(times).items():
             if (item := placer.bodies.get(name)) and item.is_rigid:
                 shown = (item.visible.sample(moments)[:, 0] >= 0.5) & placer.links.enabled(name, moments)
-                outlines[name] = [
-                    turned.get(_turned_outline, placer.shaper.mesh(name), matrix[:3, :3]) + matrix[:3, 3]
-                    if is_shown
-                    else _NO_POINTS
-                    for matrix, is_shown in zip(matrices, shown.tolist(), strict=True)
-                ]
+                mesh = placer.shaper.mesh(name)
+                if (corners := few.get(_few_corners, mesh)) is not None:
+                    placed = list(corners @ matrices[:, :3, :3].swapaxes(1, 2) + matrices[:, None, :3, 3])
+                else:
+                    placed = [
+                        turned.get(_turned_outline, mesh, matrix[:3, :3]) + matrix[:3, 3] if is_shown else _NO_POINTS
+                        for matrix, is_shown in zip(matrices, shown.tolist(), strict=True)
+                    ]
+                outlines[name] = [one if shows else _NO_POINTS for one, shows in zip(placed, shown.tolist(), strict=True)]
         return outlines
 
     def _trajectories(self, times: Floats) -> dict[str, Floats]:
@@ -168,6 +173,12 @@ def outline_of(figures: Iterable[Figure]) -> Floats:
 def _entered(item: Object, cloud: PointCloud) -> PointCloud:
     """Gives an object's vertices, with those that an entrance still hides."""
     return replace(cloud, clips=None) if any(effect.header.entrance for effect in item.chain) else cloud
+
+
+def _few_corners(mesh: Mesh) -> Floats | None:
+    """Gives the different vertices of a mesh such as a box, which has so few that they are its outline."""
+    corners = np.unique(mesh.positions, axis=0) if len(mesh.positions) <= 3 * _FEW_CORNERS else None
+    return corners if corners is not None and len(corners) <= _FEW_CORNERS else None
 
 
 def _turned_outline(mesh: Mesh, linear: Floats) -> Floats:

@@ -46,9 +46,11 @@ class Timeline:
     @cached_property
     def end(self) -> float:
         """Gives the time of the last frame, or of one frame after it in a loop."""
-        if self.fps is None:
-            return self.duration
-        return (self.frames - (self.loop == "false")) / self.fps
+        return self.duration if self.is_continuous else self.time_of(self.frames - (self.loop == "false"))
+
+    @property
+    def is_continuous(self) -> bool:
+        return self.fps is None
 
     @property
     def continuous(self) -> Timeline:

@@ -260,7 +260,8 @@ class Track:
 
     def sample(self, moments: Moments) -> Floats:
         # Every frame was checked to be finite, but trails and motion blur also look between frames.
-        return np.clip(np.nan_to_num(self.raw(moments), nan=0.0, posinf=0.0, neginf=0.0), self.low, self.high)
+        values = self.raw(moments)
+        return np.where(np.isfinite(values), values, 0.0).clip(self.low, self.high)
 
     def bounds(self, starts: Moments, ends: Moments) -> Interval:
         """Bounds its values from each start to its end. Where nothing is known, those are its own `low` and `high`."""

@@ -189,7 +189,7 @@ class Placement:
         for other in item.touches():  # now, in the order of `transform`, so that no later call recurses far
             if (touched := placer.links.find(other.text).name) in placer.bodies:
                 self.shape(touched)
-        (matrix,), (local_from_object,) = placer.transforms[name].at(np.array([self.instant.time]))
+        matrix, local_from_object = placer.transforms[name].at_one(self.instant.time)
         if item.parent:
             parent, part = placer.links.find(item.parent.text)
             above = self._transforms[parent].world_from_local if part is None else self.part_transform(parent, part)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
+from vfxrender.caching import Cache
 from vfxrender.arrays import Floats
 from vfxrender.scene.keys.objects import Object
 from vfxrender.transforms import rotation
@@ -13,6 +14,8 @@ from vfxrender.values.tracks import Track
 from vfxrender.world.heading import Heading
 from vfxrender.world.rolling import Rolling
 
+_RUN = 16  # frames
+
 
 class LocalTransform:
     """Gives an object's transform within its parent. It leaves out `rest_on`, which needs other objects' shapes."""
@@ -21,6 +24,25 @@ class LocalTransform:
         self._item, self._timeline = item, timeline
         self._rolling = Rolling(item, timeline) if item.rolling else None
         self._heading = Heading(item.position, timeline) if item.heading == "path" else None
+        self._moves = any(track and track.curve for track in (item.position, item.rotation, item.scale, item.fit))
+        self._runs = Cache[tuple[Floats, Floats]]()
+
+    def at_one(self, time: float) -> tuple[Floats, Floats]:
+        """Gives the two matrices of `at` for one time.
+
+        A run of frames takes NumPy hardly longer than one, so a frame's neighbours are worked out with it, and kept.
+        """
+        frame = round(time / self._timeline.time_of(1))
+        if self._rolling or (self._moves and (self._timeline.is_continuous or self._timeline.time_of(frame) != time)):
+            matrices, row = self.at(np.array([time])), 0
+        else:
+            run, row = divmod(frame * self._moves, _RUN)
+            matrices = self._runs.get(self._run, run)
+        return matrices[0][row].copy(), matrices[1][row]
+
+    def _run(self, number: int) -> tuple[Floats, Floats]:
+        frames = range(number * _RUN, (number + 1) * _RUN) if self._moves else [0]
+        return self.at(np.array([*map(self._timeline.time_of, frames)]))
 
     def at(self, times: Floats) -> tuple[Floats, Floats]:
         """Gives parent_from_local, which children inherit, and local_from_object, each as a matrix for each time."""
