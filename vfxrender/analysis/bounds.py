@@ -138,7 +138,9 @@ class ClipBounds:
                         turned.get(_turned_outline, mesh, matrix[:3, :3]) + matrix[:3, 3] if is_shown else _NO_POINTS
                         for matrix, is_shown in zip(matrices, shown.tolist(), strict=True)
                     ]
-                outlines[name] = [one if shows else _NO_POINTS for one, shows in zip(placed, shown.tolist(), strict=True)]
+                outlines[name] = [
+                    one if shows else _NO_POINTS for one, shows in zip(placed, shown.tolist(), strict=True)
+                ]
         return outlines
 
     def _trajectories(self, times: Floats) -> dict[str, Floats]:

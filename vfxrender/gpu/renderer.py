@@ -42,6 +42,7 @@ class Renderer(DeviceSource):
         self._quality, self._keeps_depth = QUALITIES[scene.quality], keeps_depth
         with self.device.current():
             resources = SceneResources(scene, self.device)
+            self.textures = resources.textures
             weakref.finalize(self, resources.textures.close)
             self._drawer = MeshDrawer(self.device, resources.buffers)
             self.analysis = ClipFacts(resources, self._drawer, self.timeline, self.size)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from vfxrender.caching import Cache
 from vfxrender.arrays import Floats
+from vfxrender.caching import Cache
 from vfxrender.scene.keys.objects import Object
 from vfxrender.transforms import rotation
 from vfxrender.values.instant import Instant

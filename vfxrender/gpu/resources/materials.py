@@ -14,7 +14,8 @@ from vfxrender.gpu.gl.textures import ImageTexture, LiveTexture, TextureFrame, T
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.scene.keys.objects import Object
 from vfxrender.scene.keys.shading import LOBES, ResolvedMaterial
-from vfxrender.values.instant import Instant, span
+from vfxrender.values.instant import Instant
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 
 OPAQUE = 0.998  # from this opacity on, a surface hides what is behind it
@@ -198,7 +199,7 @@ def _is_solid(item: Object, material: ResolvedMaterial, timeline: Timeline) -> b
     if item.mesh.lettering:
         return True
     if track := material.track("opacity"):
-        return bool(span(track, timeline).max() >= OPAQUE)
+        return bool(value_range(track, timeline).max() >= OPAQUE)
     each, opacity = item.pieces and item.pieces.each.opacity, material.constant("opacity")
     return bool(each and each.curve and opacity is not None and opacity[0] >= OPAQUE)
 

@@ -15,6 +15,7 @@ from vfxrender.errors import NOWHERE, InputError, Where
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.keys.animation import CUES, Cue
+from vfxrender.scene.keys.drawings import with_whole_parts
 from vfxrender.scene.keys.materials import MATERIAL, MaterialOverride, VariantName
 from vfxrender.scene.keys.meshes import MeshSource
 from vfxrender.scene.keys.parts import PARTS, Part
@@ -175,7 +176,8 @@ class ObjectEntry(Record[Object]):
         super().__init__(Object, "an object")
 
     def read(self, node: Node, name: str, reading: Reading) -> Object:
-        return with_pieces(with_posing(self._at_rest(node, name, reading), reading), name, node, reading)
+        item = _with_span_colors(self._at_rest(node, name, reading))
+        return with_pieces(with_posing(item, reading), name, node, reading)
 
     def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
         return for_pieces(word, earlier, reading)
@@ -185,7 +187,7 @@ class ObjectEntry(Record[Object]):
             raise self.refusal(node, name, f"; write {{mesh: {node.text[:80]}}}")
         if sum(reading.loader.triangles.values()) > limits.STORED_TRIANGLES:
             raise InputError(())  # it has been named, and no more meshes are made
-        item = with_split_mesh(super().read(node, name, reading), node, reading)
+        item = with_split_mesh(with_whole_parts(super().read(node, name, reading), reading), node, reading)
         if item.mesh:
             _store(item.mesh, item.mesh, reading)
             check_material(item.mesh, item.material, item.material_variant, item.chain, item.where, reading)
@@ -201,6 +203,13 @@ class ObjectEntry(Record[Object]):
         _store((mesh, item.up, fit), mesh, reading)
         shaped = reading.loader.once((mesh, item.up, fit), lambda: _in_object_space(mesh, item.up, fit))
         return replace(item, mesh=shaped, fitted=fit or 1.0)
+
+
+def _with_span_colors(item: Object) -> Object:
+    """Gives the spans of a text that have colours of their own the object's material, in those colours."""
+    spans = filter(None, item.mesh.lettering.colors) if item.mesh and item.mesh.lettering else ()
+    overrides = {material: replace(item.material, color=color) for material, color in spans}
+    return replace(item, part_overrides=item.part_overrides | overrides) if overrides else item
 
 
 def _store(identity: object, mesh: Mesh, reading: Reading) -> None:

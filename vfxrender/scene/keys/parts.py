@@ -86,7 +86,7 @@ def matching(pattern: str, mesh: Mesh, where: Where) -> Ints:
         return np.array([mesh.part_names.index(pattern)])
     matches = re.compile(fnmatch.translate(re.sub(r"[\[?]", r"[\g<0>]", pattern))).match
     if found := [number for number, name in enumerate(mesh.part_names) if name and matches(name)]:
-        return np.array(found)
+        return mesh.hierarchy.picked(np.array(found)) if mesh.hierarchy else np.array(found)
     raise InputError(no_such_part("this object", pattern, mesh), where)
 
 
@@ -99,13 +99,13 @@ def no_such_part(owner: str, name: str, mesh: Mesh | None) -> str:
 
 
 def repainted(
-    mesh: Mesh, rig: Rig, changes: Sequence[Change], own: MaterialOverride
+    mesh: Mesh, rig: Rig, changes: Sequence[Change], own: MaterialOverride, earlier: dict[Material, MaterialOverride]
 ) -> tuple[Mesh, dict[Material, MaterialOverride]]:
     """Gives the faces of each part that has a `material` a copy of their own, and the override of each such copy.
 
     A face of a skin belongs to the joints that have at least half of its weight.
     """
-    materials, part_overrides = list(mesh.materials), dict[Material, MaterialOverride]()
+    materials, part_overrides = list(mesh.materials), dict(earlier)
     numbers = np.zeros(len(mesh.faces), "i4") if mesh.face_materials is None else mesh.face_materials.copy()
     for change in (one for one in changes if one.part.material):
         faces = rig.shares(change.bones(mesh, rig))[mesh.faces].mean(axis=1) >= 0.5
@@ -114,7 +114,7 @@ def repainted(
         for number in old.tolist():
             materials.append(replace(materials[number]))
             part_overrides[materials[-1]] = change.part.over(part_overrides.get(materials[number], own))
-    if not part_overrides:
+    if len(materials) == len(mesh.materials):
         return mesh, part_overrides
     order = np.argsort(numbers, kind="stable")
     return replace(

@@ -58,7 +58,7 @@ def with_posing(item: Object, reading: Reading) -> Object:
         return item
 
     rig = _rig(mesh, reading)
-    mesh, part_overrides = repainted(mesh, rig, changes, item.material)
+    mesh, part_overrides = repainted(mesh, rig, changes, item.material, item.part_overrides)
     shaping = tuple(one for one in changes if any(getattr(one.part, word) for word in ("visible", *OFFSETS)))
     if not (sequence or shaping):
         return replace(item, mesh=mesh, part_overrides=part_overrides)
