@@ -66,15 +66,20 @@ class _Search:
         paths = paths or self._replanned({}, self._free, None)
         cost, conflicts = self._total(paths)
         rounds, last_gain = min(max(_EFFORT // (len(self._instants) * len(paths)), 4), _ROUNDS), 0
+        may_orbit = moving
         for number in range(rounds):
             if number - last_gain >= min((_PATIENCE if conflicts else 1) * (len(paths) - 1) + moving, _ROUNDS // 3):
                 break
-            orbits = moving and conflicts and number < 2 * _ORBIT_TRIES and number % 2 == 0
-            if orbits:
-                trial = self._wheeling() if self._share < 1 and not number else self._orbiting()
+            orbits = may_orbit and conflicts and number < 2 * _ORBIT_TRIES and number % 2 == 0
+            if wheels := orbits and self._share < 1 and not number:
+                trial = self._wheeling()
+            elif orbits:
+                trial = self._orbiting()
             else:
                 trial = self._shaken(paths, conflicts, moving)
             trial_cost, trial_conflicts = self._total(trial)
+            if wheels and trial_cost < 0.5 * cost:
+                may_orbit = False  # a crowd's orbits are slow, and do not beat a wheel that suits it
             if trial_cost < cost:
                 last_gain = number if trial_cost < 0.98 * cost else last_gain
                 paths, cost, conflicts = trial, trial_cost, trial_conflicts
