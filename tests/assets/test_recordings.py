@@ -100,6 +100,15 @@ def test_an_edit_list_cuts_repeats_reorders_and_pauses(tmp_path):
     assert shown(playback, np.array(order) / 30) == [wanted[number] for number in order]
 
 
+def test_a_long_frame_shows_once_and_a_trim_may_begin_within_it(tmp_path):
+    options = ("-vf", "setpts=PTS+gte(N\\,2)*2/TB", "-fps_mode", "passthrough", *H264, "-bf", "0")
+    path = write_video(tmp_path / "a.mp4", numbered(8), *options, rate=10)
+    assert shown(playing(path), [0, 0.1, 2.1, 2.2, 2.3, 2.6]) == [0, 1, 1, 2, 3, 6]
+    playback = playing(set_edits(path, (1, 2.5)))
+    assert playback.video.duration == pytest.approx(1.5)
+    assert shown(playback, [0, 1.1, 1.2, 1.3, 9]) == [1, 1, 2, 3, 4]
+
+
 def test_a_cut_in_an_open_group_of_pictures_plays_from_its_first_whole_frame(tmp_path):
     groups = "keyint=15:min-keyint=15:open-gop=1:bframes=3:b-adapt=0:scenecut=0:log-level=none:pools=none"
     options = ("-c:v", "libx265", "-preset", "ultrafast", "-x265-params", groups, "-pix_fmt", "yuv420p")

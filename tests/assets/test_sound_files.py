@@ -58,6 +58,12 @@ def test_a_loop_stays_in_step_when_the_tracks_differ_in_length(seconds, frames):
     assert onset(late[round(start * RATE) :]) == pytest.approx(0.02, abs=0.001)
 
 
+def test_a_trim_after_the_sound_has_ended_is_silent():
+    picture = write_video("b.mp4", numbered(20), *H264, rate=1)
+    ffmpeg("-i", picture, "-i", beep(0.1, 1), "-c:v", "copy", "a.mp4")
+    assert not mixed({"file": "a.mp4", "trim": [15, 16], "loop": True}).any()
+
+
 def test_sound_follows_an_edit_list():
     ramp = write_sound("ramp.wav", np.arange(2 * RATE) / (4 * RATE))  # a quarter of its own time
     ffmpeg("-i", write_video("b.mp4", numbered(60), *H264), "-i", ramp, "-c:v", "copy", "-c:a", "pcm_s16le", "a.mov")

@@ -56,10 +56,7 @@ def is_open_ended(file: LocalFile, container: str) -> bool:
 
 
 def edit_list(file: LocalFile, handler: bytes) -> tuple[Edit, ...]:
-    """Gives the edits of a movie's first track of a kind, `vide` or `soun`, if it has more than one.
-
-    ffmpeg follows a single edit well, but leaves gaps and overlaps between several.
-    """
+    """Gives the edits of a movie's first track of a kind, `vide` or `soun`."""
     if file.part(4, 4) not in (b"ftyp", b"moov", b"mdat", b"wide", b"free"):
         return ()
     movie = _box(file, range(file.size), b"moov")
@@ -83,7 +80,7 @@ def edit_list(file: LocalFile, handler: bytes) -> tuple[Edit, ...]:
         if begin >= 0 and edit.length:  # the others are pauses
             edits.append(edit)
         at += ticks
-    return tuple(edits) if len(edits) > 1 else ()
+    return tuple(edits)
 
 
 def _box(file: LocalFile, within: range, *path: bytes) -> range:

@@ -111,11 +111,13 @@ class Packets:
         self._lines = lines
         self.tick, self.codec = 0.0, ""
         """The seconds in a tick, and ffmpeg's name for the codec. They are known from the first packet on."""
+        self.is_trimmed = False  # by an edit
 
     def __iter__(self) -> Iterator[Packet]:
         for line in self._lines:
             if found := _PACKET.match(line):
                 flags = int(found[3], 16) if found[3] else _KEY
+                self.is_trimmed |= bool(flags & _DISCARDED)
                 if not flags & (_CORRUPT | _DISCARDED) and int(found[1]) != _NO_TIME:
                     yield Packet(int(found[1]), int(found[2]), bool(flags & _KEY))
             elif line.startswith(b"#tb "):

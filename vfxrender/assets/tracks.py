@@ -1,6 +1,8 @@
 """Lists the packets of a file's picture or sound, and works out the one clock on which both play.
 
 There is no ffprobe, so ffmpeg copies a track to a muxer that prints its packets. Timestamps are in microseconds.
+
+ffmpeg follows a movie's single edit well, but leaves gaps and overlaps between several, so those are followed here.
 """
 
 from __future__ import annotations
@@ -43,7 +45,7 @@ class PictureTrack(NamedTuple):
     codec: str
     stamps: Ints
     keys: Ints  # the numbers of the frames from which decoding can begin; the first is 0
-    shown: Ints | None  # the numbers of the frames that the edits play, in turn, if the file has several edits
+    shown: Ints | None  # the numbers of the frames that the edits play, in turn, unless ffmpeg follows them
     starts: Ints  # when each frame that plays begins, on the movie's clock
     end: int
 
@@ -64,10 +66,11 @@ class Clock(NamedTuple):
     duration: float  # in seconds
 
 
-def list_picture(file: LocalFile, warn: Callable[[str], None]) -> PictureTrack:
+def list_picture(file: LocalFile, warn: Callable[[str], None], *, follow_edits: bool = False) -> PictureTrack:
     """Raises InputError if the file has no picture, or is cut off."""
     log, name, edits, numbers = Log(), quoted(file.name), edit_list(file, b"vide"), array("q")
-    options = ("-copyts", *("-ignore_editlist", "1") * bool(edits))
+    follow_edits |= len(edits) > 1
+    options = ("-copyts", *("-ignore_editlist", "1") * follow_edits)
     options += ("-default_fps", "10") * (file.part(1, 3) == b"PNG")  # as browsers play frames that have no delay
     source = ["-threads", "1", "-max_pixels", str(limits.IMAGE_PIXELS), *options]
     first = ["-map", "0:V:0", "-vf", f"trim=end_frame=1,{SHOW_FRAMES}", "-frames:v", "1", "-f", "null", "-"]
@@ -89,14 +92,18 @@ def list_picture(file: LocalFile, warn: Callable[[str], None]) -> PictureTrack:
     ticks, rows = np.unique(table[:, 0], return_index=True)
     last_length = max(table[rows[-1], 1], 0) or (np.median(np.diff(ticks)) if len(ticks) > 1 else 40_000 / tick)
     stamps, end = np.rint(ticks * tick).astype(int), round((ticks[-1] + last_length) * tick)
+    # ffmpeg also keeps or drops a frame whole, though an edit may begin or end within a long one.
+    if edits and packets.is_trimmed and not follow_edits and abs(end - stamps[0] - edits[0].length) > _CODEC_DELAY:
+        return list_picture(file, warn, follow_edits=True)
     keys = np.union1d([0], np.flatnonzero(table[rows, 2]))
-    timing = _edited(file, stamps, edits) if edits else (None, stamps, end)
+    timing = _edited(file, stamps, edits) if follow_edits else (None, stamps, end)
     return PictureTrack(log, options, packets.codec, stamps, keys, *timing)
 
 
 def list_sound(file: LocalFile, warn: Callable[[str], None], *, mend: bool = False) -> SoundTrack:
     """With `mend`, ffmpeg closes jumps in the timestamps. Raises InputError if there is no sound, or it is cut off."""
     log, name, edits = Log(), quoted(file.name), edit_list(file, b"soun")
+    edits = edits if len(edits) > 1 else ()
     options = () if mend else ("-copyts", *("-ignore_editlist", "1") * bool(edits))
     first = ["-map", "0:a:0", "-af", "asettb=AVTB,ashowinfo", "-frames:a", "1", "-f", "null", "-"]
     last, end, jumps = None, 0, False

@@ -23,6 +23,7 @@ from vfxrender.workers.child import widen
 
 _SHOWN = re.compile(r"\[Parsed_showinfo[^]]*\] \[info\] n: *\d+ pts: *(-?\d+) .*(sar:\S+ s:\S+)")
 _SLACK = 2  # microseconds, for rounding
+_SPACING = 1_000_000  # seconds between renumbered frames; ffmpeg repeats one whose own duration is longer than this
 _START_COST = 8  # of starting ffmpeg, in frames
 _SKIP_COST = 0.3  # of decoding a frame without converting it
 
@@ -79,9 +80,9 @@ class FfmpegVideo(Video):
         filters += f"settb=AVTB,select=gte(pts\\,{self.stamps[first] - _SLACK}),{SHOW_FRAMES},"
         filters += self._fitted() if fitting else f"scale={self.size[0]}:{self.size[1]}{self.conversion}"
         filters += ",format=rgba" * (not (self.encoding or self.space))  # the exact conversion is quicker by planes
-        # The frames are renumbered to one a second, so that none is dropped or repeated: the options that say so
+        # The frames are renumbered to a steady rate, so that none is dropped or repeated: the options that say so
         # differ between versions of ffmpeg. They come bottom row first, which spares the renderer a copy.
-        last_filters, output = "vflip,settb=1,setpts=N", ["-map", "0:V:0", "-r", "1"]
+        last_filters, output = f"vflip,settb=1,setpts=N*{_SPACING}", ["-map", "0:V:0", "-r", f"1/{_SPACING}"]
         output += ["-filter_threads", "1", "-threads", "1"]  # which saves CPU time
         output += ["-avioflags", "direct"]  # without this, a frame is copied once more and written in small pieces
         output += ["-f", "rawvideo", "pipe:1"]
