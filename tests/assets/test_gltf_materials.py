@@ -4,13 +4,14 @@ import math
 
 import pytest
 from assets.readers import png, read, refusal
-from assets.rigged import animate, saved
+from assets.rigged import animate, floats, saved
 from assets.test_gltf import Gltf
 from support import flat, picture, scene_of
 
 from vfxrender import limits
 from vfxrender.errors import InputError
 from vfxrender.geometry.material import variant_names
+from vfxrender.gpu.renderer import Renderer
 from vfxrender.gpu.resources.materials import resolved
 from vfxrender.values.instant import Instant
 from vfxrender.world.posing import Poser
@@ -78,6 +79,7 @@ def test_damaged_variants_are_refused():
 def glass_nodes(*scales):
     volume = {"thicknessFactor": 0.5, "attenuationDistance": 3, "attenuationColor": [1, 0.5, 0]}
     file = with_extensions(transmission={"transmissionFactor": 1}, volume=volume)
+    file["materials"][0]["pbrMetallicRoughness"] = {"metallicFactor": 0, "roughnessFactor": 0}
     file.update(nodes=[{"mesh": 0, "scale": [one] * 3} for one in scales], scenes=[{"nodes": [*range(len(scales))]}])
     return file
 
@@ -98,3 +100,22 @@ def test_glass_that_grows_from_nothing_thickens_with_its_node(tmp_path):
     glass, pose = resolved(item, item.mesh.materials[0]), Poser(item, 1).at(now)
     lengths = [glass.value(name, now, pose.object_from_part)[0] for name in ("thickness", "attenuation_distance")]
     assert not glass.is_thin and lengths == pytest.approx([5 * 0.75, 5 * 3])
+
+
+def test_grown_glass_is_drawn_as_glass_that_was_always_that_size(tmp_path):
+    def drawn(file, **keys):
+        item = {"mesh": saved(file, tmp_path)} | keys
+        return picture(flat({"it": item}, size=32, background="white"), frame=9)[12, 19, :3]
+
+    growing = animate(glass_nodes(0, 0.01), 0, "scale", [0, 0.5, 2], [[0, 0, 0], [1, 1, 1], [1, 1, 1]])
+    grown = drawn(growing, animation=0)
+    assert grown == pytest.approx(drawn(glass_nodes(1)), abs=2) and grown[2] < grown[0] - 100
+
+
+def test_a_morphed_colour_is_drawn(tmp_path):
+    file = with_extensions(unlit={})
+    file.attributes["COLOR_0"] = file.accessor(floats([[1, 0, 0]] * 3))
+    file.primitive["targets"] = [{"COLOR_0": file.accessor(floats([[-1, 1, 0]] * 3))}]
+    item = {"mesh": saved(animate(file, 0, "weights", [0, 0.5, 2], [0, 1, 1]), tmp_path), "animation": 0}
+    frames = Renderer(scene_of(flat({"it": item}, size=32))).frames([0, 9])
+    assert [frame[12, 19, :3].tolist() for frame in frames] == [[255, 0, 0], [0, 255, 0]]
