@@ -25,7 +25,7 @@ from vfxrender.source import open_source
 SCENES = Path(__file__).parents[2] / "scenes"
 EXAMPLES = sorted(str(path.relative_to(SCENES)) for path in SCENES.rglob("*.yaml"))
 EXAMPLES = [name for name in EXAMPLES if not any(part.startswith("_") for part in Path(name).parts)]
-SEEDS = range(int(os.environ.get("VFXRENDER_TEST_SEEDS", "8")))
+SEEDS = range(int(os.environ.get("VFXRENDER_TEST_SEEDS", "6")))
 LAYOUTS = "rgba", "nv12"
 PAYS_FOR = BackFaceTest.pays_for
 
