@@ -27,7 +27,8 @@ from vfxrender.files import LocalFile
 
 RATE = 48_000  # samples a second; Opus knows no other
 SAMPLE_BYTES = 8  # of a decoded sample: a 32-bit float for the left, and one for the right
-_SHOWN = re.compile(r"\[Parsed_ashowinfo[^]]*\] \[info\] n:(\d+) pts:(-?\d+) .*nb_samples:(\d+)")
+# A line lacks its prefix when another of ffmpeg's threads is in the middle of one.
+_SHOWN = re.compile(r"n:(\d+) pts:(-?\d+) pts_time:.*nb_samples:(\d+)")
 _BY_NAME = "pan=stereo|FL=FL+FC|FR=FR+FC"  # keeps the level of mono and stereo, in a file that changes between them too
 _NEAR = 10 * RATE  # a stretch that begins this early is reached by decoding, and a later one by seeking
 _RUN_UP = 2 * RATE  # from where a seek lands; a decoder needs some packets before it gives the right samples

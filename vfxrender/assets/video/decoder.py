@@ -21,7 +21,8 @@ from vfxrender.assets.video.yuv import Converter, Encoding
 from vfxrender.errors import InputError, quoted
 from vfxrender.workers.child import widen
 
-_SHOWN = re.compile(r"\[Parsed_showinfo[^]]*\] \[info\] n: *\d+ pts: *(-?\d+) .*(sar:\S+ s:\S+)")
+# A line lacks its prefix when another of ffmpeg's threads is in the middle of one.
+_SHOWN = re.compile(r"n: *\d+ pts: *(-?\d+) +pts_time:.*(sar:\S+ s:\S+)")
 _SLACK = 2  # microseconds, for rounding
 _SPACING = 1_000_000  # seconds between renumbered frames; ffmpeg repeats one whose own duration is longer than this
 _START_COST = 8  # of starting ffmpeg, in frames
