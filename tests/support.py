@@ -8,7 +8,7 @@ import numpy as np
 import yaml
 
 from vfxrender.document.document import Document
-from vfxrender.gpu.renderer import Renderer
+from vfxrender.source import open_source
 
 
 def scene_of(source=None, **keys):
@@ -24,7 +24,7 @@ def effects_in(scene):
 
 def picture(source=None, frame=0, **keys):
     """One frame as (height, width, 4) integers."""
-    return next(Renderer(scene_of(source, **keys)).frames([frame])).astype(int)
+    return open_source(scene_of(source, **keys)).frame(frame).astype(int)
 
 
 def flat(objects, *, height=2, position=(0, 0, 10), target=(0, 0, 0), size=200, **keys):

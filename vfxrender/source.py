@@ -31,6 +31,6 @@ def open_source(
     scene: Scene, size: tuple[int, int] | None = None, fps: float | None = None, device: str = "auto"
 ) -> FrameSource:
     """Opens a scene for drawing. `size` and `fps` replace its own, and `device` is auto, gpu, cpu or an index."""
-    from vfxrender.compose.opening import open_clip
+    from vfxrender.compose.opening import Context, open_clip
 
-    return open_clip(scene, size, fps=fps, device=device)
+    return open_clip(scene, size, Context(fps or scene.fps, device))

@@ -8,7 +8,7 @@ from assets.readers import area, read
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
-from support import scene_of
+from support import picture, scene_of
 
 from vfxrender.analysis.caption_layout import fitted_plates
 from vfxrender.assets.text.fonts import font_stack
@@ -120,3 +120,20 @@ def test_a_caption_shrinks_rather_than_break_a_word():
 def test_mistakes_are_named(scene, message):
     with pytest.raises(InputError, match=message):
         scene_of(scene)
+
+
+def test_the_scenes_font_is_the_default_in_its_shots():
+    scene = scene_of(font="mono", duration="auto", shots=[{"captions": ["a", {"text": "b", "font": "inter"}]}])
+    assert [caption.font for caption in scene.shots[0].scene.captions] == [("mono",), ("inter",)]
+
+
+@pytest.mark.parametrize("where", ["caption"])
+def test_a_span_has_its_own_colour(where):
+    text = ["I", {"text": "I", "color": "#00ff00", "weight": 900}]
+    scene = {
+        "caption": {"captions": [{"text": text, "size": 0.5, "color": "red", "background_opacity": 0}]},
+        "mesh": {"objects": {"t": {"mesh": {"text": text, "depth": 0}, "material": {"color": "red", "unlit": True}}}},
+    }[where]
+    pixels = picture(scene, background="black", camera="front", ground=False)[..., :3]
+    red, green = (np.argwhere((pixels == color).all(axis=2))[:, 1] for color in ((255, 0, 0), (0, 255, 0)))
+    assert red.max() < green.min() and len(green) > len(red) > 50

@@ -10,8 +10,8 @@ from support import picture, scene_of
 
 import vfxrender
 from vfxrender.effects.effect import builtin, builtin_names
-from vfxrender.gpu.renderer import Renderer
 from vfxrender.resources import bundled
+from vfxrender.source import open_source
 
 NAMES = builtin_names(on_picture=False)
 PLAIN = {"size": "96x72", "shadows": False, "camera": {"position": [1.5, 1.2, 3.2], "target": [0.2, 0, 0]}}
@@ -86,8 +86,8 @@ def test_a_frame_alone_equals_the_frame_in_order(tmp_path):
     scene = scene_of(objects=objects, captions=[{"text": "Now", "start": 0.3, "end": 0.7}])
     in_order = list(vfxrender.frames(scene))
     for number in (7, 3):
-        assert (next(Renderer(scene).frames([number])) == in_order[number]).all()
-    assert (np.array(list(Renderer(scene).frames([9, 0, 5]))) == np.array(in_order)[[9, 0, 5]]).all()
+        assert (next(open_source(scene).frames([number])) == in_order[number]).all()
+    assert (np.array(list(open_source(scene).frames([9, 0, 5]))) == np.array(in_order)[[9, 0, 5]]).all()
 
 
 def test_no_python_code_names_an_effect():

@@ -9,6 +9,7 @@ from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.records.view import View
 from vfxrender.gpu.renderer import Renderer
+from vfxrender.source import open_source
 from vfxrender.transforms import facing
 
 SIZE = 100, 70
@@ -68,7 +69,7 @@ def test_on_a_cpu_the_floor_is_drawn_again_only_where_its_shadow_has_changed():
     if Renderer(scene).device.profile.frames_in_flight:
         pytest.skip("a GPU draws all of the floor that may be in shadow")
     assert 0 < dirty_shares(scene, (3, 4))[1] < 0.6
-    assert np.array_equal(list(Renderer(scene).frames([3, 4, 5]))[-1], Renderer(scene).frame(5))
+    assert np.array_equal(list(open_source(scene).frames([3, 4, 5]))[-1], open_source(scene).frame(5))
 
 
 def test_the_sky_over_a_ground_that_passes_behind_the_camera_is_not_drawn_again():
@@ -91,7 +92,7 @@ def test_the_rectangle_round_a_box_holds_all_of_it_that_is_ahead_of_the_camera(s
 def test_a_copy_takes_no_shadows_from_where_the_object_was_in_earlier_frames():
     knot = {"mesh": "knot", "position": [ramp(-3, 3), 0, 0], "effects": [{"afterimage": {"delay": 0.2}}]}
     scene = scene_of(objects={"knot": knot}, size="320x180")
-    assert np.array_equal(list(Renderer(scene).frames(range(10)))[-1], Renderer(scene).frame(9))
+    assert np.array_equal(list(open_source(scene).frames(range(10)))[-1], open_source(scene).frame(9))
 
 
 def ramp(start, end):
@@ -133,6 +134,6 @@ def on_box(**keys):
 )
 def test_whatever_alone_changes_a_frame_in_order_equals_the_frame_alone(keys):
     scene = scene_of(on_box() | keys, size="128x96")
-    before, after = Renderer(scene).frames([1, 7])
+    before, after = open_source(scene).frames([1, 7])
     assert not np.array_equal(before, after)
-    assert np.array_equal(after, Renderer(scene).frame(7))
+    assert np.array_equal(after, open_source(scene).frame(7))

@@ -69,5 +69,10 @@ def test_captions_come_and_go_on_time_and_in_place():
 
 
 def test_a_long_caption_wraps_inside_the_picture():
-    changed = picture(background="white", captions=["many words " * 14 + "x" * 90], size="320x240")[..., 0] < 200
+    changed = picture(background="white", captions=["many words " * 22], size="320x240")[..., 0] < 200
     assert not changed[:, [0, -1]].any() and changed.any(axis=1).sum() > 50
+
+
+def test_a_caption_with_a_very_long_word_shrinks_to_one_line():
+    changed = picture(background="white", captions=["x" * 90], size="320x240")[..., 0] < 200
+    assert not changed[:, [0, -1]].any() and changed.any(axis=0).sum() > 270 and changed.any(axis=1).sum() < 16

@@ -9,7 +9,7 @@ import pytest
 from support import flat, picture, scene_of
 
 from vfxrender.geometry.callouts import DIRECTIONS, Callout, elbow, place_labels
-from vfxrender.gpu.renderer import Renderer
+from vfxrender.source import open_source
 
 WHITE = {"color": "white", "unlit": True}
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
@@ -34,8 +34,8 @@ def counting(text, value, **keys):
 @pytest.mark.parametrize("effects", [[], [{"twist": {"angle": 40}}], [{"grass": {"density": 200}}]])
 def test_a_counters_frame_is_its_number_whatever_came_before(effects):
     scene = scene_of(counting("{value}", {"from": 100, "to": 190}, effects=effects))
-    in_order = list(Renderer(scene).frames(range(10)))
-    assert np.array_equal(next(Renderer(scene).frames([4])), in_order[4])
+    in_order = list(open_source(scene).frames(range(10)))
+    assert np.array_equal(next(open_source(scene).frames([4])), in_order[4])
     assert len({frame.tobytes() for frame in in_order}) == 10
     if not effects:
         assert np.array_equal(picture(counting("{value}", 140)), in_order[4])
@@ -50,7 +50,7 @@ def test_a_counter_keeps_no_old_meshes(monkeypatch):
 
     made, showing = weakref.WeakSet(), Lettering.showing
     monkeypatch.setattr(Lettering, "showing", lambda *arguments: made.add(mesh := showing(*arguments)) or mesh)
-    renderer = Renderer(scene_of(counting("{value}", {"from": 0, "to": 900}), duration=3))
+    renderer = open_source(scene_of(counting("{value}", {"from": 0, "to": 900}), duration=3))
     assert sum(1 for _ in renderer.frames(range(30))) == 30
     gc.collect()
     assert 1 <= len(made) <= 3
@@ -59,7 +59,7 @@ def test_a_counter_keeps_no_old_meshes(monkeypatch):
 def test_a_caption_counts_and_glides_from_place_to_place():
     at = {"from": ["30%", "80%"], "to": [0.75, 0.2]}
     scene = scene_of(flat({}, captions=[plate("{value}", RED, value={"from": 1, "to": 1000}, at=at, size=0.08)]))
-    first, last = (np.argwhere(cover(frame, RED)) + 0.5 for frame in Renderer(scene).frames([0, 9]))
+    first, last = (np.argwhere(cover(frame, RED)) + 0.5 for frame in open_source(scene).frames([0, 9]))
     assert first.mean(axis=0) == pytest.approx([160, 60], abs=0.6)
     assert last.mean(axis=0) == pytest.approx([40, 150], abs=0.6)
     assert np.ptp(last[:, 1]) - np.ptp(first[:, 1]) == pytest.approx(3 * 0.568 * 16, abs=2)
@@ -68,7 +68,7 @@ def test_a_caption_counts_and_glides_from_place_to_place():
 def test_a_leader_ends_on_what_it_points_at():
     objects = {"spot": {"position": {"from": [-0.5, -0.5, 0], "to": [0.5, -0.2, 0]}}}
     scene = scene_of(flat(objects, captions=[plate("Here", RED, points_at="spot", at=["50%", "10%"], size=0.08)]))
-    for frame, (column, row) in zip(Renderer(scene).frames([0, 9]), [(50, 150), (150, 120)], strict=True):
+    for frame, (column, row) in zip(open_source(scene).frames([0, 9]), [(50, 150), (150, 120)], strict=True):
         lit = frame[..., 0] > 128
         assert lit[row - 1 : row + 1, column - 1 : column + 1].all() and not lit[row + 5 :].any()
         assert lit[20:row].any(axis=1).all()
@@ -77,7 +77,7 @@ def test_a_leader_ends_on_what_it_points_at():
 def test_a_label_leaves_with_its_object():
     objects = {"a": {"mesh": "box", "enabled": {"keys": {0: True, 0.5: False}}}}
     scene = scene_of(flat(objects, height=5, captions=[plate("Box", GREEN, points_at="a")]))
-    assert [cover(frame, GREEN).any() for frame in Renderer(scene).frames([0, 9])] == [True, False]
+    assert [cover(frame, GREEN).any() for frame in open_source(scene).frames([0, 9])] == [True, False]
 
 
 def test_labels_stand_apart_beside_the_subject_and_do_not_depend_on_the_frame_rate():

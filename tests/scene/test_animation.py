@@ -84,7 +84,13 @@ def values(read, series):
     return values
 
 
-@pytest.mark.parametrize("name", NAMES)
+def test_a_spring_overshoots_once_and_ends_at_one(values):
+    curve = np.array(values("{from: 0, to: 1, ease: spring}", "duration: 1\nfps: 201"))
+    assert np.count_nonzero(np.diff(np.sign(curve[:-1] - 1))) == 1
+    assert (curve[0], curve[-1]) == (0, 1) and 1.03 < curve.max() < 1.1
+
+
+@pytest.mark.parametrize("name", [name for name in NAMES if name != "spring"])
 def test_each_ease_follows_its_formula(values, name):
     expected = [0, *(FORMULAS[name](n / 20) for n in range(1, 20)), 1]
     assert values(f"{{from: 0, to: 1, ease: {name}}}", "duration: 1\nfps: 21") == approx(expected, abs=1e-9)

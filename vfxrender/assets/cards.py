@@ -6,11 +6,11 @@ and faces forward too. So from behind it is the back of a face, as a flat card i
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
+from vfxrender.assets.frames import BUTTONS, THEMES, Framing, title_glyphs
 from vfxrender.color import linear_from_srgb
 from vfxrender.geometry import primitives
 from vfxrender.geometry.material import Image, LivePicture, Material, Texture
@@ -21,6 +21,7 @@ from vfxrender.transforms import affine, rotation
 
 Picture = Image | LivePicture
 Parts = dict[str, Mesh]
+FRAMES = ("window", "browser", "phone", "laptop")
 
 
 def _paint(code: str, roughness: float, metallic: float = 0) -> Material:
@@ -29,7 +30,7 @@ def _paint(code: str, roughness: float, metallic: float = 0) -> Material:
 
 
 _PAPER = _paint("e4e6ea", 0.6)
-_WINDOW = _paint("c9cdd5", 0.6)
+_WINDOWS = {"light": _paint("c9cdd5", 0.6), "dark": _paint("3a3e48", 0.6)}
 _GLASS = _paint("08080a", 0.3)
 _ALUMINIUM = _paint("d2d5db", 0.45, 0.55)
 _TRACKPAD = _paint("cbced5", 0.4, 0.55)
@@ -48,11 +49,13 @@ _KEYBOARD = (
 )
 
 
-def card(picture: Picture, radius: float | None, depth: float | None, frame: str | None) -> Mesh:
+def card(picture: Picture, radius: float | None, depth: float | None, framing: Framing) -> Mesh:
     """Builds a card. Without a `radius` for its corners or a `depth` for its slab, it has those that suit its frame."""
-    if not (radius or depth or frame):
-        return primitives.card(picture)
-    return FRAMES[frame](picture, radius, depth) if frame else _plain(picture, radius or 0, depth or 0)
+    if framing.frame == "none":
+        return _plain(picture, radius or 0, depth or 0) if radius or depth else primitives.card(picture)
+    if framing.frame in ("window", "browser"):
+        return _window(picture, radius, depth, framing)
+    return (_phone if framing.frame == "phone" else _laptop)(picture, radius, depth)
 
 
 def _assembled(parts: Parts) -> Mesh:
@@ -66,7 +69,7 @@ def _plain(picture: Picture, radius: float, depth: float) -> Mesh:
     return _assembled(parts | {"body": made_of(_PAPER, body)} if depth else parts)
 
 
-def _browser(picture: Picture, radius: float | None, depth: float | None) -> Mesh:
+def _window(picture: Picture, radius: float | None, depth: float | None, framing: Framing) -> Mesh:
     width = picture.aspect
     bar = min(0.042 * width, 0.09) if width > 1.5 else min(0.063, 0.11 * width)
     corner = min(0.3 * bar if radius is None else radius, width / 2, 0.5)
@@ -76,8 +79,8 @@ def _browser(picture: Picture, radius: float | None, depth: float | None) -> Mes
     toolbar = RoundedRect(width, bar, (top, top, 0, 0), (0, 0.5 + bar / 2))
     parts = {
         "screen": _showing(picture, RoundedRect(width, 1, (0, 0, corner, corner)), depth / 2),
-        "toolbar": _showing(_toolbar(width / bar), toolbar, depth / 2),
-        "body": made_of(_WINDOW, _shell(window, depth, 0.035 * bar)),
+        "toolbar": _showing(_toolbar(width / bar, framing), toolbar, depth / 2),
+        "body": made_of(_WINDOWS[framing.theme], _shell(window, depth, 0.035 * bar)),
     }
     return _assembled(parts)
 
@@ -164,13 +167,6 @@ def _laptop_base(lid: RoundedRect, scale: float) -> Parts:
     }
 
 
-FRAMES: dict[str, Callable[[Picture, float | None, float | None], Mesh]] = {
-    "browser": _browser,
-    "phone": _phone,
-    "laptop": _laptop,
-}
-
-
 def _showing(picture: Picture, outline: RoundedRect, z: float, *, backlit: bool = True) -> Mesh:
     material = Material(texture=Texture(picture, ("clamp", "clamp")), lighting="card", backlit=backlit)
     return made_of(material, [outline.face(z)])
@@ -188,28 +184,37 @@ def _moved(mesh: Mesh, position: tuple[float, ...], degrees: tuple[float, ...] =
     return mesh.transformed(affine(rotation(np.array(degrees, float)), np.array(position, float)))
 
 
-def _toolbar(aspect: float) -> Image:
-    """Paints a browser's toolbar: three buttons, two arrows and an empty address field."""
+def _toolbar(aspect: float, framing: Framing) -> Image:
+    """Paints a title bar with three buttons. A browser's has two arrows and an address field too."""
     import PIL.Image
     from PIL import ImageDraw
 
     high = round(min(288, 12_000 / aspect)) or 1  # pixels, before they are halved to smooth the edges
-    canvas = PIL.Image.new("RGB", (round(aspect * high), high), "#eceef2")
+    theme = THEMES[framing.theme]
+    canvas = PIL.Image.new("RGB", (round(aspect * high), high), theme.bar)
     draw, stroke = ImageDraw.Draw(canvas), round(0.04 * high)
 
     def pixels(*numbers: float) -> list[float]:
         return [number * high for number in numbers]
 
-    draw.rectangle(pixels(0, 0.98, aspect, 1), "#d3d6dd")
-    for x, color in ((0.48, "#f2695f"), (0.88, "#f4bd4f"), (1.28, "#5fc45a")):
+    draw.rectangle(pixels(0, 0.98, aspect, 1), theme.rule)
+    for x, color in zip((0.48, 0.88, 1.28), BUTTONS, strict=True):
         draw.ellipse(pixels(x - 0.125, 0.375, x + 0.125, 0.625), color)
-    left = max(0.28 * aspect, 1.9)
-    for tip, tail, color in ((2.05, 2.18, "#6d7380"), (2.83, 2.7, "#b2b7c1")) if left > 3.3 else ():
-        draw.line(pixels(tail, 0.37, tip, 0.5, tail, 0.63), color, stroke, "curve")
-    right = aspect - (left if left > 3.3 else 0.9)
-    draw.rounded_rectangle(pixels(left, 0.2, right, 0.8), 0.18 * high, "#ffffff")
-    draw.ellipse(pixels(left + 0.22, 0.37, left + 0.42, 0.57), None, "#9aa0ac", stroke)
-    draw.line(pixels(left + 0.39, 0.54, left + 0.48, 0.63), "#9aa0ac", stroke)
-    for y in (0.36, 0.5, 0.64):
-        draw.ellipse(pixels(aspect - 0.5, y - 0.035, aspect - 0.43, y + 0.035), "#6d7380")
+    left, right = 1.7, aspect - 1.7
+    if framing.frame == "browser":
+        left = max(0.28 * aspect, 1.9)
+        for tip, tail, color in ((2.05, 2.18, theme.text), (2.83, 2.7, theme.faint)) if left > 3.3 else ():
+            draw.line(pixels(tail, 0.37, tip, 0.5, tail, 0.63), color, stroke, "curve")
+        right = aspect - (left if left > 3.3 else 0.9)
+        draw.rounded_rectangle(pixels(left, 0.2, right, 0.8), 0.18 * high, theme.field)
+        draw.ellipse(pixels(left + 0.22, 0.37, left + 0.42, 0.57), None, "#9aa0ac", stroke)
+        draw.line(pixels(left + 0.39, 0.54, left + 0.48, 0.63), "#9aa0ac", stroke)
+        for y in (0.36, 0.5, 0.64):
+            draw.ellipse(pixels(aspect - 0.5, y - 0.035, aspect - 0.43, y + 0.035), theme.text)
+        left, right = left + 0.6, right - 0.6
+    if framing.title:
+        from vfxrender.assets.text.raster import coverage
+
+        glyphs = title_glyphs(framing.title, 0.33 * high, ((left + right) / 2 * high, high / 2), (right - left) * high)
+        canvas.paste(theme.text, mask=PIL.Image.fromarray(coverage(glyphs, 0.33 * high, canvas.size)))
     return Image(np.asarray(canvas.reduce(2).convert("RGBA")))

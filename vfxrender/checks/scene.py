@@ -8,6 +8,7 @@ from dataclasses import replace
 from vfxrender import limits
 from vfxrender.analysis.origin import far_warnings
 from vfxrender.checks.captions import check_captions
+from vfxrender.checks.layers import check_layers
 from vfxrender.checks.motion import check_motion
 from vfxrender.checks.pieces import check_pieces
 from vfxrender.checks.references import check_references
@@ -36,6 +37,7 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
         with reading.log.noting(scene.where):
             also(scene if timelines and len(reading.log.problems) == before else _untimed(scene))
     check_motion(stage, timelines, reading)
+    check_layers(scene, timelines, reading)
     check_pieces(stage, timelines, reading)
     check_workload(stage, reading)
     check_together(scene, reading)

@@ -20,9 +20,9 @@ class Assembled(DeviceSource):
         super().__init__(scene, size, fps, device)
         self.open_part = open_part
 
-    def place_of(self, number: int) -> int:
+    def place_of(self, number: float) -> int:
         """Gives the frame of the parts that a frame shows. They differ under `pingpong`, and outside the clip."""
         timeline = self.timeline
         if timeline.loop == "true":
-            return number % timeline.frames
+            return round(number) % timeline.frames
         return min(round(Instant(timeline, timeline.time_of(number)).clock / timeline.time_of(1)), timeline.frames - 1)

@@ -12,7 +12,8 @@ from vfxrender.scene.clips.sequence import ShotSequence
 
 
 def has_transitions(scene: Scene) -> bool:
-    return any(shot.transition for part in scene.walk() if isinstance(part, ShotSequence) for shot in part.shots)
+    has_own = isinstance(scene, ShotSequence) and any(shot.transition for shot in scene.shots)
+    return has_own or any(has_transitions(inner.scene) for inner in scene.nested())
 
 
 def count_needing_depth(scene: Scene) -> int:
@@ -27,7 +28,7 @@ class PartWithEffects(DeviceSource):
         super().__init__(part.scene, part.size, part.timeline.fps, str(part.device.index))
         self._part, self._clock, self._effects = part, clock, Overlay(part, clock.effects, keeps_depth=True)
 
-    def draw(self, number: int) -> Drawn:
+    def draw(self, number: float) -> Drawn:
         drawn = self._effects.over(self._part.draw(number), self._clock.number)
         self.triangles = self._part.triangles
         return drawn

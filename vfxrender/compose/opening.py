@@ -1,9 +1,10 @@
-"""Chooses the source that draws a scene, a shot or a pane."""
+"""Puts together the sources that draw a scene: its stage, shots or panes, its layers, its `post` and its captions."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial, reduce
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from vfxrender.gpu.frames import DeviceSource
 from vfxrender.gpu.gl.rect import Size
@@ -13,45 +14,105 @@ from vfxrender.scene.clips.sequence import ShotSequence
 from vfxrender.scene.clips.stage import Stage
 
 if TYPE_CHECKING:
+    from vfxrender.compose.overlaid import FlatArt
     from vfxrender.compose.overlay import ClipClock
+    from vfxrender.scene.keys.layers.layer import Layer
 
 
-def open_clip(
-    scene: Scene,
-    size: Size | None,
-    *,
-    fps: float | None,
-    device: str,
-    keeps_depth: bool = False,
-    handed_down: tuple[ClipClock, ...] = (),
-) -> DeviceSource:
-    """With `keeps_depth` its frames come with their depth, for an effect in the `post` of a clip round it.
+class Context(NamedTuple):
+    """This is what a scene takes from whatever shows it."""
 
-    `handed_down` has such effects that must run before any transition, those of the innermost clip first.
-    """
-    if isinstance(scene, Stage) and not handed_down:
-        return Renderer(scene, size, fps, device, keeps_depth=keeps_depth)
-    from vfxrender.compose.depth_effects import PartWithEffects, count_needing_depth, has_transitions
+    fps: float
+    device: str
+    keeps_depth: bool = False  # its frames come with their depth, for an effect in the `post` of a clip round it
+    handed_down: tuple[ClipClock, ...] = ()  # such effects that must run before any transition, the innermost first
+    on_light: bool = False  # what shows through a transparent background is light
+
+
+def open_clip(scene: Scene, size: Size | None, context: Context) -> DeviceSource:
+    if context.handed_down:
+        from vfxrender.compose.depth_effects import PartWithEffects, has_transitions
+
+        if not has_transitions(scene):
+            own = open_clip(scene, size, context._replace(keeps_depth=True, handed_down=()))
+            return reduce(PartWithEffects, context.handed_down, own)
+    return _open_stage(scene, size, context) if isinstance(scene, Stage) else _open_parts(scene, size, context)
+
+
+def _open_stage(scene: Stage, size: Size | None, context: Context) -> DeviceSource:
+    """A stage runs its own `post`, in linear light, unless layers come before that."""
+    behind = [layer for layer in scene.layers.values() if layer.behind]
+    front = [layer for layer in scene.layers.values() if not layer.behind]
+    if not scene.objects:
+        behind, front = [], behind + front
+    late = scene.post if front else ()
+    keeps_depth = context.keeps_depth or any(use.effect.traits.reads_depth for use in late)
+    stage = Renderer(
+        replace(scene, post=()) if late else scene, size, context.fps, context.device, keeps_depth=keeps_depth
+    )
+    source: DeviceSource = stage
+    if behind:
+        from vfxrender.compose.overlaid import Underlaid
+
+        source = Underlaid(stage, _layers(scene, behind, stage, context))
+    if scene.insets:
+        from vfxrender.compose.cards import with_scenes_on_cards
+
+        source = with_scenes_on_cards(source, stage, partial(_open_inset, context))
+    arts = [_layers(scene, front, stage, context)] if front else []
+    if late:
+        from vfxrender.compose.overlay import Overlay, stage_round
+
+        source, arts = Overlay(_overlaid(source, arts), stage_round(scene), context.keeps_depth, seen_by=stage), []
+    return _overlaid(source, arts + _captions(scene, source, stage))
+
+
+def _open_parts(scene: Scene, size: Size | None, context: Context) -> DeviceSource:
+    from vfxrender.compose.depth_effects import count_needing_depth, has_transitions
     from vfxrender.compose.overlay import ClipClock, Overlay, stage_round
     from vfxrender.compose.panes import Panes
     from vfxrender.compose.sequence import Sequence
 
-    if handed_down and not has_transitions(scene):
-        return reduce(PartWithEffects, handed_down, open_clip(scene, size, fps=fps, device=device, keeps_depth=True))
     # Its own effects all go down with those of a clip round it, since they come first.
-    early = len(scene.post) if handed_down else count_needing_depth(scene)
+    early = len(scene.post) if context.handed_down else count_needing_depth(scene)
     clock, late = None, scene.post
     if early and has_transitions(scene):
-        clock, late = ClipClock(stage_round(scene, post=scene.post[:early], captions=())), scene.post[early:]
-        handed_down = clock, *handed_down
-    else:
-        keeps_depth |= early > 0
-    open_part = partial(
-        open_clip, fps=fps or scene.fps, device=device, keeps_depth=keeps_depth, handed_down=handed_down
-    )
-    parts: DeviceSource
+        clock, late = ClipClock(stage_round(scene, post=scene.post[:early])), scene.post[early:]
+        context = context._replace(handed_down=(clock, *context.handed_down))
+    elif early:
+        context = context._replace(keeps_depth=True)
+    source: DeviceSource
     if isinstance(scene, ShotSequence):
-        parts = Sequence(scene, size, fps, device, open_part)
+        source = Sequence(scene, size, context.fps, context.device, partial(open_clip, context=context))
     else:
-        parts = Panes(scene, size, fps, device, open_part)
-    return Overlay(parts, stage_round(scene, post=late), keeps_depth, clock) if scene.captions or scene.post else parts
+        source = Panes(scene, size, context.fps, context.device, partial(open_clip, context=context))
+    arts = [_layers(scene, list(scene.layers.values()), source, context)] if scene.layers else []
+    if scene.post:
+        source, arts = Overlay(_overlaid(source, arts), stage_round(scene, post=late), context.keeps_depth, clock), []
+    return _overlaid(source, arts + _captions(scene, source, None))
+
+
+def _open_inset(context: Context, scene: Scene, size: Size, on_light: bool = False) -> DeviceSource:
+    return open_clip(scene, size, Context(context.fps, context.device, on_light=on_light))
+
+
+def _layers(scene: Scene, shown: list[Layer], clip: DeviceSource, context: Context) -> FlatArt:
+    from vfxrender.compose.layers.art import LayerArt
+
+    return LayerArt(scene, shown, clip, partial(_open_inset, context), context.on_light)
+
+
+def _captions(scene: Scene, clip: DeviceSource, stage: Renderer | None) -> list[FlatArt]:
+    if not scene.captions:
+        return []
+    from vfxrender.compose.captions.art import CaptionArt
+
+    return [CaptionArt(scene.captions, clip, stage)]
+
+
+def _overlaid(under: DeviceSource, arts: list[FlatArt]) -> DeviceSource:
+    if not arts:
+        return under
+    from vfxrender.compose.overlaid import Overlaid
+
+    return Overlaid(under, arts)

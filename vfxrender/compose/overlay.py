@@ -1,15 +1,16 @@
-"""`Overlay` gives shots or panes the `post` and `captions` of the whole clip."""
+"""`Overlay` runs `post` on finished frames: those of shots or panes, or of a stage with its layers."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from vfxrender.gpu.frames import DeviceSource, Drawn
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
-from vfxrender.gpu.passes.captions import CaptionsPass
 from vfxrender.gpu.passes.encode import EncodePass
 from vfxrender.gpu.passes.pipeline import Pipeline
 from vfxrender.gpu.passes.post import PostPass
@@ -18,6 +19,7 @@ from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.stage import Stage
+from vfxrender.values.tracks import Track
 
 
 class DecodePass(Pass):
@@ -53,22 +55,33 @@ class ClipClock:
 
 
 def stage_round(scene: Scene, **changes: object) -> Stage:
-    """Gives the stage, without objects, that has the `post` and `captions` of a clip of shots or panes."""
-    return Stage.empty(scene, quality="draft", **changes)  # nothing here gains from a second sample
+    """Gives the stage, without objects, that has the `post` of a scene."""
+    return Stage.empty(scene, quality="draft", layers={}, motion_blur=Track(None, np.zeros(1)), **changes)
 
 
 class Overlay(Renderer):
-    """This is the renderer of the stage round the shots or panes. It runs only the last passes."""
+    """This is the renderer of the stage round other frames. It runs only the last passes."""
 
-    def __init__(self, parts: DeviceSource, stage: Stage, keeps_depth: bool, clock: ClipClock | None = None) -> None:
-        """It tells `clock` which frame the parts are drawn for."""
-        self._parts, self._clock = parts, clock
+    def __init__(
+        self,
+        parts: DeviceSource,
+        stage: Stage,
+        keeps_depth: bool,
+        clock: ClipClock | None = None,
+        seen_by: Renderer | None = None,
+    ) -> None:
+        """It tells `clock` which frame the parts are drawn for. Its effects read the camera of `seen_by`."""
+        self._parts, self._clock, self._seen_by = parts, clock, seen_by
         super().__init__(stage, parts.size, parts.timeline.fps, str(parts.device.index), keeps_depth=keeps_depth)
         self._decode = next(one for one in self.pipeline.passes if isinstance(one, DecodePass))
 
     def new_pipeline(self, setup: PassSetup) -> Pipeline:
-        kinds: list[type[Pass]] = [CaptionsPass, DecodePass, PostPass, EncodePass]
+        kinds: list[type[Pass]] = [DecodePass, PostPass, EncodePass]
         return Pipeline(setup, [kind for kind in kinds if kind.is_needed(setup)])
+
+    def state(self, time: float) -> FrameState:
+        own = super().state(time)
+        return replace(own, camera=self._seen_by.state(time).camera) if self._seen_by else own
 
     def draw(self, number: float) -> Drawn:
         if self._clock:

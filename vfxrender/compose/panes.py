@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from vfxrender.caching import may_reuse
 from vfxrender.compose.assembled import Assembled, OpenPart
 from vfxrender.gpu.frames import Drawn
 from vfxrender.gpu.gl.rect import Rect, Size
@@ -24,7 +25,7 @@ class Panes(Assembled):
             if min(width, height) > 0  # in a much smaller picture, as on a contact sheet, a pane may vanish
         ]
         if scene.shows_background or len(self._panes) < len(panes):
-            backdrop = Stage.empty(scene, captions=(), post=(), loop="false")
+            backdrop = Stage.empty(scene, captions=(), layers={}, post=(), loop="false")
             self._panes.insert(0, (open_part(backdrop, self.size), whole))
         with self.device.current():
             self._picture, self._shader = (
@@ -32,25 +33,25 @@ class Panes(Assembled):
                 ScreenShader(self.device, "compose/paste.frag"),
             )
         self._depth: RenderTarget | None = None
-        self._held: dict[int, tuple[int, Drawn]] = {}  # each pane's latest frame and its number
+        self._has_last = False
 
-    def draw(self, number: int) -> Drawn:
+    def draw(self, number: float) -> Drawn:
         place, dirty = self.place_of(number), Rect.around([])
-        held, self._held = self._held, {}  # a frame that fails leaves nothing to build on
-        for index, (source, box) in enumerate(self._panes):
+        has_last, self._has_last = (
+            self._has_last and may_reuse(),
+            False,
+        )  # a frame that fails leaves nothing to build on
+        for source, box in self._panes:
             count = source.timeline.frames
             frame = min(place, count - 1) if source.timeline.loop == "false" else place % count
-            if index in held and held[index][0] == frame:
-                drawn = held[index][1]._replace(dirty=Tiles.of(source.size))
-            else:
-                drawn = source.draw(frame)
-            own = drawn.dirty.bounds if index in held else Rect.whole(source.size)
+            drawn = source.draw(frame)
+            own = drawn.dirty.bounds if has_last else Rect.whole(source.size)
             own = Rect(own.x0 + box.x0, own.y0 + box.y0, own.x1 + box.x0, own.y1 + box.y0)
             # What the backdrop has painted over is pasted again too.
             changed = Rect.around([own, Rect(*map(max, dirty[:2], box[:2]), *map(min, dirty[2:], box[2:]))])
             self._paste(drawn, box, changed)
-            dirty, held[index] = Rect.around([dirty, changed]), (frame, drawn)
-        self._held = held
+            dirty = Rect.around([dirty, changed])
+        self._has_last = True
         self.triangles = sum(source.triangles or 0 for source, _ in self._panes)
         return Drawn(self._picture, Tiles.of(self.size, [dirty]), self._depth)
 

@@ -49,7 +49,7 @@ class Sequence(Assembled):
                     ):
                         mix_shader(self.device, how.file, part.has_alpha)
 
-    def draw(self, number: int) -> Drawn:
+    def draw(self, number: float) -> Drawn:
         place = self.place_of(number)
         index = bisect_right(self._starts, place) - 1
         span, before = self._spans[index], self._spans[index - 1]
@@ -71,7 +71,7 @@ class Sequence(Assembled):
             return drawn[0] if same else drawn[0]._replace(dirty=Tiles.whole(self.size))
         self._painter = self._painter or self._painter_into(index)
         picture = self._painter.draw(drawn[0].picture, drawn[1].picture, frame)
-        return Drawn(picture, Tiles.whole(self.size), drawn[2 * frame >= span.overlap].depth)
+        return Drawn(picture, Tiles.whole(self.size))
 
     def _keep_only(self, shown: list[_Showing]) -> None:
         """Frees the other shots and the last transition, on the device too, before anything new is opened."""
@@ -90,6 +90,6 @@ class Sequence(Assembled):
     def _painter_into(self, index: int) -> ShaderPainter | EffectPainter:
         transition, frames = self._spans[index].shot.transition, self._spans[index].overlap
         assert transition is not None
-        return (ShaderPainter if isinstance(transition.how, ShaderTransition) else EffectPainter)(
-            self, transition, frames
-        )
+        if isinstance(transition.how, ShaderTransition):
+            return ShaderPainter(self.device, transition, frames, self.size, has_alpha=self.scene.has_alpha)
+        return EffectPainter(self, transition, frames)

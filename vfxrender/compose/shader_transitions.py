@@ -11,8 +11,8 @@ import numpy as np
 from vfxrender.effects.assembly import OwnFile
 from vfxrender.effects.transition import TransitionFile
 from vfxrender.geometry.material import Texture
-from vfxrender.gpu.frames import DeviceSource
 from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
 from vfxrender.gpu.gl.textures import Textures
@@ -42,19 +42,22 @@ class _Uniforms(UniformBlock):
 class ShaderPainter:
     """Draws one transition file, for as long as that is on screen."""
 
-    def __init__(self, clip: DeviceSource, transition: Transition, frames: int) -> None:
+    def __init__(self, device: Device, transition: Transition, frames: int, size: Size, *, has_alpha: bool) -> None:
         assert isinstance(transition.how, ShaderTransition)
         self._transition, self._mix = transition, transition.how
-        self._timeline = Timeline(transition.duration, clip.timeline.fps, count=frames)
-        self._shader = mix_shader(clip.device, self._mix.file, clip.scene.has_alpha)
-        self._target, self._textures = color_target(clip.device, clip.size), Textures(clip.device)
+        self._timeline = Timeline(transition.duration, frames / transition.duration, count=frames)
+        self._shader = mix_shader(device, self._mix.file, has_alpha)
+        self._target, self._textures = color_target(device, size), Textures(device)
 
     def draw(self, outgoing: RenderTarget, incoming: RenderTarget, frame: int) -> RenderTarget:
         """`frame` counts from the transition's start."""
-        timeline, (width, height) = self._timeline, self._target.size
-        now = Instant(timeline, timeline.time_of(frame))
+        return self.mix(outgoing, incoming, self._transition.progress(frame, self._timeline.frames), frame)
+
+    def mix(self, outgoing: RenderTarget, incoming: RenderTarget, progress: float, frame: float) -> RenderTarget:
+        """`frame` gives the time of its animated parameters."""
+        (width, height), now = self._target.size, Instant(self._timeline, self._timeline.time_of(frame))
         values: dict[str, Any] = {"vfx_from": outgoing, "vfx_to": incoming, "vfx_size": (width, height)}
-        values |= {"progress": self._transition.progress(frame, timeline.frames), "ratio": width / height}
+        values |= {"progress": progress, "ratio": width / height}
         for word, uniform in self._mix.file.uniforms.items():
             if isinstance(value := self._mix.values[word], Track):
                 value = now.value(value)

@@ -12,6 +12,7 @@ from functools import cached_property
 
 from vfxrender import limits
 from vfxrender.document.bases import base_path, circle, extended
+from vfxrender.document.durations import is_automatic
 from vfxrender.document.overrides import INHERITED, LISTS_OF_SCENES, TAKEN_FIRST, Override, merged_scenes, override
 from vfxrender.errors import InputError, Problem, quoted
 from vfxrender.files import Files
@@ -19,9 +20,9 @@ from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, r
 
 OF_THE_FILE = frozenset(("size", "fps", "quality", "output", "poster", "variants"))
 """Only the outermost scene has these keys. In a shot's own file they are ignored."""
-OF_THE_WHOLE = OF_THE_FILE | {"captions", "post", "audio", "loop", "columns", "gap", *LISTS_OF_SCENES}
+OF_THE_WHOLE = OF_THE_FILE | {"layers", "captions", "post", "audio", "loop", "columns", "gap", *LISTS_OF_SCENES}
 """Beside `shots` or `panes`, these keys belong to the whole and are not passed down to each."""
-_OF_BOTH = frozenset(("version", "font", "seed", "background", "duration"))
+_OF_BOTH = frozenset(("version", "font", "seed", "background", "duration", "motion_blur"))
 """These keys are passed down to each, and the whole has a use for them too."""
 
 
@@ -84,6 +85,8 @@ class _Part:
             self._change_one(word, change._replace(path=rest))
         elif word in LISTS_OF_SCENES and word != self.word:  # what was here becomes their base
             self.keys = merged_scenes(self.keys, override(Mapping((), self.keys.where), change))
+        elif word == "layers" and self.word and not self._has_own(word, rest) and self._has_named(word, rest):
+            self._change_all(word, change)
         elif not self.word or word in OF_THE_WHOLE or word in TAKEN_FIRST:
             self.keys = override(self.keys, change)
         elif word == "duration" and self.word == "shots":
@@ -113,10 +116,10 @@ class _Part:
             self.change(change)
 
     def _change_all(self, word: str, change: Override) -> None:
-        """A path need not fit every shot, but it must fit one. An object is changed only where it is, if anywhere."""
+        """A path must fit one shot at least. An object or a layer is changed only where it is, if anywhere."""
         parts = [part for part in self._parts if part]
-        if word == "objects":
-            parts = [part for part in parts if part._has_object(change.path.partition(".")[2])] or parts
+        if word in ("objects", "layers"):
+            parts = [part for part in parts if part._has_named(word, change.path.partition(".")[2])] or parts
         failures = []
         for part in parts:
             try:
@@ -128,11 +131,14 @@ class _Part:
         if word in _OF_BOTH:
             self.keys = override(self.keys, change)
 
-    def _has_object(self, path: str) -> bool:
-        if self.word:
-            return any(part._has_object(path) for part in self._parts if part)
-        objects = self.keys.get("objects")
-        names = [name.text for name, _ in objects.entries] if isinstance(objects, Mapping) else []
+    def _has_named(self, word: str, path: str) -> bool:
+        """Tells whether the path begins with one of its `objects` or `layers`, or with one of a scene inside it."""
+        inner = self._parts if self.word else ()
+        return self._has_own(word, path) or any(part._has_named(word, path) for part in inner if part)
+
+    def _has_own(self, word: str, path: str) -> bool:
+        named = self.keys.get(word) if word == "layers" or not self.word else None
+        names = [name.text for name, _ in named.entries] if isinstance(named, Mapping) else []
         return any(f"{path}.".startswith(f"{name}.") for name in names)
 
     def _check_neighbours(self) -> None:
@@ -143,7 +149,7 @@ class _Part:
             ("panes", "objects"): "objects cannot stand beside panes; put them in each pane, or in a base scene",
         }
         for (word, other), message in faults.items():
-            if word == self.word and other in found:
+            if word == self.word and other in found and not (other == "duration" and is_automatic(self.keys)):
                 self._context.problems.append(Problem(message, found[other].where))
         names = [name for name, _ in self.keys.entries if canonical(name.text) == self.word]
         self._context.problems += [repeated(name, names[0]) for name in names[1:]]
@@ -175,8 +181,8 @@ class _Part:
         return [None] * max(len(self._items()), 1)
 
     def _opened(self) -> Iterator[_Part | None]:
-        inherited = self.keys.get(INHERITED)
-        beneath = self.keys.without(OF_THE_WHOLE | {INHERITED, "duration" if self.word == "shots" else ""})
+        inherited, is_refused = self.keys.get(INHERITED), self.word == "shots" and not is_automatic(self.keys)
+        beneath = self.keys.without(OF_THE_WHOLE | {INHERITED, "duration" if is_refused else ""})
         if isinstance(inherited, Mapping):
             beneath = merged_scenes(inherited, beneath)
         for item in self._items():

@@ -9,6 +9,9 @@ from typing import NamedTuple
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.scene.keys import meshes
+from vfxrender.scene.keys.layers.contents import CONTENTS
+from vfxrender.scene.keys.layers.reading import LAYER
+from vfxrender.scene.keys.live_pictures import LIVE_PICTURES
 from vfxrender.scene.keys.objects import ObjectEntry
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT
 from vfxrender.scene.keys.parts import PART
@@ -23,13 +26,17 @@ LISTS_OF_SCENES = ("shots", "panes")
 INHERITED = "(inherited)"
 """In a scene with shots or panes, this key holds its bases' `duration` and `objects`, which are only their defaults."""
 _PARTS = ("objects", "", "parts")
-_OWN_NAMES = (("objects",), ("variants",), _PARTS)  # the mappings whose keys are taken exactly
+_LAYER_LISTS = ("layers", "row", "column")
+_OWN_NAMES = ("objects", "variants", "parts", *_LAYER_LISTS)  # the mappings whose keys are taken exactly
+_NAMED_WITH_KEYS = ("transition", "enter", "exit")  # each is a name, or a name with its keys
 _SHORT = {"camera": "view", "tessellation": "level", "bloom": "strength", "fog": "density", "environment": "file"}
 _SHORT |= {"animation": "clip", "output": "path", "captions": "text", "material": "preset", "audio": "file"}
+_SHORT |= {"scene": "extends"}
 _EFFECT_LISTS = ("effects", "post")
 _LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may stand without brackets
+_PART_KEYS = {*PART.keys, "start", "end", "enter", "exit", "opacity", "color", "drawn", "offset"}
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
-_BACKGROUND_FORMS = ({"top", "bottom"}, {"image"}, {"video"}, {"shader"})
+_BACKGROUND_FORMS = ({"top", "bottom"}, {"image"}, {"shader"}, *({word} for word in LIVE_PICTURES))
 _VECTORS = {word: key.default for word, key in ObjectEntry().keys.items() if isinstance(key.kind, Vector)}
 _EITHER_OR = {"camera": {"position", "offset"}, "captions": {"position", "at"}}  # each key takes the other's place
 
@@ -78,9 +85,9 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
     owner, where = trail[-1], value.where
     if isinstance(node, Scalar) and node.empty:
         node = None
-    if trail == ("transition",):
+    if owner in _NAMED_WITH_KEYS and (len(trail) == 1 or trail[-2] == ""):
         return _set_transition(node, parts, value)
-    if trail == _PARTS and isinstance(node, Mapping | None):
+    if owner == "parts" and _has_own_names(trail) and isinstance(node, Mapping | None):
         node = node or Mapping((), where)
         return _in_mapping(node, _with_part_name(node, parts, value), value, trail)
     if owner == "animation" and parts[0].isdecimal() and isinstance(node, Scalar | Mapping):
@@ -89,6 +96,8 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
         raise InputError("the lights are a preset, which has no parts; set the whole of lights to a list", where)
     if trail == ("output",) and node is None:
         node = Scalar(DEFAULT_OUTPUT, where)
+    if owner == "at" and trail[-2:-1] == ("",) and node is None and parts[0].isdecimal():
+        node = from_python(LAYER.keys["at"].default, where)
     if (
         trail[:-1] in (("objects", ""), (*_PARTS, ""), ("objects", "", "each"))
         and owner in _VECTORS
@@ -106,7 +115,7 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
         node = Sequence((node,), node.where)
     if isinstance(node, Sequence):
         return _in_list(node, parts, value, trail)
-    if (parts[0].isdecimal() and trail != ("objects",) and owner != "keys") or (
+    if (parts[0].isdecimal() and not _has_own_names(trail) and owner != "keys") or (
         node is None and owner in _EFFECT_LISTS
     ):
         raise InputError(f"{owner} has no entry {quoted(parts[0])}; set the whole of it", where)
@@ -117,9 +126,14 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
     return _in_mapping(_spelled_out(node, owner) or Mapping((), where), parts, value, trail)
 
 
+def _has_own_names(trail: tuple[str, ...]) -> bool:
+    """Tells whether the keys of the mapping at this path are the user's own names. A trail has "" for each of those."""
+    return bool(trail) and trail[-1] in _OWN_NAMES and trail[-2:-1] in ((), ("",), ("scene",))
+
+
 def _with_part_name(node: Mapping, parts: list[str], value: Node) -> list[str]:
     """Joins the pieces of a part's name, which may hold dots. It ends where one of a part's own keys begins."""
-    ends = [count for count in range(1, len(parts)) if canonical(parts[count]) in PART.keys]
+    ends = [count for count in range(1, len(parts)) if canonical(parts[count]) in _PART_KEYS]
     known = {name.text for name, _ in node.entries}
     written = [count for count in (*ends, len(parts)) if ".".join(parts[:count]) in known]
     # Without such a key it is the whole entry that is set, or else the last piece is a key that is misspelled.
@@ -141,14 +155,17 @@ def _spelled_out(node: Node | None, owner: str) -> Mapping | None:
 
 
 def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
-    """Drops what the new keys `words` take the place of: another form of mesh, background or repeat, or a place."""
+    """Drops what the new keys `words` replace: another form of mesh, background, repeat or content, or a place."""
     if owner == "background" and any(words & form and not node.keys() & form for form in _BACKGROUND_FORMS):
         return Mapping((), node.where)
     if owner.endswith(".mesh") and (words & meshes.FORMS.keys()) - node.keys():
         return Mapping((), node.where)
     if owner.endswith(".repeat") and (words & REPEAT_FORMS.keys()) - node.keys():
         return Mapping((), node.where)
-    pair = _EITHER_OR.get(owner.removesuffix(".captions"), set())
+    is_layer = owner.endswith(tuple(f"{word}." for word in _LAYER_LISTS))
+    if is_layer and (new := (words & CONTENTS.keys()) - node.keys()):
+        node = node.only({*LAYER.keys, *CONTENTS[min(new)].keys} if node.keys() & CONTENTS.keys() else node.keys())
+    pair = {"at", "follow"} if is_layer else _EITHER_OR.get(owner.removesuffix(".captions"), set())
     if not pair & words:
         return node
     rivals = pair - words
@@ -156,7 +173,7 @@ def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
 
 
 def _in_mapping(node: Mapping, parts: list[str], value: Node, trail: tuple[str, ...]) -> Mapping:
-    exact = trail in _OWN_NAMES
+    exact = _has_own_names(trail)
     names = [name.text if exact else canonical(name.text) for name, _ in node.entries]
     for count in range(len(parts), 0, -1):  # a name may hold dots
         word = ".".join(parts[:count])
@@ -167,6 +184,8 @@ def _in_mapping(node: Mapping, parts: list[str], value: Node, trail: tuple[str, 
             return Mapping((*node.entries[:index], changed, *node.entries[index + 1 :]), node.where)
     if trail == ("objects",) and [canonical(part) for part in parts[1:2]] not in ([], ["mesh"]):
         raise InputError(f"there is no object {quoted(parts[0])}{suggestion(parts[0], names)}", value.where)
+    if exact and trail[-1] in _LAYER_LISTS and parts[1:] and canonical(parts[1]) not in (*CONTENTS, "layers"):
+        raise InputError(f"there is no layer {quoted(parts[0])}{suggestion(parts[0], names)}", value.where)
     node = _without_rivals(node, {canonical(parts[0])}, ".".join(trail))
     added = _set(None, parts[1:], value, (*trail, "" if exact else canonical(parts[0])))
     return Mapping((*node.entries, (Scalar(parts[0], value.where), added)), node.where)
@@ -265,16 +284,16 @@ def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     """Mappings merge deeply; lists, animations and another form of mesh replace."""
     if trail[-1:] in (("material",), ("animation",)) or trail == ("audio",):  # a name keeps the base's keys beside it
         own = _spelled_out(own, trail[-1]) or own
-    if trail == ("transition",):
+    if trail and trail[-1] in _NAMED_WITH_KEYS and (len(trail) == 1 or trail[-2] == ""):
         return _merged_transitions(base, own)
     if isinstance(own, Mapping) and not is_animation(own) and trail and trail[-1] not in _LISTS:
         base = _spelled_out(base, trail[-1]) or base
-    if isinstance(own, Scalar) and own.empty and trail in (("objects",), ("camera",), ("variants",)):
+    if isinstance(own, Scalar) and own.empty and trail in (("objects",), ("layers",), ("camera",), ("variants",)):
         return base
     if not isinstance(base, Mapping) or not isinstance(own, Mapping):
         return own
     base = _without_rivals(base, own.keys(), ".".join(trail))
-    exact = trail in _OWN_NAMES
+    exact = _has_own_names(trail)
     if not exact and (is_animation(base) or is_animation(own) or trail[-1:] in [(word,) for word in _LISTS]):
         return own
     words = [name.text if exact else canonical(name.text) for name, _ in base.entries]

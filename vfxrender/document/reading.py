@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from vfxrender.checks.scene import check
+from vfxrender.document.durations import automatic_duration, is_automatic, sound_ends
+from vfxrender.document.insets import InsetReader
 from vfxrender.document.nesting import OF_THE_FILE
-from vfxrender.document.overrides import LISTS_OF_SCENES
+from vfxrender.document.overrides import LISTS_OF_SCENES, Override, override
 from vfxrender.document.transitions import TransitionEntry
 from vfxrender.errors import InputError, Problem, nearest
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.clips.panes import PANE_GRID
-from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.clips.scene import Inset, Scene
 from vfxrender.scene.clips.sequence import SHOT_SEQUENCE, Shot, spans_of
 from vfxrender.scene.clips.spill import spilled
 from vfxrender.scene.clips.stage import STAGE
 from vfxrender.scene.clips.top_level import KEYS, READ_EARLIER
-from vfxrender.values.nodes import Mapping, Node, Sequence, from_python
+from vfxrender.scene.clips.transitions import Transition
+from vfxrender.scene.keys.layers.entrances import NAMES as ENTRANCES
+from vfxrender.scene.keys.layers.reading import LAYER
+from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, from_python
 from vfxrender.values.reading import Log, Reading, Scope
 from vfxrender.values.records import Record
 
@@ -34,7 +39,12 @@ def read_scene(
 ) -> Scene:
     """Notes problems and warnings in `reading`. `root` is a tree from `outlined`, and `also` judges the outputs."""
     _warn_of_transition(root, reading)
-    clip = _Clip(root, reading)
+    delegates: dict[str, Any] = {
+        "layer": LAYER.read,
+        "scene": InsetReader(root, _read_inset),
+        "transition": _read_entrance,
+    }
+    clip = _Clip(root, replace(reading, delegates=delegates))
     scene, own = clip.read(root)
     scene = replace(scene, name=name, variant=variant, inputs=tuple(reading.loader.files.asked))
     check(scene, root, own, also if clip.is_whole else None)
@@ -42,6 +52,17 @@ def read_scene(
         for size in dict.fromkeys(output.size or scene.size for output in scene.output):
             _check_room(scene, size, reading)
     return scene
+
+
+def _read_inset(root: Mapping, reading: Reading) -> Scene | None:
+    before = len(reading.log.problems)
+    scene, own = _Clip(root, reading).read(root)
+    check(scene, root, own)
+    return scene if len(reading.log.problems) == before else None
+
+
+def _read_entrance(node: Node, name: str, reading: Reading) -> Transition | None:
+    return TransitionEntry(ENTRANCES).read(node, name, reading)
 
 
 class _Clip:
@@ -52,24 +73,48 @@ class _Clip:
         self.is_whole = True
         """It becomes False once a shot or pane is left out for a problem, as the clip's length is then unknown."""
 
-    def read(self, root: Mapping) -> tuple[Scene, Reading]:
-        """Gives the scene, not yet checked, and what was gathered for it alone."""
+    def read(self, root: Mapping, at_least: float = 0.0) -> tuple[Scene, Reading]:
+        """Gives the scene, not yet checked, and what was gathered for it alone.
+
+        With `duration: auto` it lasts `at_least` so many seconds.
+        """
         word = next((word for word in LISTS_OF_SCENES if root.get(word)), None)
         for name, _ in root.only(() if word == "panes" else ("columns", "gap")).entries:
             self._reading.log.refuse(f"{name.text} arranges panes, and there are none beside it", name.where)
         if word is None:
+            root = self._with_duration(STAGE, root, at_least)
             return self._own_keys(STAGE, root, _duration(root))
         listed = root.get(word)
         assert isinstance(listed, Sequence)
-        return self._of_shots(root, listed) if word == "shots" else self._of_panes(root, listed)
+        return (self._of_shots if word == "shots" else self._of_panes)(root, listed, at_least)
 
-    def _own_keys(self, kind: Record[AnyScene], root: Mapping, duration: float | None) -> tuple[AnyScene, Reading]:
-        loop, seed, font = (_ahead(root, word, self._reading) for word in ("loop", "seed", "font"))
-        own = self._reading.of_scene(Scope(duration, loop or "false", seed or 0, font or ()))
-        return kind.read(root.without(kind.taken_out), "the scene", own), own
+    def _own_keys(
+        self, kind: Record[AnyScene], root: Mapping, duration: float | None, log: Log | None = None
+    ) -> tuple[AnyScene, Reading]:
+        """With another `log`, this is a trial whose problems do not count."""
+        outer = replace(self._reading, log=log) if log else self._reading
+        loop, seed, font = (_ahead(root, word, outer) for word in ("loop", "seed", "font"))
+        own = outer.of_scene(Scope(duration, loop or "false", seed or 0, font or outer.scope.font))
+        scene = kind.read(root.without(kind.taken_out), "the scene", own)
+        return replace(scene, insets=tuple(Inset(*inset) for inset in own.inventory.insets)), own
 
-    def _of_shots(self, root: Mapping, listed: Sequence) -> tuple[Scene, Reading]:
-        shots = [shot for item in listed.items if (shot := self._shot(item))]
+    def _with_duration(self, kind: Record[AnyScene], root: Mapping, at_least: float) -> Mapping:
+        """Replaces `duration: auto` by the seconds that a trial reading finds."""
+        if not is_automatic(root):
+            return root
+        try:
+            trial, found = self._own_keys(kind, root.without(["duration"]), None, Log())
+            seconds = automatic_duration(found.inventory, trial.audio, at_least)
+        except InputError:  # it has too many problems, which the real reading names
+            seconds = KEYS["duration"].default
+        where = (root.get("duration") or root).where
+        return override(root, Override("duration", Scalar(repr(seconds), where)))
+
+    def _of_shots(self, root: Mapping, listed: Sequence, at_least: float) -> tuple[Scene, Reading]:
+        shots = [shot for item in listed.items[:-1] if (shot := self._shot(item))]
+        sounds = _ahead(root, "audio", self._reading.of_scene(Scope())) or ()
+        elapsed = sum(shot.scene.duration - shot.overlap * bool(index) for index, shot in enumerate(shots))
+        shots += filter(None, [self._shot(listed.items[-1], max([at_least, *sound_ends(sounds)]) - elapsed, shots)])
         # Read apart, since the clip's length must be known before its own keys are. Their problems are noted then.
         timing = SHOT_SEQUENCE.read(
             Mapping(root.only(["loop"]).entries + self._shared.entries, root.where), "", Reading.new()
@@ -85,13 +130,14 @@ class _Clip:
         scene, own = self._own_keys(SHOT_SEQUENCE, root.without(["duration"]), duration)
         return replace(scene, shots=tuple(shots) * self.is_whole, duration=duration or 1), own
 
-    def _of_panes(self, root: Mapping, listed: Sequence) -> tuple[Scene, Reading]:
+    def _of_panes(self, root: Mapping, listed: Sequence, at_least: float) -> tuple[Scene, Reading]:
         panes = []
         for item in listed.items:
-            if pane := self._part(item):
+            if pane := self._part(item, at_least):
                 panes.append(pane)
                 _warn_of_transition(item, self._reading)
         longest = max(pane.duration for pane in panes) if self.is_whole else None
+        root = self._with_duration(PANE_GRID, root, longest or 0)
         duration = _duration(root) if root.get("duration") else longest
         color = from_python({} if root.get("background") else {"background": _GAP_COLOR}, root.where)
         assert isinstance(color, Mapping)
@@ -99,20 +145,22 @@ class _Clip:
         fitted = not root.get("duration")
         return replace(scene, panes=tuple(panes), duration=duration or 1, lasts_its_panes=fitted), own
 
-    def _shot(self, item: Node) -> Shot | None:
-        shot, transition = self._spilled_if_large(item), None
+    def _shot(self, item: Node, left: float = 0.0, earlier: Collection[Shot] = ()) -> Shot | None:
+        """With `duration: auto` it lasts until `left` seconds after the end of the `earlier` shots."""
+        transition = None
         if isinstance(item, Mapping) and (node := item.get("transition")):
             before = len(self._reading.log.problems)
             with self._reading.log.noting(node.where):
                 transition = TransitionEntry().read(node, "transition", self._reading)
             self.is_whole &= len(self._reading.log.problems) == before
+        shot = self._spilled_if_large(item, left + (transition.duration if transition and earlier and left > 0 else 0))
         return replace(shot, transition=transition) if shot else None
 
-    def _spilled_if_large(self, item: Node) -> Shot | None:
+    def _spilled_if_large(self, item: Node, at_least: float) -> Shot | None:
         """Reads a shot. If it is large, nothing that was loaded for it stays in memory while the others are read."""
         reading = self._reading
         loaded, counted = set(reading.loader.loaded), set(reading.loader.triangles)
-        if not (scene := self._part(item)):
+        if not (scene := self._part(item, at_least)):
             return None
         own = {key: one for key, one in reading.loader.loaded.items() if key not in loaded}
         # Meshes and images go into the file too, so that a later shot that names them need not decode them again.
@@ -127,13 +175,13 @@ class _Clip:
         reading.loader.loaded |= shared
         return Shot(scene, None, spill)
 
-    def _part(self, item: Node) -> Scene | None:
+    def _part(self, item: Node, at_least: float) -> Scene | None:
         """Reads a shot or a pane. Anything but a mapping stands for a scene whose problem has been noted."""
         if not isinstance(item, Mapping):
             self.is_whole = False
             return None
         root = Mapping(item.entries + self._shared.entries, item.where)
-        scene, own = self.read(root)
+        scene, own = self.read(root, at_least)
         check(scene, root, own)
         self.is_whole &= own.scope.duration is not None and scene.timeline().frames > 0
         return scene

@@ -27,6 +27,10 @@ class TransitionEntry(Kind[Transition | None]):
 
     wanted = "a transition's or an effect's name, a .glsl file, or name: {parameters}"
 
+    def __init__(self, other_names: tuple[str, ...] = ()) -> None:
+        """`other_names` are what else the key takes, for suggestions."""
+        self._other_names = other_names
+
     def read(self, node: Node, name: str, reading: Reading) -> Transition | None:
         if isinstance(node, Scalar) and (node.empty or canonical(node.text) in CUT):
             return None
@@ -41,7 +45,7 @@ class TransitionEntry(Kind[Transition | None]):
         timing = replace(TIMING.read(body.only(TIMING.keys), name, reading), where=title.where)
         own = reading.of_scene(Scope(timing.duration or None))  # its parameters are animated on its own clock
         try:
-            place = title.text, title.where.folder
+            place = title.text, title.where.folder, self._other_names
             found = reading.loader.once(("transition", *place), lambda: _named(*place, reading.loader.files))
         except InputError as error:
             raise InputError(error.located(title.where)) from None
@@ -62,16 +66,18 @@ class TransitionEntry(Kind[Transition | None]):
         return {"anyOf": [{"type": "string"} | names, mapping]}
 
 
-def _named(name: str, folder: str, files: Files) -> TransitionFile | Effect:
+def _named(name: str, folder: str, other_names: tuple[str, ...], files: Files) -> TransitionFile | Effect:
     if name.lower().endswith(".glsl"):
         return _from_file(local_path(name, folder), files)
     if (word := canonical(name)) in builtin_transitions():
         return _from_file(builtin_transitions()[word], Files())
     if word in builtin_names():
         return builtin(word)
-    hint = suggestion(word, [*builtin_transitions(), "cut", *builtin_names()])
-    choices = f"; use {', '.join(builtin_transitions())}, an effect on objects, or a .glsl file"
-    raise InputError(f"there is no transition {quoted(name)}{hint if hint.endswith('?') else choices}")
+    own = dict.fromkeys((*other_names, *builtin_transitions()))
+    hint = suggestion(word, [*own, "cut", *builtin_names()])
+    choices = f"; use {', '.join(own)}, an effect on objects, or a .glsl file"
+    noun = "entrance" if other_names else "transition"
+    raise InputError(f"there is no {noun} {quoted(name)}{hint if hint.endswith('?') else choices}")
 
 
 def _from_file(path: Path, files: Files) -> TransitionFile | Effect:

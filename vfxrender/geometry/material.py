@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -45,7 +45,10 @@ class FrameReader(Protocol):
 
 
 class LivePicture(Protocol):
-    """A moving image, such as a video, has numbered frames. One number always stands for the same pixels."""
+    """This is a picture at a time, such as a video or a scene. It can stand in a layer, on a card or as a texture.
+
+    Its frames are numbered, and one number always stands for the same picture.
+    """
 
     @property
     def has_alpha(self) -> bool:
@@ -57,6 +60,11 @@ class LivePicture(Protocol):
 
     def frame_at(self, time: float) -> int:
         """Gives the number of the frame that shows at a time of the scene."""
+
+
+@runtime_checkable
+class Recorded(Protocol):
+    """This live picture has pixels of its own. Any other is drawn by `compose`, at the size at which it shows."""
 
     def open(self) -> FrameReader:
         """Starts reading. A renderer calls this once, when it first draws the image."""

@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from vfxrender.arrays import Pixels
 from vfxrender.errors import InputError
 from vfxrender.gpu.gl.device import open_device
@@ -24,6 +26,13 @@ class Drawn(NamedTuple):
     depth: RenderTarget | None = None  # distances along the view, if the source was asked to keep them
 
 
+def pixels_of(picture: RenderTarget) -> Pixels:
+    """Reads a whole RGBA target back, and waits for it. The top row comes first."""
+    pixels = np.empty((*picture.size[::-1], 4), np.uint8)
+    picture.framebuffer.read_into(pixels, picture.region().viewport.viewport, 4)
+    return pixels[::-1]
+
+
 class DeviceSource(ABC):
     """This `FrameSource` reads back what `draw` leaves on the device. One can be built on the `draw` of others."""
 
@@ -37,7 +46,7 @@ class DeviceSource(ABC):
                 raise InputError(f"{self.device.renderer} draws at most {most} pixels a side", scene.where)
 
     @abstractmethod
-    def draw(self, number: int) -> Drawn:
+    def draw(self, number: float) -> Drawn:
         """Draws one frame. The device's context must be current."""
 
     def frame(self, number: int) -> Pixels:

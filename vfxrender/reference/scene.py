@@ -12,6 +12,10 @@ from vfxrender.scene.keys import background
 from vfxrender.scene.keys.animation import CUE
 from vfxrender.scene.keys.camera import CAMERA
 from vfxrender.scene.keys.captions import CAPTION
+from vfxrender.scene.keys.layers.contents import CONTENTS
+from vfxrender.scene.keys.layers.entrances import ENTRANCE
+from vfxrender.scene.keys.layers.layer import SHADOW
+from vfxrender.scene.keys.layers.reading import LAYER
 from vfxrender.scene.keys.lights import LIGHT
 from vfxrender.scene.keys.materials import MATERIAL
 from vfxrender.scene.keys.meshes import FORMS
@@ -21,6 +25,7 @@ from vfxrender.scene.keys.parts import PART
 from vfxrender.scene.keys.pieces.declarations import EACH, REPEAT_FORMS, STAGGER
 from vfxrender.scene.keys.sounds import SoundEntry
 from vfxrender.scene.keys.surroundings import BLOOM, ENVIRONMENT, FOG, GROUND
+from vfxrender.scene.keys.type import SPAN
 from vfxrender.values.animated import Animated
 from vfxrender.values.nodes import from_python
 from vfxrender.values.records import REQUIRED, Key, Record
@@ -42,6 +47,10 @@ _SECTIONS: dict[str, Record[Any]] = {
     "bloom": BLOOM.record,
     "fog": FOG.record,
     "environment": ENVIRONMENT,
+    "layers": LAYER,
+    "shadow": SHADOW.record,
+    "enter": ENTRANCE,
+    "span": SPAN,
     "captions": CAPTION,
     "audio": SoundEntry(),
     "transition": TIMING,
@@ -77,6 +86,11 @@ def scene_reference() -> str:
         if word == "objects":
             parts += ["## mesh", "Besides a shape's name or a file's path, `mesh` takes one of these mappings."]
             parts += [text for form, keys in FORMS.items() for text in (f"### {form}", _table(_rows(keys.keys)))]
+        if word == "layers":
+            parts += ["A layer has at most one of the following contents. [Layers](layers.md) explains them."]
+            parts += [
+                text for form, keys in CONTENTS.items() for text in (f"### {form} layer", _table(_rows(keys.keys)))
+            ]
         if word == "parts":
             parts += ["## repeat", "It takes one of these mappings. [Pieces](pieces.md) explains them."]
             parts += [text for form, keys in REPEAT_FORMS.items() for text in (f"### {form}", _table(_rows(keys.keys)))]

@@ -6,6 +6,7 @@ from vfxrender.document.transitions import TransitionEntry
 from vfxrender.scene.clips.panes import PANE_GRID
 from vfxrender.scene.clips.stage import STAGE
 from vfxrender.scene.clips.top_level import READ_EARLIER
+from vfxrender.scene.keys.layers.reading import LAYER
 from vfxrender.values.animated import ANIMATION_SCHEMA
 from vfxrender.values.kinds import Schema
 
@@ -23,4 +24,4 @@ def scene_schema() -> Schema:
     schema["properties"] |= PANE_GRID.schema()["properties"]
     schema["properties"] |= {word: shapes[word] | {"description": doc} for word, (_, doc) in READ_EARLIER.items()}
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema", "title": "A vfxrender scene"}
-    return head | schema | {"$defs": {"animation": ANIMATION_SCHEMA}}
+    return head | schema | {"$defs": {"animation": ANIMATION_SCHEMA, "layer": LAYER.schema()}}

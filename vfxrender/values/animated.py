@@ -76,14 +76,18 @@ class Animated(Kind[Track]):
             reading.inventory.animated.append(track)
         return track
 
-    def _curve(self, node: Node, name: str, reading: Reading) -> Curve | None:
+    def animated_parts(self, node: Node, name: str, reading: Reading) -> Curve | None:
+        """Gives the curve of a list whose numbers are animated one by one, or None for any other node."""
         if isinstance(node, Sequence) and len(node.items) == self.width > 1 and any(map(is_animation, node.items)):
             part = Angle() if self.period else Animated(self.number.low, self.number.high)
             return self.computed(
                 Components(tuple(reading.log.each(lambda one: part.read(one, name, reading), node.items)))
             )
+        return None
+
+    def _curve(self, node: Node, name: str, reading: Reading) -> Curve | None:
         if not isinstance(node, Mapping):
-            return None
+            return self.animated_parts(node, name, reading)
         form = next((word for word in FORMS if node.get(word)), None)
         known = FORMS[form] if form else ANIMATION_SCHEMA["properties"]
         if not form and not any(nearest(word, ("from", "to", "keys", "expr")) for word in list(node.keys())[:20]):
@@ -107,12 +111,16 @@ class Animated(Kind[Track]):
             raise InputError(f"the animation of {name} ends at {end:g} s, before its start at {start:g} s", node.where)
         if not values:
             raise InputError(())
+        if given.keys() & {"start", "end"}:
+            reading.note_event(end if "end" in given else start)
         return Keys(np.array([start, end]), np.array(values), (ease, ease))
 
     def _formula(self, node: Node, name: str, reading: Reading) -> Formula:
         parts = node.items if isinstance(node, Sequence) else (node,)
         if len(parts) not in self.expression_counts():
-            wanted = f"a list of {self.width} expressions" if self.width > 1 else "one expression"
+            wanted = (
+                f"a list of {count} expressions" if (count := self.expression_counts()[-1]) > 1 else "one expression"
+            )
             raise InputError(f"{name} takes {wanted}, not {len(parts)}; put each in quotes", node.where)
         return Formula(tuple(reading.log.each(lambda part: _expression(part, reading), parts)))
 
@@ -143,6 +151,8 @@ class Animated(Kind[Track]):
             if earlier[0] == after[0] and reading.scope.duration:
                 raise InputError(f"{name} has two keys at {after[0]:g} s; move or remove one", after[3].where)
         times, values, leadings, _ = zip(*keys, strict=True)
+        for seconds in filter(None, times):
+            reading.note_event(seconds)
         return Keys(np.array(times), np.array(values), leadings)
 
 

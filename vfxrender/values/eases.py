@@ -42,7 +42,7 @@ _IN: dict[str, Callable[[Floats], Floats]] = {
 # The customary in-out forms of these two are not just their halves joined.
 _IN_OUT = _IN | {"back": lambda x: _back(x, _OVERSHOOT * 1.525), "elastic": lambda x: _elastic(x, 0.45)}
 
-NAMES = ("linear", "step", "spline", *(f"{side}_{name}" for name in _IN for side in ("in", "out", "in_out")))
+NAMES = ("linear", "step", "spline", "spring", *(f"{side}_{name}" for name in _IN for side in ("in", "out", "in_out")))
 
 
 def ease(curve: Ease, x: Floats) -> Floats:
@@ -55,6 +55,8 @@ def _inside(curve: Ease, x: Floats) -> Floats:
         return _bezier(curve, x)
     if curve in ("linear", "spline"):
         return x
+    if curve == "spring":  # a damped swing from rest, which passes 1 once
+        return 1 - (1 - x) ** 3 * (np.cos(5 * x) + 0.6 * np.sin(5 * x))
     if curve == "step":
         return np.zeros_like(x)
     side, _, name = curve.rpartition("_")

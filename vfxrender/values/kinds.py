@@ -12,7 +12,7 @@ from vfxrender import limits
 from vfxrender.errors import InputError, nearest, quoted, suggestion
 from vfxrender.files import local_path
 from vfxrender.values.nodes import QUOTE_THE_TEXT, Mapping, Node, Scalar, Sequence, canonical, repeated
-from vfxrender.values.reading import Reading
+from vfxrender.values.reading import Reading, ShareOfDuration
 
 T = TypeVar("T")
 Schema = dict[str, Any]
@@ -165,10 +165,6 @@ def _number_hint(text: str) -> str:
     return "; arithmetic is written {expr: ...}, where a value can be animated" if computed else ""
 
 
-class ShareOfDuration(float):
-    """These are seconds that were written as a percentage, and so change with the duration."""
-
-
 class Time(Kind[float]):
     """Reads a time within the clip, given in seconds or as a percentage, and gives it in seconds."""
 
@@ -186,8 +182,24 @@ class Time(Kind[float]):
             raise self.refusal(node, name, "; write a finite number")
         if not 0 <= seconds <= (reading.scope.duration or limits.MAGNITUDE):
             span = f", which runs from 0 to {reading.scope.duration:g} s" if reading.scope.duration else ""
-            raise InputError(f"the time {text} is outside the clip{span}", node.where)
+            raise InputError(f"the time {text} is outside the {reading.scope.owner}{span}", node.where)
         return ShareOfDuration(seconds) if text.endswith("%") else seconds
+
+
+class Delegated(Kind[T]):
+    """Reads a value that only a package above this one understands, such as a scene inside a layer.
+
+    Whoever reads a whole document puts the real kind in `Reading.delegates` under the same `role`.
+    """
+
+    def __init__(self, role: str, wanted: str, schema: Schema) -> None:
+        self._role, self.wanted, self._schema = role, wanted, schema
+
+    def read(self, node: Node, name: str, reading: Reading) -> T:
+        return reading.delegates[self._role](node, name, reading)
+
+    def schema(self) -> Schema:
+        return self._schema
 
 
 class ListOf(Kind[tuple[T, ...]]):

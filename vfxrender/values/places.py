@@ -55,9 +55,9 @@ class Place(Vector):
             )
         return track
 
-    def _curve(self, node: Node, name: str, reading: Reading) -> Curve | None:
+    def animated_parts(self, node: Node, name: str, reading: Reading) -> Curve | None:
         if isinstance(node, Sequence) and any(map(is_animation, node.items)):
             part = Animated()
             part.number = self.number
             return Components(tuple(reading.log.each(lambda one: part.read(one, name, reading), node.items)))
-        return super()._curve(node, name, reading)
+        return None

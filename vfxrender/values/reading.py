@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,6 +17,7 @@ from vfxrender.values.timeline import Loop
 from vfxrender.values.tracks import Track
 
 T = TypeVar("T")
+AFTER_EVENTS, AFTER_PLAYBACK = 2.0, 0.5  # seconds
 
 
 @dataclass
@@ -106,6 +107,10 @@ class Loader:
         return Loaded(value, inputs, self.log.warnings[warned:])
 
 
+class ShareOfDuration(float):
+    """These are seconds that were written as a percentage, and so change with the duration."""
+
+
 class Scope(NamedTuple):
     """The scope is what a value means something relative to. It is settled before the keys inside it are read."""
 
@@ -113,6 +118,9 @@ class Scope(NamedTuple):
     loop: Loop = "false"
     seed: int = 0
     font: tuple[str | bytes, ...] = ()  # the scene's, for text that names none
+    owner: str = "clip"  # what messages call the thing whose clock this is
+    origin: float = 0.0  # the scene's time at which that clock reads 0
+    depth: int = 0  # of layers round it
     stagger: float | None = None
     """While values are read for pieces, this is the seconds by which their 100% comes before the clip's."""
 
@@ -125,6 +133,11 @@ class Inventory:
     references: list[Scalar] = field(default_factory=list)  # to objects, by name
     on_other_clocks: dict[Where, list[Track]] = field(default_factory=dict)
     """These animations run on a clock of their own, such as that of an object's pieces, by their owner's place."""
+    reaches: list[float] = field(default_factory=list)
+    """`duration: auto` is the latest of these times of the scene."""
+    openings: list[float] = field(default_factory=list)  # the times at which what lasts to the end appears
+    closing: list[float] = field(default_factory=list)  # the lengths of the exits that wait for the scene's end
+    insets: list[Any] = field(default_factory=list)  # the scenes in its layers and on its cards
     amounts: dict[str, dict[Hashable, int]] = field(default_factory=lambda: defaultdict(dict))
 
     def add(self, what: str, identity: Hashable, amount: int = 1) -> int:
@@ -144,6 +157,7 @@ class Reading:
     loader: Loader
     scope: Scope
     inventory: Inventory
+    delegates: Mapping[str, Callable[[Node, str, Reading], Any]] = field(default_factory=dict)  # see `Delegated`
 
     @classmethod
     def new(
@@ -152,6 +166,29 @@ class Reading:
         """Readings that are given the same `loaded` share their meshes and images."""
         loader = Loader(files or Files(), Log(), {} if loaded is None else loaded)
         return cls(loader.log, loader, Scope(duration), Inventory())
+
+    def note_event(self, time: float, rest: float = AFTER_EVENTS) -> None:
+        """Notes, for `duration: auto`, that something happens until `time` on this clock and is then to `rest`."""
+        origin, duration = self.scope.origin, self.scope.duration
+        if (
+            not isinstance(origin, ShareOfDuration)
+            and not isinstance(time, ShareOfDuration)
+            and time <= (duration or time)
+        ):
+            self.inventory.reaches.append(origin + time + rest)
+
+    def note_stay(self, start: float, end: float) -> None:
+        """Notes, for `duration: auto`, that something such as a layer shows between these times of this clock."""
+        before = len(self.inventory.reaches)
+        for time in filter(None, (start, end)):
+            self.note_event(time, 0)
+        if isinstance(end, ShareOfDuration):
+            self.inventory.openings += self.inventory.reaches[before:]
+
+    def note_playback(self, start: float, seconds: float) -> None:
+        """Notes, for `duration: auto`, that something such as a video plays once."""
+        if not isinstance(start, ShareOfDuration):
+            self.note_event(start + seconds, AFTER_PLAYBACK)
 
     def of_scene(self, scope: Scope) -> Reading:
         """Gives the reading for a scene inside this one."""

@@ -9,9 +9,7 @@ from vfxrender import limits
 from vfxrender.assets import images, video
 from vfxrender.assets.video.playback import Playback, Video
 from vfxrender.errors import NOWHERE, InputError, Where
-from vfxrender.geometry.material import Image, LivePicture
-from vfxrender.values.inputs import ImageFile
-from vfxrender.values.kinds import Flag, InputPath, Kind, Number, Schema
+from vfxrender.values.kinds import Flag, InputPath, Kind, Number
 from vfxrender.values.nodes import Mapping, Node, Scalar
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, Record, key
@@ -32,25 +30,34 @@ class VideoFile(Kind[Video]):
         return reading.loader.once(("video", path), lambda: video.read_video(reading.loader.files.locate(path), warn))
 
 
-@dataclass(frozen=True)
-class VideoKeys:
-    """These keys name a video and say how it plays. At time t it shows the frame at `from + (t - start) * speed`."""
+@dataclass(frozen=True, kw_only=True)
+class PlaybackKeys:
+    """These keys say how a recording plays."""
 
-    video: Video = key(VideoFile(), REQUIRED, "The video file. To hear its sound, list it under `audio` as well.")
-    start: float = key(Moment(), 0, "The time at which it starts to play. Until then it shows its first frame.")
     speed: float = key(Number(0, 1000), 1, "The playback speed: 2 is twice as fast, and 0 holds the first frame.")
     trim: tuple[float, float] | None = key(
         Trim(), None, "The part of the file to play. It includes `from` but not `to`."
     )
-    loop: bool = key(Flag(), False, "Repeats the video. Otherwise it holds its last frame.")
+    loop: bool = key(Flag(), False, "Repeats it. Otherwise it holds its last frame.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class VideoKeys(PlaybackKeys):
+    """These keys name a video and say how it plays. At time t it shows the frame at `from + (t - start) * speed`."""
+
+    video: Video = key(VideoFile(), REQUIRED, "The video file. To hear its sound, list it under `audio` as well.")
+    start: float = key(Moment(), 0, "The time at which it starts to play. Until then it shows its first frame.")
     where: Where = field(default=NOWHERE, compare=False)
 
-    def playback(self, reading: Reading) -> Playback:
+    def picture(self, reading: Reading, owner: object = None) -> Playback:
+        """Equal playbacks share a decoder, unless each has an `owner` with a clock of its own."""
         trim = trimmed(self.trim, self.video.duration, self.video.file.name, self.where)
         playback = Playback(self.video, trim, self.start, self.speed, self.loop)
-        if reading.inventory.add("videos", playback) > limits.VIDEOS:
+        if reading.inventory.add("videos", (playback, owner)) > limits.VIDEOS:
             excess = f"this scene plays more than {limits.VIDEOS} videos, the limit"
             raise InputError(f"{excess}; a file counts again for each start, speed or trim", self.where)
+        if self.speed and not self.loop:
+            reading.note_playback(self.start, (trim[1] - trim[0]) / self.speed)
         return playback
 
 
@@ -62,18 +69,3 @@ def as_mapping(node: Node, *, stills: bool = False) -> Mapping | None:
     suffix = PurePath(node.text).suffix.lower() if isinstance(node, Scalar) else ""
     word = "video" if suffix in video.SUFFIXES else "image" if stills and suffix in images.SUFFIXES else None
     return Mapping(((Scalar(word, node.where), node),), node.where) if word else None
-
-
-class ImageOrVideo(Kind[Image | LivePicture]):
-    """Reads a texture, which may be a still image or a video."""
-
-    wanted = "the path of an image or a video, or a mapping with video"
-
-    def read(self, node: Node, name: str, reading: Reading) -> Image | LivePicture:
-        if isinstance(node := as_mapping(node) or node, Mapping):
-            return VIDEO.read(node, name, reading).playback(reading)
-        self.text(node, name)
-        return ImageFile().read(node, name, reading)
-
-    def schema(self) -> Schema:
-        return {"anyOf": [ImageFile().schema(), VIDEO.schema()]}

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import math
 import string
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from fontTools.pens.recordingPen import RecordingPen
 
 from vfxrender.arrays import Floats
 from vfxrender.assets.text.fonts import Font
 from vfxrender.assets.text.layout import ALIGNMENTS, TextLine, narrowest, set_lines, units_of
+from vfxrender.assets.text.outlines import glyph_outline
 from vfxrender.assets.text.shaping import Glyph, shape
 from vfxrender.errors import InputError
 from vfxrender.geometry.contours import Pen
@@ -191,7 +191,7 @@ def _solid(glyphs: Sequence[Glyph], cut: _Cut) -> Mesh | None:
     """Raises glyphs into one mesh, where they stand. Blank ones give none."""
     pen, canvas = Pen(cut.tolerance), Canvas()
     for glyph in glyphs:
-        contours = _outline(glyph.font, glyph.id, pen) if glyph.id else []
+        contours = glyph_outline(glyph.font, glyph.id, pen) if glyph.id else []
         canvas.paint(canvas.filled([contour + np.array([glyph.x, glyph.y]) for contour in contours]))
     if not canvas.patches:
         return None
@@ -211,19 +211,3 @@ def _ink_corners(glyph: Glyph) -> Floats:
         return np.empty((0, 2))
     left, top, width, height = extents
     return np.array([[left, top + height], [left + width, top]]) / glyph.font.units + [glyph.x, glyph.y]
-
-
-def _outline(font: Font, glyph: int, pen: Pen) -> Iterator[Floats]:
-    # HarfBuzz swallows what its callbacks raise, so they only record, and the pen draws afterward.
-    recording = RecordingPen()
-    font.native.draw_glyph_with_pen(glyph, recording)
-    methods: dict[str, Callable[..., None]] = {
-        "moveTo": pen.move,
-        "lineTo": pen.line,
-        "qCurveTo": pen.quadratic,
-        "curveTo": pen.cubic,
-        "closePath": pen.close,
-    }
-    for name, points in recording.value:
-        methods[name](*((x / font.units, y / font.units) for x, y in points))
-    return (contour for contour, _ in pen.taken())

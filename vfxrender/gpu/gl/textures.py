@@ -11,9 +11,9 @@ import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Pixels
-from vfxrender.caching import Immutable, Value
+from vfxrender.caching import Immutable, Value, may_reuse
 from vfxrender.color import linear_from_srgb, srgb_from_linear
-from vfxrender.geometry.material import FrameReader, Image, LivePicture, Texture
+from vfxrender.geometry.material import FrameReader, Image, LivePicture, Recorded, Texture
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain, write_levels
 
@@ -42,7 +42,7 @@ class LiveTexture(Immutable):
         return TextureFrame(self, self._image.frame_at(time))
 
     def use(self, number: int, unit: int) -> None:
-        if self._native is None or number != self._number:
+        if self._native is None or number != self._number or not may_reuse():
             levels: Sequence[Ints] = self._textures.reader(self._image).levels(number)
             if self._image.has_alpha:
                 levels = [_texels(Image(levels[0]), self._usage)]
@@ -117,8 +117,13 @@ class Textures(Immutable):
     def has_moving(self) -> bool:
         return bool(self._moving)
 
+    def provide(self, image: LivePicture, reader: FrameReader) -> None:
+        """Supplies the frames of a picture that cannot read its own, such as a scene."""
+        self._readers[image] = reader
+
     def reader(self, image: LivePicture) -> FrameReader:
         if image not in self._readers:
+            assert isinstance(image, Recorded), "a picture that must be drawn needs `provide`"
             self._readers[image] = image.open()
         return self._readers[image]
 

@@ -12,12 +12,12 @@ from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import (
     BackdropColor,
     Bloom,
-    Captions,
     Finished,
     FloorShadow,
     Picture,
     Reflection,
     SceneColor,
+    Underlay,
 )
 from vfxrender.gpu.records.frame_state import FrameState
 
@@ -29,16 +29,20 @@ class Compositor:
         scene = setup.scene
         solid_floor = bool(scene.ground and scene.ground.color)
         defines = (setup.clip.light_defines if solid_floor or scene.fog else {}) | setup.defines | defines
-        self._around = ScreenShader(setup.device, "picture/composite.frag", defines | {"SOLID_FLOOR": solid_floor})
-        self._over = ScreenShader(
-            setup.device, "picture/composite.frag", defines | {"SOLID_FLOOR": solid_floor, "OBJECTS": 1}
+        defines = defines | {"SOLID_FLOOR": solid_floor}
+        self._around = ScreenShader(setup.device, "picture/composite.frag", defines)
+        has_objects = bool(setup.clip.renderables)
+        self._over = (
+            ScreenShader(setup.device, "picture/composite.frag", defines | {"OBJECTS": 1}) if has_objects else None
         )
 
     def draw(self, target: RenderTarget, area: Tiles, context: PassContext, weight: float, blend: Blend | None) -> None:
         """`area` must hold all the objects."""
-        objects, blocks = context[SceneColor].tiles, (*_floor_inputs(context.state), *context.inputs.values())
-        for shader, part in ((self._over, objects), (self._around, area - objects)):
-            shader.draw(target, part, *blocks, blend=blend, weight=weight, rows=target.size[1])
+        blocks = (*_floor_inputs(context.state), *context.inputs.values())
+        if self._over:
+            self._over.draw(target, context[SceneColor].tiles, *blocks, blend=blend, weight=weight, rows=target.size[1])
+            area -= context[SceneColor].tiles
+        self._around.draw(target, area, *blocks, blend=blend, weight=weight, rows=target.size[1])
 
 
 def _floor_inputs(state: FrameState) -> tuple[UniformBlock, ...]:
@@ -48,7 +52,7 @@ def _floor_inputs(state: FrameState) -> tuple[UniformBlock, ...]:
 class CompositePass(Pass):
     """Adds each sample's share to the picture. Where no later pass reads that, it writes the finished frame instead."""
 
-    reads = (SceneColor, FloorShadow, Reflection, BackdropColor, Bloom, Captions)
+    reads = (SceneColor, FloorShadow, Reflection, BackdropColor, Underlay, Bloom)
     writes = (Picture, Finished)
 
     @classmethod

@@ -1,4 +1,4 @@
-"""The last pass turns linear light into 8 bits of sRGB with straight alpha, and lays the captions on top."""
+"""The last pass turns linear light into 8 bits of sRGB with straight alpha."""
 
 from __future__ import annotations
 
@@ -6,14 +6,14 @@ from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
-from vfxrender.gpu.passes.resources import Captions, Finished, Picture
+from vfxrender.gpu.passes.resources import Finished, Picture
 from vfxrender.gpu.records.frame_state import FrameState
 
 
 class EncodePass(Pass):
     """Finishes the frame. Where it would come straight after compositing, the pipeline merges the two."""
 
-    reads = (Picture, Captions)
+    reads = (Picture,)
     writes = (Finished,)
     per_sample = False
 

@@ -11,7 +11,6 @@ from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.backdrop import BackdropPass
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup, Resource, sample_order
 from vfxrender.gpu.passes.bloom import BloomPass
-from vfxrender.gpu.passes.captions import CaptionsPass
 from vfxrender.gpu.passes.chaining import make_passes, needed_passes, run_passes
 from vfxrender.gpu.passes.composite import CompositePass
 from vfxrender.gpu.passes.damage import FrameDamage
@@ -27,10 +26,11 @@ from vfxrender.gpu.passes.resources import Depth, Finished
 from vfxrender.gpu.passes.shadow_maps import ShadowMapPass
 from vfxrender.gpu.passes.ssao import SsaoPass
 from vfxrender.gpu.passes.transparent import TransparentPass
+from vfxrender.gpu.passes.underlay import UnderlayPass
 from vfxrender.gpu.records.frame_state import FrameState
 
 PASSES: list[type[Pass]] = [
-    CaptionsPass,
+    UnderlayPass,
     # These run for each sample of a frame.
     ShadowMapPass,
     FloorShadowPass,
@@ -54,6 +54,8 @@ PASSES: list[type[Pass]] = [
 def passes_for(setup: PassSetup) -> list[type[Pass]]:
     """Gives the passes that a scene needs, in order."""
     chosen = needed_passes(PASSES, setup)
+    if not setup.clip.renderables and DepthPass not in chosen:  # a flat scene has only its backdrop
+        chosen = [kind for kind in chosen if kind not in (OpaquePass, BloomPass)]
     if chosen[-2:] == [CompositePass, EncodePass] and not setup.accumulates:
         chosen.pop()  # nothing needs the picture in linear light, so compositing encodes as it goes
     return chosen

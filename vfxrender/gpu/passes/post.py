@@ -22,10 +22,6 @@ from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
 from vfxrender.values.instant import Instant
 
 
-def _calls(use: Use, function: str) -> bool:
-    return function in use.effect.code.mentions("derive", "picture")
-
-
 class PictureEffects:
     """Runs a list of effects whose space is `picture`. Each reads what the one before it wrote."""
 
@@ -41,7 +37,7 @@ class PictureEffects:
         ]
         # Straight alpha divides by the alpha, which would magnify the rounding of half floats.
         self._targets = [color_target(device, size, 4, "f2" if opaque else "f4") for _ in uses[:2]]
-        self._pyramid = BlurPyramid(device, size) if any(_calls(use, "blurred_at") for use in uses) else None
+        self._pyramid = BlurPyramid(device, size) if any(use.effect.traits.blurs for use in uses) else None
 
     def draw(
         self, picture: RenderTarget, frame: Instant, camera: Camera | None = None, depth: RenderTarget | None = None
@@ -49,7 +45,7 @@ class PictureEffects:
         """Gives `picture`, which is linear and premultiplied, after the effects. It is itself left as it was."""
         camera = camera or replace(STAND_IN_CAMERA, resolution=self._size)
         for number, (use, shader) in enumerate(zip(self._uses, self._shaders, strict=True)):
-            if self._pyramid and _calls(use, "blurred_at"):
+            if self._pyramid and use.effect.traits.blurs:
                 picture = self._pyramid.of(picture)
             target, blocks = self._targets[number % 2], (effect_params(0, use, frame, self._textures), clock_at(frame))
             shader.draw(target, None, *blocks, camera, seed=self._seed, picture_so_far=picture, picture_depth=depth)
@@ -70,7 +66,7 @@ class PostPass(Pass):
 
     @classmethod
     def reads_in(cls, setup: PassSetup) -> tuple[Resource, ...]:
-        return cls.reads if any(_calls(use, "depth_at") for use in setup.scene.post) else (Picture,)
+        return cls.reads if any(use.effect.traits.reads_depth for use in setup.scene.post) else (Picture,)
 
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)

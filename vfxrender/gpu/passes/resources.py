@@ -44,6 +44,13 @@ class BackdropColor(UniformBlock):
 
 
 @dataclass(frozen=True, eq=False)
+class Underlay(UniformBlock):
+    """These are the layers behind the objects, for pipeline/passes/compose/canvas.glsl."""
+
+    canvas: RenderTarget
+
+
+@dataclass(frozen=True, eq=False)
 class Reflection(UniformBlock):
     """This is what the floor mirrors, premultiplied and at its final strength, to lay over the floor."""
 
@@ -103,14 +110,6 @@ class Picture(UniformBlock):
     """This is the whole picture so far, linear and premultiplied. A pass that changes it writes one of its own."""
 
     picture: RenderTarget
-
-
-@dataclass(frozen=True, eq=False)
-class Captions(UniformBlock):
-    """These are the captions that show, as one layer to lay over the encoded picture."""
-
-    captions: RenderTarget  # premultiplied sRGB
-    caption_rect: Rect  # the part of it that counts
 
 
 @dataclass(frozen=True, eq=False)

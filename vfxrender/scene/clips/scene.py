@@ -13,14 +13,28 @@ from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, Problem, Where
 from vfxrender.scene.keys.background import AnyBackground, Background
 from vfxrender.scene.keys.captions import CAPTION, Caption
+from vfxrender.scene.keys.layers.layer import LAYERS, Layer
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, FPS, OUTPUT, Output, Size
 from vfxrender.scene.keys.sounds import Sound, SoundEntry
 from vfxrender.scene.keys.type import FONTS
-from vfxrender.values.kinds import Choice, ListOf, Number, Time
+from vfxrender.values.animated import Animated
+from vfxrender.values.kinds import Choice, ListOf, Number, Schema, Time
 from vfxrender.values.records import key
 from vfxrender.values.timeline import Loop, Timeline
+from vfxrender.values.tracks import Track
 
 VERSION = 1
+
+
+class Duration(Number):
+    """Reads a scene's length. `auto` has been replaced by a number before the scene is read."""
+
+    def __init__(self) -> None:
+        super().__init__(0, above=True)
+        self.wanted = f"{self.wanted}, or auto"
+
+    def schema(self) -> Schema:
+        return {"anyOf": [super().schema(), {"enum": ["auto"]}]}
 
 
 class Box(NamedTuple):
@@ -44,6 +58,14 @@ class Nested(NamedTuple):
     repeats: bool = False  # it starts again whenever it ends
 
 
+class Inset(NamedTuple):
+    """This is a scene in a layer or on a card, or the card of a layer's entrance. Times are the outer scene's."""
+
+    scene: Scene
+    start: float
+    duration: float | None
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Scene:
     """A scene is frozen, checked, and complete with the meshes, images and effects that it names.
@@ -53,7 +75,9 @@ class Scene:
 
     version: int = key(Number(1, VERSION, whole=True), 1, "The version of the scene format.")
     duration: float = key(
-        Number(0, above=True), 3, "The length of the clip in seconds. It has `round(duration * fps)` frames."
+        Duration(),
+        3,
+        "The length of the clip in seconds, or [`auto`](scenes.md#duration). It has `round(duration * fps)` frames.",
     )
     fps: float = key(FPS, 30, "The frame rate. Frame n, counted from 0, shows the time `t = n / fps`.")
     size: tuple[int, int] = key(Size(), "1280x720", "The width and height of the picture in pixels.")
@@ -76,6 +100,12 @@ class Scene:
     background: AnyBackground = key(
         Background(), "studio", "What is shown behind the objects. A plain colour comes out exactly as written."
     )
+    layers: dict[str, Layer] = key(LAYERS, {}, "Type, shapes and pictures that lie flat on the picture, by name.")
+    motion_blur: Track = key(
+        Animated(0, 4),
+        0,
+        "How long the shutter is open, in frames, centred on the frame's time. 0.5 is a 180° shutter.",
+    )
     font: tuple[Family, ...] = key(
         FONTS, [], "The font of all text but code and terminals. Without it layers use `inter`, and the rest Roboto."
     )
@@ -88,6 +118,7 @@ class Scene:
         [],
         "A sound, or a list of sounds to mix. MP4, WebM and MOV files carry the mix.",
     )
+    insets: tuple[Inset, ...] = ()
     where: Where = NOWHERE
     name: str = "scene"  # what `{name}` stands for in an output's path
     variant: str | None = None
@@ -101,9 +132,20 @@ class Scene:
         """Gives its shots or its panes, at a rate and a size that are by default its own."""
         return ()
 
+    def on_screen(self, fps: float | None = None) -> list[Nested]:
+        """Gives its `nested` scenes and its insets, for what counts all that is seen or heard."""
+        timeline, whole = self.timeline(fps), Box(0, 0, *self.size)
+        found = list(self.nested(fps))
+        for scene, start, duration in self.insets:
+            first, frames = (round(seconds / timeline.time_of(1)) for seconds in (start, duration or self.duration))
+            shown = range(first, min(first + frames, timeline.frames))
+            found.append(Nested("", scene, whole, shown, shown, repeats=scene.loop != "false"))
+        return found
+
     def children(self) -> Iterator[Scene]:
         """Gives every scene that is directly inside it, those of its transitions too."""
-        return (one.scene for one in self.nested())
+        yield from (one.scene for one in self.nested())
+        yield from (inset.scene for inset in self.insets)
 
     def own_uses(self) -> Iterator[Use]:
         """Gives the uses of effects that are written in it, and not in a scene inside it."""

@@ -26,6 +26,11 @@ class Shot:
     def of(cls, spill: Spilled[tuple[Scene, object]], transition: Transition | None) -> Shot:
         return cls(spill.mapped()[0], transition, spill)
 
+    @property
+    def overlap(self) -> float:
+        """Gives the seconds that it shares with the shot before."""
+        return self.transition.duration if self.transition else 0.0
+
     def opened(self) -> Scene:
         """Gives the scene to draw. Whatever drawing reads of it leaves memory when that scene is freed."""
         return self.spill.mapped()[0] if self.spill else self.scene
@@ -60,7 +65,7 @@ def spans_of(shots: Sequence[Shot], fps: float) -> list[Span]:
     def frame(seconds: float) -> int:
         return round(round(seconds * fps, 6))  # the inner rounding removes the error of a long sum
 
-    overlaps = [shot.transition.duration if shot.transition else 0.0 for shot in shots]
+    overlaps = [shot.overlap for shot in shots]
     spans: list[Span] = []
     end = overlaps[0] if shots else 0.0
     for shot, overlap in zip(shots, overlaps, strict=True):
@@ -94,7 +99,7 @@ class ShotSequence(Scene):
         return found
 
     def children(self) -> Iterator[Scene]:
-        yield from (shot.scene for shot in self.shots)
+        yield from super().children()
         yield from (card for shot in self.shots if shot.transition and (card := shot.transition.scene))
 
     @property

@@ -43,11 +43,6 @@ class Stage(Scene):
         {},
         "The objects in the scene, each under a name that you choose.",
     )
-    motion_blur: Track = key(
-        Animated(0, 4),
-        0,
-        "How long the shutter is open, in frames, centred on the frame's time. 0.5 is a 180° shutter.",
-    )
     exposure: Track = key(Animated(-20, 20), 0, "Brightens lit surfaces by this many stops.")
     bloom: Bloom | None = key(BLOOM, False, "A glow around what is brighter than white.")
     fog: Fog | None = key(FOG, False, "Fades things with distance.")

@@ -10,6 +10,7 @@ from vfxrender.assets import images, video
 from vfxrender.effects.effect import glsl_text
 from vfxrender.errors import Where, nearest
 from vfxrender.geometry.material import Image, LivePicture
+from vfxrender.scene.keys.live_pictures import LIVE_PICTURES
 from vfxrender.values.animated import Color, is_animation
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Choice, InputPath, Kind, Schema
@@ -17,7 +18,6 @@ from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.tracks import Track
-from vfxrender.values.videos import VIDEO, VideoKeys
 
 if TYPE_CHECKING:
     from vfxrender.effects.shadertoy import ImageShader
@@ -66,7 +66,7 @@ AnyBackground = str | Gradient | ImageBackground | ShaderBackground
 FORMS: dict[str, Record[Any]] = {
     "gradient": Record(Gradient, "a gradient"),
     "image": Record(ImageBackground, "an image background"),
-    "video": VIDEO,
+    **LIVE_PICTURES,
     "shader": Record(ShaderBackground, "a shader background"),
 }
 """`background` takes these mappings. Each but the gradient is known by the key of its name."""
@@ -74,7 +74,7 @@ _FOR_BARE_FILES = {
     **dict.fromkeys(images.SUFFIXES, "{image: FILE}"),
     **dict.fromkeys(video.SUFFIXES, "{video: FILE}"),
     **dict.fromkeys((".glsl", ".frag", ".fs"), "{shader: FILE}"),
-    ".hdr": "background: environment, and environment: FILE",
+    **dict.fromkeys((".hdr", ".exr"), "background: environment, and environment: FILE"),
 }
 
 
@@ -99,7 +99,7 @@ class Background(Kind[AnyBackground]):
             meant = (nearest(word, [*FORMS, "top", "bottom"]) for word in words)
             form = next((word for word in meant if word in FORMS), "gradient")
             read = FORMS[next((word for word in words if word in FORMS), form)].read(node, name, reading)
-            return ImageBackground(read.playback(reading)) if isinstance(read, VideoKeys) else read
+            return read if isinstance(read, AnyBackground) else ImageBackground(read.picture(reading))
         color = Color(self.named.options).read(node, name, reading)
         return Gradient(color, color)
 

@@ -80,6 +80,7 @@ class CaptionEntry(Record[Caption]):
         ):
             times = f"starts at {caption.start:g} s and ends at {caption.end:g} s"
             reading.log.refuse(f"this caption {times}, so it never shows; give it a later end", caption.where)
+        reading.note_stay(caption.start, caption.end)
         if PurePath(caption.text).suffix.lower() in _SUBTITLE_FILES and len(caption.text.split()) == 1:
             cure = f"write subtitles: {caption.text} to show its cues, or end the text with a space to show this name"
             if caption.text == caption.text.strip():

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
-from vfxrender.assets.cards import FRAMES, card
+from vfxrender.assets.cards import FRAMES, Picture, card
+from vfxrender.assets.frames import Framing
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.rounded import rounded_box
+from vfxrender.scene.keys.layers.screens import THEME, TITLE
+from vfxrender.scene.keys.live_pictures import SceneKeys
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Choice, ListOf, Number
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, key
 from vfxrender.values.videos import VideoKeys
-
-_RADIUS = Number(0, 1000), None, "The corner radius, for a picture 1 high. By default it is 0, or set by `frame`."
-_DEPTH = Number(0, 1000), None, "The thickness of the card. By default it is 0, or set by `frame`."
-_FRAME = Choice(*FRAMES), None, "A browser window or a device, built round the picture to fit its aspect ratio."
 
 
 @dataclass(frozen=True)
@@ -34,29 +33,45 @@ class RoundedBox:
         return rounded_box(np.array(self.box), self.radius)
 
 
-@dataclass(frozen=True)
-class ImageCard:
+@dataclass(frozen=True, kw_only=True)
+class CardKeys:
+    """These keys shape a card, whatever it shows. A card is centred, 1 high, and keeps its picture's colours."""
+
+    radius: float | None = key(
+        Number(0, 1000), None, "The corner radius, for a picture 1 high. By default it is 0, or set by `frame`."
+    )
+    depth: float | None = key(
+        Number(0, 1000), None, "The thickness of the card. By default it is 0, or set by `frame`."
+    )
+    frame: str = key(Choice("none", *FRAMES), "none", "A window or a device, built round the picture to fit its shape.")
+    title: str | None = key(*TITLE)
+    theme: str = key(*THEME)
+
+    def card(self, picture: Picture) -> Mesh:
+        return card(picture, self.radius, self.depth, Framing(self.frame, self.title, self.theme))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ImageCard(CardKeys):
     """These keys make a card that shows a still image."""
 
-    image: Image = key(
-        ImageFile(), REQUIRED, "The image file. It becomes a centred card, 1 high, that keeps its colours."
-    )
-    radius: float | None = key(*_RADIUS)
-    depth: float | None = key(*_DEPTH)
-    frame: str | None = key(*_FRAME)
+    image: Image = key(ImageFile(), REQUIRED, "The image file.")
 
     def build(self, reading: Reading) -> Mesh:
-        return card(self.image, self.radius, self.depth, self.frame)
+        return self.card(self.image)
 
 
-@dataclass(frozen=True)
-class VideoCard(VideoKeys):
+@dataclass(frozen=True, kw_only=True)
+class VideoCard(CardKeys, VideoKeys):
     """These keys make a card that plays a video."""
 
-    _: KW_ONLY
-    radius: float | None = key(*_RADIUS)
-    depth: float | None = key(*_DEPTH)
-    frame: str | None = key(*_FRAME)
+    def build(self, reading: Reading) -> Mesh:
+        return self.card(self.picture(reading))
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneCard(CardKeys, SceneKeys):
+    """These keys make a card that shows a scene."""
 
     def build(self, reading: Reading) -> Mesh:
-        return card(self.playback(reading), self.radius, self.depth, self.frame)
+        return self.card(self.picture(reading))

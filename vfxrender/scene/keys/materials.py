@@ -7,6 +7,7 @@ from typing import Any
 
 from vfxrender.errors import InputError
 from vfxrender.geometry.material import Image, LivePicture
+from vfxrender.scene.keys.live_pictures import AnyPicture
 from vfxrender.values.animated import Angle, Animated, Color
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, Schema
@@ -14,7 +15,6 @@ from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
-from vfxrender.values.videos import ImageOrVideo
 
 # A preset replaces every lobe of a model's own material, so those that it does not name are switched off.
 _BARE = {"metallic": 0, "transmission": 0, "clearcoat": 0, "sheen": "black", "iridescence": 0, "anisotropy": 0}
@@ -56,7 +56,7 @@ class MaterialOverride:
     preset: str | None = key(Choice(*PRESETS), None, "A ready-made material. The other keys override its values.")
     color: Track | None = key(Color(), None, "The base colour. It tints a texture and replaces vertex colours.")
     texture: Image | LivePicture | None = key(
-        ImageOrVideo(), None, "The base colour texture: an image or a video. Its alpha channel is used."
+        AnyPicture(), None, "The base colour texture: an image or a video. Its alpha channel is used."
     )
     metallic: Track | None = key(
         Animated(0, 1), None, "How metallic the surface is: 0 for paint or plastic, 1 for metal."
@@ -67,7 +67,7 @@ class MaterialOverride:
     opacity: Track | None = key(Animated(0, 1), None, "How opaque the surface is: 1 is solid, and 0 is invisible.")
     back_color: Track | None = key(Color(), None, "The colour of the back of each face.")
     back_texture: Image | LivePicture | None = key(
-        ImageOrVideo(), None, "An image or a video for back faces. It reads the right way round from behind."
+        AnyPicture(), None, "An image or a video for back faces. It reads the right way round from behind."
     )
     wireframe: Track | bool = key(
         Wireframe(), False, "Draws the edges of the triangles. Add `opacity: 0` to draw only the edges."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -16,14 +16,16 @@ from vfxrender.errors import NOWHERE, InputError, Where, nearest, quoted, sugges
 from vfxrender.geometry import primitives
 from vfxrender.geometry.curve import tube
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.scene.keys.cards import ImageCard, RoundedBox, VideoCard
+from vfxrender.geometry.parts import Extrusion
+from vfxrender.scene.keys.cards import ImageCard, RoundedBox, SceneCard, VideoCard
+from vfxrender.scene.keys.drawings import extruded
 from vfxrender.scene.keys.text import TextMesh
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import InputPath, Kind, ListOf, Number, Schema
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, Record, key
-from vfxrender.values.videos import as_mapping
+from vfxrender.values.videos import VideoKeys, as_mapping
 
 
 @dataclass(frozen=True)
@@ -73,14 +75,7 @@ class Drawing:
     where: Where = field(default=NOWHERE, compare=False)
 
     def build(self, reading: Reading) -> Mesh:
-        from vfxrender.assets.svg.drawing import drawing
-        from vfxrender.geometry.relief import relief
-
-        data, name = reading.loader.files.read(self.svg, limits.SVG_BYTES), quoted(str(self.svg))
-        warn = _warner(reading, self.where)
-        with _about(name):
-            patches, names = drawing(self.svg, data, reading.loader.files, lambda message: warn(f"{name} {message}"))
-            return replace(relief(patches, self.depth, self.bevel, height=1), part_names=names)
+        return extruded(Extrusion(self.svg, self.depth, self.bevel), self.where, reading)
 
 
 FORMS: dict[str, Record[Any]] = {
@@ -91,6 +86,7 @@ FORMS: dict[str, Record[Any]] = {
     "box": Record(RoundedBox, "a box"),
     "image": Record(ImageCard, "a card"),
     "video": Record(VideoCard, "a video"),
+    "scene": Record(SceneCard, "a card with a scene"),
 }
 SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
 
@@ -141,6 +137,8 @@ class MeshSource(Kind[Mesh]):
             recipe = form.read(node, name, reading)
             if len(reading.log.problems) > known:
                 raise InputError(())  # built with a default in place of a bad font, it would report more than is wrong
+            if isinstance(recipe, VideoKeys):  # its playback counts in each scene, though its mesh is made once
+                recipe.picture(reading)
             return reading.loader.once(recipe, lambda: recipe.build(reading))
         text = self.text(node, name)
         if (word := canonical(text)) in primitives.PRIMITIVES:

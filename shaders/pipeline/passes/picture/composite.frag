@@ -3,6 +3,7 @@
 #include "lib/fog.glsl"
 #include "lib/lights.glsl"
 #include "lib/ibl.glsl"
+#include "pipeline/passes/compose/canvas.glsl"
 #include "pipeline/passes/floor/floor.glsl"
 #include "pipeline/passes/picture/encode.glsl"
 #include "pipeline/passes/objects/scene.glsl"
@@ -62,6 +63,13 @@ void main() {
     mirrored = texelFetch(reflection, ivec2(gl_FragCoord.xy), 0);
     color = over(mirrored, color);
 #endif
+    float bare = 1.0;  // how much of the backdrop the layers leave
+#ifdef UNDERLAY
+    vec4 flat_color = canvas_here();
+    vec4 both = laid_over(flat_color, vec4(srgb_from_linear(sat(color.rgb / max(color.a, 1e-6))), color.a));
+    color = flat_color.a > 0.0 ? vec4(linear_from_srgb(both.rgb), 1) * both.a : color;
+    bare -= flat_color.a;
+#endif
 #ifdef OBJECTS
     vec4 front = resolve(scene_color, ivec2(gl_FragCoord.xy));
 #else
@@ -79,7 +87,7 @@ void main() {
     float grain = largest(shade.rgb) + mirrored.a > 0.0 ? (1.0 - front.a) * step(1.0, color.a) : 0.0;
 #endif
     vec3 root = sqrt(sat(color.rgb));
-    color.rgb += (dither(vec2(gl_FragCoord.x, rows - gl_FragCoord.y)) - 0.5) / 255.0 * grain * max(root * (1.7 + 0.6 * root), 0.078);
+    color.rgb += (dither(vec2(gl_FragCoord.x, rows - gl_FragCoord.y)) - 0.5) / 255.0 * grain * bare * max(root * (1.7 + 0.6 * root), 0.078);
 #ifdef ENCODES
     result = encoded(color);
 #else

@@ -1,0 +1,1 @@
+"""Each kind of content has a view here, which says what it looks like at any instant."""

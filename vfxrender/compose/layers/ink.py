@@ -1,0 +1,60 @@
+"""Chooses, once for each layer, the colour that it has by default: one that stands out from what is behind it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.color import linear_from_srgb
+from vfxrender.compose.flat.marks import Rgba, rgba
+from vfxrender.geometry.material import Image
+from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.clips.stage import Stage
+from vfxrender.scene.keys.background import Gradient, ImageBackground
+from vfxrender.scene.keys.layers.content import Content, Fill
+from vfxrender.scene.keys.layers.shapes import ShapeContent
+from vfxrender.values.instant import Instant
+
+_LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
+_LIGHT = 0.3  # up to this luminance, white has a contrast of 3:1
+
+
+def ink_on(is_light: bool) -> Rgba:
+    return rgba("#111318" if is_light else "#ffffff")
+
+
+def is_light_scene(scene: Scene, time: float, beyond: bool) -> bool:
+    """Judges the background that shows at a time. `beyond` is the verdict on what is behind a transparent one."""
+    frame = scene.timeline().frame_at(time)
+    if inner := [one for one in scene.nested() if frame in one.shown]:
+        return is_light_scene(inner[-1].scene, time - inner[-1].shown.start / scene.fps, beyond)
+    background, instant = scene.background, Instant(scene.timeline(), time)
+    if isinstance(background, Gradient):
+        return _is_light([instant.value(background.top), instant.value(background.bottom)])
+    if isinstance(background, ImageBackground) and isinstance(image := background.image, Image):
+        some = image.pixels[:: len(image.pixels) // 32 + 1, :: image.pixels.shape[1] // 32 + 1, :3].reshape(-1, 3)
+        return _is_light(list(linear_from_srgb(some / np.iinfo(some.dtype).max)))
+    lights = scene.lights if isinstance(scene, Stage) else "studio"
+    return (
+        beyond if background == "transparent" else background in ("studio", "sky") and lights not in ("night", "sunset")
+    )
+
+
+def is_light_background(content: Content, instant: Instant, behind: bool) -> bool:
+    """Judges what a content's own marks lie on: its `background`, or else what is `behind` it."""
+    return _is_light_fill(getattr(content, "background", None), instant, behind)
+
+
+def is_light_inside(content: Content, instant: Instant, behind: bool) -> bool:
+    """Judges what a layer's children lie on. A shape is their background."""
+    if isinstance(content, ShapeContent):
+        return _is_light_fill(content.color, instant, behind) if content.color else not behind
+    return is_light_background(content, instant, behind)
+
+
+def _is_light_fill(fill: Fill | None, instant: Instant, behind: bool) -> bool:
+    return _is_light([instant.value(track) for track in fill.colors]) if fill and fill.colors else behind
+
+
+def _is_light(colors: list[Floats]) -> bool:
+    return bool(np.mean(colors, axis=0) @ _LUMINANCE > _LIGHT)

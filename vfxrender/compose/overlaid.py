@@ -1,0 +1,69 @@
+"""Lays flat things, such as layers and captions, over the frames of another source, or under its objects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from vfxrender.compose.flat.canvas import Canvas
+from vfxrender.compose.flat.marks import Group, Node
+from vfxrender.gpu.frames import DeviceSource, Drawn
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.targets import color_target
+from vfxrender.gpu.gl.tiles import Tiles
+from vfxrender.gpu.passes.underlay import UnderlayPass
+from vfxrender.gpu.renderer import Renderer
+
+
+class FlatArt(Protocol):
+    """This says what flat things there are in each frame."""
+
+    def samples(self, number: float) -> Sequence[Node]:
+        """Gives a tree, in pixels, for each instant that is averaged into the frame."""
+
+
+class Overlaid(DeviceSource):
+    """This source is another with flat things on top. While none shows, its frames are the other's own."""
+
+    def __init__(self, under: DeviceSource, arts: Sequence[FlatArt]) -> None:
+        """The `arts` are painted in order."""
+        super().__init__(under.scene, under.size, under.timeline.fps, str(under.device.index))
+        self._under, self._arts = under, arts
+        with self.device.current():
+            self._canvas, self._target = Canvas(self.device, self.size), color_target(self.device, self.size)
+            self._shader = ScreenShader(self.device, "compose/over.frag")
+        self._was_blank: bool | None = None
+
+    def draw(self, number: float) -> Drawn:
+        was_blank, self._was_blank = self._was_blank, None  # a frame that fails leaves nothing to build on
+        under = self._under.draw(number)
+        dirty = self._canvas.paint(_together([art.samples(number) for art in self._arts])) | under.dirty
+        is_blank, self.triangles = self._canvas.is_blank, self._under.triangles
+        if not is_blank:
+            # The target is out of date wherever frames went by without it.
+            stale = dirty if was_blank is False else Tiles.whole(self.size)
+            self._shader.draw(self._target, stale, canvas=self._canvas.target, finished=under.picture)
+        self._was_blank = is_blank
+        dirty = Tiles.whole(self.size) if was_blank is None else dirty
+        return under._replace(picture=under.picture if is_blank else self._target, dirty=dirty)
+
+
+def _together(arts: list[Sequence[Node]]) -> list[Node]:
+    """Gives each sample of them all. One that motion blur leaves sharp has only one."""
+    return [Group(tuple(art[index % len(art)] for art in arts)) for index in range(max(map(len, arts)))]
+
+
+class Underlaid(DeviceSource):
+    """This source is a stage with flat things between its background and its objects."""
+
+    def __init__(self, stage: Renderer, art: FlatArt) -> None:
+        super().__init__(stage.scene, stage.size, stage.timeline.fps, str(stage.device.index))
+        self._stage, self._art = stage, art
+        self._pass = next(one for one in stage.pipeline.passes if isinstance(one, UnderlayPass))
+        with self.device.current():
+            self._canvas = Canvas(self.device, self.size)
+
+    def draw(self, number: float) -> Drawn:
+        self._pass.show(self._canvas.target, self._canvas.paint(self._art.samples(number)))
+        drawn, self.triangles = self._stage.draw(number), self._stage.triangles
+        return drawn

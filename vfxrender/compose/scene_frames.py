@@ -1,0 +1,36 @@
+"""Draws a scene that stands in a layer or on a card, and gives its pixels as a video's reader does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+import numpy as np
+
+from vfxrender.arrays import Pixels
+from vfxrender.gpu.frames import DeviceSource, pixels_of
+from vfxrender.gpu.gl.rect import Size
+from vfxrender.scene.clips.scene import Scene
+
+
+class SceneFrames:
+    """This is the `FrameReader` of a `ScenePicture`. The scene is opened when it first shows."""
+
+    def __init__(self, open_scene: Callable[[Scene, Size], DeviceSource], scene: Scene, size: Size) -> None:
+        self._open_scene, self._scene, self._size = open_scene, scene, size
+        self._source: DeviceSource | None = None
+        self._number: int | None = None  # of the frame in `_pixels`
+        self._pixels: Pixels = np.zeros((0, 0, 4), np.uint8)
+
+    def levels(self, number: int) -> list[Pixels]:
+        """`number` is microseconds. A frame other than the last one is drawn, so no draw call may be under way."""
+        if number != self._number:
+            source = self._source = self._source or self._open_scene(self._scene, self._size)
+            has_last, self._number = self._number is not None, None
+            drawn = source.draw(round(number / 1e6 / source.timeline.time_of(1), 3))
+            if not (has_last and drawn.dirty.empty):
+                self._pixels = pixels_of(drawn.picture)
+            self._number = number
+        return [self._pixels]
+
+    def close(self) -> None:
+        self._source = self._number = None

@@ -1,0 +1,72 @@
+"""Defines what every kind of content tells the layer that holds it, and the colours that contents share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple, Self
+
+from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.values.animated import Color, is_animation
+from vfxrender.values.kinds import Kind, Schema, entries
+from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
+from vfxrender.values.reading import Reading
+from vfxrender.values.tracks import Track
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Content:
+    """This is the base of what a layer shows. A subclass declares its keys, and by itself it stands for a group."""
+
+    units: ClassVar[tuple[str, ...]] = ()
+    """An entrance can take it `by` these."""
+    entrances: ClassVar[tuple[str, ...]] = ()
+    """These are those of `type` and `draw` that it has."""
+    where: Where = NOWHERE
+
+    def finished(self, reading: Reading) -> Self:
+        """Checks its keys together and loads what they name. The reading is on its layer's clock."""
+        return self
+
+    def count(self, by: str) -> int:
+        """Gives how many of one of its `units` it has."""
+        raise NotImplementedError
+
+    def check_route(self, part: str | None) -> None:
+        """Raises InputError unless another layer can `follow` it, or this part of it."""
+        raise InputError("only a line layer, or LAYER/PART of a drawing, can be followed")
+
+
+class Fill(NamedTuple):
+    """A fill is no colour, one colour, or a gradient between two."""
+
+    colors: tuple[Track, ...]
+    runs_across: bool = False
+
+
+class FillColor(Kind[Fill]):
+    """Reads a colour, `none` or a gradient."""
+
+    wanted = "a colour, none, {top, bottom} or {left, right}"
+    _color, _ends = Color(("none",)), (("top", "bottom"), ("left", "right"))
+
+    def read(self, node: Node, name: str, reading: Reading) -> Fill:
+        if isinstance(node, Scalar) and canonical(node.text) in ("none", "transparent"):
+            return Fill(())
+        if not isinstance(node, Mapping) or is_animation(node):
+            return Fill((self._color.read(node, name, reading),))
+        given = entries(node, [end for ends in self._ends for end in ends], "a gradient", reading)
+        if not (ends := next((ends for ends in self._ends if given.keys() == set(ends)), None)):
+            is_noted = len(given) < len(node.entries)
+            raise InputError(() if is_noted else "a gradient has top and bottom, or left and right", node.where)
+        return Fill(tuple(self._color.read(given[end], end, reading) for end in ends), ends[0] == "left")
+
+    def schema(self) -> Schema:
+        color = self._color.schema()
+        gradients = (
+            {"type": "object", "properties": dict.fromkeys(ends, color), "additionalProperties": False}
+            for ends in self._ends
+        )
+        return {"anyOf": [color, *gradients]}
+
+
+INK_DOC = "By default it is near black on a light background, and white on any other."

@@ -1,0 +1,163 @@
+"""Reads one layer: it finds the content, sets up the layer's clock, and checks what concerns that layer alone."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from vfxrender import limits
+from vfxrender.errors import InputError, Where, quoted
+from vfxrender.scene.keys.layers.content import Content
+from vfxrender.scene.keys.layers.contents import CONTENTS
+from vfxrender.scene.keys.layers.entrances import Entrance
+from vfxrender.scene.keys.layers.layer import Layer
+from vfxrender.values.kinds import Schema, entries
+from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
+from vfxrender.values.reading import Reading, ShareOfDuration
+from vfxrender.values.records import Record
+
+_FOR_OBJECTS_KEYS = {
+    "position": "at",
+    "material": "color",
+    "mesh": "text, image, video, svg or scene",
+    "effects": "enter or exit",
+    "parent": "layers, with this layer inside its parent",
+    "visible": "start and end, or opacity",
+    "split": "enter: {rise: {by: words}}",
+}
+"""A layer takes these in place of an object's keys."""
+_GROUP = Record(Content, "a group")
+
+
+class LayerEntry(Record[Layer]):
+    """Reads the keys of any layer, and hands the others to its content."""
+
+    def __init__(self) -> None:
+        super().__init__(Layer, "a layer")
+        self.wanted = f"a mapping with one of {', '.join(CONTENTS)} or layers"
+
+    def read(self, node: Node, name: str, reading: Reading) -> Layer:
+        if not isinstance(node, Mapping):
+            is_text = isinstance(node, Scalar) and not node.empty
+            raise self.refusal(node, name, "; a text is written {text: ...}" * is_text)
+        if reading.scope.depth >= limits.LAYER_DEPTH:
+            raise InputError(f"layers are nested more than {limits.LAYER_DEPTH} deep here, which is the limit")
+        if reading.inventory.add("layers", None, reading.inventory.total("layers") + 1) > limits.LAYERS:
+            is_first = reading.inventory.total("layers") == limits.LAYERS + 1
+            raise InputError(f"the scene has more than {limits.LAYERS:,} layers, the limit" if is_first else ())
+        kind = _content_kind(node, name)
+        known = self._refuse_strays(node, kind, reading)
+        layer = super().read(known.only(self.keys), name, reading)
+        own = self.reading_for("content", vars(layer), reading)
+        before = len(reading.log.problems)
+        content = kind.read(known.without(self.keys), name, own)
+        if len(reading.log.problems) > before:
+            raise InputError(())  # with a default in place of a wrong key, it would report more than is wrong
+        layer = replace(layer, content=content.finished(own))
+        _check(layer, known, name, reading, own)
+        return layer
+
+    def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
+        if word in ("start", "end"):
+            return reading
+        start, end, outer = earlier["start"], earlier["end"], reading.scope
+        is_known = outer.duration is not None or not any(isinstance(one, ShareOfDuration) for one in (start, end))
+        is_share = any(isinstance(one, ShareOfDuration) for one in (outer.origin, start))
+        origin = (ShareOfDuration if is_share else float)(outer.origin + start)
+        duration = end - start if is_known and end > start else None
+        scope = outer._replace(duration=duration, owner="layer", origin=origin, depth=outer.depth + 1)
+        return reading.on_clock(scope, earlier["where"])
+
+    def schema(self) -> Schema:
+        common = super().schema()
+        forms: list[Schema] = [kind.schema() | {"required": [word]} for word, kind in CONTENTS.items()]
+        forms = [form | {"properties": dict.fromkeys(self.keys, True) | form["properties"]} for form in forms]
+        group = {"properties": dict.fromkeys(self.keys, True), "additionalProperties": False}
+        # A base scene may give the content, and this one only some of its keys.
+        partial = {"propertyNames": {"enum": [*self.keys, *_content_keys()]}, "not": _any_of(CONTENTS)}
+        return {"type": "object", "properties": common["properties"], "anyOf": [*forms, group, partial]}
+
+    def _refuse_strays(self, node: Mapping, kind: Record[Any], reading: Reading) -> Mapping:
+        """Notes each key that neither the layer nor its content has, and gives the others."""
+        known, strays = [*self.keys, *kind.keys], set()
+        for name, _ in node.without(known).entries:
+            word = canonical(name.text)
+            owners = [content for content, other in CONTENTS.items() if word in other.keys]
+            if word in _FOR_OBJECTS_KEYS:
+                hint = f"that is an object's key, and a layer takes {_FOR_OBJECTS_KEYS[word]}"
+            elif owners:
+                hint = f"it goes with {', '.join(owners)}"
+            else:
+                continue
+            strays.add(word)
+            reading.log.refuse(f"{kind.title} has no key {quoted(name.text)}; {hint}", name.where)
+        entries(node.without(strays), [*known, *(CONTENTS if kind is _GROUP else ())], kind.title, reading)
+        if kind is _GROUP and node.keys() - set(known):
+            raise InputError(())  # its content may be among the keys that are wrong
+        once = {canonical(name.text): (name, value) for name, value in node.only(known).entries}
+        return Mapping(tuple(once.values()), node.where)
+
+
+def _content_keys() -> list[str]:
+    return list(dict.fromkeys(word for kind in CONTENTS.values() for word in kind.keys))
+
+
+def _any_of(words: dict[str, Any]) -> Schema:
+    return {"anyOf": [{"required": [word]} for word in words]}
+
+
+def _content_kind(node: Mapping, name: str) -> Record[Any]:
+    found = [word for word, _ in node.only(CONTENTS).entries]
+    if len({canonical(word.text) for word in found}) > 1:
+        cure = "keep one, and put the other in its layers"
+        raise InputError(f"the layer {name} has both {found[0].text} and {found[1].text}; {cure}", found[1].where)
+    return CONTENTS[canonical(found[0].text)] if found else _GROUP
+
+
+def _check(layer: Layer, node: Mapping, name: str, reading: Reading, own: Reading) -> None:
+    log = reading.log
+
+    def place(word: str) -> Where:
+        return (node.get(word) or node).where
+
+    if reading.scope.duration and log.trusts(layer.where, "start", "end") and layer.end <= layer.start:
+        times = f"starts at {layer.start:g} s and ends at {layer.end:g} s"
+        log.refuse(f"the layer {name} {times}, so it never shows; give it a later end", place("start"))
+    if layer.follow and node.get("at"):
+        log.refuse(f"the layer {name} has both at and follow; keep one of the two", place("follow"))
+    if layer.progress and not node.get("follow"):
+        log.refuse("progress says how far a layer has followed a path, so it needs follow too", place("progress"))
+    if layer.behind and reading.scope.depth:
+        log.refuse("only a top layer can be behind the objects; give behind to its parent", place("behind"))
+    if type(layer.content) is Content and not node.get("layers"):
+        log.refuse(f"the layer {name} shows nothing; give it one of {', '.join(CONTENTS)} or layers", layer.where)
+    reading.note_stay(layer.start, layer.end)
+    taken = 0.0
+    for word, entrance in (("enter", layer.enter), ("exit", layer.exit)):
+        with log.noting(place(word)):
+            seconds = _seconds(layer, entrance) if entrance and log.trusts(layer.where, "layers") else 0.0
+            if (lasts := own.scope.duration) and (taken := taken + seconds) > lasts + 1e-9:
+                what = "enter and exit take" if taken > seconds else f"{word} takes"
+                cure = "shorten it, or let the layer last longer"
+                raise InputError(f"{what} {taken:g} s, but the layer {name} lasts {lasts:g} s; {cure}")
+            if entrance and entrance.transition and (card := entrance.transition.scene):
+                reading.inventory.insets.append((card, own.scope.origin, own.scope.duration))
+            if entrance and word == "enter":
+                own.note_event(seconds)
+            elif entrance and isinstance(layer.end, ShareOfDuration) and not reading.scope.duration:
+                reading.inventory.closing.append(seconds)
+
+
+def _seconds(layer: Layer, entrance: Entrance) -> float:
+    """Gives how long an entrance takes. Raises InputError if the layer's content cannot have it."""
+    has_inner = any(layer.inner())
+    if entrance.by and entrance.by not in (*layer.content.units, *["layers"] * has_inner):
+        takers = [word for word, kind in CONTENTS.items() if entrance.by in kind.cls.units] or ["layers, row or column"]
+        raise InputError(f"by: {entrance.by} needs a layer with {' or '.join(takers)}")
+    takers = [word for word, kind in CONTENTS.items() if entrance.name in kind.cls.entrances]
+    if takers and entrance.name not in layer.content.entrances and not has_inner:
+        raise InputError(f"{entrance.name} is for {', '.join(takers)}; use fade or wipe for this layer")
+    return entrance.seconds(layer.units(entrance))
+
+
+LAYER = LayerEntry()
