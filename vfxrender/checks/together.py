@@ -27,7 +27,7 @@ _LIMITS = {
 
 def check_together(scene: Scene, reading: Reading) -> None:
     """Each scene counts with the most that it ever has, for as long as it shows. Each has been checked alone."""
-    inside = scene.nested()
+    inside = scene.on_screen()
     if not inside or reading.log.problems:
         return
     own, frames = _own_amounts(scene, reading), scene.timeline().frames
@@ -50,13 +50,13 @@ def _shown(inside: Iterable[Nested], frames: int) -> tuple[Floats, Floats]:
 
 def _totals(scene: Scene, reading: Reading) -> tuple[Floats, Floats]:
     """Gives those frames, and the amounts that the scenes inside this one then have between them."""
-    inside = scene.nested()
+    inside = scene.on_screen()
     starts, shown = _shown(inside, scene.timeline().frames)
     return starts, shown @ np.array([_most(one.scene, reading) for one in inside])
 
 
 def _most(scene: Scene, reading: Reading) -> Floats:
-    return _own_amounts(scene, reading) + (_totals(scene, reading)[1].max(axis=0) if scene.nested() else 0)
+    return _own_amounts(scene, reading) + (_totals(scene, reading)[1].max(axis=0) if scene.on_screen() else 0)
 
 
 def _own_amounts(scene: Scene, reading: Reading) -> Floats:

@@ -176,9 +176,6 @@ class Code:
     def definition(self, name: str) -> str:
         return next(self.text[item.start : item.end] for item in self.items if name in item.names)
 
-    def mentions(self, *hooks: str) -> frozenset[str]:
-        return frozenset(words_in(self.reached_text(hooks)))
-
     def _words_of(self, item: Item) -> set[str]:
         return words_in(self.text[item.start : item.end])
 
