@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copyreg
 import os
 import re
 import stat
@@ -78,6 +79,23 @@ class LocalFile:
             return file.read(count)
 
 
+def local_files(value: object) -> list[LocalFile]:
+    """Finds every `LocalFile` in anything that can be pickled, such as a scene. Its arrays are not copied."""
+    import pickle
+
+    found = []
+
+    def note(file: LocalFile) -> tuple[type, tuple[()]]:
+        found.append(file)
+        return tuple, ()
+
+    with open(os.devnull, "wb") as nowhere:
+        pickler = pickle.Pickler(nowhere, 5, buffer_callback=lambda _: False)
+        pickler.dispatch_table = copyreg.dispatch_table | {LocalFile: note}
+        pickler.dump(value)
+    return found
+
+
 class Files:
     """Reads regular files, only unhidden ones under `roots` if there are any, and remembers what was asked for."""
 
@@ -85,8 +103,6 @@ class Files:
         self.roots = tuple(Path(os.path.realpath(root)) for root in roots)
         self.asked: dict[Path, None] = {}
         """This holds every path that was tried, found or not, since a change to any of them can change the picture."""
-        self.located: dict[LocalFile, None] = {}
-        """These files stay on the disk, and are read again while the clip is made."""
 
     def exists(self, path: Path) -> bool:
         """Tells whether there is a file to `read`, for inputs that may be in one of several places."""
@@ -100,8 +116,7 @@ class Files:
 
     def locate(self, path: Path) -> LocalFile:
         """Judges a file as `read` does, but leaves it on the disk, so it may be far larger."""
-        self.located[file := self._admit(path, limits.MEDIA_BYTES)] = None
-        return file
+        return self._admit(path, limits.MEDIA_BYTES)
 
     def may_read(self, path: Path) -> bool:
         """Tells whether the roots allow a path."""

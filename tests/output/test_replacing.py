@@ -91,3 +91,17 @@ def test_a_part_of_a_sequence_or_a_failed_one_removes_nothing(folder):
     with pytest.raises(vfxrender.WorkError):
         vfxrender.render(slider(duration=0.2, output=["f{frame}.png", {"path": "a.png", "max_bytes": 10}]))
     assert len(listing(folder)) == 4
+
+
+@pytest.mark.parametrize("name", ["in.mp4", "in.wav"])
+def test_a_video_or_sound_that_changes_during_the_render_fails_it(name):
+    def write(level):
+        write_video("in.mp4", numbered(30)[::level], *H264) if name == "in.mp4" else write_sound(name, level * tone(1))
+
+    write(1)
+    keys = {"background": {"video": name}} if name == "in.mp4" else {"audio": name}
+    Path("a.mp4").write_text("old")
+    with pytest.raises(vfxrender.WorkError, match=f'"{name}" changed during the render'):
+        clip = {"size": "32x32", "fps": 10, "shots": [{"duration": 0.2}, {"duration": 0.2} | keys]}
+        vfxrender.render(clip, "a.mp4", jobs=1, progress=lambda done, _: done == 1 and write(-1))
+    assert Path("a.mp4").read_text() == "old"

@@ -11,7 +11,7 @@ from vfxrender.encode.footage import Footage
 from vfxrender.encode.marks import is_marked
 from vfxrender.encode.old_frames import NumberedFiles
 from vfxrender.encode.spool import spooled
-from vfxrender.files import identities
+from vfxrender.files import identities, local_files
 from vfxrender.job.frame_sets import Draft, FrameSet, is_streamed
 from vfxrender.job.report import Written
 from vfxrender.job.sinks import is_spooled, spool_owner, video_of
@@ -23,7 +23,7 @@ from vfxrender.scene.clips.scene import Scene
 def finish(
     scene: Scene, frame_set: FrameSet, draft: Draft, segments: Sequence[range], ffmpeg: str
 ) -> tuple[list[Written], list[str]]:
-    """Gives the files as they will be, and notes for the user."""
+    """Gives the files as they will be, and notes for the user. Raises WorkError if a video or sound has changed."""
     target, notes = draft.target, []
     frames, size = 1 if target.is_sequence else len(target.frames), target.size
     sound = soundtrack_of(scene, target, draft.paths[0])
@@ -47,6 +47,8 @@ def finish(
             if given_up:
                 notes.append(f"{target.path}: to fit {target.max_bytes:,} bytes, reduced to {', '.join(given_up)}")
         lengths = [path.stat().st_size for path in draft.paths]
+    for file in local_files(scene):
+        file.require_unchanged()
     return [Written(path, length, frames, *size) for path, length in zip(target.files(), lengths, strict=True)], notes
 
 
