@@ -38,6 +38,7 @@ nav:
   - tutorial.md
   - Making a scene:
       - scenes.md
+      - layers.md
       - look.md
       - materials.md
       - files.md
