@@ -13,8 +13,7 @@ def _render(name: str, count: int, **keys: object) -> Command:
     objects = {}
     for index in range(count):
         x, z = 1.5 * (index % 20), 1.5 * (index // 20)
-        bobbing = {"expr": [x, f"sin(tau * phase + {index})", z]}
-        moves = {"position": bobbing, "rotation": {"from": [0, index, 0], "to": [0, index + 360, 0]}}
+        moves = {"rotation": {"from": [0, index, 0], "to": [0, index + 360, 0]}}
         objects[f"box{index}"] = {"mesh": "box", "position": [x, 0, z]} | (keys or moves)
     Path(f"{name}.yaml").write_text(json.dumps({"size": "160x90", "duration": 0.5, "fps": 10, "objects": objects}))
     return (*VFXRENDER, "render", f"{name}.yaml", "-o", f"{name}.gif", "--device", "cpu", "--quiet")
@@ -27,7 +26,7 @@ def crowds() -> Iterator[tuple[str, str, str, str]]:
     command = _render("turning", 400)
     own, other = seconds(command, with_commit(command))
     yield (
-        "400 turning, bobbing boxes, 5 frames",
+        "400 turning boxes, 5 frames",
         f"{own:.2f} s",
         f"{COMMIT}: {other:.2f} s",
         f"{own / other:.2f}x the time",

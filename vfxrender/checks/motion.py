@@ -63,7 +63,7 @@ def _affordable(tracks: list[Track], timelines: list[Timeline], reading: Reading
 def _chunks(timelines: list[Timeline]) -> Chunks:
     for timeline in timelines:
         for first in range(0, timeline.frames, _CHUNK):
-            times = np.arange(first, min(first + _CHUNK, timeline.frames)) / (timeline.fps or 1)
+            times = np.arange(first, min(first + _CHUNK, timeline.frames)) / timeline.rate
             yield times, timeline.moments(times)
 
 

@@ -62,7 +62,7 @@ def _chunks(pieces: Pieces, timelines: list[Timeline], cost: int) -> Iterator[tu
         for when, which in tried:
             for first in range(0, count := len(when) * len(which), _CHUNK):
                 frame, number = np.divmod(np.arange(first, min(first + _CHUNK, count)), len(which))
-                times = when[frame] / (timeline.fps or 1)
+                times = when[frame] / timeline.rate
                 yield times, pieces.moments(timeline.moments(times), which[number])
 
 

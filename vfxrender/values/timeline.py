@@ -41,7 +41,7 @@ class Timeline:
 
     @cached_property
     def frames(self) -> int:
-        return round(self.duration * (self.fps or 0)) if self.count is None else self.count
+        return round(self.duration * self.rate) if self.count is None else self.count
 
     @cached_property
     def end(self) -> float:
@@ -51,6 +51,12 @@ class Timeline:
     @property
     def is_continuous(self) -> bool:
         return self.fps is None
+
+    @property
+    def rate(self) -> float:
+        """Gives its frames a second. Asking a continuous timeline for anything about frames is a mistake."""
+        assert self.fps is not None
+        return self.fps
 
     @property
     def continuous(self) -> Timeline:
@@ -63,11 +69,11 @@ class Timeline:
         return max(self.end - self.stagger, 0.0)
 
     def time_of(self, frame: float) -> float:
-        return frame / (self.fps or 1)
+        return frame / self.rate
 
     def frame_at(self, time: float) -> int:
         """Gives the number of the frame that is nearest to `time`."""
-        nearest = math.floor(time * (self.fps or 1) + 0.5)
+        nearest = math.floor(time * self.rate + 0.5)
         return min(nearest, self.frames - 1) if self.loop == "false" else nearest % self.frames
 
     def key_times(self, times: Floats) -> Floats:

@@ -24,6 +24,11 @@ class PointCloud(Immutable):
     faces: Ints
     clips: Floats | None = None  # the surface is cut away where these are negative
 
+    @classmethod
+    def of(cls, mesh: Mesh, matrix: Floats) -> PointCloud:
+        """Gives the vertices of a mesh under a transform."""
+        return cls((matrix[:3, :3] @ mesh.positions.T).T + matrix[:3, 3], mesh.faces)
+
     @cached_property
     def box(self) -> Box:
         return Box.around(self.points)

@@ -32,17 +32,18 @@ class LocalTransform:
 
         A run of frames takes NumPy hardly longer than one, so a frame's neighbours are worked out with it, and kept.
         """
-        frame = round(time / self._timeline.time_of(1))
-        if self._rolling or (self._moves and (self._timeline.is_continuous or self._timeline.time_of(frame) != time)):
-            matrices, row = self.at(np.array([time])), 0
+        timeline = self._timeline
+        frame = None if timeline.is_continuous else round(time * timeline.rate)
+        if not self._moves:
+            matrices, row = self._runs.get(self._run, 0), 0
+        elif frame is not None and timeline.time_of(frame) == time and not self._rolling:
+            matrices, row = self._runs.get(self._run, frame // _RUN), frame % _RUN
         else:
-            run, row = divmod(frame * self._moves, _RUN)
-            matrices = self._runs.get(self._run, run)
+            matrices, row = self.at(np.array([time])), 0
         return matrices[0][row].copy(), matrices[1][row]
 
     def _run(self, number: int) -> tuple[Floats, Floats]:
-        frames = range(number * _RUN, (number + 1) * _RUN) if self._moves else [0]
-        return self.at(np.array([*map(self._timeline.time_of, frames)]))
+        return self.at((number * _RUN + np.arange(_RUN)) / self._timeline.rate if self._moves else np.zeros(1))
 
     def at(self, times: Floats) -> tuple[Floats, Floats]:
         """Gives parent_from_local, which children inherit, and local_from_object, each as a matrix for each time."""

@@ -53,7 +53,7 @@ class BackdropUniforms:
 
     def _shader_inputs(self, shader: ImageShader, frame: Instant) -> ShaderBackdrop:
         # A shader that never reads the time has the same inputs at every frame, and so is drawn once.
-        time, fps = frame.clock * shader.moves, frame.timeline.fps or self._scene.fps
+        time, fps = frame.clock * shader.moves, frame.timeline.rate
         return ShaderBackdrop((*self._size, 1), time, 1 / fps, nearest_int(time * fps), fps)
 
 

@@ -16,11 +16,13 @@ from vfxrender.gpu.queries.uniforms import JACOBIAN_STEP
 from vfxrender.gpu.records.draw_item import Deformation
 from vfxrender.gpu.records.effects import Bounds, EffectInputs, EffectMeasures
 from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.gpu.resources.tessellation import TessellationPlan
 from vfxrender.world.pose import Pose
 from vfxrender.world.shapes import PointCloud
 
 _MOST_CUTS = 64
 _CUT_FACES = 400_000
+_NO_TRAVEL = Box(np.zeros(3), np.zeros(3))
 
 
 class Deformer:
@@ -40,11 +42,10 @@ class Deformer:
         effects, plan, matrix = self._renderable.effects, self._renderable.plan, inputs.object.world_from_object
         subject, reach = self._measured(inputs, pose.of(plan.feedback_mesh) if pose else plan.feedback_mesh)
         mesh = subject.mesh
-        still = _undeformed(mesh, matrix)
+        still = PointCloud.of(mesh, matrix)
         cloud = self._feedback.cloud(subject) if effects.moves else still
-        as_drawn = plan.stage == "mesh" and plan.faithful
-        slack = 0.0 if as_drawn else 0.04 * max(cloud.box.size, inputs.object.size)
-        margin = math.inf if effects.moves_with_camera or (effects.shatters and not as_drawn) else reach + slack
+        slack = _slack(plan, cloud, inputs)
+        margin = math.inf if effects.moves_with_camera or (effects.shatters and slack) else reach + slack
         travel = self._travel(still, cloud, reach)
         drawn = mesh if self._may_cut(0) else pose.of(plan.mesh) if pose else plan.mesh
         return Deformation(inputs, subject.inputs.measures, drawn, mesh, cloud, margin, travel, pose)
@@ -63,7 +64,7 @@ class Deformer:
                 continue
             in_world = effect.header.space == "world"
             if effect.traits.reads_bounds and (moved_yet or in_world):
-                before = feedback.cloud(so_far(), number) if moved_yet else _undeformed(mesh, matrix)
+                before = feedback.cloud(so_far(), number) if moved_yet else PointCloud.of(mesh, matrix)
                 box = Box.around(before.kept) if len(before.kept) else before.box
                 measures[number] = EffectMeasures(number, Bounds.of(box))
             if effect.has("measure"):
@@ -84,7 +85,7 @@ class Deformer:
         """Bounds how far points move. Only patches and growth are culled by this."""
         renderable, effects, zero = self._renderable, self._renderable.effects, np.zeros(3)
         if not effects.moves:
-            return Box(zero, zero)
+            return _NO_TRAVEL
         is_needed = renderable.plan.stage != "mesh" or renderable.roles("growth")
         if not is_needed or effects.moves_with_camera or math.isinf(reach):
             return None
@@ -100,6 +101,17 @@ class Deformer:
         return whole and renderable.item.tessellation.level is None and number <= renderable.effects.first_triangle_hook
 
 
+def undeformed(plan: TessellationPlan, inputs: EffectInputs) -> Deformation:
+    """Gives the shape of an object that has no effects and no pose."""
+    cloud = PointCloud.of(plan.feedback_mesh, inputs.object.world_from_object)
+    return Deformation(inputs, (), plan.mesh, plan.feedback_mesh, cloud, _slack(plan, cloud, inputs), _NO_TRAVEL)
+
+
+def _slack(plan: TessellationPlan, cloud: PointCloud, inputs: EffectInputs) -> float:
+    """Gives how far a mesh that is drawn finer than its cloud may bulge from that."""
+    return 0.0 if plan.stage == "mesh" and plan.faithful else 0.04 * max(cloud.box.size, inputs.object.size)
+
+
 def _creased(mesh: Mesh, answers: Floats, size: float) -> Mesh:
     """Cuts the mesh where a `cut` hook asks. `answers` has the members of its `Cuts` at each vertex."""
     first, spacing, count = answers[0, 1:].tolist()
@@ -108,7 +120,3 @@ def _creased(mesh: Mesh, answers: Floats, size: float) -> Mesh:
     apart = abs(spacing) > 6 * guard
     levels = np.r_[levels, (levels if apart else levels.min()) - guard, (levels if apart else levels.max()) + guard]
     return cut(mesh, answers[:, 0], sorted(set(levels.tolist())), _CUT_FACES)
-
-
-def _undeformed(mesh: Mesh, matrix: Floats) -> PointCloud:
-    return PointCloud((matrix[:3, :3] @ mesh.positions.T).T + matrix[:3, 3], mesh.faces)

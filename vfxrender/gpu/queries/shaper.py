@@ -8,7 +8,7 @@ from dataclasses import replace
 from vfxrender.arrays import Floats
 from vfxrender.caching import Cache, may_reuse
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.gpu.queries.deformation import Deformer
+from vfxrender.gpu.queries.deformation import Deformer, undeformed
 from vfxrender.gpu.queries.feedback import Subject, TransformFeedback, naming_the_time
 from vfxrender.gpu.queries.heights import HeightQuery
 from vfxrender.gpu.queries.items import DeviceShape, ItemMaker, device_shape
@@ -16,7 +16,7 @@ from vfxrender.gpu.queries.object_lists import object_lists
 from vfxrender.gpu.queries.piece_deformation import PieceDeformer
 from vfxrender.gpu.queries.piece_tables import PieceTables
 from vfxrender.gpu.queries.uniforms import clock_at, effect_params, object_uniforms
-from vfxrender.gpu.records.effects import EffectInputs, InstanceUniforms, ObjectUniforms
+from vfxrender.gpu.records.effects import EffectInputs, InstanceUniforms, ObjectLists, ObjectUniforms
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, distant_camera
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.scene import SceneResources
@@ -60,6 +60,13 @@ class DeviceShaper:
             if not bounds_only and (mesh := one.item.mesh) and mesh.lettering and mesh.lettering.counter
         }
         self._uniforms = {name: Cache[tuple[ObjectUniforms, InstanceUniforms]]() for name in renderables}
+        self._plain_shapes = {
+            name: Cache[DeviceShape]()
+            for name, one in renderables.items()
+            if one.item.is_rigid and not one.item.effects and name not in self._counters
+        }
+        """An object without effects needs no device, and its matrix alone decides its shape."""
+        self._no_lists = ObjectLists({}, resources.textures.blank)
         self._cameras = Cache[Camera]()
         self._stopped_clock = clock_at(Instant(timeline, 0.0))
         """Effects that do not read the time are given this, so that their results can be kept."""
@@ -73,6 +80,8 @@ class DeviceShaper:
         if name in self._counters:
             counter, recent = self._counters[name]
             renderable, deformer = recent.get(self._counter_showing, name, counter.text_at(instant))
+        if name in self._plain_shapes:
+            return self._plain_shapes[name].get(self._plain_shape, renderable, matrix)
         uses = renderable.item.effects
         is_timed = renderable.effects.traits.moves_with_time and any(use.may_move_with_time for use in uses)
         inputs = EffectInputs(
@@ -108,6 +117,11 @@ class DeviceShaper:
             roles = item.renderable.roles("growth") if item.is_body else ()
             heights = tuple(self.items.growth_on(item, role, STAND_IN_CAMERA).height for role in roles)
             yield Figure(item.role.kind, item.cloud, heights)
+
+    def _plain_shape(self, renderable: Renderable, matrix: Floats) -> DeviceShape:
+        uniforms = object_uniforms(renderable, matrix, self._resources.scene.seed)
+        inputs = EffectInputs(*uniforms, self._stopped_clock, (), (), self._no_lists)
+        return DeviceShape(renderable, inputs, undeformed(renderable.plan, inputs))
 
     def _counter_showing(self, name: str, text: str) -> tuple[Renderable, AnyDeformer]:
         renderable = self._resources.counter_showing(name, self._details[name], text)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import UNUSED_MEMBER
 from vfxrender.effects.use import Use
 from vfxrender.geometry.material import Texture
+from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.gl.textures import ImageTexture, Textures
 from vfxrender.gpu.records.draw_item import TessellationLevels
 from vfxrender.gpu.records.effects import Bounds, Clock, EffectParams, InstanceUniforms, ObjectUniforms
@@ -22,6 +24,8 @@ from vfxrender.world.shapes import longest_side
 
 _WIDTHS = {"vec2": 2, "vec3": 3, "vec4": 4, "direction": 3, "color": 3}
 JACOBIAN_STEP = 1e-3  # between a point and its neighbours, as a share of the object's size
+_COARSENESS = 3e-5  # the least step that 32-bit numbers resolve well, as a share of the distance from the origin
+_REST_BOUNDS = WeakKeyDictionary[Mesh, Bounds]()
 
 
 def clock_at(instant: Instant) -> Clock:
@@ -33,7 +37,7 @@ def clock_at(instant: Instant) -> Clock:
 
 def jacobian_share(far: Floats | float, size: Floats | float) -> Floats:
     """Gives the Jacobian's step as a share of `size`. It grows `far` from the origin, where floats are coarse."""
-    return np.clip(3e-5 * np.divide(far, size), JACOBIAN_STEP, 0.03)
+    return np.clip(_COARSENESS * np.divide(far, size), JACOBIAN_STEP, 0.03)
 
 
 def object_uniforms(
@@ -43,14 +47,23 @@ def object_uniforms(
     mesh, linear = renderable.item.mesh, world_from_object[:3, :3]
     assert mesh is not None
     size = longest_side(mesh, world_from_object)
-    far = np.abs(world_from_object[:3, 3]).max() + np.abs(linear @ mesh.box.center).max()
-    share = float(jacobian_share(far, size))
+    # Plain floats are several times quicker than NumPy for one matrix, and a crowd has hundreds in each frame.
+    (a, b, c, x), (d, e, f, y), (g, h, i, z), _ = world_from_object.tolist()
+    rest, volume = _rest_bounds(mesh), a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+    far = max(abs(x), abs(y), abs(z)) + max(map(abs, (linear @ rest.center).tolist()))
+    share = JACOBIAN_STEP if _COARSENESS * far <= JACOBIAN_STEP * size else float(jacobian_share(far, size))
+    undone = np.linalg.inv(world_from_object) if abs(volume) > 1e-60 else inverse(world_from_object)
     return (
-        ObjectUniforms(Bounds.of(mesh.box), size, *plain, world_from_object, inverse(world_from_object)),
-        InstanceUniforms(
-            seed % 2**32, -1.0 if np.linalg.det(linear) < 0 else 1.0, (share * mesh.box.size, share * size)
-        ),
+        ObjectUniforms(rest, size, *plain, world_from_object, undone),
+        InstanceUniforms(seed % 2**32, -1.0 if volume < 0 else 1.0, (share * rest.size, share * size)),
     )
+
+
+def _rest_bounds(mesh: Mesh) -> Bounds:
+    """Objects with one mesh share this, so that it is not sent to a program again for each of them."""
+    if mesh not in _REST_BOUNDS:
+        _REST_BOUNDS[mesh] = Bounds.of(mesh.box)
+    return _REST_BOUNDS[mesh]
 
 
 def effect_params(number: int, use: Use, instant: Instant, textures: Textures) -> EffectParams:

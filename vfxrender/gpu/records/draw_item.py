@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import Immutable, Value, may_reuse
@@ -77,6 +77,10 @@ class DrawItem(Value):
     cloud: PointCloud  # its own vertices, in world space
     margin: float  # how far from the cloud a drawn point may be; infinite if that is not known
     is_displaced: bool = False  # clip-space effects show it away from its place in the world
+
+    def field_values(self) -> dict[str, Any]:
+        """Its deformation, whose identity is quick to compare, stands for the very inputs that it was made from."""
+        return super().field_values() | ({"inputs": None} if self.inputs is self.deformation.inputs else {})
 
     @property
     def is_body(self) -> bool:
