@@ -13,6 +13,7 @@ import numpy as np
 from vfxrender.analysis.bounds import ClipBounds
 from vfxrender.analysis.times import camera_tracks, placing_tracks, shaping_tracks, tracing_times
 from vfxrender.arrays import Floats
+from vfxrender.caching import may_reuse
 from vfxrender.geometry.outline import extremes
 from vfxrender.scene.keys.objects import Object
 from vfxrender.values.ranges import peaks, peaks_of_piece, rough_range
@@ -85,7 +86,8 @@ def _farthest_times(bounds: ClipBounds, name: str, sides: Floats) -> set[float]:
     """
     placer, item = bounds.placer, bounds.scene.objects[name]
     tracks = placing_tracks(item, placer.links)
-    if not tracks or (_follows_its_keys(item, bounds) and _stays_within(item, bounds, sides.reshape(-1, 4))):
+    is_exact = _follows_its_keys(item, bounds)
+    if not tracks or (is_exact and may_reuse() and _stays_within(item, bounds, sides.reshape(-1, 4))):
         return set()
     times = tracing_times(tracks, placer.timeline)
     moments = placer.timeline.moments(times)
@@ -100,7 +102,7 @@ def _farthest_times(bounds: ClipBounds, name: str, sides: Floats) -> set[float]:
     in_object_space, points = planes.T.reshape(-1, 4, 4) @ matrices, placer.shaper.mesh(name).positions
     points = points[extremes(points)]
     depths = (in_object_space[..., :3] @ points.T).min(axis=2) + in_object_space[..., 3]
-    is_sure = _follows_its_keys(item, bounds) and len(sides) == 1
+    is_sure = is_exact and len(sides) == 1
     return {float(times[one.argmin()]) for one in depths.T if one.min() < 0 or not is_sure}
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.caching import may_reuse
 from vfxrender.values.intervals import Interval
 from vfxrender.values.timeline import WHOLE_OBJECT, Moments, PieceFacts, Timeline
 from vfxrender.values.tracks import Track
@@ -47,7 +48,7 @@ def rough_range(track: Track, timeline: Timeline) -> Floats:
 
 
 def peaks(track: Track, timeline: Timeline) -> Peaks:
-    return _kept_peaks(track, timeline.continuous)
+    return (_kept_peaks if may_reuse() else _kept_peaks.__wrapped__)(track, timeline.continuous)
 
 
 @lru_cache(maxsize=4 * limits.OBJECTS)
