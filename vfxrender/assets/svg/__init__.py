@@ -1,1 +1,1 @@
-"""Reads SVG drawings. `drawing.drawing` is the entry point."""
+"""Reads SVG drawings. `drawing.trace` gives the patches of a mesh, and `vector.figure.Figure` what a layer shows."""

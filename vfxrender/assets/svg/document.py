@@ -15,8 +15,7 @@ from xml.etree.ElementTree import Element, tostring
 import PIL.Image
 
 from vfxrender import limits
-from vfxrender.arrays import Ints
-from vfxrender.assets.images import decode_image, image_pixels
+from vfxrender.arrays import Pixels
 from vfxrender.assets.svg import links
 from vfxrender.assets.svg.cascade import apply_styles
 from vfxrender.assets.svg.fonts import Fonts
@@ -54,7 +53,7 @@ class _Loader:
 
     def __init__(self, warn: Callable[[str], None]) -> None:
         self.fonts, self._warn = Fonts(), warn
-        self._image_bytes = self._characters = 0
+        self._image_bytes = self._image_pixels = self._characters = 0
 
     def prepared(self, data: bytes, read: Callable[[str], bytes], is_image: bool) -> Element:
         root = parse(data)
@@ -99,10 +98,11 @@ class _Loader:
 
     def _embed(self, element: Element, link: str, read: Callable[[str], bytes], is_image: bool) -> None:
         try:
-            if (data := read(link))[4:8] == b"ftyp":  # AVIF or HEIC, which resvg does not read
-                data = _as_png(decode_image(data, link[:60]).pixels)
-            elif links.raster_kind(data):
-                image_pixels(data, link[:60])  # which refuses a damaged or oversized one
+            is_heif = (data := read(link))[4:8] == b"ftyp"  # AVIF or HEIC, which resvg does not read
+            if is_heif or links.raster_kind(data):
+                pixels = links.pixels(data, link[:60])  # which refuses a damaged or oversized one
+                self._image_pixels += pixels.size // 4
+                data = _as_png(pixels) if is_heif else data
             elif is_image:
                 return
             else:
@@ -115,11 +115,12 @@ class _Loader:
         self._image_bytes += len(element.get("href", ""))
         if self._image_bytes > limits.SVG_IMAGE_BYTES:
             raise InputError(f"its images have more than {limits.SVG_IMAGE_BYTES:,} bytes, which is the limit")
+        if self._image_pixels > limits.IMAGE_PIXELS:
+            raise InputError(f"its images have more than {limits.IMAGE_PIXELS:,} pixels, which is the limit")
 
 
-def _as_png(pixels: Ints) -> bytes:
-    codes = (pixels >> 8 * (pixels.itemsize - 1)).astype("u1")
-    PIL.Image.fromarray(codes).save(file := io.BytesIO(), "png", compress_level=1)
+def _as_png(pixels: Pixels) -> bytes:
+    PIL.Image.fromarray(pixels).save(file := io.BytesIO(), "png", compress_level=1)
     return file.getvalue()
 
 

@@ -40,12 +40,6 @@ class Traced(NamedTuple):
     parts: Parts
 
 
-def drawing(path: Path, data: bytes, files: Files, warn: Callable[[str], None]) -> tuple[list[Patch], tuple[str, ...]]:
-    """Gives the patches, and the names of the parts that they are numbered by."""
-    patches, parts = trace(path, data, files, warn)
-    return patches, tuple(parts.names)
-
-
 def trace(path: Path, data: bytes, files: Files, warn: Callable[[str], None], fates: Sequence[Hashable] = ()) -> Traced:
     """`fates` says what a scene does to each part. Shapes of different fates are not cut out of one another."""
     notes: list[str] = []
@@ -119,7 +113,7 @@ class _Tracer:
                 shape, first = int(areas.shapes[label]), int(areas.firsts[label])
                 part = parts.of_area.get(int(flat.labels.flat[first]))
                 if not shape:  # a shadow goes with the shape that casts it
-                    shape = footprints.nearest(np.array(divmod(first, areas.width)[::-1]), numbers)
+                    shape = footprints.nearest(first % areas.width, first // areas.width, numbers)
                 if part is None or flat.shapes[flat.labels.flat[first]] != shape:
                     part = parts.of_shape[shape]
                 yield patch._replace(part=part, level=level)

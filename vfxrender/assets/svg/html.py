@@ -96,7 +96,7 @@ def as_text(label: Element, style: Style, page: tuple[float, float], fonts: Font
     _Reader(fonts, warn).read(label, style | {"background-color": "none", "shift": "0"}, body)
     has_height = not label.get("height", "").endswith("%")
     label.tag, label.text = "g", None
-    label.attrib = {name: value for name, value in label.items() if name in _KEPT}
+    label.attrib = {name: value for name, value in label.items() if name in _KEPT} | {"role": "text"}
     label[:] = []
     if width <= 0 or height <= 0:
         return

@@ -48,10 +48,13 @@ class Footprints:
                     levels[number] = level
         return levels
 
-    def nearest(self, point: Floats, among: Sequence[int]) -> int:
-        among = [number for number in reversed(among) if not self._regions[number].isEmpty()] or [0]
-        boxes = self._boxes[among]
-        return among[int(np.linalg.norm(point.clip(boxes[:, :2], boxes[:, 2:]) - point, axis=1).argmin())]
+    def nearest(self, x: int, y: int, among: Sequence[int]) -> int:
+        """Gives the shape that is nearest to a pixel, to within a factor of two. Of several, the top one counts."""
+        for reach in (2**power for power in range(1, 14)):
+            near = skia.IRect(x - reach, y - reach, x + reach, y + reach)
+            if found := [number for number in among if self._regions[number].intersects(near)]:
+                return found[-1]
+        return 0
 
     def _add(self, region: skia.Region, node: Node, outer: skia.Matrix) -> None:
         matrix = skia.Matrix.Concat(outer, node.transform)

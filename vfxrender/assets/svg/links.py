@@ -7,6 +7,8 @@ from pathlib import Path
 from urllib.parse import unquote, unquote_to_bytes
 
 from vfxrender import limits
+from vfxrender.arrays import Pixels
+from vfxrender.assets.images import decode_image
 from vfxrender.errors import InputError
 from vfxrender.files import Files, local_path
 
@@ -22,6 +24,12 @@ def linked_bytes(link: str, folder: Path, files: Files) -> bytes:
 
 def raster_kind(data: bytes) -> str | None:
     return next((kind for signature, kind in _RASTERS.items() if data.startswith(signature)), None)
+
+
+def pixels(data: bytes, name: str = "") -> Pixels:
+    """Decodes a raster image as 8-bit RGBA."""
+    codes = decode_image(data, name).pixels
+    return (codes >> 8 * (codes.itemsize - 1)).astype("u1")
 
 
 def decoded(link: str) -> bytes:

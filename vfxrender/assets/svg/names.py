@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from xml.etree.ElementTree import Element
 
-_MERMAID_NODE = re.compile(r"(?:flowchart|state|classId|entity)-(.{1,200})-\d+$")
+_MERMAID_NODE = re.compile(r"(?:^|-)(?:flowchart|state|classId|entity)-(.{1,200})-\d+$")
 
 
 def names_of(element: Element) -> list[str]:

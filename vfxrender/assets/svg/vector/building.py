@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from xml.etree.ElementTree import Element
 
 import numpy as np
-import PIL.Image
 import skia
 
 from vfxrender import limits
@@ -22,11 +20,12 @@ from vfxrender.assets.svg.vector.nodes import Mark, Mask, Node
 from vfxrender.assets.svg.vector.outlines import Size
 from vfxrender.errors import InputError
 
-Rasterize = Callable[[Element, Style, Size, skia.Rect], Pixels | None]
+Rasterize = Callable[[Element, Style, Size, skia.Rect], Pixels]
 """Has resvg paint a rectangle of an element's own space, given its style and its viewport's size."""
 
 _GROUPS = {"g", "a", "svg", "use"}
 _MOST_NODES = 5 * limits.SVG_ELEMENTS
+_BLOCKY = "pixelated", "crisp-edges", "optimizeSpeed"
 _SMOOTH = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear)
 
 
@@ -44,6 +43,7 @@ class _Builder:
         self._named = by_id(document.root)
         self._parents = {child: parent for parent in document.root.iter() for child in parent}
         self._open: list[Element] = []
+        self._images: dict[Element, skia.Image] = {}
 
     def root(self, page: Size) -> Node:
         root = self._document.root
@@ -117,14 +117,13 @@ class _Builder:
     def _image(self, element: Element, style: Style, page: Size) -> Node:
         if not element.get("href") or style.get("visibility", "visible") != "visible":
             return Node(element)
-        if links.raster_kind(data := links.decoded(element.attrib["href"])):
-            pixels = np.asarray(PIL.Image.open(io.BytesIO(data)).convert("RGBA"))
-            view = skia.Rect.MakeWH(*pixels.shape[1::-1])
-            content = _bitmap(
-                pixels, view, style.get("image-rendering") in ("pixelated", "crisp-edges", "optimizeSpeed")
-            )
+        if not element.attrib["href"].startswith("data:image/svg"):
+            if element not in self._images:
+                self._images[element] = _native(links.pixels(links.decoded(element.attrib["href"])))
+            view = skia.Rect(self._images[element].bounds())
+            content = _bitmap(self._images[element], view, is_blocky=style.get("image-rendering") in _BLOCKY)
         else:
-            root = parse(data)
+            root = parse(links.decoded(element.attrib["href"]))
             view = skia.Rect.MakeXYWH(*(view_box(root) or (0, 0, 100, 100)))
             inner = _Builder(Document(root, self._document.fonts), None, self._count)
             content = inner.root((view.width(), view.height()))
@@ -261,12 +260,9 @@ class _Builder:
                 area.join(guide.transform.mapRect(guide.box).makeOutset(1, 1) if guide else area)
             margin = 2 * font_size(style) + (node.box.width() if "writing-mode" in style else 0)
             area.outset(margin, margin)
-        if (
-            self._rasterize
-            and not area.isEmpty()
-            and (pixels := self._rasterize(node.element, style, page, area)) is not None
-        ):
-            node.children, node.marks, node.filter = [_bitmap(pixels, area, False)], [], None
+        if self._rasterize and not area.isEmpty():
+            picture = _bitmap(_native(self._rasterize(node.element, style, page, area)), area, is_blocky=False)
+            node.children, node.marks, node.filter = [picture], [], None
 
 
 def _as_context(style: Style) -> Style:
@@ -293,8 +289,13 @@ def _combined(one: skia.Path, other: skia.Path, operation: skia.PathOp) -> skia.
         return one
 
 
-def _bitmap(pixels: Pixels, area: skia.Rect, is_blocky: bool) -> Node:
-    image = skia.Image.fromarray(np.ascontiguousarray(pixels), skia.kRGBA_8888_ColorType)
+def _native(pixels: Pixels) -> skia.Image:
+    """Premultiplies the pixels, so that the colour of transparent ones does not bleed when they are scaled."""
+    straight = skia.Image.fromarray(np.ascontiguousarray(pixels), skia.kRGBA_8888_ColorType)
+    return straight.convert(skia.kN32_ColorType, skia.kPremul_AlphaType)
+
+
+def _bitmap(image: skia.Image, area: skia.Rect, is_blocky: bool) -> Node:
     matrix = outlines.from_unit_square(area).preScale(1 / image.width(), 1 / image.height())
     clamp, path = skia.TileMode.kClamp, skia.Path.Rect(area)
     shader = image.makeShader(clamp, clamp, skia.SamplingOptions() if is_blocky else _SMOOTH, matrix)

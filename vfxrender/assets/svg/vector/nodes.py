@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -52,11 +52,48 @@ class Node:
     mask: Mask | None = None
     filter: skia.ImageFilter | None = None
     filter_region: skia.Rect | None = None
+    parent: Node | None = field(default=None, repr=False)  # in a `Figure`
+
+    @property
+    def is_group(self) -> bool:
+        return self.element.tag in ("g", "a", "svg")
+
+    @property
+    def is_text(self) -> bool:
+        """Tells whether it is text, also as HTML or as matplotlib's outlines of letters."""
+        element = self.element
+        return element.tag == "text" or element.get("role") == "text" or element.get("id", "").startswith("text_")
+
+    @property
+    def is_label(self) -> bool:
+        """Tells whether it is text, or the plate and text on one of Mermaid's edges."""
+        return self.is_text or "edgeLabel" in self.element.get("class", "").split()
 
     def walk(self) -> Iterator[Node]:
         yield self
         for child in self.children:
             yield from child.walk()
+
+    def parts(self) -> Iterator[Node]:
+        """Gives the nodes under it that stand in the file where they show, unlike those of a `use` or a marker."""
+        for child in self.children if self.is_group else ():
+            yield child
+            yield from child.parts()
+
+    def lineage(self) -> Iterator[Node]:
+        """Gives the node and then those that hold it."""
+        node: Node | None = self
+        while node:
+            yield node
+            node = node.parent
+
+    @cached_property
+    def to_page(self) -> skia.Matrix:
+        return skia.Matrix.Concat(self.parent.to_page, self.transform) if self.parent else self.transform
+
+    @cached_property
+    def page_box(self) -> skia.Rect:
+        return self.to_page.mapRect(self.box)
 
     @cached_property
     def box(self) -> skia.Rect:
@@ -79,6 +116,26 @@ class Node:
             reach = skia.Rect(*self.filter_region) if self.filter_region else self.filter.computeFastBounds(reach)
         return reach if all(reach.intersect(clip.getBounds()) for clip in self.clips) else skia.Rect.MakeEmpty()
 
+    @cached_property
+    def page_reach(self) -> skia.Rect:
+        """Gives the same on the page. The filter of a group round it may spread it over all of that group."""
+        reach = self.transform.mapRect(self.reach)
+        for outer in list(self.lineage())[1:]:
+            reach = outer.transform.mapRect(outer.reach if outer.filter else reach)
+        return reach
+
+    @cached_property
+    def has_strokes(self) -> bool:
+        return any(mark.is_stroke for mark in self.marks) or any(child.has_strokes for child in self.children)
+
+    @contextmanager
+    def surrounded(self, canvas: skia.Canvas) -> Iterator[None]:
+        """Goes from the page to its parent's space, through all that the groups round it do but their opacity."""
+        with ExitStack() as groups:
+            for outer in reversed(list(self.lineage())[1:]):
+                groups.enter_context(outer.entered(canvas, fades=False))
+            yield
+
     def paint(self, canvas: skia.Canvas) -> None:
         with self.entered(canvas):
             for mark in self.marks:
@@ -87,15 +144,15 @@ class Node:
                 child.paint(canvas)
 
     @contextmanager
-    def entered(self, canvas: skia.Canvas) -> Iterator[None]:
+    def entered(self, canvas: skia.Canvas, *, fades: bool = True) -> Iterator[None]:
         """What is painted meanwhile is in the node's space, and goes through its filter, clips, mask and opacity."""
         depth = canvas.save()
         canvas.concat(self.transform)
         for clip in self.clips:
             canvas.clipPath(clip, True)
-        is_isolated = self.element.get("isolation") == "isolate"
-        if self.mask or self.opacity < 1 or self.blend != skia.BlendMode.kSrcOver or is_isolated:
-            open_layer(canvas, self.reach, skia.Paint(Alphaf=self.opacity, BlendMode=self.blend))
+        is_isolated, opacity = self.element.get("isolation") == "isolate", self.opacity if fades else 1
+        if self.mask or opacity < 1 or self.blend != skia.BlendMode.kSrcOver or is_isolated:
+            open_layer(canvas, self.reach, skia.Paint(Alphaf=opacity, BlendMode=self.blend))
         inner = canvas.save()
         if self.filter:
             if self.filter_region:
