@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from recordings import tone, write_sound
 
 from vfxrender.batch.discovery import COMMON_KEYS, discover
 from vfxrender.errors import InputError
@@ -121,3 +122,10 @@ def test_jobs_that_would_write_one_file_are_both_refused(project):
     assert [scene["status"] for scene in done.scenes].count("failed") == 4
     assert 'scenes/a.yaml: "same.png" would also be written by scenes/deep/b.yaml' in done.stderr
     assert project.outputs() == ["fine.mp4"]
+
+
+def test_a_sequence_has_the_frames_of_an_automatic_duration(project):
+    write_sound(project.folder / "tone.wav", tone(0.5))
+    project.scene("scenes/a.yaml", duration="auto", fps=2, audio="../tone.wav", output="f{frame}.png")
+    project.batch()
+    assert project.outputs() == ["f0000.png", "f0001.png"]

@@ -94,6 +94,7 @@ def test_a_video_is_not_written_over(tmp_path, monkeypatch):
     frames[0].save("demo.gif", save_all=True, append_images=frames[1:], duration=100)
     Path("demo.mp4").write_bytes(Path("demo.gif").read_bytes())
     assert [str(targets_of(open_scene_or_mesh(Path("demo.mp4")).scene())[0].path)] == ["demo-clip.mp4"]
+    Path("demo.mp4").unlink()
     assert [str(targets_of(open_scene_or_mesh(Path("demo.gif")).scene())[0].path)] == ["demo.mp4"]
 
 

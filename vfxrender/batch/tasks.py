@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -28,7 +29,7 @@ from vfxrender.workers.pool import Progress
 
 
 def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[Job], tuple[Path, ...]]:
-    """Gives an entry's jobs with the files that they will write, and the files that were read. It loads no model."""
+    """Gives an entry's jobs with the files that they will write, and those that were read. It seldom loads a model."""
     files = Files(settings.roots)
     try:
         document = document_of(entry, files)
@@ -39,9 +40,11 @@ def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[
     for variant in variants:
         try:
             overrides = overrides_of(document, entry, variant, settings)
-            try:
-                _, names = _targets(sketch(document, overrides, variant), entry, settings)
-            except InputError:  # the whole scene then gives every problem at once
+            targets = list[Target]()
+            with suppress(InputError):  # the whole scene then gives every problem at once
+                targets, names = _targets(sketch(document, overrides, variant), entry, settings)
+            # A sequence's names depend on the length, which `duration: auto` takes from what a sketch leaves out.
+            if not targets or any(target.is_sequence for target in targets):
                 _, names = _targets(document.scene(overrides, variant), entry, settings)
             jobs.append(Job(entry, variant, variants, names))
         except VfxError as error:
