@@ -8,9 +8,10 @@ from functools import cached_property
 
 from vfxrender.compose.flat.marks import DropShadow, Group, Node, Shape, rgba
 from vfxrender.compose.flat.plane import IDENTITY, Affine, Area, Point
-from vfxrender.compose.layers.entrances import Passing, shares_at
+from vfxrender.compose.layers.entrances import Passing, passing_at
 from vfxrender.compose.layers.mounted import MountedLayer
 from vfxrender.compose.layers.view import Look, Request, Room
+from vfxrender.scene.keys.layers.entrances import Entrance
 from vfxrender.scene.keys.layers.layer import ANCHORS
 from vfxrender.values.instant import Instant
 
@@ -95,16 +96,14 @@ class PlacedLayer:
     def passing(self) -> Passing | None:
         """Gives its entrance or its exit if one is under way, or else a `draw` or `type` that its parent hands down."""
         time, last = self.instant.time, self.mounted.timeline.end
-        for entrance, is_exit in ((self.layer.exit, True), (self.layer.enter, False)):
-            if entrance:
-                by = entrance.by if entrance.by in self.layer.content.units else None
-                units = self.mounted.view.count(by, self.request) if by else self.layer.units(entrance)
-                elapsed = time - last + entrance.seconds(units) if is_exit else time
-                if units and (elapsed > _NUDGE if is_exit else elapsed < entrance.seconds(units) - _NUDGE):
-                    shares = shares_at(entrance, elapsed, units, is_exit=is_exit)
-                    return Passing(entrance, is_exit, shares, self.mounted.take_away(entrance))
+        if own := passing_at(self.layer, time, last, self._count, self.mounted.take_away):
+            return own
         outer = self._parent.passing if self._parent else None
         return self._share_of(outer) if outer and outer.is_contents_own else None
+
+    def _count(self, entrance: Entrance) -> int:
+        by = entrance.by if entrance.by in self.layer.content.units else None
+        return self.mounted.view.count(by, self.request) if by else self.layer.units(entrance)
 
     def _share_of(self, outer: Passing) -> Passing | None:
         """Gives its part in an entrance of its parent's."""

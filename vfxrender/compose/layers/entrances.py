@@ -13,6 +13,7 @@ from vfxrender.compose.flat.marks import Group, Node, Paint, Shape, Stroke, boun
 from vfxrender.compose.flat.plane import Affine, Area
 from vfxrender.geometry.routes import Route
 from vfxrender.scene.keys.layers.entrances import Entrance
+from vfxrender.scene.keys.layers.stays import Stay
 from vfxrender.values.eases import ease
 
 NOTHING_SHOWN = Group(())
@@ -21,6 +22,9 @@ _RISE = 0.4, 10, 36  # as a share of the height, and the fewest and the most poi
 _BLUR = 0.25, 6, 20  # likewise
 _SMALLEST = 0.85  # the scale from which `grow` starts
 _TRACED, _FILLING = 0.7, 0.55  # the shares of `draw` at which the outline is complete, and the fill begins
+_NUDGE = 1e-9  # lets a frame that rounding put just before a time count as on it
+TakeAway = Callable[[Node, float], Node]
+"""Shows a transition at a progress."""
 
 
 class Passing(NamedTuple):
@@ -30,7 +34,7 @@ class Passing(NamedTuple):
     is_exit: bool
     shares: tuple[float, ...]
     """For each unit, this is 0 while it is away and 1 once it is in place. An ease may overshoot."""
-    take_away: Callable[[Node, float], Node] | None = None  # shows a transition at a progress
+    take_away: TakeAway | None = None
 
     @property
     def is_contents_own(self) -> bool:
@@ -80,6 +84,24 @@ def _uncovered(area: Area, x: float, y: float, away: float) -> Area:
     )
 
 
+def passing_at(
+    stay: Stay,
+    time: float,
+    last: float,
+    count: Callable[[Entrance], int],
+    take_away: Callable[[Entrance], TakeAway | None],
+) -> Passing | None:
+    """Gives the entrance or exit that is under way. Times count from `start`, and `count` gives the units."""
+    for entrance, is_exit in ((stay.exit, True), (stay.enter, False)):
+        if entrance and (units := count(entrance)):
+            elapsed = time - last + entrance.seconds(units) if is_exit else time
+            if elapsed > _NUDGE if is_exit else elapsed < entrance.seconds(units) - _NUDGE:
+                return Passing(
+                    entrance, is_exit, shares_at(entrance, elapsed, units, is_exit=is_exit), take_away(entrance)
+                )
+    return None
+
+
 def shares_at(entrance: Entrance, elapsed: float, units: int, *, is_exit: bool) -> tuple[float, ...]:
     """Gives `Passing.shares` at `elapsed` seconds from its start."""
     since = elapsed + 1e-9 - entrance.stagger * np.arange(units)
@@ -107,11 +129,16 @@ def traced(routes: Sequence[Route], share: float) -> tuple[Route, ...]:
     return tuple(route.between(0, share * route.length) for route in routes) if share > 0 else ()
 
 
+def drawing_shares(share: float) -> tuple[float, float]:
+    """Gives how much of an outline `draw` has traced, and the opacity of the fill."""
+    return min(share / _TRACED, 1), max((share - _FILLING) / (1 - _FILLING), 0)
+
+
 def drawn_on(whole: Node, outlines: Sequence[Route], color: Paint, width: float, share: float, *, stays: bool) -> Node:
     """Shows `draw`: the outlines are traced, and then the `whole` fades in. Unless the stroke `stays`, it fades out."""
     if share >= 1 or share <= 0:
         return whole if share >= 1 else NOTHING_SHOWN
-    filled = max((share - _FILLING) / (1 - _FILLING), 0)
-    pen = Stroke(traced(outlines, min(share / _TRACED, 1)), color, width) if outlines else NOTHING_SHOWN
+    outlined, filled = drawing_shares(share)
+    pen = Stroke(traced(outlines, outlined), color, width) if outlines else NOTHING_SHOWN
     fading = 1 if stays else min(8 * share, (1 - share) / (1 - _TRACED), 1)
     return Group((Group((whole,), opacity=filled), Group((pen,), opacity=fading)))

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vfxrender.caching import may_reuse
-from vfxrender.compose.flat.marks import Node
 from vfxrender.compose.layers.contents.views import view_of
+from vfxrender.compose.layers.entrances import TakeAway
 from vfxrender.compose.layers.ink import ink_on, is_light_background, is_light_inside
 from vfxrender.compose.layers.view import ContentView, Look, Request, Setup
 from vfxrender.gpu.frames import DeviceSource
@@ -53,12 +53,14 @@ class MountedLayer:
         self.lasts_to_the_end = layer.end >= (parent.timeline if parent else host.clip.timeline).duration
         """Such a layer shows in its parent's last frame, wherever rounding has put that."""
         self._kept: tuple[object, Look] | None = None
-        self._take_aways: dict[Entrance, Callable[[Node, float], Node]] = {}
+        self._take_aways: dict[Entrance, TakeAway] = {}
 
     @cached_property
     def view(self) -> ContentView[Any]:
         open_scene: Callable[[Scene, Size], DeviceSource] = partial(self._host.open_scene, on_light=self._on_light)
-        setup = Setup(self.layer, self.timeline, ink_on(self._on_light), self._pixels, self.is_steady, open_scene)
+        setup = Setup(
+            self.layer, self.timeline, ink_on(self._on_light), self._pixels, self.is_steady, open_scene, self.take_away
+        )
         return view_of(self.layer.content, setup)
 
     def look(self, request: Request) -> Look:
@@ -68,7 +70,7 @@ class MountedLayer:
             self._kept = request[2:], self.view.look(request)
         return self._kept[1]
 
-    def take_away(self, entrance: Entrance) -> Callable[[Node, float], Node] | None:
+    def take_away(self, entrance: Entrance) -> TakeAway | None:
         """Gives what shows an entrance that is a transition."""
         if entrance.transition and entrance not in self._take_aways:
             from vfxrender.compose.layers.transitions import LayerTransition

@@ -9,12 +9,13 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from vfxrender.arrays import Floats
 from vfxrender.compose.flat.marks import Gradient, Node, Paint, Rgba, Shape, rgba
 from vfxrender.compose.flat.plane import Affine, Area, Point
-from vfxrender.compose.layers.entrances import Passing
+from vfxrender.compose.layers.entrances import Passing, TakeAway
 from vfxrender.geometry.routes import Route
 from vfxrender.gpu.frames import DeviceSource
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.layers.content import Content, Fill
+from vfxrender.scene.keys.layers.entrances import Entrance
 from vfxrender.scene.keys.layers.layer import Layer
 from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
@@ -53,6 +54,7 @@ class Setup:
     pixels: float  # the most pixels to a point of the layer's box, over the whole clip
     is_steady: bool  # whether its box keeps one size
     open_scene: Callable[[Scene, Size], DeviceSource]
+    take_away: Callable[[Entrance], TakeAway | None]  # gives what shows an entrance that is a transition
 
 
 class Request(NamedTuple):

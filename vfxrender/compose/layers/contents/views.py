@@ -16,6 +16,7 @@ _VIEWS = {
     "line": "shapes:LineView",
     "image": "pictures:ImageView",
     "video": "pictures:VideoView",
+    "svg": "drawing:DrawingView",
     "scene": "pictures:SceneView",
     "row": "stacks:StackView",
     "column": "stacks:StackView",

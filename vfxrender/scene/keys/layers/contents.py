@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from vfxrender.scene.keys.layers.drawing import DrawingContent
 from vfxrender.scene.keys.layers.layer import ColumnContent, RowContent
 from vfxrender.scene.keys.layers.screens import ImageContent, SceneContent, VideoContent
 from vfxrender.scene.keys.layers.shapes import EllipseContent, LineContent, RectContent
@@ -17,6 +18,7 @@ CONTENTS: dict[str, Record[Any]] = {
     "line": Record(LineContent, "a line layer"),
     "image": Record(ImageContent, "an image layer"),
     "video": Record(VideoContent, "a video layer"),
+    "svg": Record(DrawingContent, "an svg layer"),
     "scene": Record(SceneContent, "a scene layer"),
     "row": Record(RowContent, "a row"),
     "column": Record(ColumnContent, "a column"),

@@ -11,9 +11,10 @@ from vfxrender.scene.keys.layers.content import Content
 from vfxrender.scene.keys.layers.contents import CONTENTS
 from vfxrender.scene.keys.layers.entrances import Entrance
 from vfxrender.scene.keys.layers.layer import Layer
+from vfxrender.scene.keys.layers.stays import check_stay, scope_between
 from vfxrender.values.kinds import Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
-from vfxrender.values.reading import Reading, ShareOfDuration
+from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record
 
 _FOR_OBJECTS_KEYS = {
@@ -54,18 +55,14 @@ class LayerEntry(Record[Layer]):
         if len(reading.log.problems) > before:
             raise InputError(())  # with a default in place of a wrong key, it would report more than is wrong
         layer = replace(layer, content=content.finished(own))
-        _check(layer, known, name, reading, own)
+        _check(layer, known, name, reading)
         return layer
 
     def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
         if word in ("start", "end"):
             return reading
-        start, end, outer = earlier["start"], earlier["end"], reading.scope
-        is_known = outer.duration is not None or not any(isinstance(one, ShareOfDuration) for one in (start, end))
-        is_share = any(isinstance(one, ShareOfDuration) for one in (outer.origin, start))
-        origin = (ShareOfDuration if is_share else float)(outer.origin + start)
-        duration = end - start if is_known and end > start else None
-        scope = outer._replace(duration=duration, owner="layer", origin=origin, depth=outer.depth + 1)
+        scope = scope_between(earlier["start"], earlier["end"], reading.scope)
+        scope = scope._replace(owner="layer", depth=scope.depth + 1)
         return reading.on_clock(scope, earlier["where"])
 
     def schema(self) -> Schema:
@@ -114,15 +111,12 @@ def _content_kind(node: Mapping, name: str) -> Record[Any]:
     return CONTENTS[canonical(found[0].text)] if found else _GROUP
 
 
-def _check(layer: Layer, node: Mapping, name: str, reading: Reading, own: Reading) -> None:
+def _check(layer: Layer, node: Mapping, name: str, reading: Reading) -> None:
     log = reading.log
 
     def place(word: str) -> Where:
         return (node.get(word) or node).where
 
-    if reading.scope.duration and log.trusts(layer.where, "start", "end") and layer.end <= layer.start:
-        times = f"starts at {layer.start:g} s and ends at {layer.end:g} s"
-        log.refuse(f"the layer {name} {times}, so it never shows; give it a later end", place("start"))
     if layer.follow and node.get("at"):
         log.refuse(f"the layer {name} has both at and follow; keep one of the two", place("follow"))
     if layer.progress and not node.get("follow"):
@@ -131,21 +125,8 @@ def _check(layer: Layer, node: Mapping, name: str, reading: Reading, own: Readin
         log.refuse("only a top layer can be behind the objects; give behind to its parent", place("behind"))
     if type(layer.content) is Content and not node.get("layers"):
         log.refuse(f"the layer {name} shows nothing; give it one of {', '.join(CONTENTS)} or layers", layer.where)
-    reading.note_stay(layer.start, layer.end)
-    taken = 0.0
-    for word, entrance in (("enter", layer.enter), ("exit", layer.exit)):
-        with log.noting(place(word)):
-            seconds = _seconds(layer, entrance) if entrance and log.trusts(layer.where, "layers") else 0.0
-            if (lasts := own.scope.duration) and (taken := taken + seconds) > lasts + 1e-9:
-                what = "enter and exit take" if taken > seconds else f"{word} takes"
-                cure = "shorten it, or let the layer last longer"
-                raise InputError(f"{what} {taken:g} s, but the layer {name} lasts {lasts:g} s; {cure}")
-            if entrance and entrance.transition and (card := entrance.transition.scene):
-                reading.inventory.insets.append((card, own.scope.origin, own.scope.duration))
-            if entrance and word == "enter":
-                own.note_event(seconds)
-            elif entrance and isinstance(layer.end, ShareOfDuration) and not reading.scope.duration:
-                reading.inventory.closing.append(seconds)
+    is_whole = log.trusts(layer.where, "layers")
+    check_stay(layer, "layer", name, lambda entrance: _seconds(layer, entrance) if is_whole else 0.0, place, reading)
 
 
 def _seconds(layer: Layer, entrance: Entrance) -> float:
