@@ -76,7 +76,7 @@ class Keys:
         result = np.empty((len(share), self.values.shape[1]))
         curves, numbers = self._curves[0], self._curves[1][into]
         for number in set(numbers.tolist()):
-            curve, rows = curves[number], numbers == number
+            curve, rows = curves[number], numbers == number if len(curves) > 1 else slice(None)
             key, x = into[rows], ease(curve, share[rows])[:, None]
             before, after = self.values[key - 1], self.values[key]
             result[rows] = before * (1 - x) + after * x

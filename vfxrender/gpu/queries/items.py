@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.caching import may_reuse
+from vfxrender.analysis.times import tracks_of
+from vfxrender.caching import Cache, may_reuse
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.queries.feedback import Question, Subject, TransformFeedback, naming_the_time
 from vfxrender.gpu.queries.object_lists import object_lists
@@ -21,8 +22,9 @@ from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.scene import SceneResources
 from vfxrender.gpu.resources.variants import BODY, Role
-from vfxrender.values.instant import nearest_int
+from vfxrender.values.instant import Instant, nearest_int
 from vfxrender.world.placement import Placement
+from vfxrender.world.pose import Pose
 from vfxrender.world.shapes import PointCloud
 
 
@@ -48,11 +50,26 @@ def device_shape(placement: Placement, name: str) -> DeviceShape:
     return shape
 
 
+def _batches(renderable: Renderable, mesh: Mesh, instant: Instant, pose: Pose | None) -> tuple[Batch, ...]:
+    parts = pose.object_from_part if pose else None
+    return tuple(
+        Batch(material := renderable.materials[source], material.at(instant, parts), range(first, first + count))
+        for source, first, count in mesh.batches
+    )
+
+
 class ItemMaker:
     """Makes draw items of a placement whose shapes are a device's."""
 
     def __init__(self, resources: SceneResources, feedback: TransformFeedback) -> None:
         self._resources, self._feedback = resources, feedback
+        self._start = Instant(resources.scene.timeline(), 0.0)
+        self._still_batches = {
+            name: Cache[tuple[Batch, ...]]()
+            for name, item in resources.scene.objects.items()
+            if not (item.posing or tracks_of(item.material, *item.part_overrides.values()))
+        }
+        """These objects' materials never change. The evaluator gives every item its frames of video afterwards."""
 
     def of(self, placement: Placement, name: str, camera: Camera) -> Iterator[DrawItem]:
         """Gives all the items of one object. Copies and props may depend on `camera`."""
@@ -73,11 +90,10 @@ class ItemMaker:
             clock = clock_at(instant) if renderable.effects.traits.reads_time or not may_reuse() else inputs.clock
             lists = inputs.lists if as_support else object_lists(placement, name, self._resources.textures)
             inputs = replace(shape.completed(inputs), clock=clock, lists=lists)
-        parts = shape.pose.object_from_part if shape.pose else None
-        batches = tuple(
-            Batch(material := renderable.materials[source], material.at(instant, parts), range(first, first + count))
-            for source, first, count in shape.mesh.batches
-        )
+        if name in self._still_batches and may_reuse():
+            batches = self._still_batches[name].get(self._first_batches, renderable, shape.mesh)
+        else:
+            batches = _batches(renderable, shape.mesh, instant, shape.pose)
         levels = tessellation_levels(renderable, instant, camera.focus)
         return DrawItem(renderable, BODY, shape.mesh, inputs, batches, levels, shape, shape.cloud, shape.margin)
 
@@ -91,6 +107,9 @@ class ItemMaker:
 
     def growth_on(self, body: DrawItem, role: Role, camera: Camera) -> GrowthUniforms:
         return self.growth_values(body.renderable, body.deformation.feedback_mesh, body.inputs, role, camera)
+
+    def _first_batches(self, renderable: Renderable, mesh: Mesh) -> tuple[Batch, ...]:
+        return _batches(renderable, mesh, self._start, None)
 
     def _props(self, placement: Placement, body: DrawItem, role: Role, camera: Camera) -> Iterator[DrawItem]:
         header = body.renderable.effects[role.step].header
