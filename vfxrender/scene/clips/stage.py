@@ -12,7 +12,7 @@ from vfxrender.scene.keys.camera import CAMERA, CameraKeys
 from vfxrender.scene.keys.lights import LightKeys, Lights
 from vfxrender.scene.keys.objects import Object, ObjectEntry
 from vfxrender.scene.keys.surroundings import BLOOM, ENVIRONMENT, FOG, GROUND, Bloom, Environment, Fog, Ground
-from vfxrender.values.animated import Animated
+from vfxrender.values.animated import Animated, Vector
 from vfxrender.values.kinds import Flag, Named
 from vfxrender.values.nodes import Mapping
 from vfxrender.values.reading import Reading
@@ -42,6 +42,9 @@ class Stage(Scene):
         Named(ObjectEntry(), "a mapping from name to object", limits.OBJECTS),
         {},
         "The objects in the scene, each under a name that you choose.",
+    )
+    gravity: Track = key(
+        Vector(), [0, -9.81, 0], "The acceleration of whatever falls, in scene units a second squared."
     )
     exposure: Track = key(Animated(-20, 20), 0, "Brightens lit surfaces by this many stops.")
     bloom: Bloom | None = key(BLOOM, False, "A glow around what is brighter than white.")
