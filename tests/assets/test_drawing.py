@@ -1,10 +1,10 @@
-import base64
 import io
 
 import numpy as np
 import PIL.Image
 import pytest
 import resvg_py
+from assets.drawings import GRADIENT, SAMPLER
 from assets.readers import area, is_closed, model, png, read, refusal, star, volume
 from support import flat, picture
 
@@ -16,7 +16,6 @@ from vfxrender.geometry.mesh import face_normals
 
 RED, BLUE, BLACK = (255, 0, 0), (0, 0, 255), (0, 0, 0)
 SQUARE = '<rect width="10" height="10"/>'
-GRADIENT = '<linearGradient id="g"><stop stop-color="red"/><stop offset="1" stop-color="blue"/></linearGradient>'
 FULL_SIDES = drawing._SIDES
 
 
@@ -45,39 +44,10 @@ def rendered(folder, text, size=64, camera=None, **keys):
     return picture(flat({"a": logo}, height=1, size=size, background="transparent", **(camera or {})))
 
 
-_TILES = [
-    '<rect width="18" height="18" rx="5" fill="url(#g)"/>',
-    '<circle cx="9" cy="9" r="8" fill="url(#r)"/>',
-    '<rect width="18" height="18" fill="#70f" clip-path="url(#c)"/>',
-    '<rect width="18" height="18" fill="#0a4" mask="url(#m)"/>',
-    '<rect width="18" height="18" fill="url(#p)"/>',
-    '<circle cx="9" cy="9" r="7" fill="none" stroke="red" stroke-width="0.8mm" stroke-dasharray="6 3"/>',
-    '<g opacity=".5"><rect width="12" height="12" fill="red"/><rect x="6" y="6" width="12" height="12"/></g>',
-    '<use href="#s" width="18" height="18" fill="gold"/>',
-    '<switch><rect systemLanguage="xx" width="18" height="18"/><circle cx="9" cy="9" r="4"/><circle r="9"/></switch>',
-    '<svg x="4" y="4" width="12" height="12" viewBox="0 0 2 2"><circle r="2.4" fill="teal"/></svg>',
-    '<rect x="4" y="4" width="10" height="10" fill="&ink;" transform="rotate(45)" transform-origin="9 9"/>',
-    '<g class="a"><rect width="1em" height="12pt"/></g>',
-    '<circle cx="9" cy="9" r="5" fill="navy" filter="url(#f)"/>',
-    '<path d="M0 0h18v18H0z M4 4h10v10H4z" fill-rule="evenodd" fill="url(#g)" fill-opacity="50%"/>',
-    f'<image width="18" height="18" href="data:image/png;base64,{base64.b64encode(png([[RED, BLUE]])).decode()}"/>',
-    '<path d="M2 2L16 16M2 16L16 2" stroke="purple" stroke-width="3" stroke-linecap="round"/>',
-]
-_SAMPLER = f"""<!DOCTYPE svg [<!ENTITY ink "#e60"><!ENTITY ns "http://www.w3.org/2000/svg">]>
-<svg xmlns="&ns;" viewBox="0 0 80 80"><style>.a > rect {{fill: olive}}</style>{GRADIENT}
-<radialGradient id="r"><stop stop-color="#ff0"/><stop offset="1" stop-color="#f0f" stop-opacity=".4"/></radialGradient>
-<clipPath id="c"><circle cx="9" cy="9" r="7"/></clipPath><filter id="f"><feGaussianBlur stdDeviation=".4"/></filter>
-<mask id="m"><path d="M9 1l8 16H1z" fill="#fff"/><circle cx="9" cy="12" r="3"/></mask>
-<pattern id="p" width="6" height="6" patternUnits="userSpaceOnUse"><rect width="3" height="6" fill="crimson"/></pattern>
-<symbol id="s" viewBox="0 0 2 2"><path d="M0 0L2 1L0 2z"/></symbol><path d="M0 0h1v1H0zM79 79h1v1h-1z"/>
-{"".join(f'<g transform="translate({n % 4 * 20 + 1} {n // 4 * 20 + 1})">{tile}</g>' for n, tile in enumerate(_TILES))}
-</svg>"""
-
-
 def test_flat_on_a_drawing_looks_as_resvg_paints_it(tmp_path, monkeypatch):
     monkeypatch.setattr(drawing, "_SIDES", (640,))
-    ours = rendered(tmp_path, _SAMPLER, 320)
-    painted = resvg_py.svg_to_bytes(svg_string=_SAMPLER, width=320, dpi=96, skip_system_fonts=True)
+    ours = rendered(tmp_path, SAMPLER, 320)
+    painted = resvg_py.svg_to_bytes(svg_string=SAMPLER, width=320, dpi=96, skip_system_fonts=True)
     theirs = np.asarray(PIL.Image.open(io.BytesIO(painted))).astype(int)
     ours, theirs = (np.dstack([p[..., :3] * p[..., 3:] / 255, p[..., 3]]) for p in (ours, theirs))
     by_tile = np.abs(ours - theirs).max(axis=2).reshape(4, 80, 4, 80).mean(axis=(1, 3))

@@ -14,7 +14,7 @@ from vfxrender.assets.svg.vector.nodes import Node
 _LARGEST_HEAD = 20  # times the width of its line
 _MOST_HEADS = 4
 _MOST_DOTS = 2000
-_SAMPLES = 512
+_SAMPLES, _FEW_SAMPLES = 512, 64
 
 
 class Line:
@@ -31,8 +31,8 @@ class Line:
         point, way = self._measure.getPosTan((1 - share if self.is_backward else share) * self.length)
         return point.x(), point.y(), math.degrees(math.atan2(way.y(), way.x()))
 
-    def points(self) -> Floats:
-        return np.array([self.at(share)[:2] for share in np.linspace(0, 1, _SAMPLES).tolist()])
+    def points(self, count: int = _SAMPLES) -> Floats:
+        return np.array([self.at(share)[:2] for share in np.linspace(0, 1, count).tolist()])
 
 
 class Rider(NamedTuple):
@@ -53,6 +53,15 @@ class Arrows:
         sizes = (node.to_page.mapRect(node.reach) for node, rider in self.riders.items() if rider.is_head)
         self.overhang: float = max((math.hypot(box.width(), box.height()) for box in sizes), default=0)
         """This is how far, on the page, a head can stick out from its line."""
+
+    def nearest_share(self, node: Node, point: tuple[float, float]) -> float | None:
+        """Gives where along a shape's outline it is nearest to a point of the page, if that is one closed contour."""
+        assert node.path is not None
+        line = Line(node.path)
+        if not (line.length and _is_closed(node.path)) or skia.PathMeasure(node.path, False).nextContour():
+            return None
+        points = on_page(node, line.points(_FEW_SAMPLES))
+        return int(np.hypot(*(points - point).T).argmin()) / (_FEW_SAMPLES - 1)
 
     def _find(self, parent: Node) -> None:
         for index, node in enumerate(parent.children):
@@ -85,13 +94,21 @@ class Arrows:
                     self.riders[dot] = Rider(node, int(distances.argmin()) / (_SAMPLES - 1), False)
 
 
+def on_page(node: Node, points: Floats) -> Floats:
+    """Takes points from a node's own space to the page."""
+    return np.c_[points, np.ones(len(points))] @ np.reshape(node.to_page.get9(), (3, 3))[:2].T
+
+
 def _is_line(node: Node) -> bool:
     """A line is an open stroke of one contour, with nothing filled."""
     assert node.path is not None
     is_filled = node.path.countPoints() > 2 and not all(mark.is_stroke for mark in node.marks)
-    measure = skia.PathMeasure(node.path, False)
-    is_open = not measure.isClosed() and node.path.getPoint(0) != node.path.getPoint(node.path.countPoints() - 1)
-    return any(mark.is_stroke for mark in node.marks) and is_open and not is_filled and not measure.nextContour()
+    is_open = not _is_closed(node.path) and not skia.PathMeasure(node.path, False).nextContour()
+    return any(mark.is_stroke for mark in node.marks) and is_open and not is_filled
+
+
+def _is_closed(path: skia.Path) -> bool:
+    return bool(path.isLastContourClosed() or path.getPoint(0) == path.getPoint(path.countPoints() - 1))
 
 
 def _end_at(head: Node, node: Node, line: Line) -> int | None:

@@ -21,7 +21,7 @@ from vfxrender.assets.svg.painter import Painter, PaintRequest, Viewport
 from vfxrender.assets.svg.styles import Style, style_of
 from vfxrender.assets.svg.tree import view_box
 from vfxrender.assets.svg.vector import paints
-from vfxrender.assets.svg.vector.arrows import Arrows, Line
+from vfxrender.assets.svg.vector.arrows import Arrows, Line, on_page
 from vfxrender.assets.svg.vector.building import build
 from vfxrender.assets.svg.vector.nodes import Mark, Node
 from vfxrender.assets.svg.vector.order import Unit, in_order
@@ -114,9 +114,10 @@ class Figure(Immutable):
         """Gives the same for some parts. One that is smaller than a unit is its own."""
         wanted = dict.fromkeys(parts)
         inside = {node for part in wanted for node in part.walk()}
-        units = [own for unit in self.units if (own := tuple(node for node in unit if node in inside))]
-        taken = {node for unit in units for member in unit for node in member.lineage()}
-        return units + [(part,) for part in wanted if part not in taken]
+        cut = (unit._replace(nodes=tuple(node for node in unit.nodes if node in inside)) for unit in self.units)
+        units = [unit for unit in cut if unit.nodes]
+        taken = {node for unit in units for member in unit.nodes for node in member.lineage()}
+        return units + [Unit((part,)) for part in wanted if part not in taken]
 
     def colored(self, parts: Iterable[Node]) -> list[Node]:
         """Gives the shapes that take the colour of these parts. Their labels do only if there is nothing else."""
@@ -132,8 +133,7 @@ class Figure(Immutable):
         if not lines:
             return None
         node = max(lines, key=lambda node: lines[node].length * node.to_page.getMaxScale())
-        points = node.to_page.mapPoints([skia.Point(*point) for point in lines[node].points().tolist()])
-        return node, np.array([tuple(point) for point in points])
+        return node, on_page(node, lines[node].points())
 
     def _built(self, rasterize: Callable[[Element, Style, Size, skia.Rect], Pixels]) -> Node:
         """A drawing that states no size has the page that just holds it."""

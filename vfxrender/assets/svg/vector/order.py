@@ -9,20 +9,27 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Mask
 from vfxrender.assets.svg.names import names_of
-from vfxrender.assets.svg.vector.arrows import Arrows
+from vfxrender.assets.svg.vector.arrows import Arrows, on_page
 from vfxrender.assets.svg.vector.nodes import Node, union
-
-Unit = tuple[Node, ...]
-"""A unit is the nodes that come in together."""
 
 _MOST_ITEMS = 2000  # more than these keep the file's order, since each is compared with all the others
 _NEAR = 0.08  # of the drawing's diagonal: how far from a node an edge may end
+_POINTS = 17  # along an edge
 _AS_ONE = "xtick_", "ytick_", "legend_"  # groups of matplotlib's
+
+
+class Unit(NamedTuple):
+    """A unit is the nodes that come in together."""
+
+    nodes: tuple[Node, ...]
+    is_edge: bool = False  # of a graph
+    inlet: tuple[float, float] | None = None  # where on the page the flow of a graph enters it
 
 
 @dataclass(eq=False)
@@ -34,6 +41,7 @@ class _Item:
     is_text: bool = False
     line: Floats | None = None  # points along it, if it is an edge
     edges: list[tuple[_Item, _Item]] = field(default_factory=list)  # those that leave it, each with its target
+    inlet: tuple[float, float] | None = None
 
 
 def in_order(drawing: Node, arrows: Arrows, backdrop: Node | None) -> list[Unit]:
@@ -54,7 +62,8 @@ def in_order(drawing: Node, arrows: Arrows, backdrop: Node | None) -> list[Unit]
         is_sequence = drawing.element.get("aria-roledescription") == "sequence"
         items = _with_labels(items, is_sequence)
         items = sorted(items, key=lambda one: (round(one.box[1]), one.box[0])) if is_sequence else _as_a_graph(items)
-    return [tuple(item.nodes) for item in items]
+    edges = {edge for item in items for edge, _ in item.edges}
+    return [Unit(tuple(item.nodes), item in edges, item.inlet) for item in items]
 
 
 def _shapes(node: Node) -> set[Node]:
@@ -88,8 +97,7 @@ def _item(node: Node, arrows: Arrows, is_examined: bool) -> _Item:
     item.is_text = is_examined and not plain
     if plain and all(shape in arrows.lines for shape in plain):
         shape = max(plain, key=lambda shape: (arrows.lines[shape].length, *shape.page_box))
-        points = (arrows.lines[shape].at(share)[:2] for share in np.linspace(0, 1, 17).tolist())
-        item.line = np.array([tuple(shape.to_page.mapXY(*point)) for point in points])
+        item.line = on_page(shape, arrows.lines[shape].points(_POINTS))
     return item
 
 
@@ -114,7 +122,7 @@ def _with_labels(items: list[_Item], has_lifelines: bool) -> list[_Item]:
     bodies = sorted(_bodies(items)[0], key=lambda body: (body.box[2:] - body.box[:2]).prod())
     edges = [item for item in items if item.line is not None and not (has_lifelines and item.box[0] == item.box[2])]
     boxes = np.array([body.box for body in bodies]).reshape(-1, 4)
-    lines = np.array([edge.line for edge in edges]).reshape(-1, 17, 2)
+    lines = np.array([edge.line for edge in edges]).reshape(-1, _POINTS, 2)
     by_key = {item.nodes[0].element.get("data-id"): item for item in items if not item.is_text}
     kept = []
     for item in items:
@@ -165,6 +173,9 @@ def _flow(nodes: list[_Item], arriving: dict[_Item, int]) -> Iterator[_Item]:
         while queue:
             yield (node := queue.popleft())
             for edge, target in node.edges:
+                assert edge.line is not None
+                node.inlet = node.inlet or tuple((node.box[:2] + node.box[2:] - edge.line[0]).tolist())  # its far side
+                target.inlet = target.inlet or tuple(edge.line[-1].tolist())
                 yield from (edge, target)
                 queue += [target] * (target not in seen)
                 seen.add(target)

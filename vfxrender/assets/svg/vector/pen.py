@@ -8,21 +8,24 @@ from typing import NamedTuple
 import skia
 
 from vfxrender.assets.svg.vector.arrows import Arrows, Rider
-from vfxrender.assets.svg.vector.nodes import Mark, Node
+from vfxrender.assets.svg.vector.nodes import Mark, Node, open_layer
 
 _GROWING = 0.3  # the last share of a line, along which its head grows
 _POPPING = 0.08  # likewise for a dot, before the pen gets there
 
 
 class Pen(NamedTuple):
-    """This says how far a part has been drawn. Each is a share from 0 to 1."""
+    """This says how far a part has been drawn, in shares from 0 to 1."""
 
     lines: float = 1.0  # of the length of open strokes
     outlines: float = 1.0  # of that of any other strokes
     fills: float = 1.0  # of the opacity of fills, text and images
+    inlet: tuple[float, float] | None = None
+    """Closed outlines are drawn both ways round from near this point of the page, and not from their own start."""
 
     def within(self, outer: Pen) -> Pen:
-        return Pen(*map(min, self, outer))
+        lines, outlines, fills = map(min, self[:3], outer[:3])
+        return Pen(lines, outlines, fills, self.inlet or outer.inlet)
 
 
 WHOLE = Pen()
@@ -35,6 +38,9 @@ def paint(node: Node, canvas: skia.Canvas, arrows: Arrows, pen: Pen, tints: Tint
     if pen != WHOLE and (rider := arrows.riders.get(node)):
         matrix, pen = _riding(node, rider, arrows, pen.lines), WHOLE
         canvas.concat(matrix) if matrix else canvas.clipRect(skia.Rect.MakeEmpty())
+    if pen != WHOLE and _fades_as_one(node):
+        open_layer(canvas, node.transform.mapRect(node.reach), skia.Paint(Alphaf=pen.fills))
+        pen = WHOLE
     with node.entered(canvas):
         line = arrows.lines.get(node)
         for mark in node.marks:
@@ -43,14 +49,29 @@ def paint(node: Node, canvas: skia.Canvas, arrows: Arrows, pen: Pen, tints: Tint
             if not mark.is_stroke:
                 own.setAlphaf(own.getAlphaf() * share)
             elif 0 < share < 1:
-                trim = skia.TrimPathEffect.Make(*((1 - share, 1) if line and line.is_backward else (0, share)))
-                dashes = own.getPathEffect()
+                trim, dashes = _trim(node, arrows, share, pen), own.getPathEffect()
                 own.setPathEffect(skia.PathEffect.MakeCompose(dashes, trim) if dashes else trim)
             if share > 0:
                 canvas.drawPath(mark.path, own)
         for child in node.children:
             paint(child, canvas, arrows, pen, tints)
     canvas.restoreToCount(depth)
+
+
+def _fades_as_one(node: Node) -> bool:
+    """Fills that overlap must not show through one another, and the plate under a label comes with its text."""
+    return bool(node.children or node.filter) and (not node.has_strokes or (node.is_label and not node.is_text))
+
+
+def _trim(node: Node, arrows: Arrows, share: float, pen: Pen) -> skia.PathEffect:
+    if line := arrows.lines.get(node):
+        return skia.TrimPathEffect.Make(*((1 - share, 1) if line.is_backward else (0, share)))
+    if not pen.inlet or (middle := arrows.nearest_share(node, pen.inlet)) is None:
+        return skia.TrimPathEffect.Make(0, share)
+    start, end = (middle - share / 2) % 1, (middle + share / 2) % 1
+    if start < end:
+        return skia.TrimPathEffect.Make(start, end)
+    return skia.TrimPathEffect.Make(end, start, skia.TrimPathEffect.Mode.kInverted)
 
 
 def _riding(node: Node, rider: Rider, arrows: Arrows, drawn: float) -> skia.Matrix | None:

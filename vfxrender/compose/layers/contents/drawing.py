@@ -29,6 +29,7 @@ from vfxrender.values.instant import Instant
 
 _NUDGE = 1e-9
 _BACKDROP = 0.4  # the share of `draw` in which a drawing's own background fades in
+_EDGE_WAITS = 0.3  # the share for which an edge waits, while the outline of its node comes round to it
 _Tint = tuple[frozenset[Element], tuple[int, int, int]]
 
 
@@ -87,21 +88,23 @@ class _Staging:
         if matrix != IDENTITY or opacity < 1:
             self._steps[element].append(lambda node: Group((node,), matrix, opacity=opacity))
 
-    def draw(self, elements: Sequence[Element], share: float, outlines: float) -> None:
-        """Fills wait for the strokes, if there are any. Arrows take all the time, since they have nothing to fill."""
-        fills = drawing_shares(share)[1] if any(element.has_strokes for element in elements) else share
-        pen = Pen(*(min(max(one, 0), 1) for one in (share, outlines, fills)))
-        self._pens |= {one: pen.within(self._pens.get(one, WHOLE)) for one in elements}
+    def draw(self, unit: Unit, lines: float, outlines: float) -> None:
+        """Takes the shares of `Pen`. Fills wait for the strokes, if there are any."""
+        fills = drawing_shares(lines)[1] if any(element.has_strokes for element in unit.nodes) else lines
+        lines, outlines, fills = (min(max(one, 0), 1) for one in (lines, outlines, fills))
+        pen = Pen(lines, outlines, fills, unit.inlet if outlines < 1 else None)
+        self._pens |= {one: pen.within(self._pens.get(one, WHOLE)) for one in unit.nodes}
 
     def show(self, passing: Passing, units: Sequence[Unit]) -> None:
         for index, (unit, share) in enumerate(zip(units, passing.shares, strict=False)):
             if share <= 0:
-                self.hide(unit)
+                self.hide(unit.nodes)
             elif passing.entrance.name == "draw":
-                self.draw(unit, share, drawing_shares(share)[0])
+                wait = _EDGE_WAITS * unit.is_edge
+                self.draw(unit, 1 - (1 - share) / (1 - wait), drawing_shares(share)[0])
             else:
-                area = Area(*union([element.page_reach for element in unit])) & Area.of(self._figure.size)
-                for element in unit:
+                area = Area(*union([element.page_reach for element in unit.nodes])) & Area.of(self._figure.size)
+                for element in unit.nodes:
                     self._steps[element].append(partial(self._passed, passing, index, area))
 
     def nodes(self) -> tuple[Node, ...]:
@@ -156,13 +159,15 @@ class DrawingView(ScreenView[DrawingContent]):
         for part in self._timed:
             self._time(part, request, staging)
         for element, keys in self._keys.items():
-            staging.place(element, self._matrix(element, instant), _number(keys, "opacity", instant))
-            if (drawn := _number(keys, "drawn", instant)) < 1:
-                staging.draw([element], drawn, drawn)
+            opacity = keys["opacity"].opacity if "opacity" in keys else None
+            staging.place(element, self._matrix(element, instant), instant.number(opacity) if opacity else 1)
             if "color" in keys and (color := keys["color"].color):
                 staging.tint(element, (self._colored[element], rgba(instant.value(color))[:3]))
+        for part, elements in self._entries.items():
+            if part.drawn and (drawn := instant.number(part.drawn)) < 1:
+                staging.draw(Unit(tuple(one for one in elements if self._keys[one]["drawn"] is part)), drawn, drawn)
         if passing := request.passing:
-            staging.show(passing, figure.units if passing.entrance.by else [tuple(figure.root.children)])
+            staging.show(passing, figure.units if passing.entrance.by else [Unit(tuple(figure.root.children))])
             if figure.backdrop:
                 staging.place(figure.backdrop, IDENTITY, min(max(passing.shares) / _BACKDROP, 1))
         return staging.nodes()
@@ -217,11 +222,7 @@ class DrawingView(ScreenView[DrawingContent]):
         elapsed, last = request.instant.time - part.start, min(part.end, self.setup.timeline.end) - part.start
 
         def units(entrance: Entrance) -> list[Unit]:
-            return self._units[part] if entrance.by else [tuple(elements)]
+            return self._units[part] if entrance.by else [Unit(tuple(elements))]
 
         if passing := passing_at(part, elapsed, last, lambda one: len(units(one)), self.setup.take_away):
             staging.show(passing, units(passing.entrance))
-
-
-def _number(keys: dict[str, DrawingPart], word: str, instant: Instant) -> float:
-    return instant.number(getattr(keys[word], word)) if word in keys else 1.0

@@ -135,7 +135,7 @@ class DrawingContent(ScreenContent):
         if not names:
             return "; give an element an id to make it one"
         more = f" and {len(names) - _MOST_LISTED:,} more" * (len(names) > _MOST_LISTED)
-        return f"; it has {', '.join(map(quoted, names[:_MOST_LISTED]))}{more}"
+        return f"; choose from {', '.join(map(quoted, names[:_MOST_LISTED]))}{more}"
 
     def _seconds(self, found: list[nodes.Node], entrance: Entrance) -> float:
         if entrance.by not in (None, *self.units):
