@@ -39,6 +39,7 @@ nav:
   - Making a scene:
       - scenes.md
       - layers.md
+      - diagrams.md
       - look.md
       - materials.md
       - files.md

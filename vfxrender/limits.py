@@ -77,6 +77,7 @@ SVG_DEPTH = 100
 SVG_STYLE_STEPS = 10_000_000  # of matching its selectors against its elements
 SVG_FONTS = 100
 SVG_CHARACTERS = 200_000  # of its text
+SVG_PAINT_STEPS = 100_000  # of a layer: 1 for an element, 40 for a mask or a filter, and 0.1 for a dash
 SVG_RASTERS = 100  # elements of a layer that only resvg can paint
 SVG_IMAGE_BYTES = 100_000_000  # of all the images that one drawing links to or embeds
 SVG_AREAS = 20_000  # of different colour or shape
