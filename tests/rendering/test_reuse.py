@@ -35,7 +35,7 @@ def only_exact_shortcuts(monkeypatch):
     """Hidden blades and back faces are found by probing, as docs/performance.md says. Other tests bound the loss."""
     monkeypatch.delenv(NO_REUSE, raising=False)
     monkeypatch.setattr(Occluders, "captured", lambda self, drawn: None)
-    monkeypatch.setattr(BackFaceTest, "pays_for", lambda self, item: False)
+    monkeypatch.setattr(BackFaceTest, "pays_for", lambda self, item, crowd: False)
 
 
 def differences(scene, numbers, size=None, layout="rgba", *, reopens=True):

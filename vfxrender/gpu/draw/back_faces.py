@@ -17,6 +17,7 @@ from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 
 _PIXELS_TO_A_FACE = 8
+_PIXELS_TO_A_QUERY = 256  # shading this many takes less time than waiting for a query
 _RUNS, _FACES_TO_A_RUN = 8, 500  # a batch is tested in up to this many runs, each of at least this many faces
 _NEAREST = DEPTH_TESTED._replace(depth_write=False, cull="front")
 # The offset keeps rounding from letting a few samples through along every outline.
@@ -30,12 +31,18 @@ class BackFaceTest:
         self._drawer, self._pixels = drawer, size[0] * size[1]
         self._query = drawer.device.ctx.query(samples=True)
 
-    def pays_for(self, item: DrawItem) -> bool:
-        """Tells whether its back faces are probably hidden, and finding that out is quicker than drawing them."""
+    def pays_for(self, item: DrawItem, crowd: int) -> bool:
+        """Tells whether its back faces are probably hidden, and finding that out is quicker than drawing them.
+
+        `crowd` is the number of items in the picture.
+        """
         box, pieces = item.mesh.box, item.inputs.pieces
         faces = len(item.mesh.faces) * pieces.copies if pieces else len(item.deformation.feedback_mesh.faces)
         is_thick = float(box.extent.min()) > 0.02 * box.size
-        is_cheap = self._drawer.device.profile.shades_hidden_fragments and faces * _PIXELS_TO_A_FACE < self._pixels
+        is_cheap = (
+            self._drawer.device.profile.shades_hidden_fragments
+            and max(faces * _PIXELS_TO_A_FACE, crowd * _PIXELS_TO_A_QUERY) < self._pixels
+        )
         return is_cheap and is_thick and not item.renderable.effects.shatters and may_reuse()
 
     def in_front(self, item: DrawItem, batch: Batch, context: DrawContext, drawn: RenderTarget) -> list[Batch]:

@@ -77,16 +77,16 @@ class OpaquePass(Pass):
             surfaces = context.through_camera(self._target.region(state.coverage), self._surface_defines)
             for item in state.visible:
                 if item.is_body:
-                    self._draw(item, surfaces, pre_pass)
+                    self._draw(item, surfaces, pre_pass, len(state.visible))
             occlusion = self._occluders.captured(state.coverage) if self._occluders else None
             for growth in state.growth:
                 self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), occlusion)
         return SceneColor(self._target, state.coverage, state.tiles), *self._overbright
 
-    def _draw(self, item: DrawItem, context: DrawContext, pre_pass: RenderTarget | None) -> None:
+    def _draw(self, item: DrawItem, context: DrawContext, pre_pass: RenderTarget | None, crowd: int) -> None:
         # The SSAO target does not show an object that a clip-space effect moves, so that one finds its own shadows.
         defines: Defines = {"SSAO": 0} if item.renderable.effects.projects else {}
-        defers_backs, deferred = self._back_faces.pays_for(item), []
+        defers_backs, deferred = self._back_faces.pays_for(item, crowd), []
         for batch in item.batches:
             material = batch.material
             if not material.transmits and (material.opacity_varies or batch.values.opacity >= OPAQUE):
