@@ -17,6 +17,8 @@ from crowds import crowds
 from fidelity import fidelity
 from finishes import finishes
 from imageio_ffmpeg import get_ffmpeg_exe
+from labels import labels
+from layers import layers
 from materials import materials
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from pieces import pieces
@@ -177,6 +179,8 @@ MEASURES = [
     memory,
     batches,
     crowds,
+    labels,
+    layers,
     playing,
     pieces,
     video,
