@@ -1,6 +1,7 @@
 """Makes random long clips in which things happen briefly, for tests/rendering/test_reuse.py.
 
-To cover a new key, add an entry to `OBJECT_KEYS`, `STAGE_KEYS` or `CLIP_KEYS`. Each takes an `Events` and gives keys.
+To cover a new key, add an entry to `OBJECT_KEYS`, `STAGE_KEYS`, `LAYER_KEYS`, `LAYER_CONTENTS` or `CLIP_KEYS`.
+Each takes an `Events` and gives keys.
 """
 
 import random
@@ -103,7 +104,35 @@ def _caption(e):
     return {"captions": [{"text": "N {value}", "value": e.brief(1, 8), "size": 0.15} | shown]}
 
 
+LAYER_KEYS = {
+    "at": lambda e: {"at": e.brief(["40%", "50%"], [e.pick(-200, 900.3), "70%"])},
+    "scale": lambda e: {"scale": e.brief(1, e.pick(0, 1.7))},
+    "rotation": lambda e: {"rotation": e.brief(0, 30)},
+    "opacity": lambda e: {"opacity": e.brief(1, e.pick(0, 0.5))},
+    "blur": lambda e: {"blur": e.brief(0, 40)},
+    "shadow": lambda e: {"shadow": {"opacity": e.brief(0.2, 1)}},
+    "radius": lambda e: {"radius": e.brief(0, 90)},
+    "enter": lambda e: {"enter": {e.pick("rise", "blur", "wipe", "grow", "dissolve"): {"duration": e.span()[1]}}},
+    "end": lambda e: {"layers": {"brief": {"text": "I"} | dict(zip(("start", "end"), e.span(), strict=True))}},
+    "children": lambda e: {"layers": {"dot": {"ellipse": [200, 200], "at": e.brief([0, 0], [300, 100])}}},
+}
+
+LAYER_CONTENTS = {
+    "text": lambda e: {"text": "N {value}", "value": e.brief(1, 8), "size": 300},
+    "rect": lambda e: {"rect": e.brief([800, 400], [300, 900]), "color": e.brief("red", "#0000ff80")},
+    "line": lambda e: {"line": [[100, 100], ["90%", "80%"]], "drawn": e.brief(1, 0.3), "stroke_width": 40},
+    "row": lambda e: {"row": {"a": {"rect": e.brief([200, 200], [500, 300])}, "b": {"text": "B", "size": 300}}},
+    "scene": lambda e: {"scene": {"layers": {"a": {"rect": [600, 600], "opacity": e.brief(1, 0.2)}}}},
+}
+
+
+def _layers(e):
+    contents = e.random.sample(sorted(LAYER_CONTENTS), 2)
+    return {"layers": {name: LAYER_CONTENTS[name](e) | e.some(LAYER_KEYS, 3) for name in contents}}
+
+
 CLIP_KEYS = {
+    "layers": _layers,
     "captions": _caption,
     "post": lambda e: {"post": [e.pick({"vignette": {"strength": e.brief(0, 1)}}, {"outline": {"width": 0.02}})]},
 }
@@ -115,6 +144,13 @@ def stage(e):
         for name in "abc"[: e.pick(1, 2, 2, 3)]
     }
     return {"objects": objects} | e.some(STAGE_KEYS, 3) | e.some(CLIP_KEYS, 1)
+
+
+def flat(e):
+    behind = {"objects": {"a": {"mesh": "box"}}} if e.pick(True, False) else {}
+    layers = _layers(e)["layers"]
+    next(iter(layers.values()))["behind"] = True
+    return {"layers": layers, "motion_blur": e.pick(0, e.pulse(0, 1))} | behind | e.some({"captions": _caption}, 1)
 
 
 def shots(e):
@@ -134,6 +170,6 @@ def panes(e):
 def random_clip(seed, size="160x96"):
     """Gives a scene's keys, and the frames that are worth drawing."""
     e = Events(seed)
-    kind = (stage, stage, shots, stage, stage, panes)[seed % 6]
+    kind = (stage, stage, shots, flat, stage, panes)[seed % 6]
     whole = {"size": size, "fps": FPS, "quality": e.pick("draft", "standard", "standard")}
-    return whole | ({"duration": DURATION} if kind is stage else {}) | kind(e), e.frames()
+    return whole | ({"duration": DURATION} if kind in (stage, flat) else {}) | kind(e), e.frames()

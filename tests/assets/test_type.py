@@ -127,7 +127,7 @@ def test_the_scenes_font_is_the_default_in_its_shots():
     assert [caption.font for caption in scene.shots[0].scene.captions] == [("mono",), ("inter",)]
 
 
-@pytest.mark.parametrize("where", ["caption"])
+@pytest.mark.parametrize("where", ["caption", "mesh"])
 def test_a_span_has_its_own_colour(where):
     text = ["I", {"text": "I", "color": "#00ff00", "weight": 900}]
     scene = {

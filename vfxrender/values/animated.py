@@ -293,6 +293,9 @@ class Direction(Vector):
         return {"anyOf": [super().value_schema(), {"enum": list(_AXES)}]}
 
 
+HEX_WITH_ALPHA = re.compile(r"#(?:([0-9a-f]{8})|([0-9a-f]{4}))", re.IGNORECASE)
+
+
 class Color(Vector):
     """Reads a hex code, a CSS name or three sRGB numbers, and gives the linear colour."""
 
@@ -310,6 +313,8 @@ class Color(Vector):
         if node.empty:
             raise InputError(f"{name} is empty; {QUOTE_THE_HASH}", node.where)
         text = node.text.strip().lower()
+        if HEX_WITH_ALPHA.fullmatch(text):
+            raise InputError(f"{name}: {quoted(node.text)} has an opacity, which this colour cannot have", node.where)
         if not re.fullmatch(r"#[0-9a-f]{3}|#?[0-9a-f]{6}", text):
             from PIL.ImageColor import colormap, getrgb
 

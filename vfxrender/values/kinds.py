@@ -252,8 +252,18 @@ class Named(Kind[dict[str, T]]):
         return {"type": "object", "additionalProperties": self.item.schema()}
 
 
-def entries(node: Mapping, known: Iterable[str], owner: str, reading: Reading, noun: str = "key") -> dict[str, Node]:
-    """Gives a mapping's values by canonical key. Unknown and repeated keys are noted and left out."""
+def entries(
+    node: Mapping,
+    known: Iterable[str],
+    owner: str,
+    reading: Reading,
+    noun: str = "key",
+    hints: dict[str, str] | None = None,
+) -> dict[str, Node]:
+    """Gives a mapping's values by canonical key. Unknown and repeated keys are noted and left out.
+
+    `hints` has advice for keys that belong somewhere else.
+    """
     known = list(known)
     found: dict[str, tuple[Scalar, Node]] = {}
     for key, value in node.entries:
@@ -263,7 +273,8 @@ def entries(node: Mapping, known: Iterable[str], owner: str, reading: Reading, n
         elif word in known:
             found[word] = key, value
         else:
-            reading.log.refuse(f"{owner} has no {noun} {quoted(key.text)}{_key_hint(word, value, known)}", key.where)
+            hint = f"; {hints[word]}" if hints and word in hints else _key_hint(word, value, known)
+            reading.log.refuse(f"{owner} has no {noun} {quoted(key.text)}{hint}", key.where)
         reading.log.stop_if_hopeless()
     return {word: value for word, (_, value) in found.items()}
 

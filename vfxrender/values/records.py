@@ -45,6 +45,8 @@ class Record(Kind[T]):
         self.keys: dict[str, Key] = {f.name: f.metadata["key"] for f in fields if f.metadata}
         self.taken_out: tuple[str, ...] = ()
         """These keys are removed before the record is read. A misspelled key may be one of them."""
+        self.hints: dict[str, str] = {}
+        """This is advice for keys that people may write here, but that belong somewhere else."""
         self.located = any(f.name == "where" for f in fields)
         self.wanted = f"a mapping with keys such as {', '.join(list(self.keys)[:3])}"
 
@@ -54,7 +56,7 @@ class Record(Kind[T]):
         if short is not None:
             given = short
         elif isinstance(node, Mapping):
-            given = entries(node, [*self.keys, *self.taken_out], self.title, reading)
+            given = entries(node, [*self.keys, *self.taken_out], self.title, reading, hints=self.hints)
             meant = [nearest(word, self.keys) for word in list(node.keys() - self.keys.keys())[:20]]
             # A key that resembles none may be any that is absent.
             unsure = self.keys if None in meant else meant

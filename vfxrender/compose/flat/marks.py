@@ -22,9 +22,14 @@ Rgba = tuple[int, int, int, int]
 
 
 def rgba(color: Floats | str, alpha: float = 1.0) -> Rgba:
-    """Converts a linear colour, as an animated key gives it, or a hex code such as "#ff8800"."""
-    is_text = isinstance(color, str)
-    red, green, blue = bytes.fromhex(str(color)[1:]) if is_text else np.rint(255 * srgb_from_linear(color)).tolist()
+    """Converts a linear colour, as an animated key gives it, or a hex code such as "#ff8800".
+
+    A fourth number is an opacity, which `alpha` multiplies.
+    """
+    if isinstance(color, str):
+        red, green, blue = bytes.fromhex(color[1:])
+    else:
+        (red, green, blue), alpha = np.rint(255 * srgb_from_linear(color[:3])).tolist(), alpha * color[3:].prod()
     return int(red), int(green), int(blue), code(alpha)
 
 
@@ -58,6 +63,8 @@ class Mark(ABC):
 
     is_worth_keeping: ClassVar[bool] = True
     """It is false for a mark that paints as quickly as its pixels could be copied."""
+    has_paths: ClassVar[bool] = False
+    """It is true for a mark that paints Skia's paths, whose edges lie on quarters of a pixel from top to bottom."""
 
     @abstractmethod
     def bounds(self) -> Area:
@@ -71,6 +78,8 @@ class Mark(ABC):
 @dataclass(frozen=True)
 class Shape(Mark):
     """This is a rectangle, whose corners may be round, or an ellipse. Its stroke is centred on its edge."""
+
+    has_paths = True
 
     area: Area
     fill: Paint | None
@@ -111,6 +120,8 @@ class Shape(Mark):
 @dataclass(frozen=True)
 class Stroke(Mark):
     """These are lines along routes, with round ends and joints."""
+
+    has_paths = True
 
     routes: tuple[Route, ...]
     color: Paint

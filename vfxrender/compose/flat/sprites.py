@@ -27,11 +27,12 @@ from vfxrender.compose.flat.marks import (
     code,
     native_image,
 )
-from vfxrender.compose.flat.plane import Affine, Area, Point
+from vfxrender.compose.flat.plane import IDENTITY, Affine, Area, Point
 
 _KEPT_BYTES = 200_000_000
 _REACH = 3  # of a blur, in standard deviations
 _LEAST_SIGMA = 0.05  # pixels
+_MOST_FINE_PIXELS = 100_000  # of a sprite; in a larger one an eighth of a pixel does not show
 
 
 class Painted(NamedTuple):
@@ -195,7 +196,8 @@ class Rasteriser:
     def _made(self, sprite: Sprite) -> Raster:
         source, raster = sprite.source, Raster(sprite.box)
         if isinstance(source, Painted):
-            _paint(source, raster)
+            is_fine = source.mark.has_paths and math.prod(sprite.box.size) <= _MOST_FINE_PIXELS
+            (_paint_finely if is_fine else _paint)(source, raster)
         elif isinstance(source, Merged):
             self._merge(source.sprites, raster)
             if source.clip:
@@ -237,10 +239,19 @@ def _within(raster: Raster, matrix: Affine) -> Affine:
     return Affine.moving(-raster.box.left, -raster.box.top) @ matrix
 
 
-def _paint(painted: Painted, raster: Raster) -> None:
-    raster.canvas.setMatrix((matrix := _within(raster, painted.matrix)).native)
+def _paint(painted: Painted, raster: Raster, stretch: Affine = IDENTITY) -> None:
+    raster.canvas.setMatrix((matrix := stretch @ _within(raster, painted.matrix)).native)
     painted.mark.paint(raster.canvas, matrix)
     raster.canvas.resetMatrix()
+
+
+def _paint_finely(painted: Painted, raster: Raster) -> None:
+    """Averages four rows for each. Otherwise a dot or a thin line would pulse as it moves slowly up or down."""
+    width, height = raster.box.size
+    tall = Raster(Area.of((width, 4 * height), raster.box[:2]))
+    _paint(painted, tall, Affine(d=4.0))
+    (half := Raster(Area.of((width, 2 * height)))).canvas.drawImageRect(tall.image, half.box.native, BILINEAR)
+    raster.canvas.drawImageRect(half.image, Area.of(raster.box.size).native, BILINEAR)
 
 
 def _erase_outside(shape: Shape, matrix: Affine, raster: Raster) -> None:

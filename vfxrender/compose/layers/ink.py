@@ -53,7 +53,10 @@ def is_light_inside(content: Content, instant: Instant, behind: bool) -> bool:
 
 
 def _is_light_fill(fill: Fill | None, instant: Instant, behind: bool) -> bool:
-    return _is_light([instant.value(track) for track in fill.colors]) if fill and fill.colors else behind
+    """A fill that is mostly transparent does not count."""
+    colors = [instant.value(track) for track in fill.colors] if fill else []
+    solid = [color[:3] for color in colors if color[3:].prod() >= 0.5]
+    return _is_light(solid) if solid else behind
 
 
 def _is_light(colors: list[Floats]) -> bool:

@@ -169,11 +169,27 @@ class Object:
 _FARTHEST = 1000  # times a mesh's size
 
 
+_FOR_LAYERS_KEYS = {
+    "at": "position",
+    "anchor": "position",
+    "enter": "effects",
+    "exit": "effects",
+    "start": "an animated visible",
+    "end": "an animated visible",
+    "width": "scale or fit",
+    "height": "scale or fit",
+    "shadow": "casts_shadow",
+    "layers": "parent, on each of its children",
+} | {word: f"mesh: {{{word}: ...}}" for word in ("text", "image", "video", "svg", "scene", "terminal", "code")}
+"""An object takes these in place of a layer's keys."""
+
+
 class ObjectEntry(Record[Object]):
     """Reads an object, and leaves its mesh in object space, which is after `up` and `fit`."""
 
     def __init__(self) -> None:
         super().__init__(Object, "an object")
+        self.hints = {key: f"that is a layer's key, and an object takes {own}" for key, own in _FOR_LAYERS_KEYS.items()}
 
     def read(self, node: Node, name: str, reading: Reading) -> Object:
         item = _with_span_colors(self._at_rest(node, name, reading))

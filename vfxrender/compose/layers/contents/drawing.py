@@ -37,6 +37,8 @@ _Tint = tuple[frozenset[Element], tuple[int, int, int]]
 class Excerpt(Mark):
     """These are some neighbouring elements of a drawing, on its page."""
 
+    has_paths = True
+
     figure: Figure
     elements: tuple[Element, ...]
     pen: Pen = WHOLE

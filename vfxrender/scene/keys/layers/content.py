@@ -5,8 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
+import numpy as np
+
+from vfxrender.arrays import Floats
+from vfxrender.color import linear_from_srgb
 from vfxrender.errors import NOWHERE, InputError, Where
-from vfxrender.values.animated import Color, is_animation
+from vfxrender.values.animated import HEX_WITH_ALPHA, Color, is_animation
 from vfxrender.values.kinds import Kind, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.reading import Reading
@@ -36,6 +40,33 @@ class Content:
         raise InputError("only a line layer, or LAYER/PART of a drawing, can be followed")
 
 
+class _ColorWithAlpha(Color):
+    """Reads a colour as four numbers, of which the last is its opacity."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.width = 4
+
+    def value(self, node: Node, name: str, reading: Reading) -> Floats:
+        if not (isinstance(node, Scalar) and (found := HEX_WITH_ALPHA.fullmatch(node.text.strip()))):
+            return np.r_[Color().value(node, name, reading), 1]
+        codes = np.array(list(bytes.fromhex(found[1] or "".join(digit * 2 for digit in found[2])))) / 255
+        return np.r_[linear_from_srgb(codes[:3]), codes[3]]
+
+
+class FlatColor(Color):
+    """Reads a colour whose hex code may end with an opacity, as in CSS. Only then has its track a fourth number."""
+
+    def read(self, node: Node, name: str, reading: Reading) -> Track:
+        return _ColorWithAlpha().read(node, name, reading) if _has_alpha(node) else super().read(node, name, reading)
+
+
+def _has_alpha(node: Node) -> bool:
+    if isinstance(node, Scalar):
+        return bool(HEX_WITH_ALPHA.fullmatch(node.text.strip()))
+    return any(map(_has_alpha, [value for _, value in node.entries] if isinstance(node, Mapping) else node.items))
+
+
 class Fill(NamedTuple):
     """A fill is no colour, one colour, or a gradient between two."""
 
@@ -47,7 +78,7 @@ class FillColor(Kind[Fill]):
     """Reads a colour, `none` or a gradient."""
 
     wanted = "a colour, none, {top, bottom} or {left, right}"
-    _color, _ends = Color(("none",)), (("top", "bottom"), ("left", "right"))
+    _color, _ends = FlatColor(("none",)), (("top", "bottom"), ("left", "right"))
 
     def read(self, node: Node, name: str, reading: Reading) -> Fill:
         if isinstance(node, Scalar) and canonical(node.text) in ("none", "transparent"):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from vfxrender import limits
-from vfxrender.errors import InputError, Where, quoted
+from vfxrender.errors import InputError, Where
 from vfxrender.scene.keys.layers.content import Content
 from vfxrender.scene.keys.layers.contents import CONTENTS
 from vfxrender.scene.keys.layers.entrances import Entrance
@@ -36,6 +36,10 @@ class LayerEntry(Record[Layer]):
     def __init__(self) -> None:
         super().__init__(Layer, "a layer")
         self.wanted = f"a mapping with one of {', '.join(CONTENTS)} or layers"
+        for word in _content_keys():
+            self.hints[word] = f"it goes with {', '.join(name for name, kind in CONTENTS.items() if word in kind.keys)}"
+        for word, own in _FOR_OBJECTS_KEYS.items():
+            self.hints[word] = f"that is an object's key, and a layer takes {own}"
 
     def read(self, node: Node, name: str, reading: Reading) -> Layer:
         if not isinstance(node, Mapping):
@@ -76,19 +80,8 @@ class LayerEntry(Record[Layer]):
 
     def _refuse_strays(self, node: Mapping, kind: Record[Any], reading: Reading) -> Mapping:
         """Notes each key that neither the layer nor its content has, and gives the others."""
-        known, strays = [*self.keys, *kind.keys], set()
-        for name, _ in node.without(known).entries:
-            word = canonical(name.text)
-            owners = [content for content, other in CONTENTS.items() if word in other.keys]
-            if word in _FOR_OBJECTS_KEYS:
-                hint = f"that is an object's key, and a layer takes {_FOR_OBJECTS_KEYS[word]}"
-            elif owners:
-                hint = f"it goes with {', '.join(owners)}"
-            else:
-                continue
-            strays.add(word)
-            reading.log.refuse(f"{kind.title} has no key {quoted(name.text)}; {hint}", name.where)
-        entries(node.without(strays), [*known, *(CONTENTS if kind is _GROUP else ())], kind.title, reading)
+        known = [*self.keys, *kind.keys]
+        entries(node, [*known, *(CONTENTS if kind is _GROUP else ())], kind.title, reading, hints=self.hints)
         if kind is _GROUP and node.keys() - set(known):
             raise InputError(())  # its content may be among the keys that are wrong
         once = {canonical(name.text): (name, value) for name, value in node.only(known).entries}

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from vfxrender import limits
 from vfxrender.errors import InputError, quoted
-from vfxrender.scene.keys.layers.content import INK_DOC, Content, Fill, FillColor
+from vfxrender.scene.keys.layers.content import INK_DOC, Content, Fill, FillColor, FlatColor
 from vfxrender.scene.keys.layers.lengths import FARTHEST, Lengths, points
-from vfxrender.values.animated import Color, Share, Vector
+from vfxrender.values.animated import Share, Vector
 from vfxrender.values.kinds import Choice, Flag, ListOf
 from vfxrender.values.records import REQUIRED, key
 from vfxrender.values.tracks import Track
@@ -23,7 +23,9 @@ class ShapeContent(Content):
     entrances = ("draw",)
 
     color: Fill | None = key(FillColor(), None, f"What fills it. {INK_DOC}")
-    stroke: Track | None = key(Color(), None, "The colour of its outline. A shape with `color: none` always has one.")
+    stroke: Track | None = key(
+        FlatColor(), None, "The colour of its outline. A shape with `color: none` always has one."
+    )
     stroke_width: Track = key(points(), 4, "The width of its outline in points, centred on the edge.")
 
 
@@ -48,7 +50,7 @@ class LineContent(Content):
     entrances = ("draw",)
 
     line: tuple[Track, ...] = key(ListOf(Lengths(), limits.LINE_POINTS, 2), REQUIRED, "The places that it joins.")
-    color: Track | None = key(Color(), None, f"Its colour. {INK_DOC}")
+    color: Track | None = key(FlatColor(), None, f"Its colour. {INK_DOC}")
     stroke_width: Track = key(points(), 6, "Its width in points.")
     smooth: bool = key(Flag(), False, "Curves through its places, with no corners.")
     arrow: str | None = key(Choice("start", "end", "both"), None, "Which of its ends have a head.")

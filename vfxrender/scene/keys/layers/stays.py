@@ -52,7 +52,7 @@ def check_stay(
     for word, entrance in (("enter", stay.enter), ("exit", stay.exit)):
         with log.noting(place(word)):
             seconds = seconds_of(entrance) if entrance else 0.0
-            if (lasts := own.scope.duration) and (taken := taken + seconds) > lasts + 1e-9:
+            if entrance and (lasts := own.scope.duration) and (taken := taken + seconds) > lasts + 1e-9:
                 what = "enter and exit take" if taken > seconds else f"{word} takes"
                 cure = f"shorten it, or let the {noun} last longer"
                 raise InputError(f"{what} {taken:g} s, but the {noun} {name} lasts {lasts:g} s; {cure}")

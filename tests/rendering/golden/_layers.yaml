@@ -1,0 +1,3 @@
+extends: _base.yaml
+size: 192x128
+background: "#dde2ee"
