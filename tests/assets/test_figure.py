@@ -10,6 +10,7 @@ from assets.drawings import SAMPLER, by_resvg, by_skia, document
 from vfxrender.assets.svg.document import load
 from vfxrender.assets.svg.names import names_of
 from vfxrender.assets.svg.vector.figure import Figure
+from vfxrender.errors import InputError
 from vfxrender.files import Files
 
 
@@ -108,3 +109,18 @@ def test_parts_have_the_names_that_their_authors_gave():
     body = """<g id="node1"><title>api</title><use href="#glyph"/></g><defs><path id="glyph" d="M0 0h9v9z"/></defs>
     <g id="my-svg-flowchart-Log-in-3"><rect width="9" height="9" data-id="L_A_B_0"/></g>"""
     assert list(figure(body).names) == ["node1", "api", "my-svg-flowchart-Log-in-3", "Log-in", "L_A_B_0"]
+
+
+_MASKS = "".join(
+    f'<mask id="m{n}">' + f'<rect width="9" height="9" mask="url(#m{n + 1})"/>' * 2 + "</mask>" for n in range(20)
+)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [f'{_MASKS}<g mask="url(#m0)"/>', '<path d="M0 9H300" stroke="red" stroke-dasharray="0.0001"/>'],
+    ids=range(2),
+)
+def test_what_would_take_minutes_to_paint_is_refused(body):
+    with pytest.raises(InputError, match="than the limit allows"):
+        figure(body)

@@ -13,7 +13,7 @@ from vfxrender import limits
 from vfxrender.arrays import Pixels
 from vfxrender.assets.svg import links
 from vfxrender.assets.svg.document import Document
-from vfxrender.assets.svg.styles import Style, font_size, length, link, style_of
+from vfxrender.assets.svg.styles import Style, font_size, length, lengths, link, style_of
 from vfxrender.assets.svg.tree import by_id, parse, view_box
 from vfxrender.assets.svg.vector import filters, outlines, paints, text
 from vfxrender.assets.svg.vector.nodes import Mark, Mask, Node
@@ -24,7 +24,7 @@ Rasterize = Callable[[Element, Style, Size, skia.Rect], Pixels]
 """Has resvg paint a rectangle of an element's own space, given its style and its viewport's size."""
 
 _GROUPS = {"g", "a", "svg", "use"}
-_MOST_NODES = 5 * limits.SVG_ELEMENTS
+_STEPS_OF_BUFFER, _STEPS_OF_DASH = 40, 0.1  # for a mask or a filter, and for one dash, where a node takes 1
 _BLOCKY = "pixelated", "crisp-edges", "optimizeSpeed"
 _SMOOTH = skia.SamplingOptions(skia.FilterMode.kLinear, skia.MipmapMode.kLinear)
 
@@ -38,7 +38,7 @@ def build(document: Document, rasterize: Rasterize | None = None) -> Node:
 class _Builder:
     """This holds what is needed all through one document."""
 
-    def __init__(self, document: Document, rasterize: Rasterize | None, count: list[int]) -> None:
+    def __init__(self, document: Document, rasterize: Rasterize | None, count: list[float]) -> None:
         self._document, self._rasterize, self._count = document, rasterize, count
         self._named = by_id(document.root)
         self._parents = {child: parent for parent in document.root.iter() for child in parent}
@@ -56,9 +56,7 @@ class _Builder:
             tag in _GROUPS or tag in outlines.SHAPES or tag in ("text", "image")
         ):
             return None
-        self._count[0] += 1
-        if self._count[0] > _MOST_NODES:
-            raise InputError(f"it shows more than {_MOST_NODES:,} elements with its markers, masks and patterns")
+        self._charge(1)
         style = style_of(element, outer)
         with self._opened(element) as is_new:
             if not is_new:
@@ -66,6 +64,14 @@ class _Builder:
             make = {"svg": self._viewport, "use": self._use, "text": self._text, "image": self._image}.get(tag)
             node = (make or (self._group if tag in _GROUPS else self._shape))(element, style, page)
             return self._finished(node, style, page)
+
+    def _charge(self, steps: float) -> None:
+        """Skia paints in this process, where nothing can stop it, so the work is estimated beforehand."""
+        self._count[0] += steps
+        if self._count[0] > limits.SVG_PAINT_STEPS:
+            raise InputError(
+                "it has more shapes, markers, masks, filters and dashes than the limit allows; simplify it"
+            )
 
     @contextmanager
     def _opened(self, element: Element) -> Iterator[bool]:
@@ -105,6 +111,8 @@ class _Builder:
         ):
             outline.path.setFillType(skia.PathFillType.kEvenOdd)
         marks = self._marks(outline.path, style, outline.path.computeTightBounds(), page)
+        if period := sum(lengths(style.get("stroke-dasharray"))):
+            self._charge(_STEPS_OF_DASH * outline.longest / abs(period))
         return Node(element, list(self._markers(outline, style, page)), marks, path=outline.path)
 
     def _text(self, element: Element, style: Style, page: Size) -> Node:
@@ -223,6 +231,7 @@ class _Builder:
             self._filter(node, style, page)
         except filters.Unsupported:
             self._flatten(node, style, page)
+        self._charge(_STEPS_OF_BUFFER * (bool(node.mask) + bool(node.filter)))
         return node
 
     def _clips(self, value: str | None, box: skia.Rect, page: Size) -> list[skia.Path]:

@@ -139,11 +139,8 @@ class Figure(Immutable):
         """A drawing that states no size has the page that just holds it."""
         drawing, box = build(self._document, rasterize), view_box(self._document.root)
         view = skia.Rect.MakeXYWH(*box) if box else drawing.transform.mapRect(drawing.reach)
-        if (
-            not view.isEmpty()
-            and not 1e-6 <= min(view.width(), view.height()) <= max(view.width(), view.height()) <= 1e9
-        ):
-            raise InputError("its size is not between 1e-06 and 1e+09")
+        if not drawing.reach.isEmpty() and not all(1e-6 <= side <= 1e9 for side in (view.width(), view.height())):
+            raise InputError("its size is not between 1e-06 and 1e+09, or it lies too far from its origin")
         drawing.transform.postTranslate(-view.left(), -view.top())
         page = skia.Path.Rect(skia.Rect.MakeWH(view.width(), view.height()))
         color = paints.color(self._document.root.get("background-color", "none"), {})

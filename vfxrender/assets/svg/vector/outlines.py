@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import skia
@@ -29,6 +30,12 @@ class Outline(NamedTuple):
 
     path: skia.Path
     vertices: list[int]
+
+    @property
+    def longest(self) -> float:
+        """Gives the length along its points, which is no less than its own."""
+        points = self.path.getPoints(self.path.countPoints())
+        return sum(math.dist(one, other) for one, other in pairwise([*points, *points[:1]]))
 
     def corners(self) -> list[tuple[complex, float]]:
         """Gives each vertex with the path's direction there, in degrees."""
