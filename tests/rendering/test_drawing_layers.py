@@ -38,7 +38,7 @@ def colors(source, frame, *places):
 def test_it_blends_as_a_browser_does_and_is_sharp_in_a_zoom(scene):
     half = '<svg viewBox="0 0 200 100"><rect width="100.1" height="100" opacity=".5"/></svg>'
     row = open_source(scene(half, scale=50)).frame(0)[50, :, 0].astype(int)
-    assert np.abs(row[:105] - 128).max() <= 1 and (row[105:] == 255).all()
+    assert (row[:105] == 128).all() and (row[105:] == 255).all()
 
 
 def test_by_parts_it_builds_up_along_the_flow_and_ends_as_it_is_at_rest(scene):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
@@ -152,7 +153,8 @@ class Node:
             canvas.clipPath(clip, True)
         is_isolated, opacity = self.element.get("isolation") == "isolate", self.opacity if fades else 1
         if self.mask or opacity < 1 or self.blend != skia.BlendMode.kSrcOver or is_isolated:
-            open_layer(canvas, self.reach, skia.Paint(Alphaf=opacity, BlendMode=self.blend))
+            alpha = math.ceil(255 * opacity - 0.5)  # a tie goes down, so that half of black on white is 128
+            open_layer(canvas, self.reach, skia.Paint(Alpha=alpha, BlendMode=self.blend))
         inner = canvas.save()
         if self.filter:
             if self.filter_region:
