@@ -35,9 +35,13 @@ docs: setup
 fuzz: setup
 	$(BIN)/python scripts/fuzz.py
 
-# The peers are large, so they get an environment of their own.
-bench: .venv-bench/installed driver
+# The peers are large, so they get an environment of their own. MoviePy gets another, since it needs an old Pillow.
+bench: .venv-bench/installed .venv-moviepy driver
 	.venv-bench/bin/python benchmarks/run.py $(ROWS)
+
+.venv-moviepy: | $(UV)
+	$(UV) venv --quiet --python $(PYTHON) $@
+	$(UV) pip install --quiet --python $@ moviepy==2.2.1
 
 # Installs from wheels alone, with the lowest version of each dependency that pyproject.toml allows, and renders with that.
 lowest: driver

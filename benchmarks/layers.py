@@ -1,7 +1,6 @@
 """Flat scenes: against MoviePy, against their own length, and as they grow."""
 
 import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -45,7 +44,7 @@ def _crowd(count: int) -> dict:
 
 
 def layers() -> Iterator[tuple[str, str, str, str]]:
-    peer = (sys.executable, HERE / "moviepy_peer.py", RECORDING, "peer.mp4")
+    peer = (HERE.parent / ".venv-moviepy" / "bin" / "python", HERE / "moviepy_peer.py", RECORDING, "peer.mp4")
     own, other = seconds(_render("walkthrough", _walkthrough()), peer)
     yield (
         "A zoom into a recording, 1080p, 6 s",

@@ -130,6 +130,13 @@ def test_text_wraps_and_shrinks_to_fit():
     assert right - left <= 60 and bottom - top <= 30
 
 
+def test_wrapping_never_takes_text_out_of_the_picture_but_written_lines_may():
+    _, top, _, bottom = box_of(drawn({"a": {"text": "many words " * 20, "size": 300}}), 40)
+    assert top >= 5 and bottom <= 103
+    _, top, _, bottom = box_of(drawn({"credits": {"text": "l\n" * 8 + "l", "size": 300, "line_spacing": 0.5}}), 40)
+    assert (top, bottom) == (0, 108)
+
+
 def test_a_span_has_its_own_colour():
     pixels = drawn({"a": {"text": ["II", {"text": "II", "color": "red"}], "size": 800, "weight": 900}})
     assert WHITE in pixels[54, :96].tolist() and RED not in pixels[54, :96].tolist()

@@ -44,6 +44,7 @@ class Fitting(NamedTuple):
     widest: float  # that the box may be without a `width`
     max_lines: float
     align: Point  # the shares of the room left over that go to the left and to the top
+    tallest: float = math.inf  # that wrapping may make the box without a `height`
 
 
 @lru_cache(256)
@@ -51,10 +52,11 @@ def fitted_text(text: StyledText, samples: tuple[StyledText, ...], fit: Fitting)
     """Sets the text at the largest size at which all the `samples` fit, so that a counter keeps one size."""
     (pad_x, pad_y), spacing = fit.padding, fit.spacing
     room = max((fit.widest if fit.width is None else fit.width) - 2 * pad_x, _LEAST_SIZE)
-    high = math.inf if fit.height is None else fit.height - 2 * pad_y
+    written = len(set_lines(text))  # lines before any wraps
+    high = max(fit.tallest - 2 * pad_y, written * spacing * fit.size) if fit.height is None else fit.height - 2 * pad_y
 
     def fits(size: float, count: int) -> bool:
-        return count <= max(fit.max_lines, len(set_lines(text))) and count * spacing * size <= high + 1e-6
+        return count <= max(fit.max_lines, written) and count * spacing * size <= high + 1e-6
 
     size = max(min(fitting_size(one, fit.size, room, fits, _LEAST_SIZE) for one in samples), _LEAST_SIZE)
     lines = set_lines(text, room / size, balanced=True)
@@ -111,6 +113,7 @@ class TextView(ContentView[TextContent]):
             widest=USABLE * request.room.area.size[0],
             max_lines=content.max_lines or math.inf,
             align=(ALIGNMENTS[content.align] if content.align else anchor[0], anchor[1]),
+            tallest=USABLE * request.room.area.size[1],
         )
         # Its shapes must not change as its size is animated, nor when an entrance by letters ends.
         setting, layer = content.setting(instant, 72 if content.size.curve else size), self.setup.layer
