@@ -103,11 +103,17 @@ def _layers(scene: Scene, shown: list[Layer], clip: DeviceSource, context: Conte
 
 
 def _captions(scene: Scene, clip: DeviceSource, stage: Renderer | None) -> list[FlatArt]:
-    if not scene.captions:
-        return []
-    from vfxrender.compose.captions.art import CaptionArt
+    """Gives its captions, and its subtitles over those."""
+    arts: list[FlatArt] = []
+    if scene.captions:
+        from vfxrender.compose.captions.art import CaptionArt
 
-    return [CaptionArt(scene.captions, clip, stage)]
+        arts.append(CaptionArt(scene.captions, clip, stage))
+    if scene.subtitles:
+        from vfxrender.compose.subtitles.art import SubtitleArt
+
+        arts.append(SubtitleArt(scene.subtitles, clip.size, clip.timeline))
+    return arts
 
 
 def _overlaid(under: DeviceSource, arts: list[FlatArt]) -> DeviceSource:

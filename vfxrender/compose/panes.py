@@ -25,7 +25,7 @@ class Panes(Assembled):
             if min(width, height) > 0  # in a much smaller picture, as on a contact sheet, a pane may vanish
         ]
         if scene.shows_background or len(self._panes) < len(panes):
-            backdrop = Stage.empty(scene, captions=(), layers={}, post=(), loop="false")
+            backdrop = Stage.empty(scene, captions=(), subtitles=None, layers={}, post=(), loop="false")
             self._panes.insert(0, (open_part(backdrop, self.size), whole))
         with self.device.current():
             self._picture, self._shader = (

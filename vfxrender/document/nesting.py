@@ -20,7 +20,17 @@ from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, r
 
 OF_THE_FILE = frozenset(("size", "fps", "quality", "output", "poster", "variants"))
 """Only the outermost scene has these keys. In a shot's own file they are ignored."""
-OF_THE_WHOLE = OF_THE_FILE | {"layers", "captions", "post", "audio", "loop", "columns", "gap", *LISTS_OF_SCENES}
+OF_THE_WHOLE = OF_THE_FILE | {
+    "layers",
+    "captions",
+    "subtitles",
+    "post",
+    "audio",
+    "loop",
+    "columns",
+    "gap",
+    *LISTS_OF_SCENES,
+}
 """Beside `shots` or `panes`, these keys belong to the whole and are not passed down to each."""
 _OF_BOTH = frozenset(("version", "font", "seed", "background", "duration", "motion_blur"))
 """These keys are passed down to each, and the whole has a use for them too."""

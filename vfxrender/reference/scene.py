@@ -24,6 +24,7 @@ from vfxrender.scene.keys.outputs import OUTPUT
 from vfxrender.scene.keys.parts import PART
 from vfxrender.scene.keys.pieces.declarations import EACH, REPEAT_FORMS, STAGGER
 from vfxrender.scene.keys.sounds import SoundEntry
+from vfxrender.scene.keys.subtitles import SUBTITLES
 from vfxrender.scene.keys.surroundings import BLOOM, ENVIRONMENT, FOG, GROUND
 from vfxrender.scene.keys.type import SPAN
 from vfxrender.values.animated import Animated
@@ -52,6 +53,7 @@ _SECTIONS: dict[str, Record[Any]] = {
     "enter": ENTRANCE,
     "span": SPAN,
     "captions": CAPTION,
+    "subtitles": SUBTITLES,
     "audio": SoundEntry(),
     "transition": TIMING,
 }

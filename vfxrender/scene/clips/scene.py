@@ -16,6 +16,7 @@ from vfxrender.scene.keys.captions import CAPTION, Caption
 from vfxrender.scene.keys.layers.layer import LAYERS, Layer
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, FPS, OUTPUT, Output, Size
 from vfxrender.scene.keys.sounds import Sound, SoundEntry
+from vfxrender.scene.keys.subtitles import SUBTITLES, Subtitles
 from vfxrender.scene.keys.type import FONTS
 from vfxrender.values.animated import Animated
 from vfxrender.values.kinds import Choice, ListOf, Number, Schema, Time
@@ -113,6 +114,7 @@ class Scene:
         ListOf(EffectEntry(on_picture=True), limits.POST_EFFECTS), [], "Effects on the whole picture, applied in order."
     )
     captions: tuple[Caption, ...] = key(ListOf(CAPTION, limits.CAPTIONS), [], "Timed text over the picture.")
+    subtitles: Subtitles | None = key(SUBTITLES, None, "The cues of a subtitle file or a transcript, over the picture.")
     audio: tuple[Sound, ...] = key(
         ListOf(SoundEntry(), limits.SOUNDS),
         [],

@@ -1,0 +1,1 @@
+"""Turns a scene's subtitles into flat marks, which are painted as layers are."""
