@@ -58,6 +58,15 @@ uniform float amount; // = 1.0
 uniform vec2 direction /* = vec2(0.0, 1.0) */;
 vec4 transition(vec2 uv) { return mix(getFromColor(uv + direction * progress * amount), getToColor(uv), progress); }
 """
+SUBTITLES = {
+    "a.srt": "1\n00:00:00,000 --> 00:00:00,600\n<i>Hello</i>, you &amp; {\\an8}me\n- Yes\n\n"
+    "2\n00:00:00,200 --> 00:00:02,000\nOne two three. Four five six seven\n",
+    "a.vtt": "WEBVTT\n\nNOTE a\n\nname\n00:00.000 --> 00:01.000 line:0\n<v A>One<00:00:00.300><c> two</c> three\n",
+    "a.ass": "[V4+ Styles]\nStyle: A,Arial,20,&H00FFFFFF,&H0,&H0,&H0,0,-1\n[Events]\nFormat: Start, End, Style, Text\n"
+    "Dialogue: 0:00:00.00,0:00:01.00,A,{\\k20\\b1}One {\\k30\\r}two\\Nthree{\\p1}m 0 0\n",
+    "a.json": '{"segments": [{"start": 0, "end": 1, "text": " One, two", "words": [{"word": " One", "start": 0, '
+    '"end": 0.2}, {"word": "two"}]}], "words": [{"word": "two", "start": 0.6, "end": 0.9}]}',
+}
 _HLG = "setparams=color_primaries=bt2020:color_trc=arib-std-b67:colorspace=bt2020nc"
 _TONE = ["-f", "lavfi", "-i", "sine=r=8000:d=0.7"]
 _VIDEOS = {
@@ -172,6 +181,10 @@ def originals() -> list[tuple[str, bytes, str]]:
         *[
             (name, _recorded(name), f"{{duration: 1, audio: {name}, objects: {{a: {{mesh: box}}}}}}")
             for name in (*_SOUNDS, "live.mkv", "fragments.mp4", "edited.mov")
+        ],
+        *[
+            (name, text.encode(), f"subtitles: {{file: {name}, highlight: red, max_words: 3}}")
+            for name, text in SUBTITLES.items()
         ],
         *[("scene.yaml", SHOTS.encode(), SHOTS)] * 3,
         ("slide.glsl", TRANSITION.encode(), SHOTS),

@@ -110,7 +110,13 @@ def test_italics_and_bold_are_obeyed():
 
 def test_words_share_a_cue_by_their_letters():
     assert timed_words(cue("- A bcd, efghij ?")) == [("- A", 0, 1), ("bcd,", 1, 4), ("efghij ?", 4, 10)]
-    assert [word for word, *_ in timed_words(cue("你好。ok 안녕 well-known"))] == ["你", "好。", "ok", "안녕", "well-known"]
+    assert [word for word, *_ in timed_words(cue("你好。ok 안녕 well-known"))] == [
+        "你",
+        "好。",
+        "ok",
+        "안녕",
+        "well-known",
+    ]
 
 
 def test_words_take_the_times_that_the_file_gives():
@@ -154,7 +160,7 @@ def test_cues_show_together_unless_they_overlap_by_a_slip():
         ('{"segments": [{"text": "a"}]}', "a.srt:1:15: this entry needs a start and an end"),
         ('{"segments": [\n{"text": "a"', "a.srt:2:13: this is not valid JSON"),
         ('{"name": "a"}', "is JSON, but not a Whisper transcript"),
-        ("[" + "[]," * 2 + "[" * 100_000, "is nested too deeply"),
+        ("[{}, " + "[" * 100_000, "is nested too deeply"),
         (SRT + "a" * limits.TEXT_LENGTH, "a.srt:6: this cue has 10,012 characters"),
         ("".join(f"00:00:00,000 --> 00:00:01,000\nx{n}\n\n" for n in range(9)), "a.srt:25: with this one, more than 8"),
     ],

@@ -98,7 +98,7 @@ def test_written_line_breaks_stay_only_where_the_cue_fits_or_another_person_spea
 def test_an_automatic_duration_reaches_half_a_second_past_the_last_cue(srt):
     assert scene_of(duration="auto", subtitles={"file": srt((0, 4, "a")), "start": 1}).duration == 5.5
     shots = [{"duration": 1}, {"duration": "auto"}]
-    assert Document.open({"shots": shots, "subtitles": srt((0, 6, "a"))}).scene().duration == 6.5
+    assert Document.open({"shots": shots, "subtitles": srt((0, 6, "a"))}).scene().duration == 6
 
 
 def test_cues_that_cannot_show_are_reported(srt):

@@ -112,9 +112,10 @@ class _Clip:
 
     def _of_shots(self, root: Mapping, listed: Sequence, at_least: float) -> tuple[Scene, Reading]:
         shots = [shot for item in listed.items[:-1] if (shot := self._shot(item))]
-        sounds = _ahead(root, "audio", self._reading.of_scene(Scope())) or ()
+        sounds, subtitles = (_ahead(root, word, self._reading.of_scene(Scope())) for word in ("audio", "subtitles"))
+        at_least = max([at_least, *sound_ends(sounds or ()), subtitles.end if subtitles else 0])
         elapsed = sum(shot.scene.duration - shot.overlap * bool(index) for index, shot in enumerate(shots))
-        shots += filter(None, [self._shot(listed.items[-1], max([at_least, *sound_ends(sounds)]) - elapsed, shots)])
+        shots += filter(None, [self._shot(listed.items[-1], at_least - elapsed, shots)])
         # Read apart, since the clip's length must be known before its own keys are. Their problems are noted then.
         timing = SHOT_SEQUENCE.read(
             Mapping(root.only(["loop"]).entries + self._shared.entries, root.where), "", Reading.new()

@@ -59,6 +59,11 @@ class Subtitles(FontKeys):
     max_words: int | None = key(Number(1, whole=True), None, "A cue that has more words is shown in stretches.")
     where: Where = NOWHERE
 
+    @property
+    def end(self) -> float:
+        """Gives the time at which the last cue goes, or 0 if that depends on the clip's duration."""
+        return 0.0 if isinstance(self.start, ShareOfDuration) else self.start + self.file.end
+
     def file_time(self, timeline: Timeline, frame: float) -> float:
         """Gives the time of the file that a frame shows. Like sound, it runs straight on through a pingpong."""
         inside = min(max(frame, 0), timeline.frames - 1) if timeline.loop == "false" else frame % timeline.frames
@@ -88,7 +93,7 @@ class SubtitlesEntry(Record[Subtitles]):
             times = f"run from {start + cues.all[0].start:g} s to {start + cues.end:g} s"
             cure = "set start, or use duration: auto"
             reading.log.warn(f"the cues {times}, and none shows in a clip of {duration:g} s; {cure}", subtitles.where)
-        if cues.all and not isinstance(start, ShareOfDuration):
+        if cues.all:
             reading.note_playback(start, cues.end)
         return subtitles
 
