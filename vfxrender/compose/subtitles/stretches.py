@@ -18,7 +18,7 @@ _SPEAKER = re.compile(r"[-\u2010-\u2014]|>>")  # begins a line that another pers
 _CLOSERS = "\"')]\u2019\u201d\xbb\u300d"
 _BOLDER = 200
 # What a stretch costs, beside 1 for being there: for being empty, and for what it ends with.
-_EMPTY, _SENTENCE, _CLAUSE, _SMALL_WORD = 0.8, -0.7, -0.55, 0.35
+_EMPTY, _SENTENCE, _CLAUSE, _SMALL_WORD = 0.8, -0.7, -0.55, 0.75
 
 
 class Face(NamedTuple):
