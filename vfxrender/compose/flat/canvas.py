@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import skia
 
+from vfxrender.assets.skia_pixels import NATIVE
 from vfxrender.caching import may_reuse
 from vfxrender.compose.flat.marks import Node
 from vfxrender.compose.flat.plane import IDENTITY, NOTHING, Area
@@ -27,7 +28,7 @@ class Canvas:
     def __init__(self, device: Device, size: Size) -> None:
         self._size, self._raster, self._rasteriser = size, Raster(Area.of(size)), Rasteriser()
         self.target = color_target(device, size, smooth=False)
-        self.target.texture.swizzle = "BGRA" if skia.kN32_ColorType == skia.kBGRA_8888_ColorType else "RGBA"
+        self.target.texture.swizzle = "BGRA" if skia.kBGRA_8888_ColorType == NATIVE else "RGBA"
         self._last: list[Stack] | None = None
 
     @property

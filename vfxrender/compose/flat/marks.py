@@ -13,6 +13,7 @@ import numpy as np
 import skia
 
 from vfxrender.arrays import Floats, Pixels
+from vfxrender.assets.skia_pixels import NATIVE
 from vfxrender.color import srgb_from_linear
 from vfxrender.compose.flat.plane import IDENTITY, Affine, Area, Point
 from vfxrender.geometry.routes import Route
@@ -181,15 +182,15 @@ BILINEAR = skia.SamplingOptions(skia.FilterMode.kLinear)
 
 
 def native_image(pixels: Pixels, *, opaque: bool) -> skia.Image:
-    """Copies RGBA with straight alpha into the one layout that Skia scales ten times faster than the others."""
+    """Copies RGBA with straight alpha into the one layout that Skia is quick with."""
     if is_flipped := pixels.strides[0] < 0:
         pixels = pixels[::-1]
     height, width = pixels.shape[:2]
     alpha = (skia.kOpaque_AlphaType,) * 2 if opaque else (skia.kUnpremul_AlphaType, skia.kPremul_AlphaType)
     source = skia.Image.fromarray(np.ascontiguousarray(pixels), skia.kRGBA_8888_ColorType, alpha[0], copy=False)
     converted = np.empty_like(pixels, order="C")
-    source.readPixels(skia.ImageInfo.Make(width, height, skia.kN32_ColorType, alpha[1]), converted, 4 * width, 0, 0)
-    return skia.Image.fromarray(converted[::-1].copy() if is_flipped else converted, skia.kN32_ColorType, alpha[1])
+    source.readPixels(skia.ImageInfo.Make(width, height, NATIVE, alpha[1]), converted, 4 * width, 0, 0)
+    return skia.Image.fromarray(converted[::-1].copy() if is_flipped else converted, NATIVE, alpha[1])
 
 
 class DropShadow(NamedTuple):

@@ -14,6 +14,7 @@ import numpy as np
 import skia
 
 from vfxrender.arrays import Pixels
+from vfxrender.assets.skia_pixels import NATIVE
 from vfxrender.caching import may_reuse
 from vfxrender.compose.flat.marks import (
     BILINEAR,
@@ -146,9 +147,9 @@ class Raster:
     def __init__(self, box: Area) -> None:
         self.box, (width, height) = box, box.size
         self.pixels: Pixels = np.zeros((int(height), int(width), 4), np.uint8)
-        self._surface = skia.Surface(self.pixels, skia.kN32_ColorType, skia.kPremul_AlphaType)
+        self._surface = skia.Surface(self.pixels, NATIVE, skia.kPremul_AlphaType)
         self.canvas = self._surface.getCanvas()
-        self.image = skia.Image.fromarray(self.pixels, skia.kN32_ColorType, skia.kPremul_AlphaType, copy=False)
+        self.image = skia.Image.fromarray(self.pixels, NATIVE, skia.kPremul_AlphaType, copy=False)
 
     def lay(self, other: Raster, alpha: int = 255) -> None:
         """Lays another raster over this one, where its box says."""

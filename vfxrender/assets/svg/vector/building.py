@@ -11,6 +11,7 @@ import skia
 
 from vfxrender import limits
 from vfxrender.arrays import Pixels
+from vfxrender.assets.skia_pixels import NATIVE
 from vfxrender.assets.svg import links
 from vfxrender.assets.svg.document import Document
 from vfxrender.assets.svg.styles import Style, font_size, length, lengths, link, style_of
@@ -301,7 +302,7 @@ def _combined(one: skia.Path, other: skia.Path, operation: skia.PathOp) -> skia.
 def _native(pixels: Pixels) -> skia.Image:
     """Premultiplies the pixels, so that the colour of transparent ones does not bleed when they are scaled."""
     straight = skia.Image.fromarray(np.ascontiguousarray(pixels), skia.kRGBA_8888_ColorType)
-    return straight.convert(skia.kN32_ColorType, skia.kPremul_AlphaType)
+    return straight.convert(NATIVE, skia.kPremul_AlphaType)
 
 
 def _bitmap(image: skia.Image, area: skia.Rect, is_blocky: bool) -> Node:

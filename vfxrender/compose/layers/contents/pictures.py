@@ -9,6 +9,7 @@ import numpy as np
 import skia
 
 from vfxrender import limits
+from vfxrender.assets.skia_pixels import NATIVE
 from vfxrender.caching import Cache
 from vfxrender.compose.flat.marks import BILINEAR, Bitmap, Node, native_image
 from vfxrender.compose.flat.plane import Area, Point
@@ -147,5 +148,5 @@ def _halved(image: skia.Image, times: float) -> skia.Image:
     for _ in range(int(times)):
         half = Raster(Area.of((max(image.width() // 2, 1), max(image.height() // 2, 1))))
         half.canvas.drawImageRect(image, half.box.native, BILINEAR)
-        image = skia.Image.fromarray(half.pixels, skia.kN32_ColorType, image.alphaType())
+        image = skia.Image.fromarray(half.pixels, NATIVE, image.alphaType())
     return image
