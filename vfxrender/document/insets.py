@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 
 from vfxrender import limits
 from vfxrender.document.bases import base_path, circle, extended
@@ -11,8 +12,12 @@ from vfxrender.document.nesting import OF_THE_FILE, outlined
 from vfxrender.errors import InputError
 from vfxrender.scene.clips.insets import ScenePicture
 from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.clips.stage import STAGE
+from vfxrender.scene.keys.layers.content import Content
+from vfxrender.scene.keys.layers.layer import Layer
 from vfxrender.values.nodes import Mapping, Node, Scalar, from_python
-from vfxrender.values.reading import Reading
+from vfxrender.values.reading import Reading, Scope
+from vfxrender.values.records import Record
 
 ReadPart = Callable[[Mapping, Reading], Scene | None]
 """Reads and checks a finished tree, or gives None if its problems have been noted."""
@@ -68,3 +73,15 @@ class InsetReader:
         kept = own.without(OF_THE_FILE - {"size"}).entries
         whole = Mapping((*kept, *defaults.entries, *self._clip.only(("fps", "quality")).entries), own.where)
         return outlined(whole, (), reading.loader.files, reading.log.problems, ())
+
+
+def screen_scene(clip: Mapping, content: Content, keys: dict[str, object], reading: Reading) -> ScenePicture:
+    """Gives a scene with these `keys` that one content fills. It runs on the clock on which the content was read."""
+    duration, where = reading.scope.duration, content.where
+    given = {"duration": duration, "fps": clip.get("fps"), "quality": clip.get("quality")} | keys
+    own = replace(Reading.new(), scope=Scope(duration))  # the clip's own reading names any problem of its keys
+    scene = STAGE.read(from_python({word: value for word, value in given.items() if value}, where), "", own)
+    layer = Record(Layer, "a layer").read(from_python({"width": "100%", "height": "100%"}, where), "", own)
+    scene = replace(scene, layers={"screen": replace(layer, content=content)})
+    reading.inventory.insets.append((scene, reading.scope.origin, duration))
+    return ScenePicture(scene, True)

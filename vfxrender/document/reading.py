@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from vfxrender.checks.scene import check
 from vfxrender.document.durations import automatic_duration, is_automatic, sound_ends
-from vfxrender.document.insets import InsetReader
+from vfxrender.document.insets import InsetReader, screen_scene
 from vfxrender.document.nesting import OF_THE_FILE
 from vfxrender.document.overrides import LISTS_OF_SCENES, Override, override
 from vfxrender.document.transitions import TransitionEntry
@@ -42,6 +43,7 @@ def read_scene(
     delegates: dict[str, Any] = {
         "layer": LAYER.read,
         "scene": InsetReader(root, _read_inset),
+        "screen": partial(screen_scene, root),
         "transition": _read_entrance,
     }
     clip = _Clip(root, replace(reading, delegates=delegates))

@@ -157,7 +157,7 @@ class Reading:
     loader: Loader
     scope: Scope
     inventory: Inventory
-    delegates: Mapping[str, Callable[[Node, str, Reading], Any]] = field(default_factory=dict)  # see `Delegated`
+    delegates: Mapping[str, Callable[..., Any]] = field(default_factory=dict)  # see `Delegated`
 
     @classmethod
     def new(

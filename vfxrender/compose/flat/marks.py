@@ -66,6 +66,8 @@ class Mark(ABC):
     """It is false for a mark that paints as quickly as its pixels could be copied."""
     has_paths: ClassVar[bool] = False
     """It is true for a mark that paints Skia's paths, whose edges lie on quarters of a pixel from top to bottom."""
+    spill: ClassVar[int] = 1
+    """It may touch so many pixels beyond its `bounds`."""
 
     @abstractmethod
     def bounds(self) -> Area:

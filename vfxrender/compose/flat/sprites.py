@@ -82,7 +82,7 @@ def sprites_of(node: Node, matrix: Affine, window: Area) -> list[Sprite]:
     """Gives the sprites that paint a node, from the back. Only their parts within `window` are made."""
     if isinstance(node, Mark):
         bounds = node.bounds()
-        box = (matrix.bounds(bounds).padded(1) & window).rounded_out()
+        box = (matrix.bounds(bounds).padded(node.spill) & window).rounded_out()
         is_blank = isinstance(node, Shape) and not (node.fill or node.stroke)
         return [] if is_blank or bounds.empty or box.empty or not matrix.scale else [Sprite(Painted(node, matrix), box)]
     if not (alpha := code(node.opacity)):

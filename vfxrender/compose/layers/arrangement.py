@@ -119,9 +119,13 @@ class PlacedLayer:
         if passing and is_in_parts and not self._shows_passing(passing):
             own = (passing.of_one(passing.shares[0]).apply(Group(own)),)
         clip = Shape(Area.of(look.size), None, radius) if (radius := self.request.radius) is not None else None
+        if look.window and children:
+            children = (Group(children, clip=look.window),)
         if clip and look.outline:
             children, clip = (Group(children, clip=look.outline),) * bool(children), None
         shadow, blur = self._shadow(bool(children), is_in_parts), instant.number(layer.blur)
+        if look.on_top:
+            children += look.on_top(self.to_picture.inverse.bounds(self._all.room.area))
         node: Node = Group((*own, *children), IDENTITY, clip, shadow, blur)
         if (
             passing and passing.take_away and not is_in_parts

@@ -30,10 +30,10 @@ def is_light_scene(scene: Scene, time: float, beyond: bool) -> bool:
         return is_light_scene(inner[-1].scene, time - inner[-1].shown.start / scene.fps, beyond)
     background, instant = scene.background, Instant(scene.timeline(), time)
     if isinstance(background, Gradient):
-        return _is_light([instant.value(background.top), instant.value(background.bottom)])
+        return is_light([instant.value(background.top), instant.value(background.bottom)])
     if isinstance(background, ImageBackground) and isinstance(image := background.image, Image):
         some = image.pixels[:: len(image.pixels) // 32 + 1, :: image.pixels.shape[1] // 32 + 1, :3].reshape(-1, 3)
-        return _is_light(list(linear_from_srgb(some / np.iinfo(some.dtype).max)))
+        return is_light(list(linear_from_srgb(some / np.iinfo(some.dtype).max)))
     lights = scene.lights if isinstance(scene, Stage) else "studio"
     return (
         beyond if background == "transparent" else background in ("studio", "sky") and lights not in ("night", "sunset")
@@ -56,8 +56,9 @@ def _is_light_fill(fill: Fill | None, instant: Instant, behind: bool) -> bool:
     """A fill that is mostly transparent does not count."""
     colors = [instant.value(track) for track in fill.colors] if fill else []
     solid = [color[:3] for color in colors if color[3:].prod() >= 0.5]
-    return _is_light(solid) if solid else behind
+    return is_light(solid) if solid else behind
 
 
-def _is_light(colors: list[Floats]) -> bool:
+def is_light(colors: list[Floats]) -> bool:
+    """Judges the mean of some linear colours."""
     return bool(np.mean(colors, axis=0) @ _LUMINANCE > _LIGHT)

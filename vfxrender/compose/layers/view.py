@@ -80,6 +80,9 @@ class Look(NamedTuple):
     """Its children are clipped to this, and it has rounded its own corners. By default `radius` clips both."""
     is_solid: bool = False  # it fills its `outline` opaquely, so that the outline can cast its shadow
     slots: tuple[Affine, ...] = ()  # from the box of each member to this box
+    window: Shape | None = None  # its children show only within this, as while they follow a zoom
+    on_top: Callable[[Area], tuple[Node, ...]] | None = None
+    """This gives marks that lie over its children. It takes the area of the picture, in the box's coordinates."""
 
 
 class ContentView(Generic[AnyContent]):

@@ -11,7 +11,8 @@ from vfxrender.assets.frames import Framing
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.rounded import rounded_box
-from vfxrender.scene.keys.layers.screens import THEME, TITLE
+from vfxrender.scene.keys.layers.screens import STEPS_KEY, THEME, TITLE, ImageContent, VideoContent, screen_picture
+from vfxrender.scene.keys.layers.steps import Step
 from vfxrender.scene.keys.live_pictures import SceneKeys
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Choice, ListOf, Number
@@ -56,17 +57,21 @@ class ImageCard(CardKeys):
     """These keys make a card that shows a still image."""
 
     image: Image = key(ImageFile(), REQUIRED, "The image file.")
+    steps: tuple[Step, ...] = key(*STEPS_KEY)
 
     def build(self, reading: Reading) -> Mesh:
-        return self.card(self.image)
+        return self.card(screen_picture(ImageContent, self, reading) if self.steps else self.image)
 
 
 @dataclass(frozen=True, kw_only=True)
 class VideoCard(CardKeys, VideoKeys):
     """These keys make a card that plays a video."""
 
+    steps: tuple[Step, ...] = key(*STEPS_KEY)
+
     def build(self, reading: Reading) -> Mesh:
-        return self.card(self.picture(reading))
+        playback = self.picture(reading)
+        return self.card(screen_picture(VideoContent, self, reading, playback=playback) if self.steps else playback)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,17 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from vfxrender.geometry.material import Image, LivePicture
+from vfxrender.scene.keys.insets import INSET, SCENE_DOC
 from vfxrender.values.inputs import ImageFile
-from vfxrender.values.kinds import Delegated, Kind, Schema
+from vfxrender.values.kinds import Kind, Schema
 from vfxrender.values.nodes import Mapping, Node
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.videos import VIDEO, as_mapping
-
-INSET = Delegated[LivePicture](
-    "scene", "a scene's path, or a mapping with its keys", {"anyOf": [{"type": "string"}, {"$ref": "#"}]}
-)
-SCENE_DOC = "A scene, written as a shot is. Its background is transparent unless it names one."
 
 
 @dataclass(frozen=True, kw_only=True)

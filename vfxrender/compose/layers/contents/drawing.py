@@ -18,7 +18,7 @@ from vfxrender.assets.svg.vector.nodes import union
 from vfxrender.assets.svg.vector.order import Unit
 from vfxrender.assets.svg.vector.pen import WHOLE, Pen
 from vfxrender.compose.flat.marks import Group, Mark, Node, Shape, rgba
-from vfxrender.compose.flat.plane import IDENTITY, Affine, Area, Point
+from vfxrender.compose.flat.plane import IDENTITY, Affine, Area
 from vfxrender.compose.layers.contents.screens import ScreenView
 from vfxrender.compose.layers.entrances import Passing, drawing_shares, passing_at
 from vfxrender.compose.layers.view import Request, Setup
@@ -152,14 +152,16 @@ class DrawingView(ScreenView[DrawingContent]):
         self._units: dict[DrawingPart, list[Unit]] = {}
         self._tracks: dict[str, tuple[Element, Route]] = {}
 
-    def source_size(self, request: Request) -> Point:
-        return self._figure.size
-
     def source(self, request: Request, scale: float) -> tuple[Node, ...]:
         figure, instant = self._figure, request.instant
         staging = _Staging(figure, scale)
         for part in self._timed:
             self._time(part, request, staging)
+        for area, _ in self.hidden(request) if request.passing or self._entries else ():
+            # What is hidden must not move out from under its cover.
+            staging.hide(
+                [one for one in figure.nodes if (box := Area(*one.page_box)) & area == box and not one.children]
+            )
         for element, keys in self._keys.items():
             opacity = keys["opacity"].opacity if "opacity" in keys else None
             staging.place(element, self._matrix(element, instant), instant.number(opacity) if opacity else 1)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 import weakref
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import skia
@@ -12,9 +14,10 @@ from vfxrender import limits
 from vfxrender.assets.skia_pixels import NATIVE
 from vfxrender.caching import Cache
 from vfxrender.compose.flat.marks import BILINEAR, Bitmap, Node, native_image
-from vfxrender.compose.flat.plane import Area, Point
+from vfxrender.compose.flat.plane import Affine, Area, Point
 from vfxrender.compose.flat.sprites import Raster
 from vfxrender.compose.layers.contents.screens import ScreenView
+from vfxrender.compose.layers.steps.covers import Blots, blotted
 from vfxrender.compose.layers.view import Request, Setup
 from vfxrender.compose.scene_frames import SceneFrames
 from vfxrender.geometry.material import FrameReader
@@ -23,37 +26,52 @@ from vfxrender.scene.clips.insets import ScenePicture
 from vfxrender.scene.keys.layers.screens import ImageContent, SceneContent, VideoContent
 
 _LEVELS_TO_AN_OCTAVE = 4  # of a still image's smaller copies
+_LARGEST_DOUBLED = 4_000_000  # pixels of an image that is enlarged for a zoom
+_BLEED = 3  # pixels; a decoder spreads a colour so far when it interpolates chroma or joins fields
+
+
+class _Blotted(NamedTuple):
+    """This is the `PixelSource` of an image or a video, with what `hide` covers painted over."""
+
+    scaled: Callable[[int, Point, Blots], skia.Image]
+    blots: Blots
+
+    def image(self, number: int, pixels: Point) -> skia.Image:
+        return self.scaled(number, pixels, self.blots)
 
 
 class ImageView(ScreenView[ImageContent]):
     """A small image is filtered down from the whole one first, so that it is neither blurred nor aliased."""
 
+    bleed = _BLEED
+
     def __init__(self, content: ImageContent, setup: Setup) -> None:
         super().__init__(content, setup)
         self._levels = Cache[skia.Image](2)
 
-    @property
-    def is_opaque(self) -> bool:
-        return not self.content.image.has_alpha
-
-    def source_size(self, request: Request) -> Point:
-        height, width = self.content.image.pixels.shape[:2]
-        return width, height
-
     def source(self, request: Request, scale: float) -> tuple[Node, ...]:
-        return (Bitmap(self, 0, Area.of(self.source_size(request))),)
+        blots = tuple(self.hidden(request))
+        return (Bitmap(_Blotted(self._scaled, blots), 0, Area.of(self.source_size(request))),)
 
-    def image(self, number: int, pixels: Point) -> skia.Image:
-        height, width = self.content.image.pixels.shape[:2]
+    def _scaled(self, number: int, pixels: Point, blots: Blots) -> skia.Image:
+        width, height = self.content.extent
         share = 2 ** -(int(_octaves((width, height), pixels) * _LEVELS_TO_AN_OCTAVE) / _LEVELS_TO_AN_OCTAVE)
-        return self._levels.get(self._level, (max(round(width * share), 1), max(round(height * share), 1)))
+        if (
+            pixels[0] > 1.1 * width
+            and width * height <= _LARGEST_DOUBLED
+            and any(one.zoom for one in self.content.steps)
+        ):
+            share = 2  # which is sharper than bilinear sampling alone
+        return self._levels.get(self._level, (max(round(width * share), 1), max(round(height * share), 1)), blots)
 
-    def _level(self, size: Size) -> skia.Image:
+    def _level(self, size: Size, blots: Blots) -> skia.Image:
         import PIL.Image
 
         pixels = self.content.image.pixels
         codes = ((pixels.astype(np.uint32) + 128) // 257).astype(np.uint8) if pixels.dtype == np.uint16 else pixels
-        resized = PIL.Image.fromarray(codes).resize(size, PIL.Image.Resampling.LANCZOS, reducing_gap=3)
+        resized = PIL.Image.fromarray(blotted(np.asarray(codes, np.uint8), blots)).resize(
+            size, PIL.Image.Resampling.LANCZOS, reducing_gap=3
+        )
         return native_image(np.asarray(resized), opaque=self.is_opaque)
 
     def release(self) -> None:
@@ -64,6 +82,7 @@ class VideoView(ScreenView[VideoContent]):
     """Its decoder runs only while the layer shows."""
 
     plays = True
+    bleed = _BLEED
 
     def __init__(self, content: VideoContent, setup: Setup) -> None:
         super().__init__(content, setup)
@@ -72,23 +91,19 @@ class VideoView(ScreenView[VideoContent]):
         self._reader: FrameReader = content.playback.open()
         weakref.finalize(self, self._reader.close)
 
-    @property
-    def is_opaque(self) -> bool:
-        return not self._playback.has_alpha
-
-    def source_size(self, request: Request) -> Point:
-        height = self.content.video.size[1]
-        return height * self._playback.aspect, height
-
     def source(self, request: Request, scale: float) -> tuple[Node, ...]:
-        return (Bitmap(self, self._playback.frame_at(request.frame_time), Area.of(self.source_size(request))),)
+        size, number = self.source_size(request), self._playback.frame_at(request.frame_time)
+        to_pixels = Affine(a=self.content.video.size[0] / size[0])
+        blots = tuple((to_pixels.bounds(area), color) for area, color in self.hidden(request))
+        return (Bitmap(_Blotted(self._scaled, blots), number, Area.of(size)),)
 
-    def image(self, number: int, pixels: Point) -> skia.Image:
-        return self._frames.get(self._frame, number, int(_octaves(self.content.video.size, pixels)))
+    def _scaled(self, number: int, pixels: Point, blots: Blots) -> skia.Image:
+        return self._frames.get(self._frame, number, int(_octaves(self.content.video.size, pixels)), blots)
 
-    def _frame(self, number: int, level: int) -> skia.Image:
-        levels = self._reader.levels(number)[: level + 1]
-        return _halved(native_image(levels[-1], opaque=self.is_opaque), level + 1 - len(levels))
+    def _frame(self, number: int, level: int, blots: Blots) -> skia.Image:
+        """The decoder's own mip levels hold what is hidden, so they serve only while nothing is."""
+        levels = self._reader.levels(number)[: 1 if blots else level + 1]
+        return _halved(native_image(blotted(levels[-1], blots), opaque=self.is_opaque), level + 1 - len(levels))
 
     def release(self) -> None:
         self._reader.close()

@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
-from typing import ClassVar, NamedTuple, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
-from vfxrender.compose.flat.marks import Group, Node, Shape
+from vfxrender.compose.flat.marks import Group, Node, Rgba, Shape, rgba
 from vfxrender.compose.flat.plane import Affine, Area, Point
 from vfxrender.compose.layers.chrome import Chrome, bar_height
-from vfxrender.compose.layers.view import USABLE, ContentView, Look, Request, Room
+from vfxrender.compose.layers.steps.covers import GREY, Cover
+from vfxrender.compose.layers.steps.scenery import Scenery
+from vfxrender.compose.layers.view import USABLE, ContentView, Look, Request, Room, Setup
 from vfxrender.scene.keys.layers.screens import ScreenContent
+from vfxrender.scene.keys.layers.steps import Step
+from vfxrender.scene.keys.layers.subjects import Subject
+
+if TYPE_CHECKING:
+    from vfxrender.compose.layers.steps.guide import Guide
 
 AnyScreen = TypeVar("AnyScreen", bound=ScreenContent)
+_FULL_SIZE = 1150  # points across a screen on which the marks of steps have their full size
+_SMALLEST_MARKS = 0.6
+_CLOSING = 0.15  # the zoom over which the screen closes round children that overhang it
 
 
 class Mounting(NamedTuple):
@@ -20,7 +31,7 @@ class Mounting(NamedTuple):
     placed: Affine  # from the frame's top left, in the source's units, to the box
     whole: Area  # the frame; this and `screen` are before `placed`
     screen: Area
-    shown: Affine  # from the source to `screen`
+    shown: Affine  # from the source to `screen`, with its zoom
 
     @property
     def from_source(self) -> Affine:
@@ -32,9 +43,19 @@ class ScreenView(ContentView[AnyScreen]):
 
     has_pixels: ClassVar[bool] = True
     """This tells whether children are placed in the source's units, and not in points."""
+    bleed: ClassVar[float] = 0
+    """What is hidden may have coloured the source this far beyond its region, so the cover is that much larger."""
+
+    def __init__(self, content: AnyScreen, setup: Setup) -> None:
+        super().__init__(content, setup)
+        self._guide: Guide | None = None
+        if content.steps:
+            from vfxrender.compose.layers.steps import guide
+
+            self._guide, self.is_still = guide.Guide(content.steps), False
 
     def source_size(self, request: Request) -> Point:
-        raise NotImplementedError
+        return self.content.extent
 
     def source(self, request: Request, scale: float) -> tuple[Node, ...]:
         """`scale` is the points to one of the source's units."""
@@ -43,7 +64,20 @@ class ScreenView(ContentView[AnyScreen]):
     @property
     def is_opaque(self) -> bool:
         """Tells whether the source covers all of its area."""
-        return False
+        return self.content.is_opaque
+
+    def locate(self, request: Request, subject: Subject, step: Step, time: float) -> Area:
+        """Gives where a step's subject lies in the source at a time."""
+        return Area(*subject.box)
+
+    def hidden(self, request: Request) -> list[tuple[Area, Rgba]]:
+        """Gives the regions that are covered, with their colours. A source of pixels must blot them out itself."""
+        steps = (step for step in self.content.steps if step.hides_at(request.frame_time))
+        return [
+            (Area(*step.hide.box).padded(self.bleed), rgba(request.instant.value(step.color)) if step.color else GREY)
+            for step in steps
+            if step.hide and step.hide.box
+        ]
 
     def chrome(self, size: Point) -> Chrome:
         return Chrome(self.content.frame, self.content.title, self.content.theme, bar_height(size))
@@ -55,14 +89,23 @@ class ScreenView(ContentView[AnyScreen]):
             return Look(box)
         radius = chrome.radius(screen.size) if request.radius is None else request.radius / scale
         source = shown.bounds(Area.of(size))
-        picture = Group(self.source(request, scale), shown)
-        is_cut = chrome.frame == "phone" or any(
-            inner > 1e-6
-            for inner in (
-                screen.left - source.left,
-                screen.top - source.top,
-                source.right - screen.right,
-                source.bottom - screen.bottom,
+        covers = (Cover(area, color, min(*area.size, 0.04 * min(size)) / 4) for area, color in self.hidden(request))
+        picture, on_top = Group((*self.source(request, scale), *covers), shown), None
+        if self._guide:
+            scenery = self._scenery(request, mounting)
+            on_top = partial(self._guide.on_top, scenery)
+            picture = Group((picture, Group(self._guide.on_screen(scenery), placed.inverse)))
+        is_cut = (
+            bool(self._guide)
+            or chrome.frame == "phone"
+            or any(
+                inner > 1e-6
+                for inner in (
+                    screen.left - source.left,
+                    screen.top - source.top,
+                    source.right - screen.right,
+                    source.bottom - screen.bottom,
+                )
             )
         )
         if is_cut and chrome.frame != "none":
@@ -73,9 +116,22 @@ class ScreenView(ContentView[AnyScreen]):
         clip = Shape(whole, None, radius) if (radius or is_cut) and chrome.frame != "phone" else None
         inner = Room(placed.bounds(source), scale * shown.a) if self.has_pixels else Room(placed.bounds(screen))
         outline = Shape(placed.bounds(whole), None, radius * scale)
-        return Look(box, (Group(nodes, placed, clip),), inner, outline, self.is_opaque or chrome.frame == "phone")
+        overhang = max(request.room.area.size) * max(1 - (shown.a - 1) / _CLOSING, 0) ** 4
+        window = Shape(placed.bounds(screen).padded(overhang), None) if shown.a > 1 and self.has_pixels else None
+        is_solid = self.is_opaque or chrome.frame == "phone"
+        return Look(box, (Group(nodes, placed, clip),), inner, outline, is_solid, window=window, on_top=on_top)
 
-    def mounting(self, request: Request) -> Mounting:
+    def _scenery(self, request: Request, mounting: Mounting) -> Scenery:
+        screen = mounting.placed.bounds(mounting.screen)
+
+        def from_source(time: float) -> Affine:
+            return (mounting if time == request.instant.time else self.mounting(request, time)).from_source
+
+        unit = min(max(max(screen.size) / _FULL_SIZE, _SMALLEST_MARKS), 1) * self.content.mark_scale
+        return Scenery(request.instant, screen, unit, from_source, partial(self.locate, request))
+
+    def mounting(self, request: Request, time: float | None = None) -> Mounting:
+        """It has the zoom of the request's own time, or of another."""
         size, room = self.source_size(request), request.room.area.size
         left, top, right, bottom = self.chrome(size).insets(size)
         framed, given = (left + size[0] + right, top + size[1] + bottom), (request.width, request.height)
@@ -86,4 +142,8 @@ class ScreenView(ContentView[AnyScreen]):
         whole = Area.of((box[0] / scale, box[1] / scale) if covers else framed)
         screen = Area(left, top, whole.right - right, whole.bottom - bottom)
         placed = Affine.placing(whole.center, Area.of(box).center, (scale, scale))
-        return Mounting(box, placed, whole, screen, Affine.placing(Area.of(size).center, screen.center))
+        shown = Affine.placing(Area.of(size).center, screen.center)
+        if self._guide and not screen.empty:
+            time, rest = request.instant.time if time is None else time, shown.inverse.bounds(screen)
+            shown @= self._guide.zoom(time, rest, Area.of(size), partial(self.locate, request))
+        return Mounting(box, placed, whole, screen, shown)

@@ -31,6 +31,10 @@ class Content:
         """Checks its keys together and loads what they name. The reading is on its layer's clock."""
         return self
 
+    def with_steps_placed(self, reading: Reading) -> Self:
+        """Checks its `steps`, if it takes any, once it is `finished`."""
+        return self
+
     def count(self, by: str) -> int:
         """Gives how many of one of its `units` it has."""
         raise NotImplementedError

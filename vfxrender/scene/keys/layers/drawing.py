@@ -109,6 +109,10 @@ class DrawingContent(ScreenContent):
         background = page and Fill((Track(None, linear_from_srgb(np.array(page) / 255)),))
         return replace(self, changes=tuple(changes), background=background)
 
+    @property
+    def extent(self) -> tuple[float, float]:
+        return self.svg.size
+
     def count(self, by: str) -> int:
         return max(len(self.svg.units), 1)
 

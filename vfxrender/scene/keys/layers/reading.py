@@ -58,7 +58,7 @@ class LayerEntry(Record[Layer]):
         content = kind.read(known.without(self.keys), name, own)
         if len(reading.log.problems) > before:
             raise InputError(())  # with a default in place of a wrong key, it would report more than is wrong
-        layer = replace(layer, content=content.finished(own))
+        layer = replace(layer, content=content.finished(own).with_steps_placed(own))
         _check(layer, known, name, reading)
         return layer
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Self
+import math
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 from vfxrender.assets.frames import title_text
 from vfxrender.assets.video.playback import Playback, Video
+from vfxrender.errors import InputError
 from vfxrender.geometry.material import Image, LivePicture
+from vfxrender.scene.keys.insets import INSET, SCENE_DOC, picture_of
 from vfxrender.scene.keys.layers.content import Content
-from vfxrender.scene.keys.live_pictures import INSET, SCENE_DOC
+from vfxrender.scene.keys.layers.steps import STEPS, Step, in_order
+from vfxrender.scene.keys.layers.subjects import Subject
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Choice, Text
 from vfxrender.values.nodes import Node
@@ -31,6 +35,8 @@ class _Title(Text):
 
 TITLE = _Title(), None, "The title of a `window`, or the address of a `browser`."
 THEME = Choice("light", "dark"), "light", "The colours of its frame."
+STEPS_KEY = STEPS, list[str](), "[Zooms, highlights, clicks and other steps](steps.md) that guide the eye over it."
+_SLACK = 0.5  # by which a region may pass its source's edge, since a size need not be whole
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -43,6 +49,38 @@ class ScreenContent(Content):
     frame: str = key(Choice(*FRAMES), "none", "A window or a device round it. It is part of the layer's box.")
     title: str | None = key(*TITLE)
     theme: str = key(*THEME)
+    steps: tuple[Step, ...] = key(*STEPS_KEY)
+    mark_scale: float = 1.0  # of labels, cursors and key caps
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """Gives the source's size in its own units."""
+        raise NotImplementedError
+
+    @property
+    def is_opaque(self) -> bool:
+        """Tells whether the source covers all of its area."""
+        return False
+
+    def with_steps_placed(self, reading: Reading) -> Self:
+        for code in filter(None, (step.code for step in self.steps if not hasattr(self, "code"))):
+            reading.log.refuse("this step changes code, so it belongs to a layer or a card that has code", code.where)
+        return replace(self, steps=in_order(self.steps, self.check_subject, reading)) if self.steps else self
+
+    def check_subject(self, word: str, subject: Subject, step: Step) -> None:
+        """Raises InputError unless it has what that key of a step names."""
+        if not subject.box:
+            raise InputError(f"lines and find are for terminals and code; give {word} in the source's pixels")
+        (left, top, right, bottom), (width, height) = subject.box, self.extent
+        if min(left, top) < 0 or right > width + _SLACK or bottom > height + _SLACK:
+            is_point = left == right
+            place = (
+                f"is at [{left:g}, {top:g}]"
+                if is_point
+                else f"runs from [{left:g}, {top:g}] to [{right:g}, {bottom:g}]"
+            )
+            form = "; a region is [x, y, width, height]" * (not is_point)
+            raise InputError(f"{word} {place}, outside its source of {width:g} by {height:g} pixels{form}")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -50,6 +88,16 @@ class ImageContent(ScreenContent):
     """This is a still image."""
 
     image: Image = key(ImageFile(), REQUIRED, "The image file.")
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        height, width = self.image.pixels.shape[:2]
+        return width, height
+
+    @property
+    def is_opaque(self) -> bool:
+        """Not even this may depend on pixels that are hidden."""
+        return not (any(step.hide for step in self.steps) or self.image.has_alpha)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -59,7 +107,17 @@ class VideoContent(ScreenContent, PlaybackKeys):
     video: Video = key(VideoFile(), REQUIRED, "The video file. To hear its sound, list it under `audio` as well.")
     playback: Playback | None = None
 
+    @property
+    def extent(self) -> tuple[float, float]:
+        return self.video.size[1] * self.video.aspect, self.video.size[1]
+
+    @property
+    def is_opaque(self) -> bool:
+        return not self.video.has_alpha
+
     def finished(self, reading: Reading) -> Self:
+        if self.playback:  # it is a card's
+            return self
         keys = VideoKeys(video=self.video, start=0, speed=self.speed, trim=self.trim, loop=self.loop, where=self.where)
         return replace(self, playback=keys.picture(reading, self.where))
 
@@ -69,3 +127,14 @@ class SceneContent(ScreenContent):
     """This scene is drawn at its layer's size."""
 
     scene: LivePicture = key(INSET, REQUIRED, SCENE_DOC)
+    steps: tuple[Step, ...] = ()  # a scene has a camera and layers of its own
+
+
+def screen_picture(kind: type[ScreenContent], keys: object, reading: Reading, **others: Any) -> LivePicture:
+    """Gives the picture of a screen without its frame, for a card or a texture. `keys` has that kind's own keys."""
+    given: dict[str, Any] = {one.name: getattr(keys, one.name) for one in fields(kind) if hasattr(keys, one.name)}
+    given |= {"fit": "cover", "frame": "none", **others}
+    content = kind(**given).finished(reading).with_steps_placed(reading)
+    # A point is a share of the screen's shorter side here, and a card seldom fills the picture.
+    content = replace(content, mark_scale=1.2 * math.sqrt(max(content.extent) / min(content.extent)))
+    return picture_of(content, content.extent, reading, is_opaque=content.is_opaque)

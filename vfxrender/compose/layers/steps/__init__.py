@@ -1,0 +1,1 @@
+"""Shows the `steps` of a screen: its zoom, and the marks that guide the eye over it."""
