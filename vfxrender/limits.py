@@ -115,5 +115,6 @@ STORED_TRIANGLES = 30_000_000  # of all the different meshes of a scene
 DRAWN_TRIANGLES = 100_000_000  # a frame, with tessellation and copies multiplied out
 AUTO_TRIANGLES = 20_000_000  # that `tessellation: auto` adds, over all objects
 BLADES = 20_000_000  # a frame, within `far`
+GRAINS = 1_000_000  # of one effect on one object; past this they are larger than was asked
 IMAGE_SIDE = 16_384
 IMAGE_PIXELS = 120_000_000
