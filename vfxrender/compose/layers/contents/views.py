@@ -17,6 +17,7 @@ _VIEWS = {
     "image": "pictures:ImageView",
     "video": "pictures:VideoView",
     "svg": "drawing:DrawingView",
+    "terminal": "terminal:TerminalView",
     "scene": "pictures:SceneView",
     "row": "stacks:StackView",
     "column": "stacks:StackView",

@@ -8,6 +8,7 @@ from vfxrender.scene.keys.layers.drawing import DrawingContent
 from vfxrender.scene.keys.layers.layer import ColumnContent, RowContent
 from vfxrender.scene.keys.layers.screens import ImageContent, SceneContent, VideoContent
 from vfxrender.scene.keys.layers.shapes import EllipseContent, LineContent, RectContent
+from vfxrender.scene.keys.layers.terminal import TerminalContent
 from vfxrender.scene.keys.layers.text import TextContent
 from vfxrender.values.records import Record
 
@@ -19,6 +20,7 @@ CONTENTS: dict[str, Record[Any]] = {
     "image": Record(ImageContent, "an image layer"),
     "video": Record(VideoContent, "a video layer"),
     "svg": Record(DrawingContent, "an svg layer"),
+    "terminal": Record(TerminalContent, "a terminal layer"),
     "scene": Record(SceneContent, "a scene layer"),
     "row": Record(RowContent, "a row"),
     "column": Record(ColumnContent, "a column"),

@@ -1,0 +1,1 @@
+"""Reads terminal recordings, acts sessions, and plays both through a terminal emulator."""

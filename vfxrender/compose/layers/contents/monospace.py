@@ -1,0 +1,63 @@
+"""`MonospaceView` puts a grid of cells on its background, with padding round it and a frame round that."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from vfxrender.compose.flat.marks import Group, Node, Shape
+from vfxrender.compose.flat.plane import Affine, Area, Point
+from vfxrender.compose.layers.chrome import Chrome
+from vfxrender.compose.layers.contents.screens import ScreenView
+from vfxrender.compose.layers.view import USABLE, Request
+from vfxrender.scene.keys.layers.monospace import BAR, USUAL_PADDING, MonospaceContent
+
+AnyMonospace = TypeVar("AnyMonospace", bound=MonospaceContent)
+
+
+class MonospaceView(ScreenView[AnyMonospace]):
+    """The source's units are the grid's."""
+
+    has_pixels = False
+
+    def cells(self, request: Request) -> tuple[Node, ...]:
+        """Gives the marks of the text, with (0, 0) at the first cell's top left."""
+        raise NotImplementedError
+
+    @property
+    def is_opaque(self) -> bool:
+        return True
+
+    def chrome(self, size: Point) -> Chrome:
+        return Chrome(self.content.frame, self.content.title, self.content.frame_theme, BAR)
+
+    def grid_size(self, request: Request) -> Point:
+        return self.content.grid.box(0, 0, *self.content.dimensions)[2:]
+
+    def origin(self, request: Request) -> Point:
+        """Gives the padding in the source's units. It is written in points, so the scale is worked out first."""
+        if not self.content.padding:
+            return USUAL_PADDING
+        padding, size = request.instant.value(self.content.padding).tolist(), self.grid_size(request)
+        left, top, right, bottom = self.chrome(size).insets(size)
+        framed, given = (left + size[0] + right, top + size[1] + bottom), [request.width, request.height]
+        covers = self.content.fit == "cover" and None not in given
+        sides = [USABLE * side for side in request.room.area.size] if given == [None, None] else given
+        scales = [
+            max(side - 2 * pad, side / 100) / length
+            for side, pad, length in zip(sides, padding, framed, strict=True)
+            if side is not None
+        ]
+        scale = (max if covers else min)(scales)
+        return (padding[0] / scale, padding[1] / scale) if scale else (0, 0)
+
+    def source_size(self, request: Request) -> Point:
+        (x, y), (width, height) = self.origin(request), self.grid_size(request)
+        return width + 2 * x, height + 2 * y
+
+    def source(self, request: Request, scale: float) -> tuple[Node, ...]:
+        paper = Area.of(self.source_size(request))
+        if self.content.frame in ("window", "browser"):  # it runs on under the title bar, so that no seam shows
+            paper = paper._replace(top=-BAR / 2)
+        return Shape(paper, (*self.content.paper, 255)), Group(
+            self.cells(request), Affine.moving(*self.origin(request))
+        )
