@@ -13,6 +13,7 @@ from vfxrender.scene.keys.animation import CUE
 from vfxrender.scene.keys.camera import CAMERA
 from vfxrender.scene.keys.captions import CAPTION
 from vfxrender.scene.keys.layers.contents import CONTENTS
+from vfxrender.scene.keys.layers.drawing import DRAWING_PART
 from vfxrender.scene.keys.layers.entrances import ENTRANCE
 from vfxrender.scene.keys.layers.layer import SHADOW
 from vfxrender.scene.keys.layers.reading import LAYER
@@ -49,6 +50,7 @@ _SECTIONS: dict[str, Record[Any]] = {
     "fog": FOG.record,
     "environment": ENVIRONMENT,
     "layers": LAYER,
+    "svg parts": DRAWING_PART,
     "shadow": SHADOW.record,
     "enter": ENTRANCE,
     "span": SPAN,

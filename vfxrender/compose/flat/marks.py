@@ -185,14 +185,12 @@ BILINEAR = skia.SamplingOptions(skia.FilterMode.kLinear)
 
 def native_image(pixels: Pixels, *, opaque: bool) -> skia.Image:
     """Copies RGBA with straight alpha into the one layout that Skia is quick with."""
-    if is_flipped := pixels.strides[0] < 0:
-        pixels = pixels[::-1]
-    height, width = pixels.shape[:2]
+    (height, width, _), pixels = pixels.shape, np.ascontiguousarray(pixels)
     alpha = (skia.kOpaque_AlphaType,) * 2 if opaque else (skia.kUnpremul_AlphaType, skia.kPremul_AlphaType)
-    source = skia.Image.fromarray(np.ascontiguousarray(pixels), skia.kRGBA_8888_ColorType, alpha[0], copy=False)
-    converted = np.empty_like(pixels, order="C")
-    source.readPixels(skia.ImageInfo.Make(width, height, NATIVE, alpha[1]), converted, 4 * width, 0, 0)
-    return skia.Image.fromarray(converted[::-1].copy() if is_flipped else converted, NATIVE, alpha[1])
+    (converted := skia.Bitmap()).allocPixels(skia.ImageInfo.Make(width, height, NATIVE, alpha[1]))
+    skia.Image.fromarray(pixels, skia.kRGBA_8888_ColorType, alpha[0], copy=False).readPixels(converted.pixmap(), 0, 0)
+    converted.setImmutable()  # so that the image takes over its pixels
+    return skia.Image.MakeFromBitmap(converted)
 
 
 class DropShadow(NamedTuple):
