@@ -26,6 +26,7 @@ from PIL import Image
 from playing import playing
 from preview import preview
 from shots import shots
+from subtitles import subtitles
 from video import video
 
 HERE = Path(__file__).absolute().parent
@@ -181,6 +182,7 @@ MEASURES = [
     crowds,
     labels,
     layers,
+    subtitles,
     playing,
     pieces,
     video,

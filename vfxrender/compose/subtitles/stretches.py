@@ -17,8 +17,8 @@ from vfxrender.assets.text.layout import StyledText, set_lines
 _SPEAKER = re.compile(r"[-\u2010-\u2014]|>>")  # begins a line that another person speaks
 _CLOSERS = "\"')]\u2019\u201d\xbb\u300d"
 _BOLDER = 200
-# What a stretch costs, beside 1 for being there: for being empty, and for what it ends with.
-_EMPTY, _SENTENCE, _CLAUSE, _SMALL_WORD = 0.8, -0.7, -0.55, 0.75
+# What a stretch costs: for being there, for being empty, and for what it ends with.
+_STRETCH, _EMPTY, _SENTENCE, _CLAUSE, _SMALL_WORD = 0.6, 0.7, -0.5, -0.4, 0.8
 
 
 class Face(NamedTuple):
@@ -104,7 +104,7 @@ def _cuts(cue: Cue, words: list[Word], offsets: list[float], room: Room) -> list
                 return [0, len(words)]
             width = (offsets[word.stop] - offsets[opening.first]) / (room.lines * room.width)
             empty = 1 - min(max(width, (last + 1 - first) / room.words), 1)
-            cost = best[first] + 1 + _EMPTY * empty**2 + (endings[last] if last < len(endings) else 0)
+            cost = best[first] + _STRETCH + _EMPTY * empty**2 + (endings[last] if last < len(endings) else 0)
             if cost <= best[last + 1]:
                 best[last + 1], before[last + 1] = cost, first
     cuts = [len(words)]
