@@ -54,6 +54,7 @@ MEDIA_EDITS = 1_000  # in the edit list of one track of an MP4 or MOV file
 VIDEOS = 32  # that one scene plays; each has a decoder
 SOUNDS = 64  # in one `audio` list
 SOUND_SECONDS = 86_400  # of a scene that has sound
+LISTENED_SECONDS = 7200  # of a clip whose expressions use its sound
 MODEL_TRIANGLES = 10_000_000  # with instanced nodes multiplied out
 MODEL_VERTICES = 30_000_000  # likewise
 MODEL_NODES = 500_000  # likewise
