@@ -18,6 +18,7 @@ struct Object {
     float size;   // its longest side in world units
     bool plain;   // neither the model nor the scene gives it a colour
     bool plain_back;  // it is plain, or a lit card, and the scene says nothing of its back
+    bool curve;   // it is a curve, so its `uv.y` runs from 0 to 1 along it
     mat4 world_from_object;
     mat4 object_from_world;
 };
@@ -83,6 +84,27 @@ struct Root {
     vec4 random;
     float scale;  // falls from 1 to 0 as it thins out with distance
     float widen;  // rises from 1 to make up for thinned neighbours
+};
+
+struct Grain {
+    vec3 position;  // in world space, like the normal and the size
+    vec3 normal;
+    vec3 rest;
+    vec2 uv;
+    vec4 random;
+    float size;     // its width; at 0 it is not drawn
+    vec4 paint;     // a colour, and how far it replaces that of the surface
+    float glow;     // the light that it gives off, as a multiple of its colour
+};
+
+struct Outline {
+    vec3 position;    // in object space, like the lengths
+    float along;      // the distance from the start of its outline
+    float perimeter;  // the length of that outline
+    float order;      // from 0 for the leftmost outline to at most 1
+    float width;      // at 0 it is not drawn
+    vec4 paint;       // these two are as for a grain
+    float glow;
 };
 
 struct Objects {

@@ -32,6 +32,7 @@ uniform vec3 dome[3];                        // zenith, horizon, floor
 uniform mat3 softbox_from_world[SOFTBOXES];  // z points at the box
 uniform vec2 softbox_size[SOFTBOXES];        // the sines of half its width and height
 uniform vec3 softbox_color[SOFTBOXES];
+uniform float softbox_fade[SOFTBOXES];       // the logarithm of how much brighter its right edge is than its middle
 
 vec3 prefiltered_radiance(vec3 direction, float roughness) {
     float sharpness = 1.0 / (0.05 + 1.9 * roughness * roughness);
@@ -44,6 +45,11 @@ vec3 prefiltered_radiance(vec3 direction, float roughness) {
         // A box that is narrower than the blur dims instead of widening.
         vec2 size = softbox_size[i] * sharpness, inside = sat(0.5 + 0.5 * (max(size, 1.0) - abs(d.xy) * sharpness));
         inside *= inside * (3.0 - 2.0 * inside) * min(size, 1.0);
+        if (softbox_fade[i] != 0.0) {
+            // Blur evens the grading out toward its mean.
+            float fade = softbox_fade[i], graded = exp(fade * clamp(d.x / softbox_size[i].x, -1.0, 1.0));
+            inside.x *= mix(sinh(fade) / fade, graded, sat(0.6 * size.x - 0.3));
+        }
         light += softbox_color[i] * (inside.x * inside.y * sat(2.0 * d.z) * (1.0 + 0.8 * d.y));
     }
     return light;

@@ -14,6 +14,8 @@ float light_visibility(int i, Surface surface, vec3 normal, float sample_noise, 
 
 #if defined(SOFTBOXES) && !defined(PANORAMA)
 #define PRESET_LIGHTS  // these are balanced by eye, so that a lit colour looks as it was written
+uniform float metal_fill;  // see world/light_presets.py
+uniform float dark_gloss;
 #endif
 
 // The inputs of the BRDF at one point, derived from its `Surface`.
@@ -116,7 +118,11 @@ vec3 image_based_light(Shading s, Surface surface) {
 #endif
 #if defined(PRESET_LIGHTS) && !defined(MATTE)
     // The presets are dark between their soft boxes. This stands for metal that mirrors itself, and keeps gold warm.
-    specular += diffuse * surface.color * (0.3 * s.metallic);
+    specular += diffuse * surface.color * (metal_fill * s.metallic);
+#endif
+#ifdef PRESET_LIGHTS
+    // A photographer gives a black thing brighter reflectors than chrome or a coloured one could bear.
+    specular *= mix(dark_gloss, 1.0, sat(5.0 * largest(s.albedo) + 4.0 * largest(s.reflectance - 0.04)));
 #endif
     return s.albedo * diffuse * s.entering + s.reflectance * specular;
 }

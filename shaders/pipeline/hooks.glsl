@@ -173,6 +173,12 @@ void fx_grow(Root root, int most_segments) {
     fx_own_grow(root, params);
 }
 
+// -- move_grain
+void fx_move_grain(inout Grain grain) { fx_own_move_grain(grain, fx_begin()); }
+
+// -- trace_outline
+void fx_trace_outline(inout Outline outline) { fx_own_trace_outline(outline, fx_begin()); }
+
 // -- picture: an effect on the picture, which has no object and so goes without the first section
 uniform fx_own_Params fx_params;
 

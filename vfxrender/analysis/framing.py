@@ -20,7 +20,7 @@ _ELEVATION = 18
 _ELEVATION_OVER_FLAT = 36
 _SCENERY = 3  # what is walked on is scenery if the scene is this many times as large with it as without
 _REFITS = 4
-_FILL = {"auto": 0.8, "front": 0.94}
+_MARGINS = {"auto": 0.1, "front": 0.03}
 
 
 class _Shown(NamedTuple):
@@ -102,7 +102,8 @@ class Framer:
     def _fitted(self, shown: list[_Shown]) -> CameraRig:
         rig, keys, start = self._rig, self._keys, self._bounds.start.instant
         points = np.concatenate([one.points for one in shown])
-        box, fill = Box.around(points), _FILL[keys.view] * np.array([[rig.aspect], [1]])
+        share = 1 - 2 * (_MARGINS[keys.view] if keys.margin is None else keys.margin)
+        box, fill = Box.around(points), share * np.array([[rig.aspect], [1]])
         center = box.center if keys.target is None else Box.around(np.array([one.target for one in shown])).center
         if keys.target is None and not (keys.orbit.curve or (keys.elevation and keys.elevation.curve)):
             # The camera has one pose, so it can slide sideways until the margins are even.
@@ -120,7 +121,10 @@ class Framer:
         framing = Framing(center, distance, half_height or box.size)
         # A camera that turns after a moving target sees things from other angles than were allowed for.
         for _ in range(16 * (keys.target is not None and keys.height is None)):
-            if all(_holds(replace(rig, framing=framing), one, 0.96) for one in shown):
+            if all(
+                _holds(replace(rig, framing=framing), one, 0.96 if keys.margin is None else share + 1e-6)
+                for one in shown
+            ):
                 break
             framing = Framing(center, 1.1 * framing.distance, 1.1 * framing.half_height)
         return replace(rig, framing=framing)

@@ -39,6 +39,8 @@ _CALLS = {
     "place": ("place",),
     "shade_prop": ("shade_prop",),
     "grow": ("grow",),
+    "move_grain": ("move_grain",),
+    "trace_outline": ("trace_outline",),
     "picture": ("picture",),
 }
 

@@ -25,6 +25,8 @@ HOOKS = {
     "place": "void place(inout Point point, int prop, Params params)",
     "shade_prop": "void shade_prop(inout Surface surface, int prop, Params params)",
     "grow": "void grow(Root root, Params params)",
+    "move_grain": "void move_grain(inout Grain grain, Params params)",
+    "trace_outline": "void trace_outline(inout Outline outline, Params params)",
 }
 PICTURE_HOOKS = {"derive": HOOKS["derive"], "picture": "vec4 picture(vec2 uv, Params params)"}
 _DIRECTIVE = re.compile(r"^[ \t]*#(?:.*\\\n)*.*", re.MULTILINE)

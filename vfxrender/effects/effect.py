@@ -30,6 +30,7 @@ _RESERVED = re.compile(
     re.VERBOSE,
 )
 _NEEDS = {"copies": ("copy", "shade_copy"), "props": ("place",), "growth": ("grow",)}
+_NEEDS |= {"grains": ("move_grain",), "outlines": ("trace_outline",)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +67,11 @@ class Effect:
 
     def has(self, *hooks: str) -> bool:
         return any(hook in self.code.hooks for hook in hooks)
+
+    @property
+    def derives_mesh(self) -> bool:
+        """Tells whether it draws grains or outlines."""
+        return bool(self.header.grains or self.header.outlines)
 
     @property
     def moves(self) -> bool:
@@ -177,7 +183,7 @@ def _mistakes(effect: Effect, where: Where) -> list[Problem]:
     if len(effect.params) < len(header.params):
         problems.append(Problem("two parameters differ only in letter case; rename one", where))
     numbers = [name for name, param in effect.params.items() if param.type in ("float", "int")]
-    named = [name for part in (header.copies, header.growth) if part for name in vars(part).values()]
+    named = [name for part in (header.copies, header.growth, header.grains) if part for name in vars(part).values()]
     for name in filter(None, (*named, *(param.history for param in header.params.values()))):
         if name not in numbers:
             problems.append(Problem(f"the header names {quoted(name)}, which is not a number parameter", where))

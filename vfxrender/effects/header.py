@@ -106,6 +106,13 @@ class Growth:
     far: str | None = key(_ParamName(), None, "The parameter that says at what distance none is left.")
 
 
+@dataclass(frozen=True)
+class Grains:
+    """This key names the parameter that controls how many grains an effect makes of a surface."""
+
+    size: str | None = key(_ParamName(), None, "The parameter that says how wide a grain is, in object space.")
+
+
 @dataclass(frozen=True, eq=False)
 class Staging:
     """These keys say how an effect takes the outgoing picture away when it is a transition between shots."""
@@ -141,6 +148,8 @@ class Header:
         ListOf(Choice(*PROPS), most=8), [], "The primitives that the `place` and `shade_prop` hooks get."
     )
     growth: Growth | None = key(Record(Growth, "growth"), None, "For the `grow` hook.")
+    grains: Grains | None = key(Record(Grains, "grains"), None, "For the `move_grain` hook.")
+    outlines: bool = key(Flag(), False, "For the `trace_outline` hook.")
     transition: Staging = key(Record(Staging, "transition"), {}, "How it plays as a transition between shots.")
     example: Node | None = key(Raw(), None, "A scene that shows the effect, for its page and for `vfxrender new`.")
 

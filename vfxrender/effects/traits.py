@@ -52,6 +52,8 @@ class Traits(NamedTuple):
     """That shading may also give every member its plain value."""
     changes_opacity: bool = False
     """This is about the object itself, since copies and props are always blended."""
+    blends: bool = False
+    """It may leave the object partly opaque, which `discard` alone does not."""
     glows: bool = False
 
     reads_depth: bool = False
@@ -168,7 +170,8 @@ def traits_of(code: Code, space: str) -> Traits:
         sets=shading.surface_members,
         resets_surface="plain_surface" in shading,
         changes_opacity=makes_holes or "plain_surface" in own_shading,
-        glows=".emissive" in whole or "emissive" in shading.surface_members,
+        blends="opacity" in own_shading.surface_members or "plain_surface" in own_shading,
+        glows=".emissive" in whole or ".glow" in whole or "emissive" in shading.surface_members,
         reads_depth="depth_at" in whole,
         blurs="blurred_at" in whole,
     )

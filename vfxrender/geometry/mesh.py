@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 PER_VERTEX = (
     *("positions", "normals", "uvs", "uvs2", "colors", "welds"),
-    *("part_centers", "rest_gradients", "tangents", "shapes"),
+    *("part_centers", "rest_gradients", "tangents", "shapes", "hook_inputs"),
 )
 _MEASURED_FACES = 200_000
 _AREAS: WeakKeyDictionary[Mesh, dict[object, float]] = WeakKeyDictionary()  # by scale; limits and plans ask often
@@ -85,6 +85,7 @@ class Mesh:
     welds: Floats | None = None  # (n, 3): see `seams.welded`
     part_centers: Floats | None = None  # (n, 3): see `seams.with_part_centers`
     shapes: Floats | None = None  # (n, 1), of a mesh that is split into pieces: see `shapes.with_shapes`
+    hook_inputs: Floats | None = None  # (n, 4), of grains and outlines: what their hooks are told about each vertex
     spline: Floats | None = None  # the patches of a tube, of which this mesh is the smooth form; see `curve`
     tangents: Floats | None = None  # (n, 4): along u, and the sign of the bitangent; zero where the file has none
     lettering: Lettering | None = None  # of a text: what it was made from

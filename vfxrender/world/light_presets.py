@@ -1,4 +1,4 @@
-"""Defines the four sets of lights, each with its surroundings and the backdrops that suit it. Colours are linear."""
+"""Defines the sets of lights, each with its surroundings and the backdrops that suit it. Colours are linear."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ class Softbox(NamedTuple):
     toward: Vector
     size: tuple[float, float]  # the sines of half its width and height
     color: Vector
+    roll: float = 0  # degrees about the way toward it
+    fade: float = 0  # it is `exp(fade)` times as bright along its right edge as in its middle
 
 
 class Sky(NamedTuple):
@@ -35,6 +37,8 @@ class Preset(NamedTuple):
     softboxes: tuple[Softbox, ...]
     backdrop: tuple[Vector, Vector]  # the studio's edges and its middle
     sky: Sky
+    metal_fill: float = 0.3  # the share of the diffuse light that metal shows, as if it mirrored itself
+    dark_gloss: float = 1  # how many times as bright as they are the surroundings show in a black surface
 
 
 _DAY_SKY = Sky((0.07, 0.23, 0.66), (0.27, 0.49, 0.84), (0.68, 0.78, 0.88), (0.9, 0.9, 0.92))
@@ -54,6 +58,28 @@ PRESETS = {
         # The two differ only in luma. Video has so few steps of chroma that a change of tint would show as rings.
         backdrop=((0.3916, 0.4179, 0.4735), (0.7682, 0.807, 0.8879)),
         sky=_DAY_SKY,
+    ),
+    # A flat face mirrors only a few degrees round one direction, which is toward the camera or a little below it.
+    # Graded strips lie across all of those, so that it shows a sweep from bright to dark at any turn.
+    "product": Preset(
+        toward=(-0.38, 0.7, 0.6),
+        color=(0.9, 0.89, 0.87),
+        softness=20,
+        dome=((0.05, 0.052, 0.058), (0.07, 0.072, 0.08), (0.06, 0.06, 0.064)),
+        softboxes=(
+            Softbox((-0.17, 0.06, 1), (0.17, 0.8), (0.44, 0.44, 0.45), roll=-38, fade=1.9),
+            Softbox((0.2, -0.2, 1), (0.15, 0.8), (0.42, 0.43, 0.46), roll=-38, fade=1.8),
+            Softbox((-0.62, 0.25, 0.75), (0.17, 0.75), (0.62, 0.615, 0.6), roll=-20, fade=1.7),
+            Softbox((0.72, -0.2, 0.66), (0.19, 0.75), (0.4, 0.41, 0.44), roll=-20, fade=2),
+            Softbox((0, 1, 0.05), (0.75, 0.2), (3.2, 3.2, 3.2)),
+            Softbox((-0.96, 0.1, -0.26), (0.3, 0.7), (2.6, 2.7, 2.9)),
+            Softbox((0.96, 0.1, -0.26), (0.3, 0.7), (2.0, 2.0, 2.0)),
+            Softbox((0, 0.5, -0.87), (0.7, 0.13), (3.5, 3.5, 3.6)),
+        ),
+        backdrop=((0.3916, 0.4179, 0.4735), (0.7682, 0.807, 0.8879)),
+        sky=_DAY_SKY,
+        metal_fill=0.04,
+        dark_gloss=2.7,
     ),
     "day": Preset(
         toward=(-0.58, 0.68, 0.45),

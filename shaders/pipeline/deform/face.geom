@@ -11,6 +11,11 @@ layout(points, max_vertices = 3) out;
 layout(triangle_strip, max_vertices = 3) out;
 out vec3 f_corner;
 #endif
+#ifdef DERIVED
+in Traced { vec4 paint; vec2 glow_and_cutoff; } traced[];  // see outline.vert
+out vec4 f_paint;
+out vec2 f_glow_and_cutoff;
+#endif
 
 void finish(Jacobian s, Vertex vertex, vec3 corner) {
 #ifdef FEEDBACK
@@ -22,6 +27,10 @@ void finish(Jacobian s, Vertex vertex, vec3 corner) {
 #endif
     emit(vertex);
     f_corner = corner;
+#endif
+#ifdef DERIVED
+    f_paint = corner.x * traced[0].paint + corner.y * traced[1].paint + corner.z * traced[2].paint;
+    f_glow_and_cutoff = mat3x2(traced[0].glow_and_cutoff, traced[1].glow_and_cutoff, traced[2].glow_and_cutoff) * corner;
 #endif
     EmitVertex();
 }

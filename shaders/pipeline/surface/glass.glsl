@@ -81,6 +81,8 @@ vec4 behind_glass(Surface surface, vec3 v) {
     // A dark backdrop stands for a dark room, in which only the soft boxes would be bright.
     vec4 room = textureLod(color_behind, vec2(0.5), 20.0);
     around *= mix(sat(0.15 + 2.5 * luminance(room.rgb) + 1.0 - room.a), 1.0, ramp(0.3, 1.0, luminance(around)));
+    // Before a bright one they are dimmed instead, as by a photographer's black flags, which give glass its outline.
+    around /= mix(1.0, dark_gloss * dark_gloss, sat(luminance(room.rgb)));
 #endif
     around = compress_highlights(around * exposure, 0.72);
     return mix(pictured, vec4(around, 1), aside);

@@ -27,6 +27,10 @@ flat in ivec2 f_piece;
 #ifdef PIECE_TINT
 flat in vec4 f_tint;
 #endif
+#ifdef DERIVED
+in vec4 f_paint;  // of a grain or an outline
+in vec2 f_glow_and_cutoff;
+#endif
 
 const float NEARLY_SOLID = 0.9;  // above this opacity a surface counts in depth pictures, such as that for SSAO
 
@@ -238,6 +242,12 @@ Surface hooked_surface(out vec3 smooth_normal) {
     #pragma each shade(surface)
     #pragma each shade_copy(surface)
     #pragma each shade_prop(surface)
+#ifdef DERIVED
+    if (surface.opacity < f_glow_and_cutoff.y) discard;
+    surface.opacity = 1.0;
+    surface.color = mix(surface.color, f_paint.rgb, sat(f_paint.a));
+    surface.emissive += surface.color * max(f_glow_and_cutoff.x, 0.0);
+#endif
     surface.opacity = sat(surface.opacity);
     return surface;
 }

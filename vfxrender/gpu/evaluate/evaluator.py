@@ -16,6 +16,7 @@ from vfxrender.gpu.evaluate.coverage import tiles_of, tiles_of_hull
 from vfxrender.gpu.evaluate.growth import GrowthFields
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.tiles import Tiles
+from vfxrender.gpu.queries.derived import derived_items
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
 from vfxrender.gpu.records.frame_state import NO_FLOOR, Floor, FrameState
 from vfxrender.gpu.records.view import PINHOLE, Camera, Lens, View
@@ -58,6 +59,7 @@ class Evaluator:
         items = [item for name in shaper.renderables for item in shaper.items.of(world.objects, name, rays)]
         if self._resources.textures.has_moving:
             items = [_with_textures_of(frame, item) for item in items]
+        items += [one for item in items if item.is_body for one in derived_items(item, rays, shaper.feedback)]
         growth = [one for item in items if item.is_body for one in self._growth.on(item, rays)]
         boxes = [(item, item.safe_box) for item in items]
         boxes += [(one.body, _box_of_roots(one).padded(one.values.reach)) for one in growth]
@@ -119,11 +121,12 @@ class Evaluator:
         return replace(floor, color=instant.value(ground.color), fade=(*box.center[[0, 2]], 1.2 * far, 7 * far))
 
     def _tiles(self, view: View, visible: list[DrawItem], growth: list[GrowthItem]) -> tuple[Tiles, Tiles]:
-        """Gives the tiles that the objects and their copies touch, and then those of their growth and props."""
+        """Gives the tiles that the objects and their copies touch, and then those of all else that effects add."""
         size, by_face = self._size, self._resources.device.profile.pixels_are_slow
         if not may_reuse():
             return Tiles.whole(size), Tiles.whole(size)
-        props, surfaces = ([item for item in visible if (item.role.kind == "props") == kind] for kind in (True, False))
+        surfaces = [item for item in visible if item.role.kind in ("body", "copies")]
+        added = [item for item in visible if item.role.kind not in ("body", "copies")]
         grown = Tiles.of(size)
         for one in growth:
             box = _box_of_roots(one).padded(one.body.margin + one.values.reach)
@@ -131,7 +134,7 @@ class Evaluator:
         # A surface reads the SSAO target up to two of its texels away, so that much more is drawn all round.
         margin = 2 + size[1] // 100 if self._scene.shadows else 1
         own = tiles_of(surfaces, view, size, margin, by_face=by_face)
-        return own, tiles_of(props, view, size, 1, by_face=by_face) | grown
+        return own, tiles_of(added, view, size, 1, by_face=by_face) | grown
 
     def _with_depth_range(self, view: View, boxes: list[Box]) -> View:
         """An orthographic view shows the whole of anything that reaches past its eye, so that no floor is cut off."""

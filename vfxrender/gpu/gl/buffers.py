@@ -24,6 +24,7 @@ _ATTRIBUTES: dict[str, Callable[[Mesh], Floats | None]] = {
     "color": lambda mesh: mesh.colors,
     "part": lambda mesh: mesh.part_centers,
     "shape_number": lambda mesh: mesh.shapes,
+    "hook_inputs": lambda mesh: mesh.hook_inputs,
     "shared_uv": seams.shared_uvs,
     "du": lambda mesh: seams.uv_gradients(mesh)[0],
     "dv": lambda mesh: seams.uv_gradients(mesh)[1],

@@ -20,6 +20,11 @@ from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.materials import OPAQUE
 
+# Grains and outlines are opaque and have no back, and are too thin for shadows to show on them.
+_DERIVED: Defines = dict.fromkeys(
+    ("TRANSLUCENT", "TRANSMISSION", "TRANSMISSION_MAP", "THICKNESS_MAP", "WIREFRAME", "BACK", "SSAO", "SHADOW_MAPS"), 0
+)
+
 
 def surface_defines(setup: PassSetup) -> Defines:
     """Gives the defines with which a pass shades surfaces into `SceneColor`."""
@@ -78,10 +83,18 @@ class OpaquePass(Pass):
             for item in state.visible:
                 if item.is_body:
                     self._draw(item, surfaces, pre_pass, len(state.visible))
+                elif item.role.is_derived:
+                    self._draw_derived(item, surfaces)
             occlusion = self._occluders.captured(state.coverage) if self._occluders else None
             for growth in state.growth:
                 self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), occlusion)
         return SceneColor(self._target, state.coverage, state.tiles), *self._overbright
+
+    def _draw_derived(self, item: DrawItem, context: DrawContext) -> None:
+        defines = _DERIVED | {"UNLIT": 1, "CARD": 0} if item.role.kind == "outlines" else _DERIVED
+        for batch in item.batches:
+            with self._drawer.counting():
+                self._drawer.color(item, batch, context, DEPTH_TESTED, defines)
 
     def _draw(self, item: DrawItem, context: DrawContext, pre_pass: RenderTarget | None, crowd: int) -> None:
         # The SSAO target does not show an object that a clip-space effect moves, so that one finds its own shadows.

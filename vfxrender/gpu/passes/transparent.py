@@ -42,7 +42,7 @@ class TransparentPass(Pass):
     @classmethod
     def is_needed(cls, setup: PassSetup) -> bool:
         adds_items = any(one.roles("copies") or one.roles("props") for one in setup.clip.renderables)
-        return adds_items or any(material.may_be_translucent for material in setup.clip.materials)
+        return adds_items or any(material.may_blend for material in setup.clip.materials)
 
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
@@ -59,7 +59,7 @@ class TransparentPass(Pass):
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         state, scene = context.state, context[SceneColor]
         surfaces = context.through_camera(scene.scene_color.region(state.coverage), self._defines)
-        items = [item for item in state.visible if not item.is_body or _translucent_batches(item)]
+        items = [item for item in state.visible if item.role.kind in ("copies", "props") or _translucent_batches(item)]
         steps = [] if state.coverage.empty else back_to_front(items, state.view)
         bodies = [number for number, step in enumerate(steps) if step.item.is_body]
         layers, solids = None, {}
@@ -160,7 +160,8 @@ class TransparentPass(Pass):
 def _translucent_batches(item: DrawItem) -> list[Batch]:
     return [
         one
-        for one in item.batches
+        for one in (item.batches if item.is_body else ())
+        if one.material.may_blend
         if one.material.opacity_varies or INVISIBLE < one.values.opacity < (2 if one.material.transmits else OPAQUE)
     ]
 

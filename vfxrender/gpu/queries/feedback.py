@@ -129,4 +129,4 @@ def _some_instances(subject: Subject) -> Ints:
 
 def _is_shattered(subject: Subject, stop: int) -> bool:
     effects = subject.renderable.effects
-    return effects.shatters and stop > effects.first_triangle_hook and subject.role.kind != "props"
+    return effects.shatters and stop > effects.first_triangle_hook and subject.role.kind in ("body", "copies")

@@ -54,7 +54,7 @@ def object_uniforms(
     share = JACOBIAN_STEP if _COARSENESS * far <= JACOBIAN_STEP * size else float(jacobian_share(far, size))
     undone = np.linalg.inv(world_from_object) if abs(volume) > 1e-60 else inverse(world_from_object)
     return (
-        ObjectUniforms(rest, size, *plain, world_from_object, undone),
+        ObjectUniforms(rest, size, *plain, mesh.spline is not None, world_from_object, undone),
         InstanceUniforms(seed % 2**32, -1.0 if volume < 0 else 1.0, (share * rest.size, share * size)),
     )
 

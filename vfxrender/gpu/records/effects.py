@@ -51,6 +51,7 @@ class ObjectUniforms(UniformBlock):
     size: float  # its longest side in world units
     plain: bool  # neither the model nor the scene gives it a colour
     plain_back: bool
+    curve: bool
     world_from_object: Floats
     object_from_world: Floats
 

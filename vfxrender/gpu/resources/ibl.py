@@ -14,7 +14,7 @@ from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.textures import ImageTexture
-from vfxrender.transforms import facing
+from vfxrender.transforms import facing, rotation
 from vfxrender.world.light_presets import Preset
 
 _ROWS = 256
@@ -43,16 +43,22 @@ def preset_constants(preset: Preset) -> Defines:
     sky = horizon * (1 - 0.55 * back)
     sky = sky + (zenith - sky) * np.clip(1.3 * up - 0.085, 0, 1)
     light = np.where(up > 0, sky, floor * (0.3 + (1.2 - 0.35 * back) * np.clip(1.5 * up + 1.55, 0, 1)))
-    frames = np.array([facing(np.array(box.toward)) for box in preset.softboxes])
+    frames = np.array(
+        [rotation(np.array([0, 0, -box.roll])) @ facing(np.array(box.toward)) for box in preset.softboxes]
+    )
     for box, frame in zip(preset.softboxes, frames, strict=True):
         local = directions @ frame.T
         inside = np.clip((box.size - np.abs(local[..., :2])) * 10 + 0.5, 0, 1).prod(axis=-1) * (local[..., 2] > 0)
+        inside = inside * np.exp(box.fade * np.clip(local[..., 0] / box.size[0], -1, 1))
         light = light + inside[..., None] * box.color
     return baked(
         irradiance_sh=_harmonics(light),
         dome=preset.dome,
+        metal_fill=preset.metal_fill,
+        dark_gloss=preset.dark_gloss,
         softbox_from_world=frames,
         softbox_size=[box.size for box in preset.softboxes],
+        softbox_fade=[box.fade for box in preset.softboxes],
         softbox_color=[box.color for box in preset.softboxes],
     )
 

@@ -117,7 +117,8 @@ class GpuMaterial(Immutable):
 
         faded, pieces_fade = not self._stays("opacity", OPAQUE, 1), bool(item.pieces and item.pieces.each.opacity)
         painted = traits.changes_opacity or pieces_fade
-        self.opacity_varies = own_alpha or painted or bool(back_map and back_map.image.has_alpha)
+        back_alpha = bool(back_map and back_map.image.has_alpha)
+        self.opacity_varies = own_alpha or painted or back_alpha
         """This tells whether its opacity may differ from pixel to pixel."""
         self.opacity_varies |= faded and (masked or material.is_wireframe)
         self.is_lit = not material.is_unlit
@@ -137,6 +138,8 @@ class GpuMaterial(Immutable):
         self.is_cut_out = masked and not (painted or self.transmits)
         """This tells whether it is translucent only along the smoothed edges of its holes."""
         self.may_be_translucent = self.opacity_varies or faded or self.transmits
+        self.may_blend = own_alpha or back_alpha or traits.blends or self.is_faded or self.transmits
+        """This tells whether any of it may be partly opaque. A surface that only has holes is not."""
         if (
             not (self.may_be_translucent or masked)
             and (color_map or material.has_vertex_colors)

@@ -2,9 +2,16 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
+from vfxrender import limits
 from vfxrender.caching import Immutable
+from vfxrender.geometry.grains import grains
+from vfxrender.geometry.mesh import Mesh, surface_area
+from vfxrender.geometry.strokes import strokes
 from vfxrender.gpu.gl.program import Programs
 from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.resources.materials import GpuMaterial
@@ -12,7 +19,10 @@ from vfxrender.gpu.resources.piece_layout import PieceLayout
 from vfxrender.gpu.resources.tessellation import TessellationPlan
 from vfxrender.gpu.resources.variants import Role, ShaderVariants
 from vfxrender.scene.keys.objects import Object
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
+
+_USUAL_GRAINS = 40_000
 
 
 class Renderable(Immutable):
@@ -28,7 +38,7 @@ class Renderable(Immutable):
         textures: Textures,
     ) -> None:
         self.name, self.item, self.plan, self.effects = name, item, plan, item.chain
-        rule = item.tessellation
+        self._timeline, rule = timeline, item.tessellation
         fractional = rule.by_distance or bool(rule.level and (rule.level.curve or rule.level.constant[0] % 1))
         self.piece_layout = PieceLayout(item, item.pieces) if item.pieces else None
         self.shaders = ShaderVariants(programs, item, plan, fractional, self.piece_layout)
@@ -40,9 +50,24 @@ class Renderable(Immutable):
         self.has_plain_back = is_open and all(one.leaves_back_open for one in resolved)
         """This tells whether an effect is free to colour its back."""
 
-    def roles(self, kind: Literal["copies", "props", "growth"]) -> list[Role]:
+    def roles(self, kind: Literal["copies", "props", "growth", "grains", "outlines"]) -> list[Role]:
         """Gives one for each effect that draws this kind of thing."""
         return [Role(kind, number) for number, effect in enumerate(self.effects) if getattr(effect.header, kind)]
+
+    @cached_property
+    def derived_meshes(self) -> dict[Role, Mesh]:
+        """Gives the meshes of its effects' grains and outlines, at rest."""
+        mesh = self.plan.feedback_mesh if self.item.tessellation.smooth else self.plan.mesh
+        meshes = {role: grains(mesh, self._grain_count(mesh, role)) for role in self.roles("grains")}
+        return meshes | {role: lines for role in self.roles("outlines") if (lines := strokes(mesh))}
+
+    def _grain_count(self, mesh: Mesh, role: Role) -> int:
+        """Gives the grains of one copy of the mesh. Where they would be too many, they are larger than was asked."""
+        use, copies = self.item.effects[role.step], self.item.pieces.copies if self.item.pieces else 1
+        rule, wanted = use.effect.header.grains, _USUAL_GRAINS / copies
+        if rule and rule.size and (size := use.values[rule.size]):
+            wanted = surface_area(mesh, np.ones(3)) / max(float(value_range(size, self._timeline).max()) ** 2, 1e-30)
+        return max(round(min(wanted, limits.GRAINS / copies)), 1)
 
     @property
     def reads_camera(self) -> bool:

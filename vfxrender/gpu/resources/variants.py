@@ -17,13 +17,19 @@ _VERTEX_STAGES = {
     "tube": tuple(f"tessellation/tube.{stage}" for stage in ("vert", "tesc", "tese")),
 }
 _GEOMETRY_STAGE = ("deform/face.geom",)
+_DERIVED_STAGES = {"grains": ("deform/grain.vert", "deform/grain.geom"), "outlines": ("deform/outline.vert",)}
 
 
 class Role(NamedTuple):
-    """A role is what a draw shows: the object itself, or the copies, props or growth of the effect number `step`."""
+    """A role is what a draw shows: the object itself, or something that the effect number `step` adds to it."""
 
-    kind: Literal["body", "copies", "props", "growth"] = "body"
+    kind: Literal["body", "copies", "props", "growth", "grains", "outlines"] = "body"
     step: int = -1
+
+    @property
+    def is_derived(self) -> bool:
+        """Tells whether it draws a mesh that is derived from the object's own, with the object's materials."""
+        return self.kind in _DERIVED_STAGES
 
 
 BODY = Role()
@@ -67,7 +73,8 @@ class ShaderVariants:
         if key not in self._made:
             defines: Defines = {"FEEDBACK": 1, "GEOMETRY_STAGE": triangles, "TRIANGLE_HOOK": triangles}
             defines |= {"PROJECTS": projects}
-            self._made[key] = self._compiled(_VERTEX_STAGES["mesh"] + _GEOMETRY_STAGE * triangles, role, defines)
+            first = _DERIVED_STAGES.get(role.kind, _VERTEX_STAGES["mesh"])[:1]
+            self._made[key] = self._compiled(first + _GEOMETRY_STAGE * triangles, role, defines)
         return self._made[key]
 
     def raster(self, role: Role, fragment_stage: str, defines: Defines) -> Program:
@@ -77,6 +84,10 @@ class ShaderVariants:
             shatters, own = self._effects.shatters, self._clips
             if role.kind == "props":
                 stages, own = _VERTEX_STAGES["mesh"], own | {"PROP": 1}
+            elif role.is_derived:
+                by_face = shatters and role.kind == "outlines"
+                stages = _DERIVED_STAGES[role.kind] + _GEOMETRY_STAGE * by_face
+                own = own | {"DERIVED": 1, "GEOMETRY_STAGE": len(stages) > 1, "TRIANGLE_HOOK": by_face}
             else:
                 geometry = shatters or bool(defines.get("WIREFRAME"))
                 stages = _VERTEX_STAGES[self._stage] + _GEOMETRY_STAGE * geometry
@@ -107,13 +118,15 @@ class ShaderVariants:
         if self._pieces:
             is_world_prop = role.kind == "props" and self._effects[role.step].header.space == "world"
             attributes = attributes | self._pieces.defines | {"WORLD_PROP": is_world_prop}
-        moves = self._effects.moves or role != BODY
+        if role.is_derived:  # it has no faces from which to find how its UVs run
+            attributes = attributes | {"SHARED_UVS": 0, "SHATTERS": self._effects.shatters}
+        moves = self._effects.moves or not (role == BODY or role.is_derived)
         return self._programs.get(stages, attributes | defines | {"DATA": slots, "MOVES": moves}, steps)
 
     def _sections(self, number: int, role: Role, feedback: bool) -> frozenset[str]:
         """Gives the sections of pipeline/hooks.glsl that run for one effect."""
         effect, own, first_triangle_hook = self._effects[number], number == role.step, self._effects.first_triangle_hook
-        is_surface = role.kind in ("body", "copies")
+        is_surface = role.kind in ("body", "copies") or (role.is_derived and not own)
         wanted = {
             "deform_vertex": role.kind != "props" and effect.moves and number < first_triangle_hook,
             "deform_triangle": role.kind != "props" and effect.moves and number >= first_triangle_hook,
@@ -125,5 +138,7 @@ class ShaderVariants:
             "place": own and role.kind == "props",
             "shade_prop": own and role.kind == "props" and effect.has("shade_prop"),
             "grow": own and role.kind == "growth",
+            "move_grain": own and role.kind == "grains",
+            "trace_outline": own and role.kind == "outlines",
         }
         return frozenset(section for section, taken in wanted.items() if taken)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from vfxrender.errors import NOWHERE, Where
 from vfxrender.values.animated import Angle, Animated, Vector
-from vfxrender.values.kinds import Choice, Kind, ObjectName, Schema
+from vfxrender.values.kinds import Choice, Kind, Number, ObjectName, Schema
 from vfxrender.values.nodes import Node, Scalar, Sequence
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
@@ -86,6 +86,11 @@ class CameraKeys:
     height: Track | None = key(Animated(0, above=True), None, "The height of an orthographic view, in scene units.")
     frame: str = key(
         Choice("clip", "start"), "clip", "What automatic framing fits: the whole clip, or its first frame."
+    )
+    margin: float | None = key(
+        Number(0, 0.45),
+        None,
+        "The share of the picture that automatic framing leaves free on each side. It is 0.1, or 0.03 with `front`.",
     )
     elevation: Track | None = key(Animated(-90, 90), None, "How far an automatic camera looks down, in degrees.")
     zoom: Track = key(Animated(0, above=True), 1, "Magnifies the picture. Below 1 it shows more of the scene.")

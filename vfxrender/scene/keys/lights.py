@@ -12,7 +12,7 @@ from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
 
-PRESETS = ("studio", "day", "sunset", "night")
+PRESETS = ("studio", "product", "day", "sunset", "night")
 
 
 @dataclass(frozen=True, eq=False)

@@ -145,7 +145,7 @@ class Object:
     @cached_property
     def is_rigid(self) -> bool:
         """Tells whether all that it shows is its mesh under its transform."""
-        adds = any(one.header.copies or one.header.props or one.header.growth for one in self.chain)
+        adds = any(one.header.copies or one.header.props or one.header.growth or one.derives_mesh for one in self.chain)
         return not (self.posing or self.is_deformed or adds)
 
     def painted(self, material: Material) -> Object:
