@@ -30,7 +30,7 @@ gallery: setup
 
 docs: setup
 	$(BIN)/python scripts/reference.py
-	$(BIN)/mkdocs build --strict
+	VFXRENDER_CACHE_BYTES=0 $(BIN)/mkdocs build --strict
 
 fuzz: setup
 	$(BIN)/python scripts/fuzz.py

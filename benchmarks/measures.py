@@ -1,5 +1,6 @@
 """Time, memory and picture quality of whole processes."""
 
+import os
 import resource
 import statistics
 import subprocess
@@ -14,6 +15,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 
 Command = Sequence[str | Path]
 VFXRENDER = (sys.executable, "-m", "vfxrender")
+os.environ["VFXRENDER_CACHE_BYTES"] = "0"  # a command that is timed again must draw again
 
 
 def run(command: Command) -> str:

@@ -18,7 +18,7 @@ def render(name: str, source: str, size: str, fps: int, kilobytes: int, *more: s
     if name in sys.argv[1:] or not sys.argv[1:]:
         options = ["--size", size, "--fps", str(fps), "--quality", "high", "--max-bytes", f"{kilobytes}kB", *more]
         [path] = (TOP / "scenes").glob(f"*/{source}")
-        command = ["render", path, "-o", FOLDER / f"{name}.webp", *options]
+        command = ["render", path, "-o", FOLDER / f"{name}.webp", "--no-cache", *options]
         subprocess.run([sys.executable, "-m", "vfxrender", *command], check=True)
 
 

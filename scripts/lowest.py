@@ -23,7 +23,7 @@ def main(folder: Path) -> None:
     (wheel,) = folder.glob("wheel/*.whl")
     run(python, "-m", "pip", "install", "--quiet", "--only-binary", ":all:", wheel, *lowest, *_FOR_TESTS)
     stills = "--set", "size=160x90", "--set", "output=['{name}.png']"
-    run(python, "-m", "vfxrender", "batch", ROOT / "scenes", "--out-dir", "out", *stills)
+    run(python, "-m", "vfxrender", "batch", ROOT / "scenes", "--out-dir", "out", "--no-cache", *stills)
     small = "--size", "160x90", "--fps", "5"
     run(python, "-m", "vfxrender", "render", ROOT / "scenes/exits/door.yaml", *small, "-o", "a.mp4", "-o", "a.gif")
     tests = ROOT / "tests/assets", ROOT / "tests/preview/test_server.py"  # every reader, and the web server

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from vfxrender.arrays import Pixels
@@ -33,6 +34,7 @@ def render(
     device: str = "auto",
     jobs: int | None = None,
     progress: Callable[[int, int], None] | None = None,
+    cache: bool = True,
 ) -> Report:
     """Writes `output`, or else the scene's own outputs. A file or mapping with variants renders each of them."""
     from vfxrender.job.run import run, try_destinations
@@ -47,7 +49,8 @@ def render(
     else:
         clips = variants_with_targets(Document.open(scene), [outputs_override(paths, NOWHERE)] if paths else [])
     try_destinations([target for _, targets in clips[1:] for target in targets])
-    return Report.of_all([run(one, targets, device=device, jobs=jobs, progress=progress) for one, targets in clips])
+    rendered = partial(run, device=device, jobs=jobs, progress=progress, cache="on" if cache else "off")
+    return Report.of_all([rendered(one, targets) for one, targets in clips])
 
 
 def frames(scene: Scene | Source, *, device: str = "auto") -> Iterator[Pixels]:

@@ -35,7 +35,7 @@ def test_a_cluster_renders_without_the_disk_and_survives_a_killed_worker(project
 
 
 def test_a_worker_of_another_version_refuses():
-    refusal = remote.render_remotely("0.0.0", b"", (), "auto", 1)
+    refusal = remote.render_remotely("0.0.0", b"", (), None)
     assert isinstance(refusal, WorkError)
     assert "not 0.0.0" in str(refusal)
 

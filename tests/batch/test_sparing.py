@@ -11,10 +11,10 @@ import yaml
 from PIL import Image
 
 from vfxrender.batch.discovery import discover
-from vfxrender.batch.hashing import input_digest
 from vfxrender.batch.reports import as_junit, require_junit_or_nothing
 from vfxrender.errors import InputError
 from vfxrender.files import Files
+from vfxrender.job.hashing import input_digest
 
 CARD = "mtllib card.mtl\nv -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nusemtl m\nf 1/1 2/1 3/1\n"
 

@@ -30,7 +30,7 @@ def test_flags_shape_the_outputs_and_json_lists_them(scene):
         "render", scene, "-o", "out/a.mp4", "-o", "b.png", "--at", "100%", "--frames", "2:5", *flags, "--json"
     )
     report = json.loads(done.stdout)
-    assert done.returncode == 0 and set(report) == {"outputs", "renderer", "triangles", "seconds"}
+    assert done.returncode == 0 and set(report) == {"outputs", "renderer", "triangles", "frames_drawn", "seconds"}
     assert report["outputs"] == [
         {"path": path, "bytes": os.path.getsize(path), "frames": frames, "width": 48, "height": 32}
         for path, frames in (("out/a.mp4", 4), ("b.png", 1))

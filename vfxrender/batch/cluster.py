@@ -13,11 +13,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vfxrender.batch.engine import engine_name
 from vfxrender.batch.jobs import Settings
 from vfxrender.batch.messages import TASKS, Made
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, VfxError, WorkError, quoted
+from vfxrender.job.engine import engine_name
 from vfxrender.workers.pool import WorkerPool
 
 _CONNECT_SECONDS = 10
@@ -54,7 +54,7 @@ class Cluster:
         """Leaves `files` in `stage`. Dask gives the job to another worker if its own dies."""
         try:
             self._check_staff()
-            arguments = engine_name(), parcel, files, self.settings.device, self.settings.timeout
+            arguments = engine_name(), parcel, files, self.settings
             future = self._client.submit(render_remotely, *arguments, pure=False)
             finished = threading.Event()
             future.add_done_callback(lambda _: finished.set())
@@ -105,7 +105,7 @@ def _pool() -> tuple[WorkerPool, Path]:
 
 
 def render_remotely(
-    version: str, parcel: bytes, files: tuple[str, ...], device: str, timeout: float
+    version: str, parcel: bytes, files: tuple[str, ...], settings: Settings
 ) -> tuple[Made, list[bytes]] | VfxError:
     """Runs on a Dask worker, but renders in another process, as a driver holds the GIL and can crash or hang."""
     if version != engine_name():
@@ -117,7 +117,7 @@ def render_remotely(
             tempfile.TemporaryDirectory(dir=scratch, ignore_cleanup_errors=True) as stage,
             pool.worker() as worker,
         ):
-            made = worker.call(f"{TASKS}:render_parcel", parcel, Path(stage), device, timeout=timeout)
+            made = worker.call(f"{TASKS}:render_parcel", parcel, Path(stage), settings, timeout=settings.timeout)
             return made, [Path(stage, name).read_bytes() for name in files]
     except VfxError as error:
         return error

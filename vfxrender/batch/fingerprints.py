@@ -14,11 +14,11 @@ from io import BytesIO
 from pathlib import Path
 
 from vfxrender import limits
-from vfxrender.batch.engine import engine_name
-from vfxrender.batch.hashing import input_digest
 from vfxrender.batch.jobs import Job, Settings
 from vfxrender.errors import InputError
 from vfxrender.files import Files, LocalFile, reading_errors, relative_path
+from vfxrender.job.engine import engine_name
+from vfxrender.job.hashing import input_digest
 from vfxrender.resources import bundled
 from vfxrender.values.meaning import meaning
 from vfxrender.values.nodes import Mapping, Scalar

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from vfxrender.errors import InputError, Problem, VfxError, Where
+from vfxrender.job.cache.store import CacheMode
 from vfxrender.values.nodes import Mapping
 
 TIMEOUT = 600.0  # seconds
@@ -100,6 +101,7 @@ class Settings:
     verify: bool = False
     force: bool = False
     prune: bool = False
+    cache: CacheMode = "on"
 
 
 class JobOutput(NamedTuple):
@@ -130,6 +132,7 @@ class Result:
     seconds: float = 0.0
     has_sound: bool = False
     why_stale: str = ""
+    frames_drawn: int = 0
 
     @property
     def problems(self) -> list[Problem]:

@@ -22,6 +22,7 @@ class Made(NamedTuple):
     notes: tuple[str, ...]
     renderer: str
     seconds: float
+    frames_drawn: int
 
 
 class Prepared(NamedTuple):

@@ -270,7 +270,8 @@ class _Batch:
             record = replace(prepared.record, outputs=made.outputs, files=files)
             self.folder.publish(record, stage)
             self.folder.keep(record, self.scratch)
-            return Result(job, "rendered", made.outputs, notes=made.notes, renderer=made.renderer, seconds=made.seconds)
+            result = Result(job, "rendered", made.outputs, notes=made.notes, renderer=made.renderer)
+            return replace(result, seconds=made.seconds, frames_drawn=made.frames_drawn)
         if not old or old.fingerprint != prepared.record.fingerprint:
             return Result(job, "stale")
         record = replace(prepared.record, outputs=old.outputs, files=old.files)

@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from vfxrender.batch.engine import engine_name
 from vfxrender.batch.fingerprints import HashedFiles, effect_states, file_digest, fingerprint, portable, shortcut
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, JobOutput, Settings
@@ -19,6 +18,7 @@ from vfxrender.batch.sources import document_of, doubtful_objects, overrides_of,
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.files import Files, relative_path
+from vfxrender.job.engine import engine_name
 from vfxrender.job.finishing import whole_sequences
 from vfxrender.job.run import run
 from vfxrender.job.soundtrack import has_sound
@@ -63,15 +63,15 @@ def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progre
         relative = [replace(target, path=Path(_name(target.path, settings))) for target in targets]
         if settings.scheduler:
             return prepared._replace(parcel=packed((scene, relative)))
-        return prepared._replace(made=_render(scene, relative, stage, settings.device, progress))
+        return prepared._replace(made=_render(scene, relative, stage, settings, progress))
     except VfxError as error:
         return Prepared(tuple(files.asked), error=error)
 
 
-def render_parcel(parcel: bytes, stage: Path, device: str, progress: Progress) -> Made:
+def render_parcel(parcel: bytes, stage: Path, settings: Settings, progress: Progress) -> Made:
     """Renders on a cluster's worker. The parcel holds all that the scene reads, so no disk is shared."""
     with unpacked(parcel, stage) as (scene, targets):
-        return _render(scene, targets, stage, device, progress)
+        return _render(scene, targets, stage, settings, progress)
 
 
 def plays(path: Path, progress: Progress) -> bool:
@@ -125,7 +125,7 @@ def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list
     return replace(scene, warnings=warnings), targets, record
 
 
-def _render(scene: Scene, targets: list[Target], stage: Path, device: str, progress: Progress) -> Made:
+def _render(scene: Scene, targets: list[Target], stage: Path, settings: Settings, progress: Progress) -> Made:
     """Renders into `stage`, which stands in for the output folder that the targets' paths are relative to."""
 
     def unstaged(text: str) -> str:
@@ -133,7 +133,7 @@ def _render(scene: Scene, targets: list[Target], stage: Path, device: str, progr
 
     staged, began = [replace(target, path=stage / target.path) for target in targets], time.perf_counter()
     try:
-        report = run(scene, staged, device=device, jobs=1, progress=progress)
+        report = run(scene, staged, device=settings.device, jobs=1, cache=settings.cache, progress=progress)
     except VfxError as error:
         raise type(error)(Problem(unstaged(problem.message), problem.where) for problem in error.problems) from None
     outputs = tuple(
@@ -143,4 +143,4 @@ def _render(scene: Scene, targets: list[Target], stage: Path, device: str, progr
     with writing(stage):
         hashes = tuple(file_digest(path) for target in staged for path in target.files())
     notes = tuple(dict.fromkeys((*map(str, scene.warnings), *map(unstaged, report.notes))))
-    return Made(outputs, hashes, notes, report.renderer, time.perf_counter() - began)
+    return Made(outputs, hashes, notes, report.renderer, time.perf_counter() - began, report.frames_drawn)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import threading
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +15,7 @@ from vfxrender.batch.jobs import TIMEOUT, Job, Result, Settings, Shard
 from vfxrender.batch.reports import as_json, as_junit, log_line, require_junit_or_nothing, tally
 from vfxrender.batch.run import Observer, run_batch
 from vfxrender.cli.console import errors_as_json
-from vfxrender.cli.options import Device, Json, Quality, Sets
+from vfxrender.cli.options import Device, Json, NoCache, Quality, Sets
 from vfxrender.errors import InputError, quoted
 
 _HEARTBEAT = 30  # seconds; CI services end a job whose log stays silent
@@ -33,6 +34,7 @@ def batch(
     timeout: Annotated[float, typer.Option(metavar="S", help="The seconds that one job may take.")] = TIMEOUT,
     verify: Annotated[bool, typer.Option("--verify", help="Render nothing, and fail if anything is stale.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Render everything.")] = False,
+    no_cache: NoCache = False,
     prune: Annotated[bool, typer.Option("--prune", help="Remove outputs that no scene makes any more.")] = False,
     root: Annotated[
         Path | None, typer.Option(metavar="DIR", help="What scenes may read. The git top level, else this folder.")
@@ -66,6 +68,7 @@ def batch(
         settings = Settings(
             out_dir, roots, tuple(sets or ()), quality, device, jobs, timeout, share, scheduler, verify, force, prune
         )
+        settings = replace(settings, cache="off" if no_cache else "write" if force else "on")
         with _Display() as display:
             outcome = run_batch(entries, settings, display)
         if embed:

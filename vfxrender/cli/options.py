@@ -23,6 +23,7 @@ Effects = Annotated[
 Quality = Annotated[str | None, typer.Option("--quality", metavar="Q", help="draft, standard or high.")]
 Device = Annotated[str, typer.Option("--device", metavar="D", help="auto, gpu, cpu or an index.")]
 Variant = Annotated[str | None, typer.Option("--variant", metavar="V", help="Only this variant of the scene.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of segments.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 
 

@@ -7,7 +7,7 @@ import re
 from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -16,6 +16,7 @@ from vfxrender.cli.options import (
     Device,
     Effects,
     Json,
+    NoCache,
     Quality,
     Sets,
     Variant,
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from vfxrender.job.targets import Target
     from vfxrender.job.variants import SceneWithTargets
     from vfxrender.scene.clips.scene import Scene
-    from vfxrender.workers.pool import WorkerPool
 
 _MOST_JOBS = 256
 
@@ -67,6 +67,7 @@ def render(
     jobs: Annotated[
         str | None, typer.Option("--jobs", metavar="N", help="Processes that draw. By default what suits the machine.")
     ] = None,
+    no_cache: NoCache = False,
     watch: Annotated[bool, typer.Option("--watch", help="Render again whenever an input changes.")] = False,
     as_json: Json = False,
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only warnings and errors.")] = False,
@@ -102,7 +103,8 @@ def render(
             _warn(clips, at=at is not None, frames=frames is not None)
             if not quiet:
                 _note_unplayed(clips)
-            report = _rendered(clips, device, processes, pool, quiet, is_only_run=not watch and len(clips) == 1)
+            how: dict[str, Any] = {"device": device, "jobs": processes, "cache": "off" if no_cache else "on"}
+            report = _rendered(clips, quiet, pool=pool, is_only_run=not watch and len(clips) == 1, **how)
         if as_json:
             print(json.dumps(report.as_json()), flush=True)
 
@@ -149,9 +151,8 @@ def _note_unplayed(clips: list[SceneWithTargets]) -> None:
         say(note)
 
 
-def _rendered(
-    clips: list[SceneWithTargets], device: str, jobs: int | None, pool: WorkerPool, quiet: bool, *, is_only_run: bool
-) -> Report:
+def _rendered(clips: list[SceneWithTargets], quiet: bool, **how: Any) -> Report:
+    """`how` has the options of `run`."""
     from vfxrender.job.run import Report, run, try_destinations
 
     @cache
@@ -164,16 +165,7 @@ def _rendered(
         label = scene.name if scene.variant is None else f"{scene.name} ({scene.variant})"
         with nullcontext() if quiet else shown_progress(label) as progress:
             on_device = None if quiet else name_device
-            report = run(
-                scene,
-                targets,
-                device=device,
-                jobs=jobs,
-                progress=progress,
-                on_device=on_device,
-                pool=pool,
-                is_only_run=is_only_run,
-            )
+            report = run(scene, targets, progress=progress, on_device=on_device, **how)
         reports.append(report)
         for note in report.notes:
             say(note)

@@ -28,17 +28,19 @@ class Report(NamedTuple):
     triangles: int
     seconds: float
     notes: list[str]  # warnings, and what `max_bytes` gave up
+    frames_drawn: int = 0  # of the clip, that did not come from the cache
 
     @classmethod
     def of_all(cls, reports: Sequence[Report]) -> Report:
         outputs = [written for report in reports for written in report.outputs]
         notes = [note for report in reports for note in report.notes]
-        return reports[0]._replace(outputs=outputs, seconds=sum(report.seconds for report in reports), notes=notes)
+        seconds, drawn = sum(report.seconds for report in reports), sum(report.frames_drawn for report in reports)
+        return reports[0]._replace(outputs=outputs, seconds=seconds, notes=notes, frames_drawn=drawn)
 
     def as_json(self) -> dict[str, Any]:
         outputs = [written.as_json() for written in self.outputs]
-        seconds = round(self.seconds, 3)
-        return {"outputs": outputs, "renderer": self.renderer, "triangles": self.triangles, "seconds": seconds}
+        counts = {"triangles": self.triangles, "frames_drawn": self.frames_drawn, "seconds": round(self.seconds, 3)}
+        return {"outputs": outputs, "renderer": self.renderer, **counts}
 
     def _repr_html_(self) -> str:
         """A notebook calls this to show the clips."""

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from vfxrender.encode.files import Drafts
+from vfxrender.job.cache.store import CacheMode
 from vfxrender.job.drawing import Setup, draw_on_one_thread
 from vfxrender.job.executor import execute
 from vfxrender.job.finishing import finish, remove_old_frames
@@ -33,6 +34,7 @@ def run(
     *,
     device: str = "auto",
     jobs: int | None = 1,
+    cache: CacheMode = "on",
     progress: Progress | None = None,
     on_device: Callable[[str], None] | None = None,
     pool: WorkerPool | None = None,
@@ -74,7 +76,8 @@ def run(
         files.publish()
         notes += remove_old_frames(scene, targets)
     outputs = [file for target in targets for file in written[target]]
-    return Report(outputs, opened.renderer, triangles, time.perf_counter() - began, notes)
+    drawn = len({(one.fps, number) for one in frame_sets for number in one.frames})
+    return Report(outputs, opened.renderer, triangles, time.perf_counter() - began, notes, drawn)
 
 
 def try_destinations(targets: Sequence[Target]) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from vfxrender.batch.hashing import is_text
+from vfxrender.job.hashing import is_text
 from vfxrender.resources import bundled
 from vfxrender.version import __version__
 

@@ -1,0 +1,1 @@
+"""Keeps finished segments on the disk, so that what has not changed is not drawn again."""
