@@ -32,12 +32,13 @@ import OpenEXR
 import PIL.Image
 import pillow_heif
 
+from vfxrender.analysis.mix import has_sound
 from vfxrender.assets.svg import drawing, textures
 from vfxrender.assets.text.files import default_font
 from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.files import Files
-from vfxrender.job.soundtrack import has_sound, write_wav
+from vfxrender.job.soundtrack import write_wav
 from vfxrender.source import open_source
 from vfxrender.values.instant import Instant
 from vfxrender.world.posing import Poser

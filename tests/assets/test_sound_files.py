@@ -8,10 +8,10 @@ from output.playback import slider
 from recordings import H264, RATE, ffmpeg, numbered, set_edits, tone, write_sound, write_video
 from support import scene_of
 
+from vfxrender.analysis.mix import mix_of
 from vfxrender.assets import sound
 from vfxrender.assets.video import read_video
 from vfxrender.files import Files
-from vfxrender.job.soundtrack import _mix
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +21,7 @@ def in_a_folder(tmp_path, monkeypatch):
 
 def mixed(audio, duration=2, frames=None):
     scene = scene_of(slider(duration=duration, fps=10, audio=audio))
-    return np.concatenate(list(_mix(scene, 10, frames or range(round(10 * duration)), Path("sound").absolute())))
+    return np.concatenate(list(mix_of(scene, 10, frames or range(round(10 * duration)), Path("sound").absolute())))
 
 
 def onset(samples):

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from vfxrender.analysis.mix import has_sound
 from vfxrender.batch.fingerprints import HashedFiles, effect_states, file_digest, fingerprint, portable, shortcut
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, JobOutput, Settings
@@ -21,7 +22,6 @@ from vfxrender.files import Files, relative_path
 from vfxrender.job.engine import engine_name
 from vfxrender.job.finishing import whole_sequences
 from vfxrender.job.run import run
-from vfxrender.job.soundtrack import has_sound
 from vfxrender.job.targets import Target, targets_of
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.version import __version__

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -12,6 +13,7 @@ import numpy as np
 from vfxrender.checks.scene import check
 from vfxrender.document.durations import automatic_duration, is_automatic, sound_ends
 from vfxrender.document.insets import InsetReader, screen_scene
+from vfxrender.document.listening import hearing_inside, with_sound_heard
 from vfxrender.document.nesting import OF_THE_FILE
 from vfxrender.document.overrides import LISTS_OF_SCENES, Override, override
 from vfxrender.document.transitions import TransitionEntry
@@ -30,6 +32,7 @@ from vfxrender.scene.keys.layers.reading import LAYER
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, from_python
 from vfxrender.values.reading import Log, Reading, Scope
 from vfxrender.values.records import Record
+from vfxrender.values.timeline import Loop
 
 AnyScene = TypeVar("AnyScene", bound=Scene)
 _GAP_COLOR = "#14161c"  # between panes, where no background is given
@@ -40,6 +43,16 @@ def read_scene(
 ) -> Scene:
     """Notes problems and warnings in `reading`. `root` is a tree from `outlined`, and `also` judges the outputs."""
     _warn_of_transition(root, reading)
+
+    def read(listening: Reading) -> Scene:
+        return _read_clip(root, listening, name, variant, also)
+
+    return with_sound_heard(read, reading)
+
+
+def _read_clip(
+    root: Mapping, reading: Reading, name: str, variant: str | None, also: Callable[[Scene], object] | None
+) -> Scene:
     delegates: dict[str, Any] = {
         "layer": LAYER.read,
         "scene": InsetReader(root, _read_inset),
@@ -96,9 +109,11 @@ class _Clip:
         """With another `log`, this is a trial whose problems do not count."""
         outer = replace(self._reading, log=log) if log else self._reading
         loop, seed, font = (_ahead(root, word, outer) for word in ("loop", "seed", "font"))
-        own = outer.of_scene(Scope(duration, loop or "false", seed or 0, font or outer.scope.font))
+        hearing = hearing_inside(outer.scope, duration, loop)
+        own = outer.of_scene(Scope(duration, loop or "false", seed or 0, font or outer.scope.font, hearing))
         scene = kind.read(root.without(kind.taken_out), "the scene", own)
-        return replace(scene, insets=tuple(Inset(*inset) for inset in own.inventory.insets)), own
+        insets = tuple(Inset(*inset) for inset in own.inventory.insets)
+        return replace(scene, insets=insets, hearing=hearing if own.inventory.total("listeners") else None), own
 
     def _with_duration(self, kind: Record[AnyScene], root: Mapping, at_least: float) -> Mapping:
         """Replaces `duration: auto` by the seconds that a trial reading finds."""
@@ -113,15 +128,15 @@ class _Clip:
         return override(root, Override("duration", Scalar(repr(seconds), where)))
 
     def _of_shots(self, root: Mapping, listed: Sequence, at_least: float) -> tuple[Scene, Reading]:
-        shots = [shot for item in listed.items[:-1] if (shot := self._shot(item))]
-        sounds, subtitles = (_ahead(root, word, self._reading.of_scene(Scope())) for word in ("audio", "subtitles"))
-        at_least = max([at_least, *sound_ends(sounds or ()), subtitles.end if subtitles else 0])
-        elapsed = sum(shot.scene.duration - shot.overlap * bool(index) for index, shot in enumerate(shots))
-        shots += filter(None, [self._shot(listed.items[-1], at_least - elapsed, shots)])
         # Read apart, since the clip's length must be known before its own keys are. Their problems are noted then.
         timing = SHOT_SEQUENCE.read(
             Mapping(root.only(["loop"]).entries + self._shared.entries, root.where), "", Reading.new()
         )
+        sounds, subtitles = (_ahead(root, word, self._reading.of_scene(Scope())) for word in ("audio", "subtitles"))
+        at_least = max([at_least, *sound_ends(sounds or ()), subtitles.end if subtitles else 0])
+        shots: list[Shot] = []
+        for index, item in enumerate(listed.items, 1):
+            shots += filter(None, [self._shot(item, shots, timing, at_least if index == len(listed.items) else 0)])
         if shots and timing.loop != "true":
             shots[0] = replace(shots[0], transition=None)
         for fps in dict.fromkeys([timing.fps, *(output.fps or timing.fps for output in timing.output)]):
@@ -136,7 +151,9 @@ class _Clip:
     def _of_panes(self, root: Mapping, listed: Sequence, at_least: float) -> tuple[Scene, Reading]:
         panes = []
         for item in listed.items:
-            if pane := self._part(item, at_least):
+            with self._inside(_ahead(root, "loop", self._reading), 0):
+                pane = self._part(item, at_least)
+            if pane:
                 panes.append(pane)
                 _warn_of_transition(item, self._reading)
         longest = max(pane.duration for pane in panes) if self.is_whole else None
@@ -148,16 +165,31 @@ class _Clip:
         fitted = not root.get("duration")
         return replace(scene, panes=tuple(panes), duration=duration or 1, lasts_its_panes=fitted), own
 
-    def _shot(self, item: Node, left: float = 0.0, earlier: Collection[Shot] = ()) -> Shot | None:
-        """With `duration: auto` it lasts until `left` seconds after the end of the `earlier` shots."""
+    def _shot(self, item: Node, earlier: Collection[Shot], timing: Scene, until: float) -> Shot | None:
+        """With `duration: auto` it lasts `until` that time of its sequence, whose rate and loop `timing` has."""
         transition = None
         if isinstance(item, Mapping) and (node := item.get("transition")):
             before = len(self._reading.log.problems)
             with self._reading.log.noting(node.where):
                 transition = TransitionEntry().read(node, "transition", self._reading)
             self.is_whole &= len(self._reading.log.problems) == before
-        shot = self._spilled_if_large(item, left + (transition.duration if transition and earlier and left > 0 else 0))
+        elapsed = sum(shot.scene.duration - shot.overlap * bool(index) for index, shot in enumerate(earlier))
+        start = elapsed - (transition.duration if transition and earlier else 0)
+        with self._inside(timing.loop, round(round(start * timing.fps, 6)) / timing.fps):
+            shot = self._spilled_if_large(item, until - start if until > elapsed else 0)
         return replace(shot, transition=transition) if shot else None
+
+    @contextmanager
+    def _inside(self, loop: Loop | None, start: float) -> Iterator[None]:
+        """Reads a shot or a pane that begins at `start`, so that it hears the right part of the clip's sound."""
+        outer = self._reading
+        self._reading = replace(
+            outer, scope=outer.scope._replace(hearing=hearing_inside(outer.scope, None, loop), origin=start)
+        )
+        try:
+            yield
+        finally:
+            self._reading = outer
 
     def _spilled_if_large(self, item: Node, at_least: float) -> Shot | None:
         """Reads a shot. If it is large, nothing that was loaded for it stays in memory while the others are read."""

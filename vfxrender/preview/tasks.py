@@ -16,13 +16,14 @@ from typing import Any, NamedTuple
 
 from PIL import Image
 
+from vfxrender.analysis.mix import has_sound
 from vfxrender.document.document import Document
 from vfxrender.document.overrides import Override, override_of, parse_override
 from vfxrender.document.showcase import open_scene_or_mesh
 from vfxrender.errors import InputError, VfxError, Where, quoted
 from vfxrender.files import Files
 from vfxrender.job.run import run, try_destinations
-from vfxrender.job.soundtrack import has_sound, write_wav
+from vfxrender.job.soundtrack import write_wav
 from vfxrender.job.variants import variants_with_targets
 from vfxrender.preview.controls import Section, sections_of
 from vfxrender.preview.markers import markers_of

@@ -13,7 +13,7 @@ from vfxrender.arrays import Floats
 from vfxrender.color import linear_from_srgb
 from vfxrender.errors import InputError, nearest, quoted, suggestion
 from vfxrender.values import eases
-from vfxrender.values.expressions import Expression
+from vfxrender.values.expressions import OF_SOUND, Expression
 from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, ListOf, Number, Schema, Time, entries
 from vfxrender.values.nodes import QUOTE_THE_HASH, Mapping, Node, Scalar, Sequence
 from vfxrender.values.reading import Reading
@@ -160,9 +160,17 @@ def _expression(node: Node, reading: Reading) -> Expression:
     if not isinstance(node, Scalar) or node.empty:
         raise InputError("an expression is text; put it in quotes")
     text, seed, for_pieces = node.text, reading.scope.seed, reading.scope.stagger is not None
-    return reading.loader.once(
+    expression = reading.loader.once(
         ("expression", text, seed, for_pieces), lambda: Expression(text, seed, for_pieces=for_pieces)
     )
+    if not (listening := sorted(expression.words & OF_SOUND.keys())):
+        return expression
+    if not (hearing := reading.scope.hearing):
+        places = "under audio, whose mix it measures, nor in a transition, an entrance or an effect's header"
+        raise InputError(f"{listening[0]}() cannot be used {places}")
+    hearing.levels.listeners[node.where] = None
+    reading.inventory.add("listeners", node.where)
+    return expression.with_hearing(hearing.later(reading.scope.origin))
 
 
 def _ease(node: Node | None, usual: eases.Ease, reading: Reading) -> eases.Ease:

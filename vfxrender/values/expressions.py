@@ -6,6 +6,7 @@ import ast
 import math
 import warnings
 from collections.abc import Callable
+from copy import copy
 from functools import partial, reduce
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import InputError, quoted, suggestion
 from vfxrender.values import intervals
+from vfxrender.values.hearing import Hearing
 from vfxrender.values.intervals import Interval, Rule
 from vfxrender.values.randomness import noise, random
 from vfxrender.values.timeline import Moments
@@ -70,6 +72,8 @@ FUNCTIONS = {
     "random": Function(random, intervals.random),
     "noise": Function(noise, intervals.noise, range(1, 4)),
 }
+OF_SOUND = {"sound": (0, 2), "beat": (0,)}
+"""These functions listen to the clip's mix. Each has the counts of values that it may be given."""
 NAMES = ("t", "phase", "duration", "pi", "tau")
 PIECE_NAMES = ("i", "n", "x", "y", "z")
 _OPERATORS: dict[type, Function] = {
@@ -90,6 +94,8 @@ Step = float | str | tuple[str | type, int]
 
 class Expression:
     """An expression is compiled to steps in postfix order, and evaluated for many moments at once."""
+
+    hearing: Hearing | None = None
 
     def __init__(self, text: str, seed: int = 0, *, for_pieces: bool = False) -> None:
         """Only an expression `for_pieces` knows `PIECE_NAMES`."""
@@ -114,11 +120,19 @@ class Expression:
         used = (step[0] if isinstance(step, tuple) else step for step in self.steps)
         return {word for word in used if isinstance(word, str)}
 
+    def with_hearing(self, hearing: Hearing) -> Expression:
+        """Gives a copy that can evaluate the functions `OF_SOUND`."""
+        listening = copy(self)
+        listening.hearing = hearing
+        return listening
+
     @property
     def cost(self) -> int:
         """Estimates the operations that one moment takes. `noise` hashes each corner of a cell."""
         hashes = (
-            {"random": 1, "noise": 2 ** step[1]}.get(str(step[0]), 0) for step in self.steps if isinstance(step, tuple)
+            {"random": 1, "noise": 2 ** step[1], "sound": 5}.get(str(step[0]), 0)
+            for step in self.steps
+            if isinstance(step, tuple)
         )
         return len(self.steps) + 20 * sum(hashes)
 
@@ -138,12 +152,17 @@ class Expression:
         with np.errstate(all="ignore"):
             for step in self.steps:
                 if isinstance(step, tuple):
-                    name, count = step
-                    function = FUNCTIONS[name] if isinstance(name, str) else _OPERATORS[name]
-                    stack[-count:] = [form(function)(*hashed.get(name, ()), *stack[-count:])]
+                    name, first = step[0], len(stack) - step[1]
+                    hidden = (name, operand("t")) if name in OF_SOUND else hashed.get(name, ())
+                    stack[first:] = [form(self._function(name))(*hidden, *stack[first:])]
                 else:
                     stack.append(operand(step))
         return stack[0]
+
+    def _function(self, name: str | type) -> Function:
+        if self.hearing and name in OF_SOUND:
+            return Function(self.hearing.value, self.hearing.bounds)
+        return FUNCTIONS[name] if isinstance(name, str) else _OPERATORS[name]
 
 
 def _names(moments: Moments) -> dict[str, Any]:
@@ -166,7 +185,7 @@ def _step(node: ast.expr, names: tuple[str, ...]) -> tuple[Step, list[ast.expr]]
             hint = "only each and the effects of an object with repeat or split know it"
             raise InputError(f"an expression does not know the name {quoted(name)} here; {hint}")
         case ast.Name(id=name):
-            hint = f"; call it as {name}(...)" if name in FUNCTIONS else suggestion(name, names)
+            hint = f"; call it as {name}(...)" if name in FUNCTIONS or name in OF_SOUND else suggestion(name, names)
             raise InputError(f"an expression does not know the name {quoted(name)}{hint}")
         case ast.BinOp(op=ast.BitXor()):
             raise InputError("write a power as ** in an expression, not as ^")
@@ -174,9 +193,16 @@ def _step(node: ast.expr, names: tuple[str, ...]) -> tuple[Step, list[ast.expr]]
             return (type(operator), 2), [left, right]
         case ast.UnaryOp(op=sign, operand=operand) if type(sign) in _OPERATORS:
             return (type(sign), 1), [operand]
+        case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in OF_SOUND:
+            if len(arguments) not in OF_SOUND[name]:
+                wanted: object = "none, or a band in hertz, as in sound(40, 120)" if name == "sound" else "none"
+                raise InputError(f"{name} is given {len(arguments)} values, but takes {wanted}")
+            return (name, len(arguments)), arguments
         case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]):
             if name not in FUNCTIONS:
-                raise InputError(f"an expression has no function {quoted(name)}{suggestion(name, FUNCTIONS)}")
+                raise InputError(
+                    f"an expression has no function {quoted(name)}{suggestion(name, [*FUNCTIONS, *OF_SOUND])}"
+                )
             if len(arguments) not in (counts := FUNCTIONS[name].counts):
                 wanted = f"{counts[0]} to {counts[-1]}" if len(counts) > 1 else counts[0]
                 raise InputError(f"{name} is given {len(arguments)} values, but takes {wanted}")

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where
 from vfxrender.files import Files
+from vfxrender.values.hearing import Hearing
 from vfxrender.values.nodes import Node, Scalar
 from vfxrender.values.timeline import Loop
 from vfxrender.values.tracks import Track
@@ -118,6 +119,7 @@ class Scope(NamedTuple):
     loop: Loop = "false"
     seed: int = 0
     font: tuple[str | bytes, ...] = ()  # the scene's, for text that names none
+    hearing: Hearing | None = None  # on the scene's clock; None where expressions cannot listen
     owner: str = "clip"  # what messages call the thing whose clock this is
     origin: float = 0.0  # the scene's time at which that clock reads 0
     depth: int = 0  # of layers round it

@@ -19,6 +19,7 @@ from vfxrender.scene.keys.sounds import Sound, SoundEntry
 from vfxrender.scene.keys.subtitles import SUBTITLES, Subtitles
 from vfxrender.scene.keys.type import FONTS
 from vfxrender.values.animated import Animated
+from vfxrender.values.hearing import Hearing
 from vfxrender.values.kinds import Choice, ListOf, Number, Schema, Time
 from vfxrender.values.records import key
 from vfxrender.values.timeline import Loop, Timeline
@@ -121,6 +122,7 @@ class Scene:
         "A sound, or a list of sounds to mix. MP4, WebM and MOV files carry the mix.",
     )
     insets: tuple[Inset, ...] = ()
+    hearing: Hearing | None = None  # what its own expressions hear of the clip's sound, if any of them listens
     where: Where = NOWHERE
     name: str = "scene"  # what `{name}` stands for in an output's path
     variant: str | None = None

@@ -59,7 +59,7 @@ class SoundEntry(Record[Sound]):
         self.wanted = f"a file's path or {self.wanted}"
 
     def read(self, node: Node, name: str, reading: Reading) -> Sound:
-        sound = super().read(node, name, reading)
+        sound = super().read(node, name, replace(reading, scope=reading.scope._replace(hearing=None)))
         file, duration = sound.file.file.name, reading.scope.duration or 0
         if duration > limits.SOUND_SECONDS:
             raise InputError(
