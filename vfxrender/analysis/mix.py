@@ -39,7 +39,7 @@ def playthroughs(scene: Scene, fps: float, zero: int, shown: range) -> Iterator[
     for inner in scene.on_screen(fps):
         first = zero + inner.shown.start
         within = range(max(shown.start, first), min(shown.stop, zero + inner.shown.stop))
-        for start in range(first, within.stop, inner.scene.timeline(fps).frames) if inner.repeats else [first]:
+        for start in range(first, within.stop, inner.scene.timeline(fps).frames or 1) if inner.repeats else [first]:
             yield from playthroughs(inner.scene, fps, start, within)
         if inner.shown.stop > timeline.frames:  # the last shot of a loop runs on into the first
             tail = range(shown.start, min(shown.stop, zero + inner.shown.stop - timeline.frames))
