@@ -60,6 +60,10 @@ def test_each_parameter_changes_something_and_its_limits_are_safe(name):
     frame = {"draw": 3, "glint": 4}.get(name, 1 if builtin(name).header.entrance else 6)
     usual = shown([{name: given}], frame, mesh=mesh)
     for word, param in params.items():
+        if (name, word) == ("explode", "lift"):  # it moves only parts
+            on, off = (shown([{name: {"pieces": "parts", word: one}}], mesh={"text": "i"}, frame=6) for one in (1, 0))
+            assert np.abs(on - off).max() > 3
+            continue
         changed = [] if word in given else param.choices[-1] if param.choices else CHANGED[param.type]
         changed = 1 if word == "segments" else changed  # blades this small have no use for more
         assert np.abs(shown([{name: given | {word: changed}}], frame, mesh=mesh) - usual).max() > 3, word

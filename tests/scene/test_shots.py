@@ -163,7 +163,7 @@ def test_mistakes_in_other_files_and_in_flags(refused):
     assert [line[:19] for line in refused("shots: [parts/bad.yaml, parts/bad.yaml]")] == ["parts/bad.yaml:2:13"]
     Path("c.yaml").write_text("shots: [{panes: [s.yaml]}]")
     assert refused("shots: [c.yaml]") == ["c.yaml:1:18: this pane includes itself: s.yaml -> c.yaml -> s.yaml"]
-    Path("mask.glsl").write_text("uniform sampler2D mask;\nuniform mat2 m;\n" + TINT)
+    Path("mask.glsl").write_text("uniform sampler2D mask;\nuniform mat2 m;\n" + TINT.replace("{", "{ m;", 1))
     assert refused("shots: [b.yaml, {transition: mask.glsl}]")[0].startswith("mask.glsl:2:1: a transition's parameter")
     Path("mask.glsl").write_text("uniform sampler2D mask;\n" + TINT)
     assert "needs the parameter mask, an image" in refused("shots: [b.yaml, {transition: mask.glsl}]")[0]

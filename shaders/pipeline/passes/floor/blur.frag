@@ -1,6 +1,6 @@
 // Averages away the patterns of samples, which repeat every 4 by 4 texels.
 // Weights of 1 2 2 2 1 each way cancel all sixteen, as a wide penumbra needs if it is to have no steps. They would also
-// blur a sharp edge, so what weights of 1 2 1 show beyond the patterns' noise is kept (soft thresholding).
+// blur a sharp edge, so weights of 1 2 1 take over where the two differ by more than the patterns' noise.
 uniform sampler2D source;
 out vec4 softened;
 
@@ -14,5 +14,5 @@ void main() {
         vec2 side = vec2(i % 3, i / 3) - 1.0, weights = (2.0 + abs(side)) / 8.0;
         wide += weights.x * weights.y * textureLod(source, at + side * (4.0 / 3.0) * texel, 0.0);
     }
-    softened = narrow - clamp(narrow - wide, -NOISE, NOISE);
+    softened = mix(wide, narrow, smoothstep(NOISE, 2.0 * NOISE, abs(narrow - wide)));
 }
