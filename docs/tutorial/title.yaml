@@ -1,12 +1,10 @@
 size: 640x360
 background: {top: "#0b0d1a", bottom: "#2a2f5e"}
-camera: {view: front, elevation: 8, zoom: 0.8}
-objects:
+layers:
   title:
-    mesh: {text: Hello world}
-    material: gold
-    split: letters
-    stagger: 0.06
-    effects: [pop]
-captions:
-  - {text: Version 1.0 is out, start: 1.5, size: 0.07}
+    text: ["Hello ", {text: world, color: "#ffb02e"}]
+    size: 200
+    weight: bold
+    start: 0.4
+    enter: {rise: {by: words, stagger: 0.2}}
+  note: {text: Version 1.0 is out, at: [50%, 68%], start: 1.2, enter: fade}

@@ -2,7 +2,7 @@
 extends: ../_flat.yaml
 duration: 5
 layers:
-  footage: {video: ../assets/recording.mp4, width: 100%, height: 100%, fit: cover}
+  footage: {video: ../assets/meadow.mp4, width: 100%, height: 100%, fit: cover}
   name:
     at: [6%, 88%]
     anchor: bottom_left
@@ -16,10 +16,10 @@ layers:
     padding: [36, 28]
     gap: 28
     row:
-      accent: {rect: [8, 112], radius: 4, color: "#4f6bff"}
+      accent: {rect: [8, 112], radius: 4, color: "#f2711c"}
       lines:
         gap: 2
         align: left
         column:
-          title: {text: A scene in four lines, size: 58, weight: 650, start: 0.15, enter: rise}
-          detail: {text: Recorded in a terminal, size: 36, color: "#5b6478", start: 0.3, enter: rise}
+          title: {text: Red fox, size: 58, weight: 650, start: 0.15, enter: rise}
+          detail: {text: Out in the meadow at sunset, size: 36, color: "#5b6478", start: 0.3, enter: rise}
