@@ -15,7 +15,7 @@ ACCENT = (79, 107, 255)
 
 @pytest.fixture
 def scene(tmp_path):
-    """The image's red is its x and its green its y, so a pixel of the output says what it shows. Or else it is white."""
+    """The image's red is its x and its green its y, so a pixel says what it shows. The other image is white."""
     y, x = np.mgrid[:HEIGHT, :WIDTH]
     Image.fromarray(np.dstack([x, y, 0 * x + 255]).astype(np.uint8)).save(tmp_path / "ramp.png")
     Image.new("RGB", (WIDTH, HEIGHT), "white").save(tmp_path / "white.png")

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from vfxrender.compose.flat.marks import Group, Node, Shape
+from vfxrender.assets.text.grid import Rgb, mixed
+from vfxrender.compose.flat.marks import Group, Node, Shape, rgba
 from vfxrender.compose.flat.plane import Affine, Area, Point
 from vfxrender.compose.layers.chrome import Chrome
 from vfxrender.compose.layers.contents.screens import ScreenView
+from vfxrender.compose.layers.steps.covers import GREY
 from vfxrender.compose.layers.view import USABLE, Request
 from vfxrender.scene.keys.layers.monospace import BAR, USUAL_PADDING, MonospaceContent
+from vfxrender.scene.keys.layers.subjects import Subject
 
 AnyMonospace = TypeVar("AnyMonospace", bound=MonospaceContent)
 
@@ -26,6 +29,22 @@ class MonospaceView(ScreenView[AnyMonospace]):
     @property
     def is_opaque(self) -> bool:
         return True
+
+    def hidden_text(self, request: Request) -> list[tuple[Subject, Rgb]]:
+        """Gives what is covered, with the colour of its cover. `cells` must leave it out."""
+        usual = mixed(self.content.paper, GREY[:3], 0.45)
+        steps = (step for step in self.content.steps if step.hides_at(request.frame_time))
+        return [
+            (step.hide, rgba(request.instant.value(step.color))[:3] if step.color else usual)
+            for step in steps
+            if step.hide
+        ]
+
+    def area_of(self, cells: Area, request: Request) -> Area:
+        """Takes columns and rows to the source's units, with a little room on either side."""
+        width, height = self.content.grid.cell
+        wider = cells._replace(left=cells.left - 0.25, right=cells.right + 0.25)
+        return Affine(width, 0, 0, height, *self.origin(request)).bounds(wider)
 
     def chrome(self, size: Point) -> Chrome:
         return Chrome(self.content.frame, self.content.title, self.content.frame_theme, BAR)

@@ -18,6 +18,7 @@ _VIEWS = {
     "video": "pictures:VideoView",
     "svg": "drawing:DrawingView",
     "terminal": "terminal:TerminalView",
+    "code": "code:CodeView",
     "scene": "pictures:SceneView",
     "row": "stacks:StackView",
     "column": "stacks:StackView",

@@ -25,6 +25,13 @@ def blotted(pixels: Pixels, blots: Blots) -> Pixels:
     return pixels
 
 
+def text_cover(cells: tuple[float, float, float, float], color: tuple[int, int, int]) -> Shape:
+    """Gives the plate that stands in the place of cells whose text has been taken out."""
+    area = Area(*cells)
+    inset = 0.1 * area.size[1]
+    return Shape(area._replace(top=area.top + inset, bottom=area.bottom - inset), (*color, 255), 2 * inset)
+
+
 @dataclass(frozen=True)
 class Cover(Mark):
     """This plate is opaque in every pixel that its area touches. Its smooth edge lies beyond those."""

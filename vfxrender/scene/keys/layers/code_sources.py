@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from vfxrender import limits
@@ -13,6 +14,17 @@ from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
 
 
+class Language(Kind[str]):
+    """Reads the name of a language, or the suffix of its files."""
+
+    wanted = "the name of a language, such as python"
+
+    def read(self, node: Node, name: str, reading: Reading) -> str:
+        from vfxrender.assets.code.coloring import check_language
+
+        return check_language(self.text(node, name).strip())
+
+
 class _CodeFile(Kind[tuple[str, str]]):
     """Reads a path, and gives the file's name and its text."""
 
@@ -22,10 +34,10 @@ class _CodeFile(Kind[tuple[str, str]]):
         if "\n" in self.text(node, name):
             raise InputError(f"{name} names a file; write the code itself as {name}: {{text: ...}}", node.where)
         path = InputPath().read(node, name, reading)
-        try:
-            return path.name, reading.loader.files.read(path, limits.CODE_BYTES).decode("utf-8-sig")
-        except UnicodeError:
-            raise InputError(f"{quoted(str(path))} is not UTF-8 text; save it as that", node.where) from None
+        with suppress(UnicodeError):
+            if "\0" not in (text := reading.loader.files.read(path, limits.CODE_BYTES).decode("utf-8-sig")):
+                return path.name, text
+        raise InputError(f"{quoted(str(path))} is not UTF-8 text; save it as that", node.where)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,7 +46,7 @@ class CodeSource:
 
     file: tuple[str, str] | None = key(_CodeFile(), None, "The file that holds it.")
     text: str | None = key(Text(), None, "The code itself.")
-    language: str | None = key(Text(), None, "The language of this version, where it is not the layer's.")
+    language: str | None = key(Language(), None, "The language of this version, where it is not the layer's.")
     lines: range | None = key(LineRange(), None, "The lines of this version to show, where they are not the layer's.")
     where: Where = NOWHERE
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from vfxrender.scene.keys.layers.code import CodeContent
 from vfxrender.scene.keys.layers.drawing import DrawingContent
 from vfxrender.scene.keys.layers.layer import ColumnContent, RowContent
 from vfxrender.scene.keys.layers.screens import ImageContent, SceneContent, VideoContent
@@ -21,6 +22,7 @@ CONTENTS: dict[str, Record[Any]] = {
     "video": Record(VideoContent, "a video layer"),
     "svg": Record(DrawingContent, "an svg layer"),
     "terminal": Record(TerminalContent, "a terminal layer"),
+    "code": Record(CodeContent, "a code layer"),
     "scene": Record(SceneContent, "a scene layer"),
     "row": Record(RowContent, "a row"),
     "column": Record(ColumnContent, "a column"),

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from vfxrender.assets.text.fonts import Family
-from vfxrender.assets.text.grid import EM, Box, Grid, Rgb, Row, found, row_cells
+from vfxrender.assets.text.grid import EM, Grid, Rgb
 from vfxrender.errors import InputError
 from vfxrender.scene.keys.layers.lengths import POINTS
 from vfxrender.scene.keys.layers.screens import FRAMES, ScreenContent
+from vfxrender.scene.keys.layers.steps import Step
+from vfxrender.scene.keys.layers.subjects import Subject
 from vfxrender.scene.keys.layers.text import PADDING
 from vfxrender.scene.keys.type import FONTS
 from vfxrender.values.kinds import Choice
+from vfxrender.values.reading import Reading
 from vfxrender.values.records import key
 from vfxrender.values.tracks import Track
 
@@ -25,7 +27,7 @@ BAR = 1.9 * EM
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class MonospaceContent(ScreenContent):
-    """Boxes are in the grid's units, from its first cell, and times are on the layer's clock."""
+    """Its source's units are the grid's, and its steps name text in place of pixels."""
 
     frame: str = key(Choice(*FRAMES), "window", "A window or a device round it. It is part of the layer's box.")
     font: tuple[Family, ...] = key(FONTS, [], "A monospaced font, or a list to try in order. After them comes `mono`.")
@@ -61,26 +63,24 @@ class MonospaceContent(ScreenContent):
         """Gives the colour behind its text."""
         raise NotImplementedError
 
-    def rows_at(self, time: float) -> Sequence[Row]:
-        raise NotImplementedError
-
-    def wraps_at(self, time: float) -> int | None:
-        """Gives the number of cells after which a line goes on in the next row, if it does."""
-        return None
-
     @property
     def frame_theme(self) -> str:
         red, green, blue = self.paper
         return "light" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 140 else "dark"
 
-    def lines_box(self, first: int, last: int, time: float) -> Box:
-        """Gives the box round the text of these lines, counted from 1. Raises InputError if they are not there."""
-        if not 1 <= first <= last <= self.dimensions[1]:
-            raise InputError(f"there are no lines {first} to {last}; they run from 1 to {self.dimensions[1]}")
-        columns = max((len(row_cells(row)) for row in self.rows_at(time)[first - 1 : last]), default=0)
-        return self.grid.box(0, first - 1, columns or self.dimensions[0], last - first + 1)
+    def placed(self, word: str, subject: Subject, step: Step) -> Step:
+        if subject.box:
+            raise InputError(
+                f"text has no pixels of its own, so give {word} as {{lines: [from, to]}} or {{find: TEXT}}"
+            )
+        return self.placed_text(word, subject, step)
 
-    def find(self, text: str, time: float) -> list[list[Box]]:
-        """Gives each match that shows, from the top. One that wraps has a box in each row."""
-        matches = found(self.rows_at(time), text, self.wraps_at(time))
-        return [[self.grid.box(*part) for part in match] for match in matches]
+    def placed_text(self, word: str, subject: Subject, step: Step) -> Step:
+        raise NotImplementedError
+
+    def warn_of_missing(self, symbols: str, reading: Reading) -> None:
+        """One stray character must not keep the rest from showing."""
+        try:
+            self.grid.stack().require(symbols)
+        except InputError as error:
+            reading.log.warn(f"hollow boxes are shown, because {error}", self.where)

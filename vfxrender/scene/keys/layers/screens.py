@@ -65,10 +65,10 @@ class ScreenContent(Content):
     def with_steps_placed(self, reading: Reading) -> Self:
         for code in filter(None, (step.code for step in self.steps if not hasattr(self, "code"))):
             reading.log.refuse("this step changes code, so it belongs to a layer or a card that has code", code.where)
-        return replace(self, steps=in_order(self.steps, self.check_subject, reading)) if self.steps else self
+        return replace(self, steps=in_order(self.steps, self.placed, reading)) if self.steps else self
 
-    def check_subject(self, word: str, subject: Subject, step: Step) -> None:
-        """Raises InputError unless it has what that key of a step names."""
+    def placed(self, word: str, subject: Subject, step: Step) -> Step:
+        """Gives the step with the place of what that key of it names. Raises InputError if the source lacks that."""
         if not subject.box:
             raise InputError(f"lines and find are for terminals and code; give {word} in the source's pixels")
         (left, top, right, bottom), (width, height) = subject.box, self.extent
@@ -81,6 +81,7 @@ class ScreenContent(Content):
             )
             form = "; a region is [x, y, width, height]" * (not is_point)
             raise InputError(f"{word} {place}, outside its source of {width:g} by {height:g} pixels{form}")
+        return step
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

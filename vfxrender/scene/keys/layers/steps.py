@@ -64,6 +64,10 @@ class Step:
         given = ((word, getattr(self, word)) for word in ACTIONS)
         return ((word, subject) for word, subject in given if isinstance(subject, Subject))
 
+    def about(self, word: str, subject: Subject) -> Step:
+        """Gives it with another subject for that key."""
+        return replace(self, **{word: subject})  # type: ignore[arg-type]
+
     def hides_at(self, time: float) -> bool:
         """It errs on the side of hiding, by as much as a video's frame may come early."""
         return bool(self.hide) and self.at - 1e-3 <= time < (math.inf if self.until is None else self.until - 1e-9)
@@ -121,12 +125,12 @@ STEP = StepEntry()
 STEPS = ListOf(STEP, limits.STEPS)
 
 
-def in_order(steps: Sequence[Step], check: Callable[[str, Subject, Step], None], reading: Reading) -> tuple[Step, ...]:
-    """Sorts steps by time and gives each its `end`. `check` raises InputError for a subject that the screen lacks."""
+def in_order(steps: Sequence[Step], placed: Callable[[str, Subject, Step], Step], reading: Reading) -> tuple[Step, ...]:
+    """Sorts steps by time and gives each its `end`. `placed` finds a subject on the screen, or raises InputError."""
     times, ended = [*sorted(step.at for step in steps), math.inf], []
     for step in sorted(steps, key=lambda step: step.at):
         ended.append(replace(step, end=times[bisect_right(times, step.at)] if step.until is None else step.until))
         for word, subject in step.subjects():
             with reading.log.noting(subject.where):
-                check(word, subject, ended[-1])
-    return tuple(ended)
+                ended[-1] = placed(word, subject, ended[-1])
+    return tuple(sorted(ended, key=lambda step: step.at))  # one may have waited for its subject

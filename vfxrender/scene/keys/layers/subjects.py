@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from vfxrender.errors import NOWHERE, InputError, Where
 from vfxrender.values.kinds import Kind, Number, Schema, Text
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
+
+if TYPE_CHECKING:
+    from vfxrender.assets.terminal.secrets import Exposure
+    from vfxrender.assets.text.grid import Stretch
 
 Whole = Literal["out"]
 
@@ -37,14 +41,31 @@ class LineRange(Kind[range]):
         return {"anyOf": [one, {"type": "array", "items": one, "minItems": 1, "maxItems": 2}]}
 
 
-@dataclass(frozen=True, kw_only=True)
+def require_lines(wanted: range, there: range, owner: str, where: Where = NOWHERE) -> None:
+    """Raises InputError unless all the lines that are `wanted` are `there`."""
+    if wanted.start < there.start or wanted.stop > there.stop:
+        asked = f"line {wanted.start}" if len(wanted) == 1 else f"lines {wanted.start} to {wanted[-1]}"
+        raise InputError(f"{owner} has lines {there.start} to {there.stop - 1}, so not {asked}", where)
+
+
+class Sighting(NamedTuple):
+    """From this time on, a subject takes these cells of a terminal: its left, top, right and bottom."""
+
+    time: float
+    cells: tuple[int, int, int, int]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Subject:
     """In a terminal or code, a region or a point has one of these keys."""
 
     lines: range | None = key(LineRange(), None, "A line, or `[from, to]`, counted from 1.")
     find: str | None = key(Text(), None, "The text to look for, exactly as written.")
     box: tuple[float, ...] = ()  # in a picture: its left, top, right and bottom
-    where: Where = field(default=NOWHERE, compare=False)
+    stretches: dict[int, tuple[Stretch, ...]] = field(default_factory=dict)  # in code: by the index of the version
+    sightings: tuple[Sighting, ...] = ()  # in a terminal
+    exposures: tuple[Exposure, ...] = ()  # likewise, for `hide`
+    where: Where = NOWHERE
 
 
 TEXT_SUBJECT = Record(Subject, "a place in a text")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
@@ -14,9 +13,12 @@ from vfxrender.assets.terminal.casts import read_cast
 from vfxrender.assets.terminal.palettes import PALETTES
 from vfxrender.assets.terminal.playing import Playing
 from vfxrender.assets.terminal.recording import Recording
-from vfxrender.assets.text.grid import Rgb, Row, found
+from vfxrender.assets.text.grid import Rgb
 from vfxrender.errors import InputError
 from vfxrender.scene.keys.layers.monospace import MonospaceContent
+from vfxrender.scene.keys.layers.steps import Step
+from vfxrender.scene.keys.layers.subjects import Subject
+from vfxrender.scene.keys.layers.terminal_steps import placed_in_terminal
 from vfxrender.values import nodes
 from vfxrender.values.kinds import Choice, Flag, InputPath, Kind, ListOf, Number, Schema, Text
 from vfxrender.values.nodes import Mapping, Node, Scalar
@@ -132,8 +134,11 @@ class TerminalContent(MonospaceContent, PlaybackKeys):
         playing = Playing(recording, palette, times, trim, self.speed, self.loop)
         if self.speed and not self.loop:
             reading.note_event(playing.length / self.speed)
-        self._warn_of_missing(recording, reading)
-        title = self.title or _showable(recording.title)
+        self.warn_of_missing(" ".join(recording.symbols), reading)
+        secrets = (step.hide.find for step in self.steps if step.hide and step.hide.find)
+        title = self.title or _showable(
+            None if any(one in (recording.title or "") for one in secrets) else recording.title
+        )
         return super(TerminalContent, replace(self, playing=playing, title=title)).finished(reading)
 
     def _recording(self, reading: Reading) -> Recording:
@@ -146,13 +151,6 @@ class TerminalContent(MonospaceContent, PlaybackKeys):
             return cast
         return replace(cast, dimensions=(self.columns or cast.largest[0], self.rows or cast.largest[1]), resizes={})
 
-    def _warn_of_missing(self, recording: Recording, reading: Reading) -> None:
-        """One stray character must not keep a recording from playing."""
-        try:
-            self.grid.stack().require(" ".join(recording.symbols))
-        except InputError as error:
-            reading.log.warn(f"the terminal shows hollow boxes, because {error}", self.where)
-
     @property
     def dimensions(self) -> tuple[int, int]:
         return self.playing.recording.largest
@@ -161,16 +159,8 @@ class TerminalContent(MonospaceContent, PlaybackKeys):
     def paper(self) -> Rgb:
         return self.playing.palette.background
 
-    def rows_at(self, time: float) -> Sequence[Row]:
-        return self.playing.screen_at(time).rows
-
-    def wraps_at(self, time: float) -> int:
-        return self.playing.screen_at(time).columns
-
-    def first_found(self, text: str, since: float = 0.0) -> float | None:
-        """Gives the first time from `since` on at which a text shows."""
-        screens = self.playing.screens(since)
-        return next((time for time, screen in screens if found(screen.rows, text, screen.columns)), None)
+    def placed_text(self, word: str, subject: Subject, step: Step) -> Step:
+        return placed_in_terminal(self.playing, word, subject, step)
 
 
 def _showable(title: str | None) -> str | None:
