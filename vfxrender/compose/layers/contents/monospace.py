@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TypeVar
 
 from vfxrender.assets.text.grid import Rgb, mixed
-from vfxrender.compose.flat.marks import Group, Node, Shape, rgba
+from vfxrender.compose.flat.marks import Group, Node, Rgba, Shape, rgba
 from vfxrender.compose.flat.plane import Affine, Area, Point
 from vfxrender.compose.layers.chrome import Chrome
 from vfxrender.compose.layers.contents.screens import ScreenView
@@ -29,6 +29,11 @@ class MonospaceView(ScreenView[AnyMonospace]):
     @property
     def is_opaque(self) -> bool:
         return True
+
+    @property
+    def veil(self) -> Rgba:
+        """Text on light paper pales, since that paper would turn muddy."""
+        return (*self.content.paper, 184) if self.content.frame_theme == "light" else super().veil
 
     def hidden_text(self, request: Request) -> list[tuple[Subject, Rgb]]:
         """Gives what is covered, with the colour of its cover. `cells` must leave it out."""

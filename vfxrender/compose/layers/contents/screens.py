@@ -66,6 +66,11 @@ class ScreenView(ContentView[AnyScreen]):
         """Tells whether the source covers all of its area."""
         return self.content.is_opaque
 
+    @property
+    def veil(self) -> Rgba:
+        """Gives what a highlight lays over the rest of it."""
+        return rgba("#06091a", 0.55)
+
     def locate(self, request: Request, subject: Subject, step: Step, time: float) -> Area:
         """Gives where a step's subject lies in the source at a time."""
         return Area(*subject.box)
@@ -128,7 +133,7 @@ class ScreenView(ContentView[AnyScreen]):
             return (mounting if time == request.instant.time else self.mounting(request, time)).from_source
 
         unit = min(max(max(screen.size) / _FULL_SIZE, _SMALLEST_MARKS), 1) * self.content.mark_scale
-        return Scenery(request.instant, screen, unit, from_source, partial(self.locate, request))
+        return Scenery(request.instant, screen, unit, self.veil, from_source, partial(self.locate, request))
 
     def mounting(self, request: Request, time: float | None = None) -> Mounting:
         """It has the zoom of the request's own time, or of another."""

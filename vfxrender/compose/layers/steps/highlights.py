@@ -8,29 +8,28 @@ from dataclasses import dataclass, replace
 
 import skia
 
-from vfxrender.compose.flat.marks import Group, Mark, Node, Shape, code, native_paint
+from vfxrender.compose.flat.marks import Group, Mark, Node, Rgba, Shape, code, native_paint
 from vfxrender.compose.flat.plane import Affine, Area
 from vfxrender.compose.layers.steps.motion import NUDGE, between, coming, staying
 from vfxrender.compose.layers.steps.scenery import Scenery
 from vfxrender.scene.keys.layers.steps import Step
 
-_DARKNESS = 0.55
 _MARGIN, _RADIUS, _OUTLINE = 5, 13, 3
 
 
 @dataclass(frozen=True)
 class Veil(Mark):
-    """This darkens an area, apart from some openings. The alpha of an opening's fill says how clear it is."""
+    """This dims an area, apart from some openings. The alpha of an opening's fill says how clear it is."""
 
     area: Area
-    alpha: int
+    color: Rgba
     openings: tuple[Shape, ...]
 
     def bounds(self) -> Area:
         return self.area
 
     def paint(self, canvas: skia.Canvas, matrix: Affine) -> None:
-        canvas.drawRect(self.area.native, native_paint((6, 9, 26, self.alpha)))
+        canvas.drawRect(self.area.native, native_paint(self.color))
         for opening in self.openings:
             assert opening.fill is not None
             canvas.drawRRect(opening.native, native_paint(opening.fill, BlendMode=skia.BlendMode.kDstOut))
@@ -62,7 +61,7 @@ class Highlights:
             outline = replace(opening, fill=None, stroke=scenery.color(step), stroke_width=_OUTLINE * unit)
             openings.append(opening)
             outlines.append(Group((outline,), opacity=strength))
-        return Veil(scenery.screen, code(_DARKNESS * most), tuple(openings)), *outlines
+        return Veil(scenery.screen, (*scenery.veil[:3], round(scenery.veil[3] * most)), tuple(openings)), *outlines
 
     def _strength(self, step: Step, time: float) -> float:
         come = coming(time, self._first[step].at, self._first[step].end)

@@ -20,6 +20,7 @@ class Scenery(NamedTuple):
     instant: Instant
     screen: Area
     unit: float  # the points to one of a mark's own lengths; it is less than 1 on a small screen
+    veil: Rgba  # what a highlight lays over the rest
     from_source: Callable[[float], Affine]  # at a time, with the zoom of that time
     locate: Callable[[Subject, Step, float], Area]  # in the source, at a time
 
