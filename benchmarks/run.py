@@ -19,6 +19,7 @@ from finishes import finishes
 from imageio_ffmpeg import get_ffmpeg_exe
 from labels import labels
 from layers import layers
+from terminals import terminals
 from materials import materials
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from pieces import pieces
@@ -183,6 +184,7 @@ MEASURES = [
     labels,
     layers,
     subtitles,
+    terminals,
     playing,
     pieces,
     video,

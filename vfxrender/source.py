@@ -23,8 +23,11 @@ class FrameSource(Protocol):
     def frame(self, number: int) -> Pixels:
         """Gives one frame as a new (height, width, 4) array of sRGB with straight alpha, top row first."""
 
-    def frames(self, numbers: Iterable[int], layout: Layout = "rgba") -> Iterator[Pixels]:
-        """Gives many frames, reading one back while the next is drawn. An nv12 frame is (height * 3 / 2, width)."""
+    def frames(self, numbers: Iterable[int], layout: Layout = "rgba", *, shared: bool = False) -> Iterator[Pixels]:
+        """Gives many frames, reading one back while the next is drawn. An nv12 frame is (height * 3 / 2, width).
+
+        With `shared`, equal frames may be one array, so none may be altered.
+        """
 
 
 def open_source(

@@ -1,7 +1,8 @@
-"""Makes the scene that stands in when a model, a drawing or a picture is rendered without one."""
+"""Makes the scene that stands in when a model, a drawing, a picture or a cast is rendered without one."""
 
 from __future__ import annotations
 
+import math
 import os
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,6 +16,9 @@ from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.sampling import base_colors
+from vfxrender.scene.keys.layers.contents import CONTENTS
+from vfxrender.scene.keys.layers.lengths import POINTS
+from vfxrender.scene.keys.layers.monospace import BAR, USUAL_PADDING
 from vfxrender.scene.keys.meshes import SUFFIXES, MeshSource
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4
 from vfxrender.values.nodes import Scalar, from_python
@@ -24,6 +28,7 @@ _UNREAD = (".fbx", ".blend", ".dae", ".3ds", ".3mf", ".usd", ".usdz", ".step", "
 """Such files are surely not scenes, so their error can name the formats that would do."""
 _FLAT = 0.08  # a model no deeper than this share of its width or height would vanish from the side
 _DARK = {"top": "#07080f", "bottom": "#1f2440"}
+_CAST_WIDTH = 1280
 _COLOR_SAMPLES = 400
 _EFFECT_FLAG = Where("--effect")
 
@@ -31,6 +36,8 @@ _EFFECT_FLAG = Where("--effect")
 def open_scene_or_mesh(path: Path, effects: Sequence[str] = (), files: Files | None = None) -> Document:
     """Opens a scene file. For any file that `mesh` takes, it makes a scene that shows it off with the `effects`."""
     files = files or Files()
+    if path.suffix.lower() == ".cast" and not effects:
+        return _terminal(path, files)
     if path.suffix.lower() in SUFFIXES + _UNREAD:
         return _showcase(path, effects, files)
     if effects:
@@ -72,6 +79,23 @@ def _showcase(path: Path, names: Sequence[str], files: Files) -> Document:
         hero["rotation"] = [0, {"expr": "22 * sin(tau * phase)"}, 0]
     scene |= {"camera": _camera(on_hero, is_flat=is_flat)} | _backdrop(mesh, on_hero)
     return replace(Document.of(from_python(scene, Where(str(path))), path.stem, files, []), read_before=reading)
+
+
+def _terminal(path: Path, files: Files) -> Document:
+    """The window fills the picture. Its padding takes up what is left when cells are a whole number of pixels wide."""
+    reading, where = Reading.new(files), Where(str(path))
+    content = CONTENTS["terminal"].read(from_python({"terminal": str(path)}, Where()), "terminal", reading)
+    content = content.finished(Reading.new())
+    (_, _, across, down), columns = content.grid.box(0, 0, *content.dimensions), content.dimensions[0]
+    cell = _CAST_WIDTH / content.extent[0] * across / columns
+    scale = (math.floor(cell) if cell % 1 < 0.06 * cell else cell) * columns / across
+    inner = scale * across, scale * (BAR + down)
+    size = _CAST_WIDTH, min(2 * round(inner[1] / 2 + scale * USUAL_PADDING[1] * 1.2), 4 * _CAST_WIDTH)
+    padding = [max(whole - part, 0) / 2 * POINTS / min(size) for whole, part in zip(size, inner, strict=True)]
+    layer = {"terminal": str(path), "width": "100%", "height": "100%", "radius": 0, "padding": padding}
+    scene = {"size": list(size), "fps": 25, "duration": "auto", "background": f"#{bytes(content.paper).hex()}"}
+    tree = from_python(scene | {"layers": {"terminal": layer}}, where)
+    return replace(Document.of(tree, path.stem, files, []), read_before=reading)
 
 
 def _camera(effects: Sequence[Effect], *, is_flat: bool) -> dict[str, Any]:

@@ -54,6 +54,8 @@ def words(frame: Pixels) -> NDArray[np.uint32]:
 
 
 def changed_area(before: Pixels | None, frame: Pixels) -> Area:
+    if before is frame:  # as a frame in which nothing has changed is handed on
+        return Area()
     return Area.whole(frame) if before is None else Area.around(words(before) != words(frame))
 
 

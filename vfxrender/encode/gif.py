@@ -19,6 +19,7 @@ from PIL import Image, ImageFile
 
 from vfxrender.arrays import Ints, Mask, Pixels
 from vfxrender.encode.changes import Area
+from vfxrender.encode.flat_palette import KEEPS_HUE, flat_palette
 from vfxrender.encode.footage import Footage
 from vfxrender.encode.indexing import CLEAR, THREADS, Dither, Palette, indexed
 from vfxrender.encode.marks import GIF_COMMENT
@@ -65,6 +66,8 @@ def write_gif(clip: Footage, path: Path, loss: float = 0) -> str:
 
 
 def _palette(clip: Footage, loss: float) -> Palette:
+    if (flat := flat_palette(clip, _COLORS, loss)) is not None:
+        return Palette(flat, None, KEEPS_HUE)
     sample = sample_of(clip)
     # Bands show on a backdrop long before they do on an object that stands on a flat colour.
     error = _ERROR * 8**loss / max(sample.shaded, 0.12) ** 0.3
@@ -84,7 +87,7 @@ def _palette(clip: Footage, loss: float) -> Palette:
 def _merged(frames: Iterable[Pixels], delays: Iterable[int]) -> Iterator[tuple[Pixels, int]]:
     held, total = None, 0
     for frame, delay in zip(frames, delays, strict=True):
-        if held is not None and not np.array_equal(held, frame):
+        if held is not None and held is not frame and not np.array_equal(held, frame):
             yield held, total
             total = 0
         held, total = frame, total + delay

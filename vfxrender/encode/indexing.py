@@ -37,9 +37,9 @@ class Palette:
     An entry depends only on its colour, so threads share the tables without a lock, and in any order.
     """
 
-    def __init__(self, chosen: Floats, dither: Dither | None) -> None:
+    def __init__(self, chosen: Floats, dither: Dither | None, metric: Floats | None = None) -> None:
         self.colors: Floats = np.vstack([chosen[:1], chosen])
-        self.dither, self._nearest = dither, Nearest(chosen)
+        self.dither, self._nearest = dither, Nearest(chosen, metric)
         self._indices = np.zeros(1 << 24, np.uint8)
         # These two are by cell: a colour with 7 bits in each channel.
         self._kinds = np.zeros(1 << 21, np.uint8)
@@ -88,8 +88,10 @@ def indexed(clip: Footage, palette: Palette) -> Iterator[Pixels]:
     width, height = clip.size
     thresholds = np.tile(_BAYER, (height // 4 + 1, width // 4 + 1))[:height, :width]
 
-    def changes(pair: tuple[Pixels | None, Pixels]) -> tuple[Area, Mask, Pixels]:
+    def changes(pair: tuple[Pixels | None, Pixels]) -> tuple[Area, Mask, Pixels] | None:
         before, frame = pair
+        if before is frame:
+            return None
         changed = np.ones((height, width), bool) if before is None else words(frame) != words(before)
         area = Area.around(changed)
         pixels, changed = words(frame)[area.slices], changed[area.slices]
@@ -101,8 +103,9 @@ def indexed(clip: Footage, palette: Palette) -> Iterator[Pixels]:
         return area, changed, indices * (pixels >= OPAQUE) if clip.alpha else indices
 
     canvas = np.zeros((height, width), np.uint8)
-    for area, changed, indices in side_by_side(changes, with_previous(clip.frames()), THREADS):
-        if not area.empty:
+    for change in side_by_side(changes, with_previous(clip.frames()), THREADS):
+        if change and not change[0].empty:
+            area, changed, indices = change
             canvas = canvas.copy()
             canvas[area.slices] = _blended(canvas[area.slices], indices, changed)
         yield canvas

@@ -117,8 +117,10 @@ def chosen_colors(sample: Sample, most: int, error: float) -> Floats:
 class Nearest:
     """Finds the index of the nearest colour to each point. It is exact for whole codes, as terms stay below 2**24."""
 
-    def __init__(self, colors: Floats) -> None:
-        self._rule = np.vstack([-2 * colors.T, (colors * colors).sum(axis=1)])
+    def __init__(self, colors: Floats, metric: Floats | None = None) -> None:
+        """Distances are measured after the symmetric matrix `metric`."""
+        weighed = colors if metric is None else colors @ metric @ metric
+        self._rule = np.vstack([-2 * weighed.T, (colors * weighed).sum(axis=1)])
 
     def __call__(self, points: Floats) -> Ints:
         lifted, found = np.ones((len(points), 4), np.float32), np.empty(len(points), np.intp)

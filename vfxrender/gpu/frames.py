@@ -53,9 +53,9 @@ class DeviceSource(ABC):
         (pixels,) = self.frames([number])
         return pixels
 
-    def frames(self, numbers: Iterable[int], layout: Layout = "rgba") -> Iterator[Pixels]:
+    def frames(self, numbers: Iterable[int], layout: Layout = "rgba", *, shared: bool = False) -> Iterator[Pixels]:
         with self.device.current():
-            readback = Readback(self.device, self.size, layout)
+            readback = Readback(self.device, self.size, layout, shared)
         for number in numbers:
             with self.device.current():
                 has_last, self._readback = self._readback is readback, None

@@ -77,10 +77,10 @@ class TaskRunner:
         scene, frame_set, source = self._setup.scene, task.frame_set, self._source(task.frame_set)
         layout: Layout = "nv12" if wants_nv12(scene, frame_set) else "rgba"
         if not is_sequential(scene, frame_set.fps):
-            return source.frames((number for _, number in steps()), layout)
+            return source.frames((number for _, number in steps()), layout, shared=True)
         # One source for all the queues would jump at every frame.
         sources = [source, *(self._opened(frame_set) for _ in task.queues[1:])]
-        drawn = [one.frames(numbers_in(queue), layout) for queue, one in enumerate(sources)]
+        drawn = [one.frames(numbers_in(queue), layout, shared=True) for queue, one in enumerate(sources)]
         return (next(drawn[queue]) for queue, _ in steps())
 
     def _source(self, frame_set: FrameSet) -> FrameSource:

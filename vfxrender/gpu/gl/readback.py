@@ -22,8 +22,10 @@ Layout = Literal["rgba", "nv12"]
 class Readback:
     """Keeps a copy of the picture, and reads only the part of each frame that changed."""
 
-    def __init__(self, device: Device, size: Size, layout: Layout) -> None:
-        self._device, (width, height) = device, size
+    def __init__(self, device: Device, size: Size, layout: Layout, shared: bool = False) -> None:
+        """With `shared`, a frame in which nothing has changed is the same array as the one before."""
+        self._device, self._shared, (width, height) = device, shared, size
+        self._last: Pixels | None = None
         self._packing: tuple[ScreenShader, RenderTarget] | None = None
         if layout == "rgba":
             self._shown = frame = np.zeros((height, width, 4), np.uint8)
@@ -73,10 +75,14 @@ class Readback:
             source.framebuffer.read_into(into, rect.viewport, 4, attachment=index, write_offset=index * _bytes(rect))
 
     def _pasted(self, rect: Rect) -> Pixels:
+        if rect.empty and self._last is not None:
+            return self._last
         for index, plane in enumerate(self._planes):
             part = plane[rect.y0 : rect.y1, rect.x0 : rect.x1]
             part[:] = self._landing[index * part.size : (index + 1) * part.size].reshape(part.shape)
-        return self._shown.copy()
+        frame = self._shown.copy()
+        self._last = frame if self._shared else None
+        return frame
 
 
 def _bytes(rect: Rect) -> int:

@@ -21,7 +21,7 @@ from vfxrender.values.records import key
 from vfxrender.values.tracks import Track
 
 USUAL_PADDING = 1.2 * EM, 1.0 * EM  # in the grid's units
-BAR = 1.9 * EM
+BAR = 2 * EM
 """This is the height of the title bar, in the grid's units."""
 
 
