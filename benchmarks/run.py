@@ -19,7 +19,6 @@ from finishes import finishes
 from imageio_ffmpeg import get_ffmpeg_exe
 from labels import labels
 from layers import layers
-from terminals import terminals
 from materials import materials
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from pieces import pieces
@@ -28,6 +27,7 @@ from playing import playing
 from preview import preview
 from shots import shots
 from subtitles import subtitles
+from terminals import terminals
 from video import video
 
 HERE = Path(__file__).absolute().parent

@@ -27,7 +27,9 @@ def _shell(chance: random.Random) -> Iterator[tuple[float, str]]:
             for _ in range(6):
                 yield 0.2, f"tests/test_{'_'.join(chance.sample(_WORDS, 4))}.py \x1b[32mPASSED\x1b[0m\r\n"
         else:
-            log = (f"\x1b[33m{chance.getrandbits(28):07x}\x1b[0m {' '.join(chance.sample(_WORDS, 5))}" for _ in range(12))
+            log = (
+                f"\x1b[33m{chance.getrandbits(28):07x}\x1b[0m {' '.join(chance.sample(_WORDS, 5))}" for _ in range(12)
+            )
             yield 0.05, "\r\n".join(log) + "\r\n"
         yield 1, ""
 
@@ -57,11 +59,19 @@ def _last_frames_differences(gif: str, png: str) -> tuple[float, float]:
 
 def terminals() -> Iterator[tuple[str, str, str, str]]:
     minute, hour = write_cast("minute.cast", 60), write_cast("hour.cast", 3600)
-    own, still = seconds(_render(minute, "own.gif"), _render(minute, "still.gif", "--set", "layers.terminal.speed=0", "--set", "duration=60"))
+    own, still = seconds(
+        _render(minute, "own.gif"),
+        _render(minute, "still.gif", "--set", "layers.terminal.speed=0", "--set", "duration=60"),
+    )
     yield "A shell session as a GIF, 1280 wide", f"{own:.2f} s", "it plays for 60 s", f"{60 / own:.1f}x as fast"
     yield "The same, with nothing changing", f"{still:.2f} s", f"changing: {own:.2f} s", f"{still / own:.2f}x the time"
     run(_render(minute, "last.png", "--at", "59.9"))
     (exact, worst), size = _last_frames_differences("own.gif", "last.png"), Path("own.gif").stat().st_size
     yield "Its GIF", f"{size / 1e6:.2f} MB", f"{exact:.1%} of pixels exact", f"at most {worst:.0f} codes off"
     last, first = (peak_megabytes(_render(hour, "own.gif", "--frames", part)) for part in ("89975:90000", "0:25"))
-    yield "Peak memory, the last second of an hour", f"{last:.0f} MB", f"the first: {first:.0f} MB", f"{last / first:.2f}x"
+    yield (
+        "Peak memory, the last second of an hour",
+        f"{last:.0f} MB",
+        f"the first: {first:.0f} MB",
+        f"{last / first:.2f}x",
+    )

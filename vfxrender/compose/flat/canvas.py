@@ -30,6 +30,7 @@ class Canvas:
         self.target = color_target(device, size, smooth=False)
         self.target.texture.swizzle = "BGRA" if skia.kBGRA_8888_ColorType == NATIVE else "RGBA"
         self._last: list[Stack] | None = None
+        self._samples: Sequence[Node] = ()  # of which `_last` was made
 
     @property
     def is_blank(self) -> bool:
@@ -37,9 +38,12 @@ class Canvas:
 
     def paint(self, samples: Sequence[Node]) -> Tiles:
         """Paints the average of the `samples`, whose units are pixels. Gives the tiles that may have changed."""
+        if self._last is not None and samples == self._samples and may_reuse():
+            return Tiles.of(self._size)
         stacks = [tuple(sprites_of(sample, IDENTITY, self._raster.box)) for sample in samples]
         stacks = stacks[:1] if all(stack == stacks[0] for stack in stacks) else stacks
         last, self._last = self._last if may_reuse() else None, None  # a frame that fails leaves nothing to build on
+        self._samples = samples
         if stacks == last:
             self._last = last
             return Tiles.of(self._size)

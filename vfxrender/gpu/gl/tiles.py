@@ -108,6 +108,8 @@ class Tiles:
     @cached_property
     def _rects(self) -> list[Rect]:
         """Each run of tiles in a row is one rectangle, together with any equal runs straight above it."""
+        if self.empty:
+            return []
         framed = np.zeros(np.add(self._mask.shape, (0, 2)), bool)
         framed[:, 1:-1] = self._mask
         rows, edges = np.nonzero(framed[:, 1:] != framed[:, :-1])
