@@ -15,6 +15,10 @@ inputs:
     description: PATH=GLOB, to render each scene once for each file.
   set:
     description: PATH=VALUE changes to every scene, one a line.
+  var:
+    description: NAME=VALUE variables for every scene, one a line.
+  row:
+    description: The id or number of the one row of a table to render.
   quality:
     description: draft, standard or high.
   shard:
@@ -84,7 +88,7 @@ runs:
         # These decide what is made. A run with `force` or `prune` shares the cache of a run without.
         VFX_BATCH: |
           ${{ toJSON(inputs.paths) }} ${{ toJSON(inputs.out-dir) }} ${{ toJSON(inputs.each) }}
-          ${{ toJSON(inputs.set) }} ${{ toJSON(inputs.quality) }} ${{ toJSON(inputs.shard) }}
+          ${{ toJSON(inputs.set) }} ${{ toJSON(inputs.var) }} ${{ toJSON(inputs.quality) }} ${{ toJSON(inputs.shard) }}
       run: |
         home="$RUNNER_TEMP/vfxrender"
         rm -rf "$home/cache"  # that of an earlier use in this job
@@ -124,6 +128,8 @@ runs:
         VFX_OUT_DIR: ${{ inputs.out-dir }}
         VFX_EACH: ${{ inputs.each }}
         VFX_SET: ${{ inputs.set }}
+        VFX_VAR: ${{ inputs.var }}
+        VFX_ROW: ${{ inputs.row }}
         VFX_QUALITY: ${{ inputs.quality }}
         VFX_SHARD: ${{ inputs.shard }}
         VFX_JOBS: ${{ inputs.jobs }}
@@ -152,6 +158,8 @@ runs:
         each_line --out-dir= "$VFX_OUT_DIR"
         each_line --each= "$VFX_EACH"
         each_line --set= "$VFX_SET"
+        each_line --var= "$VFX_VAR"
+        each_line --row= "$VFX_ROW"
         each_line --quality= "$VFX_QUALITY"
         each_line --shard= "$VFX_SHARD"
         each_line --jobs= "$VFX_JOBS"

@@ -63,7 +63,8 @@ def report(path: str) -> None:
     title = ", ".join(f"{counts[status]} {status}" for status in STATUSES if counts[status]) or "no jobs"
     rows = [_row("", "failed", [error["message"]]) for error in results.get("errors", [])]
     for job in sorted(jobs, key=lambda job: -STATUSES.index(job["status"]))[:_SUMMARY_ROWS]:
-        name = " ".join(filter(None, (job["scene"], job.get("each"), job["variant"] and f"({job['variant']})")))
+        choice = ", ".join(filter(None, (job.get("row"), job["variant"])))
+        name = " ".join(filter(None, (job["scene"], job.get("each"), choice and f"({choice})")))
         details = [error["message"] for error in job["errors"]] + [job.get("reason"), *job.get("notes", [])]
         rows.append(_row(name, job["status"], [*filter(None, details), *(one["path"] for one in job["outputs"][:4])]))
     # Within one HTML block, which has no blank line, nothing is read as Markdown.

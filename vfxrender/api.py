@@ -10,21 +10,33 @@ from typing import Any
 
 from vfxrender.arrays import Pixels
 from vfxrender.document.document import Document
-from vfxrender.errors import NOWHERE, InputError
+from vfxrender.document.variables import Assignment
+from vfxrender.errors import NOWHERE, InputError, Where
 from vfxrender.job.report import Report
 from vfxrender.job.targets import targets_of
-from vfxrender.job.variants import outputs_override, variants_with_targets
+from vfxrender.job.variants import SceneWithTargets, outputs_override, variants_with_targets
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.outputs import Output
 from vfxrender.source import open_source
+from vfxrender.values.nodes import from_python
 
 File = str | os.PathLike[str]
 Source = File | Mapping[str, Any]
 
 
-def load(path_or_mapping: Source, variant: str | None = None) -> Scene:
-    """Reads and checks a scene. Raises InputError with every problem. Needs no OpenGL."""
-    return Document.open(path_or_mapping).scene(variant=variant)
+def load(
+    path_or_mapping: Source,
+    variant: str | None = None,
+    *,
+    row: str | int | None = None,
+    vars: Mapping[str, object] | None = None,
+) -> Scene:
+    """Reads and checks a scene. Raises InputError with every problem. Needs no OpenGL.
+
+    `row` names a row of its table, by default the first, and `vars` win over every other value of those variables.
+    """
+    given = [Assignment(name, from_python(value, Where(f"vars[{name!r}]"))) for name, value in (vars or {}).items()]
+    return Document.open(path_or_mapping).scene(given, variant, row=None if row is None else str(row))
 
 
 def render(
@@ -36,7 +48,7 @@ def render(
     progress: Callable[[int, int], None] | None = None,
     cache: bool = True,
 ) -> Report:
-    """Writes `output`, or else the scene's own outputs. A file or mapping with variants renders each of them."""
+    """Writes `output`, or else the scene's own outputs. A file or mapping renders each of its rows and variants."""
     from vfxrender.job.run import run, try_destinations
 
     given = [output] if isinstance(output, str | os.PathLike) else output or ()
@@ -45,10 +57,10 @@ def render(
         raise InputError(f"jobs must be 1 or more, not {jobs}")
     if isinstance(scene, Scene):
         scene = replace(scene, output=tuple(Output(path, None, None, None, None) for path in paths) or scene.output)
-        clips = [(scene, targets_of(scene))]
+        clips: Iterable[SceneWithTargets] = [(scene, targets_of(scene))]
     else:
         clips = variants_with_targets(Document.open(scene), [outputs_override(paths, NOWHERE)] if paths else [])
-    try_destinations([target for _, targets in clips[1:] for target in targets])
+        try_destinations(clips.later_targets)
     rendered = partial(run, device=device, jobs=jobs, progress=progress, cache="on" if cache else "off")
     return Report.of_all([rendered(one, targets) for one, targets in clips])
 

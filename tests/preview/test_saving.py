@@ -129,3 +129,20 @@ def test_a_stagger_from_piece_to_piece_has_one_control_and_its_errors_name_it(tm
     assert [(one["path"], one["value"]) for one in controls if "stagger" in one["path"]] == [("objects.a.stagger", 0.1)]
     error = describe(subject._replace(edits=(("objects.a.stagger", "9"),)), None).error
     assert str(error).startswith("--set objects.a.stagger: ")
+
+
+WITH_VARIABLES = "table: [{n: 2}, {n: 3}]\nobjects:\n  a: {mesh: box, scale: $n, position: [$n, 0, 0]}\nexposure: 0\n"
+
+
+def test_a_scene_with_a_table_opens_on_its_first_row_and_keeps_its_variables(tmp_path):
+    assert saved(tmp_path, WITH_VARIABLES, "exposure=1") == WITH_VARIABLES.replace("exposure: 0", "exposure: 1")
+    sections = describe(Subject(tmp_path / "scene.yaml", (), "cpu"), print).value["sections"]
+    controls = {control["path"]: control["value"] for one in sections for control in one["controls"]}
+    assert controls["objects.a.position"] == [2, 0, 0]
+
+
+@pytest.mark.parametrize("change", ["objects.a.scale=5", "objects.a.position=[2, 1, 0]"])
+def test_no_value_is_written_over_a_variable(tmp_path, change):
+    with pytest.raises(InputError, match=r'this would replace "\$n"'):
+        saved(tmp_path, WITH_VARIABLES, change)
+    assert (tmp_path / "scene.yaml").read_text() == WITH_VARIABLES

@@ -102,7 +102,7 @@ def discover(
 
 
 def _paths_in(sets: Sequence[str]) -> Iterator[Path]:
-    """Gives the values of `--set` that name a file. A mistake in one is reported when the scenes are read."""
+    """Gives the values of `--set` and `--var` that name a file. A mistake is reported when scenes are read."""
     for text in sets:
         with suppress(yaml.YAMLError):
             values = (getattr(token, "value", None) for token in yaml.scan(text.partition("=")[2]))

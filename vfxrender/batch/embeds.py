@@ -17,10 +17,11 @@ _SIGNATURE = b'<figure class="vfx"><vfx-clip '
 
 
 def write_embeds(results: Sequence[Result], folder: OutputFolder, address: str) -> list[Path]:
-    """Writes a snippet for each scene, and the player. `address` is the URL at which the site serves the folder."""
+    """Writes a snippet for each scene or row, and the player. `address` is where the site serves the folder."""
     variants = defaultdict(list)
     for result in results:
-        variants[result.job.entry.place / result.job.entry.stem].append(result)
+        job = result.job
+        variants[job.entry.place / "-".join(filter(None, (job.entry.stem, job.row_name)))].append(result)
     written = []
     for stem, some in variants.items():
         if len(clips := clips_of(some)) < max(len(some[0].job.variants), 1):

@@ -83,10 +83,10 @@ def shortcut(job: Job, inputs: Iterable[str], effects: Iterable[str], settings: 
     entry = job.entry
     each = entry.each and (entry.each.key, str(entry.each.file))
     # Paths on the command line are relative to the current folder, so the same words can mean other files.
-    origin = _current_folder(entry.path.parent) if each or settings.sets else None
+    origin = _current_folder(entry.path.parent) if each or settings.sets or settings.variables else None
     states = [(name, files.state(entry.path.parent / name)) for name in inputs]
-    options = settings.sets, settings.quality, each, origin
-    identity = entry.name, job.variant, job.variants, job.files
+    options = settings.sets, settings.variables, settings.quality, each, origin
+    identity = entry.name, job.variant, job.variants, job.files, job.row and job.row[:2]
     return digest(engine_name(), identity, options, states, effect_states(effects, files))
 
 

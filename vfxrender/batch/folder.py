@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vfxrender.batch.fingerprints import file_digest
 from vfxrender.batch.jobs import Job
-from vfxrender.batch.records import Record, record_name
+from vfxrender.batch.records import Record, record_name_of
 from vfxrender.encode.files import Drafts, keep_permissions, writing
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import Files
@@ -89,7 +89,7 @@ class OutputFolder:
     def orphans(self, jobs: Iterable[Job], may_go: Callable[[Record], bool]) -> dict[Record, list[str]]:
         """Gives the records that no job has and that `may_go`, each with those of its files that nothing else has."""
         jobs, records = list(jobs), self.records()
-        current = {record_name(job.entry.name, job.variant, job.files) for job in jobs}
+        current = {record_name_of(job) for job in jobs}
         going = {record: None for record in records if record.name not in current and may_go(record)}
         names = [name for job in jobs for name in job.files]
         names += [name for record in records if record not in going for name in record.paths]

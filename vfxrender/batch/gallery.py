@@ -57,7 +57,7 @@ def _card(result: Result) -> Markup:
     files = "".join(
         fill(WEB / "gallery-file.html", url=link(output.path), path=output.path, **_facts(output)) for output in outputs
     )
-    values = {"name": name, "variant": job.variant or "", "title": job.title, "status": result.status}
+    values = {"name": name, "variant": job.choice, "title": job.title, "status": result.status}
     return fill(WEB / "gallery-card.html", picture=picture, files=Markup(files), **values)
 
 

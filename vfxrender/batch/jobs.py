@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from vfxrender.errors import InputError, Problem, VfxError, Where
+from vfxrender.errors import NOWHERE, InputError, Problem, VfxError, Where
 from vfxrender.job.cache.store import CacheMode
 from vfxrender.values.nodes import Mapping
 
@@ -30,7 +30,7 @@ class Each(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    """An entry is one scene to read. It becomes a job for each of its variants."""
+    """An entry is one scene to read. It becomes a job for each of its rows and variants."""
 
     name: str  # the same in every checkout, so records and shards go by it
     path: Path  # of the scene file, or of the page that holds the scene
@@ -47,20 +47,38 @@ class Entry:
         return tuple(map(in_real_folder, files))
 
 
+class JobRow(NamedTuple):
+    """This is what a batch knows of a table's row."""
+
+    name: str
+    digest: str  # of its cells
+    where: Where = NOWHERE
+
+
 @dataclass(frozen=True)
 class Job:
-    """A job is one variant of one entry. It is the unit that a batch renders, caches and reports."""
+    """A job is one row and variant of one entry. It is the unit that a batch renders, caches and reports."""
 
     entry: Entry
     variant: str | None = None
     variants: tuple[str | None, ...] = ()  # of its entry; empty if that could not be read
     files: tuple[str, ...] = ()  # that it writes, relative to the output folder
     error: VfxError | None = None  # why it cannot start
+    row: JobRow | None = None
+
+    @property
+    def row_name(self) -> str | None:
+        return self.row.name if self.row else None
+
+    @property
+    def choice(self) -> str:
+        """Names its row and its variant, if it has either."""
+        return ", ".join(filter(None, (self.row_name, self.variant)))
 
     @property
     def title(self) -> str:
         each = f" with {self.entry.each.file}" if self.entry.each else ""
-        return f"{self.entry.path}{each}" + ("" if self.variant is None else f" ({self.variant})")
+        return f"{self.entry.path}{each}" + f" ({self.choice})" * bool(self.choice)
 
     @property
     def where(self) -> Where:
@@ -81,7 +99,8 @@ class Shard(NamedTuple):
         return cls(int(number), int(total))
 
     def holds(self, job: Job) -> bool:
-        digest = hashlib.sha256(json.dumps([job.entry.name, job.variant]).encode()).hexdigest()
+        name = [job.entry.name, job.variant, *filter(None, [job.row_name])]
+        digest = hashlib.sha256(json.dumps(name).encode()).hexdigest()
         return int(digest, 16) % self.total == self.number - 1
 
 
@@ -102,6 +121,13 @@ class Settings:
     force: bool = False
     prune: bool = False
     cache: CacheMode = "on"
+    variables: tuple[str, ...] = ()  # as typed
+    row: str | None = None
+
+    def selects(self, job: Job) -> bool:
+        """Tells whether a job is to be run here. A scene that cannot be read may have the `row`."""
+        is_chosen = self.row in (None, job.row_name) or bool(job.error and not job.row)
+        return is_chosen and self.shard.holds(job)
 
 
 class JobOutput(NamedTuple):

@@ -60,7 +60,7 @@ def clip_of(result: Result) -> PlayedClip:
 
 
 def clips_of(results: Sequence[Result]) -> list[PlayedClip]:
-    """Gives a clip for each variant of one scene. Variants named light and dark stand for each other."""
+    """Gives a clip for each row and variant of one scene. Variants named light and dark stand for each other."""
     made = [(canonical(result.job.variant or ""), clip_of(result)) for result in results if result.outputs]
     paired = set(_SCHEMES) <= {name for name, _ in made}
     return [clip._replace(scheme=name if paired and name in _SCHEMES else None) for name, clip in made]

@@ -8,15 +8,19 @@ from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
 
 from vfxrender.batch.fingerprints import digest
-from vfxrender.batch.jobs import Entry, Job, JobOutput
+from vfxrender.batch.jobs import Entry, Job, JobOutput, JobRow
 
 FORMAT = 1
 T = TypeVar("T")
 
 
-def record_name(scene: str, variant: str | None, files: tuple[str, ...]) -> str:
+def record_name(scene: str, variant: str | None, files: tuple[str, ...], row: str | None) -> str:
     """Names a record. The files count, so a job whose outputs change leaves its old record for `--prune`."""
-    return f"{digest(scene, variant, files)[:32]}.json"
+    return f"{digest(scene, variant, files, *filter(None, [row]))[:32]}.json"
+
+
+def record_name_of(job: Job) -> str:
+    return record_name(job.entry.name, job.variant, job.files, job.row_name)
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,9 @@ class Record:
     states: tuple[str, ...] = ()  # of `inputs`, and then of `effects`
     has_sound: bool = False
     sources: tuple[str, ...] = ()  # its entry's, relative to the output folder; records before 0.3.0 have none
+    row: str | None = None
+    cells: str = ""  # the digest of that row. It stands for the table, so that editing another row changes nothing.
+    table: str | None = None  # the file, named as `inputs` are
 
     @property
     def source_names(self) -> tuple[str, ...]:
@@ -50,10 +57,12 @@ class Record:
 
     @property
     def name(self) -> str:
-        return record_name(self.scene, self.variant, self.paths)
+        return record_name(self.scene, self.variant, self.paths, self.row)
 
     def job(self, entry: Entry) -> Job:
-        return Job(entry, self.variant, self.variants, self.paths)
+        return Job(
+            entry, self.variant, self.variants, self.paths, row=JobRow(self.row, self.cells) if self.row else None
+        )
 
     def encoded(self) -> bytes:
         parts = {"outputs": [output._asdict() for output in self.outputs], "files": dict(self.files)}
@@ -84,6 +93,9 @@ class Record:
                 tuple(_typed(state, str) for state in stored.get("states", ())),
                 _typed(stored.get("has_sound", False), bool),
                 tuple(_typed(name, str) for name in stored.get("sources", ())),
+                _text_or_none(stored.get("row")),
+                _typed(stored.get("cells", ""), str),
+                _text_or_none(stored.get("table")),
             )
         except (ValueError, KeyError, TypeError, RecursionError):
             return None

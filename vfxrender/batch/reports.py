@@ -31,6 +31,7 @@ def as_json(results: Sequence[Result], out_dir: Path) -> str:
     for result in results:
         entry = result.job.entry
         scene: dict[str, Any] = {"scene": str(entry.path), "variant": result.job.variant, "status": result.status}
+        scene["row"] = result.job.row_name
         scene["outputs"] = [output._asdict() | {"path": str(out_dir / output.path)} for output in result.outputs]
         scene["frames_drawn"] = result.frames_drawn
         scene["errors"] = [problem.as_json() for problem in result.problems]

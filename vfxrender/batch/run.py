@@ -20,12 +20,13 @@ from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, Result, Settings
 from vfxrender.batch.messages import TASKS, Prepared
 from vfxrender.batch.origins import Origins
-from vfxrender.batch.records import Record, record_name
+from vfxrender.batch.records import Record, record_name_of
 from vfxrender.batch.sparing import Spared
 from vfxrender.batch.staleness import why_stale
 from vfxrender.batch.tidying import Tidying
+from vfxrender.document.rows import require_distinct_outputs
 from vfxrender.encode.files import temporary_folder, writing
-from vfxrender.errors import InputError, VfxError, WorkError, quoted
+from vfxrender.errors import InputError, VfxError, WorkError, quoted, suggestion
 from vfxrender.files import Files
 from vfxrender.workers.pool import WorkerPool
 from vfxrender.workers.threads import cores
@@ -35,6 +36,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 R = TypeVar("R")
+_Choice = tuple[str | None, str, str]
+"""This is a job's variant, and the name and the digest of its row."""
 
 
 class Observer:
@@ -91,16 +94,22 @@ class _Batch:
     def run(self, entries: Sequence[Entry]) -> Outcome:
         unchanged = self._unchanged(entries)
         jobs = _without_collisions(self._jobs(entries, unchanged), self.folder)
-        mine = [index for index, job in enumerate(jobs) if self.settings.shard.holds(job)]
+        mine = [index for index, job in enumerate(jobs) if self.settings.selects(job)]
+        if (row := self.settings.row) is not None and not any(
+            job.row_name == row or (job.error and not job.row) for job in jobs
+        ):
+            raise InputError(
+                f"no scene has a row {quoted(row)}{suggestion(row, {job.row.name: None for job in jobs if job.row})}"
+            )
         self.observer.planned(len(mine))
         results: dict[int, Result] = {}
         for index, job in enumerate(jobs):
-            if record := unchanged[id(job.entry)].get(job.variant):
+            if record := unchanged[id(job.entry)].get(_choice(job)):
                 self.read[id(job)] = Prepared(_inputs_of(record, job.entry))
             if job.error:
                 results[index] = Result(job, "failed", error=job.error, inputs=self.inputs.get(job.entry.name, ()))
             elif record and record.paths == job.files and not self.settings.force and self.folder.is_intact(record):
-                inputs = _inputs_of(record, job.entry)
+                inputs = self.read[id(job)].inputs
                 results[index] = Result(job, "cached", record.outputs, inputs=inputs, has_sound=record.has_sound)
         for index in mine:
             if index in results:
@@ -118,40 +127,49 @@ class _Batch:
         own = [results.pop(index) for index in mine]
         return Outcome(own, [result for result in results.values() if result.status == "cached"], jobs)
 
-    def _unchanged(self, entries: Sequence[Entry]) -> dict[int, dict[str | None, Record]]:
-        """Gives the records whose shortcut still holds, by entry and variant."""
+    def _unchanged(self, entries: Sequence[Entry]) -> dict[int, dict[_Choice, Record]]:
+        """Gives the records whose shortcut still holds, by entry. That of a row holds only while its cells do."""
         files, by_scene = HashedFiles(self.settings.roots), defaultdict(list)
         for record in self.records.values():
             by_scene[record.scene].append(record)
         return {
             id(entry): {
-                record.variant: record
+                _choice(job): record
                 for record in by_scene[entry.name]
-                if record.shortcut == shortcut(record.job(entry), record.inputs, record.effects, self.settings, files)
+                if record.shortcut
+                == shortcut(job := record.job(entry), record.inputs, record.effects, self.settings, files)
             }
             for entry in entries
         }
 
-    def _jobs(self, entries: Sequence[Entry], unchanged: dict[int, dict[str | None, Record]]) -> list[Job]:
-        """Gives the jobs of every shard, since a collision or a prune concerns them all."""
+    def _jobs(self, entries: Sequence[Entry], unchanged: dict[int, dict[_Choice, Record]]) -> list[Job]:
+        """Gives the jobs of every shard, since a collision or a prune concerns them all. A table is always read."""
         jobs: dict[int, list[Job]] = {}
         for entry in entries:
             records = unchanged[id(entry)]
-            variants = next((record.variants for record in records.values()), ())
-            if variants and all(variant in records for variant in variants):
-                jobs[id(entry)] = [records[variant].job(entry) for variant in variants]
+            choices = next(([(variant, "", "") for variant in record.variants] for record in records.values()), [])
+            if choices and all(choice in records for choice in choices):
+                jobs[id(entry)] = [records[choice].job(entry) for choice in choices]
         unknown = [entry for entry in entries if id(entry) not in jobs]
-        for entry, outlined in self._spread(self._outline, unknown, self.size):
-            jobs[id(entry)] = [replace(job, entry=entry) for job in outlined]
+        for entry, outlined in self._spread(lambda one: self._outline(one, unchanged[id(one)]), unknown, self.size):
+            jobs[id(entry)] = outlined
         return [job for entry in entries for job in jobs[id(entry)]]
 
-    def _outline(self, entry: Entry) -> list[Job]:
+    def _outline(self, entry: Entry, records: dict[_Choice, Record]) -> list[Job]:
         try:
             with self.pool.worker() as worker:
-                jobs, inputs = worker.call(f"{TASKS}:outline", entry, self.settings, timeout=self.settings.timeout)
+                arguments = entry, self.settings, set(records)
+                found, inputs = worker.call(f"{TASKS}:outline", *arguments, timeout=self.settings.timeout)
+            self.inputs[entry.name] = inputs
+            jobs = [
+                replace(job, entry=entry, files=job.files if job.files or job.error else records[_choice(job)].paths)
+                for job in found
+            ]
+            require_distinct_outputs(
+                (job.row.name, job.row.where, name) for job in jobs if job.row for name in job.files
+            )
         except VfxError as error:
             return [Job(entry, error=error)]
-        self.inputs[entry.name] = inputs
         return jobs
 
     def _may_replace_an_input(self, jobs: Sequence[Job]) -> bool:
@@ -230,7 +248,7 @@ class _Batch:
 
     def _make(self, job: Job) -> Result:
         settings, scratch, began, inputs = self.settings, self.scratch, time.perf_counter(), tuple[Path, ...]()
-        last = self.records.get(record_name(job.entry.name, job.variant, job.files))
+        last = self.records.get(record_name_of(job))
         old = last if last and not settings.force and self.folder.is_intact(last) else None
         known, prepared = old and old.fingerprint, self.read.get(id(job), Prepared(()))
         try:
@@ -280,8 +298,13 @@ class _Batch:
         return Result(job, "cached", old.outputs)
 
 
+def _choice(job: Job) -> _Choice:
+    return (job.variant, job.row.name, job.row.digest) if job.row else (job.variant, "", "")
+
+
 def _inputs_of(record: Record, entry: Entry) -> tuple[Path, ...]:
-    return tuple(entry.path.parent / name for name in record.inputs)
+    folder = entry.path.parent
+    return tuple(folder / name for name in (*record.inputs, *filter(None, [record.table])))
 
 
 def _without_collisions(jobs: list[Job], folder: OutputFolder) -> list[Job]:

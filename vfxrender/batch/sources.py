@@ -8,15 +8,16 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
-from vfxrender.batch.jobs import Entry, Settings
+from vfxrender.batch.jobs import Entry, Job, Settings
 from vfxrender.document.document import Document
 from vfxrender.document.nesting import OF_THE_WHOLE, outlined
 from vfxrender.document.overrides import LISTS_OF_SCENES, Override, merged_scenes, parse_override
 from vfxrender.document.reading import read_scene
+from vfxrender.document.variables import Assignment, parse_assignment
 from vfxrender.errors import InputError, Problem, Where, nearest, quoted
 from vfxrender.files import Files
 from vfxrender.scene.clips.scene import Scene
-from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
+from vfxrender.values.nodes import Filled, Mapping, Node, Scalar, Sequence, canonical
 from vfxrender.values.reading import Reading
 
 _DECIDE_OUTPUTS = ("duration", "fps", "size", "loop", "output", "transition", "columns", "gap")
@@ -30,26 +31,34 @@ def document_of(entry: Entry, files: Files) -> Document:
     return Document(reduce(_layered, layers[1:], layers[0].root), entry.stem, files, problems)
 
 
-def overrides_of(document: Document, entry: Entry, variant: str | None, settings: Settings) -> list[Override]:
+def batch_changes(entry: Entry, settings: Settings) -> list[Override]:
+    """Gives the changes that are the same for every row and variant."""
     changes = []
-    if entry.each:  # "./" keeps a file called `box` or `~x` a file; first, so that --set can reach into it
-        path = Scalar(os.path.join(".", entry.each.file), Where(f"--each {entry.each.key}"), plain=False)
+    if entry.each:  # "./" keeps a file called `box`, `$x` or `~x` a file; first, so that --set can reach into it
+        path = Filled(os.path.join(".", entry.each.file), Where(f"--each {entry.each.key}"), plain=False)
         changes.append(Override(entry.each.key, path))
     changes += map(parse_override, settings.sets)
+    changes += map(parse_assignment, settings.variables)
     if settings.quality is not None:
         changes.append(Override("quality", Scalar(settings.quality, Where("--quality"))))
+    return changes
+
+
+def overrides_of(document: Document, job: Job, settings: Settings) -> list[Override]:
+    entry, changes = job.entry, batch_changes(job.entry, settings)
     if entry.extension:
-        root, has_alpha = document.resolved(changes, variant), False
+        root, has_alpha = document.resolved(changes, job.variant, job.row_name), False
         with suppress(InputError):  # its problems are reported when the whole scene is read
-            has_alpha = sketch(document, [*changes, parse_override("output=clip.webm")], variant).has_alpha
+            has_alpha = sketch(document, [*changes, parse_override("output=clip.webm")], job).has_alpha
         changes.append(Override("output", _clip_and_poster(root, entry.extension, has_alpha)))
     return changes
 
 
-def sketch(document: Document, changes: list[Override], variant: str | None) -> Scene:
+def sketch(document: Document, changes: list[Override], job: Job) -> Scene:
     """Gives a scene with only the keys that decide which files it becomes, so that no model is loaded."""
     reading = Reading.new(document.files)
-    scene = read_scene(_pruned(document.resolved(changes, variant)), reading, document.name, variant, None)
+    root = _pruned(document.resolved(changes, job.variant, job.row_name))
+    scene = read_scene(root, reading, document.name, job.variant, None, job.row_name)
     if reading.log.problems:
         raise InputError(reading.log.problems)
     return scene
@@ -67,10 +76,14 @@ def _pruned(root: Mapping) -> Mapping:
     return Mapping(tuple(entries), root.where)
 
 
-def doubtful_objects(document: Document, changes: list[Override], variant: str | None) -> Iterator[Problem]:
+def doubtful_objects(document: Document, changes: list[Override], job: Job) -> Iterator[Problem]:
     """Warns of each change that adds an object whose name is close to that of one which the scene has."""
-    root = document.resolved([], variant) if changes else None
-    for change in changes:
+    adding = [change for change in changes if "objects." in change.path and not isinstance(change, Assignment)]
+    root = None
+    with suppress(InputError):  # the scene may be whole only with them
+        others = [change for change in changes if change not in adding]
+        root = document.resolved(others, job.variant, job.row_name) if adding else None
+    for change in adding:
         place, found, rest = f".{change.path}".partition(".objects.")
         objects: Node | None = root
         for part in [*place.split(".")[1:], "objects"] if found else ["."]:
@@ -114,6 +127,7 @@ def _layered(below: Mapping, layer: Document) -> Mapping:
     if not isinstance(variants, Mapping):
         return merged_scenes(below, above)
     written = outlined(above, (), layer.files, [], ())  # its problems are reported when the whole scene is read
+    written = Mapping(written.entries + above.only(["vars"]).entries, written.where)
     left = tuple((name, _without(changes, written)) for name, changes in variants.entries)
     entries = [entry for entry in below.entries if entry[1] is not variants]
     if left == variants.entries or any(isinstance(changes, Mapping) and changes.entries for _, changes in left):

@@ -17,6 +17,8 @@ def why_stale(old: Record | None, new: Record, folder: OutputFolder) -> str:
     reasons = []
     if changed := [name for name, state in now.items() if before and before.get(name) != state]:
         reasons.append(f"{_listed(changed)} changed")
+    if old.cells != new.cells:
+        reasons.append("its row changed")
     if old.vfxrender != new.vfxrender:
         reasons.append(f"it was rendered by vfxrender {old.vfxrender}")
     elif old.engine != new.engine:

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import os
 import time
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from vfxrender.analysis.mix import has_sound
-from vfxrender.batch.fingerprints import HashedFiles, effect_states, file_digest, fingerprint, portable, shortcut
+from vfxrender.batch.fingerprints import HashedFiles, digest, effect_states, file_digest, fingerprint, portable, shortcut
 from vfxrender.batch.folder import OutputFolder
-from vfxrender.batch.jobs import Entry, Job, JobOutput, Settings
+from vfxrender.batch.jobs import Entry, Job, JobOutput, JobRow, Settings
 from vfxrender.batch.messages import Made, Prepared
 from vfxrender.batch.parcels import packed, unpacked
 from vfxrender.batch.records import Record
-from vfxrender.batch.sources import document_of, doubtful_objects, overrides_of, sketch
+from vfxrender.batch.sources import batch_changes, document_of, doubtful_objects, overrides_of, sketch
+from vfxrender.document.clips import choices
+from vfxrender.document.document import Document
+from vfxrender.document.rows import Cell, Row
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.files import Files, relative_path
@@ -28,28 +32,50 @@ from vfxrender.version import __version__
 from vfxrender.workers.pool import Progress
 
 
-def outline(entry: Entry, settings: Settings, progress: Progress) -> tuple[list[Job], tuple[Path, ...]]:
-    """Gives an entry's jobs with the files that they will write, and those that were read. It seldom loads a model."""
+def outline(
+    entry: Entry, settings: Settings, known: Container[tuple[str | None, str, str]], progress: Progress
+) -> tuple[list[Job], tuple[Path, ...]]:
+    """Gives an entry's jobs with the files that they will write, and those that were read. It seldom loads a model.
+
+    A job whose variant, row and digest are `known` is unchanged, and comes without its files.
+    """
     files = Files(settings.roots)
     try:
         document = document_of(entry, files)
         variants: tuple[str | None, ...] = tuple(document.variants()) or (None,)
+        chosen = choices(document, batch_changes(entry, settings))
     except VfxError as error:
         return [Job(entry, error=error)], tuple(files.asked)
     jobs = []
-    for variant in variants:
+    for row, variant in chosen:
+        job = Job(entry, variant, variants, row=_job_row(row))
         try:
-            overrides = overrides_of(document, entry, variant, settings)
-            targets = list[Target]()
-            with suppress(InputError):  # the whole scene then gives every problem at once
-                targets, names = _targets(sketch(document, overrides, variant), entry, settings)
-            # A sequence's names depend on the length, which `duration: auto` takes from what a sketch leaves out.
-            if not targets or any(target.is_sequence for target in targets):
-                _, names = _targets(document.scene(overrides, variant), entry, settings)
-            jobs.append(Job(entry, variant, variants, names))
+            is_known = job.row and (variant, job.row.name, job.row.digest) in known
+            jobs.append(job if is_known else replace(job, files=_names(document, job, settings)))
         except VfxError as error:
-            jobs.append(Job(entry, variant, variants, error=error))
+            jobs.append(replace(job, error=_blamed(error, row)))
     return jobs, tuple(files.asked)
+
+
+def _names(document: Document, job: Job, settings: Settings) -> tuple[str, ...]:
+    overrides = overrides_of(document, job, settings)
+    with suppress(InputError):  # the whole scene then gives every problem at once
+        targets, names = _targets(sketch(document, overrides, job), job.entry, settings)
+        # A sequence's names depend on the length, which `duration: auto` takes from what a sketch leaves out.
+        if not any(target.is_sequence for target in targets):
+            return names
+    return _targets(document.scene(overrides, job.variant, row=job.row_name), job.entry, settings)[1]
+
+
+def _job_row(row: Row | None) -> JobRow | None:
+    if row is None:
+        return None
+    cells = {name: cell.text if isinstance(cell, Cell) else None for name, cell in row.cells.items()}
+    return JobRow(row.name, digest(cells, bool(row.problem)), row.where)
+
+
+def _blamed(error: VfxError, row: Row | None) -> VfxError:
+    return type(error)(map(row.blamed, error.located(row.where))) if row else error
 
 
 def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progress: Progress) -> Prepared:
@@ -102,14 +128,33 @@ def _targets(scene: Scene, entry: Entry, settings: Settings) -> tuple[list[Targe
 
 
 def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list[Target], Record]:
-    document = document_of(job.entry, files)
-    overrides = overrides_of(document, job.entry, job.variant, settings)
-    resolved = document.resolved(overrides, job.variant)
+    document, changes = document_of(job.entry, files), batch_changes(job.entry, settings)
+    # The row's digest stands for the table, unless the scene reads that file for something else too.
+    before = set(files.asked)
+    row = document.row(changes, job.row_name)
+    tables = [path for path in files.asked if path not in before]
+    for path in tables:
+        del files.asked[path]
+    try:
+        scene, targets, record = _read_row(document, job, _job_row(row), settings, files)
+    except VfxError as error:
+        raise _blamed(error, row) from None
+    finally:
+        files.asked |= dict.fromkeys(tables)
+    return scene, targets, replace(record, table=next(iter(portable(tables, job.entry.path.parent) or ()), None))
+
+
+def _read_row(
+    document: Document, job: Job, row: JobRow | None, settings: Settings, files: HashedFiles
+) -> tuple[Scene, list[Target], Record]:
+    overrides = overrides_of(document, job, settings)
+    resolved = document.resolved(overrides, job.variant, job.row_name)
     scene_files = len(files.asked)
-    scene = document.scene(overrides, job.variant)
+    scene = document.scene(overrides, job.variant, row=job.row_name)
     targets, names = _targets(scene, job.entry, settings)
-    if names != job.files or (tuple(document.variants()) or (None,)) != job.variants:
+    if names != job.files or scene.row != job.row_name or (tuple(document.variants()) or (None,)) != job.variants:
         raise WorkError("its outputs changed while the batch ran; run it again")
+    job = replace(job, row=row)  # its cells as they are now
     asked, folder = list(files.asked), job.entry.path.parent
     used = [use.effect for use in scene.uses()]
     effects = tuple(sorted({effect.name for effect in used if effect.is_builtin}))
@@ -119,9 +164,10 @@ def _read(job: Job, settings: Settings, files: HashedFiles) -> tuple[Scene, list
     quick = None if inputs is None else shortcut(job, inputs, effects, settings, files)
     record = Record(__version__, job.entry.name, job.variant, job.variants, whole, quick, tuple(inputs or ()), effects)
     states = *(files.state(path) for path in (inputs or {}).values()), *effect_states(effects, files)
-    warnings = *doubtful_objects(document, overrides, job.variant), *scene.warnings
+    warnings = *doubtful_objects(document, overrides, job), *scene.warnings
     sources = tuple(relative_path(path, os.path.realpath(settings.out_dir)) for path in job.entry.sources)
     record = replace(record, engine=engine_name(), states=states, has_sound=has_sound(scene), sources=sources)
+    record = replace(record, row=row.name, cells=row.digest) if row else record
     return replace(scene, warnings=warnings), targets, record
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Job
 from vfxrender.batch.origins import Origins
-from vfxrender.batch.records import Record, record_name
+from vfxrender.batch.records import Record, record_name_of
 from vfxrender.batch.sparing import Spared
 from vfxrender.encode.old_frames import NumberedFiles
 from vfxrender.files import relative_path
@@ -42,7 +42,7 @@ class Tidying:
 
         `failed` gives the names of the entries whose outputs must all stay, once every job has been read.
         """
-        current = {record_name(job.entry.name, job.variant, job.files) for job in self.jobs}
+        current = {record_name_of(job) for job in self.jobs}
         if all(record.name in current for record in self.records):
             return
         spared, unsure = self.spared(), failed()

@@ -15,7 +15,7 @@ from vfxrender.batch.jobs import TIMEOUT, Job, Result, Settings, Shard
 from vfxrender.batch.reports import as_json, as_junit, log_line, require_junit_or_nothing, tally
 from vfxrender.batch.run import Observer, run_batch
 from vfxrender.cli.console import errors_as_json
-from vfxrender.cli.options import Device, Json, NoCache, Quality, Sets
+from vfxrender.cli.options import Device, Json, NoCache, Quality, Row, Sets, Vars
 from vfxrender.errors import InputError, quoted
 
 _HEARTBEAT = 30  # seconds; CI services end a job whose log stays silent
@@ -26,6 +26,8 @@ def batch(
     out_dir: Annotated[Path, typer.Option(metavar="DIR", help="For the outputs and their records.")],
     each: Annotated[list[str] | None, typer.Option(metavar="PATH=GLOB", help="Render once for each file.")] = None,
     sets: Sets = None,
+    variables: Vars = None,
+    row: Row = None,
     quality: Quality = None,
     device: Device = "auto",
     jobs: Annotated[int | None, typer.Option(metavar="N", help="Worker processes. One a core, up to 8.")] = None,
@@ -56,9 +58,9 @@ def batch(
             raise InputError(f"--verify changes nothing, so it cannot go with {'--force' if force else '--prune'}")
         if each and len(each) > 1:
             raise InputError("--each can be given once")
-        _check_values(sets or [], device, jobs, timeout)
+        _check_values(sets or [], variables or [], device, jobs, timeout)
         share, folder = Shard.parse(shard), OutputFolder(out_dir)
-        entries, roots = discover(paths, out_dir, root, each[0] if each else None, sets or ())
+        entries, roots = discover(paths, out_dir, root, each[0] if each else None, (sets or []) + (variables or []))
         if junit:
             require_junit_or_nothing(junit)
         if gallery:
@@ -68,7 +70,9 @@ def batch(
         settings = Settings(
             out_dir, roots, tuple(sets or ()), quality, device, jobs, timeout, share, scheduler, verify, force, prune
         )
-        settings = replace(settings, cache="off" if no_cache else "write" if force else "on")
+        settings = replace(
+            settings, cache="off" if no_cache else "write" if force else "on", variables=tuple(variables or ()), row=row
+        )
         with _Display() as display:
             outcome = run_batch(entries, settings, display)
         if embed:
@@ -87,7 +91,7 @@ def batch(
     raise typer.Exit(max((result.exit_status for result in outcome.results), default=0))
 
 
-def _check_values(sets: list[str], device: str, jobs: int | None, timeout: float) -> None:
+def _check_values(sets: list[str], variables: list[str], device: str, jobs: int | None, timeout: float) -> None:
     """Refuses bad options at once. Otherwise every job would report them, or no job if all are cached."""
     if jobs is not None and jobs < 1:
         raise InputError(f"--jobs must be at least 1, not {jobs}")
@@ -95,6 +99,9 @@ def _check_values(sets: list[str], device: str, jobs: int | None, timeout: float
         raise InputError(f"--timeout must be more than 0 seconds, not {timeout:g}")
     if (word := device.strip().lower()) not in ("auto", "gpu", "cpu") and not word.isdecimal():
         raise InputError(f"the device is auto, gpu, cpu or an index, not {quoted(device)}")
+    for text in variables:
+        if "=" not in text:
+            raise InputError(f"--var takes NAME=VALUE, such as city=Oslo, not {quoted(text)}")
     for text in sets:
         if "=" not in text:
             raise InputError(f"--set takes PATH=VALUE, such as objects.hero.scale=2, not {quoted(text)}")

@@ -24,16 +24,19 @@ Quality = Annotated[str | None, typer.Option("--quality", metavar="Q", help="dra
 Device = Annotated[str, typer.Option("--device", metavar="D", help="auto, gpu, cpu or an index.")]
 Variant = Annotated[str | None, typer.Option("--variant", metavar="V", help="Only this variant of the scene.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of segments.")]
+Vars = Annotated[list[str] | None, typer.Option("--var", metavar="NAME=VALUE", help="Give a variable this value.")]
+Row = Annotated[str | None, typer.Option("--row", metavar="ROW", help="Only the table's row of this id or number.")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 
 
-def overrides(sets: list[str] | None, **flags: str | None) -> list[Override]:
-    """Gives the changes of `--set`, then those of flags such as `--size` that stand for one key of the scene."""
+def overrides(sets: list[str] | None, variables: list[str] | None = None, **flags: str | None) -> list[Override]:
+    """Gives the changes of `--set` and `--var`, then those of flags such as `--size` that each stand for one key."""
     from vfxrender.document.overrides import Override, parse_override
+    from vfxrender.document.variables import parse_assignment
     from vfxrender.errors import Where
     from vfxrender.values.nodes import Scalar
 
-    changes = [parse_override(text) for text in sets or ()]
+    changes = [*map(parse_override, sets or ()), *map(parse_assignment, variables or ())]
     return changes + [Override(key, Scalar(text, Where(f"--{key}"))) for key, text in flags.items() if text is not None]
 
 

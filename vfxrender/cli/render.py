@@ -18,8 +18,10 @@ from vfxrender.cli.options import (
     Json,
     NoCache,
     Quality,
+    Row,
     Sets,
     Variant,
+    Vars,
     flag_value,
     overrides,
     warn_of_lost_shapes,
@@ -32,7 +34,7 @@ from vfxrender.preloading import preload
 if TYPE_CHECKING:
     from vfxrender.job.report import Report
     from vfxrender.job.targets import Target
-    from vfxrender.job.variants import SceneWithTargets
+    from vfxrender.job.variants import Clips
     from vfxrender.scene.clips.scene import Scene
 
 _MOST_JOBS = 256
@@ -55,6 +57,7 @@ def render(
     duration: Annotated[str | None, typer.Option("--duration", metavar="T", help="Seconds.")] = None,
     quality: Quality = None,
     sets: Sets = None,
+    variables: Vars = None,
     at: Annotated[str | None, typer.Option("--at", metavar="T", help="The time of a .png: 1.5, or 50%.")] = None,
     frames: Annotated[
         str | None, typer.Option("--frames", metavar="FIRST:LAST", help="Only these frames, counted from 0.")
@@ -64,6 +67,7 @@ def render(
     ] = None,
     device: Device = "auto",
     variant: Variant = None,
+    row: Row = None,
     jobs: Annotated[
         str | None, typer.Option("--jobs", metavar="N", help="Processes that draw. By default what suits the machine.")
     ] = None,
@@ -75,7 +79,7 @@ def render(
     """Render a scene, or a model on its own, to clips or stills."""
     from vfxrender.job.workers import drawing_pool
 
-    def read_now(files: Files) -> tuple[list[SceneWithTargets], int | None]:
+    def read_now(files: Files) -> tuple[Clips, int | None]:
         from vfxrender.document.showcase import open_scene_or_mesh
         from vfxrender.job.targets import targets_of
         from vfxrender.job.variants import outputs_override, variants_with_targets
@@ -85,12 +89,12 @@ def render(
         def find_targets(one: Scene) -> list[Target]:
             return targets_of(one, at=flag_value(Time(), "at", at, one.duration), frames=span, max_bytes=most)
 
-        changes = overrides(sets, size=size, fps=fps, duration=duration, quality=quality)
+        changes = overrides(sets, variables, size=size, fps=fps, duration=duration, quality=quality)
         changes += [outputs_override(output, Where("-o"))] if output else []
         span, most = _span(frames), flag_value(Bytes(), "max-bytes", max_bytes)
         processes = flag_value(Number(1, _MOST_JOBS, whole=True), "jobs", jobs)
         document = open_scene_or_mesh(scene, effects or (), files)
-        clips = variants_with_targets(document, changes, variant, find_targets)
+        clips = variants_with_targets(document, changes, variant, find_targets, row)
         warn_of_lost_shapes(document, variant, size)
         return clips, int(processes) if processes else None
 
@@ -132,26 +136,26 @@ def _span(text: str | None) -> tuple[int, int] | None:
     return int(found[1]), int(found[2])
 
 
-def _warn(clips: list[SceneWithTargets], *, at: bool, frames: bool) -> None:
-    for warning in dict.fromkeys(warning for scene, _ in clips for warning in scene.warnings):
+def _warn(clips: Clips, *, at: bool, frames: bool) -> None:
+    for warning in clips.warnings:
         say(warning._replace(message=f"warning: {warning.message}"))
-    stills = [target.is_still for _, targets in clips for target in targets]
+    stills = [target.is_still for targets in clips.targets for target in targets]
     if at and not any(stills):
         say("warning: --at picks the time of a still, and no output is one; add -o still.png")
     if frames and all(stills):
         say("warning: --frames does not apply to a still; use --at, or put {frame} in the name")
 
 
-def _note_unplayed(clips: list[SceneWithTargets]) -> None:
+def _note_unplayed(clips: Clips) -> None:
     from vfxrender.scene.clips.stage import Stage
     from vfxrender.scene.keys.posing import unplayed_notes
 
-    stages = (part for scene, _ in clips for part in scene.walk() if isinstance(part, Stage))
+    stages = (part for clip in clips.good if clip.scene for part in clip.scene.walk() if isinstance(part, Stage))
     for note in unplayed_notes(item for stage in stages for item in stage.objects.values()):
         say(note)
 
 
-def _rendered(clips: list[SceneWithTargets], quiet: bool, **how: Any) -> Report:
+def _rendered(clips: Clips, quiet: bool, **how: Any) -> Report:
     """`how` has the options of `run`."""
     from vfxrender.job.run import Report, run, try_destinations
 
@@ -159,11 +163,10 @@ def _rendered(clips: list[SceneWithTargets], quiet: bool, **how: Any) -> Report:
     def name_device(renderer: str) -> None:
         say(f"drawing on {renderer}")
 
-    try_destinations([target for _, targets in clips[1:] for target in targets])
+    try_destinations(clips.later_targets)
     reports = []
     for scene, targets in clips:
-        label = scene.name if scene.variant is None else f"{scene.name} ({scene.variant})"
-        with nullcontext() if quiet else shown_progress(label) as progress:
+        with nullcontext() if quiet else shown_progress(scene.title) as progress:
             on_device = None if quiet else name_device
             report = run(scene, targets, progress=progress, on_device=on_device, **how)
         reports.append(report)

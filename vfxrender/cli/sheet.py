@@ -29,12 +29,14 @@ def sheet(
     vary: Vary = None,
     at: Times = None,
     sets: options.Sets = None,
+    variables: options.Vars = None,
     variant: options.Variant = None,
+    row: options.Row = None,
     size: Size = None,
     quality: options.Quality = None,
     device: options.Device = "auto",
 ) -> None:
-    """Draw a labelled contact sheet of a scene, over time or over the values of --vary."""
+    """Draw a labelled contact sheet of a scene, over time, its table's rows or the values of --vary."""
     from vfxrender.document.showcase import open_scene_or_mesh
     from vfxrender.encode.files import Drafts, writing
     from vfxrender.encode.png import png_bytes
@@ -44,7 +46,8 @@ def sheet(
     if output.suffix.lower() != ".png":
         raise InputError(f"a sheet is a PNG, so its name must end in .png, unlike {quoted(str(output))}")
     document = open_scene_or_mesh(scene, effects or ())
-    grid = grid_of(document, options.overrides(sets, size=size, quality=quality), variant, vary or [], at or [])
+    changes = options.overrides(sets, variables, size=size, quality=quality)
+    grid = grid_of(document, changes, variant, vary or [], at or [], row)
     _spare_inputs(output, list(document.files.asked))
     options.warn_of_lost_shapes(document, variant, size)
     for warning in dict.fromkeys(warning for cell in grid.cells for warning in cell.scene.warnings):
@@ -56,6 +59,8 @@ def sheet(
             draft.write_bytes(data)
         drafts.publish()
     say(f"wrote {output}: {len(grid.cells)} picture{'s' * (len(grid.cells) > 1)}")
+    if grid.problems:
+        raise InputError(grid.problems)
 
 
 def _spare_inputs(output: Path, inputs: list[Path]) -> None:

@@ -102,8 +102,8 @@ class _Log(Observer):
 
     def finished(self, result: Result) -> None:
         if result.status == "rendered":
-            where, variant = self.blocks[result.job.entry.name].where, result.job.variant
-            title = f"{where.file}:{where.line}" + (f" ({variant})" if variant else "")
+            where, choice = self.blocks[result.job.entry.name].where, result.job.choice
+            title = f"{where.file}:{where.line}" + (f" ({choice})" if choice else "")
             for line in (f"rendered {title} in {result.seconds:.1f} s", *result.notes):
                 self.say(one_line(line))
 

@@ -41,7 +41,7 @@ def extended(node: Node, files: Files, problems: list[Problem], chain: tuple[str
             f"this scene is version {version.text[:20]}, and this vfxrender reads up to version {VERSION}; upgrade it"
         )
         raise InputError(message, version.where)
-    for word in TAKEN_FIRST:
+    for word in (*TAKEN_FIRST, "vars", "table"):
         names = [name for name, _ in node.entries if canonical(name.text) == word]
         problems += [repeated(name, names[0]) for name in names[1:]]
     if (base := node.get("extends")) is None:
@@ -55,7 +55,10 @@ def extended(node: Node, files: Files, problems: list[Problem], chain: tuple[str
         if depth >= limits.EXTENDS_DEPTH:
             raise InputError(f"extends goes more than {limits.EXTENDS_DEPTH} files deep, which is the limit")
         return merged_scenes(extended(parsed(path, files, problems), files, problems, (*chain, real), depth + 1), node)
-    except InputError as error:
+    except InputError:
+        if type(base) is Scalar and "$" in base.text and not os.path.exists(os.path.join(base.where.folder, base.text)):
+            cure = "to choose a file by a variable, name it in shots or as a layer's scene"
+            error = InputError(f"cannot find {quoted(base.text)}, and extends is read before any variable is; {cure}")
         raise InputError([*problems, *error.located(base.where)]) from None
 
 

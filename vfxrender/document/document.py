@@ -1,23 +1,25 @@
-"""Holds a scene as it is written, with its base scenes merged in, and reads each variant from that."""
+"""Holds a scene as it is written, with its base scenes merged in, and reads each row and variant from that."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
 from collections.abc import Mapping as AnyMapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from vfxrender import limits
 from vfxrender.document.bases import extended, parsed
 from vfxrender.document.nesting import outlined
-from vfxrender.document.overrides import TAKEN_FIRST, Override
+from vfxrender.document.overrides import TAKEN_FIRST, Override, override
 from vfxrender.document.reading import read_scene
+from vfxrender.document.rows import Row, Table
+from vfxrender.document.variables import Assignment, Unfilled, Variables
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files
 from vfxrender.scene.clips.scene import Scene
-from vfxrender.values.nodes import Mapping, Node, Scalar, from_python
+from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
 from vfxrender.values.reading import Loaded, Reading
 
 
@@ -31,6 +33,7 @@ class Document:
     problems: tuple[Problem, ...] = ()  # found so far; reported with those of the reading
     chain: tuple[str, ...] = ()  # the real path of its file, which none of its shots may be
     read_before: Reading | None = None  # the files that were read in order to write the tree, and their warnings
+    _tables: dict[tuple[Override, ...], Table | None] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     def open(cls, source: str | os.PathLike[str] | AnyMapping[str, Any], files: Files | None = None) -> Document:
@@ -52,10 +55,32 @@ class Document:
             self.scene()  # raises these problems together with all the others
         return found
 
-    def resolved(self, overrides: Iterable[Override] = (), variant: str | None = None) -> Mapping:
-        """Gives the tree that `scene` reads. The variant's changes come first, and then `overrides`."""
-        problems = list[Problem]()
-        root = self._resolved(overrides, variant, problems)
+    def table(self, overrides: Iterable[Override] = ()) -> Table | None:
+        """Gives its table, if it has one. Raises InputError if that is wrong as a whole."""
+        deciding = tuple(one for one in overrides if isinstance(one, Assignment) or _key(one) in ("table", "vars"))
+        if deciding not in self._tables:
+            self._tables[deciding] = self._table(deciding)
+        return self._tables[deciding]
+
+    def row(self, overrides: Iterable[Override] = (), name: str | None = None) -> Row | None:
+        """Gives the row of that name, or else the first, if there is a table."""
+        table = self.table(overrides)
+        if name is None:
+            return next(iter(table.rows.values())) if table else None
+        if not table:
+            raise InputError(f"the scene has no table, and so no row {quoted(name)}", self.root.where)
+        if name not in table.rows:
+            named_by = "its id" if "id" in table.columns else "its number, from 1"
+            hint = suggestion(name, table.rows) or f"; a row is named by {named_by}"
+            raise InputError(f"the table has no row {quoted(name)}{hint}", table.where)
+        return table.rows[name]
+
+    def resolved(
+        self, overrides: Iterable[Override] = (), variant: str | None = None, row: str | None = None
+    ) -> Mapping:
+        """Gives the tree that `scene` reads. The variant's changes come first, then `overrides`, then variables."""
+        problems, overrides = list[Problem](), tuple(overrides)
+        root = self._resolved(overrides, variant, self._given(overrides, row), problems)
         if problems:
             raise InputError(problems)
         return root
@@ -66,25 +91,50 @@ class Document:
         variant: str | None = None,
         also: Callable[[Scene], object] | None = None,
         loaded: dict[Any, Loaded] | None = None,
+        row: str | None = None,
     ) -> Scene:
         """Reads the scene, or raises every problem at once. `also` judges its outputs, and its problems count too.
 
-        Scenes that are given the same `loaded` share their meshes and images.
+        Scenes that are given the same `loaded` share their meshes and images. Without `row` it is the first.
         """
-        problems = list(self.problems)
-        root = self._resolved(overrides, variant, problems)
+        problems, overrides = list(self.problems), tuple(overrides)
+        given, table, chosen = self._given(overrides, row), self.table(overrides), self.row(overrides, row)
+        root = self._resolved(overrides, variant, given, problems)
         reading = Reading.new(self.files, loaded=loaded)
         reading.log.problems += problems
         if self.read_before:
             reading.loader.loaded.update(self.read_before.loader.loaded)
             reading.log.warnings += self.read_before.log.warnings
+        if table and given.tally.used.isdisjoint(table.columns):
+            columns = ", ".join(f"${name}" for name in table.columns[:8])
+            reading.log.warn(f"every row gives the same clip, as no column is used; they are {columns}", table.where)
         try:
-            scene = read_scene(root, reading, self.name, variant, also)
+            scene = read_scene(root, reading, self.name, variant, also, chosen.name if chosen else None)
         except InputError as error:
             reading.log.problems += error.problems
         if reading.log.problems:
-            raise InputError(_in_order(list(dict.fromkeys(reading.log.problems)), root.where))
+            unfilled = {problem.where for problem in reading.log.problems if isinstance(problem, Unfilled)}
+            causes = (one for one in reading.log.problems if isinstance(one, Unfilled) or one.where not in unfilled)
+            raise InputError(_in_order(list(dict.fromkeys(causes)), root.where))
         return replace(scene, warnings=tuple(dict.fromkeys(reading.log.warnings)))
+
+    def _table(self, overrides: tuple[Override, ...]) -> Table | None:
+        keys = self.root.only(("table", "vars"))
+        for change in overrides:
+            keys = keys if isinstance(change, Assignment) else override(keys, change)
+        if (node := keys.get("table")) is None or (isinstance(node, Scalar) and node.empty):
+            return None
+        from vfxrender.document.tables import read_table
+
+        given = Variables.given(one for one in overrides if isinstance(one, Assignment))
+        return read_table(replace(given, is_on=True).over(keys, []).path(node), self.files)
+
+    def _given(self, overrides: tuple[Override, ...], name: str | None) -> Variables:
+        table, row = self.table(overrides), self.row(overrides, name)
+        if row and row.problem:
+            raise InputError([row.problem])
+        assignments = (one for one in overrides if isinstance(one, Assignment))
+        return Variables.given(assignments, row, table.columns if table else ())
 
     def _variants(self, problems: list[Problem]) -> dict[str, list[Override]]:
         node = self.root.get("variants")
@@ -107,13 +157,17 @@ class Document:
                 fault = "must be a mapping from path to value, such as {background: black}"
             elif len(pairs) > limits.VARIANT_PATHS:
                 fault = f"sets {len(pairs):,} paths; the limit is {limits.VARIANT_PATHS}"
+            elif any(_key(Override(path.text, value)) == "table" for path, value in pairs):
+                fault = "cannot change table, as each row is a clip in every variant; use --set table=FILE"
             else:
                 found[name.text] = [Override(path.text, value) for path, value in pairs]
                 continue
             problems.append(Problem(f"the variant {quoted(name.text)} {fault}", name.where))
         return found
 
-    def _resolved(self, overrides: Iterable[Override], variant: str | None, problems: list[Problem]) -> Mapping:
+    def _resolved(
+        self, overrides: Iterable[Override], variant: str | None, given: Variables, problems: list[Problem]
+    ) -> Mapping:
         """A change that cannot be made is noted and left out."""
         before = len(problems)
         variants = self._variants(problems)
@@ -121,8 +175,13 @@ class Document:
             hint = suggestion(variant, variants) or ("" if variants else "; it has none")
             where = (self.root.get("variants") or self.root).where
             problems.append(Problem(f"the scene has no variant {quoted(variant)}{hint}", where))
-        changes = (*variants.get(variant or "", ()), *overrides)
-        return outlined(self.root.without(TAKEN_FIRST), changes, self.files, problems, self.chain)
+        own = (one for one in overrides if not isinstance(one, Assignment) and _key(one) != "table")
+        changes = (*variants.get(variant or "", ()), *own)
+        return outlined(self.root.without((*TAKEN_FIRST, "table")), changes, self.files, problems, self.chain, given)
+
+
+def _key(change: Override) -> str:
+    return canonical(change.path.partition(".")[0])
 
 
 def _in_order(problems: list[Problem], scene: Where) -> list[Problem]:

@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from vfxrender import limits
 from vfxrender.document.bases import base_path, circle, extended
-from vfxrender.document.nesting import OF_THE_FILE, outlined
+from vfxrender.document.nesting import OF_THE_FILE, outlined, with_base_filled
+from vfxrender.document.variables import Variables
 from vfxrender.errors import InputError
 from vfxrender.scene.clips.insets import ScenePicture
 from vfxrender.scene.clips.scene import Scene
@@ -36,6 +37,7 @@ class InsetReader:
             node = Mapping(((Scalar("extends", node.where), node),), node.where)
         if not isinstance(node, Mapping):
             raise InputError(f"{name} is a scene's path, or a mapping with keys such as objects and layers", node.where)
+        node = with_base_filled(node, Variables())
         path = (base := node.get("extends")) and base_path(base)
         self._admit(real := os.path.realpath(path) if path else None, reading)
         self._open.append(real)

@@ -14,11 +14,12 @@ from vfxrender import limits
 from vfxrender.document.bases import base_path, circle, extended
 from vfxrender.document.durations import is_automatic
 from vfxrender.document.overrides import INHERITED, LISTS_OF_SCENES, TAKEN_FIRST, Override, merged_scenes, override
+from vfxrender.document.variables import Variables
 from vfxrender.errors import InputError, Problem, quoted
 from vfxrender.files import Files
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, repeated
 
-OF_THE_FILE = frozenset(("size", "fps", "quality", "output", "poster", "variants"))
+OF_THE_FILE = frozenset(("size", "fps", "quality", "output", "poster", "variants", "table"))
 """Only the outermost scene has these keys. In a shot's own file they are ignored."""
 OF_THE_WHOLE = OF_THE_FILE | {
     "layers",
@@ -29,6 +30,7 @@ OF_THE_WHOLE = OF_THE_FILE | {
     "loop",
     "columns",
     "gap",
+    "vars",
     *LISTS_OF_SCENES,
 }
 """Beside `shots` or `panes`, these keys belong to the whole and are not passed down to each."""
@@ -37,14 +39,23 @@ _OF_BOTH = frozenset(("version", "font", "seed", "background", "duration", "moti
 
 
 def outlined(
-    root: Mapping, changes: Iterable[Override], files: Files, problems: list[Problem], chain: tuple[str, ...]
+    root: Mapping,
+    changes: Iterable[Override],
+    files: Files,
+    problems: list[Problem],
+    chain: tuple[str, ...],
+    given: Variables | None = None,
 ) -> Mapping:
-    """Applies `changes` and writes out the shots and panes. What cannot be done is noted and left out."""
-    top = _Part(root, _Context(files, problems), chain, 0)
+    """Applies `changes`, writes out the shots and panes, and puts in the variables, of which the `given` ones win.
+
+    What cannot be done is noted and left out.
+    """
+    top = _Part(root, _Context(files, problems), chain, 0, given or Variables())
     changes = list(changes)
     # Changes that put in whole scenes come first, so that a file that they replace is never opened.
-    replacing = sorted(filter(_names_a_scene, changes), key=lambda change: change.path.count("."))
-    for change in (*replacing, *(change for change in changes if not _names_a_scene(change))):
+    # So do changes to variables, which may be in the paths of those files.
+    early = sorted(filter(_decides_files, changes), key=lambda one: -1 if _sets_vars(one) else one.path.count("."))
+    for change in (*early, *(change for change in changes if not _decides_files(change))):
         try:
             top.change(change)
         except InputError as error:
@@ -52,9 +63,20 @@ def outlined(
     return top.tree()
 
 
-def _names_a_scene(change: Override) -> bool:
+def _sets_vars(change: Override) -> bool:
+    return canonical(change.path.partition(".")[0]) == "vars"
+
+
+def _decides_files(change: Override) -> bool:
     parts = [canonical(part) for part in change.path.split(".")]
-    return all(part in LISTS_OF_SCENES for part in parts[::2]) and all(part.isdecimal() for part in parts[1::2])
+    is_scene = all(part in LISTS_OF_SCENES for part in parts[::2]) and all(part.isdecimal() for part in parts[1::2])
+    return is_scene or _sets_vars(change)
+
+
+def with_base_filled(scene: Mapping, variables: Variables) -> Mapping:
+    """Puts the variables into the path of a scene's `extends`. Its other problems are noted with the rest of it."""
+    base, own = scene.get("extends"), variables.over(scene, [])
+    return Mapping(tuple((name, own.path(one) if one is base else one) for name, one in scene.entries), scene.where)
 
 
 @dataclass
@@ -67,8 +89,9 @@ class _Context:
 class _Part:
     """This is the whole clip, a shot or a pane, while changes are made to it."""
 
-    def __init__(self, keys: Mapping, context: _Context, chain: tuple[str, ...], depth: int) -> None:
+    def __init__(self, keys: Mapping, context: _Context, chain: tuple[str, ...], depth: int, outer: Variables) -> None:
         self.keys, self._context, self._chain, self._depth = keys, context, chain, depth
+        self._outer = outer  # they win over its own `vars`
         self.lead = Mapping((), keys.where)
         """It holds the `transition` into this shot. One in `keys`, beside `shots`, is the default for those."""
 
@@ -78,6 +101,10 @@ class _Part:
         return next((word for word in LISTS_OF_SCENES if self.keys.get(word)), None)
 
     def tree(self) -> Mapping:
+        problems = self._context.problems
+        return self._outer.over(self.keys, problems).into(self._as_written(), problems)
+
+    def _as_written(self) -> Mapping:
         if not self.word:
             return Mapping((*self.keys.entries, *self.lead.entries), self.keys.where)
         self._check_neighbours()
@@ -208,7 +235,8 @@ class _Part:
             item = Mapping(((Scalar("extends", item.where), item),), item.where)
         if not isinstance(item, Mapping):
             raise InputError(f"a {noun} is a scene's path, or a mapping with keys such as objects and duration")
-        chain = self._chain
+        chain, variables = self._chain, self._outer.over(self.keys, [])
+        item = with_base_filled(item, variables)
         if (base := item.get("extends")) and (path := base_path(base)):
             if (real := os.path.realpath(path)) in chain:
                 raise InputError(f"this {noun} includes itself: {circle(chain, real)}", base.where)
@@ -219,7 +247,7 @@ class _Part:
         leads = () if scene.get("shots") else ("transition",)
         lead = merged_scenes(beneath.only(["transition"]), scene.only(leads))
         keys = merged_scenes(beneath.without(["transition"]), scene.without(leads))
-        part = _Part(Mapping(keys.entries, item.where), self._context, chain, self._depth + 1)
+        part = _Part(Mapping(keys.entries, item.where), self._context, chain, self._depth + 1, variables)
         own = item.only(["transition"])
         part.lead = merged_scenes(lead, own) if self.word == "shots" else own
         return part

@@ -7,6 +7,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from vfxrender import limits
+from vfxrender.document.rows import is_empty_cell, variable_name
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.scene.keys import meshes
 from vfxrender.scene.keys.layers.contents import CONTENTS
@@ -85,9 +86,11 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
     owner, where = trail[-1], value.where
     if isinstance(node, Scalar) and node.empty:
         node = None
+    if _is_vars(trail):
+        return merged(node or Mapping((), where), Mapping(((Scalar(".".join(parts), where), value),), where), trail)
     if owner in _NAMED_WITH_KEYS and (len(trail) == 1 or trail[-2] == ""):
         return _set_transition(node, parts, value)
-    if owner == "parts" and _has_own_names(trail) and isinstance(node, Mapping | None):
+    if owner == "parts" and has_own_names(trail) and isinstance(node, Mapping | None):
         node = node or Mapping((), where)
         return _in_mapping(node, _with_part_name(node, parts, value), value, trail)
     if owner == "animation" and parts[0].isdecimal() and isinstance(node, Scalar | Mapping):
@@ -115,7 +118,7 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
         node = Sequence((node,), node.where)
     if isinstance(node, Sequence):
         return _in_list(node, parts, value, trail)
-    if (parts[0].isdecimal() and not _has_own_names(trail) and owner != "keys") or (
+    if (parts[0].isdecimal() and not has_own_names(trail) and owner != "keys") or (
         node is None and owner in _EFFECT_LISTS
     ):
         raise InputError(f"{owner} has no entry {quoted(parts[0])}; set the whole of it", where)
@@ -126,9 +129,13 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
     return _in_mapping(_spelled_out(node, owner) or Mapping((), where), parts, value, trail)
 
 
-def _has_own_names(trail: tuple[str, ...]) -> bool:
+def has_own_names(trail: tuple[str, ...]) -> bool:
     """Tells whether the keys of the mapping at this path are the user's own names. A trail has "" for each of those."""
     return bool(trail) and trail[-1] in _OWN_NAMES and trail[-2:-1] in ((), ("",), ("scene",))
+
+
+def _is_vars(trail: tuple[str, ...]) -> bool:
+    return trail == ("vars",) or trail[-2:] == ("scene", "vars")
 
 
 def _with_part_name(node: Mapping, parts: list[str], value: Node) -> list[str]:
@@ -173,7 +180,7 @@ def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
 
 
 def _in_mapping(node: Mapping, parts: list[str], value: Node, trail: tuple[str, ...]) -> Mapping:
-    exact = _has_own_names(trail)
+    exact = has_own_names(trail)
     names = [name.text if exact else canonical(name.text) for name, _ in node.entries]
     for count in range(len(parts), 0, -1):  # a name may hold dots
         word = ".".join(parts[:count])
@@ -267,6 +274,14 @@ def _merged_transitions(base: Node, own: Node) -> Node:
     return Mapping(((second, body),), own.where)
 
 
+def _merged_vars(base: Mapping, own: Mapping) -> Mapping:
+    entries = {variable_name(name.text): (name, value) for name, value in base.entries}
+    for name, value in own.entries:
+        if not (is_empty_cell(value) and variable_name(name.text) in entries):
+            entries[variable_name(name.text)] = name, value
+    return Mapping(tuple(entries.values()), own.where)
+
+
 def merged_scenes(base: Mapping, own: Mapping) -> Mapping:
     if own.keys() & set(LISTS_OF_SCENES):
         layers = base.get(INHERITED), base.only(("duration", "objects")), own.get(INHERITED)
@@ -282,18 +297,24 @@ def merged_scenes(base: Mapping, own: Mapping) -> Mapping:
 
 def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     """Mappings merge deeply; lists, animations and another form of mesh replace."""
+    if _is_vars(trail) and isinstance(base, Mapping) and isinstance(own, Mapping):
+        return _merged_vars(base, own)
     if trail[-1:] in (("material",), ("animation",)) or trail == ("audio",):  # a name keeps the base's keys beside it
         own = _spelled_out(own, trail[-1]) or own
     if trail and trail[-1] in _NAMED_WITH_KEYS and (len(trail) == 1 or trail[-2] == ""):
         return _merged_transitions(base, own)
     if isinstance(own, Mapping) and not is_animation(own) and trail and trail[-1] not in _LISTS:
         base = _spelled_out(base, trail[-1]) or base
-    if isinstance(own, Scalar) and own.empty and trail in (("objects",), ("layers",), ("camera",), ("variants",)):
+    if (
+        isinstance(own, Scalar)
+        and own.empty
+        and trail in (("objects",), ("layers",), ("camera",), ("variants",), ("vars",))
+    ):
         return base
     if not isinstance(base, Mapping) or not isinstance(own, Mapping):
         return own
     base = _without_rivals(base, own.keys(), ".".join(trail))
-    exact = _has_own_names(trail)
+    exact = has_own_names(trail)
     if not exact and (is_animation(base) or is_animation(own) or trail[-1:] in [(word,) for word in _LISTS]):
         return own
     words = [name.text if exact else canonical(name.text) for name, _ in base.entries]

@@ -39,19 +39,24 @@ _GAP_COLOR = "#14161c"  # between panes, where no background is given
 
 
 def read_scene(
-    root: Mapping, reading: Reading, name: str, variant: str | None, also: Callable[[Scene], object] | None
+    root: Mapping,
+    reading: Reading,
+    name: str,
+    variant: str | None,
+    also: Callable[[Scene], object] | None,
+    row: str | None = None,
 ) -> Scene:
     """Notes problems and warnings in `reading`. `root` is a tree from `outlined`, and `also` judges the outputs."""
     _warn_of_transition(root, reading)
 
     def read(listening: Reading) -> Scene:
-        return _read_clip(root, listening, name, variant, also)
+        return _read_clip(root, listening, name, variant, row, also)
 
     return with_sound_heard(read, reading)
 
 
 def _read_clip(
-    root: Mapping, reading: Reading, name: str, variant: str | None, also: Callable[[Scene], object] | None
+    root: Mapping, reading: Reading, name: str, variant: str | None, row: str | None, also: Callable[[Scene], object] | None
 ) -> Scene:
     delegates: dict[str, Any] = {
         "layer": LAYER.read,
@@ -61,7 +66,7 @@ def _read_clip(
     }
     clip = _Clip(root, replace(reading, delegates=delegates))
     scene, own = clip.read(root)
-    scene = replace(scene, name=name, variant=variant, inputs=tuple(reading.loader.files.asked))
+    scene = replace(scene, name=name, variant=variant, row=row, inputs=tuple(reading.loader.files.asked))
     check(scene, root, own, also if clip.is_whole else None)
     if clip.is_whole:
         for size in dict.fromkeys(output.size or scene.size for output in scene.output):

@@ -14,7 +14,7 @@ from vfxrender.encode.marks import is_marked
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import identities, local_path
 from vfxrender.scene.clips.scene import Scene
-from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4, Output
+from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4, FilledPath, Output
 
 FRAME = "{frame}"
 
@@ -113,7 +113,8 @@ def _target(
 
     # Cut before the names are filled in, so that a scene or variant called `{frame}` is only a name.
     pieces = [piece.replace("{name}", scene.name) for piece in written.stem.split(FRAME)]
-    pieces[-1] += ("" if scene.variant is None else f"-{scene.variant}") + written.suffix
+    row = None if isinstance(output.path, FilledPath) else scene.row
+    pieces[-1] += "".join(f"-{word}" for word in (row, scene.variant) if word) + written.suffix
     path = folder / str(written.parent).replace("{name}", scene.name) / FRAME.join(pieces)
     format, sequence = FORMATS[extension], len(pieces) > 1
     size, fps, timeline = output.size or scene.size, output.fps or scene.fps, scene.timeline(output.fps)

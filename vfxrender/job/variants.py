@@ -1,20 +1,22 @@
-"""Finds the targets of each variant of a scene file. All are checked before any is rendered."""
+"""Finds the targets of each row and variant of a scene file. All are checked before any is rendered."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
+from vfxrender.document.clips import Faults, ReadClip, choices, read_clips
 from vfxrender.document.document import Document
 from vfxrender.document.overrides import Override
+from vfxrender.document.rows import require_distinct_outputs
 from vfxrender.encode.marks import is_marked
 from vfxrender.errors import InputError, Problem, Where
 from vfxrender.job.targets import Target, clashes, targets_of
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.values import nodes
-from vfxrender.values.reading import Loaded
 
 SceneWithTargets = tuple[Scene, list[Target]]
 
@@ -23,33 +25,81 @@ def outputs_override(paths: Iterable[str], where: Where) -> Override:
     return Override("output", nodes.Sequence(tuple(nodes.Scalar(path, where) for path in paths), where))
 
 
+@dataclass(frozen=True)
+class Clips:
+    """These are the checked clips of one file. After the last, iterating raises InputError for the bad rows.
+
+    The scenes of many rows need not fit in memory together, so each but the first is read again when its turn comes.
+    """
+
+    document: Document
+    overrides: Sequence[Override]
+    find_targets: Callable[[Scene], list[Target]]
+    good: list[ReadClip]  # those of later rows have no scene
+    targets: list[list[Target]]  # of each
+    warnings: list[Problem]
+    problems: list[Problem]
+
+    def __len__(self) -> int:
+        return len(self.good)
+
+    def __iter__(self) -> Iterator[SceneWithTargets]:
+        later = [(clip.row, clip.variant) for clip in self.good if not clip.scene]
+        again = read_clips(self.document, self.overrides, later)
+        for clip in self.good:
+            _, _, scene, problems = clip if clip.scene else next(again)
+            if not scene:
+                raise InputError(problems)
+            yield scene, self.find_targets(scene)
+        if self.problems:
+            raise InputError(self.problems)
+
+    @property
+    def later_targets(self) -> list[Target]:
+        return [target for targets in self.targets[1:] for target in targets]
+
+
 def variants_with_targets(
     document: Document,
     overrides: Sequence[Override],
     variant: str | None = None,
     find_targets: Callable[[Scene], list[Target]] = targets_of,
-) -> list[SceneWithTargets]:
-    """Reads the named `variant`. With none named it reads them all, or the scene itself if it has none."""
-    clips, problems = [], list[Problem]()
-    loaded: dict[object, Loaded] = {}
-    names: list[str | None] = [variant] if variant is not None else [*document.variants()]
-    for name in names or [None]:
-        try:
-            scene = document.scene(overrides, name, find_targets, loaded)
-            clips.append((scene, find_targets(scene)))
-        except InputError as error:
-            problems += error.problems
-    every = [target for _, targets in clips for target in targets]
-    # The variants that are left out are slow to read, so they are asked only about a file that cannot be made again.
-    has_others = variant is not None and any(map(_is_someones, (path for one in every for path in one.files())))
-    for other in document.variants().keys() - {variant} if has_others else ():
+    row: str | None = None,
+) -> Clips:
+    """Reads the named `variant` and `row`. Where none is named it reads them all.
+
+    Raises InputError unless some row is right in every variant, or if two clips would write one file.
+    """
+    read, faults, warnings = list[tuple[ReadClip, list[Target]]](), Faults(), dict[Problem, None]()
+    chosen, bad_rows = choices(document, overrides, variant, row), set[object]()
+    for clip in read_clips(document, overrides, chosen, find_targets):
+        faults.add(clip)
+        if clip.scene:
+            warnings |= dict.fromkeys(clip.scene.warnings)
+            read.append((clip if clip.row is chosen[0][0] else clip._replace(scene=None), find_targets(clip.scene)))
+        else:
+            bad_rows.add(id(clip.row))
+    require_distinct_rows(read)
+    every = [target for _, targets in read for target in targets]
+    # The clips that are left out are slow to read, so they are asked only about a file that cannot be made again.
+    is_part = variant is not None or row is not None
+    has_others = is_part and any(map(_is_someones, (path for one in every for path in one.files())))
+    if has_others:
         with suppress(InputError):
-            document.scene(overrides, other, None, loaded)
-    if len(clips) > 1 or has_others:
-        problems += clashes(every, document.files.asked)
-    if problems:
-        raise InputError(problems)
-    return clips
+            for _ in read_clips(document, overrides):
+                pass
+    clashing = clashes(every, document.files.asked) if len(chosen) > 1 or has_others else []
+    good = [(clip, targets) for clip, targets in read if id(clip.row) not in bad_rows]
+    if clashing or not good:
+        raise InputError([*faults.problems(), *clashing])
+    clips, targets = [clip for clip, _ in good], [targets for _, targets in good]
+    return Clips(document, overrides, find_targets, clips, targets, list(warnings), faults.problems())
+
+
+def require_distinct_rows(clips: Iterable[tuple[ReadClip, list[Target]]]) -> None:
+    require_distinct_outputs(
+        (clip.row.name, clip.row.where, str(one.path)) for clip, targets in clips if clip.row for one in targets
+    )
 
 
 def _is_someones(path: Path) -> bool:

@@ -7,6 +7,8 @@ trees differ, and read again: it is saved only if it gives exactly the tree that
 from __future__ import annotations
 
 import os
+from collections import Counter
+from collections.abc import Iterator
 from collections.abc import Sequence as AnySequence
 from pathlib import Path
 
@@ -15,13 +17,14 @@ import yaml
 from vfxrender import limits
 from vfxrender.document.document import Document
 from vfxrender.document.overrides import LISTS_OF_SCENES, Override, override
+from vfxrender.document.variables import MENTION
 from vfxrender.encode.files import write_whole
 from vfxrender.errors import InputError, Where, quoted
 from vfxrender.files import Files
 from vfxrender.preview.yaml_text import Written, YamlText
 from vfxrender.values.animated import is_animation
 from vfxrender.values.meaning import meaning
-from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
+from vfxrender.values.nodes import Filled, Mapping, Node, Scalar, Sequence, canonical
 
 _FLAGS_INSTEAD = "nothing was saved, so make the change by hand, or copy it as --set flags"
 
@@ -42,9 +45,10 @@ def save(path: Path, data: bytes, changes: AnySequence[Override], variant: str |
     document = Document.open(path, _WithText(path, data))
     encoding = yaml.reader.Reader(data).encoding or "utf-8"
     wanted = _meaning(document.resolved(changes, variant))
+    _spare_variables(*(trees := _trees(document, changes, variant)))
     for in_full in (False, True):  # a value that comes through `<<` can only be replaced whole
         text = YamlText(data.decode(encoding))
-        _Patcher(text, in_full).patch(text.root, *_trees(document, changes, variant))
+        _Patcher(text, in_full).patch(text.root, *trees)
         new = text.changed().encode(encoding)
         if _gives(Document.open(path, _WithText(path, new)), wanted, variant):
             if Files().read(path) != data:
@@ -139,6 +143,22 @@ class _Patcher:
                 self._text.replace(there, value)
         if added:
             self._text.add(written, Mapping(tuple(added), new.where))
+
+
+def _mentions(node: Node | None) -> Iterator[Scalar]:
+    if isinstance(node, Filled) or (isinstance(node, Scalar) and MENTION.match(node.text)):
+        yield node
+    elif isinstance(node, Sequence | Mapping):
+        for child in node.items if isinstance(node, Sequence) else (value for _, value in node.entries):
+            yield from _mentions(child)
+
+
+def _spare_variables(old: Node | None, new: Node) -> None:
+    """Refuses to write one row's value, or any other, where the scene names a variable."""
+    if lost := next(iter(Counter(_mentions(old)) - Counter(_mentions(new))), None):
+        written = lost.source if isinstance(lost, Filled) else lost.text
+        cure = "nothing was saved, so reset that change, and give the variable another value"
+        raise InputError(f"this would replace {quoted(written)}; {cure}", lost.where)
 
 
 def _entry(mapping: Mapping, name: str) -> Node | None:

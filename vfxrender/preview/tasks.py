@@ -188,7 +188,8 @@ def render(subject: Subject, progress: Progress) -> list[str]:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     _check_edits(subject)
     document, variant, changes = _WORKSPACE.opened(subject)
-    ((scene, targets),) = variants_with_targets(document, changes, variant)
+    first = document.row(changes)
+    ((scene, targets),) = variants_with_targets(document, changes, variant, row=first.name if first else None)
     try_destinations(targets)
     report = run(scene, targets, device=subject.device, jobs=None, progress=progress)
     return [*(f"Wrote {target.path}" for target in targets), *report.notes]

@@ -8,6 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from vfxrender import limits
+from vfxrender.document.clips import Faults, ReadClip, choices
 from vfxrender.document.document import Document
 from vfxrender.document.overrides import Override, parse_override
 from vfxrender.errors import InputError, Problem, Where
@@ -35,39 +36,54 @@ class Grid(NamedTuple):
 
     cells: list[Cell]  # row by row
     columns: int
+    problems: list[Problem]  # of the table's rows that are left out
 
 
-def grid_of(document: Document, changes: list[Override], variant: str | None, vary: list[str], at: list[str]) -> Grid:
-    """Lays out a sheet, in which variants change slowest, then each of `vary`, then the time.
+def grid_of(
+    document: Document,
+    changes: list[Override],
+    variant: str | None,
+    vary: list[str],
+    at: list[str],
+    row: str | None = None,
+) -> Grid:
+    """Lays out a sheet, in which rows change slowest, then variants, then each of `vary`, then the time.
 
-    Raises InputError with the problems of every cell at once.
+    Raises InputError with the problems of every cell at once, unless some row has none.
     """
-    variants: list[str | None] = [variant] if variant is not None else list(document.variants()) or [None]
-    axes = [_axis(text) for text in vary]
-    moments = len(at) or (1 if axes else _OVER_TIME if len(variants) == 1 else _OVER_TIME_A_VARIANT)
-    lengths = [len(variants), *map(len, axes), moments]
+    chosen, axes = choices(document, changes, variant, row), [_axis(text) for text in vary]
+    variants = len({name for _, name in chosen})
+    has_rows = len(chosen) > variants
+    moments = len(at) or (1 if axes or has_rows else _OVER_TIME if variants == 1 else _OVER_TIME_A_VARIANT)
+    lengths = [len(chosen) // variants, variants, *map(len, axes), moments]
     if (count := math.prod(lengths)) > limits.SHEET_PICTURES:
-        raise InputError(f"this sheet would have {count:,} pictures; the limit is {limits.SHEET_PICTURES}")
+        cure = "; choose a --row, or use batch --gallery" * has_rows
+        raise InputError(f"this sheet would have {count:,} pictures; the limit is {limits.SHEET_PICTURES}{cure}")
     names, shared = _short_names([axis[0].path for axis in axes]), dict[object, Loaded]()
-    cells, problems = [], list[Problem]()
-    for name, values in product(variants, product(*axes)):
-        words = [name] if name else []
+    cells, faults, bad_rows = list[Cell](), Faults(), set[str | None]()
+    for (one, name), values in product(chosen, product(*axes)):
+        row = one.name if one else None
+        words = [word for word in (row, name) if word]
         words += [f"{short} = {_shown(change)}" for short, change in zip(names, values, strict=True)]
         try:
-            scene = document.scene([*changes, *values], name, loaded=shared)
-            of_shots = {} if at else _frames_of_shots(scene, moments)
+            scene = document.scene([*changes, *values], name, loaded=shared, row=row)
+            of_shots = {} if at or has_rows else _frames_of_shots(scene, moments)
+            is_timed = bool(moments > 1 or of_shots or not (axes or has_rows))
             for frame in sorted(of_shots) or _frames(scene, at, moments):
                 when = [*of_shots.get(frame, ()), f"{scene.timeline().time_of(frame):.2f} s"]
-                cells.append(Cell(scene, frame, ",  ".join(words + when * bool(moments > 1 or of_shots or not axes))))
+                cells.append(Cell(scene, frame, ",  ".join(words + when * is_timed)))
+            faults.add(ReadClip(one, name, scene))
         except InputError as error:
-            problems += error.problems
-    if problems:
-        raise InputError(problems)
+            faults.add(ReadClip(one, name, None, error.problems))
+            bad_rows.add(row)
+    if not (cells := [cell for cell in cells if cell.scene.row not in bad_rows]):
+        raise InputError(faults.problems())
+    lengths[0] -= len(bad_rows)
     if len(cells) > max(limits.SHEET_PICTURES, limits.SHOTS):
         excess = f"showing every shot takes {len(cells):,} pictures; the limit is {limits.SHOTS}"
         raise InputError(f"{excess}, so choose a --variant, or times with --at")
     lengths[-1] = max(len(cells) // math.prod(lengths[:-1]), 1)
-    return Grid(cells, _columns([length for length in lengths if length > 1], len(cells)))
+    return Grid(cells, _columns([length for length in lengths if length > 1], len(cells)), faults.problems())
 
 
 def _axis(text: str) -> list[Override]:

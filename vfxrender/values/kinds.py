@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from vfxrender import limits
 from vfxrender.errors import InputError, nearest, quoted, suggestion
 from vfxrender.files import local_path
-from vfxrender.values.nodes import QUOTE_THE_TEXT, Mapping, Node, Scalar, Sequence, canonical, repeated
+from vfxrender.values.nodes import QUOTE_THE_TEXT, Filled, Mapping, Node, Scalar, Sequence, canonical, repeated
 from vfxrender.values.reading import Reading, ShareOfDuration
 
 T = TypeVar("T")
@@ -37,6 +37,8 @@ class Kind(Generic[T]):
             found = f"a list of {len(node.items)}" if isinstance(node, Sequence) else "a mapping"
         else:
             found = "empty" if node.empty else quoted(node.text)
+        if isinstance(node, Filled) and not node.text:
+            hint = f"; {node.source} is empty, so fill it in, or give it a default under vars"
         return InputError(f"{name} must be {self.wanted}, not {found}{hint}", node.where)
 
     def text(self, node: Node, name: str) -> str:

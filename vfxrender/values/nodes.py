@@ -39,6 +39,14 @@ class Scalar:
 
 
 @dataclass(frozen=True)
+class Filled(Scalar):
+    """This is a scalar whose variables have been put in, so that a `$` in it is only a `$`."""
+
+    parts: tuple[str, ...] = ()  # of its text: what was written and a variable's value, in turn
+    source: str = ""  # as it was written
+
+
+@dataclass(frozen=True)
 class Sequence:
     """A sequence is a YAML list."""
 
@@ -270,6 +278,8 @@ def _syntax_error(error: yaml.MarkedYAMLError, builder: _Builder) -> InputError:
             return InputError(
                 f"YAML reads {quoted(rest[1])} as a comment; {QUOTE_THE_TEXT}", builder.where(number, rest.start(1))
             )
+    if "flow" in (error.context or "") and line < len(lines) and lines[line][:column].endswith("$"):
+        return InputError("inside brackets, put a value that holds ${...} in quotes", builder.where(line, column - 1))
     for number in range(max(line - 1, 0), min(line + 1, len(lines))):
         if space := re.search(rf"(^[ -]*|:)({_ODD_SPACE.pattern})", lines[number]):
             return InputError(_odd_space(space[2], "this is"), builder.where(number, space.start(2)))

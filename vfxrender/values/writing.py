@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 import yaml
 
-from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence
+from vfxrender.values.nodes import Filled, Mapping, Node, Scalar, Sequence
 
 _WIDTH = 100
 
@@ -34,6 +34,8 @@ def block(node: Mapping, open_levels: int = 1, indent: str = "") -> list[str]:
 
 
 def _events(node: Node) -> Iterator[yaml.Event]:
+    if isinstance(node, Filled):
+        node = Scalar(node.source, node.where, plain=False)
     if isinstance(node, Scalar):
         # Only double quotes can spell a line break without making one.
         quoted = not node.text.isprintable() or (not node.plain and not _is_surely_text(node.text))

@@ -126,8 +126,15 @@ class Scene:
     where: Where = NOWHERE
     name: str = "scene"  # what `{name}` stands for in an output's path
     variant: str | None = None
+    row: str | None = None  # the name of its row of the table
     inputs: tuple[Path, ...] = ()  # every file that was read, or looked for
     warnings: tuple[Problem, ...] = ()
+
+    @property
+    def title(self) -> str:
+        """Names it in messages."""
+        which = ", ".join(filter(None, (self.row, self.variant)))
+        return f"{self.name} ({which})" if which else self.name
 
     def timeline(self, fps: float | None = None) -> Timeline:
         return Timeline(self.duration, fps or self.fps, self.loop)

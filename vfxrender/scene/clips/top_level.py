@@ -17,6 +17,14 @@ READ_EARLIER = {
         "a mapping from name to changes",
         "Named sets of `--set` paths and values. Each renders to its own file.",
     ),
+    "vars": (
+        "a mapping from name to text",
+        "[Variables](tables.md). `$name` or `${name}` stands for one in any value, and `$$` for a dollar sign.",
+    ),
+    "table": (
+        "a CSV, TSV or JSON file, or a list of mappings",
+        "Each [row](tables.md#tables) is one clip, and each column a variable.",
+    ),
     "shots": ("a list of scenes or their paths", "Scenes that play in turn. Keys beside the list are their defaults."),
     "transition": (
         "a name, a .glsl file, or name: {parameters}",

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from dataclasses import dataclass
 
 from vfxrender import limits
-from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.errors import NOWHERE, InputError, Where, quoted
 from vfxrender.values.kinds import Kind, Number, Schema, Text
-from vfxrender.values.nodes import Node, Scalar, Sequence, canonical
+from vfxrender.values.nodes import Filled, Node, Scalar, Sequence, canonical
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, Record, key
 
@@ -55,12 +56,41 @@ class Bytes(Kind[int]):
         return count
 
 
+class FilledPath(str):
+    """This is an output's path that held a variable, and so needs no row's name after it."""
+
+
+class OutputPath(Text):
+    """Reads an output's path, in which a variable's value can only be a part of one name."""
+
+    def read(self, node: Node, name: str, reading: Reading) -> str:
+        path = super().read(node, name, reading)
+        if not isinstance(node, Filled) or not (values := node.parts[1::2]):
+            return path
+        marks = "/\\:" if os.name == "nt" else "/\\"
+        outline = "\0".join(node.parts[::2])
+        names = [own for own, written in zip(path.split("/"), outline.split("/"), strict=False) if "\0" in written]
+        if any(mark in value for value in values for mark in marks) or {"", ".", ".."} & set(names):
+            fault = "a variable cannot add a folder to it, or take one away"
+        elif path[0] == "~" != outline[0] or any(
+            path.count(word) > outline.count(word) for word in ("{name}", "{frame}")
+        ):
+            fault = "a variable cannot add {name}, {frame} or a leading ~ to it"
+        elif not all(value.isprintable() for value in values):
+            fault = "a variable cannot add a character that does not print to it"
+        else:
+            return FilledPath(path)
+        raise InputError(f"the output {quoted(node.source)} would be {quoted(path)}, but {fault}", node.where)
+
+
 @dataclass(frozen=True)
 class Output:
     """These keys describe one file that a scene is rendered to."""
 
     path: str = key(
-        Text(), REQUIRED, "The file to write. Its extension picks the format, and `{name}` stands for the scene's name."
+        OutputPath(),
+        REQUIRED,
+        "The file to write. Its extension picks the format, and `{name}` stands for the scene's name.",
     )
     size: tuple[int, int] | None = key(Size(), None, "The size of this output, if it differs from the scene's.")
     fps: float | None = key(FPS, None, "The frame rate of this output, if it differs from the scene's.")
