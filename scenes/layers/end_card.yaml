@@ -1,7 +1,7 @@
 # An end card. Points and percentages suit both shapes, so its variants differ only in size.
 extends: ../_flat.yaml
 background: {top: "#1b2140", bottom: "#0b0d12"}
-output: "{name}-{variant}.mp4"
+output: "{name}.mp4"
 variants: {wide: {size: 1280x720}, tall: {size: 720x1280}}
 layers:
   card:

@@ -2,7 +2,7 @@
 # vfxrender sheet scenes/table/welcome.yaml -o sheet.png
 # vfxrender batch scenes/table --out-dir out --gallery
 table: places.csv
-vars: {accent: "#3ecf8e", size: 220}  # for the rows that leave these cells empty
+vars: {accent: "#3ecf8e", size: 210}  # for the rows that leave these cells empty
 size: 720p
 duration: 4
 poster: 3
@@ -46,7 +46,7 @@ layers:
     anchor: bottom_left
     width: 1680
     align: left
-    gap: 8
+    gap: 26
     start: 0.3
     enter: {rise: {by: layers, stagger: 0.25, duration: 0.8}}
     column:

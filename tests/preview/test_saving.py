@@ -4,6 +4,7 @@ import pytest
 
 from vfxrender.document.overrides import parse_override
 from vfxrender.errors import InputError
+from vfxrender.preview import tasks
 from vfxrender.preview.saving import save
 from vfxrender.preview.subject import Subject
 from vfxrender.preview.tasks import describe
@@ -134,7 +135,8 @@ def test_a_stagger_from_piece_to_piece_has_one_control_and_its_errors_name_it(tm
 WITH_VARIABLES = "table: [{n: 2}, {n: 3}]\nobjects:\n  a: {mesh: box, scale: $n, position: [$n, 0, 0]}\nexposure: 0\n"
 
 
-def test_a_scene_with_a_table_opens_on_its_first_row_and_keeps_its_variables(tmp_path):
+def test_a_scene_with_a_table_opens_on_its_first_row_and_keeps_its_variables(tmp_path, monkeypatch):
+    monkeypatch.setattr(tasks, "_WORKSPACE", tasks._Workspace())
     assert saved(tmp_path, WITH_VARIABLES, "exposure=1") == WITH_VARIABLES.replace("exposure: 0", "exposure: 1")
     sections = describe(Subject(tmp_path / "scene.yaml", (), "cpu"), print).value["sections"]
     controls = {control["path"]: control["value"] for one in sections for control in one["controls"]}

@@ -10,7 +10,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from vfxrender.analysis.mix import has_sound
-from vfxrender.batch.fingerprints import HashedFiles, digest, effect_states, file_digest, fingerprint, portable, shortcut
+from vfxrender.batch.fingerprints import (
+    HashedFiles,
+    digest,
+    effect_states,
+    file_digest,
+    fingerprint,
+    portable,
+    shortcut,
+)
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import Entry, Job, JobOutput, JobRow, Settings
 from vfxrender.batch.messages import Made, Prepared

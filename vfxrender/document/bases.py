@@ -55,11 +55,13 @@ def extended(node: Node, files: Files, problems: list[Problem], chain: tuple[str
         if depth >= limits.EXTENDS_DEPTH:
             raise InputError(f"extends goes more than {limits.EXTENDS_DEPTH} files deep, which is the limit")
         return merged_scenes(extended(parsed(path, files, problems), files, problems, (*chain, real), depth + 1), node)
-    except InputError:
+    except InputError as error:
+        own = error.located(base.where)
         if type(base) is Scalar and "$" in base.text and not os.path.exists(os.path.join(base.where.folder, base.text)):
             cure = "to choose a file by a variable, name it in shots or as a layer's scene"
-            error = InputError(f"cannot find {quoted(base.text)}, and extends is read before any variable is; {cure}")
-        raise InputError([*problems, *error.located(base.where)]) from None
+            fault = f"cannot find {quoted(base.text)}, and extends is read before any variable is"
+            own = [Problem(f"{fault}; {cure}", base.where)]
+        raise InputError([*problems, *own]) from None
 
 
 def base_path(base: Node) -> Path | None:

@@ -56,7 +56,12 @@ def read_scene(
 
 
 def _read_clip(
-    root: Mapping, reading: Reading, name: str, variant: str | None, row: str | None, also: Callable[[Scene], object] | None
+    root: Mapping,
+    reading: Reading,
+    name: str,
+    variant: str | None,
+    row: str | None,
+    also: Callable[[Scene], object] | None,
 ) -> Scene:
     delegates: dict[str, Any] = {
         "layer": LAYER.read,
