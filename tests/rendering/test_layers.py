@@ -137,6 +137,14 @@ def test_wrapping_never_takes_text_out_of_the_picture_but_written_lines_may():
     assert (top, bottom) == (0, 108)
 
 
+@pytest.mark.parametrize("letter", "DBE")
+def test_an_edge_that_two_strokes_share_is_straight(letter):
+    pixels = drawn({"a": {"text": letter, "size": 1000, "weight": 700, "at": [960, 543]}})
+    left, top, _, _ = box_of(pixels, 1)
+    edge = pixels[top, left + 1 : left + 24, 0]
+    assert 0 < edge[0] < 250 and np.ptp(edge) <= 2
+
+
 def test_a_span_has_its_own_colour():
     pixels = drawn({"a": {"text": ["II", {"text": "II", "color": "red"}], "size": 800, "weight": 900}})
     assert WHITE in pixels[54, :96].tolist() and RED not in pixels[54, :96].tolist()

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
 from fontTools.pens.recordingPen import RecordingPen
 
 from vfxrender.arrays import Floats
@@ -26,3 +27,10 @@ def glyph_outline(font: Font, glyph: int, pen: Pen) -> Iterator[Floats]:
     for name, points in recording.value:
         methods[name](*((x / font.units, y / font.units) for x, y in points))
     return (contour for contour, _ in pen.taken())
+
+
+def joined(contours: Sequence[Floats]) -> list[Floats]:
+    """Gives the rings round what the contours fill. Outer ones run counter-clockwise."""
+    from vfxrender.geometry.regions import GRID, Canvas
+
+    return [np.array(ring) / GRID for ring in Canvas().filled(contours)] if contours else []

@@ -13,6 +13,7 @@ import uharfbuzz
 from numpy.typing import NDArray
 
 from vfxrender.assets.text.fonts import Font
+from vfxrender.assets.text.overlaps import UNITS, without_overlaps
 from vfxrender.assets.text.shaping import Glyph
 
 _LARGEST_BITMAP = 2048  # pixels a side; a font's bitmaps have a few hundred at most
@@ -34,9 +35,13 @@ def coverage(
     outlines.extents = uharfbuzz.RasterExtents(0, 0, *extent, 0)
     for font, number, x, y, *_ in glyphs:
         if number and not font.is_colored(number):
-            scale, origin = size / font.units, (a * x + c * y + offset[0], b * x + d * y + offset[1])
+            own = without_overlaps(font, number)
+            scale, origin = (
+                size / (UNITS if own else font.units),
+                (a * x + c * y + offset[0], b * x + d * y + offset[1]),
+            )
             outlines.transform = a * scale, b * scale, -c * scale, -d * scale, *origin
-            outlines.draw_glyph(font.native, number)
+            outlines.draw_glyph(*((own, 0) if own else (font.native, number)))
     return _pixels(outlines.render(), 1)[..., 0]
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import skia
 
 from vfxrender.assets.text.fonts import Font
-from vfxrender.assets.text.outlines import glyph_outline
+from vfxrender.assets.text.outlines import glyph_outline, joined
 from vfxrender.assets.text.raster import color_glyph, coverage
 from vfxrender.assets.text.shaping import Glyph
 from vfxrender.compose.flat.marks import BILINEAR, Mark, Paint, native_image, native_paint
@@ -87,7 +87,4 @@ def _ink(font: Font, glyph: int) -> Area:
 @lru_cache(512)
 def _contours(font: Font, glyph: int) -> tuple[np.ndarray, ...]:
     """A variable font builds its letters of strokes that overlap, so those are joined."""
-    from vfxrender.geometry.regions import GRID, Canvas
-
-    contours = list(glyph_outline(font, glyph, Pen(1e-3))) if glyph else []
-    return tuple(np.array(ring) / GRID for ring in Canvas().filled(contours)) if contours else ()
+    return tuple(joined(list(glyph_outline(font, glyph, Pen(1e-3))))) if glyph else ()
