@@ -53,6 +53,7 @@ nav:
   - Making a video:
       - shots.md
       - sound.md
+      - subtitles.md
       - teaser.md
   - Rendering:
       - preview.md
