@@ -29,6 +29,7 @@ ANIMATION_COST = 400_000_000  # operations, over all expressions and all frames
 OBJECTS = 2000
 PIECES = 500_000  # over all the objects of a scene
 PIECE_VALUES = 16_000_000  # of four numbers each, in the table of one object's pieces
+CYCLED_COLORS = 1000  # in one list that pieces take in turn
 BODIES = 5000  # of one scene, with its pieces, shards and solids
 BODY_SECONDS = 100_000  # its bodies times its duration
 SIMULATED_SECONDS = 600  # the duration of a scene that has bodies
