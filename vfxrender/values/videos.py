@@ -30,7 +30,7 @@ class VideoFile(Kind[Video]):
         return reading.loader.once(("video", path), lambda: video.read_video(reading.loader.files.locate(path), warn))
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class PlaybackKeys:
     """These keys say how a recording plays."""
 

@@ -1,4 +1,4 @@
-"""Declares the forms of `mesh` that have round corners: a box, and a card with an image or a video."""
+"""Declares the forms of `mesh` that have round corners: a box, and a card with a picture on it."""
 
 from __future__ import annotations
 
@@ -11,14 +11,30 @@ from vfxrender.assets.frames import Framing
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.rounded import rounded_box
-from vfxrender.scene.keys.layers.screens import STEPS_KEY, THEME, TITLE, ImageContent, VideoContent, screen_picture
+from vfxrender.scene.keys.layers.screens import (
+    STEPS_KEY,
+    THEME,
+    TITLE,
+    ImageContent,
+    VideoContent,
+    screen_picture,
+    unframed,
+)
 from vfxrender.scene.keys.layers.steps import Step
 from vfxrender.scene.keys.live_pictures import SceneKeys
+from vfxrender.scene.keys.monospace_pictures import CodePicture, MonospacePicture, TerminalPicture
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Choice, ListOf, Number
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, key
 from vfxrender.values.videos import VideoKeys
+
+_FRAME = Choice("none", *FRAMES)
+_FRAME_DOC = "A window or a device, built round the picture to fit its shape."
+_RADIUS = Number(0, 1000), None, "The corner radius, for a picture 1 high. By default it is 0, or set by `frame`."
+_DEPTH = Number(0, 1000), None, "The thickness of the card. By default it is 0, or set by `frame`."
+_LEAST_HEIGHTS = {"window": 0.4, "browser": 0.4, "laptop": 0.58, "phone": 2.05}
+"""A framed screen is at least this high over its width, however few lines of text it shows."""
 
 
 @dataclass(frozen=True)
@@ -38,13 +54,9 @@ class RoundedBox:
 class CardKeys:
     """These keys shape a card, whatever it shows. A card is centred, 1 high, and keeps its picture's colours."""
 
-    radius: float | None = key(
-        Number(0, 1000), None, "The corner radius, for a picture 1 high. By default it is 0, or set by `frame`."
-    )
-    depth: float | None = key(
-        Number(0, 1000), None, "The thickness of the card. By default it is 0, or set by `frame`."
-    )
-    frame: str = key(Choice("none", *FRAMES), "none", "A window or a device, built round the picture to fit its shape.")
+    radius: float | None = key(*_RADIUS)
+    depth: float | None = key(*_DEPTH)
+    frame: str = key(_FRAME, "none", _FRAME_DOC)
     title: str | None = key(*TITLE)
     theme: str = key(*THEME)
 
@@ -60,7 +72,7 @@ class ImageCard(CardKeys):
     steps: tuple[Step, ...] = key(*STEPS_KEY)
 
     def build(self, reading: Reading) -> Mesh:
-        return self.card(screen_picture(ImageContent, self, reading) if self.steps else self.image)
+        return self.card(screen_picture(unframed(ImageContent, self, reading), reading) if self.steps else self.image)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +83,8 @@ class VideoCard(CardKeys, VideoKeys):
 
     def build(self, reading: Reading) -> Mesh:
         playback = self.picture(reading)
-        return self.card(screen_picture(VideoContent, self, reading, playback=playback) if self.steps else playback)
+        guided = self.steps and screen_picture(unframed(VideoContent, self, reading, playback=playback), reading)
+        return self.card(guided or playback)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,3 +93,27 @@ class SceneCard(CardKeys, SceneKeys):
 
     def build(self, reading: Reading) -> Mesh:
         return self.card(self.picture(reading))
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _MonospaceCard(MonospacePicture):
+    """These keys make a card of a terminal or code. Its frame is light or dark as the text's background is."""
+
+    radius: float | None = key(*_RADIUS)
+    depth: float | None = key(*_DEPTH)
+    frame: str = key(_FRAME, "window", _FRAME_DOC)
+
+    def build(self, reading: Reading) -> Mesh:
+        content = unframed(self.kind, self, reading, least_height=_LEAST_HEIGHTS.get(self.frame, 0))
+        framing = Framing(self.frame, content.title, content.frame_theme)
+        return card(screen_picture(content, reading), self.radius, self.depth, framing)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TerminalCard(_MonospaceCard, TerminalPicture):
+    """These keys make a card that plays a terminal."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CodeCard(_MonospaceCard, CodePicture):
+    """These keys make a card that shows code."""

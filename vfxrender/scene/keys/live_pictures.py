@@ -7,6 +7,7 @@ from typing import Any
 
 from vfxrender.geometry.material import Image, LivePicture
 from vfxrender.scene.keys.insets import INSET, SCENE_DOC
+from vfxrender.scene.keys.monospace_pictures import CodePicture, TerminalPicture
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Kind, Schema
 from vfxrender.values.nodes import Mapping, Node
@@ -25,7 +26,12 @@ class SceneKeys:
         return self.scene
 
 
-LIVE_PICTURES: dict[str, Record[Any]] = {"video": VIDEO, "scene": Record(SceneKeys, "a scene as a picture")}
+LIVE_PICTURES: dict[str, Record[Any]] = {
+    "video": VIDEO,
+    "scene": Record(SceneKeys, "a scene as a picture"),
+    "terminal": Record(TerminalPicture, "a terminal as a picture"),
+    "code": Record(CodePicture, "code as a picture"),
+}
 """Each is known by the key of its name, and what it reads has a method `picture`."""
 
 

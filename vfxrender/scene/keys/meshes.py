@@ -17,7 +17,7 @@ from vfxrender.geometry import primitives
 from vfxrender.geometry.curve import tube
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.parts import Extrusion
-from vfxrender.scene.keys.cards import ImageCard, RoundedBox, SceneCard, VideoCard
+from vfxrender.scene.keys.cards import CodeCard, ImageCard, RoundedBox, SceneCard, TerminalCard, VideoCard
 from vfxrender.scene.keys.drawings import extruded
 from vfxrender.scene.keys.text import TextMesh
 from vfxrender.values.inputs import ImageFile
@@ -87,6 +87,8 @@ FORMS: dict[str, Record[Any]] = {
     "image": Record(ImageCard, "a card"),
     "video": Record(VideoCard, "a video"),
     "scene": Record(SceneCard, "a card with a scene"),
+    "terminal": Record(TerminalCard, "a card with a terminal"),
+    "code": Record(CodeCard, "a card with code"),
 }
 SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
 

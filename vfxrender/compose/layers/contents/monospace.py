@@ -55,7 +55,7 @@ class MonospaceView(ScreenView[AnyMonospace]):
         return Chrome(self.content.frame, self.content.title, self.content.frame_theme, BAR)
 
     def grid_size(self, request: Request) -> Point:
-        return self.content.grid.box(0, 0, *self.content.dimensions)[2:]
+        return self.content.grid_size
 
     def origin(self, request: Request) -> Point:
         """Gives the padding in the source's units. It is written in points, so the scale is worked out first."""

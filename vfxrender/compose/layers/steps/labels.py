@@ -91,7 +91,7 @@ class Labels:
         subject = step.arrow or step.highlight
         assert subject is not None
         (x, y), (middle_x, middle_y) = self._subject(step, time).center, self._screen.center
-        beside = [*_BESIDE] if subject.box else [(1, 0), *_BESIDE]
+        beside = [*_BESIDE] if subject.box or subject.has_text_after else [(1, 0), *_BESIDE]
         if not step.arrow:
             return beside
         slanted = sorted(_SLANTED, key=lambda side: side[0] * (x - middle_x) + side[1] * (y - middle_y))

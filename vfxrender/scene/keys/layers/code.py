@@ -181,7 +181,10 @@ class CodeContent(MonospaceContent):
             raise InputError(f"the code does not have {quoted(subject.find or '')}{f' at {step.at:g} s' * bool(own)}")
         if not hides and (last := max(stretches)) < self.version_at(until - 1e-6):  # its mark goes when it does
             step = replace(step, end=self.versions[last + 1].at)
-        return step.about(word, replace(subject, stretches=stretches))
+        followed = any(
+            one.column + one.columns < listing.whole([one.row])[0].columns for one in stretches.get(own, ())[-1:]
+        )
+        return step.about(word, replace(subject, stretches=stretches, has_text_after=followed))
 
 
 def _stretches(subject: Subject, own: Listing, listing: Listing, hides: bool) -> list[Stretch]:

@@ -34,6 +34,7 @@ class MonospaceContent(ScreenContent):
     padding: Track | None = key(
         PADDING, None, "The room round the text in points, as one number or [x, y]. By default it is about a line."
     )
+    least_height: float = 0.0  # over its width; blank rows make it up
 
     @property
     def grid(self) -> Grid:
@@ -45,9 +46,14 @@ class MonospaceContent(ScreenContent):
         raise NotImplementedError
 
     @property
+    def grid_size(self) -> tuple[float, float]:
+        width, height = self.grid.box(0, 0, *self.dimensions)[2:]
+        return width, max(height, self.least_height * width)
+
+    @property
     def extent(self) -> tuple[float, float]:
         """On a card, padding is in the points of a picture that it fills."""
-        (width, height), (x, y) = self.grid.box(0, 0, *self.dimensions)[2:], USUAL_PADDING
+        (width, height), (x, y) = self.grid_size, USUAL_PADDING
         if self.padding:
             x, y = np.minimum(self.padding.constant, 0.4 * POINTS).tolist()
             scale = max((POINTS - 2 * x) / width, (POINTS - 2 * y) / height)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, fields, replace
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from vfxrender.assets.frames import title_text
 from vfxrender.assets.video.playback import Playback, Video
@@ -131,11 +131,17 @@ class SceneContent(ScreenContent):
     steps: tuple[Step, ...] = ()  # a scene has a camera and layers of its own
 
 
-def screen_picture(kind: type[ScreenContent], keys: object, reading: Reading, **others: Any) -> LivePicture:
-    """Gives the picture of a screen without its frame, for a card or a texture. `keys` has that kind's own keys."""
+AnyScreen = TypeVar("AnyScreen", bound=ScreenContent)
+
+
+def unframed(kind: type[AnyScreen], keys: object, reading: Reading, **others: Any) -> AnyScreen:
+    """Gives the finished content of a card or a texture, whose `keys` include that kind's own."""
     given: dict[str, Any] = {one.name: getattr(keys, one.name) for one in fields(kind) if hasattr(keys, one.name)}
     given |= {"fit": "cover", "frame": "none", **others}
-    content = kind(**given).finished(reading).with_steps_placed(reading)
-    # A point is a share of the screen's shorter side here, and a card seldom fills the picture.
+    return kind(**given).finished(reading).with_steps_placed(reading)
+
+
+def screen_picture(content: ScreenContent, reading: Reading) -> LivePicture:
+    """A point is a share of the screen's shorter side here, and a card seldom fills the picture. So marks grow."""
     content = replace(content, mark_scale=1.2 * math.sqrt(max(content.extent) / min(content.extent)))
     return picture_of(content, content.extent, reading, is_opaque=content.is_opaque)

@@ -65,6 +65,7 @@ class Subject:
     stretches: dict[int, tuple[Stretch, ...]] = field(default_factory=dict)  # in code: by the index of the version
     sightings: tuple[Sighting, ...] = ()  # in a terminal
     exposures: tuple[Exposure, ...] = ()  # likewise, for `hide`
+    has_text_after: bool = False  # in its row, so that a label had better stand elsewhere
     where: Where = NOWHERE
 
 

@@ -32,6 +32,7 @@ def placed_in_terminal(playing: Playing, word: str, subject: Subject, step: Step
             lost = min(lost, time)
             continue
         lost, cells = math.inf, _around(matches[0])
+        subject = replace(subject, has_text_after=any(map(str.strip, row_cells(screen.rows[cells[1]])[cells[2] :])))
         if not sightings or sightings[-1].cells != cells:
             sightings.append(Sighting(time, cells))
     if not sightings:
