@@ -26,7 +26,7 @@ from PIL import Image
 from playing import playing
 from preview import preview
 from shots import shots
-from subtitles import subtitles
+from subtitles import listening, subtitles
 from terminals import terminals
 from video import video
 
@@ -185,6 +185,7 @@ MEASURES = [
     layers,
     subtitles,
     terminals,
+    listening,
     playing,
     pieces,
     video,

@@ -5,6 +5,8 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from measures import VFXRENDER, cpu_seconds
+
 import vfxrender
 from vfxrender.source import open_source
 
@@ -45,3 +47,14 @@ def subtitles() -> Iterator[Row]:
         f"Of one cue: {one:.2f} CPU ms",
         f"{many / one:.2f}x",
     )
+
+
+def listening() -> Iterator[Row]:
+    music = Path(__file__).parents[1] / "scenes" / "teaser" / "music.ogg"
+    for seconds in (15, 180):
+        for name, expression in (("heard", "sound(40, 120) + beat()"), ("unheard", "sin(t)")):
+            keys = f'duration: {seconds}\naudio: {{file: {music}, loop: true}}\nexposure: {{expr: "{expression}"}}\n'
+            Path(f"{name}.yaml").write_text(keys)
+        heard, unheard = cpu_seconds(*((*VFXRENDER, "check", f"{name}.yaml") for name in ("heard", "unheard")))
+        job = f"`check` of {seconds} s that move to music"
+        yield job, f"{heard:.2f} CPU s", f"Not listening: {unheard:.2f} CPU s", f"{heard / unheard:.2f}x"

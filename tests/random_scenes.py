@@ -5,6 +5,7 @@ Each takes an `Events` and gives keys.
 """
 
 import random
+from pathlib import Path
 
 DURATION, FPS = 40, 10
 
@@ -104,6 +105,12 @@ def _caption(e):
     return {"captions": [{"text": "N {value}", "value": e.brief(1, 8), "size": 0.15} | shown]}
 
 
+def _subtitles(e):
+    file = Path(__file__).parent / "rendering" / "golden" / "_cues.srt"
+    look = e.pick({}, {"background": "navy"}, {"at": e.brief(["30%", "30%"], ["60%", "70%"])}, {"max_words": 1})
+    return {"subtitles": {"file": str(file), "start": e.span()[0] - 0.5, "size": 200, "highlight": "gold"} | look}
+
+
 LAYER_KEYS = {
     "at": lambda e: {"at": e.brief(["40%", "50%"], [e.pick(-200, 900.3), "70%"])},
     "scale": lambda e: {"scale": e.brief(1, e.pick(0, 1.7))},
@@ -134,6 +141,7 @@ def _layers(e):
 CLIP_KEYS = {
     "layers": _layers,
     "captions": _caption,
+    "subtitles": _subtitles,
     "post": lambda e: {"post": [e.pick({"vignette": {"strength": e.brief(0, 1)}}, {"outline": {"width": 0.02}})]},
 }
 

@@ -61,6 +61,7 @@ AS_SAVED = {
     "ass": ASS,
     "ass with few fields": SHORT_ASS,
     "whisper": json.dumps({"text": "}", "segments": SEGMENTS}),
+    "times as text": json.dumps([segment | {"end": str(segment["end"])} for segment in SEGMENTS]),
     "a list of segments": json.dumps(SEGMENTS),
     "whisper.cpp": json.dumps(
         {"transcription": [{"offsets": {"from": a * 1000, "to": b * 1000}, "text": text} for a, b, text in CLEAN]}
@@ -134,6 +135,15 @@ def test_a_transcript_s_words_are_found_in_its_text(are_in_segments):
     expected = [("So,", 1, 1.3), ("it", 1.3, 2), ("<b>", 2, 4), ("go!", 4, 5)]
     assert timed_words(cues(json.dumps(whole)).all[0]) == expected
     assert [one.text for one in cues(json.dumps({"words": words})).all] == ["so it", "go"]
+
+
+def test_captions_that_roll_show_each_line_once():
+    rolling = (
+        "WEBVTT\n\n00:00.000 --> 00:01.990\n \nso<00:00:01.000><c> we</c>\n\n00:01.990 --> 00:02.000\nso we\n \n\n"
+        "00:02.000 --> 00:04.000\nso we\ngo<00:00:03.000><c> on</c>\n"
+    )
+    expected = [[("so", 0, 1), ("we", 1, 2)], [("go", 2, 3), ("on", 3, 4)]]
+    assert [timed_words(one) for one in cues(rolling).all] == expected
 
 
 def test_cues_show_together_unless_they_overlap_by_a_slip():

@@ -9,6 +9,7 @@ import pytest
 from music import clock, hiss, pad, played, sine
 from support import scene_of
 
+import vfxrender
 from vfxrender.analysis import levels
 from vfxrender.document.document import Document
 from vfxrender.errors import InputError
@@ -128,6 +129,15 @@ def test_the_mix_has_the_sound_of_shots_and_of_scenes_in_layers(clicks):
     own = {"duration": 1, "audio": {"file": clicks, "trim": [0, 0.5], "start": 0.1}}
     assert flashes(FLASH | {"shots": [{"duration": 0.5}, own]}) == [8]
     assert flashes(FLASH | {"duration": 2, "layers": {"a": {"start": 1, "scene": own}}}) == [13]
+
+
+def test_workers_draw_from_the_same_levels(clicks, tmp_path):
+    scene = {"size": "16x16", "fps": 10, "duration": 1.6, "audio": clicks, "background": {"expr": ["sound()"] * 3}}
+    for jobs in (1, 2):
+        vfxrender.render(scene, [tmp_path / str(jobs) / "{frame}.png"], jobs=jobs)
+    alone, shared = ([path.read_bytes() for path in sorted((tmp_path / name).iterdir())] for name in "12")
+    assert alone == shared
+    assert len(set(alone)) > 2
 
 
 def test_a_span_s_digest_changes_only_with_its_own_sound(clicks):

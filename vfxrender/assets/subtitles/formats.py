@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import pairwise
 
 import pysubs2
 from pysubs2.formats.substation import EVENT_FIELDS
 
 from vfxrender import limits
-from vfxrender.assets.subtitles.cues import Cue, Cues
+from vfxrender.assets.subtitles.cues import Cue, Cues, Run
 from vfxrender.assets.subtitles.markup import CueWriter, from_ass, from_html
 from vfxrender.assets.subtitles.whisper import whisper_cues
 from vfxrender.errors import InputError, Where, quoted
 
-Placed = Iterator[tuple[Cue, Where]]
+Placed = Iterable[tuple[Cue, Where]]
 
 _TIME = r"(?:\d\d?:\d\d?:\d\d?[.,]\d{1,3}|\d\d:\d\d\.\d{3})"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-+>\s*({_TIME})(?:\s|$)", re.ASCII)
 # A line that was meant as a cue's times. Taken for text, it would show in the cue before.
 _NEARLY_TIMING = re.compile(r"\s*-?\d+:\d[\w:.,]*\s*(?:[-\u2013\u2014]+ ?>|\u2192)|\s*\S+\s*-->\s*\d+:\d+:\d")
+_TIMED_WORD = re.compile(r"\d><c>")
 _ASS_SECTION = re.compile(r"\s*\[(?:script info|v4\+? styles|events)]\s*", re.IGNORECASE)
 
 
@@ -39,6 +40,7 @@ def read_cues(data: bytes, name: str) -> Cues:
         found = whisper_cues(text, name)
     elif (is_vtt := text.lstrip().startswith("WEBVTT")) or any(map(_NEARLY_TIMING.match, lines)):
         found = _timed_blocks(lines, name, is_vtt)
+        found = _unrolled(found) if is_vtt and _TIMED_WORD.search(text) else found
     else:
         raise InputError(f"{quoted(name)} holds no subtitles; give an SRT, WebVTT, ASS or Whisper JSON file")
     return Cues(_checked(found))
@@ -67,6 +69,23 @@ def _timed_blocks(lines: list[str], name: str, is_vtt: bool) -> Placed:
         event = pysubs2.SSAFile.from_string(" --> ".join(stamps), "srt")[0]
         text = _own_lines(lines[first + 1 : after], is_vtt, is_last=after == len(lines))
         yield from_html("\n".join(text), CueWriter(event.start / 1000, event.end / 1000)), where
+
+
+def _unrolled(found: Placed) -> list[tuple[Cue, Where]]:
+    """YouTube's automatic captions roll: a cue repeats the line before it, above its own or in place of one."""
+    kept: list[tuple[Cue, Where]] = []
+    for cue, where in found:
+        first, _, own = cue.text.partition("\n")
+        if not kept or first != kept[-1][0].text or any(index < len(first) for index, _ in cue.starts):
+            kept.append((cue, where))
+        elif own:
+            starts = tuple((max(index - len(first) - 1, 0), time) for index, time in cue.starts)
+            kept.append((Cue(cue.start, cue.end, (Run(own),), starts), where))
+        elif cue.start == kept[-1][0].end <= cue.end:
+            kept[-1] = kept[-1][0]._replace(end=cue.end), kept[-1][1]
+        else:
+            kept.append((cue, where))
+    return kept
 
 
 def _own_lines(lines: list[str], is_vtt: bool, is_last: bool) -> list[str]:

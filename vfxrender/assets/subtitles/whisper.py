@@ -14,6 +14,7 @@ from vfxrender.assets.subtitles.markup import CueWriter
 from vfxrender.errors import InputError, Where, quoted
 
 _LISTS = ("segments", "transcription", "chunks")  # Whisper's own, whisper.cpp's, and that of Transformers
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _PAUSE, _MOST_WORDS = 0.6, 60  # words without segments begin a new cue after so many seconds, or words
 
 
@@ -69,7 +70,7 @@ def _cue(text: str, times: tuple[float, float], words: list[_Spoken]) -> Cue:
     text = text or " ".join(word.text for word in words)
     folded = "".join(letter.lower()[0] for letter in text)
     for word in words:
-        wanted = word.text.strip().lower()
+        wanted = word.text.lower()
         # It is looked for only nearby, or a word that was corrected would be found in a later one.
         found = folded.find(wanted, done, done + len(wanted) + 24)
         if wanted and found >= 0 and word.start is not None and word.end is not None:
@@ -100,10 +101,11 @@ def _spoken(entry: _Entry) -> _Spoken:
             start, end = entry.get("start"), entry.get("end")
     if not isinstance(text, str) or re.search("[\ud800-\udfff]", text):
         raise InputError("the text here must be a string of Unicode characters", entry.where)
+    start, end = (float(one) if isinstance(one, str) and _NUMBER.fullmatch(one) else one for one in (start, end))
     for time in (start, end):
         if time is not None and (type(time) not in (int, float) or not abs(time) <= limits.MAGNITUDE):
             raise InputError(f"a time here is {quoted(str(time))}, and must be a number of seconds", entry.where)
-    return _Spoken(text, start and start / unit, end and end / unit, entry.where)
+    return _Spoken(text.strip(), start and start / unit, end and end / unit, entry.where)
 
 
 def _timed(spoken: _Spoken) -> tuple[float, float]:
