@@ -96,6 +96,7 @@ def test_every_format_gives_the_same_cues(name):
         ("From 00:00:01,000 to 00:00:02,000", "From 00:00:01,000 to 00:00:02,000"),
         ("<ruby>a<rt>gloss</rt></ruby><br/>b\x00\tc", "a\nb c"),
         ("1984", "1984"),
+        ("10:30 -> 11:00 \x1b[32mlunch", "10:30 -> 11:00 lunch"),
     ],
 )
 def test_tags_are_dropped_and_text_stays_text(written, shown):
@@ -171,7 +172,7 @@ def test_cues_show_together_unless_they_overlap_by_a_slip():
         ('{"segments": [\n{"text": "a"', "a.srt:2:13: this is not valid JSON"),
         ('{"name": "a"}', "is JSON, but not a Whisper transcript"),
         ("[{}, " + "[" * 100_000, "is nested too deeply"),
-        (SRT + "a" * limits.TEXT_LENGTH, "a.srt:6: this cue has 10,012 characters"),
+        (SRT + "a" * limits.TEXT_LENGTH, "a.srt:6: this cue has more than 10,000 characters"),
         ("".join(f"00:00:00,000 --> 00:00:01,000\nx{n}\n\n" for n in range(9)), "a.srt:25: with this one, more than 8"),
     ],
     ids=lambda value: None if len(value) < 50 else "file",

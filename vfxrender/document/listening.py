@@ -12,7 +12,7 @@ from dataclasses import replace
 from vfxrender import limits
 from vfxrender.errors import Problem
 from vfxrender.scene.clips.scene import Scene
-from vfxrender.values.hearing import Hearing, Levels
+from vfxrender.values.hearing import Hearing, StandInLevels
 from vfxrender.values.reading import Reading, Scope
 from vfxrender.values.timeline import Loop
 
@@ -25,14 +25,14 @@ def with_sound_heard(read: Callable[[Reading], Scene], reading: Reading) -> Scen
     def hearing(heard: Hearing) -> Scene:
         return read(replace(reading, scope=reading.scope._replace(hearing=heard)))
 
-    log, warned, stand_in = reading.log, len(reading.log.warnings), Levels()
+    log, warned, stand_in = reading.log, len(reading.log.warnings), StandInLevels()
     scene = hearing(Hearing(stand_in))
     if not stand_in.listeners or log.problems:
         return scene
     from vfxrender.analysis.levels import levels_of, mix_identity
     from vfxrender.analysis.mix import has_sound
 
-    where = next(iter(stand_in.listeners))
+    where = stand_in.listeners[0]
     if scene.duration > limits.LISTENED_SECONDS:
         excess = f"a clip that uses sound() or beat() may last {limits.LISTENED_SECONDS:,} s"
         log.refuse(f"{excess}, and this one lasts {scene.duration:g} s", where)

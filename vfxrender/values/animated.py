@@ -14,6 +14,7 @@ from vfxrender.color import linear_from_srgb
 from vfxrender.errors import InputError, nearest, quoted, suggestion
 from vfxrender.values import eases
 from vfxrender.values.expressions import OF_SOUND, Expression
+from vfxrender.values.hearing import StandInLevels
 from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, ListOf, Number, Schema, Time, entries
 from vfxrender.values.nodes import QUOTE_THE_HASH, Mapping, Node, Scalar, Sequence
 from vfxrender.values.reading import Reading
@@ -168,7 +169,8 @@ def _expression(node: Node, reading: Reading) -> Expression:
     if not (hearing := reading.scope.hearing):
         places = "under audio, whose mix it measures, nor in a transition, an entrance or an effect's header"
         raise InputError(f"{listening[0]}() cannot be used {places}")
-    hearing.levels.listeners[node.where] = None
+    if isinstance(hearing.levels, StandInLevels):
+        hearing.levels.listeners.append(node.where)
     reading.inventory.add("listeners", node.where)
     return expression.with_hearing(hearing.later(reading.scope.origin))
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import hashlib
 import math
-from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -23,29 +23,39 @@ _MOST_BANDS = 256  # that are bounded one by one
 _ROWS = 8192  # that are worked out at a time
 
 
-class Levels:
-    """These stand in for the levels of a clip while it is read for the first time, to find its sounds and its length.
+class Levels(Protocol):
+    """These say how loud a clip is. Times are the clip's, and a band is its two ends in hertz, or nothing."""
+
+    def sound(self, times: Floats, *band: Floats) -> Floats: ...
+    def beat(self, times: Floats) -> Floats: ...
+    def sound_bounds(self, times: Interval, *band: Interval) -> Interval: ...
+    def beat_bounds(self, times: Interval) -> Interval: ...
+
+    def between(self, first: float, last: float) -> Levels:
+        """Gives levels that are the same from the `first` of these times to the `last`, and may lack the others."""
+
+    def digest(self) -> bytes:
+        """Gives a hash of all that they hold."""
+
+
+class StandInLevels:
+    """These are the levels of a clip while it is first read, to find its sounds and its length.
 
     They are a number that no expression is likely to fail at.
     """
 
     def __init__(self) -> None:
-        self.listeners: dict[Where, None] = {}  # the places of the expressions that have asked
+        self.listeners: list[Where] = []  # the places of the expressions that have asked for them
 
     def sound(self, times: Floats, *band: Floats) -> Floats:
         return np.full(len(times), math.e / 5)
 
-    def beat(self, times: Floats) -> Floats:
-        return self.sound(times)
-
     def sound_bounds(self, times: Interval, *band: Interval) -> Interval:
         return Interval(self.sound(times.low), self.sound(times.low))
 
-    def beat_bounds(self, times: Interval) -> Interval:
-        return self.sound_bounds(times)
+    beat, beat_bounds = sound, sound_bounds
 
     def between(self, first: float, last: float) -> Levels:
-        """Gives levels that are the same from the `first` of these times to the `last`, and may lack the others."""
         return self
 
     def digest(self) -> bytes:
@@ -53,8 +63,8 @@ class Levels:
 
 
 @dataclass(frozen=True, eq=False)
-class MeasuredLevels(Levels):
-    """These are the measurements of a clip's mix. Times are the clip's."""
+class MeasuredLevels:
+    """These are the measurements of a clip's mix."""
 
     edges: Floats  # of the bands, in hertz, from 0
     powers: Floats
@@ -62,7 +72,6 @@ class MeasuredLevels(Levels):
     onsets: Floats
     frame: float  # seconds; a beat is at 1 for this long round its onset, so that some frame always shows it whole
     first_step: int = 0
-    listeners: dict[Where, None] = field(default_factory=dict)
 
     def sound(self, times: Floats, *band: Floats) -> Floats:
         """Each level is the greatest of what is left of those before it. It runs straight from step to step."""

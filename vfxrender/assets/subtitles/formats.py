@@ -21,7 +21,7 @@ Placed = Iterable[tuple[Cue, Where]]
 _TIME = r"(?:\d\d?:\d\d?:\d\d?[.,]\d{1,3}|\d\d:\d\d\.\d{3})"
 _TIMING = re.compile(rf"\s*({_TIME})\s*-+>\s*({_TIME})(?:\s|$)", re.ASCII)
 # A line that was meant as a cue's times. Taken for text, it would show in the cue before.
-_NEARLY_TIMING = re.compile(r"\s*-?\d+:\d[\w:.,]*\s*(?:[-\u2013\u2014]+ ?>|\u2192)|\s*\S+\s*-->\s*\d+:\d+:\d")
+_NEARLY_TIMING = re.compile(r"\s*-?\d+:\d+[:.,]\w[\w:.,]*\s*(?:[-\u2013\u2014]+ ?>|\u2192)|\s*\S+\s*-->\s*\d+:\d+:\d")
 _TIMED_WORD = re.compile(r"\d><c>")
 _ASS_SECTION = re.compile(r"\s*\[(?:script info|v4\+? styles|events)]\s*", re.IGNORECASE)
 
@@ -33,7 +33,7 @@ def read_cues(data: bytes, name: str) -> Cues:
     except UnicodeDecodeError as error:
         where = Where(name, error.object.count(b"\n", 0, error.start) + 1)
         raise InputError("these subtitles are not UTF-8 text; save the file again as UTF-8", where) from None
-    lines = re.split("\r*\n|\r", text)
+    lines = re.split("\r?\r?\n|\r", text)
     if any(map(_ASS_SECTION.fullmatch, lines)):
         found = _ass_cues(lines, name)
     elif re.match(r'\s*(?:\{\s*["}]|\[\s*[{\]])', text):
@@ -50,8 +50,8 @@ def _checked(found: Placed) -> Placed:
     for count, (cue, where) in enumerate(found, 1):
         if cue.end < cue.start:
             raise InputError(f"this cue ends at {cue.end:g} s, before it begins at {cue.start:g} s", where)
-        if (length := len(cue.text)) > limits.TEXT_LENGTH:
-            raise InputError(f"this cue has {length:,} characters; the limit is {limits.TEXT_LENGTH:,}", where)
+        if len(cue.text) > limits.TEXT_LENGTH:
+            raise InputError(f"this cue has more than {limits.TEXT_LENGTH:,} characters, which is the limit", where)
         if count > limits.CUES:
             raise InputError(f"the file has more than {limits.CUES:,} cues, which is the limit", where)
         yield cue, where

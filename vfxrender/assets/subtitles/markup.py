@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import re
 
+from vfxrender import limits
 from vfxrender.assets.subtitles.cues import Cue, Run
 
 _OVERRIDES = r"\{(?P<overrides>\\[^{}]*)\}"  # ASS's tags, which SRT files borrow
@@ -15,6 +16,7 @@ _HTML = re.compile(
 _ASS = re.compile(r"\{(?P<overrides>[^{}]*)\}")
 _OVERRIDE = re.compile(r"\\(?:(?P<switch>[ibp])(?P<value>\d{0,3})(?![a-z])|(?P<reset>r)|[kK][fo]?(?P<sung>\d{1,7}))")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|\w{1,32});")  # without its semicolon, as in R&D, it is text
+_COLOR_CODE = re.compile(r"\x1b\[[\d;]*m")  # of a terminal, as a transcript that was copied from one has
 _CONTROLS = dict.fromkeys([*range(10), *range(11, 32), *range(0x7F, 0xA0), 0x2028, 0x2029], " ") | {0xFEFF: ""}
 
 
@@ -30,7 +32,9 @@ class CueWriter:
         self._ends: dict[int, float] = {}
 
     def write(self, text: str) -> None:
-        for part in re.split("([ \n]+)", "" if self.is_hidden else text.translate(_CONTROLS)):
+        for part in re.split("([ \n]+)", "" if self.is_hidden else _COLOR_CODE.sub("", text).translate(_CONTROLS)):
+            if self._length > limits.TEXT_LENGTH:  # the cue will be refused
+                return
             if part.strip(" \n"):
                 self._append(self._gap * bool(self._length) + part)
             elif part:
