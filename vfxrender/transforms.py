@@ -73,3 +73,20 @@ def projection(half_width: float, half_height: float, near: float, far: float, p
     if perspective:
         matrix[2:, 2:] = [[(far + near) / (near - far), 2 * far * near / (near - far)], [-1, 0]]
     return matrix
+
+
+def rotations_of(quaternions: Floats) -> Floats:
+    """Gives (..., 3, 3) matrices from unit quaternions, written as x, y, z and w."""
+    cross = np.cross(np.eye(3), quaternions[..., None, :3])
+    return np.eye(3) + 2 * (quaternions[..., 3, None, None] * cross + cross @ cross)
+
+
+def quaternions_of(rotations: Floats) -> Floats:
+    """Undoes `rotations_of` for (n, 3, 3) matrices."""
+    trace, products = np.trace(rotations, axis1=1, axis2=2), np.empty((len(rotations), 4, 4))
+    # These are the products of the quaternion's components with one another, times four. The largest row is the surest.
+    products[:, :3, :3] = rotations + rotations.swapaxes(1, 2) + (1 - trace)[:, None, None] * np.eye(3)
+    products[:, 3, :3] = products[:, :3, 3] = (rotations - rotations.swapaxes(1, 2))[:, [2, 0, 1], [1, 2, 0]]
+    products[:, 3, 3] = 1 + trace
+    rows = products[np.arange(len(products)), products.diagonal(axis1=1, axis2=2).argmax(axis=1)]
+    return rows / np.linalg.norm(rows, axis=1, keepdims=True)

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.analysis.times import key_times
+from vfxrender.analysis.action import Action
+from vfxrender.analysis.times import clip_times, key_times
 from vfxrender.arrays import Floats
 from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
@@ -18,12 +19,13 @@ from vfxrender.geometry.outline import extremes
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.objects import Object
 from vfxrender.values.instant import Instant
-from vfxrender.world.placement import Placer
+from vfxrender.world.placement import Placement, Placer
 from vfxrender.world.shapes import Figure, PointCloud
 from vfxrender.world.viewpoint import STAND_IN_AXES
 
 _UNIT_BOX = Box(np.full(3, -0.5), np.full(3, 0.5))
 _FEW_CORNERS = 8
+_MOST_STARTS = 16
 _NO_POINTS = np.empty((0, 3))
 
 
@@ -32,7 +34,8 @@ class Sweep(NamedTuple):
 
     outlines: list[Floats]  # for each of the key times, points that stand for the convex hull of all that is drawn
     object_boxes: dict[str, list[Box]]  # of each object that is not rigid, and of its copies, whenever they show
-    foreground: list[Floats]  # the outlines again, without the objects that something walks on
+    action: list[Floats]  # the outlines again, without the bodies and shards that stray from the action
+    foreground: list[Floats]  # those again, without the `supports`
 
     @property
     def box(self) -> Box:
@@ -46,31 +49,53 @@ class ClipBounds:
         """The placer's timeline has no frame rate, so that none changes the framing."""
         self.placer, self.scene = placer, scene
         self.start = placer.at(0.0)
+        self._unfallen = placer.at_own(0.0) if scene.time else self.start
         self._sweeps = Cache[Sweep](2)
 
     @cached_property
     def times(self) -> list[float]:
-        return key_times(self.scene, self.placer.timeline, self.placer.posers.values()).tolist()
+        """Gives the key times of the clip."""
+        placer, (flights, breaks, _) = self.placer, self.placer.simulation
+        times = key_times(self.scene, placer.timeline, placer.posers.values())
+        starts = [one.starts.min() for one in (*flights.values(), *(broken.flight for broken in breaks.values()))]
+        own = np.r_[times, placer.timeline.first_times(np.unique(starts)[:: len(starts) // _MOST_STARTS + 1])]
+        return np.union1d(times, clip_times(placer, own)).tolist()
+
+    @cached_property
+    def own_times(self) -> list[float]:
+        """Gives the times that the objects see at the key times."""
+        return self.placer.own_times(np.array(self.times)).tolist()
+
+    @cached_property
+    def supports(self) -> set[str]:
+        """Gives the objects that others walk or fall on."""
+        solids = (name for name, one in self.placer.bodies.items() if one.body_count and not one.falls)
+        return {*self.placer.links.walkers.values(), *solids}
+
+    @cached_property
+    def simulated(self) -> set[str]:
+        """Gives the objects that a simulation moves: its bodies, and what rides on them."""
+        placer = self.placer
+        items = placer.objects.items() if any(one.falls for one in placer.objects.values()) else ()
+        return {name for name, item in items if any(one.falls for one in placer.links.lineage(item))}
 
     @cached_property
     def first_box(self) -> Box:
         """Gives the bounds of the objects at time 0."""
-        return _box(
-            [Box.around(cloud.kept if len(cloud.kept) else cloud.points).corners for cloud in self._first_clouds]
-        )
+        return _bounds(self._first_clouds)
 
     @cached_property
     def floor_height(self) -> float:
         """Gives the floor's default height: under the objects at time 0, and under every step that a model takes."""
-        lowest = float(self.first_box.low[1])
+        lowest = float(_bounds(self._clouds(self._unfallen)).low[1])
         for name, poser in self.placer.posers.items():
             item = self.scene.objects[name]
-            if item.animation and not item.rest_on and self.start.is_visible(name):
+            if item.animation and not item.rest_on and self._unfallen.is_visible(name):
                 mesh, up = (
                     self.placer.shaper.mesh(name),
-                    self.start.transform(name).world_from_object[1],
+                    self._unfallen.transform(name).world_from_object[1],
                 )
-                poses = (poser.at(Instant(self.placer.timeline, time)).of(mesh) for time in self.times[::2])
+                poses = (poser.at(Instant(self.placer.timeline, time)).of(mesh) for time in self.own_times[::2])
                 lowest = min(lowest, *(float((posed.positions @ up[:3]).min() + up[3]) for posed in poses))
         return lowest
 
@@ -97,26 +122,40 @@ class ClipBounds:
 
     @cached_property
     def _first_clouds(self) -> list[PointCloud]:
-        """Gives the shapes at time 0 of the visible objects, or else of all."""
-        clouds = {name: _entered(item, self.start.shape(name).cloud) for name, item in self.placer.bodies.items()}
-        return [one for name, one in clouds.items() if self.start.is_visible(name) and len(one.kept)] or [
+        return self._clouds(self.start)
+
+    def _clouds(self, placement: Placement) -> list[PointCloud]:
+        """Gives the shapes of the visible objects, or else of all."""
+        clouds = {name: _entered(item, placement.shape(name).cloud) for name, item in self.placer.bodies.items()}
+        return [one for name, one in clouds.items() if placement.is_visible(name) and len(one.kept)] or [
             *clouds.values()
         ]
 
     def _sweep(self, axes: Floats) -> Sweep:
         rigid, outlines, boxes = self._rigid_outlines, [], defaultdict[str, list[Box]](list)
-        supports, foreground = set(self.placer.links.walkers.values()), []
+        supports, framed, foreground = self.supports, [], []
+        action = Action(
+            self.placer,
+            _bounds(self._clouds(self._unfallen)) if self.scene.time else self.first_box,
+            has_floor=self.scene.ground is not None,
+        )
         others = [name for name in self.placer.bodies if name not in rigid]
         for index, time in enumerate(self.times):
             placement, parts = self.placer.at(time), [(name, each[index]) for name, each in rigid.items()]
+            in_action = {}
             for name in others:
                 figures = list(placement.figures(name, axes))
                 boxes[name] += [figure.cloud.box for figure in figures if figure.kind != "props"]
                 parts.append((name, outline_of(figures)))
+                if name in self.simulated:
+                    in_action[name] = outline_of(action.part_of(name, one, placement.instant.clock) for one in figures)
             outlines.append(np.concatenate([_NO_POINTS, *(some for _, some in parts)]))
+            if in_action:
+                parts = [(name, in_action.get(name, some)) for name, some in parts]
+                framed.append(np.concatenate([_NO_POINTS, *(some for _, some in parts)]))
             if supports:
                 foreground.append(np.concatenate([_NO_POINTS, *(some for name, some in parts if name not in supports)]))
-        return Sweep(outlines, boxes, foreground or outlines)
+        return Sweep(outlines, boxes, framed or outlines, foreground or framed or outlines)
 
     @cached_property
     def _rigid_outlines(self) -> dict[str, list[Floats]]:
@@ -124,7 +163,7 @@ class ClipBounds:
 
         All the times are worked out at once and need no GPU, which is what makes hundreds of objects quick.
         """
-        placer, times = self.placer, np.array(self.times)
+        placer, times = self.placer, np.array(self.own_times)
         moments, turned, outlines = placer.timeline.moments(times), Cache[Floats](4 * len(times)), {}
         few = Cache[Floats | None](8)
         for name, matrices in self._trajectories(times).items():
@@ -144,11 +183,11 @@ class ClipBounds:
         return outlines
 
     def _trajectories(self, times: Floats) -> dict[str, Floats]:
-        """Gives world_from_object at each time, unless the object or an ancestor rests on another or follows a part."""
+        """Gives world_from_object at each time, unless the object or an ancestor rests, falls or follows a part."""
         children = defaultdict(list)
         trajectories: dict[str, Floats] = {}
         for name, item in self.scene.objects.items():
-            if not item.rest_on:
+            if not (item.rest_on or item.falls):
                 children[item.parent and item.parent.text].append(name)
         waiting = [(name, np.eye(4)) for name in children[None]]
         while waiting:
@@ -186,6 +225,10 @@ def _few_corners(mesh: Mesh) -> Floats | None:
 def _turned_outline(mesh: Mesh, linear: Floats) -> Floats:
     points = (linear @ mesh.positions.T).T
     return points[extremes(points)]
+
+
+def _bounds(clouds: list[PointCloud]) -> Box:
+    return _box([Box.around(cloud.kept if len(cloud.kept) else cloud.points).corners for cloud in clouds])
 
 
 def _box(points: list[Floats]) -> Box:

@@ -9,6 +9,7 @@ import numpy as np
 
 from vfxrender.analysis.bounds import ClipBounds, Sweep
 from vfxrender.analysis.framing import Framer
+from vfxrender.analysis.physics.baking import bake
 from vfxrender.analysis.strays import shaping_times, unseen_peaks
 from vfxrender.analysis.times import camera_tracks, peak_times, placing_tracks, tracing_times
 from vfxrender.arrays import Floats
@@ -27,7 +28,8 @@ class ClipAnalysis:
     def __init__(self, scene: Stage, aspect: float, shaper: Shaper, panorama_sun: Light | None = None) -> None:
         """`shaper` works on the scene's continuous timeline."""
         self.scene = scene
-        self.bounds = bounds = ClipBounds(scene, Placer(scene.objects, scene.timeline().continuous, shaper))
+        bake(scene, shaper)
+        self.bounds = bounds = ClipBounds(scene, Placer.of(scene, scene.timeline().continuous, shaper))
         self._framer = Framer(bounds, aspect)
         lights = LightRig(scene, bounds.first_box.center, self._lamp_distance(), panorama_sun)
         floor_height = bounds.floor_height if scene.ground and not scene.ground.y else 0.0
@@ -87,17 +89,18 @@ class ClipAnalysis:
     def stray_boxes(self, name: str) -> list[Box]:
         """Gives an object's bounds wherever, between the key times, it may be larger or farther out than at them."""
         item, placer = self.scene.objects[name], self.bounds.placer
-        times = unseen_peaks(self.bounds, placing_tracks(item, placer.links)) | shaping_times(self.bounds, name)
-        figures = (figure for time in times for figure in placer.at(time).figures(name, self._framer.stand_in))
+        times = unseen_peaks(self.bounds, placing_tracks(item, placer.links), self.bounds.own_times)
+        times |= shaping_times(self.bounds, name)
+        figures = (figure for time in times for figure in placer.at_own(time).figures(name, self._framer.stand_in))
         return [figure.cloud.box for figure in figures if figure.kind != "props"]
 
     def growth_times(self, name: str, step: int) -> list[float]:
-        """Gives the times at which an object may have the most roots of the effect with that number."""
+        """Gives its own times at which an object may have the most roots of the effect with that number."""
         item, placer = self.scene.objects[name], self.bounds.placer
         effect, scales = item.effects[step], [one.scale for one in placer.links.lineage(item)]
         tracks = [one for one in (*effect.values.values(), item.fit, *scales) if isinstance(one, Track)]
         times = peak_times(tracks, placer.timeline).tolist()
-        return times + self.bounds.times if effect.effect.traits.derives_from_instant else times
+        return times + self.bounds.own_times if effect.effect.traits.derives_from_instant else times
 
     def light_paths(self) -> list[tuple[Light, ...]]:
         """Gives each direct light as it is at every step of the lights' moves."""

@@ -40,7 +40,7 @@ class Framer:
         if self._keys.is_automatic:
             self._rig = replace(self._rig, elevation=self._elevation())
         frames_the_clip = self._keys.is_automatic and self._keys.frame == "clip"
-        self.stand_in = self._rig.axes(bounds.start.instant) if frames_the_clip else STAND_IN_AXES
+        self.stand_in = self._rig.axes(bounds.start.clip_instant) if frames_the_clip else STAND_IN_AXES
         """These are the axes of the camera that props and copies face while the clip's bounds are measured."""
 
     def rig(self) -> CameraRig:
@@ -59,7 +59,7 @@ class Framer:
     @cached_property
     def scenery(self) -> set[str]:
         """Gives the objects that an automatic camera lets run out of frame, such as a wide field under a fox."""
-        supports = set(self._bounds.placer.links.walkers.values())
+        supports = self._bounds.supports
         if not (supports and self._keys.is_automatic):
             return set()
         sweep = self._bounds.sweep(self.stand_in)
@@ -85,22 +85,24 @@ class Framer:
         """Gives the outline of all but the scenery at each of the key times."""
         bounds = self._bounds
         if self._keys.frame == "start":
-            times, outlines = [0.0], [bounds.first_outline(self._rig.axes(bounds.start.instant), self.scenery)]
+            times, outlines = [0.0], [bounds.first_outline(self._rig.axes(bounds.start.clip_instant), self.scenery)]
         else:
             sweep = bounds.sweep(self.stand_in)
-            times, outlines = bounds.times, sweep.foreground if self.scenery else sweep.outlines
+            times, outlines = bounds.times, sweep.foreground if self.scenery else sweep.action
         shown = [(time, points) for time, points in zip(times, outlines, strict=True) if len(points)]
         if not shown or not Box.around(np.concatenate([points for _, points in shown])).size:
             shown = [(0.0, bounds.first_box.corners)]
-        return [_Shown((one := bounds.placer.at(time)).instant, self._rig.target(one), some) for time, some in shown]
+        return [
+            _Shown((one := bounds.placer.at(time)).clip_instant, self._rig.target(one), some) for time, some in shown
+        ]
 
     def _look(self, time: float, names: list[str]) -> _Shown:
         placement = self._bounds.placer.at(time)
         points = outline_of(figure for name in names for figure in placement.figures(name, self.stand_in))
-        return _Shown(placement.instant, self._rig.target(placement), points)
+        return _Shown(placement.clip_instant, self._rig.target(placement), points)
 
     def _fitted(self, shown: list[_Shown]) -> CameraRig:
-        rig, keys, start = self._rig, self._keys, self._bounds.start.instant
+        rig, keys, start = self._rig, self._keys, self._bounds.start.clip_instant
         points = np.concatenate([one.points for one in shown])
         share = 1 - 2 * (_MARGINS[keys.view] if keys.margin is None else keys.margin)
         box, fill = Box.around(points), share * np.array([[rig.aspect], [1]])

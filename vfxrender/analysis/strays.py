@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Iterator
 import numpy as np
 
 from vfxrender.analysis.bounds import ClipBounds
-from vfxrender.analysis.times import camera_tracks, placing_tracks, shaping_tracks, tracing_times
+from vfxrender.analysis.times import camera_tracks, clip_times, placing_tracks, shaping_tracks, tracing_times
 from vfxrender.arrays import Floats
 from vfxrender.caching import may_reuse
 from vfxrender.geometry.outline import extremes
@@ -27,21 +27,22 @@ _MOST_POSES = 100  # that are tried of one animation clip
 
 def suspects(bounds: ClipBounds, rig: CameraRig, without: Collection[str]) -> Iterator[tuple[float, list[str]]]:
     """Gives times at which some objects may be out of the rig's frame, each with those objects."""
-    names = [name for name in bounds.placer.bodies if name not in without]
+    names = [name for name in bounds.placer.bodies if name not in without and name not in bounds.simulated]
     moves = camera_tracks(bounds.scene, bounds.placer.links)
-    yield from ((time, names) for time in sorted(unseen_peaks(bounds, moves)))
+    yield from ((time, names) for time in sorted(unseen_peaks(bounds, moves, bounds.times)))
     looks = map(bounds.placer.at, bounds.times if moves else [0.0])
-    sides = np.array([rig.framed(one.instant, rig.target(one))[0].sides for one in looks])
+    sides = np.array([rig.framed(one.clip_instant, rig.target(one))[0].sides for one in looks])
     for name in names:
         times = _farthest_times(bounds, name, sides) | shaping_times(bounds, name)
-        yield from ((time, [name]) for time in sorted(times.difference(bounds.times)))
+        unseen = np.array(sorted(times.difference(bounds.own_times)))
+        yield from ((time, [name]) for time in clip_times(bounds.placer, unseen).tolist())
 
 
-def unseen_peaks(bounds: ClipBounds, tracks: Iterable[Track]) -> set[float]:
-    """Gives the times of the tracks' peaks that no key time comes near."""
+def unseen_peaks(bounds: ClipBounds, tracks: Iterable[Track], times: list[float]) -> set[float]:
+    """Gives the times of the tracks' peaks that none of these comes near."""
     timeline, found = bounds.placer.timeline, set[float]()
     for track in tracks:
-        own, seen = peaks(track, timeline), track.sample(timeline.moments(np.array(bounds.times)))
+        own, seen = peaks(track, timeline), track.sample(timeline.moments(np.array(times)))
         is_unseen = np.abs(own.values - [seen.min(axis=0), seen.max(axis=0)]) > _SEEN * np.ptp(own.values, axis=0)
         found.update(timeline.first_times(own.times[is_unseen]).tolist())
     return found
@@ -54,8 +55,12 @@ def shaping_times(bounds: ClipBounds, name: str) -> set[float]:
         return set()
     tracks = shaping_tracks(item)
     clocks = np.concatenate([[], *(track.critical_times(timeline) for track in tracks), *_piece_peaks(item, bounds)])
-    times = unseen_peaks(bounds, tracks) | {*timeline.first_times(clocks).tolist()} | _pose_times(bounds, name)
-    return times.difference(bounds.times)
+    times = (
+        unseen_peaks(bounds, tracks, bounds.own_times)
+        | {*timeline.first_times(clocks).tolist()}
+        | _pose_times(bounds, name)
+    )
+    return times.difference(bounds.own_times)
 
 
 def _piece_peaks(item: Object, bounds: ClipBounds) -> Iterator[Floats]:
@@ -96,9 +101,11 @@ def _farthest_times(bounds: ClipBounds, name: str, sides: Floats) -> set[float]:
         return set()
     # A resting object's lift, and the moves of a part that carries it, are left out here. A real look follows.
     matrices = placer.transforms[name].at(times)[1]
-    for owner in (name, *(placer.links.find(one.parent.text).name for one in placer.links.lineage(item) if one.parent)):
+    for owner in placer.links.ancestry(name):
         matrices = placer.transforms[owner].at(times)[0] @ matrices
-    planes = np.array([np.interp(times, bounds.times[: len(sides)], one) for one in sides.reshape(-1, 16).T])
+    planes = np.array(
+        [np.interp(clip_times(placer, times), bounds.times[: len(sides)], one) for one in sides.reshape(-1, 16).T]
+    )
     in_object_space, points = planes.T.reshape(-1, 4, 4) @ matrices, placer.shaper.mesh(name).positions
     points = points[extremes(points)]
     depths = (in_object_space[..., :3] @ points.T).min(axis=2) + in_object_space[..., 3]

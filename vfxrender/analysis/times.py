@@ -15,6 +15,7 @@ from vfxrender.values.nodes import Scalar
 from vfxrender.values.ranges import peaks, step_times
 from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Keys, Track
+from vfxrender.world.placement import Placer
 from vfxrender.world.posing import Poser
 
 _SAMPLES = 24
@@ -48,7 +49,7 @@ def camera_tracks(scene: Stage, links: Links) -> list[Track]:
     """Gives the animated keys that decide the camera's view, with those of an object that it follows."""
     target = scene.camera.target
     followed = placing_tracks(scene.objects[links.find(target.text).name], links) if isinstance(target, Scalar) else []
-    return tracks_of(scene.camera) + followed
+    return tracks_of(scene.camera) + followed + ([scene.time] if scene.time and isinstance(target, Scalar) else [])
 
 
 def peak_times(tracks: Iterable[Track], timeline: Timeline) -> Floats:
@@ -60,6 +61,16 @@ def peak_times(tracks: Iterable[Track], timeline: Timeline) -> Floats:
 def tracing_times(tracks: Iterable[Track], timeline: Timeline) -> Floats:
     """Gives times from 0 that follow every move of the tracks, however brief, in small steps."""
     return timeline.first_times(np.unique(np.concatenate([[0.0], *(step_times(one, timeline) for one in tracks)])))
+
+
+def clip_times(placer: Placer, own_times: Floats) -> Floats:
+    """Gives for each of the objects' own times one of the clip at which they come nearest to seeing it."""
+    if not placer.time:
+        return own_times
+    timeline = placer.timeline
+    times = np.union1d(tracing_times([placer.time], timeline), np.linspace(0, timeline.end, _FINE_SAMPLES)[:-1])
+    seen, firsts = np.unique(placer.own_times(times), return_index=True)
+    return times[firsts[np.searchsorted((seen[:-1] + seen[1:]) / 2, own_times)]]
 
 
 def label_clocks(duration: float) -> Floats:

@@ -106,7 +106,9 @@ def _target(scene: Stage, reading: Reading) -> Track | None:
     if not isinstance(target, Scalar):
         return target
     item = scene.objects.get(target.text)
-    if not item or item.parent or item.rest_on or not reading.log.trusts(item.where, "position", "parent", "mesh"):
+    if not item or item.parent or item.rest_on or item.falls or scene.time:
+        return None
+    if not reading.log.trusts(item.where, "position", "parent", "mesh"):
         return None
     centred = item.mesh is None or np.abs(item.mesh.box.center).max() <= 1e-6 * item.mesh.box.size
     return item.position if centred else None

@@ -10,6 +10,7 @@ from vfxrender.analysis.origin import far_warnings
 from vfxrender.checks.captions import check_captions
 from vfxrender.checks.layers import check_layers
 from vfxrender.checks.motion import check_motion
+from vfxrender.checks.physics import check_physics
 from vfxrender.checks.pieces import check_pieces
 from vfxrender.checks.references import check_references
 from vfxrender.checks.together import check_together
@@ -39,6 +40,7 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
     check_motion(stage, timelines, reading)
     check_layers(scene, timelines, reading)
     check_pieces(stage, timelines, reading)
+    check_physics(stage, reading)
     check_workload(stage, reading)
     check_together(scene, reading)
     if not reading.log.problems:

@@ -15,7 +15,6 @@ from vfxrender.scene.clips.insets import ScenePicture
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.background import ImageBackground
 from vfxrender.scene.keys.objects import Object
-from vfxrender.values.instant import Instant
 
 _MOST = 2  # a scene is drawn at most this many times as large as the picture
 _SPARE = 1.15  # for the edge of a card that is turned toward the camera
@@ -24,14 +23,16 @@ _SPARE = 1.15  # for the edge of a card that is turned toward the camera
 class _WithScenesOnCards(DeviceSource):
     """Draws the scenes before each frame of the stage, since none can be drawn while its texture is being bound."""
 
-    def __init__(self, source: DeviceSource, frames: dict[ScenePicture, SceneFrames]) -> None:
+    def __init__(self, source: DeviceSource, stage: Renderer, frames: dict[ScenePicture, SceneFrames]) -> None:
         super().__init__(source.scene, source.size, source.timeline.fps, str(source.device.index))
-        self._source, self._frames = source, frames
+        self._source, self._stage, self._frames = source, stage, frames
+        self._backdrop = background.image if isinstance(background := stage.stage.background, ImageBackground) else None
 
     def draw(self, number: float) -> Drawn:
-        clock = Instant(self.timeline, self.timeline.time_of(number)).clock
+        objects = self._stage.world(self.timeline.time_of(number)).objects
         for picture, frames in self._frames.items():
-            frames.levels(picture.frame_at(clock))
+            instant = objects.clip_instant if picture is self._backdrop else objects.instant
+            frames.levels(picture.frame_at(instant.clock))
         drawn, self.triangles = self._source.draw(number), self._source.triangles
         return drawn
 
@@ -54,7 +55,7 @@ def with_scenes_on_cards(
         width, height = (max(round(side * share), 1) for side in picture.scene.size)
         frames[picture] = SceneFrames(open_scene, picture.scene, (width, height))
         stage.textures.provide(picture, frames[picture])
-    return _WithScenesOnCards(source, frames) if frames else source
+    return _WithScenesOnCards(source, stage, frames) if frames else source
 
 
 def _pictures_of(item: Object) -> Iterator[ScenePicture]:

@@ -21,6 +21,7 @@ from vfxrender.gpu.renderer import Renderer
 from vfxrender.resources import bundled
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.clips.transitions import CARD, EffectTransition
+from vfxrender.scene.keys.physics import Baked
 from vfxrender.values.intervals import Interval
 from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Track
@@ -72,8 +73,7 @@ class EffectCard:
 
 def fades(how: EffectTransition, progress: float) -> tuple[float, float]:
     """Gives how far the card has taken over from the flat picture, and how much of the card has not yet faded."""
-    staging = how.effect.header.transition
-    return ramp(progress, staging.fade_in), ramp(1 - progress, staging.fade_out)
+    return ramp(progress, how.staging.fade_in), ramp(1 - progress, how.staging.fade_out)
 
 
 def ramp(value: float, length: float) -> float:
@@ -125,12 +125,12 @@ def _staged(scene: Stage, image: _Outgoing, size: Size, view: Size) -> Stage:
     item, distance = scene.objects[CARD], _DISTANCE * max(*size, 0.5 * max(view)) / unit
     mesh = replace(_shards(image.aspect), materials=card(image).materials) if item.chain.shatters else card(image)
     mesh = mesh.transformed(np.diag([size[1] / unit] * 3 + [1]))
-    place = replace(item.position, curve=_Widened(item.position, size[0] / unit))
+    place = item.position if item.shatter else replace(item.position, curve=_Widened(item.position, size[0] / unit))
     item = replace(item, mesh=mesh, position=place, effects=(*item.effects, Use(_card_light(), {}, item.where)))
     fov = math.degrees(2 * math.atan(0.5 * view[1] / unit / distance))
     position, target = Track(None, np.array([0, 0, distance])), Track(None, np.zeros(3))
     camera = replace(scene.camera, position=position, target=target, fov=Track(None, np.array([fov])))
-    return replace(scene, objects={CARD: item}, camera=camera)
+    return replace(scene, objects={CARD: item}, camera=camera, baked=Baked())
 
 
 @cache

@@ -40,5 +40,5 @@ class EffectPainter:
         shares = {"begun": begun, "left": left, "arrived": ramp(progress, 0.5 * self._has_alpha)}
         pictures = {"outgoing": outgoing, "incoming": incoming, "card": drawn, "card_shadow": self._shadow}
         values: dict[str, Any] = {**shares, **pictures}
-        over.draw(self._target, None, shadow_strength=self._how.effect.header.transition.shadow, **values)
+        over.draw(self._target, None, shadow_strength=self._how.staging.shadow, **values)
         return self._target

@@ -24,7 +24,7 @@ from vfxrender.scene.clips.panes import PANE_GRID
 from vfxrender.scene.clips.scene import Inset, Scene
 from vfxrender.scene.clips.sequence import SHOT_SEQUENCE, Shot, spans_of
 from vfxrender.scene.clips.spill import spilled
-from vfxrender.scene.clips.stage import STAGE
+from vfxrender.scene.clips.stage import STAGE, Stage
 from vfxrender.scene.clips.top_level import KEYS, READ_EARLIER
 from vfxrender.scene.clips.transitions import Transition
 from vfxrender.scene.keys.layers.entrances import NAMES as ENTRANCES
@@ -210,7 +210,9 @@ class _Clip:
         own = {key: one for key, one in reading.loader.loaded.items() if key not in loaded}
         # Meshes and images go into the file too, so that a later shot that names them need not decode them again.
         shared = {key: one for key, one in own.items() if isinstance(one.value, Mesh | Image | np.ndarray)}
-        if reading.log.problems or not (spill := spilled((scene, shared))):
+        # A simulation is added to its stage later, and must then travel with it.
+        has_bodies = any(isinstance(part, Stage) and part.awaits_simulation for part in scene.walk())
+        if reading.log.problems or has_bodies or not (spill := spilled((scene, shared))):
             return Shot(scene)
         for key in own:
             del reading.loader.loaded[key]

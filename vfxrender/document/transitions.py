@@ -4,22 +4,32 @@ from __future__ import annotations
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from vfxrender.checks.scene import check
 from vfxrender.document.overrides import merged
 from vfxrender.effects.effect import Effect, builtin, builtin_names, glsl_text, read_effect
+from vfxrender.effects.header import Staging
 from vfxrender.effects.transition import TransitionFile, builtin_transitions, is_transition, read_transition
 from vfxrender.effects.use import EffectEntry
 from vfxrender.errors import InputError, Where, quoted, suggestion
 from vfxrender.files import Files, local_path
-from vfxrender.scene.clips.stage import STAGE
+from vfxrender.scene.clips.stage import STAGE, Stage
 from vfxrender.scene.clips.transitions import CARD, TIMING, EffectTransition, ShaderTransition, Transition
+from vfxrender.scene.keys.physics import Baked
 from vfxrender.values.animated import Easing
 from vfxrender.values.kinds import Kind, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
 from vfxrender.values.reading import Reading, Scope
+from vfxrender.values.records import Record
+from vfxrender.world.flights import NO_SIMULATION
 
 CUT = ("cut", "none", "false", "")
+_SHATTER = "shatter"
+# Whatever the transition's length, it shows this second. The card is 1 high, and its shards just leave the picture.
+_FALL = {"duration": 1, "gravity": [0, -3.6, 0]}
+_BREAK = {"at": 0, "shards": 90, "force": 0.3}
+_STAGING_OF_SHARDS = {"shadow": 0.4, "fade_in": 0, "fade_out": 0.15}
 
 
 class TransitionEntry(Kind[Transition | None]):
@@ -44,6 +54,8 @@ class TransitionEntry(Kind[Transition | None]):
             return None
         timing = replace(TIMING.read(body.only(TIMING.keys), name, reading), where=title.where)
         own = reading.of_scene(Scope(timing.duration or None))  # its parameters are animated on its own clock
+        if canonical(title.text) == _SHATTER:
+            return replace(timing, how=_shatter_transition(title, body.without(TIMING.keys), reading))
         try:
             place = title.text, title.where.folder, self._other_names
             found = reading.loader.once(("transition", *place), lambda: _named(*place, reading.loader.files))
@@ -58,7 +70,7 @@ class TransitionEntry(Kind[Transition | None]):
         timing = TIMING.schema() | {"type": ["object", "null"], "additionalProperties": True}
         names = {
             "anyOf": [
-                {"enum": ["cut", *builtin_transitions(), *builtin_names(on_picture=False)]},
+                {"enum": ["cut", _SHATTER, *builtin_transitions(), *builtin_names(on_picture=False)]},
                 {"pattern": r"\.[gG][lL][sS][lL]$"},
             ]
         }
@@ -73,7 +85,7 @@ def _named(name: str, folder: str, other_names: tuple[str, ...], files: Files) -
         return _from_file(builtin_transitions()[word], Files())
     if word in builtin_names():
         return builtin(word)
-    own = dict.fromkeys((*other_names, *builtin_transitions()))
+    own = dict.fromkeys((*other_names, *builtin_transitions(), _SHATTER))
     hint = suggestion(word, [*own, "cut", *builtin_names()])
     choices = f"; use {', '.join(own)}, an effect on objects, or a .glsl file"
     noun = "entrance" if other_names else "transition"
@@ -110,9 +122,25 @@ def _effect_transition(effect: Effect, title: Scalar, body: Mapping, reading: Re
     steps = [Mapping(((title, merged(step, body)),), where) for step in staging.steps]
     plain = {"mesh": "plane", "material": {"unlit": True}, "effects": steps}
     card = merged(staging.card, from_python(plain, where))
-    keys = {"duration": reading.scope.duration or 1, "background": "transparent", "ground": False, "shadows": False}
-    root = from_python(keys | {"bloom": staging.bloom or False, "objects": {CARD: card}}, where)
+    keys = {"duration": reading.scope.duration or 1, "bloom": staging.bloom or False}
+    return EffectTransition(_card_scene(card, keys, where, reading), staging)
+
+
+def _shatter_transition(title: Scalar, body: Mapping, reading: Reading) -> EffectTransition:
+    """The scene's parameters are the keys of the card's `shatter`."""
+    where = title.where
+    for name, _ in body.only(["at"]).entries:
+        raise InputError("a transition breaks as it begins, so it takes no at", name.where)
+    card = {"mesh": "plane", "material": {"unlit": True}, "shatter": merged(from_python(_BREAK, where), body)}
+    scene = _card_scene(from_python(card, where), _FALL, where, reading.of_scene(Scope(1)))
+    staging = Record(Staging, "transition").read(from_python(_STAGING_OF_SHARDS, where), "transition", reading)
+    return EffectTransition(replace(scene, baked=Baked(NO_SIMULATION)), staging)  # it waits for its real mesh
+
+
+def _card_scene(card: Node, keys: dict[str, Any], where: Where, reading: Reading) -> Stage:
+    plain = {"background": "transparent", "ground": False, "shadows": False}
+    root = from_python(plain | keys | {"objects": {CARD: card}}, where)
     assert isinstance(root, Mapping)
     scene = STAGE.read(root, "the transition", reading)
     check(replace(scene, fps=max(scene.fps, 1 / scene.duration)), root, reading)
-    return EffectTransition(scene, effect)
+    return scene

@@ -27,14 +27,14 @@ def shape_numbers(mesh: Mesh) -> Ints:
     return np.zeros(len(mesh.positions), int) if mesh.shapes is None else np.rint(mesh.shapes[:, 0]).astype(int)
 
 
-def _grouped(numbers: Ints) -> Iterator[Ints]:
+def grouped(numbers: Ints) -> Iterator[Ints]:
     """Gives the indices that have each number in turn."""
     yield from np.split(np.argsort(numbers, kind="stable"), np.cumsum(np.bincount(numbers))[:-1])
 
 
 def shape_outlines(positions: Floats, numbers: Ints) -> Floats:
     """Gives (shapes, points, 3): points that stand for each shape's convex hull, repeated to fill its row."""
-    outlines = [np.unique((own := positions[rows])[extremes(own)], axis=0) for rows in _grouped(numbers)]
+    outlines = [np.unique((own := positions[rows])[extremes(own)], axis=0) for rows in grouped(numbers)]
     most = max(map(len, outlines))
     return np.array([np.resize(outline, (most, 3)) for outline in outlines], float)
 
@@ -53,7 +53,7 @@ def sample_shapes(mesh: Mesh, numbers: Ints, most: int, *, whole_faces: bool) ->
     With `whole_faces`, those of the result are faces of the mesh. Otherwise they mean nothing.
     """
     units = mesh.faces if whole_faces else np.arange(len(mesh.positions))[:, None]
-    groups, width = list(_grouped(numbers[units[:, 0]])), units.shape[1]
+    groups, width = list(grouped(numbers[units[:, 0]])), units.shape[1]
     is_complete, spare = units.size <= most, most // (len(groups) * width) - len(_AXES_AND_DIAGONALS)
     for shape, rows in enumerate(() if is_complete else groups):
         outermost = (_AXES_AND_DIAGONALS @ mesh.positions[units[rows].ravel()].T).argmax(axis=1) // width

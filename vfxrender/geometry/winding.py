@@ -19,7 +19,7 @@ def wound_outward(mesh: Mesh, place: Ints) -> Mesh:
     `place` has a number for each vertex that is shared by those at the same place. A normal that contradicts a turned
     face is set to zero, to be made again.
     """
-    shells, turned, is_open = _shells(place.astype(np.int32)[mesh.faces])
+    shells, turned, is_open = shells_of(place.astype(np.int32)[mesh.faces])
     if is_open.all():
         return mesh
     points = ((mesh.positions - mesh.box.center) / (mesh.box.size or 1)).astype("f4")
@@ -44,7 +44,7 @@ def wound_outward(mesh: Mesh, place: Ints) -> Mesh:
     return replace(mesh, faces=faces, normals=kept)
 
 
-def _shells(faces: Ints) -> tuple[Ints, Mask, Mask]:
+def shells_of(faces: Ints) -> tuple[Ints, Mask, Mask]:
     """Gives each face's shell, whether it must turn to agree with that shell's first face, and the open shells."""
     starts, ends = faces.ravel(), np.roll(faces, -1, axis=1).ravel()
     edges = np.minimum(starts, ends).astype(np.int64) << 32 | np.maximum(starts, ends)
@@ -76,11 +76,11 @@ def _cavities(points: Floats, faces: Ints, shells: Ints, is_inward: Mask, is_sol
     found = is_inward & (np.bincount(shells, sticks_out) == 0)
     firsts = np.unique(shells, return_index=True)[1]
     for shell in np.flatnonzero(found)[:_MOST_CAVITIES]:
-        found[shell] = _winding_number(corners - points[faces[firsts[shell], 0]]) > 0.75
+        found[shell] = winding_number(corners - points[faces[firsts[shell], 0]]) > 0.75
     return found
 
 
-def _winding_number(corners: Floats) -> float:
+def winding_number(corners: Floats) -> float:
     """Gives how often triangles wrap round the origin, from the solid angle of each."""
     (a, b, c), (la, lb, lc) = corners.swapaxes(0, 1), np.linalg.norm(corners, axis=2).T
     below = la * lb * lc + (a * b).sum(axis=1) * lc + (b * c).sum(axis=1) * la + (c * a).sum(axis=1) * lb

@@ -46,7 +46,7 @@ class Renderer(DeviceSource):
             weakref.finalize(self, resources.textures.close)
             self._drawer = MeshDrawer(self.device, resources.buffers)
             self.analysis = ClipFacts(resources, self._drawer, self.timeline, self.size)
-            self._placer = Placer(scene.objects, self.timeline, self.analysis.shaper)
+            self._placer = Placer.of(scene, self.timeline, self.analysis.shaper)
             self._latest_world = Cache[World]()
             self._evaluator = Evaluator(resources, self.analysis, self.timeline, self.size)
             accumulates = self._quality.samples > 1 or not scene.motion_blur.is_zero

@@ -15,6 +15,7 @@ from vfxrender.job.finishing import finish, remove_old_frames
 from vfxrender.job.frame_sets import Draft, frame_sets_of
 from vfxrender.job.plan import Machine, Plan, fills_the_cores, plan_of
 from vfxrender.job.report import Report, Written
+from vfxrender.job.simulations import simulate_ahead
 from vfxrender.job.targets import Target
 from vfxrender.job.workers import drawing_pool
 from vfxrender.scene.clips.scene import Scene
@@ -64,10 +65,11 @@ def run(
         if on_device:
             on_device(opened.renderer)
 
+        notes = simulate_ahead(scene, opened)
         triangles = execute(plans, Setup(scene, str(opened.index), ffmpeg, on_one_thread), pool, progress)
         pool.keep_idle(0, 0)  # encoding what was spooled needs the memory
 
-        written, notes = {}, []
+        written = {}
         for plan in plans:
             segments = [segment.frames for segment in plan.segments]
             for draft in plan.frame_set.drafts:

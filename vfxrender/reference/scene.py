@@ -23,6 +23,7 @@ from vfxrender.scene.keys.meshes import FORMS
 from vfxrender.scene.keys.objects import TESSELLATION, ObjectEntry
 from vfxrender.scene.keys.outputs import OUTPUT
 from vfxrender.scene.keys.parts import PART
+from vfxrender.scene.keys.physics import PHYSICS, SHATTER
 from vfxrender.scene.keys.pieces.declarations import EACH, REPEAT_FORMS, STAGGER
 from vfxrender.scene.keys.sounds import SoundEntry
 from vfxrender.scene.keys.subtitles import SUBTITLES
@@ -44,6 +45,8 @@ _SECTIONS: dict[str, Record[Any]] = {
     "parts": PART,
     "each": EACH,
     "stagger": STAGGER,
+    "physics": PHYSICS.record,
+    "shatter": SHATTER.record,
     "material": MATERIAL,
     "tessellation": TESSELLATION,
     "bloom": BLOOM.record,

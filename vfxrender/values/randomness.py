@@ -36,3 +36,14 @@ def noise(seed: int, *place: Floats) -> Floats:
             value = value * (share if step else 1 - share)
         total = total + value
     return np.clip(total, 0, 1)
+
+
+class Dice:
+    """Gives a run of random numbers from -1 to 1 that only the seeds decide, so many at each call."""
+
+    def __init__(self, *seeds: int) -> None:
+        self._seeds, self._used = seeds, 0
+
+    def __call__(self, count: int) -> Floats:
+        self._used += count
+        return 2 * random(*self._seeds, np.arange(self._used - count, self._used)) - 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 import re
 from collections.abc import Callable
+from keyword import iskeyword
 from typing import Any, NamedTuple, TypeVar
 
 from vfxrender.errors import InputError, nearest, quoted
@@ -35,14 +36,15 @@ def key(kind: Kind[Any], default: Any, doc: str) -> Any:
 class Record(Kind[T]):
     """Reads a mapping into the dataclass `cls`.
 
-    Fields without a `key` keep their defaults, except one named `where`, which gets the mapping's place.
+    Fields without a `key` keep their defaults, except one named `where`, which gets the mapping's place. A key
+    that is one of Python's words, such as `from`, has a field with an underscore after that.
     """
 
     def __init__(self, cls: type[T], title: str, short: Shorthand | None = None, lone: Schema | None = None) -> None:
         """`lone` describes the values that `short` takes."""
         self.cls, self.title, self.short, self.lone = cls, title, short, lone or {"type": "string"}
         fields = dataclasses.fields(cls)  # type: ignore[arg-type]
-        self.keys: dict[str, Key] = {f.name: f.metadata["key"] for f in fields if f.metadata}
+        self.keys: dict[str, Key] = {f.name.rstrip("_"): f.metadata["key"] for f in fields if f.metadata}
         self.taken_out: tuple[str, ...] = ()
         """These keys are removed before the record is read. A misspelled key may be one of them."""
         self.hints: dict[str, str] = {}
@@ -77,7 +79,7 @@ class Record(Kind[T]):
         if missing := [word for word in self.keys if word not in values]:
             absent = [word for word in missing if word not in given and reading.log.trusts(node.where, word)]
             raise InputError(f"{self.title} needs {' and '.join(absent)}" if absent else (), node.where)
-        return self.cls(**values)
+        return self.cls(**{f"{word}_" if iskeyword(word) else word: value for word, value in values.items()})
 
     def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
         """Gives the reading for a given key, in a record whose `earlier` values decide what that key means."""

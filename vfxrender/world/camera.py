@@ -51,8 +51,8 @@ class CameraRig:
 
     def aim(self, placement: Placement) -> tuple[Viewpoint, Floats]:
         """Gives the view that the picture shows, and the point that it looks at."""
-        view, target = self.framed(placement.instant, self.target(placement))
-        zoom, wider = placement.instant.number(self.keys.zoom), self.picture_aspect
+        view, target = self.framed(placement.clip_instant, self.target(placement))
+        zoom, wider = placement.clip_instant.number(self.keys.zoom), self.picture_aspect
         half = view.half[0] * max(wider / self.aspect, 1) / zoom, view.half[1] * max(self.aspect / wider, 1) / zoom
         return Viewpoint(view.eye, view.axes, half, self.perspective), target
 
@@ -75,7 +75,7 @@ class CameraRig:
         target = self.keys.target
         if isinstance(target, Scalar):
             return placement.center(target.text)
-        return None if target is None else placement.instant.value(target)
+        return None if target is None else placement.clip_instant.value(target)
 
     def slope(self, instant: Instant) -> float:
         """Gives half the height that it sees at a distance of 1."""

@@ -12,18 +12,22 @@ from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.caching import Cache
 from vfxrender.geometry.mesh import Box, Mesh
+from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.links import Links
 from vfxrender.scene.keys.objects import Object
-from vfxrender.transforms import affine, moved
+from vfxrender.transforms import affine, inverse, moved
 from vfxrender.values.instant import Instant, nearest_int
 from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
-from vfxrender.world.anchors import Anchor, points_under
+from vfxrender.values.tracks import Track
+from vfxrender.world.anchors import Anchor, points_under, vertices_under
 from vfxrender.world.colliders import FittedSpheres, bounding_sphere
+from vfxrender.world.flights import NO_SIMULATION
 from vfxrender.world.pose import Pose
 from vfxrender.world.posing import Poser
 from vfxrender.world.rest_on import Feet, lift, lowest_rider
 from vfxrender.world.shapes import Figure, Shape
+from vfxrender.world.shards import ShardPose, ShardPoser
 from vfxrender.world.transforms import LocalTransform
 
 _KEPT_SPHERES = 4096
@@ -40,6 +44,9 @@ class Shaper(Protocol):
 
     def deformed(self, placement: Placement, name: str, mesh: Mesh) -> Floats:
         """Gives where in the world the object's effects put the vertices of another mesh."""
+
+    def surface(self, placement: Placement, name: str) -> Mesh:
+        """Gives the surface that the object's effects leave, in object space and fine enough to collide with."""
 
     def heights(self, placement: Placement, name: str, part: int | None, points: Floats) -> Floats:
         """Gives the y of the top of the object or its part at each point's x and z, or NaN where it is not there."""
@@ -67,7 +74,11 @@ def instants_shown(item: Object, timeline: Timeline) -> int:
 class Placer:
     """Places a scene's objects at any time of one timeline, and holds what those placements share."""
 
-    def __init__(self, objects: dict[str, Object], timeline: Timeline, shaper: Shaper) -> None:
+    def __init__(
+        self, objects: dict[str, Object], timeline: Timeline, shaper: Shaper, time: Track | None = None
+    ) -> None:
+        """`time` is the time that the objects see, if that is not the clip's."""
+        self.time, self.simulation = time, NO_SIMULATION
         self.objects, self.timeline, self.shaper = objects, timeline, shaper
         self.bodies = {name: item for name, item in objects.items() if item.mesh is not None}
         """These are the objects that have a mesh. The others are only places."""
@@ -77,22 +88,53 @@ class Placer:
         self.anchor = cache(lambda name, part: Anchor(objects[name], part))
         self.fitted = cache(lambda name: FittedSpheres(objects[name], timeline))
         self._kept_spheres = Cache[Floats](_KEPT_SPHERES)
+        self.shard_poser = cache(lambda broken: ShardPoser(broken, instants_shown(broken.item, timeline)))
+
+    @classmethod
+    def of(cls, scene: Stage, timeline: Timeline, shaper: Shaper) -> Placer:
+        """Gives the placer of a stage whose simulation, if it needs one, has been run."""
+        placer = cls(scene.objects, timeline, shaper, scene.time)
+        placer.simulation = scene.baked.simulation or NO_SIMULATION
+        return placer
 
     def at(self, time: float) -> Placement:
-        return Placement(self, Instant(self.timeline, time))
+        """Places the objects at a time of the clip."""
+        clip = Instant(self.timeline, time)
+        return Placement(self, self.own_instant(clip), clip)
+
+    def at_own(self, time: float) -> Placement:
+        """Places the objects at a time of their own, such as one in their past."""
+        return Placement(self, instant := Instant(self.timeline, time), instant)
+
+    def at_clock(self, clock: float) -> Placement:
+        """Places the objects as they are when their own clock reads this, however the clip loops."""
+        return self.at_own(float(self.timeline.first_times(np.array(clock))))
+
+    def own_instant(self, clip: Instant) -> Instant:
+        """Gives the instant that the objects see at one of the clip."""
+        return Instant(self.timeline, float(self.own_times(np.array([clip.time]))[0])) if self.time else clip
+
+    def own_times(self, times: Floats) -> Floats:
+        """Gives the times that the objects see at these of the clip."""
+        timeline = self.timeline
+        if not self.time:
+            return times
+        clocks = self.time.sample(timeline.moments(times))[:, 0].clip(0, timeline.end)
+        return clocks if timeline.loop == "false" else timeline.first_times(clocks)
 
     def past_spheres(self, name: str, time: float) -> Floats:
         return self._kept_spheres.get(self._spheres, name, time)
 
     def _spheres(self, name: str, time: float) -> Floats:
-        return self.at(time).spheres(name)
+        return self.at_own(time).spheres(name)
 
 
 class Placement:
     """This places the objects at one instant. Each is worked out when first asked for, after those it depends on."""
 
-    def __init__(self, placer: Placer, instant: Instant) -> None:
-        self.placer, self.instant = placer, instant
+    def __init__(self, placer: Placer, instant: Instant, clip_instant: Instant) -> None:
+        self.placer, self.instant, self.clip_instant = placer, instant, clip_instant
+        """The objects see the first instant, and all else the second. Only a scene's `time` makes them differ."""
         self._transforms: dict[str, Transform] = {}
         self._shapes: dict[str, Shape] = {}
         self._poses: dict[str, Pose] = {}
@@ -126,6 +168,11 @@ class Placement:
         mesh, transform = self.placer.objects[name].mesh, self.transform(name)
         if mesh is None:
             return transform.world_from_local[:3, 3]
+        if shards := self.shards(name):
+            return shards.center
+        if (flight := self.placer.simulation.flights.get(name)) and self.placer.objects[name].pieces:
+            places = flight.poses_at(flight.step_at(self.instant.clock))[:, :3] - flight.poses[0, :, :3]
+            return moved(transform.world_from_object, mesh.box.center) + places.mean(axis=0)
         # A pose moves it by the mean of its vertices' moves, since its bounds jump about with every step.
         pose = self.pose(name)
         return moved(transform.world_from_object, mesh.box.center + (pose.travel if pose else 0))
@@ -140,6 +187,10 @@ class Placement:
 
     def part_transform(self, name: str, part: int) -> Floats:
         """Gives what the children of a part inherit: its object's scale and turn, its own turn, and its centre."""
+        if (name, part) not in self._parts and (shards := self.shards(name)):
+            vertices = np.flatnonzero(vertices_under(shards.broken.mesh, part))
+            center = shards.center_of(vertices) if len(vertices) else shards.center
+            self._parts[name, part] = affine(self.transform(name).world_from_local[:3, :3], center)
         if (name, part) not in self._parts:
             placer, transform, anchor = self.placer, self.transform(name), self.placer.anchor(name, part)
             posed = anchor.posed(self.pose(name))
@@ -156,6 +207,13 @@ class Placement:
         if name not in self._poses and name in self.placer.posers:
             self._poses[name] = self.placer.posers[name].at(self.instant)
         return self._poses.get(name)
+
+    def shards(self, name: str) -> ShardPose | None:
+        """Gives None for an object that is whole."""
+        broken = self.placer.simulation.breaks.get(name)
+        if broken and broken.has_happened(self.instant.clock):
+            return self.placer.shard_poser(broken).at(self.instant.clock)
+        return None
 
     def spheres(self, text: str) -> Floats:
         """Gives the centres and radii of the spheres that stand for a deformed object or part, always as many."""
@@ -189,6 +247,8 @@ class Placement:
         for other in item.touches():  # now, in the order of `transform`, so that no later call recurses far
             if (touched := placer.links.find(other.text).name) in placer.bodies:
                 self.shape(touched)
+        if item.falls and (simulated := self._simulated(name)):
+            return simulated
         matrix, local_from_object = placer.transforms[name].at_one(self.instant.time)
         if item.parent:
             parent, part = placer.links.find(item.parent.text)
@@ -197,6 +257,19 @@ class Placement:
         if item.rest_on:
             matrix[1, 3] += self._lift(name, matrix @ local_from_object, item.rest_on.text)
         return Transform(matrix, matrix @ local_from_object)
+
+    def _simulated(self, name: str) -> Transform | None:
+        """Gives the transform of an object that has broken or been let go. One with pieces keeps to its keys."""
+        placer, flight = self.placer, self.placer.simulation.flights.get(name)
+        if shards := self.shards(name):
+            return Transform(shards.broken.world_from_local, shards.broken.world_from_object)
+        if not flight or placer.objects[name].pieces or not flight.are_free(self.instant.clock)[0]:
+            return None
+        (matrix,) = flight.matrices(flight.step_at(self.instant.clock))
+        if not placer.objects[name].fit:
+            return Transform(matrix, matrix)
+        local_from_object = placer.transforms[name].at(placer.timeline.first_times(flight.starts))[1][0]
+        return Transform(matrix @ inverse(local_from_object), matrix)
 
     def _lift(self, name: str, world_from_object: Floats, text: str) -> float:
         """Gives how far an object must rise to touch what it rests on, unless that is left out."""

@@ -30,7 +30,7 @@ class World:
     """Works out each part of one instant when it is first asked for. It knows nothing of how that is drawn."""
 
     def __init__(self, setting: Setting, objects: Placement) -> None:
-        self._setting, self.objects, self.instant = setting, objects, objects.instant
+        self._setting, self.objects, self.instant = setting, objects, objects.clip_instant
 
     @property
     def view(self) -> Viewpoint:

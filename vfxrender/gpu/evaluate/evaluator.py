@@ -58,7 +58,8 @@ class Evaluator:
         shaper, rays = self._clip.shaper, self._camera(view)
         items = [item for name in shaper.renderables for item in shaper.items.of(world.objects, name, rays)]
         if self._resources.textures.has_moving:
-            items = [_with_textures_of(frame, item) for item in items]
+            own_frame = world.objects.placer.own_instant(frame)
+            items = [_with_textures_of(own_frame, item) for item in items]
         items += [one for item in items if item.is_body for one in derived_items(item, rays, shaper.feedback)]
         growth = [one for item in items if item.is_body for one in self._growth.on(item, rays)]
         boxes = [(item, item.safe_box) for item in items]

@@ -19,6 +19,7 @@ from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.tessellation import TessellationPlan
 from vfxrender.world.pose import Pose
 from vfxrender.world.shapes import PointCloud
+from vfxrender.world.shards import ShardPose
 
 _MOST_CUTS = 64
 _CUT_FACES = 400_000
@@ -34,11 +35,11 @@ class Deformer:
         self._results = Cache[Deformation](kept)
         self._cuts = [Cache[Mesh]() for _ in renderable.effects]
 
-    def deformation(self, inputs: EffectInputs, pose: Pose | None = None) -> Deformation:
+    def deformation(self, inputs: EffectInputs, pose: Pose | ShardPose | None = None) -> Deformation:
         """`inputs` has no measures yet. The effects run on the `pose`."""
         return self._results.get(self._run, inputs, pose)
 
-    def _run(self, inputs: EffectInputs, pose: Pose | None) -> Deformation:
+    def _run(self, inputs: EffectInputs, pose: Pose | ShardPose | None) -> Deformation:
         effects, plan, matrix = self._renderable.effects, self._renderable.plan, inputs.object.world_from_object
         subject, reach = self._measured(inputs, pose.of(plan.feedback_mesh) if pose else plan.feedback_mesh)
         mesh = subject.mesh
@@ -48,7 +49,8 @@ class Deformer:
         margin = math.inf if effects.moves_with_camera or (effects.shatters and slack) else reach + slack
         travel = self._travel(still, cloud, reach)
         drawn = mesh if self._may_cut(0) else pose.of(plan.mesh) if pose else plan.mesh
-        return Deformation(inputs, subject.inputs.measures, drawn, mesh, cloud, margin, travel, pose)
+        of_parts = pose if isinstance(pose, Pose) else None
+        return Deformation(inputs, subject.inputs.measures, drawn, mesh, cloud, margin, travel, of_parts)
 
     def _measured(self, inputs: EffectInputs, mesh: Mesh) -> tuple[Subject, float]:
         """Gives the mesh with its creases and the inputs with their measures, and the sum of the `reach` hooks."""

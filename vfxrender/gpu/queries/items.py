@@ -67,7 +67,9 @@ class ItemMaker:
         self._still_batches = {
             name: Cache[tuple[Batch, ...]]()
             for name, item in resources.scene.objects.items()
-            if not (item.posing or tracks_of(item.material, *item.part_overrides.values()))
+            if not (
+                item.posing or tracks_of(item.material, *item.part_overrides.values(), *filter(None, [item.shatter]))
+            )
         }
         """These objects' materials never change. The evaluator gives every item its frames of video afterwards."""
 
@@ -136,7 +138,7 @@ class ItemMaker:
         delay = instant.number(use.values[rule.delay]) if rule.delay else 0.0
         own = effect_params(role.step, use, instant, self._resources.textures)
         for index in range(1, nearest_int(instant.number(use.values[rule.count])) + 1):
-            past = placer.at(instant.time - index * delay) if delay else placement
+            past = placer.at_own(instant.time - index * delay) if delay else placement
             if past.is_visible(name):
                 body = self.body(past, name, camera)
                 params = tuple(own if one.number == role.step else one for one in body.inputs.params)

@@ -13,6 +13,7 @@ from vfxrender.gpu.resources.piece_layout import LIFE, MATRIX, PLACE
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Moments, Timeline
+from vfxrender.world.flights import Flight
 
 
 class PieceTables:
@@ -23,25 +24,30 @@ class PieceTables:
         assert renderable.item.pieces and renderable.piece_layout
         self._pieces, self._layout = renderable.item.pieces, renderable.piece_layout
         self._uses, self._timeline, self._textures = renderable.item.effects, timeline, textures
+        if renderable.item.body_count:  # see `LocalTransform`
+            self._timeline = timeline.continuous
         self._reads_time = renderable.effects.traits.reads_time
         self._is_timed = bool(self._pieces.animated or self._pieces.length.curve or self._reads_time)
+        self._is_timed |= renderable.item.falls
         self._tables = Cache[PieceUniforms](kept)
         self._latest: PieceTable | None = None
 
-    def at(self, instant: Instant, world_from_object: Floats) -> PieceUniforms:
+    def at(self, instant: Instant, world_from_object: Floats, flight: Flight | None = None) -> PieceUniforms:
         """The columns of the effects' measures are left at zero, for `PieceDeformer`."""
         return self._tables.get(
-            self._filled, instant.clock if self._is_timed or not may_reuse() else 0.0, world_from_object
+            self._filled, instant.clock if self._is_timed or not may_reuse() else 0.0, world_from_object, flight
         )
 
-    def _filled(self, clock: float, world_from_object: Floats) -> PieceUniforms:
+    def _filled(self, clock: float, world_from_object: Floats, flight: Flight | None) -> PieceUniforms:
         pieces, layout = self._pieces, self._layout
         moments = pieces.moments(Moments(self._timeline, np.array([clock])))
         values = np.zeros((layout.columns, pieces.count, 4), "f4")
 
-        linear, offsets = pieces.transforms(moments)
-        linear = world_from_object[:3, :3] @ linear
-        offsets = offsets @ world_from_object[:3, :3].T + world_from_object[:3, 3]
+        linear, offsets = pieces.in_world(moments, world_from_object)
+        if flight and (is_free := flight.are_free(clock)).any():
+            matrices = flight.matrices(flight.step_at(clock))
+            linear = np.where(is_free[:, None, None], matrices[:, :3, :3], linear)
+            offsets = np.where(is_free[:, None], matrices[:, :3, 3], offsets)
         values[MATRIX, :, :3], values[MATRIX, :, 3] = linear.swapaxes(0, 1), offsets.T
         values[PLACE, :, :3], values[PLACE, :, 3] = moments.pieces.centers, moments.pieces.numbers
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import Cache, may_reuse
 from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.normals import only_used
+from vfxrender.geometry.refine import edge_lengths, split_long_edges
 from vfxrender.gpu.queries.deformation import Deformer, undeformed
 from vfxrender.gpu.queries.feedback import Subject, TransformFeedback, naming_the_time
 from vfxrender.gpu.queries.heights import HeightQuery
@@ -20,14 +23,17 @@ from vfxrender.gpu.records.effects import EffectInputs, InstanceUniforms, Object
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, distant_camera
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.gpu.resources.scene import SceneResources
+from vfxrender.scene.keys.objects import Object
+from vfxrender.transforms import inverse, moved
 from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Timeline
 from vfxrender.world.anchors import vertices_under
 from vfxrender.world.placement import Placement, instants_shown
 from vfxrender.world.pose import only_faces
-from vfxrender.world.shapes import Figure
+from vfxrender.world.shapes import Figure, PointCloud
 
 AnyDeformer = Deformer | PieceDeformer
+_SURFACE_FACES = 300_000
 
 
 class DeviceShaper:
@@ -66,6 +72,7 @@ class DeviceShaper:
             if one.item.is_rigid and not one.item.effects and name not in self._counters
         }
         """An object without effects needs no device, and its matrix alone decides its shape."""
+        self.shards = cache(self._shards)
         self._no_lists = ObjectLists({}, resources.textures.blank)
         self._cameras = Cache[Camera]()
         self._stopped_clock = clock_at(Instant(timeline, 0.0))
@@ -77,28 +84,47 @@ class DeviceShaper:
     def shape(self, placement: Placement, name: str) -> DeviceShape:
         instant, matrix = placement.instant, placement.transform(name).world_from_object
         renderable, deformer, textures = self.renderables[name], self._deformers[name], self._resources.textures
-        if name in self._counters:
+        if shards := placement.shards(name):
+            renderable, deformer = self.shards(name, shards.broken.item)
+        elif name in self._counters:
             counter, recent = self._counters[name]
             renderable, deformer = recent.get(self._counter_showing, name, counter.text_at(instant))
         if name in self._plain_shapes:
             return self._plain_shapes[name].get(self._plain_shape, renderable, matrix)
         uses = renderable.item.effects
         is_timed = renderable.effects.traits.moves_with_time and any(use.may_move_with_time for use in uses)
+        flight = placement.placer.simulation.flights.get(name)
         inputs = EffectInputs(
             *self._uniforms[name].get(object_uniforms, renderable, matrix, self._resources.scene.seed),
             clock=clock_at(instant) if is_timed or not may_reuse() else self._stopped_clock,
             params=tuple(effect_params(number, use, instant, textures) for number, use in enumerate(uses)),
             measures=(),
             lists=object_lists(placement, name, textures, deformers_only=True),
-            pieces=self._piece_tables[name].at(instant, matrix) if renderable.item.pieces else None,
+            pieces=self._piece_tables[name].at(instant, matrix, flight) if renderable.item.pieces else None,
         )
         with naming_the_time(instant):
+            if shards and isinstance(deformer, Deformer):
+                return DeviceShape(renderable, inputs, deformer.deformation(inputs, shards))
             return DeviceShape(renderable, inputs, deformer.deformation(inputs, placement.pose(name)))
 
+    def surface(self, placement: Placement, name: str) -> Mesh:
+        shape, matrix = device_shape(placement, name), placement.transform(name).world_from_object
+        plan, mesh, cloud = shape.renderable.plan, shape.mesh, shape.cloud
+        if not plan.faithful:
+            mesh = pose.of(plan.mesh) if (pose := placement.pose(name)) else plan.mesh
+            longest = float(edge_lengths(mesh.positions, mesh.faces).max()) / plan.level
+            cloud = self._cloud(placement, name, split_long_edges(mesh, longest, _SURFACE_FACES))
+        faces = cloud.faces if cloud.clips is None else cloud.faces[(cloud.clips >= 0)[cloud.faces].any(axis=1)]
+        points = moved(inverse(matrix), cloud.points.astype(float))
+        return only_used(Mesh(points, faces if len(faces) else cloud.faces, points))
+
     def deformed(self, placement: Placement, name: str, mesh: Mesh) -> Floats:
+        return self._cloud(placement, name, mesh).points
+
+    def _cloud(self, placement: Placement, name: str, mesh: Mesh) -> PointCloud:
         renderable, inputs, deformation = device_shape(placement, name)
         with naming_the_time(placement.instant):
-            return self.feedback.cloud(Subject(renderable, mesh, deformation.completed(inputs))).points
+            return self.feedback.cloud(Subject(renderable, mesh, deformation.completed(inputs)))
 
     def heights(self, placement: Placement, name: str, part: int | None, points: Floats) -> Floats:
         body = self.items.body(placement, name, as_support=True)
@@ -122,6 +148,10 @@ class DeviceShaper:
         uniforms = object_uniforms(renderable, matrix, self._resources.scene.seed)
         inputs = EffectInputs(*uniforms, self._stopped_clock, (), (), self._no_lists)
         return DeviceShape(renderable, inputs, undeformed(renderable.plan, inputs))
+
+    def _shards(self, name: str, broken: Object) -> tuple[Renderable, AnyDeformer]:
+        renderable = self._resources.shards(name, self._details[name], broken)
+        return renderable, self._deformer(renderable)
 
     def _counter_showing(self, name: str, text: str) -> tuple[Renderable, AnyDeformer]:
         renderable = self._resources.counter_showing(name, self._details[name], text)

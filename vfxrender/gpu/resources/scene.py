@@ -48,6 +48,10 @@ class SceneResources:
         plan = plan_tessellation(request._replace(mesh=request.mesh.lettering.showing(text)))
         return self._made(name, item, plan)
 
+    def shards(self, name: str, detail: int, broken: Object) -> Renderable:
+        """Gives what an object is drawn as once it has broken."""
+        return self._made(name, broken, self._plan(request_of(broken, detail, self.scene.timeline())))
+
     def _made(self, name: str, item: Object, plan: TessellationPlan) -> Renderable:
         return Renderable(name, item, plan, self.scene.timeline(), self.device.programs, self.textures)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 
 from vfxrender import limits
 from vfxrender.effects.use import Use
@@ -11,6 +11,7 @@ from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.camera import CAMERA, CameraKeys
 from vfxrender.scene.keys.lights import LightKeys, Lights
 from vfxrender.scene.keys.objects import Object, ObjectEntry
+from vfxrender.scene.keys.physics import Baked
 from vfxrender.scene.keys.surroundings import BLOOM, ENVIRONMENT, FOG, GROUND, Bloom, Environment, Fog, Ground
 from vfxrender.values.animated import Animated, Vector
 from vfxrender.values.kinds import Flag, Named
@@ -46,12 +47,23 @@ class Stage(Scene):
     gravity: Track = key(
         Vector(), [0, -9.81, 0], "The acceleration of whatever falls, in scene units a second squared."
     )
+    time: Track | None = key(
+        Animated(),
+        None,
+        "The time that the objects see, for slow motion, a freeze or a rewind. All else keeps the clip's own.",
+    )
     exposure: Track = key(Animated(-20, 20), 0, "Brightens lit surfaces by this many stops.")
     bloom: Bloom | None = key(BLOOM, False, "A glow around what is brighter than white.")
     fog: Fog | None = key(FOG, False, "Fades things with distance.")
     environment: Environment | None = key(
         ENVIRONMENT, None, "An HDR panorama that lights the scene and shows in reflections."
     )
+    baked: Baked = field(default_factory=Baked)
+
+    @property
+    def awaits_simulation(self) -> bool:
+        """Tells whether it has bodies or shards whose motion has not been worked out yet."""
+        return self.baked.simulation is None and any(item.falls for item in self.objects.values())
 
     @classmethod
     def empty(cls, scene: Scene, **changes: object) -> Stage:

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from vfxrender.effects.effect import Effect
+from vfxrender.effects.header import Staging
 from vfxrender.effects.transition import TransitionFile
 from vfxrender.errors import NOWHERE, Where
 from vfxrender.scene.clips.stage import Stage
@@ -30,10 +30,10 @@ class ShaderTransition:
 
 @dataclass(frozen=True, eq=False)
 class EffectTransition:
-    """This is an effect used as a transition. `scene` has the card, whose mesh and camera wait for a size."""
+    """This is an effect or `shatter` as a transition. `scene` has the card, whose mesh and camera wait for a size."""
 
     scene: Stage
-    effect: Effect
+    staging: Staging
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,6 +52,11 @@ class Links:
             yield item
             item = self._objects.get(self.find(item.parent.text).name, item) if item.parent else item
 
+    def ancestry(self, name: str) -> list[str]:
+        """Gives the names of an object and of its ancestors."""
+        parents = (self.find(one.parent.text).name for one in self.lineage(self._objects[name]) if one.parent)
+        return [name, *parents]
+
     @cached_property
     def children(self) -> dict[str, list[str]]:
         """Gives the objects that each `parent` is written on."""

@@ -19,6 +19,7 @@ from vfxrender.scene.keys.drawings import with_whole_parts
 from vfxrender.scene.keys.materials import MATERIAL, MaterialOverride, VariantName
 from vfxrender.scene.keys.meshes import MeshSource
 from vfxrender.scene.keys.parts import PARTS, Part
+from vfxrender.scene.keys.physics import PHYSICS, SHATTER, Physics, Shatter
 from vfxrender.scene.keys.pieces.declarations import EACH, SPLIT, STAGGER, Each, Repeat, RepeatForm, Stagger
 from vfxrender.scene.keys.pieces.layout import Pieces
 from vfxrender.scene.keys.pieces.reading import for_pieces, with_pieces, with_split_mesh
@@ -124,6 +125,12 @@ class Object:
     effects: tuple[Use, ...] = key(
         ListOf(EffectEntry(), limits.EFFECTS_PER_OBJECT), [], "The effects on this object, applied in order."
     )
+    physics: Physics | None = key(
+        PHYSICS,
+        False,
+        "Makes it a rigid body, or each of its pieces one. A `solid` follows its keys, and bodies hit it.",
+    )
+    shatter: Shatter | None = key(SHATTER, False, "Breaks it into solid shards, which fly and fall as bodies.")
     where: Where = NOWHERE
     fitted: float = 1.0  # the `fit` that `mesh` has been given; an animated one scales it from there
     posing: Posing | None = None
@@ -142,11 +149,22 @@ class Object:
         """Tells whether its effects or its pieces take its vertices from where its pose and its transform put them."""
         return self.chain.moves or self.pieces is not None
 
+    @property
+    def falls(self) -> bool:
+        """Tells whether a simulation may take it, or its pieces or shards, from where its keys put it."""
+        return bool(self.shatter or (self.physics and not self.physics.is_solid))
+
+    @property
+    def body_count(self) -> int:
+        """Gives how many bodies it is in a simulation, with its shards."""
+        own = self.pieces.count if self.pieces else 1
+        return own + self.shatter.shards if self.shatter else own * bool(self.physics)
+
     @cached_property
     def is_rigid(self) -> bool:
         """Tells whether all that it shows is its mesh under its transform."""
         adds = any(one.header.copies or one.header.props or one.header.growth or one.derives_mesh for one in self.chain)
-        return not (self.posing or self.is_deformed or adds)
+        return not (self.posing or self.is_deformed or self.shatter or adds)
 
     def painted(self, material: Material) -> Object:
         """Gives the object as it applies to one of its mesh's materials: with any `material` of its part."""

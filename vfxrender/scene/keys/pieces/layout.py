@@ -17,7 +17,7 @@ from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.seams import part_boxes
 from vfxrender.geometry.shapes import shape_numbers
 from vfxrender.scene.keys.pieces.declarations import Each, Repeat, Ring, Stagger
-from vfxrender.transforms import rotation
+from vfxrender.transforms import moved, rotation
 from vfxrender.values.expressions import PIECE_NAMES
 from vfxrender.values.randomness import random
 from vfxrender.values.timeline import Moments, PieceFacts, Timeline
@@ -138,3 +138,8 @@ class Pieces:
         each = self.each
         linear = rotation(self.values(each.rotation, moments)) * self.values(each.scale, moments)[:, None]
         return linear, moments.pieces.centers + self.values(each.position, moments) - linear @ self.pivot
+
+    def in_world(self, moments: Moments, world_from_object: Floats) -> tuple[Floats, Floats]:
+        """Gives world_from_piece in the same form."""
+        linear, offsets = self.transforms(moments)
+        return world_from_object[:3, :3] @ linear, moved(world_from_object, offsets)

@@ -26,11 +26,11 @@ _WHITE = Track(None, np.ones(3))
 
 
 def for_pieces(word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
-    """Has an object's `each` and `effects` read on its pieces' clock. `earlier` has the values of its keys so far."""
+    """Has an object's `each`, `effects` and `physics` read on its pieces' clock. `earlier` has its keys so far."""
     has_pieces = (
         earlier.get("repeat") or earlier.get("split") or not reading.log.trusts(earlier["where"], "repeat", "split")
     )
-    if word != "each" and not (word == "effects" and has_pieces):
+    if word != "each" and not (word in ("effects", "physics") and has_pieces):
         return reading
     stagger, shortening = earlier["stagger"], 0.0
     if stagger and reading.scope.loop != "true":

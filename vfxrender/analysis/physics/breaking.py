@@ -1,0 +1,153 @@
+"""Breaks an object in a simulation: it makes the shards, and throws them."""
+
+from __future__ import annotations
+
+import zlib
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from vfxrender.analysis.physics import engine
+from vfxrender.analysis.physics.engine import NO_TURN, Blow, Engine, Substance
+from vfxrender.analysis.physics.hulls import outlines_of, thick_hull
+from vfxrender.arrays import Floats, Ints
+from vfxrender.errors import InputError
+from vfxrender.geometry.fracture.shards import fractured
+from vfxrender.geometry.material import Material
+from vfxrender.geometry.mesh import Mesh, surface_area, unit
+from vfxrender.scene.keys.objects import Object
+from vfxrender.scene.keys.shading import ResolvedMaterial
+from vfxrender.transforms import inverse, moved, nearest_rotation
+from vfxrender.values.randomness import Dice
+from vfxrender.world.flights import Break, Flight
+from vfxrender.world.placement import Placement, Transform
+
+_CLEARANCE = 0.97  # shards collide at this share of their size, so that they can turn as they part
+_LIGHTEST = 0.02  # of the mean mass of a shard; the solver cannot hold a heavy body up on a lighter one
+_TUMBLING_DRAG = 0.5
+_NUDGE = 0.12  # sizes a second; with less, a wall of shards would stay standing
+_FLAT = 0.35
+
+
+class Cause(NamedTuple):
+    """This is how an object was moving when it broke, and what hit it."""
+
+    velocity: Floats  # that it had at the world's origin
+    spin: Floats
+    mass: float | None
+    blow: Blow | None
+
+
+class Debris(NamedTuple):
+    """These are the shards of one object, while they are simulated."""
+
+    item: Object
+    numbers: Ints
+    transform: Transform
+    rows: range
+    body_from_own: Floats
+    radii: Floats
+    shares: Floats
+
+    def finished(self, flight: Flight) -> Break:
+        return Break(self.item, self.numbers, flight, self.shares, *self.transform)
+
+
+def shattered(name: str, placement: Placement, seed: int, cause: Cause, bodies: Engine) -> Debris:
+    """Puts the shards of an object into the engine, where the placement has the whole of it."""
+    item, instant, transform = placement.placer.objects[name], placement.instant, placement.transform(name)
+    keys, matrix, mesh = item.shatter, transform.world_from_object, _whole_mesh(name, placement)
+    assert keys is not None
+    linear, dice = matrix[:3, :3], Dice(seed, zlib.crc32(name.encode(errors="replace")))
+    scales = np.linalg.svd(linear, compute_uv=False)
+    if scales[2] <= 1e-6 * scales[0] or not surface_area(mesh, np.ones(3)):
+        fault = "has no area" if scales[2] > 1e-6 * scales[0] else f"has a scale of 0 at {instant.clock:.4g} s"
+        raise InputError(f"this object {fault}, so it cannot be broken", keys.where)
+    if keys.from_:
+        origin = instant.value(keys.from_)
+    elif cause.blow:
+        origin = moved(inverse(matrix), cause.blow.point)
+    else:
+        origin = mesh.box.center + 0.12 * mesh.box.extent * dice(3)
+    inside = _inside(item) if keys.inside else None
+    mesh, numbers = fractured(mesh, nearest_rotation(linear).T @ linear, keys.shards, origin, dice, inside)
+
+    outlines = outlines_of(moved(matrix, mesh.positions), numbers)
+    centers = np.array([points.mean(axis=0) for points in outlines])
+    offsets = [points - center for points, center in zip(outlines, centers, strict=True)]
+    shapes = [thick_hull(points * _CLEARANCE) for points in offsets]
+    volumes = np.array([engine.volume(shape) for shape in shapes])
+    shares = (heavier := np.maximum(volumes, _LIGHTEST * volumes.mean())) / heavier.sum()
+    radii = np.array([np.linalg.norm(points, axis=1).max() for points in offsets])
+    size = float((mesh.box.extent * np.linalg.norm(linear, axis=0)).max())
+    thrown, spins = _burst(np.concatenate(outlines), centers, moved(matrix, origin), radii, size, cause.blow, dice)
+    force = instant.number(keys.force)
+    velocities = cause.velocity + np.cross(cause.spin, centers) + size * thrown * max(force, _NUDGE)
+    spins = cause.spin + spins * min(max(force, _NUDGE), 3)
+
+    rows, masses = bodies.new_rows(len(shapes)), shares * (cause.mass or volumes.sum())
+    for number, row in enumerate(rows):
+        substance = Substance(
+            instant.number(keys.bounce), instant.number(keys.friction), masses[number], _TUMBLING_DRAG
+        )
+        bodies.release(
+            row, shapes[number], np.r_[centers[number], NO_TURN], substance, velocities[number], spins[number]
+        )
+    body_from_own = np.tile(matrix, (len(rows), 1, 1))
+    body_from_own[:, :3, 3] -= centers
+    return Debris(_broken_item(item, mesh, inside), numbers, transform, rows, body_from_own, radii, shares)
+
+
+def _whole_mesh(name: str, placement: Placement) -> Mesh:
+    """Gives the mesh that an object shows: in its pose, and with the text that it has counted to."""
+    mesh = placement.placer.objects[name].mesh
+    assert mesh is not None
+    if mesh.lettering and mesh.lettering.counter:
+        return mesh.lettering.showing(mesh.lettering.counter.text_at(placement.instant))
+    return pose.of(mesh) if (pose := placement.pose(name)) else mesh
+
+
+def _inside(item: Object) -> Material:
+    """Gives the material of broken faces that have a colour of their own. Those of glass are glass."""
+    assert item.mesh is not None
+    main = max(item.mesh.batches, key=lambda batch: batch[2])[0]
+    main = ResolvedMaterial(main, item.material, item.material_variant, item.chain, item.mesh).model
+    if main.transmission:
+        return Material(transmission=main.transmission, roughness=main.roughness, ior=main.ior)
+    return Material(roughness=0.7)
+
+
+def _broken_item(item: Object, mesh: Mesh, inside: Material | None) -> Object:
+    assert item.shatter is not None
+    overrides = item.part_overrides
+    if inside:
+        textures = {word: None for word in vars(item.material) if word.endswith("texture")}
+        own = replace(item.material, color=item.shatter.inside, **textures)  # type: ignore[arg-type]
+        overrides = overrides | {inside: own}
+    return replace(item, mesh=replace(mesh, derivation=()).compact(), part_overrides=overrides, posing=None)
+
+
+def _burst(
+    points: Floats, centers: Floats, origin: Floats, radii: Floats, size: float, blow: Blow | None, dice: Dice
+) -> tuple[Floats, Floats]:
+    """Gives velocities whose mean length is 1, and the spins that go with them. `points` stand for the whole object.
+
+    Shards part from the blow, and those near it are driven on ahead of it. The small ones are the quickest.
+    """
+    offsets = points - points.mean(axis=0)
+    spreads, axes = np.linalg.eigh(offsets.T @ offsets)
+    away = (centers - origin) / size
+    distances = np.linalg.norm(away, axis=1, keepdims=True)
+    near = np.exp(-distances / (0.8 * distances.mean() + 1e-9))
+    if blow:
+        ahead = unit(blow.velocity) * (1 + 0.5 * dice(len(centers))[:, None])
+    elif spreads[0] < _FLAT**2 * spreads[1]:
+        # A slab bursts out of both its faces, but mostly the one toward the usual camera.
+        ahead = axes[:, 0] * np.copysign(1, axes[:, 0] @ [0.2, 0.5, 1]) * (0.4 + dice(len(centers))[:, None])
+    else:
+        ahead = unit(away) * 0.6
+    scatter, twist = dice(6 * len(centers)).reshape(2, -1, 3)
+    smallness = np.clip(np.median(radii) / radii, 0.4, 2.5)[:, None]
+    velocities = (0.6 * unit(away) + 2 * near * ahead + 0.22 * scatter + [0, 0.25, 0]) * smallness**0.4
+    return velocities / np.linalg.norm(velocities, axis=1).mean(), twist * smallness * (2 + 9 * near)

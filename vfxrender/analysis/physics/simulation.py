@@ -1,0 +1,173 @@
+"""Runs a stage's simulation from its first event until everything lies still, and records it."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from vfxrender.analysis.bounds import ClipBounds
+from vfxrender.analysis.physics import engine
+from vfxrender.analysis.physics.actors import NEVER, Actor, steps_at
+from vfxrender.analysis.physics.breaking import Cause, Debris, shattered
+from vfxrender.analysis.physics.engine import NO_TURN, Blow, Engine
+from vfxrender.arrays import Floats, Ints
+from vfxrender.errors import InputError, Problem, quoted
+from vfxrender.scene.clips.stage import Stage
+from vfxrender.values.timeline import Moments
+from vfxrender.world.flights import Flight, Simulation
+from vfxrender.world.placement import Placer, Shaper
+
+_RATE, _RATE_OF_A_CROWD = 240, 120  # steps a second
+_CROWD = 400  # bodies
+_HARD = 1.2  # times the root of the smaller thing's size: the speed after a fall from a fourteenth of that
+_LIGHT = 0.05  # what has less than this share of an object's mass must be faster to break it
+_CARRIES_ON = 0.92  # of its speed is left to what has broken something, before it meets the shards
+
+
+def simulated(scene: Stage, shaper: Shaper) -> Simulation:
+    """`shaper` works on the scene's continuous timeline, so no frame rate, size or quality has a say."""
+    return _Run(scene, Placer(scene.objects, scene.timeline().continuous, shaper)).finished()
+
+
+class _Run:
+    """This is a simulation under way."""
+
+    def __init__(self, scene: Stage, placer: Placer) -> None:
+        self._scene, self._placer = scene, placer
+        self._rate = rate = (
+            _RATE if sum(one.body_count for one in scene.objects.values()) <= _CROWD else _RATE_OF_A_CROWD
+        )
+        self._last = math.ceil(scene.duration * rate)
+        self._actors = {name: Actor(name, placer, rate) for name, one in placer.bodies.items() if one.body_count}
+        breakable = {name: keys for name, one in self._actors.items() if (keys := one.item.shatter)}
+        self._unhit = [name for name, keys in breakable.items() if keys.waits_for_hit]
+        self._due = {name: int(steps_at(np.array(keys.at), rate)) for name, keys in breakable.items() if keys.at >= 0}
+        self._debris: dict[str, tuple[int, Debris]] = {}  # with the step at which it broke
+        self._engine = Engine(rate, self._length())
+        moments = Moments(placer.timeline, np.arange(self._last + 1) / rate)
+        self._gravity, self._floor = scene.gravity.sample(moments), self._floor_heights(moments)
+        starts = [int(step) for one in self._actors.values() for step in np.unique(one.starts) if step < NEVER]
+        events = [*starts, *self._due.values(), *[0] * any(one.moves for one in self._actors.values() if self._unhit)]
+        self._first, self._last_event = min([*events, self._last]), max(events, default=0)
+        self._record: list[Floats] = []  # the engine's poses at each step from the first
+
+    def finished(self) -> Simulation:
+        bodies, scene = self._engine, self._scene
+        floor_moves = bool(scene.ground and scene.ground.y and scene.ground.y.curve)
+        (floor,) = bodies.new_rows(1)
+        if self._floor is not None:
+            bodies.guide(floor, engine.floor(), np.r_[0, self._floor[self._first], 0, NO_TURN], moves=floor_moves)
+        for step in range(self._first, self._last):
+            self._prepare(step)
+            if self._floor is not None and floor_moves:
+                bodies.move(floor, np.r_[0, self._floor[step + 1], 0, NO_TURN])
+            is_moving = bodies.step(self._gravity[step], remembers=bool(self._unhit))
+            is_stirred = floor_moves or scene.gravity.curve or any(map(self._stirs, self._actors.values()))
+            if not (is_moving or is_stirred or step < self._last_event):
+                break
+        self._record.append(bodies.poses)
+        return self._result()._replace(warnings=tuple(map(self._never_hit, self._unhit)))
+
+    def _prepare(self, step: int) -> None:
+        """Breaks and lets go what is due at this step, and records where everything then is."""
+        bodies = self._engine
+        hits = {name: blow for name in self._unhit if step > self._first and (blow := self._hard_blow(name, step))}
+        causes = {name: self._cause(name, step, blow) for name, blow in hits.items()}
+        for blow in hits.values():
+            bodies.carry_on(blow.other, _CARRIES_ON)
+        self._record.append(bodies.poses.copy())
+        for name, cause in causes.items():
+            self._unhit.remove(name)
+            self._break(name, step, cause)
+        for actor in (one for name, one in self._actors.items() if name not in self._debris):
+            if actor.is_carried and actor.starts.min() <= step <= actor.starts.max():
+                self._placer.simulation = self._result()
+            actor.update(step, bodies)
+            if self._due.get(actor.name) == step:
+                self._record[-1] = bodies.poses.copy()
+                self._break(actor.name, step, self._cause(actor.name, step, None))
+        self._record[-1] = bodies.poses.copy()
+
+    def _stirs(self, actor: Actor) -> bool:
+        """Tells whether an actor may yet wake what lies still."""
+        is_guided = actor.starts.max() == NEVER and actor.name not in self._debris
+        return (is_guided and actor.moves) or actor.name in self._placer.links.switches
+
+    def _hard_blow(self, name: str, step: int) -> Blow | None:
+        actor, bodies = self._actors[name], self._engine
+        hardest, most = None, 1.0
+        for blow in bodies.blows(actor.rows[0]) if actor.is_there(step - 1) else ():
+            if blow.speed > 0.1 * _HARD * math.sqrt(actor.size):
+                size = min(one.size for one in self._actors.values() if one is actor or blow.other in one.rows)
+                weight = min(bodies.mass(blow.other) / (_LIGHT * actor.mass(step / self._rate)), 1)
+                if (hardness := blow.speed * math.sqrt(weight / (size or 1)) / _HARD) > most:
+                    hardest, most = blow, hardness
+        return hardest
+
+    def _cause(self, name: str, step: int, blow: Blow | None) -> Cause:
+        actor, time = self._actors[name], step / self._rate
+        mass = actor.mass(time) if actor.item.physics and actor.item.physics.mass else None
+        if actor.starts[0] <= step - bool(blow):
+            return Cause(*self._engine.motion(actor.rows[0], np.zeros(3)), mass, blow)
+        if actor.is_carried:
+            self._placer.simulation = self._result()
+        (velocity,), (spin,) = actor.motion(time)
+        return Cause(velocity - np.cross(spin, actor.placed(time).poses[0, :3]), spin, mass, blow)
+
+    def _break(self, name: str, step: int, cause: Cause) -> None:
+        self._placer.simulation = self._result()
+        placement = self._placer.at_clock(step / self._rate)
+        self._engine.remove(self._actors[name].rows[0])
+        debris = shattered(name, placement, self._scene.seed, cause, self._engine)
+        for row in () if placement.is_enabled(name) else debris.rows:
+            self._engine.enable(row, False)
+        self._debris[name] = step, debris
+
+    def _result(self) -> Simulation:
+        """Gives what has been recorded so far."""
+        now = self._first + len(self._record) - 1
+        flights = {
+            name: self._flight(name, one.starts, one.rows, one.body_from_own, one.radii)
+            for name, one in self._actors.items()
+            if one.starts.min() < min(now, self._debris[name][0] if name in self._debris else now)
+        }
+        breaks = {
+            name: one.finished(self._flight(name, np.full(len(one.rows), step), one.rows, one.body_from_own, one.radii))
+            for name, (step, one) in self._debris.items()
+            if step < now
+        }
+        return Simulation(flights, breaks)
+
+    def _flight(self, name: str, starts: Ints, rows: range, body_from_own: Floats, radii: Floats) -> Flight:
+        poses = np.array([one[rows.start : rows.stop] for one in self._record[starts.min() - self._first :]])
+        if not np.isfinite(poses).all():
+            message = f"the motion of {quoted(name)} cannot be simulated; look for a huge speed, size or gravity"
+            raise InputError(message, self._actors[name].item.where)
+        changes = np.flatnonzero((poses[1:] != poses[:-1]).any(axis=(1, 2)))
+        poses = poses[: changes[-1] + 2 if len(changes) else 1].copy()
+        return Flight(
+            np.where(starts < self._last, starts / self._rate, np.inf), self._rate, poses, body_from_own, radii
+        )
+
+    def _length(self) -> float:
+        """Gives about the size of the smallest bodies or shards, leaving out mere specks."""
+        sizes = [
+            one.size / (math.sqrt(one.item.shatter.shards) / 2 if one.item.shatter else 1)
+            for one in self._actors.values()
+            if one.item.falls
+        ]
+        return min((size for size in sizes if size > 1e-3 * max(sizes)), default=1.0)
+
+    def _floor_heights(self, moments: Moments) -> Floats | None:
+        if not (ground := self._scene.ground):
+            return None
+        if ground.y:
+            return ground.y.sample(moments)[:, 0]
+        return np.full(len(moments.times), ClipBounds(self._scene, self._placer).floor_height)
+
+    def _never_hit(self, name: str) -> Problem:
+        keys = self._actors[name].item.shatter
+        assert keys is not None
+        advice = "aim at it, hit it faster, or give at a time"
+        return Problem(f"nothing hits {quoted(name)} hard enough to break it; {advice}", keys.where)

@@ -1,0 +1,1 @@
+"""Breaks any mesh into solid shards, whether it is watertight or not."""
