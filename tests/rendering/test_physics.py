@@ -1,0 +1,277 @@
+"""Bodies and shards: where a simulation takes them, and what the rest of a scene makes of that."""
+
+import pickle
+
+import numpy as np
+import pytest
+from support import flat, picture, scene_of, silhouette
+
+from vfxrender.errors import InputError
+from vfxrender.gpu.renderer import Renderer
+from vfxrender.job.simulations import simulate_ahead
+from vfxrender.source import open_source
+
+FLOOR = {"y": 0}
+G = 9.81
+
+
+class Clip:
+    def __init__(self, objects, **keys):
+        self.scene = scene_of({"objects": objects, "duration": 2, "size": "64x48", "ground": FLOOR} | keys)
+        self.renderer = Renderer(self.scene)
+        self.flights, self.breaks, self.warnings = self.scene.baked.simulation or ({}, {}, ())
+
+    def ask(self, question, name, time):
+        with self.renderer.device.current():
+            return getattr(self.renderer.world(time).objects, question)(name)
+
+    def center(self, name, time):
+        return self.ask("center", name, time)
+
+    def matrix(self, name, time):
+        return self.ask("transform", name, time).world_from_object
+
+    def points(self, name, time):
+        return self.ask("shape", name, time).cloud.points
+
+
+def ball(position, scale=0.4, **physics):
+    return {"mesh": "sphere", "scale": scale, "position": position, "physics": physics or True}
+
+
+def test_a_body_follows_its_keys_and_then_keeps_their_motion():
+    moving = {"position": {"expr": ["2 * t", 9, 0]}, "rotation": {"expr": [0, "30 * t", 0]}}
+    physics = {"start": 0.5, "velocity": [0, 3, 1], "spin": [0, 60, 0]}
+    clip = Clip({"a": {"mesh": "box", "scale": [1, 2, 1], "physics": physics} | moving}, gravity=[0, -4, 0])
+    assert clip.center("a", 0.4) == pytest.approx([0.8, 9, 0])
+    assert clip.center("a", 1.5) == pytest.approx([3, 9 + 3 - 2, 1], abs=0.01)
+    turn = np.radians(15 + 90)
+    expected = [[np.cos(turn), 0, np.sin(turn)], [0, 2, 0], [-np.sin(turn), 0, np.cos(turn)]]
+    assert clip.matrix("a", 1.5)[:3, :3] == pytest.approx(np.array(expected), abs=0.01)
+
+
+@pytest.mark.parametrize("bounce", [0, 0.5, 0.8])
+def test_a_ball_comes_back_with_its_bounce(bounce):
+    heights = Clip({"a": ball([0, 1.2, 0], bounce=bounce)}).flights["a"].poses[:, 0, 1] - 0.2
+    assert heights.min() > -0.02
+    assert heights[np.argmax(heights < 0.01) :].max() == pytest.approx(bounce**2, abs=0.03)
+
+
+def test_a_ball_rolls_down_a_displaced_slope_and_stays_on_it():
+    hills = {"mesh": "plane", "scale": 12, "rotation": [0, 0, -15], "physics": "solid"}
+    hills |= {"effects": [{"displace": {"height": 0.3, "feature_size": 4, "speed": 0}}], "tessellation": 48}
+    objects = {"hills": hills, "a": ball([-3, 0, 0], 0.6, bounce=0) | {"rest_on": "hills"}}
+    clip = Clip(objects, ground=False)
+    end = clip.center("a", 1.9)
+    resting = Clip(objects | {"a": {"mesh": "sphere", "scale": 0.6, "position": end.tolist(), "rest_on": "hills"}})
+    assert end[0] > -1.5 and end[1] == pytest.approx(resting.center("a", 0)[1], abs=0.02)
+    turn = clip.matrix("a", 1.9)[:3, :3] @ np.linalg.inv(clip.matrix("a", 1.85)[:3, :3])
+    travel = np.linalg.norm(end - clip.center("a", 1.85))
+    assert np.arccos((np.trace(turn) - 1) / 2) * 0.3 == pytest.approx(travel, rel=0.05)
+
+
+def test_a_stack_lies_still_and_an_overlap_parts_gently():
+    stack = {"mesh": "box", "position": [0, 3, 0], "repeat": {"grid": [2, 6, 1], "spacing": 1}, "physics": True}
+    clip = Clip({"stack": stack, "a": ball([5, 0.5, 0], 1), "b": ball([5.4, 0.5, 0], 1)}, duration=4)
+    poses = clip.flights["stack"].poses
+    assert np.abs(poses - poses[0]).max() < 0.03 and len(poses) < 2 * 240
+    assert 0.95 < np.linalg.norm(clip.center("a", 3.9) - clip.center("b", 3.9)) < 1.3
+
+
+@pytest.mark.parametrize("mesh", ["plane", {"box": [1, 0.002, 1]}])
+def test_nothing_tunnels(mesh):
+    objects = {
+        "sheet": {"mesh": mesh, "scale": 4, "physics": "solid"},
+        "a": ball([0.1, 2, 0], 0.05, velocity=[0, -300, 0]),
+    }
+    assert Clip(objects, ground=False, duration=0.3).flights["a"].poses[:, 0, 1].min() > 0
+
+
+def test_a_solid_keeps_its_hole_and_pushes_as_it_moves():
+    ring = {"mesh": "torus", "scale": 3, "position": [0, 1, 0], "physics": "solid"}
+    plough = {"mesh": "box", "position": {"expr": ["4 + t", 0.5, 0]}, "physics": "solid"}
+    crate = {"mesh": "box", "position": [5.5, 0.5, 0], "physics": True}
+    clip = Clip({"ring": ring, "a": ball([0, 3, 0], bounce=0), "plough": plough, "crate": crate})
+    assert clip.center("a", 1.9)[1] == pytest.approx(0.2, abs=0.01)
+    assert clip.center("crate", 1.9)[0] == pytest.approx(6.9, abs=0.05)
+
+
+def test_what_is_not_enabled_is_not_hit():
+    shelf = {"mesh": "box", "position": [0, 2, 0], "physics": "solid", "enabled": {"keys": {0: True, 1: False}}}
+    clip = Clip({"shelf": shelf, "a": ball([0, 2.7, 0], bounce=0)})
+    assert [clip.center("a", time)[1] for time in (0.9, 1.9)] == pytest.approx([2.7, 0.2], abs=0.02)
+
+
+def test_mass_decides_who_gives_way():
+    def speed(mass):
+        objects = {
+            "a": ball([0, 0, 0], velocity=[2, 0, 0], mass=mass, bounce=0),
+            "b": ball([1, 0, 0], mass=1, bounce=0),
+        }
+        clip = Clip(objects, ground=False, gravity=[0, 0, 0])
+        return (clip.center("b", 1.5) - clip.center("b", 0.5))[0]
+
+    assert [speed(1), speed(3)] == pytest.approx([1, 1.5], abs=0.02)
+
+
+def test_pieces_start_in_turn_each_with_its_own_velocity():
+    row = {"mesh": "box", "scale": 0.2, "repeat": {"grid": [3, 1, 1], "spacing": 3}, "stagger": 0.5}
+    clip = Clip({"row": row | {"physics": {"velocity": {"expr": [0, 0, "i"]}}}}, ground=False)
+    points = clip.points("row", 0.8).reshape(3, -1, 3)
+    centers = (points.min(axis=1) + points.max(axis=1)) / 2
+    expected = [[-0.6, -G / 2 * 0.8**2, 0], [0, -G / 2 * 0.3**2, 0.3], [0.6, 0, 0]]
+    assert centers == pytest.approx(np.array(expected), abs=0.01)
+
+
+def test_letters_fall_onto_the_floor():
+    title = {"mesh": {"text": "Lot"}, "position": [0, 2, 0], "split": "letters", "physics": True}
+    clip = Clip({"title": title}, duration=3)
+    assert clip.points("title", 0.01)[:, 1].min() > 1.4
+    assert clip.points("title", 2.9)[:, 1].min() == pytest.approx(0, abs=0.01)
+
+
+def test_a_body_is_a_parent_a_target_and_a_collider():
+    rider = {"mesh": "box", "parent": "a", "position": [0, 2, 0], "scale": 0.5}
+    jumper = rider | {"position": [0, 4, 0], "physics": {"start": 0.5}}
+    objects = {"a": ball([0, 0, 0], 1, velocity=[3, 0, 0]), "rider": rider, "jumper": jumper}
+    clip = Clip(objects, ground=False, gravity=[0, 0, 0], camera={"target": "a", "offset": [0, 0, 5]})
+    assert clip.center("rider", 1) == pytest.approx([3, 2, 0], abs=1e-3)
+    assert clip.center("jumper", 1) == pytest.approx([3, 4, 0], abs=0.02)
+    assert clip.renderer.world(1).view.eye == pytest.approx([3, 0, 5], abs=1e-3)
+    assert clip.ask("spheres", "a", 1)[0] == pytest.approx([3, 0, 0, 0.5], abs=1e-3)
+
+
+WINDOW = {"mesh": {"box": [1, 1, 0.1]}, "position": [0, 0.5, 0], "shatter": {"at": "hit", "shards": 20}}
+THROWN = {"pane": WINDOW, "a": ball([0.25, 0.6, 4], 0.3, start=0.2, velocity=[0, 2, -9])}
+
+
+def test_no_rate_size_or_worker_changes_the_motion(monkeypatch):
+    objects = THROWN | {"pane": WINDOW | {"rotation": {"from": [0, 0, 0], "to": [0, 40, 0]}}}
+    one, other = Clip(objects), Clip(objects, fps=47, size="90x200", quality="draft")
+    for name in objects:
+        assert np.array_equal(one.points(name, 1.5), other.points(name, 1.5))
+    scene = scene_of({"shots": [{"objects": objects, "ground": FLOOR}]})
+    assert simulate_ahead(scene, one.renderer.device) == []
+    monkeypatch.setattr("vfxrender.analysis.physics.simulation.simulated", None)
+    assert open_source(pickle.loads(pickle.dumps(scene))).frame(9).any()
+
+
+def test_a_hit_breaks_it_where_it_lands_and_goes_on_through():
+    clip = Clip(THROWN, duration=4)
+    flight = clip.breaks["pane"].flight
+    assert flight.starts[0] == pytest.approx(0.2 + 3.8 / 9, abs=0.01) and clip.center("a", 1.2)[2] < -0.5
+    distances = np.linalg.norm(flight.poses[0, :, :2] - [0.25, 0.57], axis=1)
+    near, far = np.split(flight.radii[np.argsort(distances)], 2)
+    assert len(flight.radii) == 20 and near.mean() < 0.7 * far.mean()
+    assert np.array_equal(clip.points("pane", 3.6), clip.points("pane", 3.9)), "the heap has settled"
+    assert clip.points("pane", 3.9)[:, 1].min() > -0.015
+    view = clip.renderer.world(0).view
+    assert np.ptp(view.in_picture(clip.points("pane", 0), (64, 48))[:, 1]) > 48 / 3, "the camera frames the pane"
+
+
+def test_a_fall_or_a_keyed_hammer_is_a_hit_and_resting_is_not():
+    def crate(x, y):
+        return {"mesh": "box", "position": [x, y, 0], "physics": True, "shatter": {"at": "hit", "shards": 4}}
+
+    hammer = {"mesh": "box", "position": {"expr": [10, "max(6 - 5 * t, 0.8)", 0]}, "physics": "solid"}
+    anvil = crate(10, 0.5) | {"physics": False}
+    clip = Clip({"dropped": crate(0, 1.5), "resting": crate(5, 0.5), "anvil": anvil, "hammer": hammer})
+    starts = {name: one.flight.starts[0] for name, one in clip.breaks.items()}
+    assert starts == pytest.approx({"dropped": (2 / G) ** 0.5, "anvil": 0.9}, abs=0.015)
+    assert ["nothing hits" in one.message and "resting" in one.message for one in clip.warnings] == [True]
+
+
+def test_until_it_breaks_the_picture_is_the_whole_objects():
+    whole = {"mesh": {"text": "Hi"}, "material": "gold", "effects": ["twist"]}
+    keys = {"camera": {"position": [0, 0.5, 3], "target": [0, 0, 0]}, "size": "96x64"}
+    source = open_source(scene_of({"objects": {"a": whole | {"shatter": {"at": 0.5, "shards": 12}}}} | keys))
+    expected = open_source(scene_of({"objects": {"a": whole}} | keys))
+    assert np.array_equal(source.frame(5), expected.frame(5))
+    assert np.abs(source.frame(7).astype(int) - expected.frame(7)).max() > 100
+
+
+@pytest.mark.parametrize("force", [1, 3])
+def test_force_is_the_speed_in_sizes_a_second(force):
+    crate = {"mesh": "box", "scale": 2, "shatter": {"at": 0, "force": force, "shards": 20}}
+    poses = Clip({"a": crate}, ground=False, gravity=[0, 0, 0], duration=1).breaks["a"].flight.poses
+    assert np.linalg.norm(poses[120, :, :3] - poses[0, :, :3], axis=1).mean() == pytest.approx(force, rel=0.3)
+
+
+def test_without_force_it_collapses():
+    clip = Clip({"pane": WINDOW | {"shatter": {"at": 0, "force": 0}}}, duration=3)
+    points = clip.points("pane", 2.9)
+    assert points[:, 1].max() < 0.5 and np.abs(points).max() < 1.6
+
+
+def test_broken_faces_have_the_colour_inside():
+    def greens(**keys):
+        crate = {"mesh": "box", "material": {"color": "red", "unlit": True}, "shatter": {"at": 0, "shards": 12} | keys}
+        pixels = picture(flat({"a": crate}, height=4, size=64, gravity=[0, 0, 0]), 5)
+        return (pixels[..., 1] > 200).sum()
+
+    assert greens() == 0 and greens(inside="#00ff00") > 50
+
+
+def test_shards_fall_into_one_black_hole():
+    hole = {"black_hole": {"position": [2, 1, 0], "progress": {"from": 0, "to": 1, "start": 0.5}}}
+    clip = Clip({"pane": WINDOW | {"shatter": {"at": 0, "shards": 8}, "effects": [hole]}})
+    assert np.abs(clip.points("pane", 1.89) - [2, 1, 0]).max() < 0.1
+
+
+def test_a_scenes_time_is_its_objects_alone():
+    objects = {"a": ball([0, 9, 0]), "b": {"mesh": "box", "position": {"expr": ["t", 0, "phase"]}}}
+    camera = {"position": {"expr": ["t", 1, 9]}, "target": [0, 0, 0]}
+    clip = Clip(objects, time={"expr": "1 - t"}, camera=camera, loop="false")
+    assert clip.center("a", 0.5)[1] == pytest.approx(9 - G / 8, abs=0.01)
+    assert clip.center("b", 0.05) == pytest.approx([0.95, 0, 0.5])
+    assert clip.center("b", 1.5) == pytest.approx([0, 0, 0]) and clip.renderer.world(1.5).view.eye[0] == 1.5
+
+
+def test_the_automatic_camera_frames_what_the_objects_time_shows():
+    box = {"mesh": "box", "position": {"keys": {0: [0, 0, 0], 0.2: [3, 0, 0], 0.4: [0, 0, 0], 2: [90, 0, 0]}}}
+    clip = Clip({"a": box}, time={"expr": "t / 5"})
+    for time in (0, 1):
+        columns = clip.renderer.world(time).view.in_picture(clip.points("a", time), (64, 48))[:, 0]
+        assert columns.min() > 0 and columns.max() < 64 and np.ptp(columns) > 8
+
+
+def test_shatter_is_a_transition_and_an_exit():
+    shots = [{"background": "red"}, {"background": "blue", "transition": {"shatter": {"duration": 1, "shards": 20}}}]
+    source = open_source(scene_of({"shots": shots, "duration": 1.5, "size": "64x48"}))
+    reds = [(source.frame(number)[..., 0] > 100).mean() for number in (5, 6, 10, 14)]
+    assert reds[0] == 1 and reds[1] > 0.75 and 0.1 < reds[2] < 0.8 and reds[3] == 0
+    layer = {"rect": [400, 400], "color": "white", "exit": {"shatter": {"duration": 0.8, "shards": 20}}}
+    source = open_source(scene_of({"layers": {"a": layer}, "background": "black", "size": "64x64"}))
+    before, during = silhouette(source.frame(1)), silhouette(source.frame(6))
+    assert during[2] < before[2] - 0.1 and during[1] - during[0] > before[1] - before[0]
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"physics": True, "mesh": None}, "physics needs a mesh"),
+        ({"physics": "soft"}, "physics must be solid, true, false or a mapping"),
+        ({"physics": True, "rolling": True}, "cannot go with rolling"),
+        ({"physics": True, "heading": "path"}, "cannot go with heading"),
+        ({"physics": {"mass": 0}}, "mass must be"),
+        ({"physics": {"velocity": [1e9, 0, 0]}}, "velocity must be"),
+        ({"physics": True, "repeat": {"scatter": 5001}}, "5,001 bodies"),
+        ({"shatter": {"shards": 2001}}, "shards must be a whole number from 2 to 2000"),
+        ({"shatter": {"at": "hit"}}, "nothing can hit"),
+        ({"shatter": {"at": "soon"}}, "at must be hit, or a time"),
+        ({"shatter": True, "repeat": {"ring": 3}}, "cannot go with repeat"),
+        ({"shatter": True, "effects": ["grass"]}, "cannot go with shatter"),
+        ({"shatter": True, "scale": [1, 0, 1]}, "has a scale of 0 at 0.5 s"),
+    ],
+)
+def test_bad_input_is_named(keys, message):
+    item = {word: value for word, value in ({"mesh": "box"} | keys).items() if value is not None}
+    with pytest.raises(InputError, match=message):
+        picture({"objects": {"a": item}})
+
+
+def test_a_missing_engine_is_named_by_scenes_that_need_it(monkeypatch):
+    monkeypatch.setattr("vfxrender.checks.physics.find_spec", lambda name: None)
+    scene_of({"objects": {"a": {"mesh": "box"}}})
+    with pytest.raises(InputError, match="need the package rapier3d"):
+        scene_of({"objects": {"a": {"mesh": "box", "physics": True}}})
