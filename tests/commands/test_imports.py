@@ -5,7 +5,7 @@ from support import vfxrender
 
 SCENE = "size: 64x36\nduration: 0.2\nobjects: {hero: {mesh: knot, effects: [twist]}}\n"
 UNUSED = {
-    *("PIL", "uharfbuzz", "rich", "xml", "http", "distributed", "pysubs2"),
+    *("PIL", "uharfbuzz", "rich", "xml", "http", "distributed", "pysubs2", "rapier3d", "vfxrender.geometry.fracture"),
     *("vfxrender.assets.svg", "vfxrender.assets.models.gltf"),
     *("vfxrender.compose.sequence", "vfxrender.encode.gif", "vfxrender.batch", "vfxrender.preview"),
 }

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support import flat, picture, scene_of, silhouette
 
+from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.job.simulations import simulate_ahead
@@ -150,7 +151,7 @@ def test_no_rate_size_or_worker_changes_the_motion(monkeypatch):
     one, other = Clip(objects), Clip(objects, fps=47, size="90x200", quality="draft")
     for name in objects:
         assert np.array_equal(one.points(name, 1.5), other.points(name, 1.5))
-    scene = scene_of({"shots": [{"objects": objects, "ground": FLOOR}]})
+    scene = Document.open({"size": "64x48", "shots": [{"objects": objects, "ground": FLOOR}]}).scene()
     assert simulate_ahead(scene, one.renderer.device) == []
     monkeypatch.setattr("vfxrender.analysis.physics.simulation.simulated", None)
     assert open_source(pickle.loads(pickle.dumps(scene))).frame(9).any()
@@ -161,7 +162,7 @@ def test_a_hit_breaks_it_where_it_lands_and_goes_on_through():
     flight = clip.breaks["pane"].flight
     assert flight.starts[0] == pytest.approx(0.2 + 3.8 / 9, abs=0.01) and clip.center("a", 1.2)[2] < -0.5
     distances = np.linalg.norm(flight.poses[0, :, :2] - [0.25, 0.57], axis=1)
-    near, far = np.split(flight.radii[np.argsort(distances)], 2)
+    near, far = np.split(clip.breaks["pane"].shares[np.argsort(distances)], 2)
     assert len(flight.radii) == 20 and near.mean() < 0.7 * far.mean()
     assert np.array_equal(clip.points("pane", 3.6), clip.points("pane", 3.9)), "the heap has settled"
     assert clip.points("pane", 3.9)[:, 1].min() > -0.015
@@ -175,7 +176,7 @@ def test_a_fall_or_a_keyed_hammer_is_a_hit_and_resting_is_not():
 
     hammer = {"mesh": "box", "position": {"expr": [10, "max(6 - 5 * t, 0.8)", 0]}, "physics": "solid"}
     anvil = crate(10, 0.5) | {"physics": False}
-    clip = Clip({"dropped": crate(0, 1.5), "resting": crate(5, 0.5), "anvil": anvil, "hammer": hammer})
+    clip = Clip({"dropped": crate(0, 1.5), "resting": crate(-20, 0.5), "anvil": anvil, "hammer": hammer})
     starts = {name: one.flight.starts[0] for name, one in clip.breaks.items()}
     assert starts == pytest.approx({"dropped": (2 / G) ** 0.5, "anvil": 0.9}, abs=0.015)
     assert ["nothing hits" in one.message and "resting" in one.message for one in clip.warnings] == [True]
@@ -183,6 +184,7 @@ def test_a_fall_or_a_keyed_hammer_is_a_hit_and_resting_is_not():
 
 def test_until_it_breaks_the_picture_is_the_whole_objects():
     whole = {"mesh": {"text": "Hi"}, "material": "gold", "effects": ["twist"]}
+    whole["rotation"] = {"from": [0, 0, 0], "to": [0, 60, 0]}
     keys = {"camera": {"position": [0, 0.5, 3], "target": [0, 0, 0]}, "size": "96x64"}
     source = open_source(scene_of({"objects": {"a": whole | {"shatter": {"at": 0.5, "shards": 12}}}} | keys))
     expected = open_source(scene_of({"objects": {"a": whole}} | keys))
@@ -236,8 +238,9 @@ def test_the_automatic_camera_frames_what_the_objects_time_shows():
 
 
 def test_shatter_is_a_transition_and_an_exit():
-    shots = [{"background": "red"}, {"background": "blue", "transition": {"shatter": {"duration": 1, "shards": 20}}}]
-    source = open_source(scene_of({"shots": shots, "duration": 1.5, "size": "64x48"}))
+    transition = {"shatter": {"duration": 1, "shards": 20}}
+    shots = [{"background": "red", "duration": 1.5}, {"background": "blue", "transition": transition}]
+    source = open_source(Document.open({"shots": shots, "fps": 10, "size": "64x48"}).scene())
     reds = [(source.frame(number)[..., 0] > 100).mean() for number in (5, 6, 10, 14)]
     assert reds[0] == 1 and reds[1] > 0.75 and 0.1 < reds[2] < 0.8 and reds[3] == 0
     layer = {"rect": [400, 400], "color": "white", "exit": {"shatter": {"duration": 0.8, "shards": 20}}}

@@ -47,16 +47,29 @@ class ClipAnalysis:
 
     @property
     def sweep(self) -> Sweep:
-        return self.bounds.sweep(self._framer.stand_in)
+        return self._unbroken.sweep(self._framer.stand_in)
 
     @cached_property
     def box(self) -> Box:
-        """Gives the world-space bounds of everything drawn, over the whole clip."""
+        """Gives the world-space bounds of everything drawn, over the whole clip, as if nothing broke."""
         return self.sweep.box
+
+    @cached_property
+    def _unbroken(self) -> ClipBounds:
+        """Shadows and detail are fitted to these, so that shards change nothing in the picture before they fly."""
+        if not self.has_shards:
+            return self.bounds
+        placer = Placer.of(self.scene, self.bounds.placer.timeline, self.bounds.placer.shaper)
+        placer.simulation = placer.simulation._replace(breaks={})
+        return ClipBounds(self.scene, placer)
+
+    @property
+    def has_shards(self) -> bool:
+        return bool(self.bounds.placer.simulation.breaks)
 
     @property
     def outline(self) -> Floats:
-        """Gives at least one point. Together they stand for the convex hull of all that is drawn over the clip."""
+        """Gives at least one point. Together they stand for the convex hull of what is in `box`."""
         return np.concatenate([*self.sweep.outlines, self.bounds.first_box.center[None]])
 
     @cached_property
@@ -88,9 +101,8 @@ class ClipAnalysis:
 
     def stray_boxes(self, name: str) -> list[Box]:
         """Gives an object's bounds wherever, between the key times, it may be larger or farther out than at them."""
-        item, placer = self.scene.objects[name], self.bounds.placer
-        times = unseen_peaks(self.bounds, placing_tracks(item, placer.links), self.bounds.own_times)
-        times |= shaping_times(self.bounds, name)
+        item, placer = self.scene.objects[name], (bounds := self._unbroken).placer
+        times = unseen_peaks(bounds, placing_tracks(item, placer.links), bounds.own_times) | shaping_times(bounds, name)
         figures = (figure for time in times for figure in placer.at_own(time).figures(name, self._framer.stand_in))
         return [figure.cloud.box for figure in figures if figure.kind != "props"]
 

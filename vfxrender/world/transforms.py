@@ -21,8 +21,8 @@ class LocalTransform:
     """Gives an object's transform within its parent. It leaves out `rest_on`, which needs other objects' shapes."""
 
     def __init__(self, item: Object, timeline: Timeline) -> None:
-        # A simulation knows no frames, so what is in one has its keys at 100% at the duration, not at the last frame.
-        timeline = timeline.continuous if item.body_count else timeline
+        # A simulation knows no frames, so a body's or a solid's keys at 100% fall at the duration.
+        timeline = timeline.continuous if item.physics else timeline
         self._item, self._timeline = item, timeline
         self._rolling = Rolling(item, timeline) if item.rolling else None
         self._heading = Heading(item.position, timeline) if item.heading == "path" else None

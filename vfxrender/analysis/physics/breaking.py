@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import zlib
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from vfxrender.errors import InputError
 from vfxrender.geometry.fracture.shards import fractured
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, surface_area, unit
+from vfxrender.geometry.sampling import Samples
 from vfxrender.scene.keys.objects import Object
 from vfxrender.scene.keys.shading import ResolvedMaterial
 from vfxrender.transforms import inverse, moved, nearest_rotation
@@ -26,7 +28,7 @@ from vfxrender.world.placement import Placement, Transform
 _CLEARANCE = 0.97  # shards collide at this share of their size, so that they can turn as they part
 _LIGHTEST = 0.02  # of the mean mass of a shard; the solver cannot hold a heavy body up on a lighter one
 _TUMBLING_DRAG = 0.5
-_NUDGE = 0.12  # sizes a second; with less, a wall of shards would stay standing
+_SLIPPING = 0.45  # seconds, for an object 1 long; shards that gripped from the start would stay standing as a wall
 _FLAT = 0.35
 
 
@@ -49,6 +51,8 @@ class Debris(NamedTuple):
     body_from_own: Floats
     radii: Floats
     shares: Floats
+    friction: float
+    slips: float  # the seconds before they get that friction
 
     def finished(self, flight: Flight) -> Break:
         return Break(self.item, self.numbers, flight, self.shares, *self.transform)
@@ -69,7 +73,7 @@ def shattered(name: str, placement: Placement, seed: int, cause: Cause, bodies: 
     elif cause.blow:
         origin = moved(inverse(matrix), cause.blow.point)
     else:
-        origin = mesh.box.center + 0.12 * mesh.box.extent * dice(3)
+        origin = _front_of(mesh, dice)
     inside = _inside(item) if keys.inside else None
     mesh, numbers = fractured(mesh, nearest_rotation(linear).T @ linear, keys.shards, origin, dice, inside)
 
@@ -83,20 +87,22 @@ def shattered(name: str, placement: Placement, seed: int, cause: Cause, bodies: 
     size = float((mesh.box.extent * np.linalg.norm(linear, axis=0)).max())
     thrown, spins = _burst(np.concatenate(outlines), centers, moved(matrix, origin), radii, size, cause.blow, dice)
     force = instant.number(keys.force)
-    velocities = cause.velocity + np.cross(cause.spin, centers) + size * thrown * max(force, _NUDGE)
-    spins = cause.spin + spins * min(max(force, _NUDGE), 3)
+    velocities = cause.velocity + np.cross(cause.spin, centers) + size * thrown * force
+    spins = cause.spin + spins * min(force, 3)
 
+    friction, slips = instant.number(keys.friction), _SLIPPING * math.sqrt(size) * max(1 - force, 0)
     rows, masses = bodies.new_rows(len(shapes)), shares * (cause.mass or volumes.sum())
     for number, row in enumerate(rows):
-        substance = Substance(
-            instant.number(keys.bounce), instant.number(keys.friction), masses[number], _TUMBLING_DRAG
-        )
+        substance = Substance(instant.number(keys.bounce), friction, masses[number], _TUMBLING_DRAG)
         bodies.release(
             row, shapes[number], np.r_[centers[number], NO_TURN], substance, velocities[number], spins[number]
         )
+        bodies.set_friction(row, friction, slips=slips > 0)
     body_from_own = np.tile(matrix, (len(rows), 1, 1))
     body_from_own[:, :3, 3] -= centers
-    return Debris(_broken_item(item, mesh, inside), numbers, transform, rows, body_from_own, radii, shares)
+    return Debris(
+        _broken_item(item, mesh, inside), numbers, transform, rows, body_from_own, radii, shares, friction, slips
+    )
 
 
 def _whole_mesh(name: str, placement: Placement) -> Mesh:
@@ -106,6 +112,14 @@ def _whole_mesh(name: str, placement: Placement) -> Mesh:
     if mesh.lettering and mesh.lettering.counter:
         return mesh.lettering.showing(mesh.lettering.counter.text_at(placement.instant))
     return pose.of(mesh) if (pose := placement.pose(name)) else mesh
+
+
+def _front_of(mesh: Mesh, dice: Dice) -> Floats:
+    """Gives a point near the middle of the side of the mesh that faces +z, where its chips will be seen."""
+    box = mesh.box
+    aim = box.center + box.extent * (0.1 * dice(3) + [0, 0, 0.5])
+    points = Samples.over(mesh.positions, mesh.faces, 200).of(mesh.positions, mesh.faces)
+    return points[np.linalg.norm((points - aim) * [1, 1, 0.5], axis=1).argmin()]
 
 
 def _inside(item: Object) -> Material:
@@ -146,7 +160,8 @@ def _burst(
         # A slab bursts out of both its faces, but mostly the one toward the usual camera.
         ahead = axes[:, 0] * np.copysign(1, axes[:, 0] @ [0.2, 0.5, 1]) * (0.4 + dice(len(centers))[:, None])
     else:
-        ahead = unit(away) * 0.6
+        # Nothing drives into a lump, so its chips spray out of it, and the rest parts from its middle.
+        ahead, away = unit(origin - points.mean(axis=0)), centers - (origin + 2 * points.mean(axis=0)) / 3
     scatter, twist = dice(6 * len(centers)).reshape(2, -1, 3)
     smallness = np.clip(np.median(radii) / radii, 0.4, 2.5)[:, None]
     velocities = (0.6 * unit(away) + 2 * near * ahead + 0.22 * scatter + [0, 0.25, 0]) * smallness**0.4

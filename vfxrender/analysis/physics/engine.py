@@ -15,11 +15,12 @@ NO_TURN = np.array([0.0, 0, 0, 1])
 
 _ROLLING_DRAG = 0.6  # on a ball's spin once it has touched something, or it would roll for ever
 _SEPARATION = 0.5  # lengths a second at which bodies that begin inside one another part
-_GRIP = 100.0  # a contact has the lesser friction and the greater bounce of its two sides, so a solid has no say
+_SLIPPERY = 0.3  # the friction of a slipping body on a solid; on another such body it is the square of that
+_RULES = rapier.CoefficientCombineRule  # where two bodies have different rules, `MULTIPLY` wins over `MIN`
 
 
 class Substance(NamedTuple):
-    """This is what a free body is made of."""
+    """This is what a free body is made of. Two bodies meet with the greater bounce and the lesser friction."""
 
     bounce: float
     friction: float
@@ -94,7 +95,7 @@ class Engine:
     def guide(self, row: int, shape: Shape, pose: Floats, *, moves: bool, feels: bool = False) -> None:
         """Puts something in the row that only `move` can move. With `feels`, other such things can deal it blows."""
         body = rapier.RigidBody.kinematic_position_based() if moves else rapier.RigidBody.fixed()
-        collider = rapier.Collider.new(shape).friction(_GRIP).restitution(0)
+        collider = rapier.Collider.new(shape).friction(1).friction_combine_rule(_RULES.MULTIPLY).restitution(0)
         if feels:
             kinds = rapier.ActiveCollisionTypes
             between = kinds.default_types() | kinds.KINEMATIC_KINEMATIC | kinds.KINEMATIC_FIXED
@@ -112,7 +113,7 @@ class Engine:
         """Puts a free body in the row. `velocity` is that of its position, and `spin` is in radians a second."""
         body = rapier.RigidBody.dynamic().angvel(spin.tolist()).angular_damping(substance.drag).ccd_enabled(True)
         collider = rapier.Collider.new(shape).mass(substance.mass)
-        collider = collider.friction(substance.friction).restitution(substance.bounce)
+        collider = collider.friction(substance.friction).friction_combine_rule(_RULES.MIN).restitution(substance.bounce)
         if shape.as_ball():
             collider = collider.active_events(rapier.ActiveEvents.COLLISION_EVENTS)
         self._put(row, body, collider, pose)
@@ -128,6 +129,12 @@ class Engine:
     def enable(self, row: int, is_enabled: bool) -> None:
         if row in self._handles:
             self._body(row).is_enabled = is_enabled
+
+    def set_friction(self, row: int, friction: float, *, slips: bool) -> None:
+        """Bodies that slip have hardly any grip on one another, and little on solids."""
+        collider = self._world.colliders[self._body(row).colliders[0]]
+        collider.friction = min(friction, _SLIPPERY) if slips else friction
+        collider.friction_combine_rule = _RULES.MULTIPLY if slips else _RULES.MIN
 
     def mass(self, row: int) -> float:
         """Gives infinity for what is guided."""
@@ -158,10 +165,9 @@ class Engine:
         for pair in self._world.narrow_phase.contact_pairs_with(own):
             is_first = pair.collider1 == own
             other = colliders[pair.collider2 if is_first else pair.collider1].user_data
-            is_pushed = pair.total_impulse_magnitude() > 0
             for manifold in pair.manifolds if pair.has_any_active_contact else ():
                 data = manifold.data
-                if (contacts := data.solver_contacts) and (is_pushed or min(one.dist for one in manifold.points) <= 0):
+                if contacts := data.solver_contacts:
                     ends = (data.solver_contact_world_points(contact, bodies) for contact in contacts)
                     point = np.mean([end.to_ndarray() for both in ends for end in both], axis=0, dtype=float)
                     velocity = self.motion(other, point)[0] - self.motion(row, point)[0]
@@ -186,8 +192,7 @@ class Engine:
         return self._world.rigid_bodies[self._handles[row]]
 
     def _put(self, row: int, body: rapier.RigidBodyBuilder, collider: rapier.ColliderBuilder, pose: Floats) -> None:
-        rules = rapier.CoefficientCombineRule
-        collider = collider.friction_combine_rule(rules.MIN).restitution_combine_rule(rules.MAX)
+        collider = collider.restitution_combine_rule(_RULES.MAX)
         self.remove(row)
         self._handles[row] = self._world.add_body(body.position(_isometry(pose)), [collider.user_data(row)])
         self.poses[row] = pose

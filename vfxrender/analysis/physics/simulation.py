@@ -88,6 +88,9 @@ class _Run:
                 self._record[-1] = bodies.poses.copy()
                 self._break(actor.name, step, self._cause(actor.name, step, None))
         self._record[-1] = bodies.poses.copy()
+        for broken_at, debris in self._debris.values():
+            for row in debris.rows if step == broken_at + math.ceil(debris.slips * self._rate) else ():
+                bodies.set_friction(row, debris.friction, slips=False)
 
     def _stirs(self, actor: Actor) -> bool:
         """Tells whether an actor may yet wake what lies still."""

@@ -23,10 +23,10 @@ Draw = Callable[[int], Floats]
 _SAMPLES = 48
 _TRIES = 4
 _AFAR = np.full(3, 100.0)
-_CORE = 0.07  # the distance from the blow within which shards get no smaller; the mesh is 1 long
+_CORE = 0.03  # the distance from the blow within which shards get no smaller; the mesh is 1 long
 _SMALLEST = 2e-3  # what is smaller than this is not cut again, and a crumb that comes off is dropped
 _FLAT = 0.4  # a piece that is this much thinner than it is wide cracks right through
-_RADIAL = 0.55  # lengths away from the blow count for this much, which makes shards long in that direction
+_RADIAL = 0.7  # lengths away from the blow count for this much, which makes shards long in that direction
 
 
 class Shards(NamedTuple):
@@ -64,7 +64,7 @@ def fractured(
         for piece in pieces:
             size = np.sqrt(piece.extent[0] * max(piece.extent[1], 0.3 * piece.extent[0]))
             away = (np.linalg.norm(piece.points - blow, axis=1).min() + np.linalg.norm(piece.center - blow)) / 2
-            urge = size / (_CORE + away) ** 0.8 * np.exp(0.45 * draw(1)[0])
+            urge = size / (_CORE + away) ** 0.68 * np.exp(0.3 * draw(1)[0])
             heapq.heappush(waiting, (-urge, next(order), piece))
 
     add([_Piece(soup) for soup in pieces_of(solid_soup(work))])
@@ -102,7 +102,9 @@ def _crack(piece: _Piece, blow: Floats, draw: Draw) -> tuple[Floats, Floats]:
     point = piece.center + normal * 0.6 * (offsets @ normal).std() * draw(1)
     outward = along_face(point - blow)
     if abs(normal @ outward) < 0.7 or np.linalg.norm(point - blow) < 0.25 * piece.extent[0]:
-        normal = unit(normal - outward * (outward @ normal) + 0.06 * draw(3))
+        normal = unit(normal - outward * (outward @ normal) + 0.1 * draw(3))
+    else:  # the near side of a crack round the blow is the smaller one
+        point = point + (piece.points[(offsets @ outward).argmin()] - point) * (0.3 + 0.3 * draw(1))
     return point, unit(normal + 0.3 * thin * draw(1))  # a slanted face catches the light
 
 

@@ -13,8 +13,8 @@ from vfxrender.geometry.winding import shells_of, winding_number
 
 PANE_THICKNESS = 0.012  # as a share of the mesh's longest side
 _PROBES = 64
-_ENCLOSED = 0.78  # the winding number from which a point is inside; it is 0.5 behind a flat sheet
-_MOSTLY = 0.85  # of a solid's surface has its inside behind it
+_ENCLOSED = 0.94  # the winding number from which a point is inside; it is 0.5 behind a sheet, and 0.8 in a bowl
+_MOSTLY = 0.7  # of a solid's surface has its inside behind it
 _SHARED, _PANES = -1, -2  # values of `SOLID`
 
 

@@ -74,9 +74,6 @@ class FloorShadowPass(Pass):
         # The contact map spans the whole clip, or else as much of it as is near the camera's target.
         spanned = 0.55 * float(clip.box.extent[[0, 2]].max())
         self._half, self._follows = min(spanned, 3 * clip.span) + 2.6 * self._reaches[-1], spanned >= 3 * clip.span
-        texel = 2 * self._half / _UNDERSIDE
-        self._levels = np.clip(np.round(np.log2(0.6 * self._reaches / texel)), 0, 5)
-        self._contact_reach = 0.62 * self._reaches[-1] + 1.5 * texel * 2 ** self._levels[-1]  # a tap and its filter
         self._underside = depth_target(device, (_UNDERSIDE, _UNDERSIDE))
         self._contact = color_target(device, (_UNDERSIDE, _UNDERSIDE))
         self._contact_levels = MipChain(device, self._contact.texture, last_level=5)
@@ -119,7 +116,9 @@ class FloorShadowPass(Pass):
             return EMPTY
         if not may_reuse():
             return Rect.whole(self._size)
-        patches = [(casters, self._contact_reach)]
+        half = self._half_for(state)
+        filter_reach = 3 * half / _UNDERSIDE * 2 ** self._levels(half)[-1]
+        patches = [(casters, 0.62 * self._reaches[-1] + filter_reach)]  # a tap and its filter
         for light in state.lighting.lights:
             if light.type != "sun":  # a lamp's shadows may fall anywhere
                 return Rect.whole(self._size)
@@ -132,9 +131,20 @@ class FloorShadowPass(Pass):
             rects.append(state.view.rect_around(corners, 0, self._size))
         return Rect.around(rects)
 
+    def _half_for(self, state: FrameState) -> float:
+        """Gives half the side of the contact map, which grows as shards spread."""
+        clip, placement = self.setup.clip, state.world.objects
+        if not any(map(placement.shards, placement.placer.simulation.breaks)):
+            return self._half
+        spread = float(np.abs(state.caster_corners - clip.box.center)[:, [0, 2]].max())
+        return max(self._half, min(spread, 3 * clip.span) + 2.6 * self._reaches[-1])
+
+    def _levels(self, half: float) -> Floats:
+        return np.clip(np.round(np.log2(0.3 * self._reaches * _UNDERSIDE / half)), 0, 5)
+
     def _contact_map(self, state: FrameState) -> _ContactMap:
         # It moves only by its coarsest texels, so that its blur does not shimmer.
-        half = self._half
+        half = self._half_for(state)
         center = np.round(state.target * 8 / half) * half / 8 if self._follows else self.setup.clip.box.center
         eye = np.array([center[0], state.floor.y, center[2]])
         low = min(float(state.caster_corners[:, 1].min()) - state.floor.y, 0) - self._reaches[0]
@@ -153,7 +163,7 @@ class FloorShadowPass(Pass):
             from_floor=(*(0.5 - center[[0, 2]] / (2 * half)), 1 / (2 * half)),
             reaches=self._reaches,
             bounds=np.r_[state.caster_corners.min(axis=0)[[0, 2]], state.caster_corners.max(axis=0)[[0, 2]]],
-            levels=self._levels,
+            levels=self._levels(half),
         )
 
 

@@ -25,6 +25,7 @@ from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, View
 from vfxrender.transforms import facing
 from vfxrender.world.lights import Light
 
+_SHARDS_REACH = 3  # how far the maps grow to follow shards, in halves of the view
 _CASCADE_STEP = 4
 _CUBE = np.r_[np.eye(3), -np.eye(3)]
 _MOST_TEXELS = 8192
@@ -146,8 +147,10 @@ class ShadowMapPass(Pass):
         axes = facing(light.toward)
         whole = self._swept.get(self._box_along, axes)
         whole = whole.padded(0.05 * whole.size or 1)
-        for now in (Box.around((axes @ item.cloud.points.T).T) for item in state.items if item.is_body):
-            if (now.low < whole.low).any() or (now.high > whole.high).any():  # the key times missed a swift movement
+        widest = whole.padded(_SHARDS_REACH * self._span if self.setup.clip.has_shards else np.inf)
+        for box in (Box.around((axes @ item.cloud.points.T).T) for item in state.items if item.is_body):
+            now = Box(*np.clip(box, *widest))
+            if (now.low < whole.low).any() or (now.high > whole.high).any():  # shards, or a move between the key times
                 whole = Box(np.minimum(whole.low, now.low), np.maximum(whole.high, now.high)).padded(0.02 * whole.size)
         half = float(whole.extent[:2].max()) / 2
         views = []

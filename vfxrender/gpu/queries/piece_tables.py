@@ -24,7 +24,7 @@ class PieceTables:
         assert renderable.item.pieces and renderable.piece_layout
         self._pieces, self._layout = renderable.item.pieces, renderable.piece_layout
         self._uses, self._timeline, self._textures = renderable.item.effects, timeline, textures
-        if renderable.item.body_count:  # see `LocalTransform`
+        if renderable.item.physics:  # see `LocalTransform`
             self._timeline = timeline.continuous
         self._reads_time = renderable.effects.traits.reads_time
         self._is_timed = bool(self._pieces.animated or self._pieces.length.curve or self._reads_time)
