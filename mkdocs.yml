@@ -58,6 +58,7 @@ nav:
   - Rendering:
       - preview.md
       - output.md
+      - tables.md
       - batch.md
       - plugins.md
       - recipes.md
