@@ -105,3 +105,8 @@ def test_cues_that_cannot_show_are_reported(srt):
     assert "none shows in a clip of 1 s" in scene_of(subtitles=srt((5, 6, "a"))).warnings[0].message
     with pytest.raises(InputError, match=r"a\.srt:4: .*U\+3042"):
         scene_of(subtitles=srt((0, 1, "a"), (1, 2, "あ")))
+
+
+def test_a_colour_may_have_an_opacity(srt):
+    keys = {"file": srt((0, 1, "HH")), "size": 400, "color": "#ffffff80"}
+    assert 128 <= frames(scene_of(duration=0.1, background="black", subtitles=keys))[0].max() <= 140

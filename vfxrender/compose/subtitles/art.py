@@ -124,7 +124,7 @@ class SubtitleArt:
         if keys.background and keys.background.colors:
             box = Area.of(block.box)
             return Shape(box, paint_of(keys.background, box, instant), _CORNER * block.size), *letters
-        return _outlined(block, is_dark=bool(color @ (0.2126, 0.7152, 0.0722) < _DARK)), *letters
+        return _outlined(block, is_dark=bool(color[:3] @ (0.2126, 0.7152, 0.0722) < _DARK)), *letters
 
 
 @lru_cache(4 * CUES_AT_ONCE)

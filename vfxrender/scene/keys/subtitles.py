@@ -8,11 +8,10 @@ from typing import TYPE_CHECKING
 from vfxrender import limits
 from vfxrender.assets.text.fonts import font_stack
 from vfxrender.errors import NOWHERE, InputError, Where
-from vfxrender.scene.keys.layers.content import Fill, FillColor
+from vfxrender.scene.keys.layers.content import Fill, FillColor, FlatColor
 from vfxrender.scene.keys.layers.lengths import Lengths, points
 from vfxrender.scene.keys.layers.text import LAYER_FONT
 from vfxrender.scene.keys.type import FontKeys, Weight
-from vfxrender.values.animated import Color
 from vfxrender.values.kinds import InputPath, Kind, Number
 from vfxrender.values.nodes import Node, Scalar
 from vfxrender.values.reading import Reading, ShareOfDuration
@@ -51,8 +50,8 @@ class Subtitles(FontKeys):
         points(1), None, "The font size in points. By default it is 58, or 76 in a picture that is taller than wide."
     )
     weight: Track | None = key(Weight(), 800, "How heavy the letters are.")
-    color: Track = key(Color(), "white", "The colour of the letters.")
-    highlight: Track | None = key(Color(), None, "The colour of the word that is being spoken.")
+    color: Track = key(FlatColor(), "white", "The colour of the letters.")
+    highlight: Track | None = key(FlatColor(), None, "The colour of the word that is being spoken.")
     background: Fill | None = key(FillColor(), None, "A plate behind the text, in place of the letters' outline.")
     at: Track | None = key(Lengths(), None, "Where their centre lies. By default they stand low in the picture.")
     max_lines: int = key(Number(1, 20, whole=True), 2, "A cue that needs more lines is shown in stretches.")
