@@ -13,9 +13,10 @@ from PIL import Image
 _WORDS = ("cache", "index", "server", "render", "token", "layout", "parser", "worker", "stream", "config", "router")
 
 
-def _shell(chance: random.Random) -> Iterator[tuple[float, str]]:
-    """Commands are typed without end. Each lists coloured lines that scroll, or shows a progress bar."""
+def _shell(chance: random.Random, clears: bool) -> Iterator[tuple[float, str]]:
+    """Commands are typed without end. Each lists coloured lines, or shows a progress bar. Three fill the screen."""
     for number in count():
+        yield 0, "\x1b[H\x1b[2J" * (clears and number % 6 == 0)
         yield 0.2, "\x1b[1;34m~/project\x1b[0m \x1b[32m$\x1b[0m "
         command = ("git log --oneline -12", "make build", "pytest -v tests/")[number % 3]
         yield from ((chance.uniform(0.05, 0.16) + 0.8 * (not index), key) for index, key in enumerate(command))
@@ -34,10 +35,13 @@ def _shell(chance: random.Random) -> Iterator[tuple[float, str]]:
         yield 1, ""
 
 
-def write_cast(name: str, length: float) -> str:
-    """With the two seconds that `duration: auto` adds, its clip lasts `length` seconds."""
+def write_cast(name: str, length: float, *, clears: bool = True) -> str:
+    """With the two seconds that `duration: auto` adds, its clip lasts `length` seconds.
+
+    With `clears`, the screen is cleared after every sixth command. Otherwise every line scrolls it.
+    """
     lines, time = [json.dumps({"version": 2, "width": 80, "height": 24})], 0.0
-    for pause, text in _shell(random.Random(1)):
+    for pause, text in _shell(random.Random(1), clears):
         if (time := time + pause) >= length - 2:
             break
         lines.append(json.dumps([round(time, 3), "o", text]))
@@ -68,7 +72,10 @@ def terminals() -> Iterator[tuple[str, str, str, str]]:
     run(_render(minute, "last.png", "--at", "59.9"))
     (exact, worst), size = _last_frames_differences("own.gif", "last.png"), Path("own.gif").stat().st_size
     yield "Its GIF", f"{size / 1e6:.2f} MB", f"{exact:.1%} of pixels exact", f"at most {worst:.0f} codes off"
-    last, first = (peak_megabytes(_render(hour, "own.gif", "--frames", part)) for part in ("89975:90000", "0:25"))
+    (busy,) = seconds(_render(write_cast("busy.cast", 60, clears=False), "busy.gif"))
+    size = Path("busy.gif").stat().st_size
+    yield "A session that never clears its screen", f"{busy:.2f} s", f"{size / 1e6:.2f} MB", f"{60 / busy:.1f}x as fast"
+    last, first = (peak_megabytes(_render(hour, "own.gif", "--frames", part)) for part in ("89975:89999", "0:24"))
     yield (
         "Peak memory, the last second of an hour",
         f"{last:.0f} MB",

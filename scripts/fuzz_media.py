@@ -58,6 +58,31 @@ uniform float amount; // = 1.0
 uniform vec2 direction /* = vec2(0.0, 1.0) */;
 vec4 transition(vec2 uv) { return mix(getFromColor(uv + direction * progress * amount), getToColor(uv), progress); }
 """
+_CAST_EVENTS = r"""[0.1, "o", "\u001b]0;title\u0007\u001b[1;38;5;208m$ \u001b[0;4:3;48;2;1;2;3mls \u6f22e\u0301\r\n"]
+[0.2, "i", "q"]
+[0.3, "o", "\u001b[?1049h\u001b[2;4r\u001b[3;5H\u256d\u2500\u2584\u28ff\ue0b0\ud83d\ude80\u001b[3b\u001b[2@\u001b"]
+[0.4, "r", "12x3"]
+[0.5, "o", "[2L\u001b[?1049l\u001b(0lqk\u001b(B\t\u001b[7;8mdone\u001b[K"]
+[0.6, "m", ""]
+"""
+_CAST_THEME = '"theme": {"fg": "#eeeeee", "bg": "#101010", "palette": "' + ":".join(["#804020"] * 8) + '"}'
+CASTS = (
+    f'{{"version": 2, "width": 20, "height": 5, "idle_time_limit": 1, "title": "A", {_CAST_THEME}}}\n{_CAST_EVENTS}',
+    f'{{"version": 3, "term": {{"cols": 20, "rows": 5, {_CAST_THEME}}}}}\n# a comment\n{_CAST_EVENTS}[1, "x", "0"]\n',
+)
+_TERMINAL = "{duration: auto, layers: {a: {terminal: a.cast}}}"
+ACTED = r"""duration: auto
+layers:
+  a:
+    terminal: [{type: "ls -l"}, {output: "\e[32m1\e[0m\t2\r"}, {pause: 1}, {output: "3\n4"}]
+    prompt: "> "
+    columns: 20
+    rows: 3
+    padding: [10, 20]
+    speed: 2
+    trim: [0.5, 2]
+    loop: true
+"""
 SUBTITLES = {
     "a.srt": "1\n00:00:00,000 --> 00:00:00,600\n<i>Hello</i>, you &amp; {\\an8}me\n- Yes\n\n"
     "2\n00:00:00,200 --> 00:00:02,000\nOne two three. Four five six seven\n",
@@ -186,6 +211,8 @@ def originals() -> list[tuple[str, bytes, str]]:
             (name, text.encode(), f"subtitles: {{file: {name}, highlight: red, max_words: 3}}")
             for name, text in SUBTITLES.items()
         ],
+        *[("a.cast", cast.encode(), _TERMINAL) for cast in CASTS],
+        ("scene.yaml", ACTED.encode(), ACTED),
         *[("scene.yaml", SHOTS.encode(), SHOTS)] * 3,
         ("slide.glsl", TRANSITION.encode(), SHOTS),
     ]

@@ -125,6 +125,11 @@ LAYER_KEYS = {
 }
 
 LAYER_CONTENTS = {
+    "terminal": lambda e: {
+        "terminal": [{"output": "\x1b[44m╭─▄ a"}, {"pause": e.span()[0] - 0.2}, {"output": "b\n╰─ c\nd"}],
+        "columns": 8,
+        "rows": 3,
+    },
     "text": lambda e: {"text": "N {value}", "value": e.brief(1, 8), "size": 300},
     "rect": lambda e: {"rect": e.brief([800, 400], [300, 900]), "color": e.brief("red", "#0000ff80")},
     "line": lambda e: {"line": [[100, 100], ["90%", "80%"]], "drawn": e.brief(1, 0.3), "stroke_width": 40},

@@ -172,3 +172,13 @@ def test_a_run_of_one_colour_is_kept_whole_if_any_of_it_changed():
         indices, changed = 1 + (random.random(shape) < 0.2).astype(np.uint8), random.random(shape) < 0.1
         runs = np.cumsum(np.diff(indices.ravel(), prepend=0) != 0).reshape(shape)
         assert np.array_equal(_cleared(indices, changed), indices * np.isin(runs, runs[changed]))
+
+
+def test_a_small_flat_colour_of_one_frame_is_exact_among_edges(tmp_path):
+    sources = [filled((0, 0, 0, 255), (400, 60)) for _ in range(60)]
+    for number, frame in enumerate(sources):
+        frame[10:20, number * 4, :3] = 50 + 3 * number
+    sources[31][40:42, 7:9, :3] = 130, 128, 131
+    frames = through(tmp_path, sources).frames
+    assert frames[31][40, 7].tolist() == [130, 128, 131, 255]
+    assert max(np.abs(one.astype(int) - other).max() for one, other in zip(frames, sources, strict=True)) <= 6

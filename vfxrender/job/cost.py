@@ -47,10 +47,10 @@ def shot_changes(scene: Scene, size: tuple[int, int], fps: float, frames: range)
 def is_sequential(scene: Scene, fps: float) -> bool:
     """Tells whether the scene is much cheaper to draw from one frame to the next than with jumps.
 
-    A jump can open another shot, or make a video's decoder seek or decode frames that are not drawn.
+    A jump can open another shot, make a video's decoder seek or decode frames that are not drawn, or play a cast again.
     """
-    has_videos = any(path.suffix.lower() in video.SUFFIXES for path in scene.inputs)
-    return has_videos or any(
+    has_recordings = any(path.suffix.lower() in (*video.SUFFIXES, ".cast") for path in scene.inputs)
+    return has_recordings or any(
         one.alone != range(part.timeline(fps).frames) for part in scene.walk() for one in part.nested(fps)
     )
 

@@ -7,7 +7,6 @@ import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from vfxrender import limits
 from vfxrender.assets.terminal.escapes import Rewriter
 from vfxrender.assets.terminal.recording import Dimensions, Event, Recording
 
@@ -15,6 +14,7 @@ _BEFORE_TYPING, _BEFORE_ENTER, _BEFORE_OUTPUT, _BEFORE_PROMPT = 0.6, 0.35, 0.2, 
 _KEY, _LONGEST_TYPING = 0.055, 3.0  # seconds for one key, and for one command
 _LINE, _LONGEST_OUTPUT = 0.035, 0.7  # likewise, for lines of output
 _FEWEST, _MOST = (48, 6), (120, 30)  # columns and rows that fit a session; beyond them it wraps and scrolls
+_LOOKS = 2000  # at the screen, to find how much of it a session uses
 
 
 class Act(NamedTuple):
@@ -78,17 +78,15 @@ def _with_returns(text: str) -> str:
 
 
 def _used(text: str, columns: int) -> Dimensions:
-    """Gives how much of a tall terminal the text ever uses."""
+    """Gives how much of the largest usual terminal the text ever uses."""
     import avt
 
-    terminal, width, height = avt.Vt(columns, limits.TERMINAL_ROWS, 0), 0, 0
-    for piece in re.split(r"(?=[\r\x1b])", text):
-        changed, _ = terminal.feed_str(piece)
-        cursor = terminal.cursor
-        for row in changed if len(changed) < limits.TERMINAL_ROWS else (0, cursor.row):
-            if ends := [column + cell.width for column, cell in enumerate(terminal[row].cells) if cell.char != " "]:
-                width, height = max(width, ends[-1]), max(height, row + 1)
-        if width >= columns and height >= _MOST[1]:
-            break
-        height = max(height, cursor.row + 1)
+    terminal, width, height = avt.Vt(columns, _MOST[1], 0), 0, 0
+    pieces = re.split(r"(?=[\r\x1b])", text)  # each may write over what came before
+    stride = -(-len(pieces) // _LOOKS)
+    for start in range(0, len(pieces), stride):
+        changed, scrolled_away = terminal.feed_str("".join(pieces[start : start + stride]))
+        height = max(height, terminal.cursor.row + 1, *(row + 1 for row in changed if terminal[row].text.strip()))
+        for line in (*scrolled_away, *(terminal[row] for row in changed)):
+            width = max(width, columns - len(line.text) + len(line.text.rstrip(" ")))
     return width, height

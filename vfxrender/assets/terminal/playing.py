@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -30,6 +29,7 @@ class Playing:
     trim: tuple[float, float] | None = None
     speed: float = 1.0
     loop: bool = False
+    start: float = 0.0  # until this time it shows its first screen
 
     @property
     def length(self) -> float:
@@ -43,7 +43,7 @@ class Playing:
 
     def events_at(self, time: float) -> int:
         """Gives how many events have happened. A trim leaves out those at its end, unless the recording ends there."""
-        (begin, end), played = self._stretch, max(time, 0) * self.speed + _NUDGE
+        (begin, end), played = self._stretch, max(time - self.start, 0) * self.speed + _NUDGE
         is_whole = not len(self.times) or end >= self.times[-1]
         if self.loop:
             ends_in_output = not (self.trim or end) or (not self.trim and np.ptp(self.recording.offsets[-2:]) > 0)
@@ -51,24 +51,17 @@ class Playing:
         position = begin + played if is_whole else min(begin + played, end - _NUDGE)
         return int(np.searchsorted(self.times, position, "right"))
 
-    def screen_at(self, time: float) -> Screen:
-        if self not in _EMULATORS:
-            _EMULATORS[self] = self.emulator()
-        return _EMULATORS[self].screen(self.events_at(time))
-
     def screens(self, since: float) -> Iterator[tuple[float, Screen]]:
         """Gives the screen at a time, and then each later one with its time, to the end of the first pass."""
         emulator, (begin, end) = self.emulator(), self._stretch
         yield since, emulator.screen(self.events_at(since))
-        moments = np.unique(self.times[(self.times > begin + since * self.speed) & (self.times <= end)])
-        for time in ((moments - begin) / self.speed).tolist() if self.speed else ():
+        moments = np.unique(
+            self.times[(self.times > begin + max(since - self.start, 0) * self.speed) & (self.times <= end)]
+        )
+        for time in (self.start + (moments - begin) / self.speed).tolist() if self.speed else ():
             yield time, emulator.screen(self.events_at(time))
 
     def emulator(self) -> Emulator:
         from vfxrender.assets.terminal.emulator import Emulator
 
         return Emulator(self.recording, self.palette)
-
-
-_EMULATORS: WeakKeyDictionary[Playing, Emulator] = WeakKeyDictionary()
-"""They are kept apart from the scene, which must stay frozen and be pickled."""

@@ -14,7 +14,7 @@ from vfxrender.assets.text.shaping import Glyph, shape
 EM = 20.0
 """This is the font's size, in the units of a grid."""
 _LINE = 1.32  # ems
-_BASELINE = 1.02  # ems from the top of a cell, which centres the capitals
+_BASELINE = 1.0  # ems from the top of a cell, which about centres the capitals
 _BOLD = 700
 DRAWN = frozenset(map(chr, (*range(0x2500, 0x25A0), *range(0x2800, 0x2900), *range(0xE0B0, 0xE0B8))))
 """Box drawing, blocks, Braille and Powerline's separators are drawn to fit the cell, and come from no font."""
@@ -96,7 +96,8 @@ def width_of(cluster: str) -> int:
     is_flag = len(cluster) > 1 and "\U0001f1e6" <= cluster[0] <= "\U0001f1ff"
     is_emoji = "\N{VARIATION SELECTOR-16}" in cluster or "\U0001fa70" <= cluster[0] <= "\U0001faff"
     is_wide = unicodedata.east_asian_width(cluster[0]) in "WF" and unicodedata.category(cluster[0]) != "Cn"
-    return 2 if is_flag or is_emoji or is_wide else 1
+    has_vowel_sign = any(unicodedata.category(letter) == "Mc" for letter in cluster[1:])
+    return 2 if is_flag or is_emoji or is_wide or has_vowel_sign else 1
 
 
 def cells_of(text: str) -> tuple[str, ...]:

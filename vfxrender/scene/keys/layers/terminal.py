@@ -22,7 +22,7 @@ from vfxrender.scene.keys.layers.terminal_steps import placed_in_terminal
 from vfxrender.values import nodes
 from vfxrender.values.kinds import Choice, Flag, InputPath, Kind, ListOf, Number, Schema, Text
 from vfxrender.values.nodes import Mapping, Node, Scalar
-from vfxrender.values.reading import Reading
+from vfxrender.values.reading import Reading, ShareOfDuration
 from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.stretches import Moment, trimmed
 from vfxrender.values.videos import PlaybackKeys
@@ -122,6 +122,7 @@ class TerminalContent(MonospaceContent, PlaybackKeys):
     rows: int | None = key(
         Number(1, limits.TERMINAL_ROWS, whole=True), None, "Its height in cells. By default it fits the session."
     )
+    start: float = 0.0  # a key of a card or a texture, which has no clock of its own
     playing: Playing = field(default=None)  # type: ignore[assignment]  # `finished` gives it
 
     def finished(self, reading: Reading) -> Self:
@@ -131,9 +132,9 @@ class TerminalContent(MonospaceContent, PlaybackKeys):
         length = float(times[-1]) if len(times) else 0.0
         trim = trimmed(self.trim, length, "the session", self.where) if self.trim else None
         palette = (self.own_theme and recording.palette) or PALETTES[self.theme]
-        playing = Playing(recording, palette, times, trim, self.speed, self.loop)
-        if self.speed and not self.loop:
-            reading.note_event(playing.length / self.speed)
+        playing = Playing(recording, palette, times, trim, self.speed, self.loop, self.start)
+        if self.speed and not (self.loop or isinstance(self.start, ShareOfDuration)):
+            reading.note_event(self.start + playing.length / self.speed)
         self.warn_of_missing(" ".join(recording.symbols), reading)
         secrets = (step.hide.find for step in self.steps if step.hide and step.hide.find)
         title = self.title or _showable(
