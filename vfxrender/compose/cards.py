@@ -8,7 +8,7 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.compose.scene_frames import SceneFrames
-from vfxrender.gpu.frames import DeviceSource, Drawn
+from vfxrender.gpu.frames import DeviceSource, Drawn, Part
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.scene.clips.insets import ScenePicture
@@ -27,6 +27,9 @@ class _WithScenesOnCards(DeviceSource):
         super().__init__(source.scene, source.size, source.timeline.fps, str(source.device.index))
         self._source, self._stage, self._frames = source, stage, frames
         self._backdrop = background.image if isinstance(background := stage.stage.background, ImageBackground) else None
+
+    def parts(self, number: float) -> list[Part]:
+        return [Part(self._source, number)]
 
     def draw(self, number: float) -> Drawn:
         objects = self._stage.world(self.timeline.time_of(number)).objects

@@ -6,7 +6,7 @@ A transition gives only colours, so after it no depth would match the picture.
 from __future__ import annotations
 
 from vfxrender.compose.overlay import ClipClock, Overlay
-from vfxrender.gpu.frames import DeviceSource, Drawn
+from vfxrender.gpu.frames import DeviceSource, Drawn, Part
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.sequence import ShotSequence
 
@@ -27,6 +27,9 @@ class PartWithEffects(DeviceSource):
     def __init__(self, part: DeviceSource, clock: ClipClock) -> None:
         super().__init__(part.scene, part.size, part.timeline.fps, str(part.device.index))
         self._part, self._clock, self._effects = part, clock, Overlay(part, clock.effects, keeps_depth=True)
+
+    def parts(self, number: float) -> list[Part]:
+        return [Part(self._part, number)]
 
     def draw(self, number: float) -> Drawn:
         drawn = self._effects.over(self._part.draw(number), self._clock.number)

@@ -6,12 +6,16 @@ from dataclasses import replace
 from functools import partial, reduce
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from vfxrender.gpu.frames import DeviceSource
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.renderer import Renderer
+from vfxrender.scene.clips.panes import PaneGrid
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.sequence import ShotSequence
 from vfxrender.scene.clips.stage import Stage
+from vfxrender.values.tracks import Track
 
 if TYPE_CHECKING:
     from vfxrender.compose.overlaid import FlatArt
@@ -27,6 +31,7 @@ class Context(NamedTuple):
     keeps_depth: bool = False  # its frames come with their depth, for an effect in the `post` of a clip round it
     handed_down: tuple[ClipClock, ...] = ()  # such effects that must run before any transition, the innermost first
     on_light: bool = False  # what shows through a transparent background is light
+    sketch: float | None = None  # it is drawn quickly, at this share of its size, to be checked and not to be shown
 
 
 def open_clip(scene: Scene, size: Size | None, context: Context) -> DeviceSource:
@@ -36,7 +41,14 @@ def open_clip(scene: Scene, size: Size | None, context: Context) -> DeviceSource
         if not has_transitions(scene):
             own = open_clip(scene, size, context._replace(keeps_depth=True, handed_down=()))
             return reduce(PartWithEffects, context.handed_down, own)
+    scene = _sketched(scene, context.sketch) if context.sketch else scene
     return _open_stage(scene, size, context) if isinstance(scene, Stage) else _open_parts(scene, size, context)
+
+
+def _sketched(scene: Scene, share: float) -> Scene:
+    """In a sketch each pixel shows one surface at one instant."""
+    scene = replace(scene, quality="draft", motion_blur=Track(None, np.zeros(1)))
+    return replace(scene, gap=round(scene.gap * share)) if isinstance(scene, PaneGrid) else scene
 
 
 def _open_stage(scene: Stage, size: Size | None, context: Context) -> DeviceSource:
@@ -93,7 +105,7 @@ def _open_parts(scene: Scene, size: Size | None, context: Context) -> DeviceSour
 
 
 def _open_inset(context: Context, scene: Scene, size: Size, on_light: bool = False) -> DeviceSource:
-    return open_clip(scene, size, Context(context.fps, context.device, on_light=on_light))
+    return open_clip(scene, size, Context(context.fps, context.device, on_light=on_light, sketch=context.sketch))
 
 
 def _layers(scene: Scene, shown: list[Layer], clip: DeviceSource, context: Context) -> FlatArt:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from vfxrender.compose.flat.canvas import Canvas
 from vfxrender.compose.flat.marks import Group, Node
-from vfxrender.gpu.frames import DeviceSource, Drawn
+from vfxrender.gpu.frames import DeviceSource, Drawn, Part
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.tiles import Tiles
@@ -28,16 +28,19 @@ class Overlaid(DeviceSource):
     def __init__(self, under: DeviceSource, arts: Sequence[FlatArt]) -> None:
         """The `arts` are painted in order."""
         super().__init__(under.scene, under.size, under.timeline.fps, str(under.device.index))
-        self._under, self._arts = under, arts
+        self._under, self.arts = under, arts
         with self.device.current():
             self._canvas, self._target = Canvas(self.device, self.size), color_target(self.device, self.size)
             self._shader = ScreenShader(self.device, "compose/over.frag")
         self._was_blank: bool | None = None
 
+    def parts(self, number: float) -> list[Part]:
+        return [Part(self._under, number)]
+
     def draw(self, number: float) -> Drawn:
         was_blank, self._was_blank = self._was_blank, None  # a frame that fails leaves nothing to build on
         under = self._under.draw(number)
-        dirty = self._canvas.paint(_together([art.samples(number) for art in self._arts])) | under.dirty
+        dirty = self._canvas.paint(_together([art.samples(number) for art in self.arts])) | under.dirty
         is_blank, self.triangles = self._canvas.is_blank, self._under.triangles
         if not is_blank:
             # The target is out of date wherever frames went by without it.
@@ -58,12 +61,16 @@ class Underlaid(DeviceSource):
 
     def __init__(self, stage: Renderer, art: FlatArt) -> None:
         super().__init__(stage.scene, stage.size, stage.timeline.fps, str(stage.device.index))
-        self._stage, self._art = stage, art
+        self.stage, self.art = stage, art
         self._pass = next(one for one in stage.pipeline.passes if isinstance(one, UnderlayPass))
         with self.device.current():
             self._canvas = Canvas(self.device, self.size)
 
     def draw(self, number: float) -> Drawn:
-        self._pass.show(self._canvas.target, self._canvas.paint(self._art.samples(number)))
-        drawn, self.triangles = self._stage.draw(number), self._stage.triangles
+        return self.draw_with(self.art.samples(number), number)
+
+    def draw_with(self, samples: Sequence[Node], number: float) -> Drawn:
+        """Draws a frame with these things in place of its own."""
+        self._pass.show(self._canvas.target, self._canvas.paint(samples))
+        drawn, self.triangles = self.stage.draw(number), self.stage.triangles
         return drawn

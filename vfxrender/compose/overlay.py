@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vfxrender.gpu.frames import DeviceSource, Drawn
+from vfxrender.gpu.frames import DeviceSource, Drawn, Part
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -82,6 +82,9 @@ class Overlay(Renderer):
     def state(self, time: float) -> FrameState:
         own = super().state(time)
         return replace(own, camera=self._seen_by.state(time).camera) if self._seen_by else own
+
+    def parts(self, number: float) -> list[Part]:
+        return [Part(self._parts, int(number))]
 
     def draw(self, number: float) -> Drawn:
         if self._clock:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from vfxrender.arrays import Pixels
-from vfxrender.gpu.frames import DeviceSource, pixels_of
+from vfxrender.gpu.frames import DeviceSource, Part, pixels_of
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.scene.clips.scene import Scene
 
@@ -21,12 +21,17 @@ class SceneFrames:
         self._number: int | None = None  # of the frame in `_pixels`
         self._pixels: Pixels = np.zeros((0, 0, 4), np.uint8)
 
+    def part(self, number: int) -> Part:
+        """Gives the scene's source, and its frame at `number` microseconds."""
+        source = self._source = self._source or self._open_scene(self._scene, self._size)
+        return Part(source, round(number / 1e6 / source.timeline.time_of(1), 3))
+
     def levels(self, number: int) -> list[Pixels]:
         """`number` is microseconds. A frame other than the last one is drawn, so no draw call may be under way."""
         if number != self._number:
-            source = self._source = self._source or self._open_scene(self._scene, self._size)
+            part = self.part(number)
             has_last, self._number = self._number is not None, None
-            drawn = source.draw(round(number / 1e6 / source.timeline.time_of(1), 3))
+            drawn = part.source.draw(part.number)
             if not (has_last and drawn.dirty.empty):
                 self._pixels = pixels_of(drawn.picture)
             self._number = number

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from vfxrender.compose.assembled import Assembled, OpenPart
 from vfxrender.compose.effect_transitions import EffectPainter
 from vfxrender.compose.shader_transitions import ShaderPainter, mix_shader
-from vfxrender.gpu.frames import DeviceSource, Drawn
+from vfxrender.gpu.frames import DeviceSource, Drawn, Part
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.scene.clips.sequence import ShotSequence
@@ -49,7 +49,15 @@ class Sequence(Assembled):
                     ):
                         mix_shader(self.device, how.file, part.has_alpha)
 
-    def draw(self, number: float) -> Drawn:
+    def parts(self, number: float) -> list[Part]:
+        """In a transition the outgoing shot comes first."""
+        frames = self._frames_at(number)
+        return [
+            Part(source, min(frames[showing], source.timeline.frames - 1), f"shots.{showing.shot}")
+            for showing, source in zip(frames, map(self._source, frames), strict=True)
+        ]
+
+    def _frames_at(self, number: float) -> dict[_Showing, int]:
         place = self.place_of(number)
         index = bisect_right(self._starts, place) - 1
         span, before = self._spans[index], self._spans[index - 1]
@@ -58,18 +66,22 @@ class Sequence(Assembled):
         if frame < span.overlap:
             outgoing = _Showing((index - 1) % len(self._spans), tail=len(self._spans) == 1)
             frames = {outgoing: before.frames - span.overlap + frame} | frames
+        return frames
+
+    def draw(self, number: float) -> Drawn:
+        frames = self._frames_at(number)
         same = list(frames) == self._shown
         if not same:
             self._keep_only(list(frames))
         self._shown = []  # a frame that fails leaves nothing to build on
-        sources = [self._source(showing) for showing in frames]
-        drawn = [one.draw(min(own, one.timeline.frames - 1)) for one, own in zip(sources, frames.values(), strict=True)]
+        drawn = [part.source.draw(part.number) for part in self.parts(number)]
         self._shown = list(frames)
         if self.triangles is None:
             self.triangles = sum(source.triangles or 0 for source in self._sources.values())
         if len(drawn) == 1:
             return drawn[0] if same else drawn[0]._replace(dirty=Tiles.whole(self.size))
-        self._painter = self._painter or self._painter_into(index)
+        incoming, frame = list(frames.items())[-1]
+        self._painter = self._painter or self._painter_into(incoming.shot)
         picture = self._painter.draw(drawn[0].picture, drawn[1].picture, frame)
         return Drawn(picture, Tiles.whole(self.size))
 

@@ -26,6 +26,15 @@ class Drawn(NamedTuple):
     depth: RenderTarget | None = None  # distances along the view, if the source was asked to keep them
 
 
+class Part(NamedTuple):
+    """This is a frame of another source, from which a source makes its own."""
+
+    source: DeviceSource
+    number: float
+    path: str = ""  # of a shot or a pane, such as shots.2
+    corner: tuple[int, int] = (0, 0)  # in pixels from the top left
+
+
 def pixels_of(picture: RenderTarget) -> Pixels:
     """Reads a whole RGBA target back, and waits for it. The top row comes first."""
     pixels = np.empty((*picture.size[::-1], 4), np.uint8)
@@ -48,6 +57,10 @@ class DeviceSource(ABC):
     @abstractmethod
     def draw(self, number: float) -> Drawn:
         """Draws one frame. The device's context must be current."""
+
+    def parts(self, number: float) -> list[Part]:
+        """Gives what the frame that it has just drawn was made from."""
+        return []
 
     def frame(self, number: int) -> Pixels:
         (pixels,) = self.frames([number])

@@ -44,13 +44,13 @@ class Renderer(DeviceSource):
             resources = SceneResources(scene, self.device)
             self.textures = resources.textures
             weakref.finalize(self, resources.textures.close)
-            self._drawer = MeshDrawer(self.device, resources.buffers)
-            self.analysis = ClipFacts(resources, self._drawer, self.timeline, self.size)
+            self.drawer = MeshDrawer(self.device, resources.buffers)
+            self.analysis = ClipFacts(resources, self.drawer, self.timeline, self.size)
             self._placer = Placer.of(scene, self.timeline, self.analysis.shaper)
             self._latest_world = Cache[World]()
             self._evaluator = Evaluator(resources, self.analysis, self.timeline, self.size)
             accumulates = self._quality.samples > 1 or not scene.motion_blur.is_zero
-            setup = PassSetup(scene, self.size, self._quality, self.device, self._drawer, self.analysis, accumulates)
+            setup = PassSetup(scene, self.size, self._quality, self.device, self.drawer, self.analysis, accumulates)
             self.pipeline = self.new_pipeline(replace(setup, read_later=frozenset([Depth] * keeps_depth)))
 
     def new_pipeline(self, setup: PassSetup) -> Pipeline:
@@ -71,10 +71,10 @@ class Renderer(DeviceSource):
     def draw(self, number: float) -> Drawn:
         """`number` may lie between two frames."""
         samples = self._samples(number)
-        self._drawer.triangles = 0 if self.triangles is None else None
+        self.drawer.triangles = 0 if self.triangles is None else None
         picture, dirty = self.pipeline.draw(samples)
-        if self._drawer.triangles is not None:
-            self.triangles = self._drawer.triangles // len(samples)
+        if self.drawer.triangles is not None:
+            self.triangles = self.drawer.triangles // len(samples)
         return Drawn(picture, dirty, self.pipeline.depth if self._keeps_depth else None)
 
     def _samples(self, number: float) -> list[FrameState]:

@@ -103,7 +103,7 @@ class Lettering:
         return replace(self, matrix=matrix @ self.matrix)
 
     @cached_property
-    def _size(self) -> float:
+    def size(self) -> float:
         """Gives the em, which is 1 unless a word is wider than `max_width`."""
         if math.isinf(self.arrangement.max_width):
             return 1.0
@@ -114,13 +114,13 @@ class Lettering:
 
     @property
     def _cut(self) -> _Cut:
-        return _Cut(_TOLERANCE * max(1, round(len(self.text) / _SHORT_TEXT, 1)), self.depth, self.bevel / self._size)
+        return _Cut(_TOLERANCE * max(1, round(len(self.text) / _SHORT_TEXT, 1)), self.depth, self.bevel / self.size)
 
     def _lines(self, text: str, *, ligatures: bool = True) -> tuple[TextLine, ...]:
         """Gives the lines aligned about x = 0, with the first baseline at y = 0."""
         styled, (align, _, spacing, width, _) = self.setting.of(text, ligatures=ligatures), self.arrangement
         lines = []
-        for row, line in enumerate(set_lines(styled, width / self._size, keeps_spaces=True)):
+        for row, line in enumerate(set_lines(styled, width / self.size, keeps_spaces=True)):
             x, y = -ALIGNMENTS[align] * line.width, -row * spacing
             glyphs = (
                 g._replace(x=g.x + x, y=g.y + y, cell=None if g.cell is None else g.cell + x) for g in line.glyphs
@@ -176,7 +176,7 @@ class Lettering:
         """Lays UVs flat across the mesh's box, and takes it to the space that the first mesh is in by now."""
         uvs = (mesh.positions[:, :2] - mesh.box.low[:2]) / mesh.box.extent[:2]
         mesh = replace(mesh, uvs=uvs.astype(mesh.positions.dtype))
-        matrix = self.matrix @ np.diag([self._size, self._size, 1, 1])
+        matrix = self.matrix @ np.diag([self.size, self.size, 1, 1])
         return mesh if np.array_equal(matrix, np.eye(4)) else mesh.transformed(matrix)
 
 

@@ -66,7 +66,7 @@ class CaptionArt:
             ]
             corner, radius = tuple(places[index].tolist()), _CORNER * plate.size
             text = Group(colored(plate.glyphs(), plate.size, paints), Affine.moving(*corner), opacity=shown[index])
-            nodes += [shape := Shape(Area.of(extent, corner), fill, radius), text]
+            nodes.append(Group((shape := Shape(Area.of(extent, corner), fill, radius), text), owner=caption))
             if link:
                 leaders.append(Leader.of(shape, link, ink, fill, plate.size))
         return [Group((*[Leaders(tuple(leaders))] * bool(leaders), *nodes))]

@@ -222,6 +222,7 @@ class Group(NamedTuple):
     blur: float = 0.0  # the standard deviation
     filter: Filter | None = None
     opacity: float = 1.0
+    owner: object = None  # the layer, caption or cue that it shows, for whatever looks into the tree
 
 
 Node = Group | Mark

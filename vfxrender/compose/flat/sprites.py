@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +77,10 @@ class Sprite(NamedTuple):
     @property
     def solid(self) -> Sprite:
         return self if self.alpha == 255 else self._replace(alpha=255)
+
+    def within(self, clips: Iterable[tuple[Shape, Affine]]) -> Sprite:
+        """Gives what is left of it inside all these shapes."""
+        return reduce(lambda sprite, clip: Sprite(Merged((sprite,), clip), self.box), clips, self)
 
 
 def sprites_of(node: Node, matrix: Affine, window: Area) -> list[Sprite]:

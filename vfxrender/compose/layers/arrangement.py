@@ -92,6 +92,13 @@ class PlacedLayer:
         """Gives the map from its box to the picture's points."""
         return self._parent.to_picture @ self.matrix if self._parent else self.matrix
 
+    @property
+    def shrinkage(self) -> float:
+        """Gives the scale that the rows and columns round it have had to give it, in order to fit."""
+        if not (parent := self._parent):
+            return 1.0
+        return parent.shrinkage * (1 if self.mounted.slot is None else parent.look.slots[self.mounted.slot].scale)
+
     @cached_property
     def passing(self) -> Passing | None:
         """Gives its entrance or its exit if one is under way, or else a `draw` or `type` that its parent hands down."""
@@ -134,7 +141,7 @@ class PlacedLayer:
             node = Group((taken,), shadow=shadow and shadow._replace(caster=None), blur=blur)
         elif passing and not is_in_parts:
             node = passing.apply(node)
-        return Group((node,), self.matrix, opacity=instant.number(layer.opacity))
+        return Group((node,), self.matrix, opacity=instant.number(layer.opacity), owner=self)
 
     def _shows_passing(self, passing: Passing) -> bool:
         """Tells whether its content shows that entrance itself."""

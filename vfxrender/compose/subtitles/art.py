@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import skia
@@ -50,6 +51,13 @@ class _Outline(Mark):
         Stroke(self.letters.outlines(), self.letters.color, 2 * self.width, is_filled=True).paint(canvas, matrix)
 
 
+class ShownCue(NamedTuple):
+    """This is the owner of a cue's marks."""
+
+    text: str
+    size: float  # that it has unless it must shrink
+
+
 class SubtitleArt:
     """This is the `FlatArt` of one scene's subtitles at one size. A cue is laid out when it first shows."""
 
@@ -79,7 +87,10 @@ class SubtitleArt:
         )
         nodes = []
         for stretch, block in zip(stretches, blocks, strict=True):
-            nodes.append(Group(self._marks(stretch, block, time, instant), Affine.moving(x - block.box[0] / 2, y)))
+            marks, place = self._marks(stretch, block, time, instant), Affine.moving(x - block.box[0] / 2, y)
+            nodes.append(
+                Group(marks, place, owner=ShownCue(block.text, instant.number(self._keys.size, self._usual_size)))
+            )
             y += block.box[1] + gap
         return [Group(tuple(nodes), Affine.moving(0, 0, self._pixels))]
 

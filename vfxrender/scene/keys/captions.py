@@ -8,6 +8,7 @@ from pathlib import PurePath
 import numpy as np
 
 from vfxrender.errors import NOWHERE, InputError, Where, quoted
+from vfxrender.scene.keys.allow import ALLOW, ALLOW_DOC
 from vfxrender.scene.keys.type import TypeKeys
 from vfxrender.values.animated import Animated, Color
 from vfxrender.values.instant import Instant
@@ -45,6 +46,7 @@ class Caption(TypeKeys):
     background: Track = key(Color(), "#14161c", "The colour of the box behind the text.")
     background_opacity: Track = key(Animated(0, 1), 0.85, "The opacity of the box behind the text. 0 hides the box.")
     fade: float = key(Number(0), 0.2, "The length of its fades in seconds. It does not fade at the ends of the clip.")
+    allow: tuple[str, ...] = key(ALLOW, [], ALLOW_DOC)
     where: Where = NOWHERE
 
     @property

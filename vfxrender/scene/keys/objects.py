@@ -14,6 +14,7 @@ from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, InputError, Where
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
+from vfxrender.scene.keys.allow import ALLOW, ALLOW_DOC
 from vfxrender.scene.keys.animation import CUES, Cue
 from vfxrender.scene.keys.drawings import with_whole_parts
 from vfxrender.scene.keys.materials import MATERIAL, MaterialOverride, VariantName
@@ -131,6 +132,7 @@ class Object:
         "Makes it a rigid body, or each of its pieces one. A `solid` follows its keys, and bodies hit it.",
     )
     shatter: Shatter | None = key(SHATTER, False, "Breaks it into solid shards, which fly and fall as bodies.")
+    allow: tuple[str, ...] = key(ALLOW, [], ALLOW_DOC)
     where: Where = NOWHERE
     fitted: float = 1.0  # the `fit` that `mesh` has been given; an animated one scales it from there
     posing: Posing | None = None

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from vfxrender import limits
 from vfxrender.assets.text.fonts import font_stack
 from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.scene.keys.allow import ALLOW, ALLOW_DOC
 from vfxrender.scene.keys.layers.content import Fill, FillColor, FlatColor
 from vfxrender.scene.keys.layers.lengths import Lengths, points
 from vfxrender.scene.keys.layers.text import LAYER_FONT
@@ -56,6 +57,7 @@ class Subtitles(FontKeys):
     at: Track | None = key(Lengths(), None, "Where their centre lies. By default they stand low in the picture.")
     max_lines: int = key(Number(1, 20, whole=True), 2, "A cue that needs more lines is shown in stretches.")
     max_words: int | None = key(Number(1, whole=True), None, "A cue that has more words is shown in stretches.")
+    allow: tuple[str, ...] = key(ALLOW, [], ALLOW_DOC)
     where: Where = NOWHERE
 
     @property

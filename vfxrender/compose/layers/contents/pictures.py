@@ -118,7 +118,7 @@ class SceneView(ScreenView[SceneContent]):
     def __init__(self, content: SceneContent, setup: Setup) -> None:
         super().__init__(content, setup)
         assert isinstance(content.scene, ScenePicture)
-        self._picture, self._drawn = content.scene, dict[Size, _ScenePixels]()
+        self._picture, self._drawn = content.scene, dict[Size, ScenePixels]()
 
     @property
     def is_opaque(self) -> bool:
@@ -136,21 +136,21 @@ class SceneView(ScreenView[SceneContent]):
             longest = 2 ** (math.ceil(2 * math.log2(longest)) / 2)
         width, height = (max(round(side * min(longest, limits.RASTER_SIDE) / max(size)), 1) for side in size)
         if (width, height) not in self._drawn:
-            self._drawn = {(width, height): _ScenePixels(self.setup, self._picture, (width, height))}
+            self._drawn = {(width, height): ScenePixels(self.setup, self._picture, (width, height))}
         return (Bitmap(self._drawn[width, height], self._picture.frame_at(request.frame_time), Area.of(size)),)
 
     def release(self) -> None:
         self._drawn = {}
 
 
-class _ScenePixels:
+class ScenePixels:
     """These are the pixels of a scene at one size."""
 
     def __init__(self, setup: Setup, picture: ScenePicture, size: Size) -> None:
-        self._frames, self._is_opaque = SceneFrames(setup.open_scene, picture.scene, size), not picture.has_alpha
+        self.frames, self._is_opaque = SceneFrames(setup.open_scene, picture.scene, size), not picture.has_alpha
 
     def image(self, number: int, pixels: Point) -> skia.Image:
-        image = native_image(self._frames.levels(number)[0], opaque=self._is_opaque)
+        image = native_image(self.frames.levels(number)[0], opaque=self._is_opaque)
         return _halved(image, _octaves((image.width(), image.height()), pixels))
 
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, Where
+from vfxrender.scene.keys.allow import ALLOW, ALLOW_DOC
 from vfxrender.scene.keys.layers.content import Content, Fill, FillColor
 from vfxrender.scene.keys.layers.entrances import Entrance, EntranceEntry
 from vfxrender.scene.keys.layers.lengths import FARTHEST, Length, Lengths, points
@@ -70,6 +71,7 @@ class Layer:
         "How far it has followed, by length. By default it runs from 0 to 1 while the layer shows.",
     )
     layers: dict[str, Layer] = key(LAYERS, {}, "Its children, which move, scale and fade with it.")
+    allow: tuple[str, ...] = key(ALLOW, [], ALLOW_DOC)
     content: Content = field(default_factory=Content)
     where: Where = NOWHERE
 
