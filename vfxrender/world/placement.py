@@ -71,6 +71,14 @@ def instants_shown(item: Object, timeline: Timeline) -> int:
     return 1 + 2 * min(max(sum(nearest_int(value_range(count, timeline).max()) for count in counts), 0), limits.COPIES)
 
 
+def retimed(times: Floats, time: Track | None, timeline: Timeline) -> Floats:
+    """Gives the times that a scene's objects see at these of the clip. `time` is the scene's key."""
+    if not time:
+        return times
+    clocks = time.sample(timeline.moments(times))[:, 0].clip(0, timeline.end)
+    return clocks if timeline.loop == "false" else timeline.first_times(clocks)
+
+
 class Placer:
     """Places a scene's objects at any time of one timeline, and holds what those placements share."""
 
@@ -116,11 +124,7 @@ class Placer:
 
     def own_times(self, times: Floats) -> Floats:
         """Gives the times that the objects see at these of the clip."""
-        timeline = self.timeline
-        if not self.time:
-            return times
-        clocks = self.time.sample(timeline.moments(times))[:, 0].clip(0, timeline.end)
-        return clocks if timeline.loop == "false" else timeline.first_times(clocks)
+        return retimed(times, self.time, self.timeline)
 
     def past_spheres(self, name: str, time: float) -> Floats:
         return self._kept_spheres.get(self._spheres, name, time)
