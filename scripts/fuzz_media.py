@@ -83,6 +83,14 @@ layers:
     trim: [0.5, 2]
     loop: true
 """
+CODE = f'def f(a):\n\t"""\u00e9 \u2500 e\u0301"""\n\treturn [{"a, " * 40}{"b" * 120}]\n'
+CODE_SCENE = """\
+layers:
+  a:
+    code: a.py
+    line_numbers: true
+    steps: [{hide: {lines: 1}}, {highlight: {find: a}, label: A}, {at: 0.1, code: {text: "return a"}, duration: 2}]
+"""
 SUBTITLES = {
     "a.srt": "1\n00:00:00,000 --> 00:00:00,600\n<i>Hello</i>, you &amp; {\\an8}me\n- Yes\n\n"
     "2\n00:00:00,200 --> 00:00:02,000\nOne two three. Four five six seven\n",
@@ -213,6 +221,7 @@ def originals() -> list[tuple[str, bytes, str]]:
         ],
         *[("a.cast", cast.encode(), _TERMINAL) for cast in CASTS],
         ("scene.yaml", ACTED.encode(), ACTED),
+        ("a.py", CODE.encode(), CODE_SCENE),
         *[("scene.yaml", SHOTS.encode(), SHOTS)] * 3,
         ("slide.glsl", TRANSITION.encode(), SHOTS),
     ]

@@ -124,7 +124,18 @@ LAYER_KEYS = {
     "children": lambda e: {"layers": {"dot": {"ellipse": [200, 200], "at": e.brief([0, 0], [300, 100])}}},
 }
 
+
+def _steps(e):
+    """The code changes and scrolls while the view zooms, under every kind of mark."""
+    start, end = e.span()
+    change = {"at": start, "code": {"text": "a\nb = f(1)\nc\nd = 2"}, "duration": end - start}
+    marks = {"at": start, "highlight": {"lines": 4}, "label": "A", "keys": "K", "click": {"find": "b"}, "until": end}
+    zoom = {"at": start, "zoom": {"find": "d"}, "duration": 0.2}
+    return {"code": {"text": "b = 1"}, "rows": 2, "steps": [change, marks, zoom, {"hide": {"find": "1"}, "until": end}]}
+
+
 LAYER_CONTENTS = {
+    "steps": _steps,
     "terminal": lambda e: {
         "terminal": [{"output": "\x1b[44m╭─▄ a"}, {"pause": e.span()[0] - 0.2}, {"output": "b\n╰─ c\nd"}],
         "columns": 8,

@@ -1,6 +1,5 @@
 # A function is typed, its slow part is pointed out, and it changes into a faster one.
-size: 720p
-duration: auto
+extends: ../_flat.yaml
 background: {top: "#5a4bd8", bottom: "#1b2140"}
 layers:
   editor:
@@ -26,4 +25,4 @@ layers:
                 requests = [fetch(f"/users/{id}") for id in ids]
                 users = await asyncio.gather(*requests)
                 return users
-      - {at: 6.8, highlight: {find: await asyncio.gather(*requests)}, label: All at once, until: 9}
+      - {at: 6.8, highlight: {find: await asyncio.gather(*requests)}, label: All at once}

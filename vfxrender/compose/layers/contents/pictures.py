@@ -27,7 +27,6 @@ from vfxrender.scene.keys.layers.screens import ImageContent, SceneContent, Vide
 
 _LEVELS_TO_AN_OCTAVE = 4  # of a still image's smaller copies
 _LARGEST_DOUBLED = 4_000_000  # pixels of an image that is enlarged for a zoom
-_BLEED = 3  # pixels; a decoder spreads a colour so far when it interpolates chroma or joins fields
 
 
 class _Blotted(NamedTuple):
@@ -43,7 +42,7 @@ class _Blotted(NamedTuple):
 class ImageView(ScreenView[ImageContent]):
     """A small image is filtered down from the whole one first, so that it is neither blurred nor aliased."""
 
-    bleed = _BLEED
+    bleed = 2  # as far as a JPEG decoder interpolates chroma
 
     def __init__(self, content: ImageContent, setup: Setup) -> None:
         super().__init__(content, setup)
@@ -82,7 +81,7 @@ class VideoView(ScreenView[VideoContent]):
     """Its decoder runs only while the layer shows."""
 
     plays = True
-    bleed = _BLEED
+    bleed = 3  # as far as chroma is interpolated, or fields are joined
 
     def __init__(self, content: VideoContent, setup: Setup) -> None:
         super().__init__(content, setup)

@@ -94,30 +94,16 @@ class ScreenView(ContentView[AnyScreen]):
             return Look(box)
         radius = chrome.radius(screen.size) if request.radius is None else request.radius / scale
         source = shown.bounds(Area.of(size))
-        covers = (Cover(area, color, min(*area.size, 0.04 * min(size)) / 4) for area, color in self.hidden(request))
-        picture, on_top = Group((*self.source(request, scale), *covers), shown), None
+        covers = [Cover(area, color, min(*area.size, 0.04 * min(size)) / 4) for area, color in self.hidden(request)]
+        is_cut = bool(covers) or chrome.frame == "phone" or source & screen.padded(1e-6) != source
+        glass = Shape(screen, None, max(radius - screen.left, 0) * (chrome.frame == "phone"))
+        picture = Group((*self.source(request, scale), *covers), shown)
+        inside, on_top = [Group((picture,), clip=glass) if is_cut and chrome.frame != "none" else picture], None
         if self._guide:
             scenery = self._scenery(request, mounting)
             on_top = partial(self._guide.on_top, scenery)
-            picture = Group((picture, Group(self._guide.on_screen(scenery), placed.inverse)))
-        is_cut = (
-            bool(self._guide)
-            or chrome.frame == "phone"
-            or any(
-                inner > 1e-6
-                for inner in (
-                    screen.left - source.left,
-                    screen.top - source.top,
-                    source.right - screen.right,
-                    source.bottom - screen.bottom,
-                )
-            )
-        )
-        if is_cut and chrome.frame != "none":
-            picture = Group(
-                (picture,), clip=Shape(screen, None, max(radius - screen.left, 0) * (chrome.frame == "phone"))
-            )
-        nodes = (*chrome.under(whole, screen, radius), picture, *chrome.over(whole, screen, radius))
+            inside.append(Group((Group(self._guide.on_screen(scenery), placed.inverse),), clip=glass))
+        nodes = (*chrome.under(whole, screen, radius), *inside, *chrome.over(whole, screen, radius))
         clip = Shape(whole, None, radius) if (radius or is_cut) and chrome.frame != "phone" else None
         inner = Room(placed.bounds(source), scale * shown.a) if self.has_pixels else Room(placed.bounds(screen))
         outline = Shape(placed.bounds(whole), None, radius * scale)

@@ -1,4 +1,4 @@
-"""Shows the keys of a step as caps on a tray, low on the screen."""
+"""Shows the keys of a step as caps on a tray, low on the screen unless it would hide what a step is about."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from vfxrender.compose.layers.steps.motion import NUDGE, coming, progress, stayi
 from vfxrender.compose.layers.steps.scenery import Scenery
 from vfxrender.scene.keys.layers.steps import Step
 
-_TRAY, _RIM = rgba("#14161c", 0.9), rgba("#ffffff", 0.18)
+_TRAY, _RIM = rgba("#1c1f27"), rgba("#ffffff", 0.18)
 _FACE, _SIDE, _INK = rgba("#f7f8fa"), rgba("#a9aeba"), rgba("#171920")
 _SIZE, _HEIGHT, _PADDING, _DEPTH, _RADIUS = 46, 86, 26, 8, 16
 _GAP, _CHORD_GAP, _INSET = 12, 34, 16
@@ -40,10 +40,24 @@ def key_nodes(steps: Sequence[Step], scenery: Scenery, picture: Area) -> Iterato
     tray = Area.of((x + _INSET, _HEIGHT + _DEPTH + 2 * _INSET))
     come = max(coming(time, step.at, step.end) for step in shown)
     scale = min(scenery.unit, 0.9 * room.size[0] / tray.right, 0.4 * room.size[1] / tray.bottom)
-    foot = room.center[0], room.bottom - 0.06 * room.size[1] + (1 - come) * _INSET * scale
+    margin, (width, height) = 0.06 * room.size[1], (side * scale for side in tray.size)
+    places = (
+        Area.of((width, height), (room.center[0] - width / 2, top))
+        for top in (room.bottom - margin - height, room.top + margin)
+    )
+    subjects = list(_subjects(steps, shown[0], scenery))
+    place = min(places, key=lambda place: sum(not (place & one).empty for one in subjects))
+    foot = place.center[0], place.bottom + (1 - come) * _INSET * scale
     placed = Affine.placing((tray.center[0], tray.bottom), foot, (scale * (0.92 + 0.08 * come),) * 2)
     whole = Group((Shape(tray, _TRAY, _RADIUS + 0.75 * _INSET, _RIM, 1.5), *caps), placed)
     yield Group((whole,), opacity=come * max(staying(time, step.at, step.end) for step in shown))
+
+
+def _subjects(steps: Sequence[Step], keys: Step, scenery: Scenery) -> Iterator[Area]:
+    """Gives what is highlighted, pointed at or clicked while some keys show, with room for a label."""
+    for step in (one for one in steps if one.at < keys.end and one.end > keys.at):
+        for subject in filter(None, (step.highlight, step.arrow, step.click)):
+            yield scenery.area(subject, step, max(step.at, keys.at) + keys.duration).padded(_HEIGHT * scenery.unit)
 
 
 def _cap(step: Step, name: str, pressed: float) -> tuple[tuple[Node, ...], float]:

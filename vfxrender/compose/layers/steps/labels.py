@@ -27,6 +27,7 @@ _SLANTED: tuple[Side, ...] = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 _SIZE, _PADDING, _WIDEST, _RADIUS = 36, (24, 13), 680, 17
 _GAP, _MARGIN, _SLIDE = 16, 14, 12
 _SHAFT, _STANDOFF, _WIDTH, _HEAD = 130, 10, 7, 22
+_MOST_AVOIDED = 8  # of the earlier labels
 _SETTLED = 0.6  # seconds after which what began with a step has come to rest
 
 
@@ -46,12 +47,13 @@ class Labels:
         self._steps, self._scenery = [step for step in steps if step.label or step.arrow], scenery
         self._zooms, self._lit = [step for step in steps if step.zoom], [step for step in steps if step.highlight]
         margin = min(_MARGIN * scenery.unit, min(picture.size) / 8)
-        self._picture, self._screen = picture.padded(-margin), (picture & scenery.screen).padded(-margin)
+        self._seen = picture & scenery.screen
+        self._picture, self._screen = picture.padded(-margin), self._seen.padded(-margin)
         self._sides: dict[Step, list[tuple[Step | None, Side]]] = {}
 
     def nodes(self) -> Iterator[Node]:
         time = self._scenery.time
-        for step in (one for one in self._steps if one.at <= time + NUDGE < one.end):
+        for step in (one for one in self._steps if one.at <= time + NUDGE < one.end and not self._seen.empty):
             (_, side), *later = self._plan(step)
             shown = 1.0
             for zoom, other in later:
@@ -62,16 +64,19 @@ class Labels:
 
     def _plan(self, step: Step) -> list[tuple[Step | None, Side]]:
         """Gives its side at first, and after each zoom in its time. Earlier labels have the first choice."""
-        for one in self._steps[: self._steps.index(step) + 1] if step not in self._sides else ():
-            if one.end > step.at and one not in self._sides:
-                self._sides[one] = self._planned(one)
+        if step not in self._sides:
+            chain = [step]
+            for one in reversed(self._steps[: self._steps.index(step)]):
+                chain += [one] * (one.end > chain[-1].at)
+            for one in reversed(chain):
+                self._sides[one] = self._sides.get(one) or self._planned(one)
         return self._sides[step]
 
     def _planned(self, step: Step) -> list[tuple[Step | None, Side]]:
         begun = [zoom.at + zoom.duration for zoom in self._zooms if zoom.at <= step.at]
         later = [zoom for zoom in self._zooms if step.at < zoom.at < step.end]
         first = min([max([step.at + _SETTLED, *begun[-1:]]), step.end, *(zoom.at for zoom in later)])
-        others = [one for one in self._steps[: self._steps.index(step)] if one.end > step.at]
+        others = [one for one in self._steps[: self._steps.index(step)] if one.end > step.at][-_MOST_AVOIDED:]
         plan: list[tuple[Step | None, Side]] = []
         for zoom, time in ((None, first), *((zoom, zoom.at + zoom.duration) for zoom in later)):
             lit = (one for one in self._lit if one.at < step.end and one.end > step.at)
@@ -137,8 +142,8 @@ class Labels:
     def _node(self, step: Step, side: Side, opacity: float) -> Node:
         scenery, unit, spot = self._scenery, self._scenery.unit, self._spot(step, side)
         color, come = scenery.color(step), coming(scenery.time, step.at, step.end)
-        # It fades when its subject leaves the view, or grows until there is no room beside it.
-        away = math.dist(nearest := _clamped(scenery.screen.center, spot.subject), _clamped(nearest, scenery.screen))
+        # It fades as its subject leaves the view.
+        away = math.dist(nearest := _clamped(self._seen.center, spot.subject), _clamped(nearest, self._seen))
         opacity *= max(1 - away / (2 * _GAP * unit), 0)
         nodes: list[Node] = [_arrow(spot, side, come, color, unit)] if step.arrow and come else []
         if block := self._block(step):

@@ -38,7 +38,8 @@ def placed_in_terminal(playing: Playing, word: str, subject: Subject, step: Step
     if not sightings:
         raise InputError(_absence(playing, subject.find or "", step))
     if word in ("highlight", "arrow"):
-        step = replace(step, at=step.at if step.zoom or step.click else sightings[0].time, end=min(step.end, lost))
+        may_wait = not (step.zoom or step.click or step.keys or step.hide)
+        step = replace(step, at=sightings[0].time if may_wait else step.at, end=min(step.end, lost))
     return step.about(word, replace(subject, sightings=tuple(sightings)))
 
 

@@ -1,0 +1,7 @@
+export default {
+  build: {
+    run: "npm run build",
+    cache: true,
+  },
+  regions: ["fra"],
+}

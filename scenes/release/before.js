@@ -1,0 +1,4 @@
+export default {
+  build: "npm run build",
+  regions: ["fra"],
+}
