@@ -12,11 +12,14 @@ from vfxrender.scene.keys import background
 from vfxrender.scene.keys.animation import CUE
 from vfxrender.scene.keys.camera import CAMERA
 from vfxrender.scene.keys.captions import CAPTION
+from vfxrender.scene.keys.layers.code_sources import CODE_SOURCE
 from vfxrender.scene.keys.layers.contents import CONTENTS
 from vfxrender.scene.keys.layers.drawing import DRAWING_PART
 from vfxrender.scene.keys.layers.entrances import ENTRANCE
 from vfxrender.scene.keys.layers.layer import SHADOW
 from vfxrender.scene.keys.layers.reading import LAYER
+from vfxrender.scene.keys.layers.steps import STEP
+from vfxrender.scene.keys.layers.subjects import TEXT_SUBJECT
 from vfxrender.scene.keys.lights import LIGHT
 from vfxrender.scene.keys.materials import MATERIAL
 from vfxrender.scene.keys.meshes import FORMS
@@ -54,6 +57,9 @@ _SECTIONS: dict[str, Record[Any]] = {
     "environment": ENVIRONMENT,
     "layers": LAYER,
     "svg parts": DRAWING_PART,
+    "steps": STEP,
+    "place in a text": TEXT_SUBJECT,
+    "version of code": CODE_SOURCE,
     "shadow": SHADOW.record,
     "enter": ENTRANCE,
     "span": SPAN,
