@@ -40,6 +40,8 @@ nav:
       - scenes.md
       - layers.md
       - diagrams.md
+      - code.md
+      - steps.md
       - look.md
       - materials.md
       - files.md
