@@ -12,6 +12,7 @@ from pathlib import Path
 import batch
 import model
 import numpy as np
+import video
 from commits import COMMIT, with_commit
 from crowds import crowds
 from fidelity import fidelity
@@ -28,7 +29,7 @@ from preview import preview
 from shots import shots
 from subtitles import listening, subtitles
 from terminals import terminals
-from video import video
+from video import tables
 
 HERE = Path(__file__).absolute().parent
 Row = tuple[str, str, str, str]  # the job, ours, the comparison's, and their ratio
@@ -128,6 +129,10 @@ def batches() -> Iterator[Row]:
         yield job, f"{own:.2f} s", f"{other:.2f} s", f"{own / other:.2f}x the time"
 
 
+def table() -> Iterator[Row]:
+    return tables.rows()
+
+
 def gpu() -> Iterator[Row]:
     from vfxrender.gpu.gl.device import open_device
 
@@ -180,6 +185,7 @@ MEASURES = [
     check,
     memory,
     batches,
+    table,
     crowds,
     labels,
     layers,

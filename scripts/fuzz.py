@@ -35,6 +35,7 @@ import pillow_heif
 from vfxrender.analysis.mix import has_sound
 from vfxrender.assets.svg import drawing, textures
 from vfxrender.assets.text.files import default_font
+from vfxrender.document.clips import read_clips
 from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.files import Files
@@ -44,6 +45,18 @@ from vfxrender.values.instant import Instant
 from vfxrender.world.posing import Poser
 
 MEMORY = 3 << 30
+TABLES = {
+    "a.csv": 'Places;;\r\n\r\nid;Place;tint;n\r\na;"A; ""B""";red;1\r\nb;"two\nlines";#0f0;\r\n;C;blue\r\n',
+    "a.tsv": "id\tplace\ttint\tn\na\tA\tred\t1\nb\tB, C\tblue\t2.5\n",
+    "rows.json": '[\n{"id": "a", "place": "A", "tint": "red", "n": 1},\n{"place": "\\u00c5", "tint": null, "x": [1]}\n]',
+}
+WITH_VARIABLES = """\
+vars: {n: 3, tint: white, place: Here}
+size: 64x48
+background: $tint
+output: "$place/${n}x.png"
+captions: {text: "$place $$ ${value}", value: {expr: "$n * t"}}
+"""
 SCENE = """\
 duration: 1
 fps: 10
@@ -314,6 +327,8 @@ def originals() -> list[tuple[str, bytes, str]]:
         *[("a.glsl", EFFECT.encode(), "objects: {a: {mesh: box, effects: [a.glsl]}}")] * 2,
         ("a.frag", SHADERTOY.encode(), "background: {shader: a.frag}"),
         *[("scene.yaml", SCENE.encode(), "")] * 8,
+        *[(name, text.encode(), f"table: {name}\n{WITH_VARIABLES}") for name, text in TABLES.items()],
+        ("scene.yaml", f"table: [{{id: a, place: A, tint: red}}, {{n: 2}}]\n{WITH_VARIABLES}".encode(), ""),
         *fuzz_media.originals(),
     ]
 
@@ -380,7 +395,10 @@ def work(pipe: Connection, folder: Path) -> None:
     while True:
         render = pipe.recv()
         try:
-            scene = Document.open(folder / "scene.yaml", Files([folder])).scene()
+            document = Document.open(folder / "scene.yaml", Files([folder]))
+            for clip in read_clips(document) if document.table() else ():
+                assert clip.scene or clip.problems
+            scene = document.scene()
             pickle.dumps(scene)
             for item in scene.objects.values():
                 if item.mesh and item.posing:  # posing needs no OpenGL, so every case can afford it

@@ -42,16 +42,21 @@ def read_clips(
 ) -> Iterator[ReadClip]:
     """Reads the `chosen` clips, or all of them, one at a time. What only an earlier row loaded is let go."""
     loaded: dict[Any, Loaded] = {}
-    last = None
+    files, last = document.files, None
     for row, variant in choices(document, overrides) if chosen is None else chosen:
         if row is not last:
             loaded, last = {key: one for key, one in loaded.items() if one.is_used}, row
             for one in loaded.values():
                 one.is_used = False
+        earlier = files.asked
+        files.asked = {} if row else earlier  # or each row's inputs would be those of all the rows before it too
         try:
             clip = ReadClip(row, variant, document.scene(overrides, variant, also, loaded, row.name if row else None))
         except InputError as error:
             clip = ReadClip(row, variant, None, error.problems)
+        finally:
+            earlier |= files.asked
+            files.asked = earlier
         yield clip
 
 
