@@ -28,6 +28,7 @@ from playing import playing
 from preview import preview
 from shots import shots
 from subtitles import listening, subtitles
+from tables import tables
 from terminals import terminals
 from video import tables
 
@@ -129,10 +130,6 @@ def batches() -> Iterator[Row]:
         yield job, f"{own:.2f} s", f"{other:.2f} s", f"{own / other:.2f}x the time"
 
 
-def table() -> Iterator[Row]:
-    return tables.rows()
-
-
 def gpu() -> Iterator[Row]:
     from vfxrender.gpu.gl.device import open_device
 
@@ -185,7 +182,7 @@ MEASURES = [
     check,
     memory,
     batches,
-    table,
+    tables,
     crowds,
     labels,
     layers,

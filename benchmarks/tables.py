@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
@@ -53,7 +53,7 @@ def _unchanged_batch(count: int) -> Command:
     return command
 
 
-def rows(timed=seconds) -> Iterator[tuple[str, str, str, str]]:
+def tables(timed: Callable[..., list[float]] = seconds) -> Iterator[tuple[str, str, str, str]]:
     thousand, many = _unchanged_batch(1000), _unchanged_batch(10_000)
     one, small, large = timed((*VFXRENDER, "check", "rows1000/welcome.yaml", "--row", "p0"), thousand, many)
     yield "1,000 unchanged rows", f"{small:.2f} s", f"`check` of one: {one:.2f} s", f"{small / one:.1f}x the time"
@@ -64,5 +64,5 @@ def rows(timed=seconds) -> Iterator[tuple[str, str, str, str]]:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
-        for row in rows(cpu_seconds if "--cpu" in sys.argv else seconds):
+        for row in tables(cpu_seconds if "--cpu" in sys.argv else seconds):
             print(" | ".join(row), flush=True)

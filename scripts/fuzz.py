@@ -48,7 +48,7 @@ MEMORY = 3 << 30
 TABLES = {
     "a.csv": 'Places;;\r\n\r\nid;Place;tint;n\r\na;"A; ""B""";red;1\r\nb;"two\nlines";#0f0;\r\n;C;blue\r\n',
     "a.tsv": "id\tplace\ttint\tn\na\tA\tred\t1\nb\tB, C\tblue\t2.5\n",
-    "rows.json": '[\n{"id": "a", "place": "A", "tint": "red", "n": 1},\n{"place": "\\u00c5", "tint": null, "x": [1]}\n]',
+    "rows.json": '[\n{"id": "a", "place": "A", "tint": "red", "n": 1},\n{"place": "\\u00c5", "tint": null, "n": []}]',
 }
 WITH_VARIABLES = """\
 vars: {n: 3, tint: white, place: Here}

@@ -143,6 +143,14 @@ def test_a_scene_with_a_table_opens_on_its_first_row_and_keeps_its_variables(tmp
     assert controls["objects.a.position"] == [2, 0, 0]
 
 
+def test_an_edited_table_shows(tmp_path, monkeypatch):
+    monkeypatch.setattr(tasks, "_WORKSPACE", tasks._Workspace())
+    (tmp_path / "scene.yaml").write_text("table: t.csv\nfps: $rate")
+    for rate in (5, 12):
+        (tmp_path / "t.csv").write_text(f"rate\n{rate}")
+        assert describe(Subject(tmp_path / "scene.yaml", (), "cpu"), print).value["fps"] == rate
+
+
 @pytest.mark.parametrize("change", ["objects.a.scale=5", "objects.a.position=[2, 1, 0]"])
 def test_no_value_is_written_over_a_variable(tmp_path, change):
     with pytest.raises(InputError, match=r'this would replace "\$n"'):

@@ -158,6 +158,7 @@ CLEAN = {"a": {"id": "a", "city_name": "Å, B"}, "b": {"id": "b", "city_name": "
         "id\tcity-name\ra\tÅ, B\rb\tC\r",
         "Cities, 2026;;\n;;\nid;city name;\n\na;Å, B;\n;;\nb;C;\n\n",
         'sep=,\nCities\n"id", "city name"\n a , "Å, B"\nb,C,,\n',
+        '```csv\nid,city name\na,"Å, B"\nid,city name\nb,C\n```\n',
         ',id,city name\n0,a,"Å, B"\n1,b,C\n',
     ],
 )
@@ -165,7 +166,7 @@ def test_a_table_as_people_save_it_gives_the_clean_rows(text):
     assert rows(text) == CLEAN
 
 
-@pytest.mark.parametrize("text", ['city\nA\n"B, C"\nD', "city\nA\nB, C\nD", "\ncity;\nA;\nB, C;\nD;"])
+@pytest.mark.parametrize("text", ['city\nA\n"B, C"\nD', "city\nA\nB, C\nD", "sep=;\ncity;\nA;\nB, C;\nD;"])
 def test_a_single_column_has_no_title(text):
     assert rows(text) == {"1": {"city": "A"}, "2": {"city": "B, C"}, "3": {"city": "D"}}
 
@@ -213,6 +214,21 @@ def test_variables_cannot_add_endless_text(monkeypatch):
 def test_a_table_of_which_no_column_is_used_is_warned_of():
     (warning,) = vfxrender.load({"vars": {"city": "A"}, "table": [{"town": "B"}], "captions": "$city"}).warnings
     assert warning.message == "every row gives the same clip, as no column is used; they are $town"
+
+
+@pytest.mark.parametrize("table", ["Cities\nCity\nOslo", "Where,When\nCity,Day\nOslo,1"])
+def test_a_title_that_passes_for_the_header_is_named_even_if_the_variable_has_a_default(table):
+    save("t.csv", table)
+    wanted = 't.csv:2: "City" looks like a column\'s name, but line 1 is the header; remove the lines above this one'
+    assert refusal("table: t.csv\nvars: {city: Here}\ncaptions: $city") == wanted
+
+
+def test_a_row_has_only_its_own_inputs():
+    for name in "ab":
+        save(f"{name}.yaml", "duration: 1")
+    clips = read_clips(document := Document.open({"table": [{"id": "a"}, {"id": "b"}], "shots": ["$id.yaml"]}))
+    assert [clip.scene.inputs for clip in clips] == [(Path("a.yaml"),), (Path("b.yaml"),)]
+    assert list(document.files.asked) == [Path("a.yaml"), Path("b.yaml")]
 
 
 def test_the_schema_takes_a_variable_for_any_value():

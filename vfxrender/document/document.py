@@ -106,8 +106,7 @@ class Document:
             reading.loader.loaded.update(self.read_before.loader.loaded)
             reading.log.warnings += self.read_before.log.warnings
         if table and given.tally.used.isdisjoint(table.columns):
-            columns = ", ".join(f"${name}" for name in table.columns[:8])
-            reading.log.warn(f"every row gives the same clip, as no column is used; they are {columns}", table.where)
+            reading.log.warnings.append(table.unused(given.tally.used))
         try:
             scene = read_scene(root, reading, self.name, variant, also, chosen.name if chosen else None)
         except InputError as error:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from vfxrender.errors import InputError, Problem, Where, quoted
 from vfxrender.values.nodes import Scalar
+
+_HEADER_DEPTH = 10  # rows among which the real header is looked for
 
 
 def variable_name(text: str) -> str:
@@ -53,6 +56,16 @@ class Table(NamedTuple):
     columns: tuple[str, ...]  # as variables
     rows: dict[str, Row]  # by name
     where: Where
+
+    def unused(self, wanted: Container[str]) -> Problem:
+        """Gives the warning for a scene that wants none of its columns. Raises InputError if a row has their names."""
+        for row in islice(self.rows.values(), _HEADER_DEPTH if self.where.column is None else 0):
+            for cell in row.cells.values():
+                if isinstance(cell, Cell) and cell.text and variable_name(cell.text) in wanted:
+                    fault = f"{quoted(cell.text)} looks like a column's name, but line {self.where.line} is the header"
+                    raise InputError(f"{fault}; remove the lines above this one", row.where)
+        columns = ", ".join(f"${name}" for name in self.columns[:8])
+        return Problem(f"every row gives the same clip, as no column is used; they are {columns}", self.where)
 
 
 def require_distinct_outputs(outputs: Iterable[tuple[str, Where, str]]) -> None:

@@ -21,6 +21,7 @@ _SUFFIXES = (".csv", ".tsv", ".json")
 _DELIMITERS = "\t;,"  # where two fit equally, the rarer in text is meant
 _NO_DELIMITER = "\x1f"
 _MOST_BROKEN_LINES = 20  # each may make the reader look to the end of the file for a closing quote
+_NOT_A_ROW = re.compile(r"\Asep=.$|\A```\w*$|^```\s*\Z", re.MULTILINE)  # Excel's hint, and a pasted fence
 _SPACE = re.compile(r"\s*")
 _PARSED = Cache[Table]()  # a batch's worker reads the same table for one row after another
 
@@ -45,7 +46,8 @@ def read_table(node: Node, files: Files) -> Table:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError('this is not UTF-8 text; save the table as "CSV UTF-8"', where._replace(line=line)) from None
     if "\0" in text:
-        raise InputError('this is not UTF-8 text, as it holds zero bytes; save the table as "CSV UTF-8"', where)
+        where = where._replace(line=text.count("\n", 0, text.index("\0")) + 1)
+        raise InputError('this line holds a zero byte, which text does not; save the table as "CSV UTF-8"', where)
     return _PARSED.get(_parsed, text, where, path.suffix.lower())
 
 
@@ -170,7 +172,7 @@ class _Line(NamedTuple):
 
 
 def _of_csv(text: str, where: Where) -> Table:
-    source = re.sub(r"\r\n?", "\n", text).split("\n")
+    source = _NOT_A_ROW.sub("", re.sub(r"\r\n?", "\n", text)).split("\n")
     lines = max((_from_header(_lines(source, mark)) for mark in _DELIMITERS), key=_fit)
     if not _fit(lines):
         lines = list(_lines(source, _NO_DELIMITER))
@@ -200,7 +202,7 @@ def _of_csv(text: str, where: Where) -> Table:
             fault = fault or f"{count}; put a value that holds the separator in double quotes"
         return Row("", place, cells, Problem(fault, place) if fault else None)
 
-    return _table(map(row, lines[1:]), where, columns)
+    return _table((row(line) for line in lines[1:] if line.cells != header.cells or len(columns) == 1), where, columns)
 
 
 def _lines(source: list[str], delimiter: str) -> Iterator[_Line]:

@@ -51,7 +51,7 @@ class _Place(NamedTuple):
 
 @dataclass
 class _Tally:
-    used: set[str] = field(default_factory=set)
+    used: set[str] = field(default_factory=set)  # the names that were asked for
     characters: int = 0
 
 
@@ -175,6 +175,7 @@ class Variables:
             return self.values[name]
         if place.is_lenient:
             return written
+        self.tally.used.add(name)
         if not name:
             return Problem('"${" needs a name and a "}" after it; write $$ for a dollar sign', where)
         hint = suggestion(name, self.values) or "; give it a value under vars, or write $$ for a dollar sign"

@@ -70,6 +70,7 @@ class _Workspace:
         """Gives the document, the variant and the changes. The first variant shows until another is chosen."""
         load = partial(open_scene_or_mesh, subject.path, subject.effects, self.files)
         document = Reading.new(self.files, loaded=self._loaded).loader.once("the document", load)
+        document = dataclasses.replace(document)  # it forgets its table, whose file may have changed
         variants = document.variants()
         variant = subject.variant if subject.variant in variants else next(iter(variants), None)
         return document, variant, [*map(parse_override, subject.sets), *_edits(subject)]
