@@ -12,7 +12,6 @@ from pathlib import Path
 import batch
 import model
 import numpy as np
-import video
 from commits import COMMIT, with_commit
 from crowds import crowds
 from fidelity import fidelity
@@ -30,7 +29,7 @@ from shots import shots
 from subtitles import listening, subtitles
 from tables import tables
 from terminals import terminals
-from video import tables
+from video import video
 
 HERE = Path(__file__).absolute().parent
 Row = tuple[str, str, str, str]  # the job, ours, the comparison's, and their ratio
