@@ -79,6 +79,18 @@ def test_a_stack_lies_still_and_an_overlap_parts_gently():
     assert 0.95 < np.linalg.norm(clip.center("a", 3.9) - clip.center("b", 3.9)) < 1.3
 
 
+@pytest.mark.parametrize("mesh", ["cylinder", "cone", "torus"])
+def test_what_stands_on_a_round_face_stays_put(mesh):
+    poses = Clip({"a": {"mesh": mesh, "physics": True}}, ground=True).flights["a"].poses
+    assert np.abs(poses - poses[0]).max() < 0.005 and len(poses) < 240
+
+
+def test_a_cylinder_rolls_without_bumps():
+    wheel = {"mesh": "cylinder", "rotation": [90, 0, 0], "physics": {"velocity": [2, 0, 0], "bounce": 0}}
+    poses = Clip({"a": wheel}, ground=True).flights["a"].poses[:, 0]
+    assert poses[-1, 0] > 1.5 and np.ptp(poses[:, 1]) < 0.004
+
+
 @pytest.mark.parametrize("mesh", ["plane", {"box": [1, 0.002, 1]}])
 def test_nothing_tunnels(mesh):
     objects = {

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.analysis.physics import engine
+from vfxrender.analysis.physics.colliders import Collider
 from vfxrender.analysis.physics.engine import Engine, Substance
-from vfxrender.analysis.physics.hulls import Collider
+from vfxrender.analysis.physics.shapes import Shape, ball
 from vfxrender.analysis.times import placing_tracks
 from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.mesh import Mesh
@@ -39,7 +40,9 @@ class Placed(NamedTuple):
 class Actor:
     """Keeps the engine's bodies for one object in step with the scene."""
 
-    def __init__(self, name: str, placer: Placer, rate: float) -> None:
+    def __init__(self, name: str, placer: Placer, rate: float, collider: Callable[..., Collider]) -> None:
+        """`collider` makes one, or gives that of another object with the same mesh."""
+        self._collider = collider
         self.name, self.item, self._placer, self._rate = name, (item := placer.objects[name]), placer, rate
         count, physics = item.pieces.count if item.pieces else 1, item.physics
         self.starts: Ints = np.full(count, NEVER)
@@ -63,6 +66,14 @@ class Actor:
         """Gives the typical width of its bodies: when they are let go, or else at the end."""
         time = min(int(self.starts.max()) / self._rate, self._placer.timeline.end * (1 - 1e-9))
         return 2 * float(np.median(self.placed(time).radii))
+
+    def is_busy(self, step: int) -> bool:
+        """Tells whether `update` may have anything to do after this step."""
+        return self.name in self._placer.links.switches or step < (self.starts.max() if self.moves else self.last_start)
+
+    @cached_property
+    def last_start(self) -> int:
+        return int(self.starts.max(initial=0, where=self.starts < NEVER))
 
     def update(self, step: int, bodies: Engine) -> None:
         """Lets go of the bodies whose time has come, and takes the others to where they are at the next step."""
@@ -88,7 +99,7 @@ class Actor:
         """Gives that of an object without pieces."""
         if self.item.physics and self.item.physics.mass:
             return float(self._values(self.item.physics.mass, time)[0, 0])
-        return engine.volume(self._colliders[0].shape(self.placed(time).stretches[0]))
+        return self._colliders[0].shape(self.placed(time).stretches[0]).volume
 
     def placed(self, time: float) -> Placed:
         placement, pieces = self._placer.at_clock(min(time, self._placer.timeline.end)), self.item.pieces
@@ -144,10 +155,8 @@ class Actor:
         bounces, frictions = (self._values(track, time)[:, 0].tolist() for track in (physics.bounce, physics.friction))
         masses = self._values(physics.mass, time)[:, 0].tolist() if physics.mass else None
         for number in numbers.tolist():
-            shape = self._shape(number, placed) if placed.radii[number] > _TINY else engine.ball(_TINY)
-            substance = Substance(
-                bounces[number], frictions[number], masses[number] if masses else engine.volume(shape)
-            )
+            shape = self._shape(number, placed) if placed.radii[number] > _TINY else ball(_TINY)
+            substance = Substance(bounces[number], frictions[number], masses[number] if masses else shape.volume)
             bodies.release(self.rows[number], shape, placed.poses[number], substance, velocities[number], spins[number])
         stretches, self.radii[numbers] = placed.stretches[numbers], placed.radii[numbers]
         self.body_from_own[numbers, :3, :3] = stretches
@@ -159,7 +168,7 @@ class Actor:
         values = pieces.values(track, pieces.moments(moments)) if pieces else track.sample(moments)
         return np.broadcast_to(values, (len(self.starts), values.shape[1]))
 
-    def _shape(self, number: int, placed: Placed) -> engine.Shape:
+    def _shape(self, number: int, placed: Placed) -> Shape:
         return self._colliders[number % len(self._colliders)].shape(placed.stretches[number])
 
     @cached_property
@@ -184,7 +193,7 @@ class Actor:
             numbers = shape_numbers(mesh)[mesh.faces[:, 0]]
             meshes = [only_faces(mesh, numbers == number) for number in range(numbers.max() + 1)]
         may_divide = len(meshes) <= _MOST_DIVIDED and len(self.starts) <= 2 * _MOST_DIVIDED
-        return [Collider(one, is_exact=is_exact, may_divide=may_divide) for one in meshes]
+        return [self._collider(one, is_exact=is_exact, may_divide=may_divide) for one in meshes]
 
 
 def steps_at(times: Floats, rate: float) -> Ints:

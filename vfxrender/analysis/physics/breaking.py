@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 import zlib
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.analysis.physics import engine
-from vfxrender.analysis.physics.engine import NO_TURN, Blow, Engine, Substance
-from vfxrender.analysis.physics.hulls import outlines_of, thick_hull
-from vfxrender.arrays import Floats, Ints
+from vfxrender.analysis.physics.colliders import outlines_of
+from vfxrender.analysis.physics.engine import NO_TURN, TUMBLING_DRAG, Blow, Engine, Substance
+from vfxrender.analysis.physics.shapes import hulls
+from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.errors import InputError
 from vfxrender.geometry.fracture.shards import fractured
 from vfxrender.geometry.material import Material
@@ -27,8 +27,9 @@ from vfxrender.world.placement import Placement, Transform
 
 _CLEARANCE = 0.97  # shards collide at this share of their size, so that they can turn as they part
 _LIGHTEST = 0.02  # of the mean mass of a shard; the solver cannot hold a heavy body up on a lighter one
-_TUMBLING_DRAG = 0.5
 _SLIPPING = 0.45  # seconds, for an object 1 long; shards that gripped from the start would stay standing as a wall
+_LOOK = 0.1  # seconds between two looks at whether shards still move
+_CREEP = 0.1  # a shard in flight moves at least five times this much in one of two looks, in units of gravity
 _FLAT = 0.35
 
 
@@ -41,7 +42,8 @@ class Cause(NamedTuple):
     blow: Blow | None
 
 
-class Debris(NamedTuple):
+@dataclass(eq=False)
+class Debris:
     """These are the shards of one object, while they are simulated."""
 
     item: Object
@@ -53,6 +55,25 @@ class Debris(NamedTuple):
     shares: Floats
     friction: float
     slips: float  # the seconds before they get that friction
+    _places: list[Floats] = field(default_factory=list)  # at the latest looks
+    _are_calm: Mask = field(default_factory=lambda: np.zeros(1, bool))
+
+    def settle(self, steps: int, rate: float, gravity: float, bodies: Engine) -> None:
+        """Gives the shards their grip, and brings them to rest, so many steps after the break.
+
+        The engine has no rolling resistance, so without this a curved shard would rock for ever.
+        """
+        for row in self.rows if steps == math.ceil(self.slips * rate) else ():
+            bodies.set_friction(row, self.friction, slips=False)
+        if steps % round(_LOOK * rate) or steps < self.slips * rate:
+            return
+        self._places = [*self._places[-2:], bodies.poses[self.rows, :3]]
+        if len(self._places) == 3:
+            moves = np.linalg.norm(np.diff(self._places, axis=0), axis=2).max(axis=0)
+            are_calm = moves < np.minimum(_CREEP * gravity * _LOOK**2, 0.3 * self.radii.max())
+            for number in np.flatnonzero(are_calm != self._are_calm).tolist():
+                bodies.calm(self.rows[number], are_calm[number])
+            self._are_calm = are_calm
 
     def finished(self, flight: Flight) -> Break:
         return Break(self.item, self.numbers, flight, self.shares, *self.transform)
@@ -80,8 +101,8 @@ def shattered(name: str, placement: Placement, seed: int, cause: Cause, bodies: 
     outlines = outlines_of(moved(matrix, mesh.positions), numbers)
     centers = np.array([points.mean(axis=0) for points in outlines])
     offsets = [points - center for points, center in zip(outlines, centers, strict=True)]
-    shapes = [thick_hull(points * _CLEARANCE) for points in offsets]
-    volumes = np.array([engine.volume(shape) for shape in shapes])
+    shapes = [hulls([points * _CLEARANCE]) for points in offsets]
+    volumes = np.array([shape.volume for shape in shapes])
     shares = (heavier := np.maximum(volumes, _LIGHTEST * volumes.mean())) / heavier.sum()
     radii = np.array([np.linalg.norm(points, axis=1).max() for points in offsets])
     size = float((mesh.box.extent * np.linalg.norm(linear, axis=0)).max())
@@ -93,7 +114,7 @@ def shattered(name: str, placement: Placement, seed: int, cause: Cause, bodies: 
     friction, slips = instant.number(keys.friction), _SLIPPING * math.sqrt(size) * max(1 - force, 0)
     rows, masses = bodies.new_rows(len(shapes)), shares * (cause.mass or volumes.sum())
     for number, row in enumerate(rows):
-        substance = Substance(instant.number(keys.bounce), friction, masses[number], _TUMBLING_DRAG)
+        substance = Substance(instant.number(keys.bounce), friction, masses[number], TUMBLING_DRAG)
         bodies.release(
             row, shapes[number], np.r_[centers[number], NO_TURN], substance, velocities[number], spins[number]
         )

@@ -1,19 +1,24 @@
-"""This is the only user of Rapier, the physics engine. It knows bodies by their rows in one table of poses."""
+"""Drives Rapier, the physics engine. It knows bodies by their rows in one table of poses."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 import rapier3d as rapier
 
-from vfxrender.arrays import Floats, Ints
+from vfxrender.analysis.physics.shapes import Shape
+from vfxrender.arrays import Floats
 
-Shape = rapier.SharedShape
 NO_TURN = np.array([0.0, 0, 0, 1])
 
-_ROLLING_DRAG = 0.6  # on a ball's spin once it has touched something, or it would roll for ever
+TUMBLING_DRAG = 0.5  # on the spin of a shard
+
+_CALMING = 25.0
+# The drag on the spin of a ball, and of another shape with curves, once it has touched something. Without any, the
+# first would roll for ever and the second rock.
+_ROLLING_DRAG, _ROCKING_DRAG = 0.6, 1.5
 _SEPARATION = 0.5  # lengths a second at which bodies that begin inside one another part
 _SLIPPERY = 0.3  # the friction of a slipping body on a solid; on another such body it is the square of that
 _RULES = rapier.CoefficientCombineRule  # where two bodies have different rules, `MULTIPLY` wins over `MIN`
@@ -35,36 +40,6 @@ class Blow(NamedTuple):
     point: Floats
     velocity: Floats  # of the other, as seen from the thing that is hit
     speed: float  # along the contact's normal
-
-
-def hull(points: Floats) -> Shape:
-    """Gives the convex hull of points that do not lie in a plane. A box is known by its corners, and is quicker."""
-    half = np.abs(points).max(axis=0)
-    if len(np.unique(points > 0, axis=0)) == 8 and np.allclose(np.abs(points), half, rtol=1e-4, atol=0):
-        return Shape.cuboid(*half.tolist())
-    return Shape.convex_hull(np.ascontiguousarray(points, "f4"))
-
-
-def ball(radius: float) -> Shape:
-    return Shape.ball(radius)
-
-
-def union(shapes: Sequence[Shape]) -> Shape:
-    return shapes[0] if len(shapes) == 1 else Shape.compound([(rapier.Isometry3(), shape) for shape in shapes])
-
-
-def surface(points: Floats, faces: Ints) -> Shape:
-    """Gives a shape that may be hollow or open. Only what follows its keys can have it."""
-    flags = rapier.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED | rapier.TriMeshFlags.DELETE_DEGENERATE_TRIANGLES
-    return Shape.trimesh(np.ascontiguousarray(points, "f4"), np.ascontiguousarray(faces, "u4"), flags)
-
-
-def floor() -> Shape:
-    return Shape.halfspace((0.0, 1.0, 0.0))
-
-
-def volume(shape: Shape) -> float:
-    return shape.mass_properties(1.0).mass
 
 
 class Engine:
@@ -95,7 +70,7 @@ class Engine:
     def guide(self, row: int, shape: Shape, pose: Floats, *, moves: bool, feels: bool = False) -> None:
         """Puts something in the row that only `move` can move. With `feels`, other such things can deal it blows."""
         body = rapier.RigidBody.kinematic_position_based() if moves else rapier.RigidBody.fixed()
-        collider = rapier.Collider.new(shape).friction(1).friction_combine_rule(_RULES.MULTIPLY).restitution(0)
+        collider = rapier.Collider.new(shape.touching).friction(1).friction_combine_rule(_RULES.MULTIPLY).restitution(0)
         if feels:
             kinds = rapier.ActiveCollisionTypes
             between = kinds.default_types() | kinds.KINEMATIC_KINEMATIC | kinds.KINEMATIC_FIXED
@@ -112,9 +87,10 @@ class Engine:
     ) -> None:
         """Puts a free body in the row. `velocity` is that of its position, and `spin` is in radians a second."""
         body = rapier.RigidBody.dynamic().angvel(spin.tolist()).angular_damping(substance.drag).ccd_enabled(True)
-        collider = rapier.Collider.new(shape).mass(substance.mass)
+        collider = rapier.Collider.new(shape.touching)
+        collider = collider.mass_properties(shape.filled.mass_properties(substance.mass / shape.volume))
         collider = collider.friction(substance.friction).friction_combine_rule(_RULES.MIN).restitution(substance.bounce)
-        if shape.as_ball():
+        if not (substance.drag or shape.touching.as_cuboid()):
             collider = collider.active_events(rapier.ActiveEvents.COLLISION_EVENTS)
         self._put(row, body, collider, pose)
         made = self._body(row)
@@ -136,6 +112,11 @@ class Engine:
         collider.friction = min(friction, _SLIPPERY) if slips else friction
         collider.friction_combine_rule = _RULES.MULTIPLY if slips else _RULES.MIN
 
+    def calm(self, row: int, is_calm: bool) -> None:
+        """Damps a shard that only rocks or creeps, or undoes that."""
+        body = self._body(row)
+        body.linear_damping, body.angular_damping = (_CALMING, _CALMING) if is_calm else (0, TUMBLING_DRAG)
+
     def mass(self, row: int) -> float:
         """Gives infinity for what is guided."""
         return self._body(row).mass if self._handles[row] in self._free else np.inf
@@ -150,8 +131,9 @@ class Engine:
         world.step()
         for event in self._events.drain_collision_events():
             for collider in filter(None, map(world.colliders.get, (event.collider1, event.collider2))):
-                if collider.shape.as_ball() and collider.parent in self._free:
-                    self._free[collider.parent][1].angular_damping = _ROLLING_DRAG
+                if collider.parent in self._free and not collider.active_events.is_empty():
+                    drag = _ROLLING_DRAG if collider.shape.as_ball() else _ROCKING_DRAG
+                    self._free[collider.parent][1].angular_damping = drag
                     collider.active_events = rapier.ActiveEvents.NONE
         if awake := self._awake():
             found = [body.translation.to_tuple() + body.rotation.to_tuple() for _, body in awake]

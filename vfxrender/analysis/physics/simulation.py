@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
+from functools import cache
 
 import numpy as np
 
 from vfxrender.analysis.bounds import ClipBounds
-from vfxrender.analysis.physics import engine
-from vfxrender.analysis.physics.actors import NEVER, Actor, steps_at
+from vfxrender.analysis.physics import shapes
+from vfxrender.analysis.physics.actors import Actor, steps_at
 from vfxrender.analysis.physics.breaking import Cause, Debris, shattered
+from vfxrender.analysis.physics.colliders import Collider
 from vfxrender.analysis.physics.engine import NO_TURN, Blow, Engine
 from vfxrender.arrays import Floats, Ints
 from vfxrender.errors import InputError, Problem, quoted
@@ -23,6 +25,8 @@ _CROWD = 400  # bodies
 _HARD = 1.2  # times the root of the smaller thing's size: the speed after a fall from a fourteenth of that
 _LIGHT = 0.05  # what has less than this share of an object's mass must be faster to break it
 _CARRIES_ON = 0.92  # of its speed is left to what has broken something, before it meets the shards
+_STILL = 0.02  # radii, or half radians, within which a body that only trembles stays
+_SETTLING = 0.5  # seconds
 
 
 def simulated(scene: Stage, shaper: Shaper) -> Simulation:
@@ -39,7 +43,11 @@ class _Run:
             _RATE if sum(one.body_count for one in scene.objects.values()) <= _CROWD else _RATE_OF_A_CROWD
         )
         self._last = math.ceil(scene.duration * rate)
-        self._actors = {name: Actor(name, placer, rate) for name, one in placer.bodies.items() if one.body_count}
+        collider = cache(Collider)
+        self._actors = {
+            name: Actor(name, placer, rate, collider) for name, one in placer.bodies.items() if one.body_count
+        }
+        self._busy = list(self._actors.values())
         breakable = {name: keys for name, one in self._actors.items() if (keys := one.item.shatter)}
         self._unhit = [name for name, keys in breakable.items() if keys.waits_for_hit]
         self._due = {name: int(steps_at(np.array(keys.at), rate)) for name, keys in breakable.items() if keys.at >= 0}
@@ -47,9 +55,9 @@ class _Run:
         self._engine = Engine(rate, self._length())
         moments = Moments(placer.timeline, np.arange(self._last + 1) / rate)
         self._gravity, self._floor = scene.gravity.sample(moments), self._floor_heights(moments)
-        starts = [int(step) for one in self._actors.values() for step in np.unique(one.starts) if step < NEVER]
+        starts = [int(one.starts.min()) for one in self._actors.values()]
         events = [*starts, *self._due.values(), *[0] * any(one.moves for one in self._actors.values() if self._unhit)]
-        self._first, self._last_event = min([*events, self._last]), max(events, default=0)
+        self._first = min([*events, self._last])
         self._record: list[Floats] = []  # the engine's poses at each step from the first
 
     def finished(self) -> Simulation:
@@ -57,14 +65,13 @@ class _Run:
         floor_moves = bool(scene.ground and scene.ground.y and scene.ground.y.curve)
         (floor,) = bodies.new_rows(1)
         if self._floor is not None:
-            bodies.guide(floor, engine.floor(), np.r_[0, self._floor[self._first], 0, NO_TURN], moves=floor_moves)
+            bodies.guide(floor, shapes.floor(), np.r_[0, self._floor[self._first], 0, NO_TURN], moves=floor_moves)
         for step in range(self._first, self._last):
             self._prepare(step)
             if self._floor is not None and floor_moves:
                 bodies.move(floor, np.r_[0, self._floor[step + 1], 0, NO_TURN])
             is_moving = bodies.step(self._gravity[step], remembers=bool(self._unhit))
-            is_stirred = floor_moves or scene.gravity.curve or any(map(self._stirs, self._actors.values()))
-            if not (is_moving or is_stirred or step < self._last_event):
+            if not (is_moving or self._busy or floor_moves or scene.gravity.curve):
                 break
         self._record.append(bodies.poses)
         return self._result()._replace(warnings=tuple(map(self._never_hit, self._unhit)))
@@ -80,22 +87,18 @@ class _Run:
         for name, cause in causes.items():
             self._unhit.remove(name)
             self._break(name, step, cause)
-        for actor in (one for name, one in self._actors.items() if name not in self._debris):
-            if actor.is_carried and actor.starts.min() <= step <= actor.starts.max():
+        for actor in (one for one in self._busy if one.name not in self._debris):
+            if actor.is_carried and (actor.starts == step).any():
                 self._placer.simulation = self._result()
             actor.update(step, bodies)
             if self._due.get(actor.name) == step:
                 self._record[-1] = bodies.poses.copy()
                 self._break(actor.name, step, self._cause(actor.name, step, None))
         self._record[-1] = bodies.poses.copy()
+        whole = (one for one in self._busy if one.name not in self._debris)
+        self._busy = [one for one in whole if one.is_busy(step) or step < self._due.get(one.name, 0)]
         for broken_at, debris in self._debris.values():
-            for row in debris.rows if step == broken_at + math.ceil(debris.slips * self._rate) else ():
-                bodies.set_friction(row, debris.friction, slips=False)
-
-    def _stirs(self, actor: Actor) -> bool:
-        """Tells whether an actor may yet wake what lies still."""
-        is_guided = actor.starts.max() == NEVER and actor.name not in self._debris
-        return (is_guided and actor.moves) or actor.name in self._placer.links.switches
+            debris.settle(step - broken_at, self._rate, math.hypot(*self._gravity[step]), bodies)
 
     def _hard_blow(self, name: str, step: int) -> Blow | None:
         actor, bodies = self._actors[name], self._engine
@@ -129,28 +132,39 @@ class _Run:
 
     def _result(self) -> Simulation:
         """Gives what has been recorded so far."""
-        now = self._first + len(self._record) - 1
+        now, record = (
+            self._first + len(self._record) - 1,
+            np.zeros((len(self._record), *self._engine.poses.shape), "f4"),
+        )
+        for step, poses in zip(record, self._record, strict=True):
+            step[: len(poses)] = poses
         flights = {
-            name: self._flight(name, one.starts, one.rows, one.body_from_own, one.radii)
+            name: self._flight(name, one.starts, one, record)
             for name, one in self._actors.items()
             if one.starts.min() < min(now, self._debris[name][0] if name in self._debris else now)
         }
         breaks = {
-            name: one.finished(self._flight(name, np.full(len(one.rows), step), one.rows, one.body_from_own, one.radii))
+            name: one.finished(self._flight(name, np.full(len(one.rows), step), one, record))
             for name, (step, one) in self._debris.items()
             if step < now
         }
         return Simulation(flights, breaks)
 
-    def _flight(self, name: str, starts: Ints, rows: range, body_from_own: Floats, radii: Floats) -> Flight:
-        poses = np.array([one[rows.start : rows.stop] for one in self._record[starts.min() - self._first :]])
+    def _flight(self, name: str, starts: Ints, bodies: Actor | Debris, record: Floats) -> Flight:
+        poses = record[starts.min() - self._first :, bodies.rows.start : bodies.rows.stop]
         if not np.isfinite(poses).all():
             message = f"the motion of {quoted(name)} cannot be simulated; look for a huge speed, size or gravity"
             raise InputError(message, self._actors[name].item.where)
+        if self._gravity[-1].any():
+            poses = _without_trembling(poses, bodies.radii, round(_SETTLING * self._rate))
         changes = np.flatnonzero((poses[1:] != poses[:-1]).any(axis=(1, 2)))
         poses = poses[: changes[-1] + 2 if len(changes) else 1].copy()
         return Flight(
-            np.where(starts < self._last, starts / self._rate, np.inf), self._rate, poses, body_from_own, radii
+            np.where(starts < self._last, starts / self._rate, np.inf),
+            self._rate,
+            poses,
+            bodies.body_from_own,
+            bodies.radii,
         )
 
     def _length(self) -> float:
@@ -174,3 +188,14 @@ class _Run:
         assert keys is not None
         advice = "aim at it, hit it faster, or give at a time"
         return Problem(f"nothing hits {quoted(name)} hard enough to break it; {advice}", keys.where)
+
+
+def _without_trembling(poses: Floats, radii: Floats, steps: int) -> Floats:
+    """Holds each body still from so many steps after the last in which it went anywhere.
+
+    The engine lets a heap sleep only when all of it is slow, which one bad contact can prevent.
+    """
+    slack = _STILL * np.c_[np.repeat(radii[:, None], 3, axis=1), np.ones((len(radii), 4))].astype("f4")
+    is_away = (np.abs(poses - poses[-1]) > slack).any(axis=2)
+    lasts = np.where(is_away.any(axis=0), len(poses) - is_away[::-1].argmax(axis=0), 0) + steps
+    return poses[np.minimum(np.arange(len(poses))[:, None], lasts), np.arange(len(radii))]

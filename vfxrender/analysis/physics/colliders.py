@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from vfxrender.analysis.physics import engine
+from vfxrender.analysis.physics import shapes
 from vfxrender.arrays import Floats, Ints
 from vfxrender.caching import Cache
 from vfxrender.geometry.fracture.shards import fractured
@@ -15,8 +15,8 @@ from vfxrender.geometry.outline import extremes
 from vfxrender.geometry.shapes import grouped
 from vfxrender.values.randomness import Dice
 
-_THINNEST = 0.01  # as a share of a hull's longest side
-_ALL_POINTS = 3000  # up to here a hull is made of every vertex, so that a cylinder rolls smoothly
+_FLAT = 0.01  # as a share of a mesh's longest side
+_ALL_CORNERS = 400  # up to here a hull keeps every corner, so that a cylinder rolls smoothly
 _CONVEX = 0.97  # a mesh that fills this much of its hull is that hull
 _HOLLOW = 0.75  # a free body that fills less is several hulls
 _HULLS = 10
@@ -33,9 +33,9 @@ class Collider:
         self.center = (box := Box.around(mesh.positions)).center
         self._size = box.size or 1.0
         self._points = (mesh.positions - self.center) / self._size
-        self._shapes = Cache[engine.Shape](64)
+        self._shapes = Cache[shapes.Shape](64)
 
-    def shape(self, stretch: Floats) -> engine.Shape:
+    def shape(self, stretch: Floats) -> shapes.Shape:
         scale = float(np.abs(stretch).max())
         return self._shapes.get(self._shape, (stretch / scale).round(5) + 0.0, float(f"{scale * self._size:.6g}"))
 
@@ -43,13 +43,13 @@ class Collider:
         """Gives the radius of a sphere round it under each stretch."""
         return np.linalg.norm(self._outline @ stretch, axis=-1).max(axis=-1) * self._size
 
-    def _shape(self, proportions: Floats, scale: float) -> engine.Shape:
+    def _shape(self, proportions: Floats, scale: float) -> shapes.Shape:
         radii = np.linalg.norm(self._outline @ proportions, axis=1)
         if self._fullness > _CONVEX and len(radii) > 80 and np.ptp(radii) < _ROUND * radii.max():
-            return engine.ball(float(radii.max()) * scale)
+            return shapes.ball(float(radii.max()) * scale)
         if self._is_exact and self._fullness < _CONVEX:
-            return engine.surface(self._points @ proportions * scale, self._mesh.faces)
-        return engine.union([thick_hull(points @ proportions * scale) for points in self._hulls])
+            return shapes.surface(self._points @ proportions * scale, self._mesh.faces)
+        return shapes.hulls([points @ proportions * scale for points in self._hulls])
 
     @cached_property
     def _outline(self) -> Floats:
@@ -57,23 +57,31 @@ class Collider:
 
     @cached_property
     def _hull(self) -> Floats:
-        return np.unique(self._points, axis=0) if len(self._points) <= _ALL_POINTS else self._outline
+        return _hull_points(self._points)
 
     @cached_property
     def _fullness(self) -> float:
         """Gives the share of its hull that it fills. A surface that is open counts as empty."""
         corners = self._points[self._mesh.faces]
         volumes = [np.linalg.det(corners + shift).sum() / 6 for shift in (0, np.array([0.7, 1.1, 1.3]))]
-        return float(min(np.abs(volumes))) / engine.volume(thick_hull(self._hull)) * (np.ptp(volumes) < 0.02)
+        return float(min(np.abs(volumes))) / shapes.hulls([self._hull]).volume * (np.ptp(volumes) < 0.02)
 
     @cached_property
     def _hulls(self) -> list[Floats]:
         mesh = self._mesh
-        is_flat = mesh.box.extent.min() < _THINNEST * self._size
+        is_flat = mesh.box.extent.min() < _FLAT * self._size
         if is_flat or not self._may_divide or len(mesh.faces) > _MOST_DIVIDED_FACES or self._fullness > _HOLLOW:
             return [self._hull]
         parts, numbers = fractured(mesh, np.eye(3), _HULLS, None, Dice(0))
-        return outlines_of((parts.positions - self.center) / self._size, numbers)
+        points = (parts.positions - self.center) / self._size
+        return [_hull_points(points[rows]) for rows in grouped(numbers)]
+
+
+def _hull_points(points: Floats) -> Floats:
+    """Gives the corners of a hull. Of very many it picks some, and most densely round the faces that it may stand on."""
+    if len(corners := shapes.hull_corners(points)) <= _ALL_CORNERS:
+        return corners
+    return corners[np.unique(np.concatenate([extremes(corners * scale) for scale in (1, *(1 + 60 * np.eye(3)))]))]
 
 
 def outlines_of(points: Floats, numbers: Ints) -> list[Floats]:
@@ -83,14 +91,3 @@ def outlines_of(points: Floats, numbers: Ints) -> list[Floats]:
         evened = np.linalg.svd(own - own.mean(axis=0), full_matrices=False)[0]
         outlines.append(np.unique(own[extremes(evened)], axis=0))
     return outlines
-
-
-def thick_hull(points: Floats) -> engine.Shape:
-    """Gives the hull of any points. Along an axis on which they have no extent, it is given a little."""
-    offsets = points - points.mean(axis=0)
-    axes = np.linalg.eigh(offsets.T @ offsets)[1].T
-    extents = np.ptp(offsets @ axes.T, axis=0)
-    least = _THINNEST * (extents.max() or 1e-6)
-    for axis in axes[extents < least / 2]:
-        points = np.r_[points - axis * least / 2, points + axis * least / 2]
-    return engine.hull(points)
