@@ -78,7 +78,7 @@ class Collider:
 
 
 def _hull_points(points: Floats) -> Floats:
-    """Gives the corners of a hull. Of very many it picks some, and most densely round the faces that it may stand on."""
+    """Gives the corners of a hull. Of very many it picks some, most densely round the faces that it may stand on."""
     if len(corners := shapes.hull_corners(points)) <= _ALL_CORNERS:
         return corners
     return corners[np.unique(np.concatenate([extremes(corners * scale) for scale in (1, *(1 + 60 * np.eye(3)))]))]
