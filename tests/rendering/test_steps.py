@@ -80,6 +80,14 @@ def test_a_highlight_dims_the_rest_and_glides_to_the_next_without_a_flash(scene)
     assert lefts == sorted(lefts) and len(set(lefts)) > 6 and lefts[-1] == 180
 
 
+def test_a_highlight_fades_a_drawing_that_has_no_page_and_leaves_its_surroundings(tmp_path):
+    shapes = '<rect x="10" y="10" width="20" height="20"/><rect x="90" y="10" width="20" height="20"/>'
+    (tmp_path / "a.svg").write_text(f'<svg viewBox="0 0 160 120">{shapes}</svg>')
+    layer = {"svg": str(tmp_path / "a.svg"), "width": "100%", "steps": [{"highlight": [5, 5, 30, 30]}]}
+    pixels = open_source(scene_of(background="white", layers={"a": layer})).frame(9)
+    assert pixels[20, (20, 60, 100), 0].tolist() == [0, 255, 195]
+
+
 @pytest.mark.parametrize("region", [[0, 0, 30, 20], [226, 124, 30, 20], [0, 20, 250, 124], [0, 0, 170, 144]])
 def test_a_label_is_whole_inside_the_picture_and_off_its_subject(scene, region):
     x, y, width, height = region

@@ -21,6 +21,7 @@ from vfxrender.compose.flat.marks import Group, Mark, Node, Shape, rgba
 from vfxrender.compose.flat.plane import IDENTITY, Affine, Area
 from vfxrender.compose.layers.contents.screens import ScreenView
 from vfxrender.compose.layers.entrances import Passing, drawing_shares, passing_at
+from vfxrender.compose.layers.steps.scenery import Dimming
 from vfxrender.compose.layers.view import Request, Setup
 from vfxrender.geometry.routes import Route
 from vfxrender.scene.keys.layers.drawing import DrawingContent, DrawingPart
@@ -151,6 +152,11 @@ class DrawingView(ScreenView[DrawingContent]):
         self.is_still = self.is_still and not self._timed
         self._units: dict[DrawingPart, list[Unit]] = {}
         self._tracks: dict[str, tuple[Element, Route]] = {}
+
+    @property
+    def dimming(self) -> Dimming:
+        """Without a page of its own it fades, since dark lines cannot be dimmed."""
+        return super().dimming if self.content.background else Dimming((0, 0, 0, 195), "erase")
 
     def source(self, request: Request, scale: float) -> tuple[Node, ...]:
         figure, instant = self._figure, request.instant

@@ -5,11 +5,12 @@ from __future__ import annotations
 from typing import TypeVar
 
 from vfxrender.assets.text.grid import Rgb, mixed
-from vfxrender.compose.flat.marks import Group, Node, Rgba, Shape, rgba
+from vfxrender.compose.flat.marks import Group, Node, Shape, rgba
 from vfxrender.compose.flat.plane import Affine, Area, Point
 from vfxrender.compose.layers.chrome import Chrome
 from vfxrender.compose.layers.contents.screens import ScreenView
 from vfxrender.compose.layers.steps.covers import GREY
+from vfxrender.compose.layers.steps.scenery import Dimming
 from vfxrender.compose.layers.view import USABLE, Request
 from vfxrender.scene.keys.layers.monospace import BAR, USUAL_PADDING, MonospaceContent
 from vfxrender.scene.keys.layers.subjects import Subject
@@ -31,9 +32,9 @@ class MonospaceView(ScreenView[AnyMonospace]):
         return True
 
     @property
-    def veil(self) -> Rgba:
+    def dimming(self) -> Dimming:
         """Text on light paper pales, since that paper would turn muddy."""
-        return (*self.content.paper, 184) if self.content.frame_theme == "light" else super().veil
+        return Dimming((*self.content.paper, 184), "over") if self.content.frame_theme == "light" else super().dimming
 
     def hidden_text(self, request: Request) -> list[tuple[Subject, Rgb]]:
         """Gives what is covered, with the colour of its cover. `cells` must leave it out."""

@@ -9,7 +9,7 @@ from vfxrender.compose.flat.marks import Group, Node, Rgba, Shape, rgba
 from vfxrender.compose.flat.plane import Affine, Area, Point
 from vfxrender.compose.layers.chrome import Chrome, bar_height
 from vfxrender.compose.layers.steps.covers import GREY, Cover
-from vfxrender.compose.layers.steps.scenery import Scenery
+from vfxrender.compose.layers.steps.scenery import Dimming, Scenery
 from vfxrender.compose.layers.view import USABLE, ContentView, Look, Request, Room, Setup
 from vfxrender.scene.keys.layers.screens import ScreenContent
 from vfxrender.scene.keys.layers.steps import Step
@@ -67,9 +67,8 @@ class ScreenView(ContentView[AnyScreen]):
         return self.content.is_opaque
 
     @property
-    def veil(self) -> Rgba:
-        """Gives what a highlight lays over the rest of it."""
-        return rgba("#06091a", 0.55)
+    def dimming(self) -> Dimming:
+        return Dimming(rgba("#06091a", 0.55), "over" if self.is_opaque else "atop")
 
     def locate(self, request: Request, subject: Subject, step: Step, time: float) -> Area:
         """Gives where a step's subject lies in the source at a time."""
@@ -98,11 +97,13 @@ class ScreenView(ContentView[AnyScreen]):
         is_cut = bool(covers) or chrome.frame == "phone" or source & screen.padded(1e-6) != source
         glass = Shape(screen, None, max(radius - screen.left, 0) * (chrome.frame == "phone"))
         picture = Group((*self.source(request, scale), *covers), shown)
-        inside, on_top = [Group((picture,), clip=glass) if is_cut and chrome.frame != "none" else picture], None
-        if self._guide:
-            scenery = self._scenery(request, mounting)
-            on_top = partial(self._guide.on_top, scenery)
-            inside.append(Group((Group(self._guide.on_screen(scenery), placed.inverse),), clip=glass))
+        lit, cursor, on_top = Group((), placed.inverse), Group((), placed.inverse), None
+        if guide := self._guide:
+            on_top = partial(guide.on_top, scenery := self._scenery(request, mounting))
+            lit, cursor = lit._replace(children=guide.highlights(scenery)), lit._replace(children=guide.cursor(scenery))
+        if lit.children or (is_cut and chrome.frame != "none"):
+            picture = Group((picture, lit), clip=glass)
+        inside = picture, Group((cursor,), clip=glass)
         nodes = (*chrome.under(whole, screen, radius), *inside, *chrome.over(whole, screen, radius))
         clip = Shape(whole, None, radius) if (radius or is_cut) and chrome.frame != "phone" else None
         inner = Room(placed.bounds(source), scale * shown.a) if self.has_pixels else Room(placed.bounds(screen))
@@ -119,7 +120,7 @@ class ScreenView(ContentView[AnyScreen]):
             return (mounting if time == request.instant.time else self.mounting(request, time)).from_source
 
         unit = min(max(max(screen.size) / _FULL_SIZE, _SMALLEST_MARKS), 1) * self.content.mark_scale
-        return Scenery(request.instant, screen, unit, self.veil, from_source, partial(self.locate, request))
+        return Scenery(request.instant, screen, unit, self.dimming, from_source, partial(self.locate, request))
 
     def mounting(self, request: Request, time: float | None = None) -> Mounting:
         """It has the zoom of the request's own time, or of another."""

@@ -32,9 +32,12 @@ class Guide:
         view = view_at(time, self._zooms, region, rest, source)
         return Affine.placing(view.center, rest.center, (rest.size[0] / view.size[0],) * 2)
 
-    def on_screen(self, scenery: Scenery) -> tuple[Node, ...]:
-        """Gives the marks that are clipped to the screen."""
-        return *self._highlights.nodes(scenery), *cursor_nodes(self._clicks, scenery)
+    def highlights(self, scenery: Scenery) -> tuple[Node, ...]:
+        """Gives marks that must be clipped to the screen as one with the source."""
+        return self._highlights.nodes(scenery)
+
+    def cursor(self, scenery: Scenery) -> tuple[Node, ...]:
+        return tuple(cursor_nodes(self._clicks, scenery))
 
     def on_top(self, scenery: Scenery, picture: Area) -> tuple[Node, ...]:
         """Gives the marks that lie over the layer's children, and stay inside the `picture`."""

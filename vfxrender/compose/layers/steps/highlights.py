@@ -35,6 +35,20 @@ class Veil(Mark):
             canvas.drawRRect(opening.native, native_paint(opening.fill, BlendMode=skia.BlendMode.kDstOut))
 
 
+@dataclass(frozen=True)
+class ClingingVeil(Veil):
+    """This veil leaves clear what is clear. It works on the pixels before it in a clipped group."""
+
+    is_worth_keeping = False
+
+    erases: bool
+
+    def paint(self, canvas: skia.Canvas, matrix: Affine) -> None:
+        canvas.saveLayer(None, skia.Paint(BlendMode=skia.BlendMode.kDstOut if self.erases else skia.BlendMode.kSrcATop))
+        super().paint(canvas, matrix)
+        canvas.restore()
+
+
 class Highlights:
     """These are the highlights of one screen."""
 
@@ -61,7 +75,12 @@ class Highlights:
             outline = replace(opening, fill=None, stroke=scenery.color(step), stroke_width=_OUTLINE * unit)
             openings.append(opening)
             outlines.append(Group((outline,), opacity=strength))
-        return Veil(scenery.screen, (*scenery.veil[:3], round(scenery.veil[3] * most)), tuple(openings)), *outlines
+        area = scenery.screen.padded(max(scenery.screen.size))  # its edge is the clip's, so that no seam shows
+        (red, green, blue, alpha), way = scenery.dimming
+        color = red, green, blue, round(alpha * most)
+        if way == "over":
+            return Veil(area, color, tuple(openings)), *outlines
+        return ClingingVeil(area, color, tuple(openings), way == "erase"), *outlines
 
     def _strength(self, step: Step, time: float) -> float:
         come = coming(time, self._first[step].at, self._first[step].end)

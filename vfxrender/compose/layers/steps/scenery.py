@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from vfxrender.compose.flat.marks import DropShadow, Rgba, rgba
 from vfxrender.compose.flat.plane import Affine, Area
@@ -14,13 +14,20 @@ from vfxrender.values.instant import Instant
 ACCENT, WHITE = rgba("#4f6bff"), rgba("#ffffff")
 
 
+class Dimming(NamedTuple):
+    """This is what a highlight does to the rest of the source."""
+
+    color: Rgba
+    way: Literal["over", "atop", "erase"]  # it lies over all of it, or over what is not clear, or fades it away
+
+
 class Scenery(NamedTuple):
     """This is a screen at one instant."""
 
     instant: Instant
     screen: Area
     unit: float  # the points to one of a mark's own lengths; it is less than 1 on a small screen
-    veil: Rgba  # what a highlight lays over the rest
+    dimming: Dimming
     from_source: Callable[[float], Affine]  # at a time, with the zoom of that time
     locate: Callable[[Subject, Step, float], Area]  # in the source, at a time
 
