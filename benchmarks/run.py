@@ -21,6 +21,7 @@ from labels import labels
 from layers import layers
 from materials import materials
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
+from particles import particles
 from pieces import pieces
 from PIL import Image
 from playing import playing
@@ -187,6 +188,7 @@ MEASURES = [
     layers,
     subtitles,
     terminals,
+    particles,
     listening,
     playing,
     pieces,

@@ -75,10 +75,21 @@ OBJECT_KEYS = {
     "hologram": lambda e: {"effects": ["hologram"]},
     "twist": _effect("twist", "angle", 0, 120),
     "dissolve": _effect("dissolve", "progress", 0, 0.6),
+    "dust": _effect("dust", "progress", 0, 0.5),
+    "draw": _effect("draw", "shown", 1, 0.4),
+    "glint": _effect("glint", "progress", 0, 0.5),
     "explode": _effect("explode", "progress", 0, 0.5),
     "door": _effect("door", "progress", 0, 0.5),
     "afterimage": lambda e: {"effects": [{"afterimage": {"delay": 0.1}}], "position": e.move(e.point(), e.point(2))},
     "grass": lambda e: {"effects": [{"grass": {"density": e.brief(20, 60), "height": e.brief(0.2, 0.5)}}]},
+}
+
+EMITTERS = {
+    "burst": lambda e: {
+        "burst": {"mesh": "box", "scale": 0.3, "position": e.move(e.point(), e.point(2))}
+        | {"repeat": {"emit": 9, "start": e.span()[0], "over": 0.2, "life": 0.3, "velocity": [0, 5, 0], "spread": 60}}
+    },
+    "preset": lambda e: {"air": {"particles": {"preset": e.pick("sparks", "bubbles"), "start": e.span()[0]}}},
 }
 
 STAGE_KEYS = {
@@ -167,6 +178,7 @@ def stage(e):
         name: {"mesh": e.pick("box", "cone", "cylinder", "plane"), "position": e.point()} | e.some(OBJECT_KEYS, 3)
         for name in "abc"[: e.pick(1, 2, 2, 3)]
     }
+    objects |= e.some(EMITTERS, 1)
     return {"objects": objects} | e.some(STAGE_KEYS, 3) | e.some(CLIP_KEYS, 1)
 
 

@@ -1,4 +1,4 @@
-# Snow falls on a wood at night. Each flake falls through its box once in a loop, so the clip has no seam.
+# Snow falls on a wood at night. In a scene that loops, the preset has no seam.
 extends: ../_base.yaml
 duration: 6
 background: {top: "#0a1633", bottom: "#3d5a8f"}
@@ -16,11 +16,4 @@ objects:
       position: [0, {expr: "1 + random(0)"}, 0]
       scale: {expr: ["0.9 + 0.6 * random(0)", "2 + 2 * random(0)", "0.9 + 0.6 * random(0)"]}
       color: {expr: [0.06, "0.25 + 0.15 * random(1)", 0.3]}
-  snow:
-    mesh: {text: "•", depth: 0}
-    casts_shadow: false
-    material: {color: white, unlit: true}
-    repeat: {scatter: 1500, within: [20, 0, 20]}
-    each:
-      position: {expr: ["0.3 * sin(tau * (phase + random(0)))", "8 * fract(random(1) - phase)", 0]}
-      scale: {expr: "0.12 + 0.2 * random(2)"}
+  snow: {particles: snow}

@@ -39,5 +39,5 @@ void shade(inout Surface surface, Params params) {
     float light = (0.3 * halo + 0.42 * core + 0.3 * echo) * ramp(0.0, 0.03, params.progress) * ramp(1.0, 0.97, params.progress);
     // Only edges flare past white, so that the object's markings still show through the band.
     surface.color = mix(surface.color, params.color, 0.35 * light);
-    surface.emissive += params.color * light * (0.6 + 2.5 * min(square(lean), 0.5));
+    surface.emissive += params.color * light * (0.85 + 2.5 * min(square(lean), 0.5));
 }

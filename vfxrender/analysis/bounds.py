@@ -18,9 +18,11 @@ from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.outline import extremes
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.objects import Object
+from vfxrender.scene.keys.pieces.declarations import Emit
 from vfxrender.values.instant import Instant
+from vfxrender.values.ranges import value_range
 from vfxrender.world.placement import Placement, Placer
-from vfxrender.world.shapes import Figure, PointCloud
+from vfxrender.world.shapes import NO_FACES, Figure, PointCloud
 from vfxrender.world.viewpoint import STAND_IN_AXES
 
 _UNIT_BOX = Box(np.full(3, -0.5), np.full(3, 0.5))
@@ -111,7 +113,7 @@ class ClipBounds:
         figures = (
             figure._replace(cloud=_entered(item, figure.cloud))
             for name, item in self.placer.bodies.items()
-            if name not in without
+            if name not in without and not item.particles
             for figure in self.start.figures(name, axes)
         )
         return outline_of(figures)
@@ -125,8 +127,11 @@ class ClipBounds:
         return self._clouds(self.start)
 
     def _clouds(self, placement: Placement) -> list[PointCloud]:
-        """Gives the shapes of the visible objects, or else of all."""
-        clouds = {name: _entered(item, placement.shape(name).cloud) for name, item in self.placer.bodies.items()}
+        """Gives the shapes of the visible objects, or else of all. A preset counts only alone, and as a unit box."""
+        bodies = self.placer.bodies
+        clouds = {name: _entered(one, placement.shape(name).cloud) for name, one in bodies.items() if not one.particles}
+        if not clouds:
+            return [PointCloud(_UNIT_BOX.corners + placement.center(name), NO_FACES) for name in bodies]
         return [one for name, one in clouds.items() if placement.is_visible(name) and len(one.kept)] or [
             *clouds.values()
         ]
@@ -146,8 +151,10 @@ class ClipBounds:
             for name in others:
                 figures = list(placement.figures(name, axes))
                 boxes[name] += [figure.cloud.box for figure in figures if figure.kind != "props"]
-                parts.append((name, outline_of(figures)))
-                if name in self.simulated:
+                parts.append((name, _NO_POINTS if self.placer.bodies[name].particles else outline_of(figures)))
+                if name in self.emitters and not self.placer.bodies[name].particles:
+                    in_action[name] = outline_of(self._above_the_rest(name, one) for one in figures)
+                elif name in self.simulated and name not in self.emitters:
                     in_action[name] = outline_of(action.part_of(name, one, placement.instant.clock) for one in figures)
             outlines.append(np.concatenate([_NO_POINTS, *(some for _, some in parts)]))
             if in_action:
@@ -156,6 +163,22 @@ class ClipBounds:
             if supports:
                 foreground.append(np.concatenate([_NO_POINTS, *(some for name, some in parts if name not in supports)]))
         return Sweep(outlines, boxes, framed or outlines, foreground or framed or outlines)
+
+    @cached_property
+    def emitters(self) -> set[str]:
+        return {name for name, item in self.placer.bodies.items() if isinstance(item.repeat, Emit)}
+
+    def _above_the_rest(self, name: str, figure: Figure) -> Figure:
+        """Leaves out the particles that have fallen past all the objects, unless falling is all that happens."""
+        emit = self.placer.bodies[name].repeat
+        assert isinstance(emit, Emit)
+        if (
+            len(self.emitters) == len(self.placer.bodies)
+            and value_range(emit.velocity, self.placer.timeline)[1, 1] <= 0
+        ):
+            return figure
+        points = figure.cloud.kept
+        return figure._replace(cloud=PointCloud(points[points[:, 1] >= self.first_box.low[1]], NO_FACES))
 
     @cached_property
     def _rigid_outlines(self) -> dict[str, list[Floats]]:

@@ -16,6 +16,7 @@ from vfxrender.arrays import Floats
 from vfxrender.geometry.mesh import Box
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.values.tracks import Track
+from vfxrender.world.emitters import ViewFit
 from vfxrender.world.lights import Light, LightRig
 from vfxrender.world.placement import Placer, Shaper
 from vfxrender.world.viewpoint import Viewpoint
@@ -36,6 +37,8 @@ class ClipAnalysis:
         self.setting = Setting(scene, self._framer.rig(), lights, floor_height)
         first = World(self.setting, bounds.start)
         self.first_view = first.view
+        self.view_fit = ViewFit.of(first.view, first.target)
+        """Presets of particles are sized by this in frames. The analysis leaves them out, since they follow from it."""
         self.focus = float(np.linalg.norm(first.view.eye - first.target)) or 1.0
         """This is the distance from the camera to its target at time 0."""
         self.span = max(first.view.half) * (self.focus if first.view.perspective else 1)

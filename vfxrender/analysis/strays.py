@@ -27,7 +27,8 @@ _MOST_POSES = 100  # that are tried of one animation clip
 
 def suspects(bounds: ClipBounds, rig: CameraRig, without: Collection[str]) -> Iterator[tuple[float, list[str]]]:
     """Gives times at which some objects may be out of the rig's frame, each with those objects."""
-    names = [name for name in bounds.placer.bodies if name not in without and name not in bounds.simulated]
+    left_out = {*without, *bounds.simulated, *bounds.emitters}
+    names = [name for name in bounds.placer.bodies if name not in left_out]
     moves = camera_tracks(bounds.scene, bounds.placer.links)
     yield from ((time, names) for time in sorted(unseen_peaks(bounds, moves, bounds.times)))
     looks = map(bounds.placer.at, bounds.times if moves else [0.0])

@@ -13,6 +13,7 @@ from vfxrender.checks.motion import bad_tracks, seam
 from vfxrender.errors import Problem, quoted
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.links import Links
+from vfxrender.scene.keys.pieces.emission import Emission
 from vfxrender.scene.keys.pieces.layout import Pieces
 from vfxrender.values.reading import Reading
 from vfxrender.values.timeline import Moments, Timeline
@@ -45,9 +46,11 @@ def check_pieces(scene: Stage, timelines: list[Timeline], reading: Reading) -> N
                 excess = f"need {pieces.count * each:,} {noun} a frame; the limit is {limit:,}"
                 reading.log.refuse(f"the pieces of {quoted(name)} {excess}, so use fewer or animate less", item.where)
                 return
+        if timelines and isinstance(pieces, Emission):
+            bad_tracks(pieces.launch_tracks, partial(_births, pieces, timelines[0]), reading)
         if timelines and pieces.animated:
             bad = bad_tracks(pieces.animated, partial(_chunks, pieces, timelines, cost), reading)
-            if scene.loop == "true" and not bad:
+            if scene.loop == "true" and not bad and not isinstance(pieces, Emission):
                 reading.log.warnings += _seams(pieces, timelines[0])
 
 
@@ -64,6 +67,11 @@ def _chunks(pieces: Pieces, timelines: list[Timeline], cost: int) -> Iterator[tu
                 frame, number = np.divmod(np.arange(first, min(first + _CHUNK, count)), len(which))
                 times = when[frame] / timeline.rate
                 yield times, pieces.moments(timeline.moments(times), which[number])
+
+
+def _births(pieces: Emission, timeline: Timeline) -> Iterator[tuple[Floats, Moments]]:
+    lives = pieces.lives(Moments(timeline, np.array([timeline.end])))
+    yield lives.births, pieces.at_births(timeline, lives)
 
 
 def _seams(pieces: Pieces, timeline: Timeline) -> Iterator[Problem]:

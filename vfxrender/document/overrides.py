@@ -32,7 +32,7 @@ _OWN_NAMES = ("objects", "variants", "parts", *_LAYER_LISTS)  # the mappings who
 _NAMED_WITH_KEYS = ("transition", "enter", "exit")  # each is a name, or a name with its keys
 _SHORT = {"camera": "view", "tessellation": "level", "bloom": "strength", "fog": "density", "environment": "file"}
 _SHORT |= {"animation": "clip", "output": "path", "captions": "text", "material": "preset", "audio": "file"}
-_SHORT |= {"subtitles": "file", "scene": "extends"}
+_SHORT |= {"subtitles": "file", "scene": "extends", "particles": "preset"}
 _EFFECT_LISTS = ("effects", "post")
 _LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may stand without brackets
 _PART_KEYS = {*PART.keys, "start", "end", "enter", "exit", "opacity", "color", "drawn", "offset"}
@@ -299,7 +299,9 @@ def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     """Mappings merge deeply; lists, animations and another form of mesh replace."""
     if _is_vars(trail) and isinstance(base, Mapping) and isinstance(own, Mapping):
         return _merged_vars(base, own)
-    if trail[-1:] in (("material",), ("animation",)) or trail == ("audio",):  # a name keeps the base's keys beside it
+    if trail[-1:] in (("material",), ("animation",), ("particles",)) or trail == (
+        "audio",
+    ):  # a name keeps the base's keys beside it
         own = _spelled_out(own, trail[-1]) or own
     if trail and trail[-1] in _NAMED_WITH_KEYS and (len(trail) == 1 or trail[-2] == ""):
         return _merged_transitions(base, own)

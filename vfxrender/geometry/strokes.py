@@ -37,31 +37,41 @@ def strokes(mesh: Mesh) -> Mesh | None:
     step, lefts = max(width, perimeter / _MOST_STEPS), np.array([route.points[:, 0].min() for route in routes])
     orders = (lefts - lefts.min()) / max(np.ptp(lefts), 0.5 * mesh.box.extent[0], 1e-30)
 
-    rows = []
+    steps = []
     for loop, route, order in zip(loops, routes, orders, strict=True):
         edges, shares = _steps(route, step)
         along = np.interp(edges + shares, np.arange(len(route.distances)), route.distances)
-        rows.append(
-            (
-                loop[edges],
-                shares,
-                _mitres(route, edges, shares, front),
-                np.c_[along, np.tile([route.length, order], (len(along), 1))],
-            )
-        )
-    starts_ends_faces, shares, mitres, facts = (
-        np.concatenate(column).repeat(2, axis=0) for column in zip(*rows, strict=True)
-    )
-    starts, ends, origins = starts_ends_faces.T
+        # Small shapes, such as the labels of a diagram, get a finer line.
+        own = np.clip(0.5 * abs(_area(route.points, front)) / route.length, min(width, 0.001 * sides[2]), width)
+        steps.append((loop[edges], shares, np.c_[along, np.tile([route.length, order, own], (len(along), 1))]))
     # Each point has two vertices, and each but the last of a loop has two faces that lead on to the next.
-    firsts = 2 * np.delete(np.arange(len(starts) // 2), np.cumsum([len(row[1]) for row in rows]) - 1)
+    edges, shares, inputs = (np.concatenate(column).repeat(2, axis=0) for column in zip(*steps, strict=True))
+    inputs[1::2, 3] *= -1
+    starts, ends, origins = edges.T
+    firsts = 2 * np.flatnonzero(inputs[2::2, 0] > 0)
     faces = (firsts[:, None] + np.array([0, 2, 1, 1, 2, 3])).reshape(-1, 3)
 
     def blended(values: Floats) -> Floats:
         return values[starts] + (values[ends] - values[starts]) * shares[:, None]
 
     ribbons = replace(mesh, spline=None, uvs=uvs_of(mesh)).remade(faces, origins[firsts].repeat(2), blended)
-    return replace(ribbons, normals=mitres, hook_inputs=np.c_[facts, np.resize([width, -width], len(facts))]).compact()
+    return with_mitres(replace(ribbons, hook_inputs=inputs)).compact()
+
+
+def with_mitres(ribbons: Mesh) -> Mesh:
+    """Gives ribbons their normals, again if they have been posed. At a corner one is longer, to keep the width."""
+    assert ribbons.hook_inputs is not None
+    points, numbers = ribbons.positions[::2].astype(float), np.arange(len(ribbons.positions) // 2)
+    firsts = np.flatnonzero(ribbons.hook_inputs[::2, 0] == 0)
+    lasts = np.r_[firsts[1:], len(points)] - 1
+    before, after = numbers - 1, numbers + 1
+    before[firsts], after[lasts] = lasts - 1, firsts + 1  # a loop's last point is its first again
+    offsets = points - points[0]
+    front = np.eye(3)[np.abs(np.cross(offsets, offsets[after]).sum(axis=0)).argmax()]
+    arriving, leaving = (unit(np.cross(edges, front)) for edges in (points - points[before], points[after] - points))
+    middle = unit(arriving + leaving)
+    mitres = middle / np.maximum(np.einsum("ni,ni->n", middle, leaving), 1 / _LONGEST_MITRE)[:, None]
+    return replace(ribbons, normals=mitres.repeat(2, axis=0))
 
 
 def _front(normals: Floats) -> Floats:
@@ -96,11 +106,16 @@ def _loops(mesh: Mesh, facing: Ints) -> Iterator[Ints]:
                 yield edges[loop]
 
 
+def _area(points: Floats, front: Floats) -> float:
+    """Gives the area of a loop as seen from the front, which is negative for a hole."""
+    return float(np.cross(points - points[0], np.roll(points, -1, axis=0) - points[0]).sum(axis=0) @ front) / 2
+
+
 def _without_twins(loops: list[Ints], mesh: Mesh, front: Floats) -> list[Ints]:
     """Leaves out the outline of a hole that another shape fills exactly, since that shape has the same one."""
     flat = (mesh.positions - mesh.box.low) * (1 - front) / mesh.box.size
     starts = [flat[loop[:, 0]] for loop in loops]
-    is_hole = [np.cross(one, np.roll(one, -1, axis=0)).sum(axis=0) @ front < 0 for one in starts]
+    is_hole = [_area(one, front) < 0 for one in starts]
     boxes = [np.r_[one.min(axis=0), one.max(axis=0)].round(4).tobytes() for one in starts]
     filled = {box for box, hole in zip(boxes, is_hole, strict=True) if not hole}
     return [loop for loop, box, hole in zip(loops, boxes, is_hole, strict=True) if not (hole and box in filled)]
@@ -118,11 +133,3 @@ def _steps(route: Route, step: float) -> tuple[Ints, Floats]:
     edges = np.arange(len(counts)).repeat(counts)
     shares = (np.arange(len(edges)) - (np.cumsum(counts) - counts)[edges]) / counts[edges]
     return np.r_[edges, len(counts) - 1], np.r_[shares, 1]
-
-
-def _mitres(route: Route, edges: Ints, shares: Floats, front: Floats) -> Floats:
-    """Gives the way outward at each point. At a corner it is longer, so that the ribbon keeps its width."""
-    outward = unit(np.cross(np.diff(route.points, axis=0), front))
-    own, other = outward[edges], outward[(edges - (shares == 0) + (shares == 1)) % len(outward)]
-    middle = unit(own + other)
-    return middle / np.maximum(np.einsum("ni,ni->n", middle, own), 1 / _LONGEST_MITRE)[:, None]

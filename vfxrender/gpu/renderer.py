@@ -47,6 +47,7 @@ class Renderer(DeviceSource):
             self.drawer = MeshDrawer(self.device, resources.buffers)
             self.analysis = ClipFacts(resources, self.drawer, self.timeline, self.size)
             self._placer = Placer.of(scene, self.timeline, self.analysis.shaper)
+            self._placer.view_fit = self.analysis.view_fit
             self._latest_world = Cache[World]()
             self._evaluator = Evaluator(resources, self.analysis, self.timeline, self.size)
             accumulates = self._quality.samples > 1 or not scene.motion_blur.is_zero

@@ -28,6 +28,7 @@ from vfxrender.scene.keys.outputs import OUTPUT
 from vfxrender.scene.keys.parts import PART
 from vfxrender.scene.keys.physics import PHYSICS, SHATTER
 from vfxrender.scene.keys.pieces.declarations import EACH, REPEAT_FORMS, STAGGER
+from vfxrender.scene.keys.pieces.presets import PARTICLES
 from vfxrender.scene.keys.sounds import SoundEntry
 from vfxrender.scene.keys.subtitles import SUBTITLES
 from vfxrender.scene.keys.surroundings import BLOOM, ENVIRONMENT, FOG, GROUND
@@ -48,6 +49,7 @@ _SECTIONS: dict[str, Record[Any]] = {
     "parts": PART,
     "each": EACH,
     "stagger": STAGGER,
+    "particles": PARTICLES,
     "physics": PHYSICS.record,
     "shatter": SHATTER.record,
     "material": MATERIAL,

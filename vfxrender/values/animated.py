@@ -17,7 +17,7 @@ from vfxrender.values.expressions import OF_SOUND, Expression
 from vfxrender.values.hearing import StandInLevels
 from vfxrender.values.kinds import BOOLEANS, Choice, Flag, Kind, ListOf, Number, Schema, Time, entries
 from vfxrender.values.nodes import QUOTE_THE_HASH, Mapping, Node, Scalar, Sequence
-from vfxrender.values.reading import Reading
+from vfxrender.values.reading import LIFE, Reading
 from vfxrender.values.tracks import Components, Curve, Decoded, Formula, Keys, Track
 
 FORMS = {"expr": ("expr",), "keys": ("keys", "ease"), "from": ("from", "to", "start", "end", "ease")}
@@ -161,8 +161,10 @@ def _expression(node: Node, reading: Reading) -> Expression:
     if not isinstance(node, Scalar) or node.empty:
         raise InputError("an expression is text; put it in quotes")
     text, seed, for_pieces = node.text, reading.scope.seed, reading.scope.stagger is not None
+    for_lives = reading.scope.owner == LIFE
     expression = reading.loader.once(
-        ("expression", text, seed, for_pieces), lambda: Expression(text, seed, for_pieces=for_pieces)
+        ("expression", text, seed, for_pieces, for_lives),
+        lambda: Expression(text, seed, for_pieces=for_pieces, for_lives=for_lives),
     )
     if not (listening := sorted(expression.words & OF_SOUND.keys())):
         return expression

@@ -76,6 +76,7 @@ OF_SOUND = {"sound": (0, 2), "beat": (0,)}
 """These functions listen to the clip's mix. Each has the counts of values that it may be given."""
 NAMES = ("t", "phase", "duration", "pi", "tau")
 PIECE_NAMES = ("i", "n", "x", "y", "z")
+_LIFE_NAMES = ("age",)
 _OPERATORS: dict[type, Function] = {
     ast.Add: _rising(np.add, _TWO),
     ast.Sub: _monotone(np.subtract, 2),
@@ -97,8 +98,8 @@ class Expression:
 
     hearing: Hearing | None = None
 
-    def __init__(self, text: str, seed: int = 0, *, for_pieces: bool = False) -> None:
-        """Only an expression `for_pieces` knows `PIECE_NAMES`."""
+    def __init__(self, text: str, seed: int = 0, *, for_pieces: bool = False, for_lives: bool = False) -> None:
+        """Only an expression `for_pieces` knows `PIECE_NAMES`, and only one `for_lives` of emitted pieces `age`."""
         if len(text) > limits.EXPRESSION_LENGTH:
             raise InputError(f"the expression has {len(text):,} characters; the limit is {limits.EXPRESSION_LENGTH:,}")
         self.text, self.seed = text, seed
@@ -109,7 +110,7 @@ class Expression:
             raise InputError(f"cannot read the expression {quoted(text)}: {getattr(error, 'msg', error)}") from None
         self.steps: list[Step] = []
         while pending:
-            step, operands = _step(pending.pop(), NAMES + PIECE_NAMES * for_pieces)
+            step, operands = _step(pending.pop(), NAMES + PIECE_NAMES * for_pieces + _LIFE_NAMES * for_lives)
             self.steps.append(step)
             pending += operands
         self.steps.reverse()
@@ -153,7 +154,7 @@ class Expression:
             for step in self.steps:
                 if isinstance(step, tuple):
                     name, first = step[0], len(stack) - step[1]
-                    hidden = (name, operand("t")) if name in OF_SOUND else hashed.get(name, ())
+                    hidden = (name, operand("heard")) if name in OF_SOUND else hashed.get(name, ())
                     stack[first:] = [form(self._function(name))(*hidden, *stack[first:])]
                 else:
                     stack.append(operand(step))
@@ -166,9 +167,10 @@ class Expression:
 
 
 def _names(moments: Moments) -> dict[str, Any]:
-    index, total, centers = moments.pieces
+    index, total, centers, clip_times = moments.pieces
     values = (moments.times, moments.phases, moments.timeline.duration, np.pi, 2 * np.pi, index, total, *centers.T)
-    return dict(zip(NAMES + PIECE_NAMES, values, strict=True))
+    names = dict(zip(NAMES + PIECE_NAMES, values, strict=True))
+    return names | {"age": names["phase"], "heard": moments.times if clip_times is None else clip_times}
 
 
 def _operand(names: dict[str, Any], step: float | str) -> Floats:
@@ -181,8 +183,9 @@ def _step(node: ast.expr, names: tuple[str, ...]) -> tuple[Step, list[ast.expr]]
             return float(str(value)), []  # by way of text, so that a huge integer is infinite and not an error
         case ast.Name(id=name) if name in names:
             return name, []
-        case ast.Name(id=name) if name in PIECE_NAMES:
-            hint = "only each and the effects of an object with repeat or split know it"
+        case ast.Name(id=name) if name in PIECE_NAMES + _LIFE_NAMES:
+            owner = "repeat or split" if name in PIECE_NAMES else "repeat: {emit}"
+            hint = f"only each and the effects of an object with {owner} know it"
             raise InputError(f"an expression does not know the name {quoted(name)} here; {hint}")
         case ast.Name(id=name):
             hint = f"; call it as {name}(...)" if name in FUNCTIONS or name in OF_SOUND else suggestion(name, names)

@@ -18,6 +18,7 @@ from vfxrender.values.timeline import Loop
 from vfxrender.values.tracks import Track
 
 T = TypeVar("T")
+LIFE = "life of a piece"  # as the owner of a scope
 AFTER_EVENTS, AFTER_PLAYBACK = 2.0, 0.5  # seconds
 
 

@@ -105,6 +105,7 @@ class PieceFacts(NamedTuple):
     numbers: Floats  # from 0
     total: int
     centers: Floats  # at rest, in object space
+    clip_times: Floats | None = None  # for pieces whose clocks run from their births: the clip's, by which they hear
 
 
 WHOLE_OBJECT = PieceFacts(np.zeros(1), 1, np.zeros((1, 3)))

@@ -187,6 +187,26 @@ class Decoded:
 
 
 @dataclass(frozen=True, eq=False)
+class Cycle:
+    """This curve gives each piece the next of some values."""
+
+    values: Floats
+
+    @property
+    def cost(self) -> int:
+        return 2
+
+    def sample(self, moments: Moments) -> Floats:
+        return self.values[np.broadcast_to(moments.pieces.numbers, moments.times.shape).astype(int) % len(self.values)]
+
+    def bounds(self, starts: Moments, ends: Moments) -> Interval:
+        return Interval(self.sample(starts), self.sample(starts))
+
+    def critical_times(self, timeline: Timeline) -> Floats:
+        return np.empty(0)
+
+
+@dataclass(frozen=True, eq=False)
 class OutAndBack:
     """This curve plays an effect's default animation, and in a loop plays it forwards and then backwards."""
 
@@ -250,6 +270,8 @@ class Track:
     @property
     def words(self) -> set[str]:
         """Gives the names and functions in its expressions."""
+        if isinstance(self.curve, Cycle):
+            return {"i"}
         own = self._source.expressions if isinstance(self._source, Formula) else ()
         return set[str]().union(*(one.words for one in own), *(part.words for part in self.parts))
 

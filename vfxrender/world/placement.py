@@ -15,6 +15,7 @@ from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.links import Links
 from vfxrender.scene.keys.objects import Object
+from vfxrender.scene.keys.pieces.declarations import Emit
 from vfxrender.transforms import affine, inverse, moved
 from vfxrender.values.instant import Instant, nearest_int
 from vfxrender.values.ranges import value_range
@@ -22,6 +23,7 @@ from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
 from vfxrender.world.anchors import Anchor, points_under, vertices_under
 from vfxrender.world.colliders import FittedSpheres, bounding_sphere
+from vfxrender.world.emitters import Trail, ViewFit, emitting_span
 from vfxrender.world.flights import NO_SIMULATION
 from vfxrender.world.pose import Pose
 from vfxrender.world.posing import Poser
@@ -31,6 +33,7 @@ from vfxrender.world.shards import ShardPose, ShardPoser
 from vfxrender.world.transforms import LocalTransform
 
 _KEPT_SPHERES = 4096
+_IDENTITY = np.eye(4)
 
 
 class Shaper(Protocol):
@@ -96,6 +99,7 @@ class Placer:
         self.anchor = cache(lambda name, part: Anchor(objects[name], part))
         self.fitted = cache(lambda name: FittedSpheres(objects[name], timeline))
         self._kept_spheres = Cache[Floats](_KEPT_SPHERES)
+        self.view_fit, self.trail = ViewFit(), cache(self._trail)
         self.shard_poser = cache(lambda broken: ShardPoser(broken, instants_shown(broken.item, timeline)))
 
     @classmethod
@@ -128,6 +132,18 @@ class Placer:
 
     def past_spheres(self, name: str, time: float) -> Floats:
         return self._kept_spheres.get(self._spheres, name, time)
+
+    def _trail(self, name: str) -> Trail | None:
+        """Gives None for an object that emits nothing."""
+        item = self.objects[name]
+        if not isinstance(emit := item.repeat, Emit):
+            return None
+        lineage = list(self.links.lineage(item))
+        tracks = (track for one in lineage for track in (one.position, one.rotation, one.scale, one.fit))
+        is_carried = any(one.rest_on or one.falls or one.posing or one.is_deformed for one in lineage[1:])
+        moves = is_carried or any(track and track.curve for track in tracks)
+        span = emitting_span(emit.start or 0, self.timeline.end if emit.stream else emit.over, self.timeline)
+        return Trail(lambda clock: self.at_clock(clock).transform(name).world_from_object, *(span if moves else (0, 0)))
 
     def _spheres(self, name: str, time: float) -> Floats:
         return self.at_own(time).spheres(name)
@@ -254,10 +270,14 @@ class Placement:
         if item.falls and (simulated := self._simulated(name)):
             return simulated
         matrix, local_from_object = placer.transforms[name].at_one(self.instant.time)
+        above: Floats = _IDENTITY
         if item.parent:
             parent, part = placer.links.find(item.parent.text)
             above = self._transforms[parent].world_from_local if part is None else self.part_transform(parent, part)
             matrix = above @ matrix
+        if item.particles:
+            inherited = float(np.linalg.norm(above[:3, :3], axis=0).mean())
+            matrix = placer.view_fit.applied(matrix, inherited, is_centred=item.particles.is_centred)
         if item.rest_on:
             matrix[1, 3] += self._lift(name, matrix @ local_from_object, item.rest_on.text)
         return Transform(matrix, matrix @ local_from_object)

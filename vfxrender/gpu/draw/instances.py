@@ -8,7 +8,9 @@ from vfxrender.arrays import Ints
 from vfxrender.caching import may_reuse
 from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import View
+from vfxrender.scene.keys.pieces.declarations import Emit
 
+_NO_SIZE = 2e-20  # as a piece has before its birth and after its life
 _REACH = 1.5  # a piece that no effect moves stays within this many times its size of its centre, even if sheared
 
 
@@ -23,4 +25,6 @@ def instances_to_draw(item: DrawItem, view: View, *, farthest_first: bool) -> In
     elif may_reuse() and item.is_body and not (effects.moves or effects.projects or item.mesh.unposed):
         planes = view.frustum_planes.astype("f4")
         numbers = np.flatnonzero((planes[:, :3] @ centers.T + planes[:, 3:]).min(axis=0) >= -_REACH * table.sizes)
+    if isinstance(item.renderable.item.repeat, Emit):
+        numbers = numbers[table.sizes[numbers] > _NO_SIZE]
     return numbers[np.argsort(-view.local(centers[numbers])[2], kind="stable")] if farthest_first else numbers

@@ -21,6 +21,7 @@ from vfxrender.gpu.passes.resources import BackdropColor, Depth, FloorShadow, Re
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.materials import INVISIBLE, OPAQUE
+from vfxrender.scene.keys.pieces.declarations import Emit
 
 _BLENDED = RenderState(depth_test=True, depth_write=False, blend=OVER)
 _SET_BACK = _BLENDED._replace(polygon_offset=(1.0, 8.0))
@@ -83,9 +84,13 @@ class TransparentPass(Pass):
         return (scene,)
 
     def _needs_peeling(self, bodies: list[DrawItem], state: FrameState) -> bool:
-        """Sorting is enough for the smoothed edges of cut-outs, and for flat things that do not overlap."""
+        """Sorting is enough for the smoothed edges of cut-outs, for particles, and for flat things that are apart."""
         materials = [batch.material for item in bodies for batch in _translucent_batches(item)]
         if all(material.is_cut_out for material in materials):
+            return False
+        if all(isinstance(item.renderable.item.repeat, Emit) for item in bodies) and not any(
+            one.transmits for one in materials
+        ):
             return False
         if not may_reuse():
             return True

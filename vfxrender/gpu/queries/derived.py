@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from vfxrender.geometry.strokes import with_mitres
 from vfxrender.gpu.queries.feedback import END, Question, Subject, TransformFeedback
 from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import Camera
@@ -20,6 +21,10 @@ def derived_items(body: DrawItem, camera: Camera, feedback: TransformFeedback) -
     batches = {batch.material: batch for batch in body.batches}
     for role, at_rest in renderable.derived_meshes.items():
         mesh, instances = pose.of(at_rest) if pose else at_rest, np.arange(pieces.copies if pieces else 1)
+        if not len(mesh.faces):
+            continue
+        if pose and role.kind == "outlines":
+            mesh = renderable.posed_outlines.get(with_mitres, mesh)
         subject = Subject(renderable, mesh, body.inputs, role, camera, instances)
         rows = feedback.rows(subject, END, Question.MEASURE)
         shows = rows[:, 4] > 0

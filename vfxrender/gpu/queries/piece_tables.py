@@ -11,8 +11,10 @@ from vfxrender.gpu.queries.uniforms import jacobian_share
 from vfxrender.gpu.records.pieces import PieceTable, PieceUniforms
 from vfxrender.gpu.resources.piece_layout import LIFE, MATRIX, PLACE
 from vfxrender.gpu.resources.renderable import Renderable
+from vfxrender.scene.keys.pieces.emission import Emission
 from vfxrender.values.instant import Instant
 from vfxrender.values.timeline import Moments, Timeline
+from vfxrender.world.emitters import Trail
 from vfxrender.world.flights import Flight
 
 
@@ -28,22 +30,30 @@ class PieceTables:
             self._timeline = timeline.continuous
         self._reads_time = renderable.effects.traits.reads_time
         self._is_timed = bool(self._pieces.animated or self._pieces.length.curve or self._reads_time)
-        self._is_timed |= renderable.item.falls
+        self._is_timed |= renderable.item.falls or isinstance(self._pieces, Emission)
         self._tables = Cache[PieceUniforms](kept)
         self._latest: PieceTable | None = None
 
-    def at(self, instant: Instant, world_from_object: Floats, flight: Flight | None = None) -> PieceUniforms:
+    def at(
+        self, instant: Instant, world_from_object: Floats, flight: Flight | None = None, trail: Trail | None = None
+    ) -> PieceUniforms:
         """The columns of the effects' measures are left at zero, for `PieceDeformer`."""
         return self._tables.get(
-            self._filled, instant.clock if self._is_timed or not may_reuse() else 0.0, world_from_object, flight
+            self._filled, instant.clock if self._is_timed or not may_reuse() else 0.0, world_from_object, flight, trail
         )
 
-    def _filled(self, clock: float, world_from_object: Floats, flight: Flight | None) -> PieceUniforms:
+    def _filled(
+        self, clock: float, world_from_object: Floats, flight: Flight | None, trail: Trail | None
+    ) -> PieceUniforms:
         pieces, layout = self._pieces, self._layout
-        moments = pieces.moments(Moments(self._timeline, np.array([clock])))
+        moments = pieces.moments(clip := Moments(self._timeline, np.array([clock])))
         values = np.zeros((layout.columns, pieces.count, 4), "f4")
 
-        linear, offsets = pieces.in_world(moments, world_from_object)
+        if trail and isinstance(pieces, Emission):
+            lives = pieces.lives(clip)
+            linear, offsets = pieces.flown(clip, moments, lives, trail.at(lives.births))
+        else:
+            linear, offsets = pieces.in_world(moments, world_from_object)
         if flight and (is_free := flight.are_free(clock)).any():
             matrices = flight.matrices(flight.step_at(clock))
             linear = np.where(is_free[:, None, None], matrices[:, :3, :3], linear)
@@ -70,7 +80,7 @@ class PieceTables:
         self._fill_params(values, moments)
         if self._latest is None or not may_reuse() or not np.array_equal(values, self._latest.values):
             self._latest = PieceTable(self._textures, values, pieces.pivot)
-        return PieceUniforms(self._latest, pieces.count, pieces.count, pieces.shapes, moments.timeline.period)
+        return PieceUniforms(self._latest, pieces.count, moments.pieces.total, pieces.shapes, moments.timeline.period)
 
     def _fill_params(self, values: Floats, moments: Moments) -> None:
         for use, columns in zip(self._uses, self._layout.effects, strict=True):

@@ -93,14 +93,14 @@ class DeviceShaper:
             return self._plain_shapes[name].get(self._plain_shape, renderable, matrix)
         uses = renderable.item.effects
         is_timed = renderable.effects.traits.moves_with_time and any(use.may_move_with_time for use in uses)
-        flight = placement.placer.simulation.flights.get(name)
+        flight, trail = placement.placer.simulation.flights.get(name), placement.placer.trail(name)
         inputs = EffectInputs(
             *self._uniforms[name].get(object_uniforms, renderable, matrix, self._resources.scene.seed),
             clock=clock_at(instant) if is_timed or not may_reuse() else self._stopped_clock,
             params=tuple(effect_params(number, use, instant, textures) for number, use in enumerate(uses)),
             measures=(),
             lists=object_lists(placement, name, textures, deformers_only=True),
-            pieces=self._piece_tables[name].at(instant, matrix, flight) if renderable.item.pieces else None,
+            pieces=self._piece_tables[name].at(instant, matrix, flight, trail) if renderable.item.pieces else None,
         )
         with naming_the_time(instant):
             if shards and isinstance(deformer, Deformer):

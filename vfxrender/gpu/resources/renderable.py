@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from vfxrender import limits
-from vfxrender.caching import Immutable
+from vfxrender.caching import Cache, Immutable
 from vfxrender.geometry.grains import grains
 from vfxrender.geometry.mesh import Mesh, surface_area
 from vfxrender.geometry.strokes import strokes
@@ -43,6 +43,7 @@ class Renderable(Immutable):
         self.piece_layout = PieceLayout(item, item.pieces) if item.pieces else None
         self.shaders = ShaderVariants(programs, item, plan, fractional, self.piece_layout)
         self.materials = {one: GpuMaterial(item, one, timeline, textures) for one, _, _ in plan.mesh.batches}
+        self.posed_outlines = Cache[Mesh]()
         resolved = [one.resolved for one in self.materials.values()]
         self.is_plain = all(one.is_plain for one in resolved)
         """This tells whether neither the model nor the scene gives any of it a colour."""

@@ -12,10 +12,11 @@ from vfxrender.scene.keys.camera import CAMERA, CameraKeys
 from vfxrender.scene.keys.lights import LightKeys, Lights
 from vfxrender.scene.keys.objects import Object, ObjectEntry
 from vfxrender.scene.keys.physics import Baked
+from vfxrender.scene.keys.pieces.reading import with_gravity
 from vfxrender.scene.keys.surroundings import BLOOM, ENVIRONMENT, FOG, GROUND, Bloom, Environment, Fog, Ground
 from vfxrender.values.animated import Animated, Vector
 from vfxrender.values.kinds import Flag, Named
-from vfxrender.values.nodes import Mapping
+from vfxrender.values.nodes import Mapping, Node
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
@@ -77,4 +78,10 @@ class Stage(Scene):
         yield from super().own_uses()
 
 
-STAGE = Record(Stage, "a scene")
+class _StageEntry(Record[Stage]):
+    def read(self, node: Node, name: str, reading: Reading) -> Stage:
+        stage = super().read(node, name, reading)
+        return replace(stage, objects={one: with_gravity(item, stage.gravity) for one, item in stage.objects.items()})
+
+
+STAGE = _StageEntry(Stage, "a scene")

@@ -23,13 +23,14 @@ from vfxrender.scene.keys.parts import PARTS, Part
 from vfxrender.scene.keys.physics import PHYSICS, SHATTER, Physics, Shatter
 from vfxrender.scene.keys.pieces.declarations import EACH, SPLIT, STAGGER, Each, Repeat, RepeatForm, Stagger
 from vfxrender.scene.keys.pieces.layout import Pieces
+from vfxrender.scene.keys.pieces.presets import PARTICLES, Particles, preset_effect, with_preset
 from vfxrender.scene.keys.pieces.reading import for_pieces, with_pieces, with_split_mesh
 from vfxrender.scene.keys.posing import Posing, with_posing
 from vfxrender.scene.keys.shading import check_material
 from vfxrender.transforms import affine, rotation
 from vfxrender.values.animated import Angles, Animated, Share, Switch, Vector, is_animation
 from vfxrender.values.kinds import Choice, Flag, ListOf, ObjectName
-from vfxrender.values.nodes import Node, Scalar, canonical
+from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.ranges import peaks
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
@@ -115,6 +116,11 @@ class Object:
         TESSELLATION,
         "auto",
         "How finely the mesh is subdivided: `auto`, a level from 1 (off) to 64, or a mapping.",
+    )
+    particles: Particles | None = key(
+        PARTICLES,
+        None,
+        "Makes the object `confetti`, `sparks`, `snow` or `bubbles`. Its own keys override the preset's.",
     )
     # These three come before `each` and `effects`, whose times they decide.
     repeat: Repeat | None = key(RepeatForm(), None, "Draws the mesh many times, as pieces.")
@@ -212,7 +218,12 @@ class ObjectEntry(Record[Object]):
         self.hints = {key: f"that is a layer's key, and an object takes {own}" for key, own in _FOR_LAYERS_KEYS.items()}
 
     def read(self, node: Node, name: str, reading: Reading) -> Object:
+        written, node = node, with_preset(node, reading)
         item = _with_span_colors(self._at_rest(node, name, reading))
+        if item.particles and isinstance(written, Mapping):
+            shading = () if written.get("mesh") else (preset_effect(item.particles),)
+            particles = replace(item.particles, is_centred=not (written.get("position") or item.parent))
+            item = replace(item, particles=particles, effects=(*shading, *item.effects))
         return with_pieces(with_posing(item, reading), name, node, reading)
 
     def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:

@@ -13,10 +13,12 @@ from vfxrender.errors import InputError, Where
 from vfxrender.geometry import seams
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.shapes import shape_numbers, with_shapes
-from vfxrender.scene.keys.pieces.declarations import EACH, Repeat, Stagger
+from vfxrender.scene.keys.pieces.declarations import EACH, Emit, Repeat, Stagger
+from vfxrender.scene.keys.pieces.emission import Emission
 from vfxrender.scene.keys.pieces.layout import Pieces
 from vfxrender.values.nodes import Mapping, Node
-from vfxrender.values.reading import Reading
+from vfxrender.values.reading import LIFE, Reading
+from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
 
 if TYPE_CHECKING:
@@ -32,6 +34,13 @@ def for_pieces(word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
     )
     if word != "each" and not (word in ("effects", "physics") and has_pieces):
         return reading
+    if isinstance(emit := earlier["repeat"], Emit):
+        scope = reading.scope._replace(duration=float(emit.life), loop="false", owner=LIFE, stagger=0.0)
+        # Times within a life say nothing of how long the clip should be.
+        own = reading.on_clock(scope, earlier["where"])
+        return replace(own, inventory=replace(own.inventory, reaches=[]))
+    if not reading.log.trusts(earlier["where"], "repeat"):  # it may have been meant to emit
+        return reading.on_clock(reading.scope._replace(duration=None, owner=LIFE, stagger=0.0), earlier["where"])
     stagger, shortening = earlier["stagger"], 0.0
     if stagger and reading.scope.loop != "true":
         seconds = stagger.seconds(_count(earlier["mesh"], earlier["split"], earlier["repeat"], reading))
@@ -92,7 +101,9 @@ def with_pieces(item: Object, name: str, node: Node, reading: Reading) -> Object
         reading.inventory.on_other_clocks.get(item.where),
     )
     pieces = Pieces(item.mesh, item.split, item.repeat, item.stagger, each, seeds, tuple(animated or ()))
-    if pieces.count > limits.PIECES:
+    if isinstance(item.repeat, Emit):
+        pieces = _emission(item, item.repeat, pieces, node, reading)
+    elif pieces.count > limits.PIECES:
         excess = f"repeat and split make {pieces.count:,} pieces; the limit is {limits.PIECES:,}"
         raise InputError(excess, _place(node, "repeat"))
     if item.stagger:
@@ -109,6 +120,30 @@ def with_pieces(item: Object, name: str, node: Node, reading: Reading) -> Object
             message = f"{use.effect.name} grows on a whole object, so it cannot go with {word}; remove one of the two"
             reading.log.refuse(message, use.where)
     return replace(_whitened(item) if each.color else item, pieces=pieces)
+
+
+def _emission(item: Object, emit: Emit, pieces: Pieces, node: Node, reading: Reading) -> Emission:
+    cures = {
+        "split": "remove split",
+        "stagger": "over spreads out their births",
+        "physics": "particles hit nothing, so for bodies use repeat: {scatter}",
+        "rest_on": "give it a parent that rests there",
+    }
+    if word := next((word for word in cures if getattr(item, word)), None):
+        raise InputError(
+            f"{word} cannot go with {'particles' if item.particles else 'emit'}; {cures[word]}", _place(node, word)
+        )
+    clip = Timeline.without_frames(reading.scope.duration or emit.life, reading.scope.loop)
+    emission = Emission(pieces.mesh, None, emit, None, pieces.each, pieces.seeds, pieces.animated, emit=emit, clip=clip)
+    if emission.count > limits.PIECES:
+        excess = f"in this loop the emitter needs {emission.count:,} pieces; the limit is {limits.PIECES:,}"
+        raise InputError(f"{excess}, so emit fewer or shorten their life", emit.where)
+    return emission
+
+
+def with_gravity(item: Object, gravity: Track) -> Object:
+    """Gives an emitter the scene's gravity."""
+    return replace(item, pieces=replace(item.pieces, gravity=gravity)) if isinstance(item.pieces, Emission) else item
 
 
 def _whitened(item: Object) -> Object:
