@@ -49,6 +49,7 @@ nav:
       - text.md
       - screens.md
       - pieces.md
+      - particles.md
       - tessellation.md
       - product-shot.md
       - picture-effects.md
@@ -73,9 +74,12 @@ nav:
           - effects/displace.md
           - effects/dissolve.md
           - effects/door.md
+          - effects/draw.md
           - effects/drop.md
+          - effects/dust.md
           - effects/explode.md
           - effects/fold.md
+          - effects/glint.md
           - effects/grass.md
           - effects/hologram.md
           - effects/melt.md
