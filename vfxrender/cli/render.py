@@ -44,7 +44,7 @@ def render(
     scene: Annotated[
         Path,
         typer.Argument(
-            help="A scene file. Or a model, an SVG, a picture or a video, to show on its own.", readable=False
+            help="A scene file. Or a model, an SVG, a picture, a video or a cast, to show on its own.", readable=False
         ),
     ],
     output: Annotated[

@@ -19,7 +19,8 @@ _MOST_SOLID, _MOST_COLORS, _MOST_EDGES = 160, 20_000, 0.3  # the last is a share
 _SMOOTH = 10  # codes; a pixel that is this near to all its neighbours is on no edge
 _FEW = 32  # so many colours are all kept
 _FINE, _COARSE = 6, 42  # codes between the shades of an edge
-_BYTES_PER_EDGE = 0.42  # with fine shades
+_BYTES_PER_EDGE = 0.58  # of text, with fine shades
+_THRIFT = 0.22  # the bytes fall as this power of the step between shades
 _BYTES, _SECONDS = 900_000, 60  # edges get fewer shades in a clip that would take more than this, or this a minute
 KEEPS_HUE = 9 * np.eye(3, dtype=np.float32) - 2
 """By this metric a change of hue counts three times as much as one of grey, so that edges get no coloured fringe."""
@@ -40,8 +41,8 @@ def flat_palette(clip: Footage, most: int, loss: float) -> Floats | None:
     exact = census.solid if len(census.edges) > _FEW else census.solid | census.edges.keys()
     solid = channels(np.array(sorted(exact), np.uint32))
     edges = channels(np.array([color for color, _ in census.edges.most_common()], np.uint32))
-    excess = _BYTES_PER_EDGE * census.edges.total() / (_BYTES * max(clip.count / clip.fps / _SECONDS, 1)) - 1
-    step = min(max(_FINE + 80 * excess, _FINE), _COARSE)
+    excess = _BYTES_PER_EDGE * census.edges.total() / (_BYTES * max(clip.count / clip.fps / _SECONDS, 1))
+    step = min(max(_FINE * excess ** (1 / _THRIFT), _FINE), _COARSE)
     step = step + 80 * loss if loss > 0 else max(step * (1 + loss), 0.5)
     while len(chosen := _covering(solid, edges, step, most)) > most:
         step *= 1.3

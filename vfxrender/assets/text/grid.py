@@ -82,7 +82,10 @@ def _cell_width(stack: FontStack) -> float:
 @lru_cache(8192)
 def _fitted(stack: FontStack, cluster: str, room: float) -> tuple[float, tuple[tuple[Font, int, float, float], ...]]:
     """Centres a cluster in its cells. One that no font has is shown as a hollow box."""
-    line = shape(stack.clusters("\N{WHITE SQUARE}" if stack.missing(cluster) else cluster))
+    # A symbol in one cell is text, which takes the cell's colour, even if an emoji font has it too.
+    font = stack.font_for(cluster + ("\N{VARIATION SELECTOR-16}" if room > EM else "\N{VARIATION SELECTOR-15}"))
+    parts = [(cluster, font)] if font else stack.clusters("\N{WHITE SQUARE}" if stack.missing(cluster) else cluster)
+    line = shape(parts)
     # A symbol may reach a little into its neighbours, as it does in a terminal.
     size = min(EM, 1.2 * room / line.width, (EM + room) / 2 / line.width if room > EM else EM) if line.width else EM
     left, baseline = (room - line.width * size) / 2, _BASELINE * EM - 0.36 * (EM - size)
