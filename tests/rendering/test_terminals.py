@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 from output.playback import played
-from support import scene_of
+from support import flat, scene_of
 
 import vfxrender
 from vfxrender.assets.terminal.palettes import PALETTES
@@ -155,3 +155,10 @@ def test_a_cast_needs_no_scene_and_its_gif_has_exact_colours(cast, tmp_path):
     assert seconds == [0.2, 2]
     assert [frames[1][130, x, :3].tolist() for x in (47, 62, 77, 92)] == [[201, 99, 7], [9, 77, 150], INK, PAPER]
     assert np.abs(frames[1].astype(int) - open_source(scene).frame(9)).max() <= 12
+
+
+def test_on_a_card_it_plays_from_its_start(cast):
+    card = {"terminal": cast((0, filled(50)), (1, filled(200))), "frame": "none", "padding": 0, "start": 2}
+    scene = scene_of(flat({"a": {"mesh": card}}, size=32), duration="auto", fps=2)
+    assert scene.duration == 5
+    assert [frame[16, 16, 0] for frame in open_source(scene).frames([6, 0, 5, 9])] == [200, 50, 50, 200]

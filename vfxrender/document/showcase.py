@@ -36,7 +36,9 @@ _EFFECT_FLAG = Where("--effect")
 def open_scene_or_mesh(path: Path, effects: Sequence[str] = (), files: Files | None = None) -> Document:
     """Opens a scene file. For any file that `mesh` takes, it makes a scene that shows it off with the `effects`."""
     files = files or Files()
-    if path.suffix.lower() == ".cast" and not effects:
+    if path.suffix.lower() == ".cast":
+        if effects:
+            raise InputError(f"--effect is not for a cast; write a scene with mesh: {{terminal: {path.name}}}")
         return _terminal(path, files)
     if path.suffix.lower() in SUFFIXES + _UNREAD:
         return _showcase(path, effects, files)

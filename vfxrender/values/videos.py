@@ -65,7 +65,8 @@ VIDEO = Record(VideoKeys, "a video")
 
 
 def as_mapping(node: Node, *, stills: bool = False) -> Mapping | None:
-    """Gives `{video: FILE}` for a bare video file, and with `stills` `{image: FILE}` for a bare image."""
+    """Gives `{video: FILE}` for a bare video file, the like for a cast, and with `stills` the like for an image."""
     suffix = PurePath(node.text).suffix.lower() if isinstance(node, Scalar) else ""
-    word = "video" if suffix in video.SUFFIXES else "image" if stills and suffix in images.SUFFIXES else None
+    suffixes = {"video": video.SUFFIXES, "terminal": (".cast",), "image": images.SUFFIXES if stills else ()}
+    word = next((word for word, some in suffixes.items() if suffix in some), None)
     return Mapping(((Scalar(word, node.where), node),), node.where) if word else None

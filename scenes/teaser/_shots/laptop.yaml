@@ -1,4 +1,4 @@
-# A laptop opens on a recording, and the camera moves in to read it.
+# A laptop opens on an editor and a terminal, and the camera moves in to read it.
 duration: 5
 background: {top: "#eef0fc", bottom: "#b3bdea"}
 camera:
@@ -9,6 +9,6 @@ camera:
   orbit: {from: -30, to: 10, ease: out_sine}
 objects:
   laptop:
-    mesh: {video: ../../assets/recording.mp4, frame: laptop, start: 0.9, speed: 1.45}
+    mesh: {scene: desk.yaml, frame: laptop}
     parts:
       lid: {rotation: {from: [80, 0, 0], to: [-8, 0, 0], start: 0.5, end: 1.3, ease: in_out_cubic}}

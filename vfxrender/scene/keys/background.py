@@ -73,6 +73,7 @@ FORMS: dict[str, Record[Any]] = {
 _FOR_BARE_FILES = {
     **dict.fromkeys(images.SUFFIXES, "{image: FILE}"),
     **dict.fromkeys(video.SUFFIXES, "{video: FILE}"),
+    ".cast": "{terminal: FILE}",
     **dict.fromkeys((".glsl", ".frag", ".fs"), "{shader: FILE}"),
     **dict.fromkeys((".hdr", ".exr"), "background: environment, and environment: FILE"),
 }

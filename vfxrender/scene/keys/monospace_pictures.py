@@ -13,6 +13,7 @@ from vfxrender.scene.keys.layers.terminal import TerminalContent
 from vfxrender.values.kinds import Choice
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import key
+from vfxrender.values.stretches import Moment
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,9 +31,11 @@ class MonospacePicture:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TerminalPicture(MonospacePicture, TerminalContent):
-    """This terminal starts when the scene does."""
+    """This terminal plays on the scene's clock, on which its steps run too."""
 
     kind = TerminalContent
+
+    start: float = key(Moment(), 0, "The time at which it starts to play. Until then it shows its first screen.")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
