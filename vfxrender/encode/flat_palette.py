@@ -14,6 +14,7 @@ from vfxrender.arrays import Floats, Pixels
 from vfxrender.encode.changes import Area, changed_area, with_previous, words
 from vfxrender.encode.footage import Footage
 from vfxrender.encode.palette import OPAQUE, Words, channels
+from vfxrender.workers.threads import side_by_side
 
 _MOST_SOLID, _MOST_COLORS, _MOST_EDGES = 160, 20_000, 0.3  # the last is a share of the picture
 _SMOOTH = 10  # codes; a pixel that is this near to all its neighbours is on no edge
@@ -51,10 +52,9 @@ def flat_palette(clip: Footage, most: int, loss: float) -> Floats | None:
 
 def _census(clip: Footage) -> _Census | None:
     census = _Census(set(), Counter())
-    for before, frame in with_previous(clip.frames()):
-        if (area := changed_area(before, frame)).empty:
-            continue
-        if not (found := _colors(frame, area)):
+    changes = (pair for pair in with_previous(clip.frames()) if pair[0] is not pair[1])
+    for found in side_by_side(lambda pair: _colors(pair[1], changed_area(*pair)), changes):
+        if not found:
             return None
         solid, edges = (colors[colors >= OPAQUE] for colors in found)
         census.solid.update(np.unique_values(solid).tolist())
@@ -67,6 +67,8 @@ def _census(clip: Footage) -> _Census | None:
 
 def _colors(frame: Pixels, area: Area) -> tuple[Words, Words] | None:
     """Gives the solid colours of an area, and those of all its pixels at which a colour begins."""
+    if area.empty:
+        return np.zeros(0, np.uint32), np.zeros(0, np.uint32)
     pixels = np.pad(words(frame)[area.slices], 1, "edge")
     inner, width = pixels[1:-1, 1:-1], pixels.shape[1]
     begins = np.zeros(pixels.shape, bool)
