@@ -39,6 +39,7 @@ nav:
   - Making a scene:
       - scenes.md
       - layers.md
+      - terminals.md
       - diagrams.md
       - code.md
       - steps.md
