@@ -47,7 +47,7 @@ def test_a_cluster_gets_the_shots_and_the_transitions_files(project, tmp_path):
 def files_of(project, text, **entry):
     path = project.write("clip.yaml", text)
     settings = Settings(out_dir=project.out, roots=(project.folder,))
-    (job,), _ = outline(Entry("clip.yaml", path, Path(), "clip", **entry), settings, lambda *_: None)
+    (job,), _ = outline(Entry("clip.yaml", path, Path(), "clip", **entry), settings, (), lambda *_: None)
     return job.files
 
 

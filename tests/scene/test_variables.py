@@ -86,6 +86,11 @@ def test_a_value_adds_no_field_to_a_counter():
     assert scene.captions[0].text_at(Instant(scene.timeline(), 0)) == "$7 {value} }"
 
 
+def test_a_span_that_is_an_empty_variable_is_left_out():
+    spans = ["$title", {"text": "$title", "color": "red"}, "Oslo"]
+    assert vfxrender.load({"vars": {"title": ""}, "captions": {"text": spans}}).captions[0].text == "Oslo"
+
+
 def test_each_kind_of_variable_gives_way_to_the_next():
     save("shot.yaml", "vars: {a: shot, b: shot, c: shot, d: shot, e: shot}\ncaptions: $a $b $c $d $e")
     save("base.yaml", "vars: {B: base, c: base}")

@@ -76,6 +76,7 @@ _LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh", "background", "repea
     "post": "picture-effects.md",
 }
 _EXPLAINED = {"shots": "shots.md", "transition": "shots.md#transitions", "panes": "shots.md#panes"}
+_EXPLAINED |= {"vars": "tables.md#variables", "table": "tables.md#tables"}
 
 
 def scene_reference() -> str:

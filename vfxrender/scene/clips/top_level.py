@@ -19,11 +19,11 @@ READ_EARLIER = {
     ),
     "vars": (
         "a mapping from name to text",
-        "[Variables](tables.md). `$name` or `${name}` stands for one in any value, and `$$` for a dollar sign.",
+        "Variables. `$name` or `${name}` stands for one in any value, and `$$` for a dollar sign.",
     ),
     "table": (
         "a CSV, TSV or JSON file, or a list of mappings",
-        "Each [row](tables.md#tables) is one clip, and each column a variable.",
+        "Each row is one clip, and each column a variable.",
     ),
     "shots": ("a list of scenes or their paths", "Scenes that play in turn. Keys beside the list are their defaults."),
     "transition": (

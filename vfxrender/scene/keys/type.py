@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from pathlib import PurePath
 from typing import NamedTuple, Self
 
@@ -20,7 +21,7 @@ from vfxrender.values.animated import Animated, Color
 from vfxrender.values.inputs import FontFile
 from vfxrender.values.instant import Instant
 from vfxrender.values.kinds import Flag, Kind, ListOf, Schema, Text
-from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
+from vfxrender.values.nodes import Filled, Mapping, Node, Scalar, Sequence, canonical
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.tracks import Track
@@ -104,6 +105,8 @@ class Spans(Kind[RichText]):
             raise self.refusal(node, name, "; put it in quotes")
         if isinstance(node, Scalar):
             Text().read(node, name, Reading.new())  # so that an empty text is refused as text, and not as a span
+        if isinstance(node, Sequence):
+            node = Sequence(tuple(filterfalse(_is_empty_variable, node.items)) or node.items, node.where)
         spans = [replace(one, text=_printable(one.text)) for one in self._listed.read(node, name, reading)]
         text = RichText("".join(span.text for span in spans))
         if len(text) > limits.TEXT_LENGTH:
@@ -113,6 +116,12 @@ class Spans(Kind[RichText]):
 
     def schema(self) -> Schema:
         return self._listed.schema()
+
+
+def _is_empty_variable(span: Node) -> bool:
+    """Such a span is left out, as it would be from the middle of a text."""
+    text = span.get("text") if isinstance(span, Mapping) else span
+    return isinstance(text, Filled) and not text.text
 
 
 def _printable(text: str) -> str:
