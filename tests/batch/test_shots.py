@@ -58,6 +58,11 @@ def test_a_clips_files_are_known_without_reading_its_models(project):
     assert len(files_of(project, f"fps: 10\noutput: 'f/{{frame}}.png'\n{shots}")) == 4
 
 
+def test_a_sequence_is_as_long_as_an_automatic_shot_makes_it(project):
+    shots = "shots: [{duration: 1}, {duration: auto, layers: {a: {rect: [9, 9], end: 7}}}]"
+    assert len(files_of(project, f"fps: 1\noutput: 'f/{{frame}}.png'\n{shots}")) == 8
+
+
 def test_one_transparent_shot_gives_a_pages_webm_its_fallback(project):
     clear = "shots: [{background: red}, {panes: [{background: transparent}]}]"
     covered = "background: transparent\nshots: [{background: red}]"

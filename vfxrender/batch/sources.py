@@ -10,6 +10,7 @@ from functools import reduce
 
 from vfxrender.batch.jobs import Entry, Job, Settings
 from vfxrender.document.document import Document
+from vfxrender.document.durations import is_automatic
 from vfxrender.document.nesting import OF_THE_WHOLE, outlined
 from vfxrender.document.overrides import LISTS_OF_SCENES, Override, merged_scenes, parse_override
 from vfxrender.document.reading import read_scene
@@ -62,6 +63,13 @@ def sketch(document: Document, changes: list[Override], job: Job) -> Scene:
     if reading.log.problems:
         raise InputError(reading.log.problems)
     return scene
+
+
+def has_automatic_length(root: Mapping) -> bool:
+    """Tells whether a scene, or a shot or pane at any depth, has `duration: auto`."""
+    lists = (listed.items for word in LISTS_OF_SCENES if isinstance(listed := root.get(word), Sequence))
+    parts = (part for items in lists for part in items if isinstance(part, Mapping))
+    return is_automatic(root) or any(map(has_automatic_length, parts))
 
 
 def _pruned(root: Mapping) -> Mapping:

@@ -24,7 +24,14 @@ from vfxrender.batch.jobs import Entry, Job, JobOutput, JobRow, Settings
 from vfxrender.batch.messages import Made, Prepared
 from vfxrender.batch.parcels import packed, unpacked
 from vfxrender.batch.records import Record
-from vfxrender.batch.sources import batch_changes, document_of, doubtful_objects, overrides_of, sketch
+from vfxrender.batch.sources import (
+    batch_changes,
+    document_of,
+    doubtful_objects,
+    has_automatic_length,
+    overrides_of,
+    sketch,
+)
 from vfxrender.document.clips import choices
 from vfxrender.document.document import Document
 from vfxrender.document.rows import Cell, Row
@@ -70,7 +77,8 @@ def _names(document: Document, job: Job, settings: Settings) -> tuple[str, ...]:
     with suppress(InputError):  # the whole scene then gives every problem at once
         targets, names = _targets(sketch(document, overrides, job), job.entry, settings)
         # A sequence's names depend on the length, which `duration: auto` takes from what a sketch leaves out.
-        if not any(target.is_sequence for target in targets):
+        is_sequence = any(target.is_sequence for target in targets)
+        if not (is_sequence and has_automatic_length(document.resolved(overrides, job.variant, job.row_name))):
             return names
     return _targets(document.scene(overrides, job.variant, row=job.row_name), job.entry, settings)[1]
 
