@@ -162,3 +162,9 @@ def test_on_a_card_it_plays_from_its_start(cast):
     scene = scene_of(flat({"a": {"mesh": card}}, size=32), duration="auto", fps=2)
     assert scene.duration == 5
     assert [frame[16, 16, 0] for frame in open_source(scene).frames([6, 0, 5, 9])] == [200, 50, 50, 200]
+
+
+def test_a_file_that_is_no_cast_is_refused_at_its_first_line(tmp_path):
+    (path := tmp_path / "a.cast").write_text("$ ls\n")
+    with pytest.raises(InputError, match=r"a\.cast:1:1: .* is not an asciicast"):
+        open_scene_or_mesh(path)

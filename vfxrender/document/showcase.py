@@ -86,7 +86,10 @@ def _showcase(path: Path, names: Sequence[str], files: Files) -> Document:
 def _terminal(path: Path, files: Files) -> Document:
     """The window fills the picture. Its padding takes up what is left when cells are a whole number of pixels wide."""
     reading, where = Reading.new(files), Where(str(path))
-    content = CONTENTS["terminal"].read(from_python({"terminal": str(path)}, Where()), "terminal", reading)
+    with reading.log.noting(Where()):
+        content = CONTENTS["terminal"].read(from_python({"terminal": str(path)}, Where()), "terminal", reading)
+    if reading.log.problems:
+        raise InputError(reading.log.problems)
     content = content.finished(Reading.new())
     (_, _, across, down), columns = content.grid.box(0, 0, *content.dimensions), content.dimensions[0]
     cell = _CAST_WIDTH / content.extent[0] * across / columns

@@ -20,6 +20,7 @@ from vfxrender.scene.keys.layers.layer import SHADOW
 from vfxrender.scene.keys.layers.reading import LAYER
 from vfxrender.scene.keys.layers.steps import STEP
 from vfxrender.scene.keys.layers.subjects import TEXT_SUBJECT
+from vfxrender.scene.keys.layers.terminal import ACT
 from vfxrender.scene.keys.lights import LIGHT
 from vfxrender.scene.keys.materials import MATERIAL
 from vfxrender.scene.keys.meshes import FORMS
@@ -59,6 +60,7 @@ _SECTIONS: dict[str, Record[Any]] = {
     "environment": ENVIRONMENT,
     "layers": LAYER,
     "svg parts": DRAWING_PART,
+    "acted session": ACT,
     "steps": STEP,
     "place in a text": TEXT_SUBJECT,
     "version of code": CODE_SOURCE,
