@@ -22,6 +22,8 @@ plugins:
   - vfxrender:
       base: docs/_base.yaml
 
+hooks: [scripts/llms_txt.py]
+
 exclude_docs: |
   _base.yaml
   /gallery/
@@ -61,6 +63,7 @@ nav:
       - teaser.md
   - Rendering:
       - preview.md
+      - checking.md
       - output.md
       - tables.md
       - batch.md
