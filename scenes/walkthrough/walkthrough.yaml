@@ -13,7 +13,7 @@ layers:
       - {at: 1.1, highlight: [818, 166, 412, 230], label: Most builds are cached}
       - {at: 2.2, highlight: [1260, 166, 412, 230], label: So they take a second}
       - {at: 3.3, zoom: out}
-      - {at: 4, click: [130, 288]}
+      - {at: 4, click: [210, 284]}
       - {at: 5.5, keys: Ctrl+K, until: 6.8}
       - {at: 6.3, zoom: [454, 255, 820, 250]}
       - {at: 7.8, click: [960, 444]}

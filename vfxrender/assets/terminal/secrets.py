@@ -6,7 +6,6 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from os.path import commonprefix
 from typing import TYPE_CHECKING, NamedTuple
 
 from vfxrender.assets.text.grid import Row, Stretch, cells_of, row_cells
@@ -64,15 +63,27 @@ def _exposures(playing: Playing, secret: str) -> Iterator[Exposure]:
 
 def _sightings(screen: Screen, secret: str) -> Iterator[tuple[int, int, bool]]:
     """Gives the start and the length of each run of cells that begins as the secret does, and whether it surely is."""
-    text = "".join(_row_letters(row).ljust(screen.columns) for row in screen.rows)
+    text = _screen_letters(screen)
     ends = (len(secret) - cut for cut in range(1, len(secret) - _SHORTEST_END + 1) if text.startswith(secret[cut:]))
     start = 0 if text.startswith(secret) else next(ends, 0)
     if start:
         yield 0, start, True
     while (start := text.find(secret[0], start)) >= 0:
-        length = len(commonprefix([text[start : start + len(secret)], secret]).rstrip())  # noqa: RUF071
+        length = 1
+        while length < len(secret) and text.startswith(secret[length], start + length):
+            length += 1
+        length = len(secret[:length].rstrip())
         yield start, length, length == len(secret)
         start += 1
+
+
+def may_show(screen: Screen, text: str) -> bool:
+    """This is a quick test that never misses a text that is on the screen."""
+    return not text.isascii() or text in _screen_letters(screen)
+
+
+def _screen_letters(screen: Screen) -> str:
+    return "".join(_row_letters(row).ljust(screen.columns) for row in screen.rows)
 
 
 def _cells(start: int, end: int, columns: int) -> tuple[Stretch, ...]:

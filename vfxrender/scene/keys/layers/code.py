@@ -13,10 +13,10 @@ from vfxrender.assets.code.coloring import CodeTheme, colored_lines, language_of
 from vfxrender.assets.code.listing import Listing, line_texts
 from vfxrender.assets.text.grid import DRAWN, EM, Grid, Rgb, Row, Stretch
 from vfxrender.errors import InputError, quoted
-from vfxrender.scene.keys.layers.code_sources import CODE_SOURCE, CodeSource, Language
+from vfxrender.scene.keys.layers.code_sources import CODE_SOURCE, CodeSource, Excerpt, ExcerptEntry, Language
 from vfxrender.scene.keys.layers.monospace import MonospaceContent
 from vfxrender.scene.keys.layers.steps import Step
-from vfxrender.scene.keys.layers.subjects import LineRange, Subject, require_lines
+from vfxrender.scene.keys.layers.subjects import Subject, require_lines
 from vfxrender.values.kinds import Flag, Kind, Number, Schema
 from vfxrender.values.nodes import Node
 from vfxrender.values.reading import Reading
@@ -67,7 +67,7 @@ class CodeContent(MonospaceContent):
     language: str | None = key(
         Language(), None, "Its language, as Pygments names it. By default the file's name or the `title` tells."
     )
-    lines: range | None = key(LineRange(), None, "The lines to show, as `[from, to]`, counted from 1.")
+    lines: Excerpt | None = key(ExcerptEntry(), None, "The lines to show, as `[from, to]`, counted from 1.")
     line_numbers: bool = key(Flag(), False, "Shows the number that each line has in its file.")
     theme: str = key(ThemeName(), "dark", "Its colours: `dark`, `light` or a style of Pygments, such as `monokai`.")
     columns: int | None = key(
@@ -109,13 +109,13 @@ class CodeContent(MonospaceContent):
             ("code", text, language, self.theme), lambda: colored_lines(text, language, self.inks)
         )
 
-    def _shown(self, source: CodeSource, numbers: range | None, lines: list[Row]) -> range:
+    def _shown(self, source: CodeSource, excerpt: Excerpt | None, lines: list[Row]) -> range:
         """Gives the lines that show, counted from 0."""
-        if numbers:
-            require_lines(
-                numbers, range(1, len(lines) + 1), quoted(source.name) if source.name else "the code", source.where
-            )
-        return range(numbers.start - 1, numbers.stop - 1) if numbers else range(len(lines))
+        if not excerpt:
+            return range(len(lines))
+        owner = quoted(source.name) if source.name else "the code"
+        require_lines(excerpt.numbers, range(1, len(lines) + 1), owner, excerpt.where)
+        return range(excerpt.numbers.start - 1, excerpt.numbers.stop - 1)
 
     def _listing(self, source: CodeSource, lines: list[Row], part: range, reading: Reading) -> Listing:
         cells = [cell for line in lines[part.start : part.stop] for run in line for cell in run.cells]

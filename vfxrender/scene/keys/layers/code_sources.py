@@ -4,14 +4,34 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, InputError, Where, quoted
 from vfxrender.scene.keys.layers.subjects import LineRange
-from vfxrender.values.kinds import InputPath, Kind, Text
+from vfxrender.values.kinds import InputPath, Kind, Schema, Text
 from vfxrender.values.nodes import Node, Scalar
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
+
+
+class Excerpt(NamedTuple):
+    """These are the numbers of the lines to show, with the place where they are written."""
+
+    numbers: range
+    where: Where
+
+
+class ExcerptEntry(Kind[Excerpt]):
+    """Reads the `lines` of code."""
+
+    wanted = LineRange.wanted
+
+    def read(self, node: Node, name: str, reading: Reading) -> Excerpt:
+        return Excerpt(LineRange().read(node, name, reading), node.where)
+
+    def schema(self) -> Schema:
+        return LineRange().schema()
 
 
 class Language(Kind[str]):
@@ -47,7 +67,9 @@ class CodeSource:
     file: tuple[str, str] | None = key(_CodeFile(), None, "The file that holds it.")
     text: str | None = key(Text(), None, "The code itself.")
     language: str | None = key(Language(), None, "The language of this version, where it is not the layer's.")
-    lines: range | None = key(LineRange(), None, "The lines of this version to show, where they are not the layer's.")
+    lines: Excerpt | None = key(
+        ExcerptEntry(), None, "The lines of this version to show, where they are not the layer's."
+    )
     where: Where = NOWHERE
 
     @property

@@ -5,13 +5,17 @@ from __future__ import annotations
 import math
 from dataclasses import replace
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from vfxrender.assets.terminal.playing import Playing
-from vfxrender.assets.terminal.secrets import Exposure, exposures
+from vfxrender.assets.terminal.secrets import Exposure, exposures, may_show
 from vfxrender.assets.text.grid import Stretch, found, row_cells
 from vfxrender.errors import InputError, quoted
 from vfxrender.scene.keys.layers.steps import Step
 from vfxrender.scene.keys.layers.subjects import Sighting, Subject, require_lines
+
+if TYPE_CHECKING:
+    from vfxrender.assets.terminal.emulator import Screen
 
 
 def placed_in_terminal(playing: Playing, word: str, subject: Subject, step: Step) -> Step:
@@ -28,7 +32,7 @@ def placed_in_terminal(playing: Playing, word: str, subject: Subject, step: Step
         return step.about(word, replace(subject, sightings=(Sighting(step.at, box),)))
     sightings, lost = list[Sighting](), math.inf
     for time, screen in screens:
-        if not (matches := found(screen.rows, subject.find or "", screen.columns)):
+        if not (matches := _found(screen, subject.find or "")):
             lost = min(lost, time)
             continue
         lost, cells = math.inf, _around(matches[0])
@@ -52,13 +56,17 @@ def _hidden(playing: Playing, subject: Subject) -> tuple[Exposure, ...]:
     return exposed
 
 
+def _found(screen: Screen, text: str) -> list[list[Stretch]]:
+    return found(screen.rows, text, screen.columns) if may_show(screen, text) else []
+
+
 def _around(match: list[Stretch]) -> tuple[int, int, int, int]:
     left, right = min(one.column for one in match), max(one.column + one.columns for one in match)
     return left, match[0].row, right, match[-1].row + 1
 
 
 def _absence(playing: Playing, text: str, step: Step) -> str:
-    times = (time for time, screen in playing.screens(0) if found(screen.rows, text, screen.columns))
+    times = (time for time, screen in playing.screens(0) if _found(screen, text))
     if (first := next(times, None)) is None:
         return f"the terminal never shows {quoted(text)}"
     span = f"from {step.at:g} s on" if math.isinf(step.end) else f"between {step.at:g} s and {step.end:g} s"
