@@ -139,6 +139,10 @@ def test_a_terminal_hides_a_secret_while_it_is_typed_wraps_scrolls_away_and_is_d
     assert on_card or leaks(lambda secret: made(secret, False), range(20)) == list(range(1, 20))
 
 
+def test_the_rhythm_of_acted_typing_does_not_give_a_secret_away():
+    assert leaks(lambda secret: scene({"terminal": [{"type": secret}]}, {"hide": {"find": secret}}), range(16)) == []
+
+
 @pytest.mark.parametrize("by_lines", [False, True])
 def test_code_hides_a_secret_while_it_is_typed_and_while_it_glides(by_lines):
     def made(secret):

@@ -52,7 +52,7 @@ def _events(acts: Sequence[Act], prompt: str) -> Iterator[Event]:
 
 
 def _typing(command: str) -> Iterator[Event]:
-    """The rhythm is uneven, as a hand's is, and always the same for one command."""
+    """The rhythm is uneven, as a hand's is, but does not depend on the keys, which may spell a hidden secret."""
     from unicode_segmentation_rs import graphemes
 
     parts = re.split(r"(\x1b\[[0-9;:]*m)", _with_returns(command.rstrip("\n")))
@@ -60,8 +60,8 @@ def _typing(command: str) -> Iterator[Event]:
     pace, rhythm = min(_KEY, _LONGEST_TYPING / max(len(keys), 1)), 0
     yield Event(_BEFORE_TYPING)
     for key in keys:
-        rhythm = zlib.crc32(key.encode(), rhythm)
-        yield Event(pace * (0.55 + 0.7 * (rhythm % 100) / 100 + 0.6 * (key == " ")) * (key[0] != "\x1b"), key)
+        rhythm = zlib.crc32(b"key", rhythm)
+        yield Event(pace * (0.55 + 0.9 * (rhythm % 100) / 100) * (key[0] != "\x1b"), key)
     yield Event(_BEFORE_ENTER, "\r\n")
 
 
