@@ -3,7 +3,7 @@ BIN := .venv/bin
 UV_VERSION := 0.14.0
 UV := .venv-uv/bin/uv
 
-.PHONY: demo examples test lint gallery docs fuzz bench lowest lock setup driver
+.PHONY: demo examples pictures test lint gallery docs fuzz bench lowest lock setup driver
 
 DEMO := black_hole title fox_door labels fold wave_of_cubes
 
@@ -13,6 +13,10 @@ demo: setup
 # On two cores each shape of the teaser takes longer than a job may by default.
 examples: setup
 	$(BIN)/vfxrender batch scenes --out-dir out/examples --gallery --timeout 3600
+
+# No example, and no clip of the manual or the guide, may have a finding.
+pictures: setup
+	$(BIN)/python scripts/check_pictures.py
 
 # The tests compile many shaders and draw few pixels, so llvmpipe is told not to optimise them.
 test: lint

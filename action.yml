@@ -45,6 +45,9 @@ inputs:
   verify:
     description: Render nothing, and fail if the checked-out outputs are stale. The cache is then not used.
     default: "false"
+  check-picture:
+    description: Fail the jobs in which `check --picture` finds anything, and annotate the findings.
+    default: "false"
   cache:
     description: Keep the output folder between runs.
     default: "true"
@@ -70,7 +73,7 @@ runs:
   using: composite
   steps:
     - name: Install the OpenGL driver
-      if: inputs.verify != 'true'
+      if: inputs.verify != 'true' || inputs.check-picture == 'true'
       shell: bash
       run: sh "$GITHUB_ACTION_PATH/scripts/system-packages.sh" driver
 
@@ -141,6 +144,7 @@ runs:
         VFX_PRUNE: ${{ inputs.prune }}
         VFX_FORCE: ${{ inputs.force }}
         VFX_VERIFY: ${{ inputs.verify }}
+        VFX_CHECK_PICTURE: ${{ inputs.check-picture }}
       run: |
         words=()
         each_line() {
@@ -171,6 +175,7 @@ runs:
         switch prune "$VFX_PRUNE"
         switch force "$VFX_FORCE"
         switch verify "$VFX_VERIFY"
+        switch check-picture "$VFX_CHECK_PICTURE"
         words+=(--)
         each_line "" "$VFX_PATHS"
         report=$(mktemp "${RUNNER_TEMP:-/tmp}/vfxrender-report-XXXXXX.json")

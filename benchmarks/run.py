@@ -12,6 +12,7 @@ from pathlib import Path
 import batch
 import model
 import numpy as np
+from checking import checking
 from commits import COMMIT, with_commit
 from crowds import crowds
 from fidelity import fidelity
@@ -180,6 +181,7 @@ MEASURES = [
     grass,
     first,
     check,
+    checking,
     memory,
     batches,
     tables,

@@ -10,5 +10,6 @@ objects:
     scale: 2
     rotation: {from: [0, 0, 0], to: [0, 360, 0]}
 layers:
-  word: {text: TORQUE, size: 420, weight: 850, width: 92%, at: [50%, 44%], color: "#c3c9d8", behind: true}
+  word: {text: TORQUE, size: 420, weight: 850, width: 92%, at: [50%, 44%], color: "#c3c9d8", behind: true,
+         allow: [contrast]}
   note: {text: Planetary drive, size: 40, weight: 550, at: [50%, 16%]}

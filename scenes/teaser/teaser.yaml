@@ -19,6 +19,7 @@ variants:
       - {text: Write four lines., start: 0.9, end: 2.2, at: [50%, 22%], size: 0.046, color: "#1b1f4b", background_opacity: 0}
       - {text: Run one command., start: 2.2, at: [50%, 22%], size: 0.046, color: "#1b1f4b", background_opacity: 0}
     shots.3.captions.0.size: 0.055
+    shots.3.captions.0.color: white
     shots.3.captions.0.at: [50%, 15%]
     shots.4.ground: false
     shots.4.camera.aspect: "1:1"

@@ -1,5 +1,6 @@
 """The GitHub Action's own steps, run as a runner would, with a folder in place of the Actions cache."""
 
+import json
 import os
 import re
 import shutil
@@ -94,3 +95,18 @@ def test_mistakes_become_annotations_and_names_stay_text(project, runner):
     place = "file=scenes/a%2Cb%0A%3A%3Astop-commands%3A%3A<i>.yaml,line=2,col=1"
     assert command.startswith(f'::error title=vfxrender,{place}::a scene has no key "<b>%250A"')
     assert "1 failed" in runner.summary and "&lt;i&gt;.yaml" in runner.summary and "<b>" not in runner.summary
+
+
+def test_findings_fail_a_job_that_was_cached_unchecked_and_become_annotations(project, runner):
+    project.scene("scenes/good.yaml", output="good.png")
+    project.scene("scenes/bad.yaml", {"opacity": 0}, output="bad.png")
+    project.batch()
+    counts = runner.run(check_picture="true")
+    assert (counts["cached"], counts["failed"]) == ("1", "1")
+    assert re.search(
+        r"^::error title=vfxrender,file=scenes/bad.yaml,line=\d+,col=\d+::unseen: the object", runner.log, re.M
+    )
+    jobs = json.loads(Path(counts["report"]).read_text())["scenes"]
+    assert [[one["kind"] for one in job["findings"]] for job in jobs] == [["unseen"], []]
+    records = [json.loads(path.read_text()) for path in project.records()]
+    assert {one["scene"]: one["checked"] for one in records} == {"bad.yaml": False, "good.yaml": True}

@@ -56,3 +56,26 @@ def test_a_mistake_in_the_command_is_one_line_and_json():
     done = vfxrender("render", "s.yaml", "--bogus", "--json")
     (error,) = json.loads(done.stdout)["errors"]
     assert done.returncode == 2 and "--bogus" in error["message"] and done.stderr == error["message"] + "\n"
+
+
+def test_the_picture_is_checked_in_every_row_and_variant(run, tmp_path):
+    (tmp_path / "a.yaml").write_text(
+        "size: 320x180\nduration: 1\nfps: 4\ntable: [{id: near, x: 50%}, {id: far, x: 99%}]\n"
+        "variants: {plain: {}, meant: {layers.title.allow: [cropped]}}\n"
+        "layers:\n  title: {text: Hello, at: [$x, 50%]}\n"
+    )
+    assert run("check", "a.yaml").status == run("check", "a.yaml", "--picture", "--row", "near").status == 0
+    done = run("check", "a.yaml", "--picture", "--json")
+    (finding,) = json.loads(done.out)["findings"]
+    assert done.status == 1 and done.err.startswith(f"a.yaml:7:10: cropped: {finding.pop('message')} (in the row")
+    place = {"file": "a.yaml", "line": 7, "column": 10}
+    assert finding == {"kind": "cropped", "name": "title", "time": 0, "row": "far", "variant": "plain"} | place
+
+
+def test_only_the_check_of_the_picture_finds_errors_in_glsl(run, tmp_path):
+    (tmp_path / "a.glsl").write_text("void mainImage(out vec4 color, vec2 at) {\n    color = missing;\n}\n")
+    (tmp_path / "a.yaml").write_text("size: 32x32\nbackground: {shader: a.glsl}\n")
+    assert run("check", "a.yaml").status == 0
+    done = run("check", "a.yaml", "--picture", "--json")
+    (error,) = json.loads(done.out)["errors"]
+    assert done.status == 2 and (error["file"], error["line"]) == ("a.glsl", 2)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from vfxrender.errors import NOWHERE, InputError, Problem, VfxError, Where
+from vfxrender.findings.finding import Finding
 from vfxrender.job.cache.store import CacheMode
 from vfxrender.values.nodes import Mapping
 
@@ -123,6 +124,7 @@ class Settings:
     cache: CacheMode = "on"
     variables: tuple[str, ...] = ()  # as typed
     row: str | None = None
+    check_picture: bool = False
 
     def selects(self, job: Job) -> bool:
         """Tells whether a job is to be run here. A scene that cannot be read may have the `row`."""
@@ -159,6 +161,7 @@ class Result:
     has_sound: bool = False
     why_stale: str = ""
     frames_drawn: int = 0
+    findings: tuple[Finding, ...] = ()  # they are among its problems too
 
     @property
     def problems(self) -> list[Problem]:

@@ -9,6 +9,7 @@ from vfxrender.batch.jobs import JobOutput
 from vfxrender.batch.records import Record
 from vfxrender.encode.old_frames import NumberedFiles
 from vfxrender.errors import VfxError
+from vfxrender.findings.finding import Finding
 
 TASKS = "vfxrender.batch.tasks"
 """A batch's workers run the functions of this module."""
@@ -34,3 +35,4 @@ class Prepared(NamedTuple):
     parcel: bytes | None = None  # the scene and its targets, for a cluster to render
     error: VfxError | None = None
     sequences: tuple[NumberedFiles, ...] = ()  # among its outputs
+    findings: tuple[Finding, ...] = ()  # with any, nothing has been rendered

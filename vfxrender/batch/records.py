@@ -44,6 +44,7 @@ class Record:
     row: str | None = None
     cells: str = ""  # the digest of that row. It stands for the table, so that editing another row changes nothing.
     table: str | None = None  # the file, named as `inputs` are
+    checked: bool = False  # `--check-picture` has found nothing in it
 
     @property
     def source_names(self) -> tuple[str, ...]:
@@ -96,6 +97,7 @@ class Record:
                 _text_or_none(stored.get("row")),
                 _typed(stored.get("cells", ""), str),
                 _text_or_none(stored.get("table")),
+                _typed(stored.get("checked", False), bool),
             )
         except (ValueError, KeyError, TypeError, RecursionError):
             return None

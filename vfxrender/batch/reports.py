@@ -35,6 +35,7 @@ def as_json(results: Sequence[Result], out_dir: Path) -> str:
         scene["outputs"] = [output._asdict() | {"path": str(out_dir / output.path)} for output in result.outputs]
         scene["frames_drawn"] = result.frames_drawn
         scene["errors"] = [problem.as_json() for problem in result.problems]
+        scene["findings"] = [finding.as_json() for finding in result.findings]
         scene |= {"notes": list(result.notes)} if result.notes else {}
         scene |= {"reason": result.why_stale} if result.why_stale else {}
         scenes.append(scene | ({"each": str(entry.each.file)} if entry.each else {}))

@@ -108,7 +108,7 @@ class _Batch:
                 self.read[id(job)] = Prepared(_inputs_of(record, job.entry))
             if job.error:
                 results[index] = Result(job, "failed", error=job.error, inputs=self.inputs.get(job.entry.name, ()))
-            elif record and record.paths == job.files and not self.settings.force and self.folder.is_intact(record):
+            elif record and record.paths == job.files and self._may_stand(record) and self.folder.is_intact(record):
                 inputs = self.read[id(job)].inputs
                 results[index] = Result(job, "cached", record.outputs, inputs=inputs, has_sound=record.has_sound)
         for index in mine:
@@ -126,6 +126,10 @@ class _Batch:
         self._tidy(entries, jobs, results)
         own = [results.pop(index) for index in mine]
         return Outcome(own, [result for result in results.values() if result.status == "cached"], jobs)
+
+    def _may_stand(self, record: Record) -> bool:
+        """Tells whether a job that is unchanged needs no more work."""
+        return not self.settings.force and (record.checked or not self.settings.check_picture)
 
     def _unchanged(self, entries: Sequence[Entry]) -> dict[int, dict[_Choice, Record]]:
         """Gives the records whose shortcut still holds, by entry. That of a row holds only while its cells do."""
@@ -195,7 +199,7 @@ class _Batch:
     def _only_read(self, job: Job) -> Prepared:
         try:
             with self.pool.worker() as worker:
-                arguments = job, replace(self.settings, verify=True), None, self.scratch
+                arguments = job, replace(self.settings, verify=True, check_picture=False), None, self.scratch
                 return worker.call(f"{TASKS}:prepare", *arguments, timeout=self.settings.timeout)
         except VfxError as error:
             return Prepared((), error=error)
@@ -254,7 +258,8 @@ class _Batch:
         try:
             refusal = None if settings.verify else self.spared.refusal(job, self._plays, force=settings.force)
             with writing(self.folder.path), temporary_folder(scratch) as stage:
-                if not (prepared.error or (prepared.record and prepared.record.fingerprint == known)):
+                is_known = prepared.record and prepared.record.fingerprint == known and not settings.check_picture
+                if not (prepared.error or is_known):
                     with self.pool.worker() as worker:
                         began, progress = time.perf_counter(), partial(self.observer.advanced, job)
                         progress(0, 0)
@@ -280,6 +285,8 @@ class _Batch:
         if prepared.error:
             raise prepared.error
         assert prepared.record
+        if findings := prepared.findings:
+            return Result(job, "failed", error=VfxError(one.problem for one in findings), findings=findings)
         made = prepared.made
         if self.cluster and prepared.parcel:
             made = self.cluster.render(prepared.parcel, job.files, stage)

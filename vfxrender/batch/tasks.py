@@ -100,7 +100,12 @@ def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progre
     try:
         scene, targets, record = _read(job, settings, files)
         prepared = Prepared(tuple(files.asked), record, sequences=tuple(whole_sequences(scene, targets)))
-        if record.fingerprint == known or settings.verify:
+        if settings.check_picture:
+            from vfxrender.findings.search import findings_in
+
+            findings = tuple(findings_in(scene, settings.device))
+            prepared = prepared._replace(record=replace(record, checked=True), findings=findings)
+        if record.fingerprint == known or settings.verify or prepared.findings:
             return prepared
         relative = [replace(target, path=Path(_name(target.path, settings))) for target in targets]
         if settings.scheduler:

@@ -35,6 +35,9 @@ def batch(
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Render on this Dask cluster.")] = None,
     timeout: Annotated[float, typer.Option(metavar="S", help="The seconds that one job may take.")] = TIMEOUT,
     verify: Annotated[bool, typer.Option("--verify", help="Render nothing, and fail if anything is stale.")] = False,
+    check_picture: Annotated[
+        bool, typer.Option("--check-picture", help="Fail the jobs in which `check --picture` finds anything.")
+    ] = False,
     force: Annotated[bool, typer.Option("--force", help="Render everything.")] = False,
     no_cache: NoCache = False,
     prune: Annotated[bool, typer.Option("--prune", help="Remove outputs that no scene makes any more.")] = False,
@@ -71,7 +74,11 @@ def batch(
             out_dir, roots, tuple(sets or ()), quality, device, jobs, timeout, share, scheduler, verify, force, prune
         )
         settings = replace(
-            settings, cache="off" if no_cache else "write" if force else "on", variables=tuple(variables or ()), row=row
+            settings,
+            cache="off" if no_cache else "write" if force else "on",
+            variables=tuple(variables or ()),
+            row=row,
+            check_picture=check_picture,
         )
         with _Display() as display:
             outcome = run_batch(entries, settings, display)

@@ -1,19 +1,20 @@
-"""Defines `vfxrender check`, which reports the mistakes in scenes without drawing them."""
+"""Defines `vfxrender check`, which reports the mistakes in scenes, and on request the faults in their pictures."""
 
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from vfxrender.cli import options
 from vfxrender.cli.console import errors_as_json, say
-from vfxrender.errors import InputError, Problem, Where
+from vfxrender.errors import InputError, Problem, VfxError, Where
 from vfxrender.preloading import preload
 
 if TYPE_CHECKING:
     from vfxrender.document.overrides import Override
+    from vfxrender.findings.finding import Finding
 
 
 def check(
@@ -21,30 +22,47 @@ def check(
     sets: options.Sets = None,
     variables: options.Vars = None,
     row: options.Row = None,
+    picture: Annotated[
+        bool, typer.Option("--picture", help="Also draw each clip small, and find what a person would see at once.")
+    ] = False,
+    device: options.Device = "auto",
     as_json: options.Json = False,
 ) -> None:
-    """Report every mistake in scenes, without OpenGL. Errors in GLSL wait for a render."""
+    """Report every mistake in scenes. Only --picture needs OpenGL, and finds errors in GLSL."""
     preload("vfxrender.job.targets", "vfxrender.document.document")
+    findings: list[Finding] = []
     with errors_as_json(as_json):
         changes, problems, warnings = options.overrides(sets, variables), list[Problem](), list[Problem]()
         for path in scenes:
-            wrong, doubtful = _findings(path, changes, row)
+            wrong, doubtful, found = _mistakes(path, changes, row, device if picture else None)
             for warning in doubtful:
                 say(Problem(f"warning: {warning.message}", warning.where))
-            if not wrong:
+            for finding in found:
+                say(finding.problem)
+            if not (wrong or found):
                 say(f"{path}: ok")
             problems += wrong
             warnings += doubtful
-        if problems:
-            raise InputError(problems)
+            findings += found
     if as_json:
         import json
 
-        print(json.dumps({"errors": [], "warnings": [warning.as_json() for warning in warnings]}))
+        lists: dict[str, Any] = {"errors": dict.fromkeys(problems)} | ({} if problems else {"warnings": warnings})
+        lists |= {"findings": findings} if picture else {}
+        print(json.dumps({name: [one.as_json() for one in found] for name, found in lists.items()}))
+    if problems:
+        raise InputError(problems)
+    if findings:
+        count = f"{len(findings):,} finding{'s' * (len(findings) > 1)}"
+        raise VfxError(
+            f"{count}; where one is meant, write allow: [{findings[0].kind}] on its layer, caption or object"
+        )
 
 
-def _findings(path: Path, changes: list[Override], row: str | None) -> tuple[list[Problem], list[Problem]]:
-    """Gives the problems and the warnings of all the rows and variants of one file."""
+def _mistakes(
+    path: Path, changes: list[Override], row: str | None, device: str | None
+) -> tuple[list[Problem], list[Problem], list[Finding]]:
+    """Gives the problems, warnings and findings of all the rows and variants of a file. Findings need a `device`."""
     from vfxrender.document.clips import Faults, ReadClip, choices, read_clips
     from vfxrender.document.document import Document
     from vfxrender.job.targets import Target, targets_of
@@ -53,6 +71,7 @@ def _findings(path: Path, changes: list[Override], row: str | None) -> tuple[lis
 
     faults, warnings, targets = Faults(), dict[Problem, None](), list[Target]()
     outputs: list[tuple[ReadClip, list[Target]]] = []
+    findings: list[Finding] = []
 
     def judge_outputs(scene: Scene) -> None:
         try:
@@ -67,6 +86,13 @@ def _findings(path: Path, changes: list[Override], row: str | None) -> tuple[lis
         document = Document.open(path)
         for clip in read_clips(document, changes, choices(document, changes, row=row), judge_outputs):
             faults.add(clip)
+            if clip.scene and device:
+                from vfxrender.findings.search import findings_in
+
+                try:
+                    findings += findings_in(clip.scene, device)
+                except InputError as error:
+                    faults.add(clip._replace(problems=error.problems))
             warnings |= dict.fromkeys(clip.scene.warnings if clip.scene else ())
             outputs.append((clip._replace(scene=None), targets.copy()))
             targets.clear()
@@ -74,5 +100,5 @@ def _findings(path: Path, changes: list[Override], row: str | None) -> tuple[lis
                 break
         require_distinct_rows(outputs)
     except InputError as error:
-        return [*faults.problems(), *error.located(Where(str(path)))], list(warnings)
-    return faults.problems(), list(warnings)
+        return [*faults.problems(), *error.located(Where(str(path)))], list(warnings), findings
+    return faults.problems(), list(warnings), findings

@@ -16,7 +16,20 @@ from vfxrender.preloading import preload
 from vfxrender.signals import STOP_SIGNALS
 from vfxrender.version import __version__
 
-COMMANDS = ("render", "preview", "check", "inspect", "sheet", "batch", "compare", "effects", "schema", "new", "doctor")
+COMMANDS = (
+    "render",
+    "preview",
+    "check",
+    "inspect",
+    "sheet",
+    "batch",
+    "compare",
+    "effects",
+    "guide",
+    "schema",
+    "new",
+    "doctor",
+)
 """Each is a module beside this one, with a function of the same name."""
 
 

@@ -125,7 +125,7 @@ def make_figures(
         except InputError as error:
             figures[block] = _failed(error.problems, block, site)
             continue
-        entry = _entry(block, request, site)
+        entry = entry_of(block, request, site)
         asked[block] = request, entry.name
         entries.setdefault(entry.name, entry)
         firsts.setdefault(entry.name, block)
@@ -142,7 +142,7 @@ def make_figures(
     return Figures(figures, {path for some in results.values() for result in some for path in result.inputs})
 
 
-def _entry(block: Block, request: BlockRequest, site: Site) -> Entry:
+def entry_of(block: Block, request: BlockRequest, site: Site) -> Entry:
     base = site.base_from(block.folder)
     paths = [path for path in (base and Scalar(base, block.where, plain=False), request.file) if path]
     layers = (*(Mapping(((Scalar("extends", path.where), path),), path.where) for path in paths), request.scene)

@@ -145,4 +145,6 @@ class _Search:
             (round(self._timeline.time_of(run.start), 3), round(self._timeline.time_of(run.stop), 3)) for run in runs
         ]
         message = messages.describe(fault, detail, spans, self._size)
-        return Finding(fault.kind, fault.thing.name, *spans[0], message, fault.thing.where, None, self._scene.variant)
+        return Finding(
+            fault.kind, fault.thing.name, *spans[0], message, fault.thing.where, self._scene.row, self._scene.variant
+        )

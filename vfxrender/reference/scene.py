@@ -20,7 +20,7 @@ from vfxrender.scene.keys.layers.layer import SHADOW
 from vfxrender.scene.keys.layers.reading import LAYER
 from vfxrender.scene.keys.layers.steps import STEP
 from vfxrender.scene.keys.layers.subjects import TEXT_SUBJECT
-from vfxrender.scene.keys.layers.terminal import ACT
+from vfxrender.scene.keys.layers.terminal import ACT, OUTPUT_FILE
 from vfxrender.scene.keys.lights import LIGHT
 from vfxrender.scene.keys.materials import MATERIAL
 from vfxrender.scene.keys.meshes import FORMS
@@ -40,7 +40,7 @@ from vfxrender.values.records import REQUIRED, Key, Record
 from vfxrender.values.writing import inline
 
 # Each has a section, to which the key of that name links.
-_SECTIONS: dict[str, Record[Any]] = {
+SECTIONS: dict[str, Record[Any]] = {
     "output": OUTPUT,
     "ground": GROUND.record,
     "lights": LIGHT,
@@ -60,10 +60,11 @@ _SECTIONS: dict[str, Record[Any]] = {
     "environment": ENVIRONMENT,
     "layers": LAYER,
     "svg parts": DRAWING_PART,
-    "acted session": ACT,
     "steps": STEP,
     "place in a text": TEXT_SUBJECT,
     "version of code": CODE_SOURCE,
+    "acted session": ACT,
+    "acted output": OUTPUT_FILE,
     "shadow": SHADOW.record,
     "enter": ENTRANCE,
     "span": SPAN,
@@ -72,7 +73,7 @@ _SECTIONS: dict[str, Record[Any]] = {
     "audio": SoundEntry(),
     "transition": TIMING,
 }
-_LINKS = {word: f"#{word}" for word in (*_SECTIONS, "mesh", "background", "repeat")} | {
+_LINKS = {word: f"#{word}" for word in (*SECTIONS, "mesh", "background", "repeat")} | {
     "effects": "effects/index.md",
     "split": "pieces.md#split",
     "post": "picture-effects.md",
@@ -95,7 +96,7 @@ def scene_reference() -> str:
         "## Top level",
         _table([*_rows(KEYS, linked=True), *earlier]),
     ]
-    for word, record in _SECTIONS.items():
+    for word, record in SECTIONS.items():
         parts += [f"## {word}", _table(_rows(record.keys, linked=word == "objects"))]
         if word == "output":
             parts += ["## background", "Besides a name or a colour, `background` takes one of these mappings."]
@@ -123,11 +124,11 @@ def _rows(keys: dict[str, Key], linked: bool = False) -> list[tuple[str, str, st
     rows = []
     for word, key in keys.items():
         name = f"[`{word}`]({_LINKS[word]})" if linked and word in _LINKS else f"`{word}`"
-        rows.append((name + " ~" * isinstance(key.kind, Animated), key.kind.wanted, _default(key), key.doc))
+        rows.append((name + " ~" * isinstance(key.kind, Animated), key.kind.wanted, default_of(key), key.doc))
     return rows
 
 
-def _default(key: Key) -> str:
+def default_of(key: Key) -> str:
     if key.default is REQUIRED:
         return "required"
     return "" if key.default in (None, [], {}) else f"`{inline(from_python(key.default, NOWHERE))}`"

@@ -24,4 +24,4 @@ objects:
       - displace: {height: 2.4, feature_size: 16, speed: 0}
       - grass: {density: 380, height: 0.27, wind: 0.75, colliders: [fox], near: 5, far: 40}
 captions:
-  - {text: No GPU needed., start: 1, at: [19%, 20%], size: 0.1, background_opacity: 0}
+  - {text: No GPU needed., start: 1, at: [19%, 24%], size: 0.1, color: "#1b1f4b", background_opacity: 0}

@@ -46,20 +46,22 @@ class OutputFile:
     file: Path = key(InputPath(), REQUIRED, "A text file, which may have ANSI codes.")
 
 
+OUTPUT_FILE = Record(OutputFile, "an output")
+
+
 class _Output(_AnyText):
     """Reads the output of a command, which is written out or lies in a file."""
 
     wanted = "text or {file: PATH}"
-    _file = Record(OutputFile, "an output")
 
     def read(self, node: Node, name: str, reading: Reading) -> str:
         if not isinstance(node, Mapping):
             return super().read(node, name, reading)
-        path = self._file.read(node, name, reading).file
+        path = OUTPUT_FILE.read(node, name, reading).file
         return reading.loader.files.read(path, limits.ACTED_BYTES).decode("utf-8-sig", "replace")
 
     def schema(self) -> Schema:
-        return {"anyOf": [super().schema(), self._file.schema()]}
+        return {"anyOf": [super().schema(), OUTPUT_FILE.schema()]}
 
 
 @dataclass(frozen=True)
