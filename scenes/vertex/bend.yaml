@@ -1,7 +1,7 @@
 # A word curls into an arch.
 extends: ../_base.yaml
 poster: 45%
-background: {top: "#ff7a59", bottom: "#ffc7a3"}
+background: {top: "#b8321a", bottom: "#e2603a"}
 camera: {orbit: -10, elevation: 12}
 objects:
   word:

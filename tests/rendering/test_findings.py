@@ -112,6 +112,21 @@ TWINS = {
         "ivory",
         "none",
     ),
+    "a caption over post": (
+        "contrast Hi",
+        layers("a: {rect: [100%, 100%], color: white}")
+        + ", post: [{vignette: {strength: X}}], "
+        + "captions: [{text: Hi, size: 0.06, at: [2%, 98%], background_opacity: 0}]",
+        "0",
+        "1",
+    ),
+    "a shadow": (
+        "contrast a",
+        "background: white, "
+        + layers(f"a: {{{HELLO}, color: white, shadow: {{blur: 8, offset: [0, X], opacity: 1}}}}"),
+        "2000",
+        "0",
+    ),
     "a narrow box": ("small a", layers(f"a: {{{HELLO}, width: X}}"), "200", "300"),
     "a long row": ("small b", layers(f"a: {{width: X, row: {{b: {{{HELLO}}}}}}}"), "200", "300"),
     "tiny type": ("small a", layers("a: {text: Hello, size: X}"), "35", "37"),
@@ -167,6 +182,7 @@ TWINS = {
         "0",
         "0.005",
     ),
+    "an empty text": ("unseen b", layers(f"a: {{{HELLO}}}, b: {{text: 'X', at: [0, 200%]}}"), "Hi", " "),
     "a late start": ("empty scene", "duration: 2, " + layers(f"a: {{{HELLO}, start: X}}"), "1.1", "1"),
     "an empty shot": (
         "empty shots.1",
@@ -228,7 +244,8 @@ def test_a_finding_has_the_clips_own_time_to_the_frame():
     late = f"{{duration: 2, layers: {{a: {{{HELLO}, at: {{keys: {{0.6: [50%, 50%], 0.7: [0, 50%]}}}}}}}}}}"
     (finding,) = findings(f"shots: [{{duration: 1}}, {late}]")
     assert (finding.time, finding.end) == (1.7, 3)
-    assert finding.message.startswith('the layer "a" is cut by the left edge of the picture from 1.70 s to 3.00 s; ')
+    assert finding.message.startswith('the layer "a" is cut by the left edge of the picture from 1.70 s to 3.00 s (')
+    assert '("a": x -11% to 11%, y 43% to 57%); move its at' in finding.message
 
 
 def test_subtitles_are_one_text_however_short_their_cues(tmp_path):
@@ -237,6 +254,7 @@ def test_subtitles_are_one_text_however_short_their_cues(tmp_path):
     scene = f"background: white, subtitles: {{file: {tmp_path / 'a.srt'}, X}}"
     assert findings(scene.replace("X", "highlight: yellow")) == []  # the outline stands between them and the white
     (finding,) = findings(scene.replace("X", "background: ivory"))
+    assert findings(scene.replace("X", "size: 90") + ", gap: 8, panes: [{}, {}]") == []
     assert finding.kind == "contrast" and 'at "Cue 1"' in finding.message and "#ffffff on #fffff0" in finding.message
 
 

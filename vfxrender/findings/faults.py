@@ -39,6 +39,7 @@ class Detail(NamedTuple):
     amount: float = 0.0
     words: str = ""
     cue: str = ""
+    places: tuple[Area, ...] = ()  # of the thing and of the other, in shares of the picture
 
 
 class Verdict(NamedTuple):
@@ -87,8 +88,14 @@ def verdict_on(sights: list[Sight], picture: Area, share: float) -> Verdict:
         allowed = fault.thing.allow | (fault.other.allow if fault.other else frozenset())
         is_told = fault.how == "covered" and frozenset((fault.thing, fault.other)) in crossed
         if fault.kind not in allowed and not is_told:
-            verdict.faults[fault] = detail
+            things = filter(None, (fault.thing, fault.other)) if fault.kind in ("cropped", "overlap") else ()
+            verdict.faults[fault] = detail._replace(places=tuple(_place_of(one, sights, picture) for one in things))
     return verdict
+
+
+def _place_of(thing: Thing, sights: list[Sight], picture: Area) -> Area:
+    area = Area.around(one.letters.extent if one.letters else one.box for one in sights if one.thing == thing)
+    return Area(*np.divide(area, picture.size * 2).tolist())
 
 
 def _commonest(sights: list[Sight], indices: np.ndarray) -> Thing | None:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vfxrender.compose.flat.glyphs import Glyphs
-from vfxrender.compose.flat.marks import Bitmap, Group, Mark, Node, Shape, code
+from vfxrender.compose.flat.marks import Bitmap, Group, Mark, Node, Shape, bounds_of, code
 from vfxrender.compose.flat.plane import IDENTITY, Affine, Area
-from vfxrender.compose.flat.sprites import Raster, Rasteriser, sprites_of
+from vfxrender.compose.flat.sprites import Blurred, Raster, Rasteriser, sprites_of
 from vfxrender.compose.layers.arrangement import PlacedLayer
 from vfxrender.compose.layers.contents.pictures import ScenePixels
 from vfxrender.compose.subtitles.art import ShownCue
@@ -66,19 +66,25 @@ class FlatSurvey:
     def _node(self, node: Node, place: _Place, sheet: Sheet) -> None:
         if isinstance(node, Mark):
             return self._mark(node, place, sheet)
-        place = self._owned(node.owner, place)._replace(matrix=place.matrix @ node.matrix)
         alpha = code(node.opacity)
-        own = sheet if alpha == 255 else Sheet(Raster(self._picture))
+        own = sheet if alpha == 255 else self._sheet_for(node, place)
+        place = self._owned(node.owner, place)._replace(matrix=place.matrix @ node.matrix)
         if node.shadow and not place.is_passing:
             caster = Group(node.children, clip=node.clip, shadow=node.shadow)
-            if shadow := self._raster(caster, place):
-                own.lay(shadow)
+            for sprite in sprites_of(caster, place.matrix, self._picture)[:1]:
+                if isinstance(sprite.source, Blurred) and sprite.source.tint:
+                    own.lay(self._rasteriser.raster(sprite.within(place.clips)))
         if node.clip:
             place = place._replace(clips=(*place.clips, (node.clip, place.matrix)))
         for child in node.children:
             self._node(child, place, own)
         if own is not sheet:
             sheet.lay(own.raster, own.sights, alpha)
+
+    def _sheet_for(self, group: Group, place: _Place) -> Sheet:
+        """Gives a sheet just large enough for a group, so that its opacity applies to it as one."""
+        box = place.matrix.bounds(bounds_of(group, with_shadows=True)).padded(2) & self._picture
+        return Sheet(Raster(Area.of((1, 1)) if box.empty else box.rounded_out()))
 
     def _owned(self, owner: object, place: _Place) -> _Place:
         """Gives the place of what a group with this owner holds."""
@@ -136,6 +142,7 @@ class FlatSurvey:
         """Gives the sights of the scene that a bitmap shows, if it is one."""
         if not isinstance(mark.source, ScenePixels) or not (shown := self._raster(Shape(mark.area, _WHITE), place)):
             return []
+        mark.source.frames.levels(mark.number)  # which draws that frame, unless it was the last
         part = mark.source.frames.part(mark.number)
         scale = np.divide(mark.area.size, part.source.size).tolist()
         matrix = place.matrix @ Affine.placing((0, 0), mark.area[:2], scale)
@@ -146,13 +153,12 @@ class FlatSurvey:
                 sight.letters.is_fading |= place.is_fading
         return sights
 
-    def _raster(self, node: Node, place: _Place) -> Raster | None:
-        """Gives the pixels of the first sprite of a node alone. For a group with a shadow, that is the shadow."""
-        first = sprites_of(node, place.matrix, self._picture)[:1]
-        if not first:
+    def _raster(self, mark: Mark, place: _Place) -> Raster | None:
+        """Gives the pixels of a mark alone, if it reaches into the picture and into its clips."""
+        sprites, clip = sprites_of(mark, place.matrix, self._picture), place.clip
+        if not sprites or (clip and (clip & sprites[0].box).empty):
             return None
-        raster = self._rasteriser.raster(first[0].within(place.clips))
-        return None if (clip := place.clip) and (clip & raster.box).empty else raster
+        return self._rasteriser.raster(sprites[0].within(place.clips))
 
 
 def _block_of(mark: Glyphs, place: _Place) -> Shape:

@@ -59,6 +59,15 @@ _CURES = {
 }
 
 
+def _places(fault: Fault, detail: Detail) -> str:
+    """Says where things lie, so that whoever cannot see them knows how far to move one."""
+    things = filter(None, (fault.thing, fault.other))
+    return "; ".join(
+        f"{quoted(thing.name)}: x {left:.0%} to {right:.0%}, y {top:.0%} to {bottom:.0%}"
+        for thing, (left, top, right, bottom) in zip(things, detail.places, strict=False)
+    )
+
+
 def describe(fault: Fault, detail: Detail, spans: list[tuple[float, float]], size: Size) -> str:
     """`spans` are the seconds in which it shows, and `size` is the output's."""
     thing, rule = fault.thing, (fault.kind, fault.how)
@@ -70,4 +79,6 @@ def describe(fault: Fault, detail: Detail, spans: list[tuple[float, float]], siz
     fields |= {"thing": thing, "other": fault.other or "something in front of it", "when": when}
     fields |= {"tenths": f"{math.floor(10 * detail.amount) / 10:g}", "size": f"{size[0]}x{size[1]}"}
     what = _FAULTS[rule].format(contrast=LEAST_CONTRAST, pixels=LEAST_PIXELS, **fields)
-    return f"{what}; {_CURES[rule].get(thing.noun) or _CURES[rule]['']}"
+    what += f" ({_places(fault, detail)})" * bool(detail.places)
+    noun = "" if fault.other and fault.other.noun in ("caption", "subtitles") else thing.noun
+    return f"{what}; {_CURES[rule].get(noun) or _CURES[rule]['']}"

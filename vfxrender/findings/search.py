@@ -101,7 +101,10 @@ class _Search:
         for turn in (one for one in self._turns if one.is_required and one.thing.noun not in _SCENES):
             if "unseen" in turn.thing.allow or any(outer.holds(turn.thing) for outer in told):
                 continue
-            for number in turn.frames[:: math.ceil(len(turn.frames) / _MOST_SEARCHED) or 1].tolist():
+            is_blank = not self._absence_of(turn)[0] and not self._faults.keys().isdisjoint(turn.frames.tolist())
+            for number in (
+                [] if is_blank else turn.frames[:: math.ceil(len(turn.frames) / _MOST_SEARCHED) or 1].tolist()
+            ):
                 if self._has_shown(turn.thing):
                     break
                 self._look(number)
