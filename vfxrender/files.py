@@ -10,9 +10,12 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from vfxrender import limits
 from vfxrender.errors import BACKSLASH_IN_QUOTES, InputError, WorkError, quoted, suggestion
+
+T = TypeVar("T")
 
 _URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _ESCAPED = re.compile(r"[\a-\r\x1b\x85\u2028\u2029]")  # what YAML makes of a Windows path in double quotes
@@ -80,18 +83,22 @@ class LocalFile:
 
 
 def local_files(value: object) -> list[LocalFile]:
-    """Finds every `LocalFile` in anything that can be pickled, such as a scene. Its arrays are not copied."""
+    return instances_in(value, LocalFile)
+
+
+def instances_in(value: object, kind: type[T]) -> list[T]:
+    """Finds every instance of a class in anything that can be pickled, such as a scene. Its arrays are not copied."""
     import pickle
 
     found = []
 
-    def note(file: LocalFile) -> tuple[type, tuple[()]]:
-        found.append(file)
+    def note(one: T) -> tuple[type, tuple[()]]:
+        found.append(one)
         return tuple, ()
 
     with open(os.devnull, "wb") as nowhere:
         pickler = pickle.Pickler(nowhere, 5, buffer_callback=lambda _: False)
-        pickler.dispatch_table = copyreg.dispatch_table | {LocalFile: note}
+        pickler.dispatch_table = copyreg.dispatch_table | {kind: note}
         pickler.dump(value)
     return found
 

@@ -4,8 +4,8 @@ from pathlib import Path
 import psutil
 from distributed import Client, LocalCluster
 
-from vfxrender.batch import cluster as remote
 from vfxrender.errors import WorkError
+from vfxrender.job.cluster import remote
 
 
 def test_a_cluster_renders_without_the_disk_and_survives_a_killed_worker(project, tmp_path):
@@ -23,7 +23,7 @@ def test_a_cluster_renders_without_the_disk_and_survives_a_killed_worker(project
     ):
         victim = psutil.Process(cluster.workers[0].pid)
         project.until(lambda: len(victim.children()) > 1 or process.poll() is not None)  # it has begun a job
-        scratch = next(child.cmdline()[-1] for child in victim.children() if "-S" in child.cmdline())
+        scratch = next(child.cmdline()[-2] for child in victim.children() if "-S" in child.cmdline())
         victim.kill()
         report, log = process.communicate()
     assert process.returncode == 2, log
@@ -35,7 +35,7 @@ def test_a_cluster_renders_without_the_disk_and_survives_a_killed_worker(project
 
 
 def test_a_worker_of_another_version_refuses():
-    refusal = remote.render_remotely("0.0.0", b"", (), None)
+    refusal = remote.call("0.0.0", "", ())
     assert isinstance(refusal, WorkError)
     assert "not 0.0.0" in str(refusal)
 

@@ -44,7 +44,7 @@ def test_one_context_can_feed_several_encoders(tmp_path, monkeypatch, name, back
 
     monkeypatch.setattr(plan, "_GPU_FRAMES", 4)
     monkeypatch.setattr(plan, "_VP9_FRAMES", 4)
-    monkeypatch.setattr("vfxrender.job.run.plan_of", as_on_a_gpu)
+    monkeypatch.setattr("vfxrender.job.local.plan_of", as_on_a_gpu)
     scene = SCENE | {"background": background}
     vfxrender.render(scene, [tmp_path / name], jobs=1)
     frames, exact = played(tmp_path / name).frames, np.array(list(vfxrender.frames(scene)), int)
@@ -63,7 +63,7 @@ def test_the_bytes_depend_on_the_segments_and_not_on_how_they_are_dealt_out(tmp_
             assert [len(segment.frames) for segment in segments] == [8, 4, 4, 4]
             return Plan(frame_set, segments, [deal(frame_set, segments)])
 
-        monkeypatch.setattr("vfxrender.job.run.plan_of", planned)
+        monkeypatch.setattr("vfxrender.job.local.plan_of", planned)
         report = vfxrender.render(scene, [tmp_path / folder / name for name in names])
         return [one.path.read_bytes() for one in report.outputs]
 
@@ -88,7 +88,7 @@ def three_in_turns(monkeypatch):
         pytest.skip("processes take turns only on a CPU")
     monkeypatch.setattr(plan, "_BUSY_COST", 1)
     monkeypatch.setattr(plan, "_CPU_FRAMES", 4)
-    monkeypatch.setattr("vfxrender.job.run.cores", lambda: 3)
+    monkeypatch.setattr("vfxrender.job.local.cores", lambda: 3)
 
 
 def test_processes_that_take_turns_give_the_file_of_one(tmp_path, three_in_turns):

@@ -4,7 +4,7 @@ import pytest
 
 import vfxrender
 from vfxrender.job.frame_sets import Draft, frame_sets_of
-from vfxrender.job.plan import Machine, cut_at_shots, fills_the_cores, plan_of, tasks_for
+from vfxrender.job.plan import Machine, cut_at_shots, cut_for_cluster, fills_the_cores, plan_of, tasks_for
 from vfxrender.job.targets import targets_of
 
 CPU, GPU = Machine(2, draws_on_cpu=True), Machine(16, draws_on_cpu=False)
@@ -60,7 +60,7 @@ def test_every_machine_gets_each_frame_once_and_is_not_overloaded(make):
         assert_covers(plan.segments, frame_set)
         assert dealt(plan.tasks) == plan.segments and all(all(task.queues) and task.queues for task in plan.tasks)
         assert 1 <= plan.processes <= (jobs or min(machine.cores, 4))
-        assert len(plan.segments) <= max(machine.cores, jobs or 1)
+        assert sum(len(task.queues) for task in plan.tasks) <= max(machine.cores, jobs or 1)
         assert all(segment.threads <= 16 for segment in plan.segments)
         assert plan == plan_of(scene, frame_set, machine, jobs)
     for machine in MACHINES:
@@ -109,7 +109,9 @@ def test_the_driver_needs_no_threads_only_while_every_core_takes_turns():
 
 def test_a_costly_shot_is_shared_out():
     light_then_heavy = clip(size="32x32", shots=[{"duration": 2}, {"duration": 2} | MEADOW])
-    assert lengths(plan_of(*light_then_heavy, CPU).segments) == [90, 30]
+    assert [(task.processes, lengths(dealt([task]))) for task in plan_of(*light_then_heavy, CPU).tasks] == [
+        (2, [60, 60])
+    ]
 
 
 def test_cuts_fall_on_shots_and_transitions():
@@ -133,3 +135,9 @@ def test_processes_take_turns_at_a_lone_segment_and_share_out_many():
     segments = cut_at_shots(scene, frame_set, CPU)
     assert [task.processes for task in tasks_for(segments[:1], scene, frame_set, CPU)] == [2]
     assert [lengths(dealt([task])) for task in tasks_for(segments, scene, frame_set, CPU)] == [[100], [20, 30, 50]]
+
+
+def test_a_long_clip_is_cut_so_that_it_can_be_resumed_and_a_cluster_keeps_busy():
+    assert [(len(one.frames), one.is_whole) for one in plan_of(*clip(duration=8), CPU).segments] == [(240, True)]
+    assert lengths(plan_of(*clip(duration=20), CPU).segments) == [200] * 3
+    assert [len(cut_for_cluster(*clip(duration=40), CPU, slots)) for slots in (2, 4, 8, 100)] == [10, 20, 40, 40]

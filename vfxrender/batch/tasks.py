@@ -8,6 +8,7 @@ from collections.abc import Container
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from vfxrender.analysis.mix import has_sound
 from vfxrender.batch.fingerprints import (
@@ -38,8 +39,10 @@ from vfxrender.document.rows import Cell, Row
 from vfxrender.encode.files import writing
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.files import Files, relative_path
+from vfxrender.job.cache.store import CacheMode
 from vfxrender.job.engine import engine_name
 from vfxrender.job.finishing import whole_sequences
+from vfxrender.job.plan import is_long
 from vfxrender.job.run import run
 from vfxrender.job.targets import Target, targets_of
 from vfxrender.scene.clips.scene import Scene
@@ -95,7 +98,10 @@ def _blamed(error: VfxError, row: Row | None) -> VfxError:
 
 
 def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progress: Progress) -> Prepared:
-    """Reads the job and, unless its fingerprint is `known`, renders it into `stage` or packs it for a cluster."""
+    """Reads the job and, unless its fingerprint is `known`, renders it into `stage` or packs it for a cluster.
+
+    A long job is not packed whole, but spread over the cluster from here.
+    """
     files = HashedFiles(settings.roots)
     try:
         scene, targets, record = _read(job, settings, files)
@@ -108,17 +114,21 @@ def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progre
         if record.fingerprint == known or settings.verify or prepared.findings:
             return prepared
         relative = [replace(target, path=Path(_name(target.path, settings))) for target in targets]
-        if settings.scheduler:
+        if settings.scheduler and not any(is_long(target.frames) for target in targets):
             return prepared._replace(parcel=packed((scene, relative)))
-        return prepared._replace(made=_render(scene, relative, stage, settings, progress))
+        how = {"device": settings.device, "cache": settings.cache, "scheduler": settings.scheduler}
+        return prepared._replace(made=_render(scene, relative, stage, progress, **how))
     except VfxError as error:
         return Prepared(tuple(files.asked), error=error)
 
 
-def render_parcel(parcel: bytes, stage: Path, settings: Settings, progress: Progress) -> Made:
+def render_parcel(
+    stage: Path, parcel: bytes, device: str, cache: CacheMode, progress: Progress
+) -> tuple[Made, list[Path]]:
     """Renders on a cluster's worker. The parcel holds all that the scene reads, so no disk is shared."""
     with unpacked(parcel, stage) as (scene, targets):
-        return _render(scene, targets, stage, settings, progress)
+        made = _render(scene, targets, stage, progress, device=device, cache=cache)
+    return made, [stage / path for target in targets for path in target.files()]
 
 
 def plays(path: Path, progress: Progress) -> bool:
@@ -192,7 +202,7 @@ def _read_row(
     return replace(scene, warnings=warnings), targets, record
 
 
-def _render(scene: Scene, targets: list[Target], stage: Path, settings: Settings, progress: Progress) -> Made:
+def _render(scene: Scene, targets: list[Target], stage: Path, progress: Progress, **how: Any) -> Made:
     """Renders into `stage`, which stands in for the output folder that the targets' paths are relative to."""
 
     def unstaged(text: str) -> str:
@@ -200,7 +210,7 @@ def _render(scene: Scene, targets: list[Target], stage: Path, settings: Settings
 
     staged, began = [replace(target, path=stage / target.path) for target in targets], time.perf_counter()
     try:
-        report = run(scene, staged, device=settings.device, jobs=1, cache=settings.cache, progress=progress)
+        report = run(scene, staged, jobs=1, progress=progress, **how)
     except VfxError as error:
         raise type(error)(Problem(unstaged(problem.message), problem.where) for problem in error.problems) from None
     outputs = tuple(

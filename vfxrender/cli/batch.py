@@ -15,7 +15,7 @@ from vfxrender.batch.jobs import TIMEOUT, Job, Result, Settings, Shard
 from vfxrender.batch.reports import as_json, as_junit, log_line, require_junit_or_nothing, tally
 from vfxrender.batch.run import Observer, run_batch
 from vfxrender.cli.console import errors_as_json
-from vfxrender.cli.options import Device, Json, NoCache, Quality, Row, Sets, Vars
+from vfxrender.cli.options import Device, Json, NoCache, Quality, Row, Scheduler, Sets, Vars
 from vfxrender.errors import InputError, quoted
 
 _HEARTBEAT = 30  # seconds; CI services end a job whose log stays silent
@@ -32,7 +32,7 @@ def batch(
     device: Device = "auto",
     jobs: Annotated[int | None, typer.Option(metavar="N", help="Worker processes. One a core, up to 8.")] = None,
     shard: Annotated[str, typer.Option(metavar="K/N", help="Only the Kth of N shares of the jobs.")] = "1/1",
-    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Render on this Dask cluster.")] = None,
+    scheduler: Scheduler = None,
     timeout: Annotated[float, typer.Option(metavar="S", help="The seconds that one job may take.")] = TIMEOUT,
     verify: Annotated[bool, typer.Option("--verify", help="Render nothing, and fail if anything is stale.")] = False,
     check_picture: Annotated[

@@ -28,6 +28,7 @@ COMMANDS = (
     "guide",
     "schema",
     "new",
+    "cache",
     "doctor",
 )
 """Each is a module beside this one, with a function of the same name."""

@@ -23,6 +23,7 @@ Effects = Annotated[
 Quality = Annotated[str | None, typer.Option("--quality", metavar="Q", help="draft, standard or high.")]
 Device = Annotated[str, typer.Option("--device", metavar="D", help="auto, gpu, cpu or an index.")]
 Variant = Annotated[str | None, typer.Option("--variant", metavar="V", help="Only this variant of the scene.")]
+Scheduler = Annotated[str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Draw on this Dask cluster.")]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache of segments.")]
 Vars = Annotated[list[str] | None, typer.Option("--var", metavar="NAME=VALUE", help="Give a variable this value.")]
 Row = Annotated[str | None, typer.Option("--row", metavar="ROW", help="Only the table's row of this id or number.")]

@@ -19,6 +19,7 @@ from vfxrender.cli.options import (
     NoCache,
     Quality,
     Row,
+    Scheduler,
     Sets,
     Variant,
     Vars,
@@ -71,6 +72,7 @@ def render(
     jobs: Annotated[
         str | None, typer.Option("--jobs", metavar="N", help="Processes that draw. By default what suits the machine.")
     ] = None,
+    scheduler: Scheduler = None,
     no_cache: NoCache = False,
     watch: Annotated[bool, typer.Option("--watch", help="Render again whenever an input changes.")] = False,
     as_json: Json = False,
@@ -100,7 +102,7 @@ def render(
 
     def once(files: Files) -> None:
         with errors_as_json(as_json), drawing_pool() as pool:
-            if _may_need_a_worker(output, jobs):
+            if not scheduler and _may_need_a_worker(output, jobs):
                 pool.keep_idle(1, 1)
             preload("vfxrender.job.variants", "vfxrender.job.run")
             clips, processes = read_now(files)
@@ -108,7 +110,8 @@ def render(
             if not quiet:
                 _note_unplayed(clips)
             how: dict[str, Any] = {"device": device, "jobs": processes, "cache": "off" if no_cache else "on"}
-            report = _rendered(clips, quiet, pool=pool, is_only_run=not watch and len(clips) == 1, **how)
+            how |= {"scheduler": scheduler, "pool": pool, "is_only_run": not watch and len(clips) == 1}
+            report = _rendered(clips, quiet, **how)
         if as_json:
             print(json.dumps(report.as_json()), flush=True)
 

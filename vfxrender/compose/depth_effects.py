@@ -8,12 +8,6 @@ from __future__ import annotations
 from vfxrender.compose.overlay import ClipClock, Overlay
 from vfxrender.gpu.frames import DeviceSource, Drawn, Part
 from vfxrender.scene.clips.scene import Scene
-from vfxrender.scene.clips.sequence import ShotSequence
-
-
-def has_transitions(scene: Scene) -> bool:
-    has_own = isinstance(scene, ShotSequence) and any(shot.transition for shot in scene.shots)
-    return has_own or any(has_transitions(inner.scene) for inner in scene.nested())
 
 
 def count_needing_depth(scene: Scene) -> int:

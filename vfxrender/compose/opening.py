@@ -13,7 +13,7 @@ from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.scene.clips.panes import PaneGrid
 from vfxrender.scene.clips.scene import Scene
-from vfxrender.scene.clips.sequence import ShotSequence
+from vfxrender.scene.clips.sequence import ShotSequence, has_transitions
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.values.tracks import Track
 
@@ -36,7 +36,7 @@ class Context(NamedTuple):
 
 def open_clip(scene: Scene, size: Size | None, context: Context) -> DeviceSource:
     if context.handed_down:
-        from vfxrender.compose.depth_effects import PartWithEffects, has_transitions
+        from vfxrender.compose.depth_effects import PartWithEffects
 
         if not has_transitions(scene):
             own = open_clip(scene, size, context._replace(keeps_depth=True, handed_down=()))
@@ -80,7 +80,7 @@ def _open_stage(scene: Stage, size: Size | None, context: Context) -> DeviceSour
 
 
 def _open_parts(scene: Scene, size: Size | None, context: Context) -> DeviceSource:
-    from vfxrender.compose.depth_effects import count_needing_depth, has_transitions
+    from vfxrender.compose.depth_effects import count_needing_depth
     from vfxrender.compose.overlay import ClipClock, Overlay, stage_round
     from vfxrender.compose.panes import Panes
     from vfxrender.compose.sequence import Sequence

@@ -10,6 +10,7 @@ from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.clips.sequence import place_of
 from vfxrender.scene.clips.stage import Stage
 
 
@@ -36,7 +37,7 @@ class Panes(Assembled):
         self._has_last = False
 
     def parts(self, number: float) -> list[Part]:
-        place, found = self.place_of(number), []
+        place, found = place_of(self.timeline, number), []
         for source, box, path in self._panes:
             count = source.timeline.frames
             frame = min(place, count - 1) if source.timeline.loop == "false" else place % count

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-from bisect import bisect_right
 from typing import NamedTuple
 
 from vfxrender.compose.assembled import Assembled, OpenPart
@@ -12,7 +11,7 @@ from vfxrender.compose.shader_transitions import ShaderPainter, mix_shader
 from vfxrender.gpu.frames import DeviceSource, Drawn, Part
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.tiles import Tiles
-from vfxrender.scene.clips.sequence import ShotSequence
+from vfxrender.scene.clips.sequence import ShotSequence, place_of, shots_at
 from vfxrender.scene.clips.transitions import ShaderTransition
 
 
@@ -34,7 +33,6 @@ class Sequence(Assembled):
     ) -> None:
         super().__init__(scene, size, fps, device, open_part)
         self._spans = scene.spans(fps)
-        self._starts = [span.start for span in self._spans]
         self._sources: dict[_Showing, DeviceSource] = {}
         self._painter: ShaderPainter | EffectPainter | None = None  # of the transition that is on screen
         self._shown: list[_Showing] = []
@@ -58,15 +56,8 @@ class Sequence(Assembled):
         ]
 
     def _frames_at(self, number: float) -> dict[_Showing, int]:
-        place = self.place_of(number)
-        index = bisect_right(self._starts, place) - 1
-        span, before = self._spans[index], self._spans[index - 1]
-        frame = place - span.start
-        frames = {_Showing(index): frame}
-        if frame < span.overlap:
-            outgoing = _Showing((index - 1) % len(self._spans), tail=len(self._spans) == 1)
-            frames = {outgoing: before.frames - span.overlap + frame} | frames
-        return frames
+        *leaving, (index, frame) = shots_at(self._spans, place_of(self.timeline, number))
+        return {_Showing(shot, tail=shot == index): own for shot, own in leaving} | {_Showing(index): frame}
 
     def draw(self, number: float) -> Drawn:
         frames = self._frames_at(number)

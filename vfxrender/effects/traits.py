@@ -57,8 +57,10 @@ class Traits(NamedTuple):
     glows: bool = False
 
     reads_depth: bool = False
-    """This and the next are about an effect on the picture."""
+    """This and the next two are about an effect on the picture."""
     blurs: bool = False
+    reads_clock: bool = False
+    """It may know the time, or the length of the clip."""
 
     def changes(self, member: str) -> bool:
         """Tells whether a member of `Surface` may differ from the material's."""
@@ -174,4 +176,5 @@ def traits_of(code: Code, space: str) -> Traits:
         glows=".emissive" in whole or ".glow" in whole or "emissive" in shading.surface_members,
         reads_depth="depth_at" in whole,
         blurs="blurred_at" in whole,
+        reads_clock="clock" in whole,
     )

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from vfxrender.arrays import Ints
 from vfxrender.assets import video
 from vfxrender.scene.clips.scene import Nested, Scene
+from vfxrender.scene.clips.sequence import ShotSequence
 
 _GROWTH = 200_000  # for an effect that grows geometry, however small the picture is
 
@@ -27,21 +28,28 @@ def _own_cost(scene: Scene, size: tuple[int, int]) -> int:
 def frame_costs(scene: Scene, size: tuple[int, int], fps: float, frames: range) -> Ints:
     """Gives the cost of each of `frames`. A nested scene adds its mean cost to every frame that shows it."""
     costs = np.full(len(frames), _own_cost(scene, size), np.int64)
-    for one, shows in _showing(scene, size, fps, frames):
+    for one, shows, _ in _showing(scene, size, fps, np.arange(frames.start, frames.stop)):
         own_frames = range(max(one.scene.timeline(fps).frames, 1))
         costs[shows] += round(frame_costs(one.scene, (one.box.width, one.box.height), fps, own_frames).mean())
     return costs
 
 
-def shot_changes(scene: Scene, size: tuple[int, int], fps: float, frames: range) -> list[int]:
-    """Gives those of `frames`, after the first, at which a nested scene comes or goes.
+def shot_changes(scene: Scene, fps: float, frames: range) -> list[int]:
+    """Gives those of `frames`, after the first, at which a shot comes or goes, or a shot of a shot.
 
     They are the cuts between shots, and both ends of each transition.
     """
-    changes = np.zeros(len(frames) - 1, bool)
-    for _, shows in _showing(scene, size, fps, frames):
-        changes |= shows[1:] != shows[:-1]
-    return [frames[index + 1] for index in np.flatnonzero(changes).tolist()]
+    return [
+        frames[index + 1]
+        for index in np.flatnonzero(_changes(scene, fps, np.arange(frames.start, frames.stop))).tolist()
+    ]
+
+
+def _changes(scene: Scene, fps: float, numbers: Ints) -> NDArray[np.bool_]:
+    changes = np.zeros(len(numbers) - 1, bool)
+    for one, shows, own in _showing(scene, scene.size, fps, numbers) if isinstance(scene, ShotSequence) else ():
+        changes |= (shows[1:] != shows[:-1]) | (shows[1:] & _changes(one.scene, fps, own))
+    return changes
 
 
 def is_sequential(scene: Scene, fps: float) -> bool:
@@ -56,13 +64,14 @@ def is_sequential(scene: Scene, fps: float) -> bool:
 
 
 def _showing(
-    scene: Scene, size: tuple[int, int], fps: float, frames: range
-) -> Iterator[tuple[Nested, NDArray[np.bool_]]]:
-    """Yields each scene that is directly inside `scene`, with whether each of `frames` shows it."""
+    scene: Scene, size: tuple[int, int], fps: float, numbers: Ints
+) -> Iterator[tuple[Nested, NDArray[np.bool_], Ints]]:
+    """Yields each scene that is directly inside `scene`, with whether each frame shows it, and as which of its own."""
     if not (nested := scene.nested(fps, size)):
         return
     timeline = scene.timeline(fps)
-    times = timeline.moments(np.arange(frames.start, frames.stop) / fps).times  # which `pingpong` folds
+    times = timeline.moments(numbers / fps).times  # which `pingpong` folds
     places = np.minimum(np.rint(times * fps), timeline.frames - 1)
     for one in nested:
-        yield one, (places - one.shown.start) % timeline.frames < len(one.shown)
+        own = ((places - one.shown.start) % timeline.frames).astype(np.int64)
+        yield one, own < len(one.shown), own

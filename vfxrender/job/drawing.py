@@ -19,6 +19,9 @@ from vfxrender.workers.pool import Progress, Worker
 if TYPE_CHECKING:
     from vfxrender.arrays import Pixels
     from vfxrender.gpu.gl.readback import Layout
+    from vfxrender.job.cache.segments import Keeper
+
+_DRAINED = 12  # frames into a segment, by which the encoders of the one before have usually ended
 
 
 class Setup(NamedTuple):
@@ -28,6 +31,7 @@ class Setup(NamedTuple):
     device: str
     ffmpeg: str
     on_one_thread: bool = False  # a worker's software driver starts no threads
+    keeper: Keeper | None = None
 
 
 def draw_on_one_thread() -> None:
@@ -75,7 +79,7 @@ class TaskRunner:
             return (number for queue, number in steps() if queue == wanted)
 
         scene, frame_set, source = self._setup.scene, task.frame_set, self._source(task.frame_set)
-        layout: Layout = "nv12" if wants_nv12(scene, frame_set) else "rgba"
+        layout: Layout = "nv12" if wants_nv12(frame_set) else "rgba"
         if not is_sequential(scene, frame_set.fps):
             return source.frames((number for _, number in steps()), layout, shared=True)
         # One source for all the queues would jump at every frame.
@@ -112,7 +116,7 @@ def _order(task: Task) -> Iterator[tuple[int, int]]:
 
 
 class _OpenSegment(NamedTuple):
-    frames: range
+    segment: Segment
     sinks: list[Sink]
     close: Callable[[], None]
 
@@ -123,11 +127,9 @@ class _QueueWriter:
     def __init__(self, stack: ExitStack, setup: Setup, frame_set: FrameSet, queue: Sequence[Segment]) -> None:
         def opened(segment: Segment) -> _OpenSegment:
             own = stack.enter_context(ExitStack())
-            return _OpenSegment(
-                segment.frames, open_sinks(own, setup.scene, frame_set, segment, setup.ffmpeg), own.close
-            )
+            return _OpenSegment(segment, open_sinks(own, frame_set, segment, setup.ffmpeg), own.close)
 
-        self._segments = map(opened, queue)
+        self._frame_set, self._keeper, self._segments = frame_set, setup.keeper, map(opened, queue)
         self._current = next(self._segments, None)
         self._ended: _OpenSegment | None = None
 
@@ -135,15 +137,21 @@ class _QueueWriter:
         assert self._current
         for sink in self._current.sinks:
             sink.put(number, frame)
-        if number == self._current.frames[-1]:
+        frames = self._current.segment.frames
+        if number == frames[-1]:
             for sink in self._current.sinks:
                 sink.end()
             self.finish()
             self._ended, self._current = self._current, next(self._segments, None)
+        elif number == frames.start + _DRAINED:
+            self.finish()
 
     def finish(self) -> None:
-        """Waits until the last segment that has all its frames is on the disk."""
-        if self._ended:
-            for sink in self._ended.sinks:
+        """Waits until the last segment that has all its frames is on the disk, and gives it to the cache."""
+        ended, self._ended = self._ended, None
+        if ended:
+            for sink in ended.sinks:
                 sink.finish()
-            self._ended.close()
+            ended.close()
+            if self._keeper:
+                self._keeper.keep(self._frame_set, ended.segment)

@@ -2,48 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from queue import SimpleQueue
 
 from vfxrender.job.drawing import Setup, TaskRunner
 from vfxrender.job.plan import Plan, Task
-from vfxrender.workers.pool import Progress, WorkerPool
+from vfxrender.workers.pool import WorkerPool
 
 
-def execute(plans: Sequence[Plan], setup: Setup, pool: WorkerPool, progress: Progress | None = None) -> int:
+def execute(plans: Sequence[Plan], setup: Setup, pool: WorkerPool, on_frame: Callable[[], None]) -> int:
     """Leaves the segments of every task on the disk, and gives the triangles of the first frame that was drawn."""
     tasks = [task for plan in plans for task in plan.tasks]
-    tally = _Tally(sum(len(one.frames) for task in tasks for queue in task.queues for one in queue), progress)
+    events = _Events(on_frame)
     runner, triangles = TaskRunner(setup), []
 
     def run_in_worker(task: Task) -> None:
         with pool.worker() as worker:
-            worker.call("vfxrender.job.drawing:run_task", setup, task, progress=tally.worker_frame)
+            worker.call("vfxrender.job.drawing:run_task", setup, task, progress=events.worker_frame)
 
     with ThreadPoolExecutor(len(tasks) or 1) as threads:
         try:
             for plan in (plan for plan in plans if plan.tasks):
                 own, *others = plan.tasks
-                tally.gather(wait=plan.processes > 1)  # a plan that needs workers takes those of the last
+                events.gather(wait=plan.processes > 1)  # a plan that needs workers takes those of the last
                 for task in others:
-                    tally.follow(threads.submit(run_in_worker, task))
+                    events.follow(threads.submit(run_in_worker, task))
                 with ExitStack() as lent:
                     helpers = [lent.enter_context(pool.worker()) for _ in range(own.processes - 1)]
-                    triangles.append(runner.run(own, tally.own_frame, helpers))
-            tally.gather(wait=True)
+                    triangles.append(runner.run(own, events.own_frame, helpers))
+            events.gather(wait=True)
         except BaseException:
             pool.stop()
             raise
     return triangles[0] if triangles else 0
 
 
-class _Tally:
-    """This adds up the frames of this process and of its workers, and reports them on this process's own thread."""
+class _Events:
+    """This reports the frames of this process and of its workers, on this process's own thread."""
 
-    def __init__(self, total: int, progress: Progress | None) -> None:
-        self._done, self._running, self._total, self._progress = 0, 0, total, progress
+    def __init__(self, on_frame: Callable[[], None]) -> None:
+        self._running, self._count = 0, on_frame
         self._events: SimpleQueue[Future[None] | None] = SimpleQueue()
         """It gets None for each frame that a worker has drawn, and a task's future when the task ends."""
 
@@ -66,8 +66,3 @@ class _Tally:
                 self._running -= 1
             else:
                 self._count()
-
-    def _count(self) -> None:
-        self._done += 1
-        if self._progress:
-            self._progress(self._done, self._total)

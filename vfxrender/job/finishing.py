@@ -13,6 +13,7 @@ from vfxrender.encode.old_frames import NumberedFiles
 from vfxrender.encode.spool import spooled
 from vfxrender.files import identities, local_files
 from vfxrender.job.frame_sets import Draft, FrameSet, is_streamed
+from vfxrender.job.plan import Segment
 from vfxrender.job.report import Written
 from vfxrender.job.sinks import is_spooled, spool_owner, video_of
 from vfxrender.job.soundtrack import soundtrack_of
@@ -21,7 +22,7 @@ from vfxrender.scene.clips.scene import Scene
 
 
 def finish(
-    scene: Scene, frame_set: FrameSet, draft: Draft, segments: Sequence[range], ffmpeg: str
+    scene: Scene, frame_set: FrameSet, draft: Draft, segments: Sequence[Segment], ffmpeg: str
 ) -> tuple[list[Written], list[str]]:
     """Gives the files as they will be, and notes for the user. Raises WorkError if a video or sound has changed."""
     target, notes = draft.target, []
@@ -29,17 +30,17 @@ def finish(
     sound = soundtrack_of(scene, target, draft.paths[0])
     with writing(target.path):
         if is_streamed(target):
-            video = video_of(scene, target, ffmpeg)
-            if len(segments) > 1:
-                video.join([(draft.segment(one), len(one)) for one in segments], draft.paths[0])
+            video = video_of(frame_set, target, ffmpeg)
+            if not segments[0].is_whole:
+                video.join([(draft.segment(one.frames), len(one.frames)) for one in segments], draft.paths[0])
             if sound:
                 sound.add_to(video, draft.paths[0])
         elif is_spooled(target) and (owner := spool_owner(frame_set)):
             from vfxrender.encode.codecs import FASTEST, encode
 
-            spools = [owner.segment(segment) for segment in segments]
+            spools = [owner.segment(segment.frames) for segment in segments]
             clip = Footage(size, target.fps, frames, scene.has_alpha, partial(spooled, spools, size))
-            how = video_of(scene, target, ffmpeg) if target.format.video else target.format
+            how = video_of(frame_set, target, ffmpeg) if target.format.video else target.format
             kept, given_up = encode(clip, how, draft.paths[0], target.max_bytes, str(target.path), sound)
             frames, size = kept.count, kept.size
             if target.fps > (fastest := FASTEST.get(target.format, target.fps)):

@@ -27,6 +27,7 @@ class FrameSet(NamedTuple):
     fps: float
     frames: range
     drafts: list[Draft]
+    has_alpha: bool = False
 
     @property
     def streams(self) -> bool:
@@ -38,10 +39,10 @@ def is_streamed(target: Target) -> bool:
     return target.format.video and not target.max_bytes
 
 
-def frame_sets_of(drafts: Sequence[Draft]) -> list[FrameSet]:
+def frame_sets_of(drafts: Sequence[Draft], has_alpha: bool = False) -> list[FrameSet]:
     """Groups the drafts by the frames that they show. Clips come first, and then stills."""
     frame_sets: dict[object, FrameSet] = {}
     for draft in sorted(drafts, key=lambda draft: draft.target.is_still):
         key = draft.target.size, draft.target.fps, draft.target.frames
-        frame_sets.setdefault(key, FrameSet(*key, [])).drafts.append(draft)
+        frame_sets.setdefault(key, FrameSet(*key, [], has_alpha)).drafts.append(draft)
     return list(frame_sets.values())

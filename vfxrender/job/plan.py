@@ -17,9 +17,15 @@ from vfxrender.encode.formats import MP4, WEBM, Format
 from vfxrender.job.cost import frame_costs, is_sequential, shot_changes
 from vfxrender.job.frame_sets import FrameSet, is_streamed
 from vfxrender.scene.clips.scene import Scene
+from vfxrender.scene.clips.sequence import ShotSequence
 
 _SHORTEST = 4  # frames; x264 gives a shorter segment other timestamps, and the join would stutter
 _LONGEST = 120  # frames in a segment of a clip that is cut at its shots
+_LONG = (
+    250  # frames, past which a clip without shots is cut so that it can be resumed; x264 has a key frame there anyway
+)
+_ROUNDS = 4  # segments for each worker of a cluster, so that few are idle while the last are drawn
+_UNEVEN = 1.15  # times the mean cost; if a task would have more, the processes take turns
 _CPU_FRAMES = 12  # that are worth another process
 _GPU_FRAMES = 120  # that are worth another encoder, which begins with a key frame; a process needs twice as many
 _VP9_FRAMES = 60  # VP9 is four times as slow as H.264, and one encoder cannot keep many cores busy
@@ -40,6 +46,7 @@ class Segment(NamedTuple):
 
     frames: range
     threads: int  # of its encoders, whose bytes depend on it; 0 leaves it to them
+    is_whole: bool = False  # its video is the finished one, and needs no joining
 
 
 class Task(NamedTuple):
@@ -66,24 +73,30 @@ class Plan(NamedTuple):
 
 def plan_of(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None = None) -> Plan:
     """Gives the quickest plan for drawing all the frames. `jobs` sets the number of processes."""
-    segments = cut_for_speed(scene, frame_set, machine, jobs)
+    has_shots = isinstance(scene, ShotSequence)
+    segments = cut_at_shots(scene, frame_set, machine) if has_shots else cut_for_speed(scene, frame_set, machine, jobs)
     return Plan(frame_set, segments, tasks_for(segments, scene, frame_set, machine, jobs))
 
 
+def is_long(frames: range) -> bool:
+    return len(frames) > _LONG
+
+
 def cut_for_speed(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None = None) -> list[Segment]:
-    """Gives a segment for each encoder that the machine can keep busy, all of about the same cost."""
+    """Gives a segment for each encoder that the machine can keep busy, or in a long clip several, all of one cost."""
     frames, costs = frame_set.frames, _costs(scene, frame_set, machine)
     processes, encoders = _staff(frame_set, costs, machine, jobs)
-    if machine.draws_on_cpu and jobs is None and frame_set.streams and not is_sequential(scene, frame_set.fps):
-        # The processes will take turns. One x264 thread keeps up with two cores of drawing.
-        is_enough = processes == machine.cores == 2 and _streamed_formats(frame_set) == {MP4}
-        return [Segment(frames, 1 if is_enough else _threads(machine, 1))]
-    return [
-        Segment(frames[part], _threads(machine, encoders)) for part in _divided(costs, encoders, _shortest(frame_set))
-    ]
+    threads = _threads(machine, encoders)
+    if _prefers_turns(scene, frame_set, machine, jobs):
+        encoders, threads = (
+            1,
+            1 if processes == 2 and _one_thread_keeps_up(frame_set, machine) else _threads(machine, 1),
+        )
+    count = encoders * -(-len(frames) // (_LONG * encoders))
+    return [Segment(frames[part], threads, count == 1) for part in _divided(costs, count, _shortest(frame_set))]
 
 
-def cut_at_shots(scene: Scene, frame_set: FrameSet, machine: Machine) -> list[Segment]:
+def cut_at_shots(scene: Scene, frame_set: FrameSet, machine: Machine, longest: int = _LONGEST) -> list[Segment]:
     """Gives short segments that each show one shot or one transition, for keeping them or sending them elsewhere.
 
     How a shot is cut and encoded depends only on its own length and the machine, so edits elsewhere leave it alone.
@@ -91,15 +104,21 @@ def cut_at_shots(scene: Scene, frame_set: FrameSet, machine: Machine) -> list[Se
     """
     frames, shortest = frame_set.frames, _shortest(frame_set)
     starts = [frames.start]
-    for change in shot_changes(scene, frame_set.size, frame_set.fps, frames):
+    for change in shot_changes(scene, frame_set.fps, frames):
         if starts[-1] + shortest <= change <= frames.stop - shortest:
             starts.append(change)
-    most_encoders = min(machine.cores, _MOST_PROCESSES) if machine.draws_on_cpu else max(machine.cores // 2, 1)
+    threads = 1 if _one_thread_keeps_up(frame_set, machine) else max(_threads(machine, 3), min(machine.cores, 2))
     return [
-        Segment(range(start, stop)[part], _threads(machine, most_encoders))
+        Segment(range(start, stop)[part], threads)
         for start, stop in pairwise([*starts, frames.stop])
-        for part in _divided(np.ones(stop - start, np.int64), -(-(stop - start) // _LONGEST))
+        for part in _divided(np.ones(stop - start, np.int64), -(-(stop - start) // longest))
     ]
+
+
+def cut_for_cluster(scene: Scene, frame_set: FrameSet, machine: Machine, slots: int) -> list[Segment]:
+    """Cuts as `cut_at_shots` does, but more finely if each of so many `slots` would get only a few segments."""
+    enough = (one for one in (_LONGEST, _LONGEST // 2) if len(frame_set.frames) >= _ROUNDS * slots * one)
+    return cut_at_shots(scene, frame_set, machine, next(enough, _LONGEST // 4))
 
 
 def tasks_for(
@@ -111,9 +130,11 @@ def tasks_for(
     every, first = _costs(scene, frame_set, machine), frame_set.frames.start
     costs = [every[segment.frames.start - first : segment.frames.stop - first] for segment in segments]
     processes, encoders = _staff(frame_set, np.concatenate(costs), machine, jobs)
-    if machine.draws_on_cpu and len(segments) < processes:
+    sums = np.array([one.sum() for one in costs])
+    parts = _divided(sums, min(encoders, len(segments)))
+    is_uneven = max(sums[part].sum() for part in parts) > _UNEVEN * sums.sum() / processes
+    if (machine.draws_on_cpu and is_uneven) or _prefers_turns(scene, frame_set, machine, jobs):
         return [Task(frame_set, [list(segments)], processes)]
-    parts = _divided(np.array([one.sum() for one in costs]), min(encoders, len(segments)))
     queues = [list(segments[part]) for part in parts]
     return [
         Task(frame_set, queues[part]) for part in _divided(np.ones(len(queues), np.int64), min(processes, len(queues)))
@@ -127,6 +148,16 @@ def fills_the_cores(plans: Sequence[Plan], cores: int) -> bool:
     """
     shared = [plan for plan in plans if plan.processes > 1]
     return bool(shared) and all(plan.tasks[0].processes >= max(cores, 2) for plan in shared)
+
+
+def _prefers_turns(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None) -> bool:
+    """Processes that take turns need only one encoder, and none of them ends before the others."""
+    return machine.draws_on_cpu and jobs is None and frame_set.streams and not is_sequential(scene, frame_set.fps)
+
+
+def _one_thread_keeps_up(frame_set: FrameSet, machine: Machine) -> bool:
+    """One thread of x264 keeps up with two cores of drawing."""
+    return machine.draws_on_cpu and machine.cores == 2 and _streamed_formats(frame_set) == {MP4}
 
 
 def _costs(scene: Scene, frame_set: FrameSet, machine: Machine) -> Ints:

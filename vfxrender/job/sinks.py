@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from vfxrender.arrays import Pixels
 from vfxrender.encode.files import writing
@@ -16,7 +17,6 @@ from vfxrender.encode.video import Video
 from vfxrender.job.frame_sets import Draft, FrameSet, is_streamed
 from vfxrender.job.plan import Segment
 from vfxrender.job.targets import Target
-from vfxrender.scene.clips.scene import Scene
 
 _WAITING = 3  # frames
 
@@ -51,12 +51,11 @@ class Sink:
 class VideoSink(Sink):
     """This sink streams its frames to an ffmpeg encoder."""
 
-    def __init__(self, stack: ExitStack, video: Video, draft: Draft, frames: range) -> None:
+    def __init__(self, stack: ExitStack, video: Video, draft: Draft, segment: Segment) -> None:
         super().__init__(stack, draft.target.path, lambda _, frame: video.feed(self._encoder, frame))
-        whole = frames == draft.target.frames
-        self._video, self._file = video, draft.paths[0] if whole else draft.segment(frames)
+        self._video, self._file = video, _video_file(draft, segment)
         # Entered after the thread, so that it is stopped first, which frees a thread that is stuck writing to it.
-        self._encoder = stack.enter_context(video.start(self._file, whole=whole))
+        self._encoder = stack.enter_context(video.start(self._file, whole=segment.is_whole))
 
     def end(self) -> None:
         super().end()
@@ -103,25 +102,54 @@ def spool_owner(frame_set: FrameSet) -> Draft | None:
     return next((draft for draft in frame_set.drafts if is_spooled(draft.target)), None)
 
 
-def wants_nv12(scene: Scene, frame_set: FrameSet) -> bool:
+def wants_nv12(frame_set: FrameSet) -> bool:
     """Tells whether every output wants BT.709 4:2:0, which a shader makes far more cheaply than ffmpeg does."""
     wanted = all(is_streamed(draft.target) and draft.target.format.subsampled for draft in frame_set.drafts)
-    return wanted and not scene.has_alpha and not any(side % 2 for side in frame_set.size)
+    return wanted and not frame_set.has_alpha and not any(side % 2 for side in frame_set.size)
 
 
-def video_of(scene: Scene, target: Target, ffmpeg: str) -> Video:
-    return Video(ffmpeg, target.format, str(target.path), target.size, target.fps, scene.has_alpha, target.crf)
+def video_of(frame_set: FrameSet, target: Target, ffmpeg: str) -> Video:
+    return Video(ffmpeg, target.format, str(target.path), target.size, target.fps, frame_set.has_alpha, target.crf)
 
 
-def open_sinks(stack: ExitStack, scene: Scene, frame_set: FrameSet, segment: Segment, ffmpeg: str) -> list[Sink]:
+def _segment_video(frame_set: FrameSet, target: Target, segment: Segment, ffmpeg: str) -> Video:
+    return replace(video_of(frame_set, target, ffmpeg), nv12=wants_nv12(frame_set), threads=segment.threads)
+
+
+def _video_file(draft: Draft, segment: Segment) -> Path:
+    return draft.paths[0] if segment.is_whole else draft.segment(segment.frames)
+
+
+def open_sinks(stack: ExitStack, frame_set: FrameSet, segment: Segment, ffmpeg: str) -> list[Sink]:
     sinks: list[Sink] = []
     for draft in frame_set.drafts:
         if is_streamed(draft.target):
-            video = video_of(scene, draft.target, ffmpeg)
-            video = replace(video, nv12=wants_nv12(scene, frame_set), threads=segment.threads)
-            sinks.append(VideoSink(stack, video, draft, segment.frames))
+            sinks.append(VideoSink(stack, _segment_video(frame_set, draft.target, segment, ffmpeg), draft, segment))
         elif not is_spooled(draft.target):
-            sinks.append(_pictures(stack, draft, scene.has_alpha, segment.threads))
+            sinks.append(_pictures(stack, draft, frame_set.has_alpha, segment.threads))
     if owner := spool_owner(frame_set):
         sinks.append(SpoolSink(stack, owner, segment.frames))
     return sinks
+
+
+class SegmentOutput(NamedTuple):
+    """These are the files that one sink leaves, with all that decides their bytes beside the frames."""
+
+    paths: list[Path]
+    settings: object
+    is_video: bool = False
+
+
+def outputs_of(frame_set: FrameSet, segment: Segment) -> list[SegmentOutput]:
+    """Describes what each of `open_sinks` writes."""
+    outputs, frames = [], segment.frames
+    for draft in frame_set.drafts:
+        if is_streamed(draft.target):
+            video = replace(_segment_video(frame_set, draft.target, segment, ""), name="")
+            outputs.append(SegmentOutput([_video_file(draft, segment)], (video, segment.is_whole), is_video=True))
+        elif not is_spooled(draft.target):
+            paths = [draft.paths[number - draft.target.frames.start] for number in frames]
+            outputs.append(SegmentOutput(paths, ("png", frame_set.has_alpha)))
+    if owner := spool_owner(frame_set):
+        outputs.append(SegmentOutput([owner.segment(frames)], "spool"))
+    return outputs

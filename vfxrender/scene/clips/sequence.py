@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from vfxrender.scene.clips.scene import Box, Nested, Scene
 from vfxrender.scene.clips.spill import Spilled
 from vfxrender.scene.clips.transitions import Transition
+from vfxrender.values.instant import Instant
 from vfxrender.values.records import Record
 from vfxrender.values.timeline import Timeline
 
@@ -77,6 +79,21 @@ def spans_of(shots: Sequence[Shot], fps: float) -> list[Span]:
     return spans
 
 
+def place_of(timeline: Timeline, number: float) -> int:
+    """Gives the frame of its shots or panes that a clip's frame shows. They differ in a pingpong, and outside it."""
+    if timeline.loop == "true":
+        return round(number) % timeline.frames
+    return min(round(Instant(timeline, timeline.time_of(number)).clock / timeline.time_of(1)), timeline.frames - 1)
+
+
+def shots_at(spans: Sequence[Span], place: int) -> list[tuple[int, int]]:
+    """Gives the index of the shot at a place, with the frame of its span. In a transition the outgoing one is first."""
+    index = bisect_right(spans, place, key=lambda span: span.start) - 1
+    frame, overlap = place - spans[index].start, spans[index].overlap
+    outgoing = (index - 1) % len(spans), spans[index - 1].frames - overlap + frame
+    return [outgoing, (index, frame)] if frame < overlap else [(index, frame)]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ShotSequence(Scene):
     """A sequence lasts as long as its shots, less their transitions."""
@@ -105,6 +122,11 @@ class ShotSequence(Scene):
     @property
     def shows_background(self) -> bool:
         return False
+
+
+def has_transitions(scene: Scene) -> bool:
+    has_own = isinstance(scene, ShotSequence) and any(shot.transition for shot in scene.shots)
+    return has_own or any(has_transitions(inner.scene) for inner in scene.nested())
 
 
 SHOT_SEQUENCE = Record(ShotSequence, "a scene")

@@ -1,0 +1,74 @@
+"""Draws a run's segments on this machine: it plans them, opens the device, and executes what the cache lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from typing import TYPE_CHECKING
+
+from vfxrender.job.cache.segments import Order
+from vfxrender.job.drawing import Setup, draw_on_one_thread
+from vfxrender.job.executor import execute
+from vfxrender.job.plan import Machine, Plan, fills_the_cores, plan_of, tasks_for
+from vfxrender.job.simulations import simulate_ahead
+from vfxrender.job.toolchain import toolchain_of
+from vfxrender.job.work import Done, Work
+from vfxrender.job.workers import drawing_pool
+from vfxrender.workers.pool import WorkerPool
+from vfxrender.workers.threads import cores
+
+if TYPE_CHECKING:
+    from vfxrender.gpu.gl.device import Device
+
+
+def draw_here(work: Work, jobs: int | None, pool: WorkerPool | None, is_only_run: bool) -> Done:
+    scene, cache, available, triangles = work.scene, work.cache, cores(), list[int]()
+    with nullcontext(pool) if pool else drawing_pool() as workers:
+        on_cpu, on_gpu = (
+            [plan_of(scene, frame_set, Machine(available, draws_on_cpu), jobs) for frame_set in work.frame_sets]
+            for draws_on_cpu in (True, False)
+        )
+        # The workers that both kinds of device need start now, and load their modules while this process opens it.
+        workers.keep_idle(*sorted(map(_workers_for, (on_cpu, on_gpu))))
+        ffmpeg = work.ffmpeg
+        on_one_thread = fills_the_cores(on_cpu, available)  # a GPU's driver ignores it
+        device = _opened(work.device, on_one_thread and is_only_run)
+        machine = Machine(available, device.profile.competes_for_cores)
+        plans = on_cpu if machine.draws_on_cpu else on_gpu
+        workers.keep_idle(_workers_for(plans), _workers_for(plans))
+        work.on_device(device.renderer)
+        notes = simulate_ahead(scene, str(device.index))
+
+        def narrowed(plan: Plan, orders: list[Order]) -> Plan:
+            some = [order.segment for order in orders if order.frame_set is plan.frame_set]
+            tasks = plan.tasks if some == plan.segments else tasks_for(some, scene, plan.frame_set, machine, jobs)
+            return Plan(plan.frame_set, some, tasks)
+
+        def draw(orders: list[Order], on_frame: Callable[[], None]) -> None:
+            def count() -> None:
+                on_frame()
+                work.tally.add()
+
+            if orders:
+                setup = Setup(scene, str(device.index), ffmpeg, on_one_thread, cache.keeper(orders))
+                triangles.append(execute([narrowed(plan, orders) for plan in plans], setup, workers, count))
+            for order in orders:
+                work.tally.note_drawn(order.frame_set, order.segment)
+
+        toolchain = toolchain_of(str(device.index), ffmpeg) if cache.is_on else None
+        every = [cache.order(plan.frame_set, segment, toolchain) for plan in plans for segment in plan.segments]
+        cache.fill(every, draw, lambda order: work.tally.add(len(order.segment.frames)))
+        workers.keep_idle(0, 0)  # encoding what was spooled needs the memory
+    return Done([plan.segments for plan in plans], device.renderer, triangles[0] if triangles else 0, notes)
+
+
+def _workers_for(plans: Sequence[Plan]) -> int:
+    return max(plan.processes for plan in plans) - 1
+
+
+def _opened(device: str, on_one_thread: bool) -> Device:
+    from vfxrender.gpu.gl.device import open_device
+
+    if on_one_thread:
+        draw_on_one_thread()
+    return open_device(device)
