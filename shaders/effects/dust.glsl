@@ -22,22 +22,25 @@ example:
 
 const float FLIGHT = 0.48;  // the share of the progress for which a grain flies, at the most
 
-// The length of the eddies. A long title has those of its letters' height, more than of its own length.
+// The length of the eddies, in object space. A long title has those of its letters' height, more than of its own length.
 float eddy() {
-    vec3 sides = object_sides();
-    return max(mix(sides.y, sides.z, 0.22), 1e-20);
+    vec3 sides = object.rest.high - object.rest.low;
+    return mix(max(min(sides.x, sides.y), min(max(sides.x, sides.y), sides.z)), object.rest.size, 0.22);
 }
 
 // The progress at which the wind takes the surface round this spot. `luck`, from 0 to 1, frays that edge.
 float departure(vec3 rest, float luck, Params params) {
     vec3 way = unit(params.direction), offset = rest - object.rest.center;
     float sweep = dot(offset, way) / max(dot(object.rest.high - object.rest.low, abs(way)), 1e-3 * object.rest.size);
-    float patches = noise(anchored(offset) * (4.0 / eddy()));
-    return (1.0 - FLIGHT) * clamp(0.5 + 0.92 * sweep + 0.16 * (patches - 0.5) + 0.12 * (luck - 0.5), 0.002 + 0.04 * luck, 0.96 + 0.04 * luck);
+    // This runs for every pixel, so the patches are made of zigzags, which take a fraction of the time of noise.
+    vec3 place = offset * (1.3 / eddy());
+    vec3 zigzags = abs(fract(place.yzx + 0.6 * abs(fract(1.7 * place.zxy + 0.3) - 0.5) + 0.45 * place) - 0.5);
+    float patches = dot(zigzags, vec3(2.0 / 3.0));
+    return (1.0 - FLIGHT) * clamp(0.5 + 0.92 * sweep + 0.2 * (patches - 0.5) + 0.12 * (luck - 0.5), 0.002 + 0.04 * luck, 0.96 + 0.04 * luck);
 }
 
 void shade(inout Surface surface, Params params) {
-    float cell = params.size_auto ? 0.006 * eddy() * object.rest.size / object.size : params.size;
+    float cell = params.size_auto ? 0.006 * eddy() : params.size;
     // The cells are shifted, so that no flat face lies exactly between two.
     vec3 place = (surface.rest - object.rest.center) / max(cell, 1e-5 * object.rest.size) + 0.37;
     if (params.progress > departure(surface.rest, random(ivec3(floor(place))).x, params)) discard;
@@ -55,8 +58,8 @@ void move_grain(inout Grain grain, Params params) {
         grain.size = 0.0;
         return;
     }
-    float length_ = eddy(), flown = age * life;
-    vec3 wind = unit(mat3(object.world_from_object) * params.direction), start = anchored(grain.rest + piece.center) / length_;
+    float length_ = eddy() * object.size / object.rest.size, flown = age * life;
+    vec3 wind = unit(mat3(object.world_from_object) * params.direction), start = (grain.rest + piece.center) / eddy();
     // Each takes up the wind at a pace of its own, so that a shape smears out and does not just swell. It rises as it goes.
     float travel = flown * (0.75 + 0.25 * flown) * (0.2 + 0.75 * noise(start * 4.0) + 0.95 * own.z * own.z);
     vec3 moved = wind * travel + vec3(0, 0.28 * travel * (more.y + flown - 0.6), 0);

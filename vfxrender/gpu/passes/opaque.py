@@ -10,13 +10,14 @@ from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED
 from vfxrender.gpu.gl.mipmaps import SRGB8_ALPHA8
+from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import Depth, FloorShadow, Overbright, SceneColor, ShadowMaps, Ssao
-from vfxrender.gpu.records.draw_item import DrawItem
+from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.materials import OPAQUE
 
@@ -98,21 +99,28 @@ class OpaquePass(Pass):
 
     def _draw(self, item: DrawItem, context: DrawContext, pre_pass: RenderTarget | None, crowd: int) -> None:
         # The SSAO target does not show an object that a clip-space effect moves, so that one finds its own shadows.
-        defines: Defines = {"SSAO": 0} if item.renderable.effects.projects else {}
+        own: Defines = {"SSAO": 0} if item.renderable.effects.projects else {}
         defers_backs, deferred = self._back_faces.pays_for(item, crowd), []
+
+        def draw(batch: Batch, state: RenderState) -> None:
+            # A surface that only has holes is written as any opaque one is, which is quicker.
+            defines = own if batch.material.may_blend else own | {"TRANSLUCENT": 0}
+            self._drawer.color(item, batch, context, state, defines, opacity_range=(OPAQUE, 9))
+
         for batch in item.batches:
             material = batch.material
             if not material.transmits and (material.opacity_varies or batch.values.opacity >= OPAQUE):
-                is_deferred = defers_backs and not (material.culls_back_faces or material.opacity_varies)
+                is_deferred = defers_backs and not (
+                    material.culls_back_faces or (material.opacity_varies and material.may_blend)
+                )
                 deferred += [batch] * is_deferred
                 state = DEPTH_TESTED._replace(cull="back" if material.culls_back_faces or is_deferred else None)
                 with self._drawer.counting():
-                    self._drawer.color(item, batch, context, state, defines, opacity_range=(OPAQUE, 9))
+                    draw(batch, state)
         for batch in deferred:
             if pre_pass and not item.renderable.effects.projects:
                 shown = self._back_faces.nearest(item, batch, context, pre_pass)
             else:
                 shown = self._back_faces.in_front(item, batch, context, self._depth_only)
             for run in shown:
-                state = DEPTH_TESTED._replace(cull="front")
-                self._drawer.color(item, run, context, state, defines, opacity_range=(OPAQUE, 9))
+                draw(run, DEPTH_TESTED._replace(cull="front"))
