@@ -68,9 +68,11 @@ void move_grain(inout Grain grain, Params params) {
     moved += 0.085 * flown * swirl(10.0 * (vec3(1, 1, 0.3) * (start + moved)) - 4.0 * params.progress);
     moved += (more.xyz - 0.5) * flown * 0.6 * pow(more.w, 12.0);
     grain.position += moved * length_;
-    // Most crumble to specks at once, and a few stay large. None is too small to see until it fades.
+    // Most crumble to specks at once, and a few stay large.
     grain.size *= mix(0.9, (is_sheet() ? 0.52 : 0.42) + 0.8 * pow(own.w, 12.0), ramp(0.0, 0.12, age));
-    grain.size = max(grain.size, 0.65 * pixel_size(grain.position)) * sqrt(ramp(1.0, 0.65, age));
+    // None is too small to see until it fades, so a small picture has fewer of them.
+    float seen = max(grain.size, 0.65 * pixel_size(grain.position));
+    grain.size = seen * sqrt(ramp(1.0, 0.65, age)) * float(fract(37.0 * more.x) * seen < grain.size);
     // It tumbles, with its lit side to the camera.
     vec3 tumbling = unit(toward_camera(grain.position) + 0.45 * sin(TAU * more.yzx + 9.0 * age));
     grain.normal = unit(mix(grain.normal, tumbling, ramp(0.0, 0.2, age)));

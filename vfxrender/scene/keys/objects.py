@@ -223,7 +223,7 @@ class ObjectEntry(Record[Object]):
         if item.particles and isinstance(written, Mapping):
             shading = () if written.get("mesh") else (preset_effect(item.particles),)
             particles = replace(item.particles, is_centred=not (written.get("position") or item.parent))
-            item = replace(item, particles=particles, effects=(*shading, *item.effects))
+            item = replace(item, particles=particles, effects=(*item.effects, *shading))
         return with_pieces(with_posing(item, reading), name, node, reading)
 
     def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
