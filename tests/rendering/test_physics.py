@@ -194,6 +194,14 @@ def test_a_fall_or_a_keyed_hammer_is_a_hit_and_resting_is_not():
     assert ["nothing hits" in one.message and "resting" in one.message for one in clip.warnings] == [True]
 
 
+@pytest.mark.parametrize("mesh", ["cylinder", "knot", {"text": "C"}, "plane"])
+def test_any_shape_feels_a_hit(mesh):
+    item = {"mesh": mesh, "position": [0, 1, 0], "shatter": {"at": "hit", "shards": 3}}
+    assert Clip({"a": item | {"physics": True}}, duration=0.6).breaks
+    shot = ball([0, 3, 0], 0.8, velocity=[0, -9, 0])
+    assert Clip({"a": item, "b": shot}, duration=0.3).breaks and Clip({"a": item | {"physics": "solid"}, "b": shot}, duration=0.3).breaks
+
+
 def test_until_it_breaks_the_picture_is_the_whole_objects():
     whole = {"mesh": {"text": "Hi"}, "material": "gold", "effects": ["twist"]}
     whole["rotation"] = {"from": [0, 0, 0], "to": [0, 60, 0]}

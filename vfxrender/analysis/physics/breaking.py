@@ -109,6 +109,8 @@ def shattered(name: str, placement: Placement, seed: int, cause: Cause, bodies: 
     thrown, spins = _burst(np.concatenate(outlines), centers, moved(matrix, origin), radii, size, cause.blow, dice)
     force = instant.number(keys.force)
     velocities = cause.velocity + np.cross(cause.spin, centers) + size * thrown * force
+    if cause.blow:
+        velocities += min(force, 1) * _splash(cause, cause.blow, centers, dice)
     spins = cause.spin + spins * min(force, 3)
 
     friction, slips = instant.number(keys.friction), _SLIPPING * math.sqrt(size) * max(1 - force, 0)
@@ -163,6 +165,15 @@ def _broken_item(item: Object, mesh: Mesh, inside: Material | None) -> Object:
     return replace(item, mesh=replace(mesh, derivation=()).compact(), part_overrides=overrides, posing=None)
 
 
+def _splash(cause: Cause, blow: Blow, centers: Floats, dice: Dice) -> Floats:
+    """Gives changes of velocity that turn some of an object's own run into its obstacle aside, as when it is dropped."""
+    back = unit(blow.velocity)
+    speed = max(-float((cause.velocity + np.cross(cause.spin, blow.point)) @ back), 0)
+    away = centers - blow.point
+    aside = unit(away - np.outer(away @ back, back))
+    return speed * (0.5 * back + 0.25 * aside) * (1 + 0.8 * dice(len(centers))[:, None])
+
+
 def _burst(
     points: Floats, centers: Floats, origin: Floats, radii: Floats, size: float, blow: Blow | None, dice: Dice
 ) -> tuple[Floats, Floats]:
@@ -175,15 +186,16 @@ def _burst(
     away = (centers - origin) / size
     distances = np.linalg.norm(away, axis=1, keepdims=True)
     near = np.exp(-distances / (0.8 * distances.mean() + 1e-9))
+    is_slab, shares = spreads[0] < _FLAT**2 * spreads[1], dice(len(centers))[:, None]
     if blow:
-        ahead = unit(blow.velocity) * (1 + 0.5 * dice(len(centers))[:, None])
-    elif spreads[0] < _FLAT**2 * spreads[1]:
-        # A slab bursts out of both its faces, but mostly the one toward the usual camera.
-        ahead = axes[:, 0] * np.copysign(1, axes[:, 0] @ [0.2, 0.5, 1]) * (0.4 + dice(len(centers))[:, None])
-    else:
-        # Nothing drives into a lump, so its chips spray out of it, and the rest parts from its middle.
-        ahead, away = unit(origin - points.mean(axis=0)), centers - (origin + 2 * points.mean(axis=0)) / 3
+        ahead = unit(blow.velocity) * (1 + 0.5 * shares)
+    elif is_slab:  # it bursts out of both its faces, but mostly the one toward the usual camera
+        ahead = axes[:, 0] * np.copysign(1, axes[:, 0] @ [0.2, 0.5, 1]) * (0.4 + shares)
+    else:  # nothing drives into it, so its chips spray out
+        ahead = unit(origin - centers.mean(axis=0))
+    # A lump or a vessel parts from its middle, or the shards of its near side would only run into the others.
+    outward = 0.6 * unit(away) if is_slab else 1.1 * unit(centers - (origin + 3 * centers.mean(axis=0)) / 4)
     scatter, twist = dice(6 * len(centers)).reshape(2, -1, 3)
     smallness = np.clip(np.median(radii) / radii, 0.4, 2.5)[:, None]
-    velocities = (0.6 * unit(away) + 2 * near * ahead + 0.22 * scatter + [0, 0.25, 0]) * smallness**0.4
+    velocities = (outward + 2 * near * ahead + 0.22 * scatter + [0, 0.25, 0]) * smallness**0.4
     return velocities / np.linalg.norm(velocities, axis=1).mean(), twist * smallness * (2 + 9 * near)

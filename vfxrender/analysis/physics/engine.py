@@ -54,6 +54,7 @@ class Engine:
         settings.normalized_max_corrective_velocity, settings.normalized_max_linear_velocity = _SEPARATION, 1e5
         settings.contact_softness = rapier.SpringCoefficients(rate / 2, 10)
         settings.static_contact_softness = rapier.SpringCoefficients(rate, 10)
+        settings.contact_clustering = False  # which hides the contacts of a shape of several hulls from `blows`
         self._events = rapier.ChannelEventCollector()
         world.event_handler = self._events  # type: ignore[assignment]
         self._handles: dict[int, rapier.RigidBodyHandle] = {}

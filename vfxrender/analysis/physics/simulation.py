@@ -106,7 +106,8 @@ class _Run:
         for blow in bodies.blows(actor.rows[0]) if actor.is_there(step - 1) else ():
             if blow.speed > 0.1 * _HARD * math.sqrt(actor.size):
                 size = min(one.size for one in self._actors.values() if one is actor or blow.other in one.rows)
-                weight = min(bodies.mass(blow.other) / (_LIGHT * actor.mass(step / self._rate)), 1)
+                other = bodies.mass(blow.other)
+                weight = 1 if other >= (enough := _LIGHT * actor.mass(step / self._rate)) else other / enough
                 if (hardness := blow.speed * math.sqrt(weight / (size or 1)) / _HARD) > most:
                     hardest, most = blow, hardness
         return hardest

@@ -1,0 +1,20 @@
+# A ball is let go on a hillside. It rolls where the ground takes it, and leaves a trail in the grass.
+extends: ../_base.yaml
+loop: false
+duration: 5
+background: sky
+lights: sunset
+ground: false
+fog: {start: 8, end: 60}
+camera: {target: ball, offset: [2.2, 1.25, 5.2], fov: 38}
+objects:
+  ball: {mesh: sphere, position: [-6, 0, 0], rest_on: hill, physics: {velocity: [1, 0, 0], bounce: 0.1}, material: {texture: ../assets/stripes.png, roughness: 0.3}}
+  hill:
+    mesh: plane
+    scale: 120
+    rotation: [0, 0, -11]
+    physics: solid
+    tessellation: {level: 32, min_level: 6, near: 12, far: 50}
+    effects:
+      - displace: {height: 1.1, feature_size: 7, speed: 0}
+      - grass: {density: 230, height: 0.45, colliders: [ball], recovery: 4, near: 7, far: 36}
