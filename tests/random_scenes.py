@@ -70,6 +70,7 @@ OBJECT_KEYS = {
         "stagger": 0.1,
         "each": {"position": e.move([0] * 3, e.point())},
     },
+    "physics": lambda e: {"physics": {"start": e.span()[0], "velocity": e.point(3)}},
     "far_away": lambda e: {"position": e.brief(e.point(), e.point(6)), "casts_shadow": e.pick(True, False)},
     "wave": lambda e: {"effects": ["wave"], "tessellation": {"level": 6, "min_level": 2}},
     "hologram": lambda e: {"effects": ["hologram"]},
@@ -92,7 +93,12 @@ EMITTERS = {
     "preset": lambda e: {"air": {"particles": {"preset": e.pick("sparks", "bubbles"), "start": e.span()[0]}}},
 }
 
+BREAKABLES = {
+    "shatter": lambda e: {"pane": {"mesh": "box", "shatter": {"at": e.span()[0], "shards": 8, "inside": "white"}}},
+}
+
 STAGE_KEYS = {
+    "time": lambda e: {"time": e.move(e.span()[0], e.span()[1])},
     "motion_blur": lambda e: {"motion_blur": e.pulse(0, 1)},
     "exposure": lambda e: {"exposure": e.brief(0, 1)},
     "bloom": lambda e: {"bloom": {"strength": e.brief(0, 2)}},
@@ -178,7 +184,7 @@ def stage(e):
         name: {"mesh": e.pick("box", "cone", "cylinder", "plane"), "position": e.point()} | e.some(OBJECT_KEYS, 3)
         for name in "abc"[: e.pick(1, 2, 2, 3)]
     }
-    objects |= e.some(EMITTERS, 1)
+    objects |= e.some(EMITTERS | BREAKABLES, 1)
     return {"objects": objects} | e.some(STAGE_KEYS, 3) | e.some(CLIP_KEYS, 1)
 
 

@@ -199,7 +199,10 @@ def test_any_shape_feels_a_hit(mesh):
     item = {"mesh": mesh, "position": [0, 1, 0], "shatter": {"at": "hit", "shards": 3}}
     assert Clip({"a": item | {"physics": True}}, duration=0.6).breaks
     shot = ball([0, 3, 0], 0.8, velocity=[0, -9, 0])
-    assert Clip({"a": item, "b": shot}, duration=0.3).breaks and Clip({"a": item | {"physics": "solid"}, "b": shot}, duration=0.3).breaks
+    assert (
+        Clip({"a": item, "b": shot}, duration=0.3).breaks
+        and Clip({"a": item | {"physics": "solid"}, "b": shot}, duration=0.3).breaks
+    )
 
 
 def test_until_it_breaks_the_picture_is_the_whole_objects():
@@ -223,6 +226,29 @@ def test_without_force_it_collapses():
     clip = Clip({"pane": WINDOW | {"shatter": {"at": 0, "force": 0}}}, duration=3)
     points = clip.points("pane", 2.9)
     assert points[:, 1].max() < 0.5 and np.abs(points).max() < 1.6
+
+
+def test_a_split_text_breaks_where_its_letters_are():
+    title = {"mesh": {"text": "ab"}, "split": "letters", "each": {"position": [0, {"expr": "2 * i"}, 0]}}
+    clip = Clip({"a": title | {"shatter": {"at": 0.5, "shards": 6}}})
+    before, after = (clip.points("a", time) for time in (0.5, 0.501))
+    assert np.ptp(after, axis=0) == pytest.approx(np.ptp(before, axis=0), abs=0.02) and np.ptp(after[:, 1]) > 2
+    assert clip.points("a", 1.9)[:, 1].max() < 1
+
+
+def test_a_label_and_a_focus_follow_a_body_and_a_part_of_what_breaks():
+    laptop = {"mesh": {"scene": {"background": "red"}, "frame": "laptop"}, "position": [0, 3, 0]}
+    clip = Clip({"a": laptop | {"shatter": {"at": 0, "shards": 6}}, "b": ball([3, 3, 0], bounce=0)}, duration=3)
+    for name in ("a", "a/keys", "b"):
+        assert clip.ask("deformed_center", name, 0)[1] > 2 and clip.ask("deformed_center", name, 2.9)[1] < 1
+
+
+def test_a_scene_plays_on_shards_by_the_objects_time():
+    screen = {"background": {"keys": {0: "red", 0.5: "blue"}, "ease": "step"}}
+    card = {"a": {"mesh": {"scene": screen}, "shatter": {"at": 0, "shards": 5, "force": 0.1}}}
+    for keys, channels in (({}, [0, 2]), ({"time": {"expr": "1 - t"}}, [2, 0])):
+        source = open_source(scene_of(flat(card, size=32, gravity=[0, 0, 0]) | keys))
+        assert [source.frame(number)[..., :3].sum(axis=(0, 1)).argmax() for number in (2, 8)] == channels
 
 
 def test_broken_faces_have_the_colour_inside():
@@ -283,6 +309,7 @@ def test_shatter_is_a_transition_and_an_exit():
         ({"shatter": {"at": "hit"}}, "nothing can hit"),
         ({"shatter": {"at": "soon"}}, "at must be hit, or a time"),
         ({"shatter": True, "repeat": {"ring": 3}}, "cannot go with repeat"),
+        ({"physics": True, "repeat": {"emit": 3}}, "cannot go with"),
         ({"shatter": True, "effects": ["grass"]}, "cannot go with shatter"),
         ({"shatter": True, "scale": [1, 0, 1]}, "has a scale of 0 at 0.5 s"),
     ],

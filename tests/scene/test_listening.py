@@ -173,3 +173,14 @@ def test_what_cannot_be_heard_is_reported(clicks):
     ):
         with pytest.raises(InputError, match=message):
             scene_of(keys)
+
+
+def test_objects_hear_the_clips_own_time_while_theirs_is_frozen(clicks):
+    scene = {"duration": 2, "audio": str(clicks), "time": 0, "camera": {"position": [0, 0, 3], "target": [0, 0, 0]}}
+    scene |= {"background": "black", "ground": False}
+    box = {"mesh": "box", "material": {"color": "white", "unlit": True}}
+    by_size = {"position": [0.5, 0, 0], "scale": {"expr": "0.1 + 1.5 * beat() ** 4"}}
+    by_piece = {"position": [0.5, 0, 0], "repeat": {"grid": [1, 1, 1]}, "each": {"scale": by_size["scale"]}}
+    by_color = {"material": {"color": {"expr": ["beat()"] * 3}, "unlit": True}}
+    for keys in (by_size, by_piece, by_color):
+        assert flashes(scene | {"objects": {"a": box | keys}}) == [2, 8, 13]

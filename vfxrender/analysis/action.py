@@ -54,7 +54,7 @@ class Action:
         else:
             return None
         places, moves = _travel(flight, clock)
-        is_kept = _stay_together(moves, reach) & (places[:, 1] >= self._lowest)
+        is_kept = _stay_together(moves, flight.radii, reach) & (places[:, 1] >= self._lowest)
         if name in self._lone and len(places) == 1:
             is_kept &= self._lone_ones.get(self._lone_together, clock)[self._lone.index(name)]
         if is_kept.all() or not is_kept.any():
@@ -63,7 +63,9 @@ class Action:
         return Box((places - radii).min(axis=0), (places + radii).max(axis=0))
 
     def _lone_together(self, clock: float) -> Mask:
-        return _stay_together(np.concatenate([_travel(self._flights[name], clock)[1] for name in self._lone]), np.inf)
+        flights = [self._flights[name] for name in self._lone]
+        moves = np.concatenate([_travel(flight, clock)[1] for flight in flights])
+        return _stay_together(moves, np.concatenate([flight.radii for flight in flights]), np.inf)
 
 
 def _travel(flight: Flight, clock: float) -> tuple[Floats, Floats]:
@@ -72,11 +74,12 @@ def _travel(flight: Flight, clock: float) -> tuple[Floats, Floats]:
     return places, places - flight.poses[0, :, :3]
 
 
-def _stay_together(moves: Floats, reach: float) -> Mask:
-    """Tells which bodies have gone about where most have. They may have fallen by any amount."""
+def _stay_together(moves: Floats, radii: Floats, reach: float) -> Mask:
+    """Tells which bodies have gone about where most have, or only fallen. Large ones count for more than chips."""
     if len(moves) < _CROWD:
         return np.ones(len(moves), bool)
     offsets = moves - np.median(moves, axis=0)
     offsets[:, 1] = np.maximum(np.minimum(offsets[:, 1], moves[:, 1]), 0)
     distances = np.linalg.norm(offsets, axis=1)
-    return distances <= min(_SLACK * np.quantile(distances, _FRAMED) + 1e-6, max(reach, np.quantile(distances, 0.3)))
+    few, most = np.quantile(distances, [0.3, _FRAMED], method="inverted_cdf", weights=radii**2 + 1e-30)
+    return distances <= min(_SLACK * most + 1e-6, max(reach, few))

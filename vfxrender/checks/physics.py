@@ -68,10 +68,14 @@ def _conflicts(name: str, item: Object, links: Links) -> Iterator[Problem]:
         yield Problem(f"{quoted(name)} has no area, so it can neither collide nor be broken", _place(item))
     if not shatter:
         return
-    if item.pieces:
-        word = "repeat" if item.repeat else "split"
-        advice = f"remove {word}, or use physics to let the pieces fall"
-        yield Problem(f"shatter breaks one whole object, so it cannot go with {word}; {advice}", shatter.where)
+    each = item.each
+    others: dict[str, object] = {
+        "repeat": item.repeat,
+        "both split and physics": item.split and physics and not physics.is_solid,
+    }
+    others |= {"each.color or each.opacity": each and (each.color or each.opacity)}
+    if word := next((word for word, is_given in others.items() if is_given), None):
+        yield Problem(f"shatter breaks the object as one, so it cannot go with {word}; remove one", shatter.where)
     for use in (use for use in item.effects if use.effect.header.growth):
         yield Problem(f"{use.effect.name} grows on a whole object, so it cannot go with shatter", use.where)
     if len(mesh.faces) > limits.SHATTERED_TRIANGLES:

@@ -14,10 +14,11 @@ from vfxrender.values.tracks import Track
 class Instant:
     """Evaluates animated keys at `time`, which need not fall on a frame of the clip, nor inside it."""
 
-    def __init__(self, timeline: Timeline, time: float) -> None:
+    def __init__(self, timeline: Timeline, time: float, heard: float | None = None) -> None:
+        """`heard` is the clip's own clock, where a scene's `time` makes that differ and expressions listen to it."""
         self.timeline = timeline
-        self.time = time
-        self.moments = timeline.moments(np.array([time]))
+        self.time, self.heard = time, heard
+        self.moments = timeline.moments(np.array([time])).heard_at(heard)
 
     @cached_property
     def clock(self) -> float:

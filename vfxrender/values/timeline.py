@@ -123,6 +123,15 @@ class Moments(NamedTuple):
         period = self.timeline.period
         return np.minimum(self.times / period, 1) if period else np.ones_like(self.times)
 
+    def first(self) -> Moments:
+        """Gives the first of them, as a whole object sees it."""
+        heard = self.pieces.clip_times
+        return Moments(self.timeline, self.times[:1]).heard_at(None if heard is None else float(heard[0]))
+
+    def heard_at(self, clock: float | None) -> Moments:
+        """Gives the same moments, at which `sound()` and `beat()` hear the clip at another clock, if one is given."""
+        return self if clock is None else self._replace(pieces=self.pieces._replace(clip_times=np.array([clock])))
+
     def out_and_back(self) -> Moments:
         end, fps = self.timeline.end, self.timeline.fps
         times = end - np.abs(end - 2 * self.times)

@@ -89,7 +89,7 @@ class Placer:
         self, objects: dict[str, Object], timeline: Timeline, shaper: Shaper, time: Track | None = None
     ) -> None:
         """`time` is the time that the objects see, if that is not the clip's."""
-        self.time, self.simulation = time, NO_SIMULATION
+        self.time, self.simulation, self.listens = time, NO_SIMULATION, False
         self.objects, self.timeline, self.shaper = objects, timeline, shaper
         self.bodies = {name: item for name, item in objects.items() if item.mesh is not None}
         """These are the objects that have a mesh. The others are only places."""
@@ -107,6 +107,7 @@ class Placer:
         """Gives the placer of a stage whose simulation, if it needs one, has been run."""
         placer = cls(scene.objects, timeline, shaper, scene.time)
         placer.simulation = scene.baked.simulation or NO_SIMULATION
+        placer.listens = scene.hearing is not None
         return placer
 
     def at(self, time: float) -> Placement:
@@ -124,7 +125,10 @@ class Placer:
 
     def own_instant(self, clip: Instant) -> Instant:
         """Gives the instant that the objects see at one of the clip."""
-        return Instant(self.timeline, float(self.own_times(np.array([clip.time]))[0])) if self.time else clip
+        if not self.time:
+            return clip
+        (time,) = self.own_times(np.array([clip.time])).tolist()
+        return Instant(self.timeline, time, clip.clock if self.listens else None)
 
     def own_times(self, times: Floats) -> Floats:
         """Gives the times that the objects see at these of the clip."""
@@ -269,7 +273,7 @@ class Placement:
                 self.shape(touched)
         if item.falls and (simulated := self._simulated(name)):
             return simulated
-        matrix, local_from_object = placer.transforms[name].at_one(self.instant.time)
+        matrix, local_from_object = placer.transforms[name].at_one(self.instant.time, self.instant.heard)
         above: Floats = _IDENTITY
         if item.parent:
             parent, part = placer.links.find(item.parent.text)

@@ -29,7 +29,7 @@ class LocalTransform:
         self._moves = any(track and track.curve for track in (item.position, item.rotation, item.scale, item.fit))
         self._runs = Cache[tuple[Floats, Floats]]()
 
-    def at_one(self, time: float) -> tuple[Floats, Floats]:
+    def at_one(self, time: float, heard: float | None = None) -> tuple[Floats, Floats]:
         """Gives the two matrices of `at` for one time.
 
         A run of frames takes NumPy hardly longer than one, so a frame's neighbours are worked out with it, and kept.
@@ -38,18 +38,18 @@ class LocalTransform:
         frame = None if timeline.is_continuous else round(time * timeline.rate)
         if not self._moves:
             matrices, row = self._runs.get(self._run, 0), 0
-        elif frame is not None and timeline.time_of(frame) == time and not self._rolling:
+        elif frame is not None and timeline.time_of(frame) == time and not self._rolling and heard is None:
             matrices, row = self._runs.get(self._run, frame // _RUN), frame % _RUN
         else:
-            matrices, row = self.at(np.array([time])), 0
+            matrices, row = self.at(np.array([time]), heard), 0
         return matrices[0][row].copy(), matrices[1][row]
 
     def _run(self, number: int) -> tuple[Floats, Floats]:
         return self.at((number * _RUN + np.arange(_RUN)) / self._timeline.rate if self._moves else np.zeros(1))
 
-    def at(self, times: Floats) -> tuple[Floats, Floats]:
+    def at(self, times: Floats, heard: float | None = None) -> tuple[Floats, Floats]:
         """Gives parent_from_local, which children inherit, and local_from_object, each as a matrix for each time."""
-        item, moments = self._item, self._timeline.moments(times)
+        item, moments = self._item, self._timeline.moments(times).heard_at(heard)
 
         def rows(track: Track) -> Floats:
             return track.sample(moments) if track.curve else track.constant[None]

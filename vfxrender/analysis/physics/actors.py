@@ -91,12 +91,13 @@ class Actor:
             for row in self.rows if is_new or is_changed or was_enabled != self._is_enabled else ():
                 bodies.enable(row, self._is_enabled)
 
-    def is_there(self, step: int) -> bool:
-        """Tells whether the engine has a body for an object without pieces."""
-        return self._is_enabled and bool(self.starts[0] <= step or np.isfinite(self._built).all())
+    def present_rows(self, step: int) -> list[int]:
+        """Gives the rows in which the engine has a body."""
+        is_there = ((self.starts <= step) | np.isfinite(self._built[:, 0, 0])) & self._is_enabled
+        return (self.rows.start + np.flatnonzero(is_there)).tolist()
 
     def mass(self, time: float) -> float:
-        """Gives that of an object without pieces."""
+        """Gives that of one of its bodies."""
         if self.item.physics and self.item.physics.mass:
             return float(self._values(self.item.physics.mass, time)[0, 0])
         return self._colliders[0].shape(self.placed(time).stretches[0]).volume

@@ -18,6 +18,7 @@ from vfxrender.geometry.fracture.shards import fractured
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, surface_area, unit
 from vfxrender.geometry.sampling import Samples
+from vfxrender.geometry.shapes import shape_numbers
 from vfxrender.scene.keys.objects import Object
 from vfxrender.scene.keys.shading import ResolvedMaterial
 from vfxrender.transforms import inverse, moved, nearest_rotation
@@ -129,12 +130,22 @@ def shattered(name: str, placement: Placement, seed: int, cause: Cause, bodies: 
 
 
 def _whole_mesh(name: str, placement: Placement) -> Mesh:
-    """Gives the mesh that an object shows: in its pose, and with the text that it has counted to."""
+    """Gives the mesh that an object shows: in its pose, with its pieces in place, or with the text of its count."""
     mesh = placement.placer.objects[name].mesh
     assert mesh is not None
     if mesh.lettering and mesh.lettering.counter:
         return mesh.lettering.showing(mesh.lettering.counter.text_at(placement.instant))
-    return pose.of(mesh) if (pose := placement.pose(name)) else mesh
+    mesh = pose.of(mesh) if (pose := placement.pose(name)) else mesh
+    if not (pieces := placement.placer.objects[name].pieces):
+        return mesh
+    linear, offsets = pieces.transforms(pieces.moments(placement.instant.moments))
+    linear, numbers = np.broadcast_to(linear, (pieces.count, 3, 3)), shape_numbers(mesh)
+    return replace(
+        mesh,
+        positions=np.einsum("nij,nj->ni", linear[numbers], mesh.positions - pieces.origins[numbers]) + offsets[numbers],
+        normals=unit(np.einsum("nji,nj->ni", np.linalg.pinv(linear)[numbers], mesh.normals)),
+        faces=np.where((np.linalg.det(linear) < 0)[numbers[mesh.faces[:, :1]]], mesh.faces[:, ::-1], mesh.faces),
+    )
 
 
 def _front_of(mesh: Mesh, dice: Dice) -> Floats:
@@ -162,11 +173,12 @@ def _broken_item(item: Object, mesh: Mesh, inside: Material | None) -> Object:
         textures = {word: None for word in vars(item.material) if word.endswith("texture")}
         own = replace(item.material, color=item.shatter.inside, **textures)  # type: ignore[arg-type]
         overrides = overrides | {inside: own}
-    return replace(item, mesh=replace(mesh, derivation=()).compact(), part_overrides=overrides, posing=None)
+    mesh = replace(mesh, derivation=()).compact()
+    return replace(item, mesh=mesh, part_overrides=overrides, posing=None, split=None, pieces=None)
 
 
 def _splash(cause: Cause, blow: Blow, centers: Floats, dice: Dice) -> Floats:
-    """Gives changes of velocity that turn some of an object's own run into its obstacle aside, as when it is dropped."""
+    """Gives changes of velocity that turn aside some of an object's run into its obstacle, as when it is dropped."""
     back = unit(blow.velocity)
     speed = max(-float((cause.velocity + np.cross(cause.spin, blow.point)) @ back), 0)
     away = centers - blow.point
@@ -197,5 +209,5 @@ def _burst(
     outward = 0.6 * unit(away) if is_slab else 1.1 * unit(centers - (origin + 3 * centers.mean(axis=0)) / 4)
     scatter, twist = dice(6 * len(centers)).reshape(2, -1, 3)
     smallness = np.clip(np.median(radii) / radii, 0.4, 2.5)[:, None]
-    velocities = (outward + 2 * near * ahead + 0.22 * scatter + [0, 0.25, 0]) * smallness**0.4
+    velocities = (outward + (0.15 + 2 * near) * ahead + 0.22 * scatter + [0, 0.3, 0]) * smallness**0.3
     return velocities / np.linalg.norm(velocities, axis=1).mean(), twist * smallness * (2 + 9 * near)

@@ -25,7 +25,7 @@ _CROWD = 400  # bodies
 _HARD = 1.2  # times the root of the smaller thing's size: the speed after a fall from a fourteenth of that
 _LIGHT = 0.05  # what has less than this share of an object's mass must be faster to break it
 _CARRIES_ON = 0.92  # of its speed is left to what has broken something, before it meets the shards
-_STILL = 0.02  # radii, or half radians, within which a body that only trembles stays
+_STILL, _STILL_SHARD = 0.02, 0.08  # radii, or half radians, within which a body that only trembles stays
 _SETTLING = 0.5  # seconds
 
 
@@ -103,8 +103,8 @@ class _Run:
     def _hard_blow(self, name: str, step: int) -> Blow | None:
         actor, bodies = self._actors[name], self._engine
         hardest, most = None, 1.0
-        for blow in bodies.blows(actor.rows[0]) if actor.is_there(step - 1) else ():
-            if blow.speed > 0.1 * _HARD * math.sqrt(actor.size):
+        for blow in (blow for row in actor.present_rows(step - 1) for blow in bodies.blows(row)):
+            if blow.other not in actor.rows and blow.speed > 0.1 * _HARD * math.sqrt(actor.size):
                 size = min(one.size for one in self._actors.values() if one is actor or blow.other in one.rows)
                 other = bodies.mass(blow.other)
                 weight = 1 if other >= (enough := _LIGHT * actor.mass(step / self._rate)) else other / enough
@@ -119,13 +119,14 @@ class _Run:
             return Cause(*self._engine.motion(actor.rows[0], np.zeros(3)), mass, blow)
         if actor.is_carried:
             self._placer.simulation = self._result()
-        (velocity,), (spin,) = actor.motion(time)
-        return Cause(velocity - np.cross(spin, actor.placed(time).poses[0, :3]), spin, mass, blow)
+        velocity, spin = (values.mean(axis=0) for values in actor.motion(time))
+        return Cause(velocity - np.cross(spin, actor.placed(time).poses[:, :3].mean(axis=0)), spin, mass, blow)
 
     def _break(self, name: str, step: int, cause: Cause) -> None:
         self._placer.simulation = self._result()
         placement = self._placer.at_clock(step / self._rate)
-        self._engine.remove(self._actors[name].rows[0])
+        for row in self._actors[name].rows:
+            self._engine.remove(row)
         debris = shattered(name, placement, self._scene.seed, cause, self._engine)
         for row in () if placement.is_enabled(name) else debris.rows:
             self._engine.enable(row, False)
@@ -157,7 +158,8 @@ class _Run:
             message = f"the motion of {quoted(name)} cannot be simulated; look for a huge speed, size or gravity"
             raise InputError(message, self._actors[name].item.where)
         if self._gravity[-1].any():
-            poses = _without_trembling(poses, bodies.radii, round(_SETTLING * self._rate))
+            slack = _STILL_SHARD if isinstance(bodies, Debris) else _STILL
+            poses = _without_trembling(poses, bodies.radii, slack, round(_SETTLING * self._rate))
         changes = np.flatnonzero((poses[1:] != poses[:-1]).any(axis=(1, 2)))
         poses = poses[: changes[-1] + 2 if len(changes) else 1].copy()
         return Flight(
@@ -191,12 +193,12 @@ class _Run:
         return Problem(f"nothing hits {quoted(name)} hard enough to break it; {advice}", keys.where)
 
 
-def _without_trembling(poses: Floats, radii: Floats, steps: int) -> Floats:
+def _without_trembling(poses: Floats, radii: Floats, slack: float, steps: int) -> Floats:
     """Holds each body still from so many steps after the last in which it went anywhere.
 
     The engine lets a heap sleep only when all of it is slow, which one bad contact can prevent.
     """
-    slack = _STILL * np.c_[np.repeat(radii[:, None], 3, axis=1), np.ones((len(radii), 4))].astype("f4")
-    is_away = (np.abs(poses - poses[-1]) > slack).any(axis=2)
+    room = slack * np.c_[np.repeat(radii[:, None], 3, axis=1), np.ones((len(radii), 4))].astype("f4")
+    is_away = (np.abs(poses - poses[-1]) > room).any(axis=2)
     lasts = np.where(is_away.any(axis=0), len(poses) - is_away[::-1].argmax(axis=0), 0) + steps
     return poses[np.minimum(np.arange(len(poses))[:, None], lasts), np.arange(len(radii))]

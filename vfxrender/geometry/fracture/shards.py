@@ -25,6 +25,7 @@ _TRIES = 4
 _AFAR = np.full(3, 100.0)
 _CORE = 0.03  # the distance from the blow within which shards get no smaller; the mesh is 1 long
 _SMALLEST = 2e-3  # what is smaller than this is not cut again, and a crumb that comes off is dropped
+_UNBROKEN = 3  # a part that has no crack yet, such as a far letter of a title, counts as this much larger
 _FLAT = 0.4  # a piece that is this much thinner than it is wide cracks right through
 _RADIAL = 0.7  # lengths away from the blow count for this much, which makes shards long in that direction
 
@@ -60,14 +61,15 @@ def fractured(
     blow = _AFAR if origin is None else work.from_mesh(origin).clip(work.points.min(axis=0), work.points.max(axis=0))
     waiting, done, order = list[tuple[float, int, _Piece]](), list[_Piece](), counter()
 
-    def add(pieces: list[_Piece]) -> None:
+    def add(pieces: list[_Piece], weight: float = 1) -> None:
         for piece in pieces:
             size = np.sqrt(piece.extent[0] * max(piece.extent[1], 0.3 * piece.extent[0]))
             away = (np.linalg.norm(piece.points - blow, axis=1).min() + np.linalg.norm(piece.center - blow)) / 2
-            urge = size / (_CORE + away) ** 0.68 * np.exp(0.3 * draw(1)[0])
+            urge = weight * size / (_CORE + away) ** 0.68 * np.exp(0.3 * draw(1)[0])
             heapq.heappush(waiting, (-urge, next(order), piece))
 
-    add([_Piece(soup) for soup in pieces_of(solid_soup(work))])
+    whole = [piece for piece in map(_Piece, pieces_of(solid_soup(work))) if piece.extent[0] > 0]
+    add(whole, _UNBROKEN)
     while waiting and (wanted := count - len(waiting) - len(done) + 1) > 1:
         piece = heapq.heappop(waiting)[2]
         if parts := _cracked(work, piece, blow, draw, wanted):

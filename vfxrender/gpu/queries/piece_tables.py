@@ -38,15 +38,14 @@ class PieceTables:
         self, instant: Instant, world_from_object: Floats, flight: Flight | None = None, trail: Trail | None = None
     ) -> PieceUniforms:
         """The columns of the effects' measures are left at zero, for `PieceDeformer`."""
-        return self._tables.get(
-            self._filled, instant.clock if self._is_timed or not may_reuse() else 0.0, world_from_object, flight, trail
-        )
+        clocks = (instant.clock, instant.heard) if self._is_timed or not may_reuse() else (0.0, None)
+        return self._tables.get(self._filled, *clocks, world_from_object, flight, trail)
 
     def _filled(
-        self, clock: float, world_from_object: Floats, flight: Flight | None, trail: Trail | None
+        self, clock: float, heard: float | None, world_from_object: Floats, flight: Flight | None, trail: Trail | None
     ) -> PieceUniforms:
         pieces, layout = self._pieces, self._layout
-        moments = pieces.moments(clip := Moments(self._timeline, np.array([clock])))
+        moments = pieces.moments(clip := Moments(self._timeline, np.array([clock])).heard_at(heard))
         values = np.zeros((layout.columns, pieces.count, 4), "f4")
 
         if trail and isinstance(pieces, Emission):

@@ -22,11 +22,20 @@ _BOUNCE = Animated(0, 1)
 _FRICTION = Animated(0, 10)
 
 
+class _Event(Time):
+    """Reads the time at which something begins to fall, which `duration: auto` leaves time to do."""
+
+    def read(self, node: Node, name: str, reading: Reading) -> float:
+        if time := super().read(node, name, reading):
+            reading.note_event(time)
+        return time
+
+
 @dataclass(frozen=True, eq=False)
 class Physics:
     """These keys make an object a rigid body, or each of its pieces one. They are read at the moment that it starts."""
 
-    start: float = key(Time(), 0, "The time at which it is let go. Until then it follows its keys.")
+    start: float = key(_Event(), 0, "The time at which it is let go. Until then it follows its keys.")
     velocity: Track = key(
         Vector(3, -_FASTEST, _FASTEST),
         [0, 0, 0],
@@ -56,7 +65,7 @@ class _PhysicsEntry(Optional[Physics]):
         return {"anyOf": [{"enum": ["solid"]}, *super().schema()["anyOf"]]}
 
 
-class _BreakTime(Time):
+class _BreakTime(_Event):
     """Reads when something breaks. `hit` gives `ON_HIT`."""
 
     wanted = f"hit, or {Time.wanted}"

@@ -116,7 +116,8 @@ class Pieces:
         times = clip.times - self.delays[numbers]
         if self.stagger:
             times = times % clip.timeline.end if clip.timeline.loop == "true" else np.maximum(times, 0)
-        facts = PieceFacts(numbers.astype(float), self.count, self._centers(numbers, self.length.sample(clip)))
+        centers = self._centers(numbers, self.length.sample(clip))
+        facts = PieceFacts(numbers.astype(float), self.count, centers, clip.pieces.clip_times)
         return Moments(self.timeline(clip.timeline), times, facts)
 
     def varies(self, track: Track) -> bool:
@@ -131,7 +132,7 @@ class Pieces:
 
     def values(self, track: Track, moments: Moments) -> Floats:
         """Gives a row for each piece, or only one where they all have the same."""
-        return track.sample(moments if self.varies(track) else Moments(moments.timeline, moments.times[:1]))
+        return track.sample(moments if self.varies(track) else moments.first())
 
     def transforms(self, moments: Moments) -> tuple[Floats, Floats]:
         """Gives object_from_piece at one instant, as linear parts (one may stand for all) and offsets."""
