@@ -305,6 +305,8 @@ def test_shatter_is_a_transition_and_an_exit():
         ({"physics": {"mass": 0}}, "mass must be"),
         ({"physics": {"velocity": [1e9, 0, 0]}}, "velocity must be"),
         ({"physics": True, "repeat": {"scatter": 5001}}, "5,001 bodies"),
+        ({"physics": True, "repeat": {"scatter": 400, "within": 0}}, "400 of these bodies begin in one place"),
+        ({"physics": True, "scale": 1e12}, "so scale it down"),
         ({"shatter": {"shards": 2001}}, "shards must be a whole number from 2 to 2000"),
         ({"shatter": {"at": "hit"}}, "nothing can hit"),
         ({"shatter": {"at": "soon"}}, "at must be hit, or a time"),

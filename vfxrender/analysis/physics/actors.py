@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vfxrender import limits
+from vfxrender.errors import InputError, quoted
 from vfxrender.analysis.physics.colliders import Collider
 from vfxrender.analysis.physics.engine import Engine, Substance
 from vfxrender.analysis.physics.shapes import Shape, ball
@@ -115,6 +117,9 @@ class Actor:
         radii, shapes = np.empty(len(linear)), len(self._colliders)
         for shape, collider in enumerate(self._colliders):
             radii[shape::shapes] = collider.radius(stretches[shape::shapes])
+        if not radii.max() <= limits.BODY_SIZE / 2:
+            excess = f"is {2 * radii.max():.3g} across; the limit for a simulation is {limits.BODY_SIZE:g}"
+            raise InputError(f"{quoted(self.name)} {excess}, so scale it down", self.item.where)
         positions = np.einsum("nij,nj->ni", linear, self._centers) + offsets
         return Placed(np.c_[positions, quaternions_of(turns)], turns, stretches, radii)
 
@@ -151,6 +156,10 @@ class Actor:
     def _release(self, numbers: Ints, time: float, bodies: Engine) -> None:
         physics, placed, (velocities, spins) = self.item.physics, self.placed(time), self.motion(time)
         assert physics is not None
+        cells = np.floor(placed.poses[numbers, :3] / max(float(np.median(placed.radii)), _TINY))
+        if (most := np.unique(cells, axis=0, return_counts=True)[1].max()) > limits.BODIES_IN_ONE_PLACE:
+            excess = f"{most:,} of these bodies begin in one place; the limit is {limits.BODIES_IN_ONE_PLACE}"
+            raise InputError(f"{excess}, so spread them out", physics.where)
         velocities = velocities + self._values(physics.velocity, time)
         spins = spins + np.radians(self._values(physics.spin, time))
         bounces, frictions = (self._values(track, time)[:, 0].tolist() for track in (physics.bounce, physics.friction))
