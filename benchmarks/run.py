@@ -23,6 +23,7 @@ from layers import layers
 from materials import materials
 from measures import VFXRENDER, Command, decoded, peak_megabytes, psnr, run, seconds, ssim
 from particles import particles
+from physics import physics
 from pieces import pieces
 from PIL import Image
 from playing import playing
@@ -194,6 +195,7 @@ MEASURES = [
     listening,
     playing,
     pieces,
+    physics,
     video,
     finishes,
     materials,

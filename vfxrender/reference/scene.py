@@ -76,6 +76,7 @@ SECTIONS: dict[str, Record[Any]] = {
 _LINKS = {word: f"#{word}" for word in (*SECTIONS, "mesh", "background", "repeat")} | {
     "effects": "effects/index.md",
     "split": "pieces.md#split",
+    "time": "physics.md#slow-motion",
     "post": "picture-effects.md",
 }
 _EXPLAINED = {"shots": "shots.md", "transition": "shots.md#transitions", "panes": "shots.md#panes"}

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vfxrender import limits
-from vfxrender.errors import InputError, quoted
 from vfxrender.analysis.physics.colliders import Collider
 from vfxrender.analysis.physics.engine import Engine, Substance
 from vfxrender.analysis.physics.shapes import Shape, ball
 from vfxrender.analysis.times import placing_tracks
 from vfxrender.arrays import Floats, Ints
+from vfxrender.errors import InputError, quoted
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.shapes import shape_numbers
 from vfxrender.transforms import quaternions_of

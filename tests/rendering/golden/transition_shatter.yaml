@@ -1,0 +1,3 @@
+extends: _shots.yaml
+transition: {shatter: {duration: 0.6, shards: 10}}
+variants: {without: {transition: cut}}
