@@ -164,7 +164,7 @@ def test_no_rate_size_or_worker_changes_the_motion(monkeypatch):
     for name in objects:
         assert np.array_equal(one.points(name, 1.5), other.points(name, 1.5))
     scene = Document.open({"size": "64x48", "shots": [{"objects": objects, "ground": FLOOR}]}).scene()
-    assert simulate_ahead(scene, one.renderer.device) == []
+    assert simulate_ahead(scene, "auto") == []
     monkeypatch.setattr("vfxrender.analysis.physics.simulation.simulated", None)
     assert open_source(pickle.loads(pickle.dumps(scene))).frame(9).any()
 
