@@ -114,6 +114,12 @@ def test_only_what_would_be_cropped_is_made_smaller(read):
     assert [label.size for label in fitted_plates(scene.captions, (1000, 500))] == [200, 200]
 
 
+def test_the_most_labels_that_a_scene_may_have_stay_legible(read):
+    scene = read("objects: {a: {mesh: box}}\ncaptions:\n" + "  - {text: Part, points_at: a}\n" * 64)
+    assert not scene.warnings
+    assert min(label.size for label in fitted_plates(scene.captions, (1920, 1080))) > 10.8
+
+
 def test_a_caption_that_fits_only_illegibly_is_named(read):
     (warning,) = read('captions:\n  - "' + "line\\n" * 100 + '"').warnings
     assert warning.where.line == 2 and "too small to read" in warning.message

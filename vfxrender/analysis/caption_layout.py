@@ -17,6 +17,7 @@ Size = tuple[int, int]
 _MARGIN = 0.05  # of the picture's shorter side
 _LABEL_WIDTH = 0.3  # of the picture's width: a label wraps early, to leave room for what it points at
 _LABEL_COLUMNS = 1.4  # picture heights of labels that can show together and still pass one another
+_LEAST_LABEL = 0.021  # picture heights: such plates fit neighbouring slots of their ring, so shrinking gains no room
 _BESIDE = "beside"  # the stack of the labels that place themselves
 _SHRINK = 0.95
 
@@ -116,10 +117,12 @@ def _fitted_stack(plates: list[Plate], position: str, picture: Size) -> list[Pla
     def rows(plates: list[Plate]) -> int:
         return sum(plate.extent()[1] for plate in plates) + (len(plates) - 1) * (margin // 4)
 
+    def fits(smaller: list[Plate]) -> bool:
+        is_least = position == _BESIDE and max(plate.extent()[1] for plate in smaller) <= _LEAST_LABEL * height
+        return is_least or rows(smaller) <= room - margin
+
     room = _LABEL_COLUMNS * height if position == _BESIDE else height - margin
-    if len(plates) == 1 or rows(plates) <= room:
-        return plates
-    return _shrunk(plates, lambda smaller: rows(smaller) <= room - margin, picture)
+    return plates if len(plates) == 1 or rows(plates) <= room else _shrunk(plates, fits, picture)
 
 
 def _shrunk(plates: list[Plate], fits: Callable[[list[Plate]], bool], picture: Size) -> list[Plate]:
