@@ -108,6 +108,7 @@ def scene_reference() -> str:
             parts += [text for form, keys in FORMS.items() for text in (f"### {form}", _table(_rows(keys.keys)))]
         if word == "layers":
             parts += ["A layer has at most one of the following contents. [Layers](layers.md) explains them."]
+            parts += ["A gradient is a mapping with the colours `top` and `bottom`, or `left` and `right`."]
             parts += [
                 text for form, keys in CONTENTS.items() for text in (f"### {form} layer", _table(_rows(keys.keys)))
             ]
