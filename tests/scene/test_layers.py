@@ -22,6 +22,15 @@ def one(layer):
         (one("{text: A, rect: [9, 9]}"), "2:16", "has both text and rect"),
         (one("Hello"), "2:6", "{text: ...}"),
         (one("{txet: A}"), "2:7", '"text"'),
+        (one("{text: A, font_size: 9}"), "2:16", "use size"),
+        (one("{text: A, x: 9}"), "2:16", "use at: [x, y]"),
+        (one("{text: A, opacity: 50%}"), "2:25", "write 0.5"),
+        (one("{text: A, at: top_left}"), "2:20", "goes in anchor"),
+        (one('{code: "print(1)"}'), "2:13", "code: {text: ...}"),
+        (one("{image: logo.svg}"), "2:14", "write svg in place of image"),
+        (one("{svg: photo.png}"), "2:12", "write image in place of svg"),
+        (one("{row: {b: {text: B}, gap: 9}}"), "2:32", "move the key gap out"),
+        ("layers:\n  text: Hello", "2:9", "give the layer a name"),
         (one("{at: [1, 2]}"), "2:6", "shows nothing"),
         (one("{text: A, position: [0, 0, 0]}"), "2:16", "a layer takes at"),
         (one("{text: A, effects: [door]}"), "2:16", "enter or exit"),
@@ -56,6 +65,19 @@ def test_a_mistake_gets_one_located_line(refused, source, place, words):
     [line] = refused(source)
     assert line.startswith(f"s.yaml:{place}: ")
     assert words in line
+
+
+@pytest.mark.parametrize(
+    ("layer", "words"),
+    [
+        ("{text: A, at: [0.5, 0.25]}", "write [50%, 25%]"),
+        ("{text: A, size: 0.05}", "cannot be seen"),
+        (LINE + ", width: 8}", "stroke_width"),
+    ],
+)
+def test_a_valid_slip_gets_a_warning(read, layer, words):
+    [warning] = read(one(layer)).warnings
+    assert warning.where.line == 2 and words in warning.message
 
 
 def test_layers_are_limited_in_number_and_depth(refused, monkeypatch):

@@ -56,7 +56,7 @@ class Text(Kind[str]):
         if isinstance(node, Scalar) and node.lost and not node.text:
             raise self.refusal(node, name, f"; YAML reads {quoted(node.lost)} as a comment, so {QUOTE_THE_TEXT}")
         if not isinstance(node, Scalar) or not node.text:
-            raise self.refusal(node, name, "; put it in quotes")
+            raise self.refusal(node, name, "; put it in quotes" * (not isinstance(node, Scalar) or node.empty))
         if node.lost:
             cut = f"{name} ends at {quoted(node.text)}, because YAML reads {quoted(node.lost)} as a comment"
             reading.log.warn(f"{cut}; {QUOTE_THE_TEXT}, or a space after a comment's #", node.where)
@@ -146,7 +146,10 @@ class Number(Kind[float]):
         try:
             value = float(text.replace("\N{MINUS SIGN}", "-"))
         except ValueError:
-            raise self.refusal(node, name, _number_hint(text)) from None
+            share = re.fullmatch(r"(\d{1,3}(?:\.\d+)?) ?%", text) if self.high == 1 else None
+            raise self.refusal(
+                node, name, f"; write {float(share[1]) / 100:g}" if share else _number_hint(text)
+            ) from None
         if not abs(value) <= limits.MAGNITUDE:
             raise self.refusal(node, name, f"; the limit is {limits.MAGNITUDE:g}")
         if not self.low <= value <= self.high or (self.above and value == self.low) or (self.whole and value % 1):

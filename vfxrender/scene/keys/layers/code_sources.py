@@ -51,7 +51,11 @@ class _CodeFile(Kind[tuple[str, str]]):
     wanted = "the path of a file of code"
 
     def read(self, node: Node, name: str, reading: Reading) -> tuple[str, str]:
-        if "\n" in self.text(node, name):
+        written = self.text(node, name)
+        looks_like_code = any(sign in written for sign in "(){}=;")
+        if "\n" in written or (
+            looks_like_code and not reading.loader.files.exists(InputPath().read(node, name, reading))
+        ):
             raise InputError(f"{name} names a file; write the code itself as {name}: {{text: ...}}", node.where)
         path = InputPath().read(node, name, reading)
         with suppress(UnicodeError):

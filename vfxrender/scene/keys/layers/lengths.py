@@ -65,7 +65,8 @@ class Lengths(Length):
 
     def value(self, node: Node, name: str, reading: Reading) -> Floats:
         if not isinstance(node, Sequence) or len(node.items) != 2:
-            raise self.refusal(node, name)
+            is_side = isinstance(node, Scalar) and any(side in node.text for side in ("top", "bottom", "left", "right"))
+            raise self.refusal(node, name, "; a side or a corner goes in anchor, beside at" * is_side)
         return np.concatenate(reading.log.each(lambda item: self._one.value(item, name, reading), node.items))
 
     def value_schema(self) -> Schema:

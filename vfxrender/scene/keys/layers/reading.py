@@ -11,22 +11,13 @@ from vfxrender.scene.keys.layers.content import Content
 from vfxrender.scene.keys.layers.contents import CONTENTS
 from vfxrender.scene.keys.layers.entrances import Entrance
 from vfxrender.scene.keys.layers.layer import Layer
+from vfxrender.scene.keys.layers.slips import entry_hint, key_hints, warn_of_slips, with_right_content
 from vfxrender.scene.keys.layers.stays import check_stay, scope_between
 from vfxrender.values.kinds import Schema, entries
-from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
+from vfxrender.values.nodes import Mapping, Node, canonical
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record
 
-_FOR_OBJECTS_KEYS = {
-    "position": "at",
-    "material": "color",
-    "mesh": "text, image, video, svg or scene",
-    "effects": "enter or exit",
-    "parent": "layers, with this layer inside its parent",
-    "visible": "start and end, or opacity",
-    "split": "enter: {rise: {by: words}}",
-}
-"""A layer takes these in place of an object's keys."""
 _GROUP = Record(Content, "a group")
 
 
@@ -36,15 +27,11 @@ class LayerEntry(Record[Layer]):
     def __init__(self) -> None:
         super().__init__(Layer, "a layer")
         self.wanted = f"a mapping with one of {', '.join(CONTENTS)} or layers"
-        for word in _content_keys():
-            self.hints[word] = f"it goes with {', '.join(name for name, kind in CONTENTS.items() if word in kind.keys)}"
-        for word, own in _FOR_OBJECTS_KEYS.items():
-            self.hints[word] = f"that is an object's key, and a layer takes {own}"
+        self.hints |= key_hints()
 
     def read(self, node: Node, name: str, reading: Reading) -> Layer:
         if not isinstance(node, Mapping):
-            is_text = isinstance(node, Scalar) and not node.empty
-            raise self.refusal(node, name, "; a text is written {text: ...}" * is_text)
+            raise self.refusal(node, name, entry_hint(node, name.strip('"'), self.keys))
         if reading.scope.depth >= limits.LAYER_DEPTH:
             raise InputError(f"layers are nested more than {limits.LAYER_DEPTH} deep here, which is the limit")
         if reading.inventory.add("layers", None, reading.inventory.total("layers") + 1) > limits.LAYERS:
@@ -54,12 +41,15 @@ class LayerEntry(Record[Layer]):
         known = self._refuse_strays(node, kind, reading)
         layer = super().read(known.only(self.keys), name, reading)
         own = self.reading_for("content", vars(layer), reading)
-        before = len(reading.log.problems)
-        content = kind.read(known.without(self.keys), name, own)
-        if len(reading.log.problems) > before:
+        before, content = len(reading.log.problems), None
+        with reading.log.noting(node.where):
+            content = kind.read(known.without(self.keys), name, own)
+        if content is None or len(reading.log.problems) > before:
+            reading.log.problems[before:] = [with_right_content(one, known) for one in reading.log.problems[before:]]
             raise InputError(())  # with a default in place of a wrong key, it would report more than is wrong
         layer = replace(layer, content=content.finished(own).with_steps_placed(own))
         _check(layer, known, name, reading)
+        warn_of_slips(layer, reading)
         return layer
 
     def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:

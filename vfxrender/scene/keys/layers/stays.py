@@ -55,6 +55,7 @@ def check_stay(
             if entrance and (lasts := own.scope.duration) and (taken := taken + seconds) > lasts + 1e-9:
                 what = "enter and exit take" if taken > seconds else f"{word} takes"
                 cure = f"shorten it, or let the {noun} last longer"
+                cure = f"lower its stagger, {cure}" if entrance.by else cure
                 raise InputError(f"{what} {taken:g} s, but the {noun} {name} lasts {lasts:g} s; {cure}")
             if entrance and entrance.transition and (card := entrance.transition.scene):
                 reading.inventory.insets.append((card, own.scope.origin, own.scope.duration))
