@@ -288,3 +288,40 @@ def test_a_flat_scene_draws_no_surfaces_and_repaints_only_what_changed(monkeypat
     assert unchanged.empty
     left, bottom, right, top = changed.bounds
     assert 0 < (right - left) * (top - bottom) <= 64 * 64
+
+
+BARE = {"scene": {"layers": {"a": {"rect": [900, 600]}}}}  # it names neither a colour nor a background
+INK = [0x11, 0x13, 0x18]
+
+
+@pytest.mark.parametrize(
+    ("keys", "paper", "ink"),
+    [({"frame": "window"}, WHITE, INK), ({"frame": "phone", "theme": "dark"}, [20, 22, 27], WHITE)],
+)
+def test_a_frame_puts_paper_behind_a_transparent_picture(keys, paper, ink):
+    pixels = drawn({"a": BARE | keys}, background="yellow" if ink == WHITE else "blue")
+    assert [pixels[56, x].tolist() for x in (35, 96)] == [paper, ink]
+
+
+@pytest.mark.parametrize(
+    ("frame", "background", "beside"), [("none", "yellow", [255, 255, 0]), ("window", "blue", WHITE)]
+)
+def test_a_scene_on_a_card_stands_out_from_what_is_behind_it(frame, background, beside):
+    card = {"card": {"mesh": BARE | {"frame": frame}}}
+    pixels = drawn({}, objects=card, background=background, camera={"view": "front"}, ground=False)
+    assert pixels[56, [50, 96]] == pytest.approx(np.array([beside, INK]), abs=3)
+
+
+def test_a_child_stands_out_from_the_picture_that_it_lies_on(tmp_path):
+    Image.new("RGB", (80, 40), "white").save(tmp_path / "page.png")
+    child = {"layers": {"b": {"rect": ["60%", "60%"]}}}
+    assert drawn({"a": {"image": str(tmp_path / "page.png")} | child})[54, 96].tolist() == INK
+    assert drawn({"a": {"terminal": [{"pause": 1}]} | child}, background="white")[54, 96].tolist() == WHITE
+    assert drawn(child["layers"], background={"scene": {"background": "white"}})[54, 96].tolist() == INK
+
+
+def test_sentences_in_a_row_wrap_rather_than_shrink():
+    sentence = {"text": "Here is a long reason to buy the thing that we sell"}
+    one_line = box_of(drawn({"a": sentence}))
+    left, top, right, bottom = box_of(drawn({"a": {"row": {name: {"column": {"b": sentence}} for name in "xyz"}}}))
+    assert bottom - top > 1.5 * (one_line[3] - one_line[1]) and left >= 9 and right <= 183

@@ -19,11 +19,12 @@ class Theme(NamedTuple):
     text: str
     faint: str
     rule: str  # under the bar
+    paper: str  # what the screen shows where its picture is transparent
 
 
 THEMES = {
-    "light": Theme("#eceef2", "#ffffff", "#6d7380", "#b2b7c1", "#d3d6dd"),
-    "dark": Theme("#23262e", "#14161b", "#a9afbc", "#555b68", "#0e1014"),
+    "light": Theme("#eceef2", "#ffffff", "#6d7380", "#b2b7c1", "#d3d6dd", "#ffffff"),
+    "dark": Theme("#23262e", "#14161b", "#a9afbc", "#555b68", "#0e1014", "#14161b"),
 }
 
 

@@ -69,8 +69,10 @@ def _open_stage(scene: Stage, size: Size | None, context: Context) -> DeviceSour
         source = Underlaid(stage, _layers(scene, behind, stage, context))
     if scene.insets:
         from vfxrender.compose.cards import with_scenes_on_cards
+        from vfxrender.compose.layers.ink import is_light_scene
 
-        source = with_scenes_on_cards(source, stage, partial(_open_inset, context))
+        on_light = is_light_scene(scene, 0, context.on_light)
+        source = with_scenes_on_cards(source, stage, partial(_open_inset, context, on_light=on_light))
     arts = [_layers(scene, front, stage, context)] if front else []
     if late:
         from vfxrender.compose.overlay import Overlay, stage_round
@@ -104,7 +106,7 @@ def _open_parts(scene: Scene, size: Size | None, context: Context) -> DeviceSour
     return _overlaid(source, arts + _captions(scene, source, None))
 
 
-def _open_inset(context: Context, scene: Scene, size: Size, on_light: bool = False) -> DeviceSource:
+def _open_inset(context: Context, scene: Scene, size: Size, on_light: bool) -> DeviceSource:
     return open_clip(scene, size, Context(context.fps, context.device, on_light=on_light, sketch=context.sketch))
 
 

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from vfxrender.compose.flat.marks import DropShadow, Group, Node, Shape, rgba
 from vfxrender.compose.flat.plane import IDENTITY, Affine, Area, Point
+from vfxrender.compose.layers.contents.stacks import wrap_width
 from vfxrender.compose.layers.entrances import Passing, passing_at
 from vfxrender.compose.layers.mounted import MountedLayer
-from vfxrender.compose.layers.view import Look, Request, Room
+from vfxrender.compose.layers.view import USABLE, Look, Request, Room
 from vfxrender.scene.keys.layers.entrances import Entrance
-from vfxrender.scene.keys.layers.layer import ANCHORS
+from vfxrender.scene.keys.layers.layer import ANCHORS, RowContent
 from vfxrender.values.instant import Instant
 
 _NUDGE = 1e-9  # lets a frame that rounding put just before a time count as on it
@@ -166,15 +168,23 @@ class PlacedLayer:
 
     @cached_property
     def _room(self) -> Room:
-        """A member is measured before its row is, so it has the row's own room, or the size that the row is given."""
         if not (parent := self._parent):
             return self._all.room
         if self.mounted.slot is None:
             return parent.look.inner or Room(Area.of(parent.look.size), parent._room.unit)
-        outer, layer, instant = parent._room, parent.layer, parent.instant
+        return parent._members_room
+
+    @cached_property
+    def _members_room(self) -> Room:
+        """A member is measured before its row is, so it has the row's own room, or the size that the row is given."""
+        outer, layer, instant = self._room, self.layer, self.instant
         width = outer.across(instant.value(layer.width)) if layer.width else outer.area.size[0]
         height = outer.down(instant.value(layer.height)) if layer.height else outer.area.size[1]
-        return Room(Area.of((width, height)), outer.unit)
+        wraps_at = math.inf if layer.width else outer.wraps_at
+        if isinstance(layer.content, RowContent):
+            longest = width if layer.width else min(USABLE * width, wraps_at)
+            wraps_at = wrap_width([member.text_width for member in self.mounted.members], longest)
+        return Room(Area.of((width, height)), outer.unit, wraps_at)
 
     @property
     def _at(self) -> Point:

@@ -41,6 +41,10 @@ class Chrome(NamedTuple):
             )
         return ()
 
+    def paper(self, screen: Area, radius: float) -> tuple[Node, ...]:
+        """Gives the blank screen, for a picture that does not cover it."""
+        return () if self.frame == "none" else (Shape(screen, rgba(THEMES[self.theme].paper), radius),)
+
     def over(self, whole: Area, screen: Area, radius: float) -> tuple[Node, ...]:
         if self.frame in ("none", "phone"):
             return ()

@@ -8,10 +8,13 @@ from vfxrender.arrays import Floats
 from vfxrender.color import linear_from_srgb
 from vfxrender.compose.flat.marks import Rgba, rgba
 from vfxrender.geometry.material import Image
+from vfxrender.scene.clips.insets import ScenePicture
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.background import Gradient, ImageBackground
 from vfxrender.scene.keys.layers.content import Content, Fill
+from vfxrender.scene.keys.layers.monospace import MonospaceContent
+from vfxrender.scene.keys.layers.screens import ImageContent, SceneContent, ScreenContent
 from vfxrender.scene.keys.layers.shapes import ShapeContent
 from vfxrender.values.instant import Instant
 
@@ -31,9 +34,10 @@ def is_light_scene(scene: Scene, time: float, beyond: bool) -> bool:
     background, instant = scene.background, Instant(scene.timeline(), time)
     if isinstance(background, Gradient):
         return is_light([instant.value(background.top), instant.value(background.bottom)])
-    if isinstance(background, ImageBackground) and isinstance(image := background.image, Image):
-        some = image.pixels[:: len(image.pixels) // 32 + 1, :: image.pixels.shape[1] // 32 + 1, :3].reshape(-1, 3)
-        return is_light(list(linear_from_srgb(some / np.iinfo(some.dtype).max)))
+    if isinstance(background, ImageBackground) and isinstance(background.image, Image):
+        return _is_light_image(background.image)
+    if isinstance(background, ImageBackground) and isinstance(background.image, ScenePicture):
+        return is_light_scene(background.image.scene, 0, False)
     lights = scene.lights if isinstance(scene, Stage) else "studio"
     return (
         beyond if background == "transparent" else background in ("studio", "sky") and lights not in ("night", "sunset")
@@ -41,15 +45,29 @@ def is_light_scene(scene: Scene, time: float, beyond: bool) -> bool:
 
 
 def is_light_background(content: Content, instant: Instant, behind: bool) -> bool:
-    """Judges what a content's own marks lie on: its `background`, or else what is `behind` it."""
+    """Judges what a content's own marks lie on: its `background`, its frame's screen, or else what is `behind` it."""
+    if isinstance(content, MonospaceContent):
+        return content.frame_theme == "light"
+    if isinstance(content, ScreenContent) and content.frame != "none":
+        return content.theme == "light"
     return _is_light_fill(getattr(content, "background", None), instant, behind)
 
 
 def is_light_inside(content: Content, instant: Instant, behind: bool) -> bool:
-    """Judges what a layer's children lie on. A shape is their background."""
+    """Judges what a layer's children lie on. A shape, an opaque image or a scene is their background."""
     if isinstance(content, ShapeContent):
         return _is_light_fill(content.color, instant, behind) if content.color else not behind
-    return is_light_background(content, instant, behind)
+    if isinstance(content, ImageContent) and content.is_opaque:
+        return _is_light_image(content.image)
+    under = is_light_background(content, instant, behind)
+    if isinstance(content, SceneContent) and isinstance(content.scene, ScenePicture):
+        return is_light_scene(content.scene.scene, 0, under)
+    return under
+
+
+def _is_light_image(image: Image) -> bool:
+    some = image.pixels[:: len(image.pixels) // 32 + 1, :: image.pixels.shape[1] // 32 + 1, :3].reshape(-1, 3)
+    return is_light(list(linear_from_srgb(some / np.iinfo(some.dtype).max)))
 
 
 def _is_light_fill(fill: Fill | None, instant: Instant, behind: bool) -> bool:

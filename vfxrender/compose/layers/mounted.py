@@ -18,7 +18,7 @@ from vfxrender.gpu.gl.rect import Size
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.layers.clocks import LayerClock
 from vfxrender.scene.keys.layers.entrances import Entrance
-from vfxrender.scene.keys.layers.layer import Layer
+from vfxrender.scene.keys.layers.layer import Layer, RowContent
 from vfxrender.values.instant import Instant
 from vfxrender.values.ranges import value_range
 
@@ -62,6 +62,14 @@ class MountedLayer:
             self.layer, self.timeline, ink_on(self._on_light), self._pixels, self.is_steady, open_scene, self.take_away
         )
         return view_of(self.layer.content, setup)
+
+    @cached_property
+    def text_width(self) -> float:
+        """Gives the width of the text in it that is free to wrap."""
+        if self.layer.width:
+            return 0.0
+        widths = [member.text_width for member in self.members] or [self.view.text_width]
+        return sum(widths) if isinstance(self.layer.content, RowContent) else max(widths)
 
     def look(self, request: Request) -> Look:
         if request.passing or not (self.view.is_still and may_reuse()):

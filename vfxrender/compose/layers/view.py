@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from typing import ClassVar, Generic, NamedTuple, TypeVar
@@ -31,6 +32,7 @@ class Room(NamedTuple):
 
     area: Area
     unit: float = 1.0  # the points to one plain number; in an image that is one of its pixels
+    wraps_at: float = math.inf  # a text's share of a row that is too long for one line
 
     def across(self, length: Floats) -> float:
         """Resolves a `Length` along x."""
@@ -103,6 +105,11 @@ class ContentView(Generic[AnyContent]):
     def count(self, by: str, request: Request) -> int:
         """Gives how many units an entrance brings in."""
         return self.content.count(by)
+
+    @property
+    def text_width(self) -> float:
+        """Gives the width that its text takes before it wraps, at its layer's start."""
+        return 0.0
 
     def route(self, part: str | None, request: Request) -> Route:
         """Gives the path, within its box, that another layer follows. `Content.check_route` has allowed it."""

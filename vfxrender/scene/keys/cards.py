@@ -7,15 +7,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from vfxrender.assets.cards import FRAMES, Picture, card
-from vfxrender.assets.frames import Framing
+from vfxrender.assets.frames import THEMES, Framing
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.rounded import rounded_box
+from vfxrender.scene.keys.insets import picture_of
 from vfxrender.scene.keys.layers.screens import (
     STEPS_KEY,
     THEME,
     TITLE,
     ImageContent,
+    SceneContent,
     VideoContent,
     screen_picture,
     unframed,
@@ -92,7 +94,10 @@ class SceneCard(CardKeys, SceneKeys):
     """These keys make a card that shows a scene."""
 
     def build(self, reading: Reading) -> Mesh:
-        return self.card(self.picture(reading))
+        if self.frame == "none" or not self.scene.has_alpha:
+            return self.card(self.scene)
+        content = unframed(SceneContent, self, reading)  # it is laid on paper, or the frame's inside would show
+        return self.card(picture_of(content, (self.scene.aspect, 1), reading, THEMES[self.theme].paper))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

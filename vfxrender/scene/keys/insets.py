@@ -14,8 +14,8 @@ SCENE_DOC = "A scene, written as a shot is. Its background is transparent unless
 _SIDE = 8000  # of a screen's scene, which only gives its shape
 
 
-def picture_of(content: Content, extent: tuple[float, float], reading: Reading, *, is_opaque: bool) -> LivePicture:
+def picture_of(content: Content, extent: tuple[float, float], reading: Reading, background: str) -> LivePicture:
     """Gives a scene of that shape, which the content fills."""
     size = [max(round(_SIDE * side / max(extent)), 1) for side in extent]
-    keys = {"size": size, "background": "black" if is_opaque else "transparent"}
+    keys = {"size": size, "background": background}
     return reading.delegates["screen"](content, keys, reading)

@@ -28,10 +28,6 @@ class MonospaceView(ScreenView[AnyMonospace]):
         raise NotImplementedError
 
     @property
-    def is_opaque(self) -> bool:
-        return True
-
-    @property
     def dimming(self) -> Dimming:
         """Text on light paper pales, since that paper would turn muddy."""
         return Dimming((*self.content.paper, 184), "over") if self.content.frame_theme == "light" else super().dimming

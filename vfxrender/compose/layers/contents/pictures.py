@@ -119,10 +119,6 @@ class SceneView(ScreenView[SceneContent]):
         assert isinstance(content.scene, ScenePicture)
         self._picture, self._drawn = content.scene, dict[Size, ScenePixels]()
 
-    @property
-    def is_opaque(self) -> bool:
-        return not self._picture.has_alpha
-
     def source_size(self, request: Request) -> Point:
         if request.width and request.height and not self._picture.has_own_shape and self.content.frame == "none":
             return request.width, request.height

@@ -97,6 +97,8 @@ class ScreenView(ContentView[AnyScreen]):
         is_cut = bool(covers) or chrome.frame == "phone" or source & screen.padded(1e-6) != source
         glass = Shape(screen, None, max(radius - screen.left, 0) * (chrome.frame == "phone"))
         picture = Group((*self.source(request, scale), *covers), shown)
+        if not self.is_opaque and (paper := chrome.paper(screen, glass.radius)):
+            picture = Group((*paper, picture))
         lit, cursor, on_top = Group((), placed.inverse), Group((), placed.inverse), None
         if guide := self._guide:
             on_top = partial(guide.on_top, scenery := self._scenery(request, mounting))
@@ -110,7 +112,7 @@ class ScreenView(ContentView[AnyScreen]):
         outline = Shape(placed.bounds(whole), None, radius * scale)
         overhang = max(request.room.area.size) * max(1 - (shown.a - 1) / _CLOSING, 0) ** 4
         window = Shape(placed.bounds(screen).padded(overhang), None) if shown.a > 1 and self.has_pixels else None
-        is_solid = self.is_opaque or chrome.frame == "phone"
+        is_solid = self.is_opaque or chrome.frame != "none"
         return Look(box, (Group(nodes, placed, clip),), inner, outline, is_solid, window=window, on_top=on_top)
 
     def _scenery(self, request: Request, mounting: Mounting) -> Scenery:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
+
 from vfxrender.compose.flat.marks import Shape
 from vfxrender.compose.flat.plane import Affine, Area, Point
 from vfxrender.compose.layers.view import USABLE, ContentView, Look, Request, paint_of
 from vfxrender.scene.keys.layers.layer import ANCHORS, ColumnContent, StackContent
 
 _PADDING, _CORNER = 40.0, 24.0  # points, for a stack with a background
+_TOO_LONG = 1.25  # texts that would take this many times a row's width wrap, rather than shrink with it
 _SIDES = {"start": 0.0, "left": 0.0, "top": 0.0, "center": 0.5, "end": 1.0, "right": 1.0, "bottom": 1.0}
 
 
@@ -37,6 +40,16 @@ class StackView(ContentView[StackContent]):
             return Look(box, slots=slots)
         plate = Shape(Area.of(box), fill, _CORNER * scale if request.radius is None else request.radius)
         return Look(box, (plate,), outline=plate, is_solid=True, slots=slots)
+
+
+def wrap_width(text_widths: list[float], room: float) -> float:
+    """Gives the width at which the texts of a row wrap. Short ones stay whole, and the others share what is left."""
+    if sum(text_widths) > _TOO_LONG * room:
+        for done, width in enumerate(sorted(text_widths)):
+            if width > (share := room / (len(text_widths) - done)):
+                return share
+            room -= width
+    return math.inf
 
 
 def _ordered(along: float, across: float, main: int) -> Point:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from vfxrender.assets.text.layout import ALIGNMENTS, StyledText, TextLine, fitting_size, set_lines, units_of
@@ -15,10 +15,12 @@ from vfxrender.compose.layers.entrances import Passing, drawn_on
 from vfxrender.compose.layers.view import USABLE, ContentView, Look, Request, paint_of
 from vfxrender.scene.keys.layers.layer import ANCHORS
 from vfxrender.scene.keys.layers.text import TextContent
+from vfxrender.values.instant import Instant
 
 # In ems.
 _PADDING, _CORNER = (0.55, 0.25), 0.22
 _PEN = 0.014
+_NARROWEST = 10  # that a row wraps a text to
 _CARET = Area(0.04, -0.86, 0.1, 0.14)
 _LEAST_SIZE = 0.01  # points
 
@@ -96,6 +98,13 @@ class TextView(ContentView[TextContent]):
         shown = Group((plate,), opacity=min(max(passing.shares, default=1) * 4, 1)) if passing else plate
         return Look(block.box, (shown, *nodes), outline=plate, is_solid=not passing)
 
+    @cached_property
+    def text_width(self) -> float:
+        first = Instant(self.setup.timeline, 0)
+        size = first.number(self.content.size)
+        texts = map(self.content.setting(first, size).of, self.content.samples)
+        return size * max((line.width for text in texts for line in set_lines(text)), default=0)
+
     def count(self, by: str, request: Request) -> int:
         block = self.block(request)
         return len(units_of(block.text, block.lines, by))
@@ -110,7 +119,7 @@ class TextView(ContentView[TextContent]):
             padding=tuple(instant.value(content.padding).tolist()) if content.padding else padding,
             width=request.width,
             height=request.height,
-            widest=USABLE * request.room.area.size[0],
+            widest=min(USABLE * request.room.area.size[0], max(request.room.wraps_at, _NARROWEST * size)),
             max_lines=content.max_lines or math.inf,
             align=(ALIGNMENTS[content.align] if content.align else anchor[0], anchor[1]),
             tallest=USABLE * request.room.area.size[1],

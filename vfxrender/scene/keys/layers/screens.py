@@ -34,7 +34,7 @@ class _Title(Text):
 
 
 TITLE = _Title(), None, "The title of a `window`, or the address of a `browser`."
-THEME = Choice("light", "dark"), "light", "The colours of its frame."
+THEME = Choice("light", "dark"), "light", "The colours of its frame, and of the screen behind a transparent picture."
 STEPS_KEY = STEPS, list[str](), "[Zooms, highlights, clicks and other steps](steps.md) that guide the eye over it."
 _SLACK = 0.5  # by which a region may pass its source's edge, since a size need not be whole
 
@@ -130,6 +130,10 @@ class SceneContent(ScreenContent):
     scene: LivePicture = key(INSET, REQUIRED, SCENE_DOC)
     steps: tuple[Step, ...] = ()  # a scene has a camera and layers of its own
 
+    @property
+    def is_opaque(self) -> bool:
+        return not self.scene.has_alpha
+
 
 AnyScreen = TypeVar("AnyScreen", bound=ScreenContent)
 
@@ -144,4 +148,4 @@ def unframed(kind: type[AnyScreen], keys: object, reading: Reading, **others: An
 def screen_picture(content: ScreenContent, reading: Reading) -> LivePicture:
     """A point is a share of the screen's shorter side here, and a card seldom fills the picture. So marks grow."""
     content = replace(content, mark_scale=1.2 * math.sqrt(max(content.extent) / min(content.extent)))
-    return picture_of(content, content.extent, reading, is_opaque=content.is_opaque)
+    return picture_of(content, content.extent, reading, "black" if content.is_opaque else "transparent")
