@@ -325,3 +325,23 @@ def test_sentences_in_a_row_wrap_rather_than_shrink():
     one_line = box_of(drawn({"a": sentence}))
     left, top, right, bottom = box_of(drawn({"a": {"row": {name: {"column": {"b": sentence}} for name in "xyz"}}}))
     assert bottom - top > 1.5 * (one_line[3] - one_line[1]) and left >= 9 and right <= 183
+
+
+def test_a_line_in_a_column_is_a_divider():
+    column = {"a": BOX, "rule": {"line": [[0, 0], [400, 0]], "stroke_width": 0}, "b": BOX}
+    assert box_of(drawn({"a": {"column": column, "gap": 50}})) == (76, 29, 116, 79)
+
+
+def test_the_caret_leads_right_to_left_text():
+    typed = {"text": "\u05d0" * 4, "size": 400, "enter": {"type": {"duration": 2, "ease": "linear"}}}
+    pixels = drawn({"a": typed}, frame=36, duration=3, fps=30)
+    heights = (pixels.max(axis=2) >= 100).sum(axis=0)
+    assert heights.max() > 35 and heights.argmax() <= np.flatnonzero(heights)[0] + 1  # the caret is the tallest mark
+
+
+def test_a_highlight_leaves_a_framed_drawing_opaque(tmp_path):
+    (tmp_path / "a.svg").write_text(
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 160 90"><circle r="9"/></svg>'
+    )
+    layer = {"svg": str(tmp_path / "a.svg"), "frame": "window", "steps": [{"highlight": [0, 0, 20, 20]}]}
+    assert clip({"a": layer}, background="transparent", duration=3, fps=30).frame(60)[70, 120, 3] == 255

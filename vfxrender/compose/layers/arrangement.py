@@ -184,7 +184,7 @@ class PlacedLayer:
         if isinstance(layer.content, RowContent):
             longest = width if layer.width else min(USABLE * width, wraps_at)
             wraps_at = wrap_width([member.text_width for member in self.mounted.members], longest)
-        return Room(Area.of((width, height)), outer.unit, wraps_at)
+        return Room(Area.of((width, height)), outer.unit, wraps_at, is_shared=True)
 
     @property
     def _at(self) -> Point:

@@ -33,6 +33,7 @@ class Room(NamedTuple):
     area: Area
     unit: float = 1.0  # the points to one plain number; in an image that is one of its pixels
     wraps_at: float = math.inf  # a text's share of a row that is too long for one line
+    is_shared: bool = False  # by the members of a row or a column
 
     def across(self, length: Floats) -> float:
         """Resolves a `Length` along x."""

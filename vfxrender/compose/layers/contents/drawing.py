@@ -155,8 +155,9 @@ class DrawingView(ScreenView[DrawingContent]):
 
     @property
     def dimming(self) -> Dimming:
-        """Without a page of its own it fades, since dark lines cannot be dimmed."""
-        return super().dimming if self.content.background else Dimming((0, 0, 0, 195), "erase")
+        """Without a page of its own or of its frame it fades, since dark lines cannot be dimmed."""
+        has_page = self.content.background or self.content.frame != "none"
+        return super().dimming if has_page else Dimming((0, 0, 0, 195), "erase")
 
     def source(self, request: Request, scale: float) -> tuple[Node, ...]:
         figure, instant = self._figure, request.instant

@@ -48,6 +48,9 @@ class LineView(ContentView[LineContent]):
         dashes = (dash, gap, instant.number(content.dash_offset)) if gap else None
         heads = content.arrow in ("start", "both"), content.arrow in ("end", "both")
         nodes = _arrow(route, share, color, instant.number(content.stroke_width), dashes, heads) if share > 0 else ()
+        if request.room.is_shared:  # a divider takes only the room that it reaches into
+            right, bottom = np.max([request.room.size(instant.value(point)) for point in content.line], axis=0).tolist()
+            return Look((max(right, 0), max(bottom, 0)), nodes)
         return Look(request.room.area.size, nodes)
 
     def route(self, part: str | None, request: Request) -> Route:

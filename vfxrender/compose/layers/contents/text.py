@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import unicodedata
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -165,6 +166,15 @@ def _typed(
     count = int(done * len(letters) + 1e-9)
     shown = [glyph for glyph in glyphs if count == len(letters) or glyph.source < letters[count]]
     last = shown[-1] if shown else glyphs[0]._replace(advance=0)
-    x = last.x + last.advance * block.size
+    if _ends_leftward(block.text[: last.source + 1]):
+        x = last.x - (_CARET.left + _CARET.right) * block.size + (0 if shown else glyphs[0].advance * block.size)
+    else:
+        x = last.x + last.advance * block.size
     caret = Area(*(side * block.size for side in _CARET)).moved(x, last.y)
     return (*colored(shown, block.size, paints), Shape(caret, paints[last.span]))
+
+
+def _ends_leftward(text: str) -> bool:
+    """Tells whether the last of its characters that has a direction runs from right to left."""
+    kinds = map(unicodedata.bidirectional, reversed(text))
+    return next((kind for kind in kinds if kind in ("L", "EN", "AN", "R", "AL")), "L") in ("R", "AL")
