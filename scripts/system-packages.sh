@@ -1,9 +1,10 @@
 #!/bin/sh
 # Install what pip cannot, on Debian and Ubuntu, and only if it is missing.
-#   system-packages.sh driver         Mesa's EGL driver
-#   system-packages.sh venv PYTHON    Python's venv module
-#   system-packages.sh compiler       what building moderngl takes, on processors for which it has no wheel
-#   system-packages.sh browser        Chromium, for the tests of pages
+#   system-packages.sh driver             Mesa's EGL driver, and the libraries that Skia is linked to
+#   system-packages.sh venv PYTHON        Python's venv module
+#   system-packages.sh compiler [PYTHON]  what building moderngl and glcontext takes, where they have no wheel
+#   system-packages.sh browser            Chromium, for the tests of pages
+#   system-packages.sh wine               what scripts/wine.sh runs
 set -eu
 command -v apt-get >/dev/null || exit 0
 
@@ -15,16 +16,21 @@ need() {
 }
 case "$1" in
 driver)
-    need libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri
+    need libegl1 libgl1 libegl-mesa0 libgl1-mesa-dri libexpat1
     ;;
 compiler)
-    [ "$(uname -m)" = x86_64 ] || need g++ python3-dev libx11-dev
+    if [ "$(uname -m)" != x86_64 ] || "${2:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 15))'; then
+        need g++ python3-dev libx11-dev
+    fi
     ;;
 browser)
     for program in chromium chromium-browser google-chrome chrome; do
         ! command -v "$program" >/dev/null || exit 0
     done
     need chromium
+    ;;
+wine)
+    need wine wine64 xvfb binutils
     ;;
 venv)
     "$2" -c 'import ensurepip' 2>/dev/null || packages=" python3-venv"
