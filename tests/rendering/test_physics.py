@@ -323,7 +323,7 @@ def test_bad_input_is_named(keys, message):
 
 
 def test_a_missing_engine_is_named_by_scenes_that_need_it(monkeypatch):
-    monkeypatch.setattr("vfxrender.checks.physics.find_spec", lambda name: None)
+    monkeypatch.setattr("vfxrender.libraries.find_spec", lambda name: None)
     scene_of({"objects": {"a": {"mesh": "box"}}})
     with pytest.raises(InputError, match="need the package rapier3d"):
         scene_of({"objects": {"a": {"mesh": "box", "physics": True}}})

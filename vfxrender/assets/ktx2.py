@@ -6,6 +6,7 @@ import struct
 
 from vfxrender.arrays import Pixels
 from vfxrender.errors import InputError, quoted
+from vfxrender.libraries import require
 
 SIGNATURE = b"\xabKTX 20\xbb\r\n\x1a\n"
 _HEADER = 104  # bytes, up to the end of the first level's entry
@@ -26,6 +27,7 @@ def ktx2_size(data: bytes, name: str) -> tuple[int, int]:
 
 def decode_ktx2(data: bytes, name: str) -> Pixels:
     """Gives the largest mipmap level."""
+    require("opengl_basisu")
     import opengl_basisu
 
     try:

@@ -10,7 +10,7 @@ from pathlib import Path
 from vfxrender.batch.fingerprints import file_digest
 from vfxrender.batch.jobs import Job
 from vfxrender.batch.records import Record, record_name_of
-from vfxrender.encode.files import Drafts, keep_permissions, writing
+from vfxrender.encode.files import Drafts, keep_permissions, put_in_place, writing
 from vfxrender.errors import InputError, quoted
 from vfxrender.files import Files
 
@@ -74,12 +74,12 @@ class OutputFolder:
 
     def publish(self, record: Record, stage: Path) -> None:
         """Moves the record's files from `stage` into place."""
-        for name in record.paths:
-            real = self.locate(name)
-            with writing(self.path / name):
+        files = [(stage / name, self.locate(name), self.path / name) for name in record.paths]
+        for draft, real, path in files:
+            with writing(path):
                 real.parent.mkdir(parents=True, exist_ok=True)
-                keep_permissions(real, stage / name)
-                os.replace(stage / name, real)
+                keep_permissions(real, draft)
+        put_in_place(files)
 
     def keep(self, record: Record, scratch: Path) -> None:
         with writing(self.path / RECORDS / record.name):

@@ -37,6 +37,7 @@ from vfxrender.document.clips import choices
 from vfxrender.document.document import Document
 from vfxrender.document.rows import Cell, Row
 from vfxrender.encode.files import writing
+from vfxrender.encode.held import require_not_held
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.files import Files, relative_path
 from vfxrender.job.cache.store import CacheMode
@@ -113,6 +114,9 @@ def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progre
             prepared = prepared._replace(record=replace(record, checked=True), findings=findings)
         if record.fingerprint == known or settings.verify or prepared.findings:
             return prepared
+        for path in (path for target in targets for path in target.files()):
+            with writing(path):
+                require_not_held(path)
         relative = [replace(target, path=Path(_name(target.path, settings))) for target in targets]
         if settings.scheduler and not any(is_long(target.frames) for target in targets):
             return prepared._replace(parcel=packed((scene, relative)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from importlib.util import find_spec
 
 import numpy as np
 
@@ -11,15 +10,11 @@ from vfxrender import limits
 from vfxrender.analysis.times import placing_tracks
 from vfxrender.errors import Problem, Where, quoted
 from vfxrender.geometry.mesh import surface_area
+from vfxrender.libraries import absence_of
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.links import Links
 from vfxrender.scene.keys.objects import Object
 from vfxrender.values.reading import Reading
-
-_NO_ENGINE = (
-    "physics and shatter need the package rapier3d, which is missing; it has wheels for Linux, for Windows on x86-64 "
-    "and for Macs with Apple silicon, and elsewhere `pip install rapier3d` needs a Rust compiler"
-)
 
 
 def check_physics(scene: Stage, reading: Reading) -> None:
@@ -39,8 +34,8 @@ def check_physics(scene: Stage, reading: Reading) -> None:
     if not (falling := [item for item in simulated.values() if item.falls]):
         return
     log.problems += _excess(scene, simulated)
-    if not find_spec("rapier3d"):
-        log.refuse(_NO_ENGINE, _place(falling[0]))
+    if missing := absence_of("rapier3d"):
+        log.refuse(missing, _place(falling[0]))
     if scene.loop == "true" and not scene.time:
         cure = "use loop: pingpong, or a time that comes back to its start"
         log.warn(f"bodies do not come back by themselves, so the loop jumps; {cure}", _place(falling[0]))

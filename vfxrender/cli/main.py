@@ -58,6 +58,10 @@ def main() -> None:
         _leave(error.status, str(error))
     except _Stopped as stopped:
         _leave(128 + stopped.number, f"stopped by {signal.Signals(stopped.number).name}")
+    except ImportError as error:
+        from vfxrender.libraries import import_failure
+
+        _leave(1, str(import_failure(error)))
     except MemoryError:
         _leave(1, "out of memory; try a smaller size, a lower quality or fewer --jobs")
     except BrokenPipeError:

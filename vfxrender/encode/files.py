@@ -10,23 +10,66 @@ import errno
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
-from vfxrender.errors import WorkError
+from vfxrender.encode import held
+from vfxrender.errors import Problem, WorkError
 
-if sys.platform != "win32":
+if sys.platform == "win32":
+    from stat import IO_REPARSE_TAG_MOUNT_POINT, IO_REPARSE_TAG_SYMLINK
+else:
     import fcntl
 
 PREFIX = ".vfxrender-unfinished-"
+_LOCK = "lock"  # on Windows, a file in the folder that its run keeps open
 
 
 def write_whole(path: Path, data: bytes) -> None:
     """Replaces `path`, or leaves it as it was and raises WorkError. Folders are created."""
     with Drafts() as drafts, writing(path):
         drafts.open(path).write_bytes(data)
-        drafts.publish()
+        drafts.publish(may_rename=False)
+
+
+def try_destination(path: Path) -> None:
+    """Raises WorkError if there is something at `path` that a file could not replace."""
+    with writing(path):
+        try:
+            path.stat()  # also finds a name that is too long, and a circle of links
+        except FileNotFoundError:
+            return
+        if not path.is_file():
+            raise OSError("it is a folder" if path.is_dir() else "it is not a regular file")
+        if not os.access(path, os.W_OK):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES))
+        held.require_not_held(path)
+
+
+def put_in_place(files: Iterable[tuple[Path, Path, Path]], *, may_rename: bool = True) -> None:
+    """Moves finished files, each given as the draft, its real destination, and that as it was named.
+
+    One that cannot take its place is kept beside it under a new name, if it may be. WorkError then says where.
+    """
+    problems = []
+    for draft, real, path in files:
+        try:
+            with writing(path):
+                held.replace(draft, real)
+        except WorkError as error:
+            kept = _keep_beside(draft, real) if may_rename else None
+            problems.append(Problem(f'{error}. The finished file is kept as "{kept}"' if kept else str(error)))
+    if problems:
+        raise WorkError(problems)
+
+
+def _keep_beside(draft: Path, real: Path) -> Path | None:
+    names = (real.with_stem(f"{real.stem}-new{number if number > 1 else ''}") for number in count(1))
+    with suppress(OSError):
+        return draft.rename(next(name for name in names if not os.path.lexists(name)))
+    return None
 
 
 def keep_permissions(old: Path, new: Path) -> None:
@@ -66,7 +109,7 @@ class Drafts:
 
     def __init__(self) -> None:
         self._scratch: dict[Path, Path] = {}  # by the folder that it is in
-        self._locks: list[int] = []
+        self._locks: dict[Path, int] = {}  # by the folder that it locks
         self._created: list[Path] = []
         self._drafts: list[tuple[Path, Path, Path]] = []  # the draft, its real destination, and that as it was named
 
@@ -76,8 +119,8 @@ class Drafts:
     def __exit__(self, *_: object) -> None:
         for scratch in self._scratch.values():
             shutil.rmtree(scratch, ignore_errors=True)
-        for lock in self._locks:
-            os.close(lock)
+        for scratch, lock in self._locks.items():
+            _release(scratch, lock)
         for folder in reversed(self._created):
             with suppress(OSError):  # it holds a finished file, or another run's
                 folder.rmdir()
@@ -88,20 +131,18 @@ class Drafts:
             real = Path(os.path.realpath(path))
             if real.parent not in self._scratch:
                 self._make_scratch(real.parent)
-            _try_destination(real)
+        try_destination(path)
         draft = self._scratch[real.parent] / f"{len(self._drafts)}.draft"
         self._drafts.append((draft, real, path))
         return draft
 
-    def publish(self) -> None:
-        """Puts every file in its place."""
+    def publish(self, *, may_rename: bool = True) -> None:
+        """Puts every file in its place, as `put_in_place` does."""
         for draft, real, path in self._drafts:
             with writing(path), draft.open("r+b") as file:
                 os.fsync(file.fileno())  # a full network disk says so only now
                 keep_permissions(real, draft)
-        for draft, real, path in self._drafts:
-            with writing(path):
-                os.replace(draft, real)
+        put_in_place(self._drafts, may_rename=may_rename)
 
     def _make_scratch(self, folder: Path) -> None:
         while True:
@@ -110,37 +151,54 @@ class Drafts:
                 folder.mkdir(parents=True, exist_ok=True)
             _clear_dead(folder)
             scratch = self._scratch[folder] = _new_folder(folder)
-            if sys.platform == "win32":
-                return
             # Until it is locked, another run can take the new folder for a dead one's and remove it.
-            with suppress(FileNotFoundError):
-                self._locks.append(os.open(scratch, os.O_RDONLY))
-                with suppress(OSError):  # on a disk without locks nobody clears anything
-                    fcntl.flock(self._locks[-1], fcntl.LOCK_EX)
+            with suppress(FileNotFoundError, BlockingIOError):
+                self._locks[scratch] = _lock(scratch, is_own=True)
                 if scratch.exists():
                     return
 
 
-def _try_destination(real: Path) -> None:
-    try:
-        real.stat()  # also finds a name that is too long, and a circle of links
-    except FileNotFoundError:
-        return
-    if not real.is_file():
-        raise OSError("it is a folder" if real.is_dir() else "it is not a regular file")
-    if not os.access(real, os.W_OK):
-        raise OSError(errno.EACCES, os.strerror(errno.EACCES))
-
-
 def _clear_dead(folder: Path) -> None:
-    if sys.platform == "win32":
-        return
     for name in os.listdir(folder):
         if name.startswith(PREFIX):
             with suppress(OSError):  # its run is alive, or another run is clearing it
-                lock = os.open(folder / name, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
-                try:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    shutil.rmtree(folder / name)
-                finally:
-                    os.close(lock)
+                lock = _lock(folder / name, is_own=False)
+                shutil.rmtree(folder / name, ignore_errors=True)
+                _release(folder / name, lock)
+
+
+if sys.platform == "win32":
+
+    def _lock(scratch: Path, *, is_own: bool) -> int:
+        """Raises BlockingIOError if another process has the lock, which is a file that cannot be removed while open."""
+        if scratch.lstat().st_reparse_tag in (IO_REPARSE_TAG_MOUNT_POINT, IO_REPARSE_TAG_SYMLINK):
+            raise NotADirectoryError
+        with suppress(OSError):
+            (scratch / _LOCK).unlink()
+        try:
+            return os.open(scratch / _LOCK, os.O_CREAT | os.O_EXCL | os.O_RDWR)
+        except FileExistsError:
+            raise BlockingIOError from None
+
+    def _release(scratch: Path, lock: int) -> None:
+        """Gives up the lock of an emptied folder, which the lock alone has kept from going."""
+        os.close(lock)
+        with suppress(OSError):
+            (scratch / _LOCK).unlink()
+            scratch.rmdir()
+
+else:
+
+    def _lock(scratch: Path, *, is_own: bool) -> int:
+        """Waits for the lock on a folder of this run. For any other, raises OSError unless the lock is free."""
+        lock = os.open(scratch, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | (0 if is_own else fcntl.LOCK_NB))
+        except OSError:
+            if not is_own:  # on a disk without locks a run still works, but nobody clears anything
+                os.close(lock)
+                raise
+        return lock
+
+    def _release(scratch: Path, lock: int) -> None:
+        os.close(lock)

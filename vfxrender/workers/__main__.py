@@ -7,15 +7,19 @@ It keeps its OpenGL context and compiled shaders from one request to the next.
 from __future__ import annotations
 
 import os
+import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from io import BufferedReader
 from pkgutil import resolve_name
 from typing import IO
 
 from vfxrender.errors import VfxError, WorkError
+from vfxrender.libraries import import_failure
 from vfxrender.preloading import preload
 from vfxrender.workers.wire import Reply, Request, receive, send
 
@@ -36,6 +40,8 @@ def serve(modules: list[str]) -> None:
     while True:
         send(replies, reply)
         request: Request = receive(requests)
+        if sys.platform != "linux":  # which has a `Lifeline`
+            threading.Thread(target=_stop_at_end_of, args=(requests,), daemon=True).start()
         try:
             result = resolve_name(request.function)(*request.arguments, progress)
             if isinstance(result, Generator):
@@ -45,11 +51,19 @@ def serve(modules: list[str]) -> None:
             del result
         except VfxError as error:
             reply = Reply("failed", error)
+        except ImportError as error:
+            reply = Reply("broken", import_failure(error))
         except MemoryError:
             reply = Reply("broken", WorkError("a worker ran out of memory; try fewer --jobs or a smaller size"))
         except Exception as error:
             reply = Reply("broken", WorkError(f"the worker failed with {type(error).__name__}: {error}"))
         del request  # an idle worker holds no scene
+
+
+def _stop_at_end_of(requests: BufferedReader) -> None:
+    """Waits for the next request. If the pipe closes instead, the parent has died or wants the work to stop."""
+    if not requests.peek(1):
+        signal.raise_signal(signal.SIGTERM)
 
 
 def _send_items(replies: IO[bytes], items: Iterator[object]) -> None:

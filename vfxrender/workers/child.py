@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
-from vfxrender.workers.reaper import Lifeline
+from vfxrender.workers.reaper import OWN_GROUP, Lifeline
 
 if sys.platform == "linux":
     import fcntl
@@ -49,7 +49,7 @@ class Child:
                 env=env,
                 cwd=cwd,
                 pass_fds=self._lifeline.inherited,
-                start_new_session=True,
+                **OWN_GROUP,
             )
             self._lifeline.tie(self.process.pid)
         except BaseException:

@@ -120,7 +120,11 @@ class Worker:
 
     def interrupt(self) -> None:
         """Sends SIGTERM, which a function that has unfinished files to remove can handle."""
-        self._child.process.terminate()
+        if sys.platform == "win32":  # where `terminate` kills, so the worker is made to signal itself
+            with suppress(OSError):
+                self._child.input.close()
+        else:
+            self._child.process.terminate()
 
     def kill(self) -> None:
         """Makes a call that is under way on another thread raise WorkError."""

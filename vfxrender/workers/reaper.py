@@ -12,9 +12,15 @@ import subprocess
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 if sys.platform == "linux":
     import fcntl
+
+OWN_GROUP: dict[str, Any] = {"start_new_session": True}
+"""These options of `Popen` keep Ctrl-C from the child."""
+if sys.platform == "win32":
+    OWN_GROUP = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
 
 # It tries for two seconds, because a dying encoder can still add a file.
 _SWEEP = """
@@ -35,7 +41,7 @@ class Lifeline:
     """A lifeline is a pipe to a child. When our end closes, Linux kills the child's process group.
 
     Unlike PR_SET_PDEATHSIG this needs no code between fork and exec, which is unsafe beside a driver's threads. On
-    other systems a child ends when it next uses its standard input or output.
+    other systems a child ends when it finds its standard input or output closed.
     """
 
     def __init__(self) -> None:
@@ -64,9 +70,10 @@ def sweeper(path: Path, *, is_prefix: bool = False) -> subprocess.Popen[bytes]:
     With `is_prefix`, it removes everything whose path begins so.
     """
     return subprocess.Popen(
-        [sys.executable, "-I", "-S", "-c", _SWEEP, path, "*" * is_prefix],
+        [sys.executable, "-I", "-S", "-c", _SWEEP, path.absolute(), "*" * is_prefix],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,
+        cwd=path.absolute().anchor,  # Windows removes no folder that a process is in
+        **OWN_GROUP,
     )

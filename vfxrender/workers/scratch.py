@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import atexit
 import os
+import sys
 import tempfile
 from functools import cache
 from pathlib import Path
@@ -25,5 +26,7 @@ def scratch_folder() -> Path:
 @cache
 def _swept_prefix(folder: str) -> str:
     prefix = f"vfxrender-{os.urandom(6).hex()}-"
-    atexit.register(sweeper(Path(folder, prefix), is_prefix=True).communicate)
+    process = sweeper(Path(folder, prefix), is_prefix=True)
+    # Windows removes no file that this process still maps, so there the sweeper is left to work after it has ended.
+    atexit.register(process.poll if sys.platform == "win32" else process.communicate)
     return prefix

@@ -21,6 +21,9 @@ class Reply(NamedTuple):
 
 
 def send(pipe: IO[bytes], message: Request | Reply) -> None:
+    """Raises OSError if the pipe has been closed, at either end."""
+    if pipe.closed:
+        raise BrokenPipeError
     pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
 

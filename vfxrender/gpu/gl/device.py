@@ -19,15 +19,12 @@ from vfxrender.gpu.gl.clearing import TextureClearer
 from vfxrender.gpu.gl.profile import is_software, profile_of
 from vfxrender.gpu.gl.program import Programs
 from vfxrender.gpu.gl.state import StateTracker
+from vfxrender.libraries import INSTALL_MESA
 from vfxrender.signals import signals_deferred
 
 # Without the libraries' names, glcontext would run ldconfig twice to look them up.
 _EGL = {"backend": "egl", "libgl": "libGL.so.1", "libegl": "libEGL.so.1"}
-CURE = (
-    'on Debian or Ubuntu run "sudo apt-get install libegl1 libgl1 libgl1-mesa-dri"'
-    if sys.platform == "linux"
-    else "install or update the graphics driver"
-)
+CURE = INSTALL_MESA if sys.platform == "linux" else "install or update the graphics driver"
 
 
 class Device(Immutable):

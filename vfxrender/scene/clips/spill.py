@@ -7,6 +7,7 @@ import mmap
 import os
 import pickle
 import weakref
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
@@ -34,7 +35,8 @@ class Spilled(Generic[T_co]):
     def mapped(self) -> T_co:
         """Gives a new copy of the value. Its arrays take memory from when they are read until the copy is freed."""
         with self.file.path.open("rb") as file:
-            contents = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+            contents = memoryview(mapping := mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
+        weakref.finalize(mapping, id, self.file)  # keeps the file, which Windows could not remove while it is mapped
         inputs = self.inputs
 
         class Unpickler(pickle.Unpickler):
@@ -42,6 +44,11 @@ class Spilled(Generic[T_co]):
                 return inputs[index]
 
         return Unpickler(io.BytesIO(self.pickled), buffers=[contents[extent] for extent in self.extents]).load()
+
+
+def _discard(path: Path) -> None:
+    with suppress(OSError):  # on Windows it is still mapped, here or in a worker, and is swept when this process ends
+        path.unlink()
 
 
 def spilled(value: T) -> Spilled[T] | None:
@@ -72,7 +79,7 @@ def spilled(value: T) -> Spilled[T] | None:
     try:
         with tempfile.NamedTemporaryFile(prefix=scratch_prefix(), delete=False) as file:
             local = LocalFile(Path(file.name), "a shot's meshes and images", sum(array.nbytes for array in arrays))
-            weakref.finalize(local, local.path.unlink, missing_ok=True)
+            weakref.finalize(local, _discard, local.path)
             for array in arrays:
                 start = file.seek(-file.tell() % _ALIGNMENT, os.SEEK_CUR)
                 extents.append(slice(start, start + file.write(array)))

@@ -15,6 +15,7 @@ from vfxrender.assets.terminal.playing import Playing
 from vfxrender.assets.terminal.recording import Recording
 from vfxrender.assets.text.grid import Rgb
 from vfxrender.errors import InputError
+from vfxrender.libraries import require
 from vfxrender.scene.keys.layers.monospace import MonospaceContent
 from vfxrender.scene.keys.layers.steps import Step
 from vfxrender.scene.keys.layers.subjects import Subject
@@ -128,6 +129,7 @@ class TerminalContent(MonospaceContent, PlaybackKeys):
     playing: Playing = field(default=None)  # type: ignore[assignment]  # `finished` gives it
 
     def finished(self, reading: Reading) -> Self:
+        require("avt")
         recording = self._recording(reading)
         is_cast = isinstance(self.terminal, Recording)
         times = recording.times(self.max_idle or recording.max_idle or (_MAX_IDLE if is_cast else None))
