@@ -3,8 +3,11 @@
 import os
 import subprocess
 import sys
+import time
+from contextlib import suppress
 
 import numpy as np
+import psutil
 import yaml
 
 from vfxrender.document.document import Document
@@ -46,3 +49,17 @@ def vfxrender(*arguments, cwd=None, env=None):
     """Runs the command in a process of its own."""
     command = [sys.executable, "-m", "vfxrender", *map(str, arguments)]
     return subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True, check=False)
+
+
+def until(condition):
+    deadline = time.monotonic() + 120  # only so that a failure ends
+    while not (result := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return result
+
+
+def alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False

@@ -3,13 +3,13 @@ import resource
 import signal
 import subprocess
 import sys
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 import pytest
 from output.playback import listing, played, saved, slider
+from support import alive, until
 
 import vfxrender
 from vfxrender.encode.files import PREFIX, Drafts, write_whole
@@ -37,20 +37,6 @@ def encoder(tmp_path, monkeypatch, script):
     path.write_text(f"#!/bin/sh\n{script}\n")
     path.chmod(0o755)
     monkeypatch.setenv("IMAGEIO_FFMPEG_EXE", str(path))
-
-
-def until(condition):
-    deadline = time.monotonic() + 120  # only so that a failure ends
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return result
-
-
-def alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 @contextmanager

@@ -8,9 +8,10 @@ import urllib.request
 import psutil
 import pytest
 from output.playback import saved, slider
-from output.test_failures import RENDER, alive, until
+from output.test_failures import RENDER
 from PIL import Image
 from previewing import previewing
+from support import alive, until
 
 
 @pytest.fixture
