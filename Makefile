@@ -3,15 +3,15 @@ BIN := .venv/bin
 UV_VERSION := 0.14.0
 UV := .venv-uv/bin/uv
 
-.PHONY: demo examples pictures test lint gallery docs fuzz bench lowest lock setup driver
+.PHONY: demo examples pictures test lint gallery docs fuzz bench wine wheels lowest lock command setup driver
 
 DEMO := black_hole title fox_door labels fold wave_of_cubes
 
-demo: setup
+demo: command
 	$(BIN)/vfxrender batch $(wildcard $(DEMO:%=scenes/*/%.yaml)) --out-dir out/demo --gallery
 
 # On two cores each shape of the teaser takes longer than a job may by default.
-examples: setup
+examples: command
 	$(BIN)/vfxrender batch scenes --out-dir out/examples --gallery --timeout 3600
 
 # No example, and no clip of the manual or the guide, may have a finding.
@@ -47,6 +47,15 @@ bench: .venv-bench/installed .venv-moviepy driver
 	$(UV) venv --quiet --python $(PYTHON) $@
 	$(UV) pip install --quiet --python $@ moviepy==2.2.1
 
+# Runs tests on Windows' Python, under Wine. `make wine TESTS=tests/assets` runs others.
+TESTS ?= @tests/systems/windows.txt
+wine: $(UV)
+	GALLIVM_PERF=nopt UV=$(UV) scripts/wine.sh -m pytest -q $(TESTS)
+
+# Resolves wheels for each system and Python that the README claims.
+wheels: $(UV)
+	.venv-uv/bin/python scripts/wheels.py $(UV)
+
 # Installs from wheels alone, with the lowest version of each dependency that pyproject.toml allows, and renders with that.
 lowest: driver
 	$(PYTHON) scripts/lowest.py
@@ -55,12 +64,19 @@ lowest: driver
 lock: $(UV)
 	$(UV) lock $(UPGRADE)
 
+# `command` installs only what rendering needs, and `setup` adds the tools for tests and docs.
+command: .venv/command driver
 setup: .venv/installed driver
+
+.venv/command: pyproject.toml uv.lock $(UV)
+	sh scripts/system-packages.sh compiler $(PYTHON)
+	$(UV) sync --quiet --locked --python $(PYTHON) --inexact
+	touch $@
 
 .venv/installed: EXTRA = dev
 .venv-bench/installed: EXTRA = bench
 %/installed: pyproject.toml uv.lock $(UV)
-	sh scripts/system-packages.sh compiler
+	sh scripts/system-packages.sh compiler $(PYTHON)
 	UV_PROJECT_ENVIRONMENT=$* $(UV) sync --quiet --locked --python $(PYTHON) --extra $(EXTRA)
 	touch $@
 

@@ -11,6 +11,7 @@ export WINEPREFIX=$home/prefix WINEDEBUG=-all LANG=C.UTF-8 MESA_SHADER_CACHE_DIR
 # Wine's own C runtime lacks functions that NumPy calls. Its debugger would wait for ever after a crash.
 export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree,mshtml,winedbg.exe,winemenubuilder.exe='
 export WINEPATH="Z:${python//\//\\}\\Library\\bin" PYTHONPATH="Z:$root" PYTHONPYCACHEPREFIX='C:\pycache'
+unset PYTHONDONTWRITEBYTECODE  # compiling every module again takes minutes here
 
 install_python() {
     command -v micromamba >/dev/null || { echo "micromamba is needed to fetch Python for Windows" >&2; exit 1; }
@@ -40,6 +41,6 @@ read -r -t 60 -u "$display" number
 export DISPLAY=:$number
 
 # Wine's services start first, or they would inherit the pipes below and hold them open.
-{ wineserver --persistent; wine wineboot --init; wine winecfg -v win10; } </dev/null >/dev/null 2>&1
+{ wineserver --persistent; wine winecfg -v win10; } </dev/null >/dev/null 2>&1
 # Under Wine, Python takes a file as a standard stream for an invalid handle.
 : | wine "$python/python.exe" "$@" 2>&1 | cat

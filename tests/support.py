@@ -48,7 +48,8 @@ def silhouette(pixels, height=2):
 def vfxrender(*arguments, cwd=None, env=None):
     """Runs the command in a process of its own."""
     command = [sys.executable, "-m", "vfxrender", *map(str, arguments)]
-    return subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True, check=False)
+    env = os.environ | (env or {})
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, encoding="utf-8", check=False)
 
 
 def until(condition):

@@ -26,7 +26,7 @@ jobs:
           python-version: "3.12"
 
       - if: runner.os == 'Linux'
-        run: make test
+        run: make test wheels
 
       - name: Put Chrome on the path
         if: runner.os == 'macOS'
@@ -36,14 +36,16 @@ jobs:
           echo "$RUNNER_TEMP" >> "$GITHUB_PATH"
 
       # Windows runners have only OpenGL 1.1, so they get Mesa's llvmpipe beside python.exe.
-      - name: Install Mesa, and put Chrome on the path
+      - name: Install Mesa
         if: runner.os == 'Windows'
         run: |
           "$CONDA/Scripts/conda" create -y -p "$RUNNER_TEMP/mesa" --override-channels -c conda-forge mesalib
           cp -n "$RUNNER_TEMP"/mesa/Library/bin/*.dll "$(dirname "$(command -v python)")"
-          printf '%s\n' 'C:\Program Files\Google\Chrome\Application' >> "$GITHUB_PATH"
 
+      # Many tests use signals, shell scripts or links, so Windows runs those that `make wine` does.
       - if: runner.os != 'Linux'
+        env:
+          TESTS: ${{ runner.os == 'Windows' && '@tests/systems/windows.txt' || 'tests' }}
         run: |
           python -m pip install --editable '.[dev]'
-          python -m pytest -q -n auto --dist worksteal
+          python -m pytest -q -n auto --dist worksteal "$TESTS"

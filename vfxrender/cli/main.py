@@ -45,6 +45,9 @@ def main() -> None:
     # NumPy's matrices here are tiny, and starting its threads would only take time and cores from the driver.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(20_000)  # imports make many objects and little garbage
+    if sys.platform == "win32":  # where a pipe or a file would get a code page that lacks most characters
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, _stop)
