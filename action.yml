@@ -49,7 +49,7 @@ inputs:
     description: Fail the jobs in which `check --picture` finds anything, and annotate the findings.
     default: "false"
   cache:
-    description: Keep the output folder between runs.
+    description: Keep the output folder and the drawn shots between runs.
     default: "true"
 
 outputs:
@@ -94,7 +94,7 @@ runs:
           ${{ toJSON(inputs.set) }} ${{ toJSON(inputs.var) }} ${{ toJSON(inputs.quality) }} ${{ toJSON(inputs.shard) }}
       run: |
         home="$RUNNER_TEMP/vfxrender"
-        rm -rf "$home/cache"  # that of an earlier use in this job
+        rm -rf "$home/cache" "$home/segments"  # those of an earlier use in this job
         sh "$GITHUB_ACTION_PATH/scripts/system-packages.sh" compiler
         # -I keeps Python from importing anything out of the checkout, which may be a stranger's.
         "$PYTHON" -I -m venv "$home/venv"
@@ -112,6 +112,13 @@ runs:
         path: ${{ runner.temp }}/vfxrender/cache
         key: ${{ steps.install.outputs.cache }}
         restore-keys: ${{ steps.install.outputs.cache }}-
+
+    - if: inputs.cache == 'true' && inputs.verify != 'true'
+      uses: actions/cache/restore@v6
+      with:
+        path: ${{ runner.temp }}/vfxrender/segments
+        key: segments-${{ steps.install.outputs.cache }}
+        restore-keys: segments-${{ steps.install.outputs.cache }}-
 
     - id: restore
       name: Take from the cache what the output folder lacks
@@ -146,6 +153,9 @@ runs:
         VFX_VERIFY: ${{ inputs.verify }}
         VFX_CHECK_PICTURE: ${{ inputs.check-picture }}
       run: |
+        # The whole folder is uploaded after each run that renders, so it is kept small.
+        export VFXRENDER_CACHE="${RUNNER_TEMP:-/tmp}/vfxrender/segments"
+        export VFXRENDER_CACHE_BYTES="${VFXRENDER_CACHE_BYTES:-500MB}"
         words=()
         each_line() {
           while IFS= read -r line; do
@@ -180,6 +190,13 @@ runs:
         each_line "" "$VFX_PATHS"
         report=$(mktemp "${RUNNER_TEMP:-/tmp}/vfxrender-report-XXXXXX.json")
         echo "report=$report" >> "${GITHUB_OUTPUT:-/dev/null}"
+        note_segments() {
+          if [ -n "$(find "$VFXRENDER_CACHE" -name '*.segment' -newer "$began" -print -quit 2> /dev/null)" ]; then
+            echo "segments=used" >> "${GITHUB_OUTPUT:-/dev/null}"
+          fi
+        }
+        began=$(mktemp "${RUNNER_TEMP:-/tmp}/vfxrender-began-XXXXXX")
+        trap note_segments EXIT
         vfxrender batch --json "${words[@]}" > "$report"
 
     - id: report
@@ -207,3 +224,9 @@ runs:
       with:
         path: ${{ runner.temp }}/vfxrender/cache
         key: ${{ steps.install.outputs.cache }}-${{ github.run_id }}-${{ github.run_attempt }}-${{ steps.collect.outputs.contents }}
+
+    - if: always() && inputs.cache == 'true' && steps.batch.outputs.segments
+      uses: actions/cache/save@v6
+      with:
+        path: ${{ runner.temp }}/vfxrender/segments
+        key: segments-${{ steps.install.outputs.cache }}-${{ github.run_id }}-${{ github.run_attempt }}

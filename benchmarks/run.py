@@ -12,7 +12,9 @@ from pathlib import Path
 import batch
 import model
 import numpy as np
+from cache import cache_rows, cache_teaser
 from checking import checking
+from cluster import cluster
 from commits import COMMIT, with_commit
 from crowds import crowds
 from fidelity import fidelity
@@ -201,6 +203,9 @@ MEASURES = [
     materials,
     preview,
     shots,
+    cache_teaser,
+    cache_rows,
+    cluster,
     against,
     fidelity,
     formats,

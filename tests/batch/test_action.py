@@ -45,6 +45,7 @@ class Runner:
             for key, _, value in (line.partition("=") for line in output.read_text().splitlines()):
                 values[f"steps.{name}.outputs.{key}"] = value
         self.summary = summary.read_text()
+        self.saves_segments = "steps.batch.outputs.segments" in values
         self.saves = values["steps.restore.outputs.contents"] != values["steps.collect.outputs.contents"]
         return {name: values[one["value"].strip("${} ")] for name, one in ACTION["outputs"].items()}
 
@@ -86,6 +87,15 @@ def test_a_folder_outside_the_workspace_is_cached(project, runner, tmp_path):
     for status, saves in (("rendered", True), ("cached", False)):
         assert runner.run(out_dir=str(tmp_path / "outside"))[status] == "1" and runner.saves == saves
         shutil.rmtree(tmp_path / "outside")
+
+
+def test_drawn_shots_are_kept_for_the_next_run(project, runner):
+    kept = [step["with"]["path"] for step in ACTION["runs"]["steps"] if "actions/cache/" in step.get("uses", "")]
+    assert kept.count("${{ runner.temp }}/vfxrender/segments") == 2
+    project.write("scenes/a.yaml", "{size: 32x32, duration: 0.1, output: a.gif, shots: [{background: red}]}")
+    assert runner.run()["rendered"] == "1" and runner.saves_segments
+    assert list(runner.temp.glob("vfxrender/segments/*/*.segment"))
+    assert runner.run()["cached"] == "1" and not runner.saves_segments
 
 
 def test_mistakes_become_annotations_and_names_stay_text(project, runner):
