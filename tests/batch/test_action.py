@@ -92,7 +92,7 @@ def test_a_folder_outside_the_workspace_is_cached(project, runner, tmp_path):
 def test_drawn_shots_are_kept_for_the_next_run(project, runner):
     kept = [step["with"]["path"] for step in ACTION["runs"]["steps"] if "actions/cache/" in step.get("uses", "")]
     assert kept.count("${{ runner.temp }}/vfxrender/segments") == 2
-    project.write("scenes/a.yaml", "{size: 32x32, duration: 0.1, output: a.gif, shots: [{background: red}]}")
+    project.write("scenes/a.yaml", "{size: 32x32, output: a.gif, shots: [{duration: 0.1, background: red}]}")
     assert runner.run()["rendered"] == "1" and runner.saves_segments
     assert list(runner.temp.glob("vfxrender/segments/*/*.segment"))
     assert runner.run()["cached"] == "1" and not runner.saves_segments

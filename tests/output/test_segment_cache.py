@@ -82,7 +82,8 @@ def test_what_reaches_a_shot_from_elsewhere_counts():
     assert keys(clip(A | {"background": "studio"}, B, **word), 5, 10) != keys(clip(A, B, **word), 5, 10)
     tall = {"text": "a\nb", "size": 0.25}  # it shrinks, to make room for the other
     assert keys(clip(A, B, captions=[tall, tall | {"start": 0.6}]), 0, 5) != keys(clip(A, B, captions=[tall]), 0, 5)
-    assert keys(clip(A, B | {"background": "transparent"}), 0, 5) != keys(clip(A, B), 0, 5)
+    clear = C | {"background": "transparent"}  # transitions then mix alpha too
+    assert keys(clip(A, B | FADE, clear), 3, 5) != keys(clip(A, B | FADE, C), 3, 5)
 
 
 def test_a_field_that_the_key_does_not_know_counts_whole():

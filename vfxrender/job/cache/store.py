@@ -53,7 +53,8 @@ class Store:
     def open(self) -> bool:
         """Makes the folder, for its owner alone. Tells whether it can be used: another user's is not trusted."""
         try:
-            self.folder.mkdir(0o700, parents=True, exist_ok=True)
+            for folder in (self.home, self.folder):
+                folder.mkdir(0o700, parents=True, exist_ok=True)
             status = self.folder.stat()
             if sys.platform != "win32" and status.st_uid != os.getuid():
                 return False
