@@ -65,6 +65,7 @@ nav:
       - preview.md
       - checking.md
       - output.md
+      - cache.md
       - tables.md
       - batch.md
       - plugins.md
