@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 Samples = NDArray[np.float64]
 
 PATH = Path(__file__).parents[1] / "scenes" / "teaser" / "music.ogg"
-RATE, SECONDS, BEAT = 48_000, 15.5, 0.5
-# When each chord starts, with its bass and its upper notes as MIDI numbers: F, C, A minor, F, G and C.
+RATE, SECONDS, BEAT = 48_000, 20, 0.5
+# When each chord starts, with its bass and its upper notes as MIDI numbers. They are in C major.
 CHORDS = {
     0.0: (41, (57, 60, 64, 67)),
     2.0: (36, (55, 60, 64, 67)),
@@ -22,9 +22,11 @@ CHORDS = {
     6.5: (41, (57, 60, 65, 69)),
     8.5: (36, (55, 60, 64, 67)),
     10.5: (43, (55, 59, 62, 67)),
-    13.0: (36, (55, 60, 62, 64, 67)),
+    12.5: (41, (57, 60, 65, 69)),
+    14.5: (43, (55, 59, 62, 67)),
+    17.0: (36, (55, 60, 62, 64, 67)),
 }
-SHATTER, RUSHES, LAST_BEAT, END_CARD = 2.0, (4.5, 8.5, 12.0), 12.0, 13.0
+SHATTER, RUSHES, LAST_BEAT, END_CARD = 2.0, (6.5, 12.5, 16.0), 16.0, 17.0
 RANDOM = np.random.RandomState(0)
 
 

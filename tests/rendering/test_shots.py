@@ -184,5 +184,5 @@ def test_the_manuals_transition_file_opens_from_the_middle(tmp_path):
 def test_the_teaser_starts_its_shots_on_the_beats_of_its_music(variant, size):
     scene = Document.open(bundled("scenes") / "teaser" / "teaser.yaml").scene(variant=variant)
     assert (scene.size, scene.warnings) == (size, ())
-    assert [span.start / scene.fps for span in scene.spans()] == [0, 2, 4.5, 8.5, 12]
+    assert [span.start / scene.fps for span in scene.spans()] == [0, 3.5, 6.5, 12.5, 16]
     assert scene.audio[0].file.duration == pytest.approx(scene.duration, abs=0.05)

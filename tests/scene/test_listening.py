@@ -70,11 +70,11 @@ def test_bands_are_on_the_same_scale_and_make_a_spectrum():
 
 
 def test_beat_finds_the_beats_of_the_teaser_s_music():
-    scene = scene_of(duration=15.5, fps=60, audio=str(TEASER), exposure={"expr": "beat()"})
-    pulses = scene.exposure.sample(scene.timeline().moments(np.arange(930) / 60))[:, 0]
-    found, beats = np.flatnonzero(pulses == 1), np.r_[0:720:30, 780]  # 120 a minute, and the last chord
+    scene = scene_of(duration=20, fps=60, audio=str(TEASER), exposure={"expr": "beat()"})
+    pulses = scene.exposure.sample(scene.timeline().moments(np.arange(1200) / 60))[:, 0]
+    found, beats = np.flatnonzero(pulses == 1), np.r_[0:960:30, 1020]  # 120 a minute, and the last chord
     assert np.abs(found[:, None] - beats).min(axis=0).max() <= 1
-    notes = np.r_[0:720:15, 780 + 3.75 * np.arange(6)]
+    notes = np.r_[0:960:15, 1020 + 3.75 * np.arange(6)]
     assert np.abs(found[:, None] - notes).min(axis=1).max() <= 1
 
 

@@ -1,17 +1,15 @@
-# The logo turns to face the camera, and its dot falls into place.
-extends: mark.yaml
-duration: 3
-lights:
-  - {type: ambient, intensity: 0.3, color: "#b9c4ff"}
-  - {type: point, position: {from: [-2, 1.2, 0.8], to: [-0.5, 1.3, 1.8], ease: out_cubic}, intensity: 1.1}
-  - {direction: [-1, -0.3, 0.5], color: "#ffb02e", intensity: 1.5}
-camera:
-  aspect: "4:5"
-  fov: 28
-  target: [0, -0.04, 0]
-  offset: {from: [0, 0.1, 2.7], to: [0, 0.25, 3.5], end: 2, ease: out_cubic}
+# The logo draws itself, catches the light, and shatters on the first drum. Then time slows.
+duration: 4
+time: {keys: {0: 0, 2.06: 2.06, 3.2: 2.3, 4: 2.9}}
+background: "#0b0d12"
+lights: product
+ground: {reflection: 0.25, roughness: 0.2}
+camera: {aspect: "1:1", position: [0, 0.15, 3.3], target: [0, -0.05, 0], fov: 28, orbit: {from: -24, to: 18}}
 objects:
-  mark:
-    rotation: [0, {from: -55, to: 12, end: 2.4, ease: out_cubic}, 0]
-  ball:
-    effects: [{drop: {shown: {from: 0, to: 1, start: 0.55, end: 1.65}, height: 1}}]
+  logo:
+    mesh: {svg: ../../assets/logo.svg, depth: 0.14, bevel: 0.012}
+    material: {roughness: 0.3, clearcoat: 1}
+    effects:
+      - draw: {shown: {from: 0.08, to: 1, end: 1.3}}
+      - glint: {progress: {from: 0, to: 1, start: 1.2, end: 1.95}}
+    shatter: {at: 2, shards: 120, force: 1.5}

@@ -23,5 +23,5 @@ objects:
     effects:
       - displace: {height: 2.4, feature_size: 16, speed: 0}
       - grass: {density: 380, height: 0.27, wind: 0.75, colliders: [fox], near: 5, far: 40}
-captions:
-  - {text: No GPU needed., start: 1, at: [19%, 24%], size: 0.1, color: "#1b1f4b", background_opacity: 0}
+layers:
+  claim: {text: No GPU needed., size: 110, weight: 750, color: "#1b1f4b", at: [50%, 15%], start: 1, enter: {rise: {by: words}}}
