@@ -8,7 +8,7 @@ ground: false
 fog: {start: 8, end: 60}
 camera: {target: ball, offset: [2.2, 1.25, 5.2], fov: 38}
 objects:
-  ball: {mesh: sphere, position: [-6, 0, 0], rest_on: hill, physics: {velocity: [1, 0, 0], bounce: 0.1}, material: {texture: ../assets/stripes.png, roughness: 0.3}}
+  ball: {mesh: sphere, rest_on: hill, position: [-6, 0, 0], physics: {velocity: [1, 0, 0]}, material: {texture: ../assets/stripes.png}}
   hill:
     mesh: plane
     scale: 120

@@ -7,7 +7,11 @@ background: "#0b0d12"
 lights: product
 bloom: 0.5
 ground: {reflection: 0.25, roughness: 0.2}
-camera: {position: [0, 0.15, 3.3], target: [0, -0.05, 0], fov: 28, orbit: {from: -22, to: 16}}
+camera:
+  position: {from: [0, 0.15, 3.3], to: [0, 0.75, 4], start: 3.4, ease: in_out_sine}
+  target: {from: [0, -0.05, 0], to: [0, -0.35, 0.3], start: 3.9, ease: in_out_sine}
+  orbit: {from: -22, to: 16}
+  fov: 28
 objects:
   logo:
     mesh: {svg: ../assets/logo.svg, depth: 0.14, bevel: 0.012}
@@ -15,4 +19,4 @@ objects:
     effects:
       - draw: {shown: {from: 0, to: 1, start: 0.1, end: 2}}
       - glint: {progress: {from: 0, to: 1, start: 2.1, end: 3.1}}
-    shatter: {at: 3.35, shards: 120, force: 1.3}
+    shatter: {at: 3.35, shards: 120, force: 1.6}

@@ -10,11 +10,8 @@ objects:
     mesh: {box: [0.5, 0.3, 0.3], radius: 0.015}
     position: [0, 1.35, 0]
     repeat: {grid: [8, 9, 1], spacing: [0.505, 0.3, 0]}
-    each: {position: [{expr: "0.19 * (floor(i / 8) % 2 - 0.5)"}, 0, 0], color: {expr: ["0.25 + 0.2 * random(i)", "0.36 + 0.2 * random(i)", 1]}}
+    each:
+      position: [{expr: "0.19 * (floor(i / 8) % 2 - 0.5)"}, 0, 0]
+      color: {cycle: ["#4f6bff", "#7d92ff", "#4560f0"]}
     physics: {bounce: 0.1}
-  ball:
-    mesh: sphere
-    position: [0.1, 0.8, 8.5]
-    scale: 1.2
-    material: gold
-    physics: {velocity: [0, 3.9, -12], mass: 1.5, bounce: 0.2}
+  ball: {mesh: sphere, scale: 1.2, position: [0.1, 0.8, 8.5], material: gold, physics: {velocity: [0, 3.9, -12], mass: 1.5}}

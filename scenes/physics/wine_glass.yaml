@@ -16,9 +16,4 @@ objects:
     mesh: ../assets/wine_glass.obj
     material: {preset: glass, thickness: 0.02}
     shatter: {at: hit, shards: 140, force: 2.2}
-  marble:
-    mesh: sphere
-    scale: 0.13
-    position: [-1.9, 0.6, 0]
-    material: gold
-    physics: {velocity: [8, 1.7, 0], mass: 0.004}
+  marble: {mesh: sphere, scale: 0.13, position: [-1.9, 0.6, 0], material: gold, physics: {velocity: [8, 1.7, 0], mass: 0.004}}

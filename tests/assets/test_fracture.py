@@ -9,7 +9,7 @@ from support import scene_of
 from vfxrender.geometry import primitives
 from vfxrender.geometry.fracture.shards import fractured
 from vfxrender.geometry.fracture.solids import PANE_THICKNESS
-from vfxrender.geometry.material import Image
+from vfxrender.geometry.material import Image, Material
 from vfxrender.geometry.mesh import face_normals, merge, sums
 from vfxrender.geometry.normals import only_used
 from vfxrender.transforms import affine
@@ -54,7 +54,8 @@ def test_a_model_with_holes_and_gaps_is_still_a_solid():
     )
     apart = replace(apart, positions=apart.positions + 1e-4 * Dice(1)(apart.positions.size).reshape(-1, 3))
     for mesh in (whole, apart):
-        assert volume(broken(mesh, 8).mesh) == pytest.approx(volume(whole), rel=0.02)
+        shards = broken(mesh, 8).mesh
+        assert volume(shards) == pytest.approx(volume(whole), rel=0.02) and not shards.is_watertight
 
 
 def test_an_open_surface_is_a_thin_pane():
@@ -67,3 +68,10 @@ def test_an_open_surface_is_a_thin_pane():
 def test_a_cards_picture_stays_in_place_and_goes_right_through():
     mesh = broken(primitives.card(Image(np.zeros((2, 4, 4), np.uint8)))).mesh
     assert mesh.uvs == pytest.approx(mesh.positions[:, :2] / [2, 1] + 0.5, abs=1e-4)
+
+
+def test_solids_that_share_walls_keep_their_own_materials():
+    left, right = (primitives.box().transformed(affine(np.eye(3), np.array([x, 0, 0]))) for x in (-0.5, 0.5))
+    mesh = broken(merge([replace(left, materials=(Material(),)), replace(right, materials=(Material(),))])).mesh
+    assert mesh.is_watertight and volume(mesh) == pytest.approx(2, rel=0.01)
+    assert (mesh.positions[mesh.faces][..., 0] * (2 * mesh.face_materials[:, None] - 1)).min() > -1e-3

@@ -90,6 +90,7 @@ class Mesh:
     tangents: Floats | None = None  # (n, 4): along u, and the sign of the bitangent; zero where the file has none
     lettering: Lettering | None = None  # of a text: what it was made from
     fixed_box: Box | None = None  # of a counter: a box that holds all its texts, and stands for its own
+    is_watertight: bool = False  # of shards: it is known that the backs of its faces lie inside solids
     unposed: Mesh | None = None  # of a posed mesh: the same vertices and faces at rest
     rest_gradients: Floats | None = None  # (n, 9), of a posed mesh: how the rest position changes along x, y and z
     derivation: tuple[Callable[[Floats], Floats], ...] | None = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import count as counter
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.fracture.cutting import halves, pieces_of
-from vfxrender.geometry.fracture.solids import solid_soup
+from vfxrender.geometry.fracture.solids import is_watertight, solid_soup
 from vfxrender.geometry.fracture.soup import Soup, Workpiece
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, unit
@@ -68,7 +69,8 @@ def fractured(
             urge = weight * size / (_CORE + away) ** 0.68 * np.exp(0.3 * draw(1)[0])
             heapq.heappush(waiting, (-urge, next(order), piece))
 
-    whole = [piece for piece in map(_Piece, pieces_of(solid_soup(work))) if piece.extent[0] > 0]
+    solid = solid_soup(work)
+    whole = [piece for piece in map(_Piece, pieces_of(solid)) if piece.extent[0] > 0]
     add(whole, _UNBROKEN)
     while waiting and (wanted := count - len(waiting) - len(done) + 1) > 1:
         piece = heapq.heappop(waiting)[2]
@@ -76,7 +78,8 @@ def fractured(
             add(parts)
         else:
             done.append(piece)
-    return Shards(*work.assembled([piece.soup for piece in (*done, *(entry[2] for entry in waiting))], inside))
+    made, numbers = work.assembled([piece.soup for piece in (*done, *(entry[2] for entry in waiting))], inside)
+    return Shards(replace(made, is_watertight=is_watertight(solid)), numbers)
 
 
 def _cracked(work: Workpiece, piece: _Piece, blow: Floats, draw: Draw, most: int) -> list[_Piece]:

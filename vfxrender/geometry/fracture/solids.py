@@ -5,8 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Mask
-from vfxrender.geometry.fracture.soup import BROKEN, MATERIAL, NORMAL, POINT, SOLID, TURNED, Soup, Workpiece, joined
+from vfxrender.geometry.fracture.soup import (
+    BROKEN,
+    MATERIAL,
+    NORMAL,
+    PART,
+    POINT,
+    SOLID,
+    TURNED,
+    Soup,
+    Workpiece,
+    joined,
+)
 from vfxrender.geometry.mesh import sums, unit
+from vfxrender.geometry.normals import distinct
 from vfxrender.geometry.sampling import Samples
 from vfxrender.geometry.seams import places
 from vfxrender.geometry.winding import shells_of, winding_number
@@ -20,7 +32,9 @@ _SHARED, _PANES = -1, -2  # values of `SOLID`
 
 def solid_soup(work: Workpiece) -> Soup:
     """Gives the mesh's triangles, with those that it takes to give its open surfaces a thickness."""
-    soup, faces = work.soup(), places(work.points)[work.mesh.faces]
+    soup, corners = work.soup(), places(work.points)[work.mesh.faces].ravel()
+    # Solids of different parts or colours may share walls, as a drawing's do, and are still shells of their own.
+    faces = distinct(corners, *np.repeat(soup.labels[:, [MATERIAL, PART]], 3, axis=0).T)[1].reshape(-1, 3)
     shells, turned, is_open = shells_of(faces)
     volumes = _volumes(soup, shells, turned)
     # Faces that disagree with their neighbours, such as the back of a thick card, are turned outward for the cuts.
@@ -30,12 +44,11 @@ def solid_soup(work: Workpiece) -> Soup:
     faces = np.where(turned[:, None], faces[:, ::-1], faces)
 
     is_flat = np.abs(volumes) < 1e-6 * np.bincount(shells, np.linalg.norm(soup.face_normals, axis=1)) ** 1.5
-    is_pane = np.where(is_open, ~_have_insides(soup, shells) if is_open.any() else False, is_flat)[shells]
+    is_pane = is_open | is_flat
+    is_pane = (is_pane & ~_have_insides(soup, shells) if is_pane.any() else is_pane)[shells]
     # The cuts through each material's closed shells are filled apart, so that a drawing's colours go right through.
-    materials = soup.labels[:, MATERIAL]
-    is_plain = np.bincount(shells, materials != materials[np.unique(shells, return_index=True)[1]][shells]) == 0
     has_cavities = (~is_open & ~is_mixed & ~is_flat & (volumes < 0)).any()
-    soup.labels[:, SOLID] = np.where((~is_open & is_plain)[shells] & ~has_cavities, materials, _SHARED)
+    soup.labels[:, SOLID] = np.where(is_open[shells] | has_cavities, _SHARED, soup.labels[:, MATERIAL])
     if not is_pane.any():
         return soup
     return joined([soup.only(~is_pane), _thickened(work, soup.only(is_pane), faces[is_pane])])
@@ -94,3 +107,11 @@ def _thickened(work: Workpiece, front: Soup, faces: Ints) -> Soup:
     walls.corners[..., NORMAL] = work.mesh_normals(walls.face_normals)[:, None]
     walls.labels[:, BROKEN], walls.labels[:, TURNED] = 1, 0
     return joined([front, back, walls])
+
+
+def is_watertight(soup: Soup) -> bool:
+    """Tells whether the triangles close their solids, and are all drawn facing out of them."""
+    starts = places(soup.points.reshape(-1, 3)).reshape(-1, 3).astype(np.int64)
+    ends = np.roll(starts, -1, axis=1)
+    is_closed = np.array_equal(np.sort(starts << 32 | ends, axis=None), np.sort(ends << 32 | starts, axis=None))
+    return is_closed and not soup.labels[:, TURNED].any() and bool(np.linalg.det(soup.points).sum() > 0)

@@ -74,7 +74,8 @@ class MeshDrawer:
             if item.is_body and item.is_seen_from(context.view):
                 for batch in (one for one in item.batches if counts_glass or not one.material.is_clear):
                     if batch.material.opacity_varies or batch.values.opacity > INVISIBLE:
-                        self.depth(item, batch, context, DEPTH_TESTED, holes=True)
+                        state = DEPTH_TESTED._replace(cull="back" if batch.material.hides_back_faces else None)
+                        self.depth(item, batch, context, state, holes=True)
 
     @contextmanager
     def counting(self, wanted: bool = True) -> Iterator[None]:

@@ -146,6 +146,10 @@ class GpuMaterial(Immutable):
             and self._stays("color", 1, 1)
         ):
             self.defines |= baked(material_color=(1, 1, 1, 1))  # as with most textures
+        is_whole = not (item.chain.moves or traits.clips or self.may_be_translucent or masked)
+        self.hides_back_faces = bool(item.mesh and item.mesh.is_watertight and is_whole)
+        """This tells whether its back faces are always behind its front ones, as those of opaque shards are."""
+        self.culls_back_faces |= self.hides_back_faces
         is_mapped = model.metallic_roughness_texture or ("glossy_specular" in maps and material.mapped[1])
         is_rough = self._stays("roughness", _MATTE, 1) and not (is_mapped or traits.changes("roughness"))
         self.defines |= {lobe.upper(): lobe in lobes for lobe in (*LOBES, "specular")}
