@@ -94,6 +94,12 @@ TWINS = {
         "0.85",
     ),
     "a mesh on its own colour": ("contrast a", "background: X, " + objects(f"a: {{{WORD}}}"), "ivory", "gray"),
+    "a mesh under post": (
+        "contrast a",
+        "background: X, post: [{blur: {radius: 0.1}}], " + objects(f"a: {{{WORD}}}"),
+        "ivory",
+        "gray",
+    ),
     "a layer behind": (
         "contrast b",
         objects(f"a: {{mesh: box, {PLAIN}}}") + ", " + layers("b: {text: Hello, size: 500, color: X, behind: true}"),

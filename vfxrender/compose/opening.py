@@ -52,12 +52,12 @@ def _sketched(scene: Scene, share: float) -> Scene:
 
 
 def _open_stage(scene: Stage, size: Size | None, context: Context) -> DeviceSource:
-    """A stage runs its own `post`, in linear light, unless layers come before that."""
+    """A stage runs its own `post`, in linear light, unless layers come before that or a sketch is to be judged."""
     behind = [layer for layer in scene.layers.values() if layer.behind]
     front = [layer for layer in scene.layers.values() if not layer.behind]
     if not scene.objects:
         behind, front = [], behind + front
-    late = scene.post if front else ()
+    late = scene.post if front or context.sketch else ()
     keeps_depth = context.keeps_depth or any(use.effect.traits.reads_depth for use in late)
     stage = Renderer(
         replace(scene, post=()) if late else scene, size, context.fps, context.device, keeps_depth=keeps_depth
