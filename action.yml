@@ -72,8 +72,8 @@ outputs:
 runs:
   using: composite
   steps:
+    # `verify` draws nothing, but Skia reads some SVG files, and loads only with these libraries.
     - name: Install the OpenGL driver
-      if: inputs.verify != 'true' || inputs.check-picture == 'true'
       shell: bash
       run: sh "$GITHUB_ACTION_PATH/scripts/system-packages.sh" driver
 
@@ -95,7 +95,7 @@ runs:
       run: |
         home="$RUNNER_TEMP/vfxrender"
         rm -rf "$home/cache" "$home/segments"  # those of an earlier use in this job
-        sh "$GITHUB_ACTION_PATH/scripts/system-packages.sh" compiler
+        sh "$GITHUB_ACTION_PATH/scripts/system-packages.sh" compiler "$PYTHON"
         # -I keeps Python from importing anything out of the checkout, which may be a stranger's.
         "$PYTHON" -I -m venv "$home/venv"
         "$home/venv/bin/pip" install --quiet "$GITHUB_ACTION_PATH"
