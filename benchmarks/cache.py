@@ -57,7 +57,7 @@ def cache_rows(size: str = "640x360", fps: str = "30") -> Iterator[Row]:
     shots.insert(2, {"background": "navy", "layers": {"hello": {"text": "Hello, $name", "enter": "rise"}}})
     for name, rows in (("six", 6), ("thirty", 30)):
         table = [{"name": f"guest {number}"} for number in range(rows)]
-        keys = {"size": size, "fps": fps, "duration": 2, "table": table, "shots": shots}
+        keys = {"size": size, "fps": fps, "table": table, "shots": [shot | {"duration": 2} for shot in shots]}
         Path(f"{name}.yaml").write_text(json.dumps(keys))
     shutil.rmtree("segments", ignore_errors=True)
     _spent("render", "six.yaml", "--row", "1", "--no-cache", "--fps", "2")

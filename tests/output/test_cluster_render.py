@@ -5,6 +5,7 @@ import time
 import numpy as np
 import psutil
 import pytest
+import random_edits
 from distributed import Client, LocalCluster
 from output.playback import played, saved
 from PIL import Image
@@ -13,8 +14,11 @@ from support import vfxrender as command
 
 import vfxrender
 from vfxrender.job.cluster import crew
+from vfxrender.job.cluster.excerpts import excerpt, needs_of
+from vfxrender.job.cluster.parcels import contents_of, packed, unpacked
 from vfxrender.job.run import run
 from vfxrender.job.targets import targets_of
+from vfxrender.source import open_source
 
 FADE = {"transition": {"fade": {"duration": 0.4}}}
 
@@ -78,6 +82,22 @@ def test_a_cluster_gives_the_local_files_and_gets_only_what_it_needs(render, tmp
     assert [name for _, loads in sent for name in loads if name.startswith("file")] == [f"file {film}"]
     assert len(shipped) == len({(member, name) for member, loads in sent for name in loads})
     assert render(scene, *names).frames_drawn == 0 and len(sent) == 5
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_an_excerpt_draws_what_the_whole_clip_does(seed, tmp_path):
+    edited = random_edits.Clip(seed, tmp_path)
+    for _ in range(6):
+        edited.edit()
+    scene = vfxrender.load(edited.keys)
+    whole = open_source(scene)
+    for number in range(0, whole.timeline.frames, 3):
+        loads = {}
+        parcel = packed(excerpt(scene, needs_of(scene, scene.fps, range(number, number + 1))), loads)
+        copies = {name: tmp_path / f"{number}-{index}" for index, name in enumerate(parcel.names)}
+        for name, path in copies.items():
+            path.write_bytes(contents_of(loads[name]))
+        assert (open_source(unpacked(parcel, copies)).frame(number) == whole.frame(number)).all()
 
 
 def test_workers_with_different_drivers_never_share_a_shot(render, sent, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 import random_edits
 import random_kills
 from output.playback import played, saved
+from PIL import Image
 from recordings import heard, numbered, tone, write_sound, write_video
 from support import vfxrender as command
 
@@ -119,6 +120,15 @@ def test_a_video_counts_by_its_contents_and_is_not_kept_if_it_changes(drawn, tmp
     assert not entries(segment_cache)
     assert drawn(scene) == 10
     assert drawn(clip(A, {"duration": 0.5, "background": {"video": shutil.copy(film, str(tmp_path / "b.mp4"))}})) == 0
+
+
+def test_a_large_shot_and_a_simulated_one_are_found_again(drawn, tmp_path):
+    falling = {"duration": 0.3, "objects": {"a": {"mesh": "box", "position": [0, 2, 0], "physics": True}}}
+    scene, counts = clip(A | {"background": {"image": str(tmp_path / "a.png")}}, falling, shadows=False), []
+    for color in ("red", "red", "blue"):
+        Image.new("RGB", (800, 800), color).save(tmp_path / "a.png")
+        counts.append(drawn(scene))
+    assert counts == [8, 0, 5] and vfxrender.load(scene).shots[0].spill
 
 
 def test_the_toolchain_and_the_encoders_settings_count(tmp_path, monkeypatch):
