@@ -53,6 +53,7 @@ nav:
       - screens.md
       - pieces.md
       - particles.md
+      - physics.md
       - tessellation.md
       - product-shot.md
       - picture-effects.md
