@@ -179,11 +179,14 @@ CLIP_KEYS = {
 }
 
 
+def _object(e):
+    keys = {"mesh": e.pick("box", "cone", "cylinder", "plane"), "position": e.point()} | e.some(OBJECT_KEYS, 3)
+    grows_on_pieces = "repeat" in keys and any("grass" in effect for effect in keys.get("effects", ()))
+    return keys | {"effects": []} if grows_on_pieces else keys
+
+
 def stage(e):
-    objects = {
-        name: {"mesh": e.pick("box", "cone", "cylinder", "plane"), "position": e.point()} | e.some(OBJECT_KEYS, 3)
-        for name in "abc"[: e.pick(1, 2, 2, 3)]
-    }
+    objects = {name: _object(e) for name in "abc"[: e.pick(1, 2, 2, 3)]}
     objects |= e.some(EMITTERS | BREAKABLES, 1)
     return {"objects": objects} | e.some(STAGE_KEYS, 3) | e.some(CLIP_KEYS, 1)
 

@@ -99,7 +99,7 @@ class Placer:
         self.anchor = cache(lambda name, part: Anchor(objects[name], part))
         self.fitted = cache(lambda name: FittedSpheres(objects[name], timeline))
         self._kept_spheres = Cache[Floats](_KEPT_SPHERES)
-        self.view_fit, self.trail = ViewFit(), cache(self._trail)
+        self.view_fit, self._trails = ViewFit(), dict[str, Trail | None]()
         self.shard_poser = cache(lambda broken: ShardPoser(broken, instants_shown(broken.item, timeline)))
 
     @classmethod
@@ -137,8 +137,13 @@ class Placer:
     def past_spheres(self, name: str, time: float) -> Floats:
         return self._kept_spheres.get(self._spheres, name, time)
 
-    def _trail(self, name: str) -> Trail | None:
+    def trail(self, name: str) -> Trail | None:
         """Gives None for an object that emits nothing."""
+        if name not in self._trails:
+            self._trails[name] = self._new_trail(name)
+        return self._trails[name]
+
+    def _new_trail(self, name: str) -> Trail | None:
         item = self.objects[name]
         if not isinstance(emit := item.repeat, Emit):
             return None

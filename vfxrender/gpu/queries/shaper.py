@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cache
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import Cache, may_reuse
@@ -72,7 +71,7 @@ class DeviceShaper:
             if one.item.is_rigid and not one.item.effects and name not in self._counters
         }
         """An object without effects needs no device, and its matrix alone decides its shape."""
-        self.shards = cache(self._shards)
+        self._shards: dict[tuple[str, Object], tuple[Renderable, AnyDeformer]] = {}
         self._no_lists = ObjectLists({}, resources.textures.blank)
         self._cameras = Cache[Camera]()
         self._stopped_clock = clock_at(Instant(timeline, 0.0))
@@ -149,7 +148,12 @@ class DeviceShaper:
         inputs = EffectInputs(*uniforms, self._stopped_clock, (), (), self._no_lists)
         return DeviceShape(renderable, inputs, undeformed(renderable.plan, inputs))
 
-    def _shards(self, name: str, broken: Object) -> tuple[Renderable, AnyDeformer]:
+    def shards(self, name: str, broken: Object) -> tuple[Renderable, AnyDeformer]:
+        if (name, broken) not in self._shards:
+            self._shards[name, broken] = self._new_shards(name, broken)
+        return self._shards[name, broken]
+
+    def _new_shards(self, name: str, broken: Object) -> tuple[Renderable, AnyDeformer]:
         renderable = self._resources.shards(name, self._details[name], broken)
         return renderable, self._deformer(renderable)
 
