@@ -7,9 +7,9 @@ layers:
     width: 66%
     start: 0.4
     enter: rise
-    terminal:
+    terminal:  # to play a recording, write `terminal: demo.cast` in place of this list
       - type: ship deploy --prod
-      - output: "\e[2m⠹ Building\e[0m\r"
+      - output: "\e[2m⠹ Building\e[0m\r"  # \e begins an ANSI code, and after \r the next output takes this line
       - pause: 0.5
       - output: "\e[32m✔\e[0m Built 214 modules \e[2min 0.4 s\e[0m"
       - output: "\e[32m✔\e[0m Uploaded 1.2 MB to 3 regions"
