@@ -6,13 +6,13 @@ background: sky
 lights: sunset
 ground: false
 fog: {start: 8, end: 60}
-camera: {target: ball, offset: [2.2, 1.25, 5.2], fov: 38}
+camera: {target: ball, offset: [-1.2, 1.3, 5.4], fov: 38}
 objects:
-  ball: {mesh: sphere, rest_on: hill, position: [-6, 0, 0], physics: {velocity: [1, 0, 0]}, material: {texture: ../assets/stripes.png}}
+  ball: {mesh: sphere, rest_on: hill, position: [6, 0, 0], physics: {velocity: [-1.5, 0, 0]}, material: {texture: ../assets/stripes.png}}
   hill:
     mesh: plane
     scale: 120
-    rotation: [0, 0, -11]
+    rotation: [0, 0, 11]
     physics: solid
     tessellation: {level: 32, min_level: 6, near: 12, far: 50}
     effects:

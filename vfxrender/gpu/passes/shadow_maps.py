@@ -184,9 +184,10 @@ class ShadowMapPass(Pass):
 def _caster_planes(sides: Floats | None, light: View, height: float) -> Floats | None:
     """Gives the planes within which a caster of that `height` can throw a shadow into the camera's frustum.
 
-    They are the frustum's `sides`, moved toward the sun by the shadow's length. None means that there is no such bound.
+    They are the frustum's `sides`, moved toward the sun by the shadow's length on level ground, and outward by the
+    height, since soft shadows spread. None means that there is no such bound.
     """
     toward = light.axes[2]
     if sides is None or light.perspective or toward[1] < _LOWEST_SUN:
         return None
-    return np.c_[sides[:, :3], sides[:, 3] + np.maximum(-sides[:, :3] @ toward, 0) * height / toward[1]]
+    return np.c_[sides[:, :3], sides[:, 3] + height + np.maximum(-sides[:, :3] @ toward, 0) * height / toward[1]]
