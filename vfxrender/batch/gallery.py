@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import os
 import re
+from base64 import b64encode
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
 from vfxrender.batch.folder import OutputFolder
 from vfxrender.batch.jobs import JobOutput, Result
-from vfxrender.batch.player import WEB, Markup, clip_of, extension, fill, link, player
+from vfxrender.batch.player import WEB, Markup, PlayedClip, clip_of, extension, fill, link, player
 from vfxrender.batch.reports import tally
 from vfxrender.encode.files import write_whole
-from vfxrender.errors import InputError, quoted
+from vfxrender.errors import InputError, VfxError, quoted
 from vfxrender.files import Files
 
 _PAGE = "index.html"
+_STILL_SIDE = 800  # pixels
 _SIGNATURE = b'<meta name="generator" content="vfxrender">'
 
 
@@ -34,7 +38,7 @@ def write_gallery(results: Sequence[Result], folder: OutputFolder) -> Path:
         WEB / "gallery.html",
         title=folder.real.name,
         tally=tally(results),
-        cards=Markup("\n".join(map(_card, ordered))),
+        cards=Markup("\n".join(_card(result, folder) for result in ordered)),
         style=_inlined("player.css", "gallery.css"),
         script=_inlined("player.js", "gallery.js"),
     )
@@ -46,11 +50,12 @@ def _inlined(*names: str) -> Markup:
     return Markup("".join((WEB / name).read_text(encoding="utf-8") for name in names))
 
 
-def _card(result: Result) -> Markup:
+def _card(result: Result, folder: OutputFolder) -> Markup:
     job, outputs = result.job, _with_sequences_joined(result.outputs)
     name = (job.entry.place / job.entry.stem).as_posix()
     if outputs:
-        picture = player(clip_of(replace(result, outputs=tuple(outputs))), job.title)
+        clip = clip_of(replace(result, outputs=tuple(outputs)))
+        picture = _still(clip, folder, job.title) if clip.path.lower().endswith(".mov") else player(clip, job.title)
     else:
         lines = [str(problem) for problem in result.problems] or [result.why_stale]
         picture = Markup("".join(fill(WEB / "problem.html", text=line) for line in lines))
@@ -59,6 +64,25 @@ def _card(result: Result) -> Markup:
     )
     values = {"name": name, "variant": job.choice, "title": job.title, "status": result.status}
     return fill(WEB / "gallery-card.html", picture=picture, files=Markup(files), **values)
+
+
+def _still(clip: PlayedClip, folder: OutputFolder, alt: str) -> Markup:
+    """Most browsers cannot play ProRes, so the page holds the clip's middle frame."""
+    from PIL import Image
+
+    from vfxrender.assets.video import read_video
+    from vfxrender.assets.video.playback import VideoReader
+
+    try:
+        video = read_video(Files().locate(folder.path / clip.path), lambda _: None)
+        with closing(VideoReader(video)) as reader:
+            still = Image.fromarray(reader.levels(len(video.times) // 2)[0])
+    except VfxError as error:
+        return fill(WEB / "problem.html", text=error)
+    still.thumbnail((_STILL_SIDE, _STILL_SIDE))
+    still.save(data := BytesIO(), "webp")
+    address = f"data:image/webp;base64,{b64encode(data.getvalue()).decode()}"
+    return player(clip._replace(path="still.webp"), alt, lambda _: address)
 
 
 def _with_sequences_joined(outputs: Sequence[JobOutput]) -> list[JobOutput]:
