@@ -19,9 +19,13 @@ def preview() -> Iterator[tuple[str, str, str, str]]:
     command = (*VFXRENDER, "preview", scene, "--no-open", "--device", "cpu")
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         address = server.stdout.readline().strip()
+        scene_as_described = json.load(urlopen(f"{address}describe", b'{"edits": []}'))
+        controls = (control for section in scene_as_described["sections"] for control in section["controls"])
+        swirl = next(one["address"] for one in controls if one["path"] == "objects.hero.effects.0.swirl")
 
-        def frame(number: int, *edits: tuple[str, float], draft: bool = True) -> None:
-            body = {"variant": None, "edits": edits, "number": number, "draft": draft}
+        def frame(number: int, *edits: tuple[list[object], float], draft: bool = True) -> None:
+            given = [{"id": "1", "action": "set", "address": where, "value": value} for where, value in edits]
+            body = {"edits": given, "lists": scene_as_described["lists"], "number": number, "draft": draft}
             urlopen(f"{address}frame", json.dumps(body).encode()).read()
 
         def saved(turn: int) -> None:
@@ -33,7 +37,7 @@ def preview() -> Iterator[tuple[str, str, str, str]]:
         actions: dict[str, Callable[[int], None]] = {
             "a scrub": lambda turn: frame(10 + 7 * turn),
             "a scrub, the exact frame": lambda turn: frame(10 + 7 * turn, draft=False),
-            "an effect's slider": lambda turn: frame(45, ("objects.hero.effects.0.swirl", 1 + turn)),
+            "an effect's slider": lambda turn: frame(45, (swirl, 1 + turn)),
             "saving the file": saved,
         }
         frame(45), frame(45, draft=False)  # as the page does when it opens

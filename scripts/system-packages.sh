@@ -3,7 +3,7 @@
 #   system-packages.sh driver             Mesa's EGL driver, and the libraries that Skia is linked to
 #   system-packages.sh venv PYTHON        Python's venv module
 #   system-packages.sh compiler [PYTHON]  what building moderngl and glcontext takes, where they have no wheel
-#   system-packages.sh browser            Chromium, for the tests of pages
+#   system-packages.sh browser            Chromium and Firefox, for the tests of pages
 #   system-packages.sh wine               what scripts/wine.sh runs
 set -eu
 command -v apt-get >/dev/null || exit 0
@@ -13,6 +13,12 @@ need() {
     for package in "$@"; do
         dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || packages="$packages $package"
     done
+}
+has() {
+    for program in "$@"; do
+        ! command -v "$program" >/dev/null || return 0
+    done
+    return 1
 }
 case "$1" in
 driver)
@@ -24,10 +30,8 @@ compiler)
     fi
     ;;
 browser)
-    for program in chromium chromium-browser google-chrome chrome; do
-        ! command -v "$program" >/dev/null || exit 0
-    done
-    need chromium
+    has chromium chromium-browser google-chrome chrome || need chromium
+    has firefox-esr firefox || need firefox-esr
     ;;
 wine)
     need wine wine64 xvfb binutils

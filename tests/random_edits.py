@@ -1,169 +1,130 @@
-"""Makes small random clips of shots and edits them at random, to compare cached renders with fresh ones.
+"""Changes a scene at random, in the preview and in its file by turns, and checks where every change ends up.
 
-Run it to try more seeds than the tests do: python tests/random_edits.py FIRST LAST
+The truth is kept apart from the product: each effect is an object here, and has a `glow` that no other has.
 """
 
-import os
 import random
-import shutil
-import sys
-import tempfile
-from pathlib import Path
+from dataclasses import dataclass, field
+from itertools import count
 
-import numpy as np
-from PIL import Image
-from recordings import numbered, tone, write_sound, write_video
-
-import vfxrender
-
-COLORS = ("white", "navy", "teal", "tan", "black")
-TINT = """/*---
-space: picture
----*/
-vec4 picture(vec2 uv, Params params) {{ return color_at(uv) * vec4(1, {}, 1, 1); }}
-"""
+import yaml
 
 
-class Clip:
-    """A clip's keys, and its files in `folder`. Every choice comes from the seed."""
+@dataclass(eq=False)
+class Effect:
+    name: str
+    glow: int | None  # None until the file has it
+    color: str | None = None  # in the file
+    wanted: list[str] = field(default_factory=list)  # the colour that the page has given it, if any
 
-    def __init__(self, seed, folder):
-        self.random, self.folder = random.Random(seed), folder
-        for write in self.FILES:
-            write(self)
-        self.keys = {"size": "48x32", "fps": 10, "quality": "draft", "shots": [self.shot() for _ in range(3)]}
-        self.outputs = self.pick(["a.apng"], ["{frame}.png"], ["a.mp4"], ["a.gif", "a.webm", "still.png"])
-        for name in self.random.sample(sorted(self.OWN), 2):
-            self.keys[name] = self.OWN[name](self)
 
-    def pick(self, *choices):
-        return self.random.choice(choices)
+@dataclass(eq=False)
+class Shot:
+    seed: int
+    name: str  # of its one object
+    in_file: list[Effect]
+    changes: list[tuple] = field(default_factory=list)  # that the page has made to the list
 
-    def file(self, name):
-        return str(self.folder / name)
+    def shown(self):
+        effects = list(self.in_file)
+        for action, effect, before in self.changes:
+            if action != "add":
+                effects.remove(effect)
+            if action != "remove":
+                effects.insert(effects.index(before) if before else len(effects), effect)
+        return effects
 
-    def times(self):
-        spans = (0, "100%"), (0, 0.3), (0.25, 0.5), (0.4, 0.7), (0.6, "100%"), ("50%", "80%")
-        return dict(zip(("start", "end"), self.pick(*spans), strict=True))
 
-    def moving(self, low, high):
-        listening = {"expr": f"{low} + {high - low} * sound()"}
-        return self.pick(low, high, {"from": low, "to": high}, {"expr": f"{low} + {high - low} * t / 9"}, listening)
+class Game:
+    def __init__(self, seed):
+        self.random, self.numbers, self.widths = random.Random(seed), count(1), count(32, 2)
+        self.shots = [self.new_shot() for _ in range(2)]
 
-    def shot(self, depth=0):
-        shot = {"duration": self.pick(0.45, 0.5, 0.6, 0.8), "background": self.pick(*COLORS)}
-        if not depth and self.random.random() < 0.15:
-            word = self.pick("shots", "panes")
-            return {word: [self.shot(1), self.shot(1)]} | self.pick({}, {"captions": self.pick("a", "b")})
-        return shot | self.pick(
-            {"background": {"from": self.pick(*COLORS), "to": self.pick(*COLORS)}},
-            {"background": {"image": self.file("still.png")}},
-            {"background": {"video": self.file("film.mp4")}},
-            {"objects": {"a": {"mesh": "box", "scale": self.moving(0.5, 1)}}, "ground": False, "shadows": False},
-            {"layers": {"a": {"text": self.pick("A", "B"), "size": 500, "opacity": self.moving(0.3, 1)}}},
-            {"post": [self.file("tint.glsl")]},
+    def new_effect(self):
+        return Effect(self.random.choice(["door", "dissolve"]), next(self.numbers))
+
+    def new_shot(self):
+        return Shot(next(self.numbers), self.random.choice(["hero", "logo"]), [self.new_effect(), self.new_effect()])
+
+    def new_color(self):
+        return f"#{next(self.numbers):06x}"
+
+    def text(self):
+        lines = [f"size: {next(self.widths)}x48", "fps: 1", "shots:"]
+        for shot in self.shots:
+            lines += [f"- seed: {shot.seed}", "  duration: 1", "  objects:", f"    {shot.name}:", "      mesh: box"]
+            lines += ["      effects:" + " []" * (not shot.in_file)]
+            for one in shot.in_file:
+                color = f', color: "{one.color}"' * bool(one.color)
+                lines += [f"      - {one.name}: {{glow: {one.glow / 10}{color}}}  # number {one.glow}"]
+        return "\n".join(lines) + "\n"
+
+    def change_page(self, desk):
+        shot = self.random.choice(self.shots)
+        shown, listed = shot.shown(), f"shots.{self.shots.index(shot)}.objects.{shot.name}.effects"
+        index, action = (
+            self.random.randrange(len(shown) or 1),
+            self.random.choice(["set"] * 3 + ["add", "move", "remove"]),
         )
-
-    def transition(self):
-        return self.pick("cut", *({name: {"duration": self.pick(0.1, 0.2)}} for name in ("fade", "push", "wipe")))
-
-    def captions(self):
-        def one():
-            text = {"text": self.pick("a", "b", "a\nb"), "size": self.pick(0.2, 0.4), "fade": self.pick(0, 0.2)}
-            return text | self.times() | self.pick({}, {"background_opacity": self.moving(0.2, 1)})
-
-        return [one() for _ in range(self.pick(1, 2, 3))]
-
-    def layers(self):
-        dot = {"ellipse": [400, 400], "at": [self.pick(300, 900), 500], "scale": self.moving(0.5, 1)} | self.times()
-        path = {"line": [[0, 0], [self.pick(900, 1500), 900]], "stroke_width": 60, "end": 0.1}
-        follower = {"text": "I", "size": 600, "follow": "path"} | self.times()
-        return self.pick(
-            {"dot": dot}, {"word": {"text": "W", "size": 700} | self.times()}, {"path": path, "i": follower}
-        )
-
-    def _image(self):
-        Image.new("RGB", (4, 4), self.pick(*COLORS)).save(self.file("still.png"))
-
-    def _video(self):
-        path, frames = self.folder / "film.mp4", numbered(12)[self.pick(0, 2, 4) :][:8]
-        path.unlink(missing_ok=True)
-        write_video(path, frames, "-pix_fmt", "yuv420p", rate=10)
-
-    def _sound(self):
-        samples = tone(1.5)
-        write_sound(self.folder / "music.wav", (samples.T * np.linspace(*self.pick((0, 1), (1, 0)), len(samples))).T)
-
-    def _effect(self):
-        value = self.pick("0.2", "0.7", "clock.phase", "clock.duration / 4.0")
-        (self.folder / "tint.glsl").write_text(TINT.format(value))
-
-    def _cues(self):
-        cues = (f"{n + 1}\n00:00:0{n},200 --> 00:00:0{n},700\n{self.pick('one', 'two')}\n" for n in range(2))
-        (self.folder / "cues.srt").write_text("\n".join(cues))
-
-    FILES = (_image, _video, _sound, _effect, _cues)
-    OWN = {  # noqa: RUF012
-        "captions": captions,
-        "layers": layers,
-        "subtitles": lambda c: {"file": c.file("cues.srt"), "size": 400, "start": c.pick(0, 0.2)},
-        "post": lambda c: [c.pick(c.file("tint.glsl"), {"vignette": {"strength": c.moving(0.3, 1)}}, "outline")],
-        "audio": lambda c: {"file": c.file("music.wav"), "start": c.pick(0, 0.3)},
-        "loop": lambda c: c.pick(False, True, "pingpong"),
-        "seed": lambda c: c.pick(0, 1),
-        "motion_blur": lambda c: c.pick(0, 1),
-        "font": lambda c: c.pick("inter", "mono"),
-        "fps": lambda c: c.pick(10, 12),
-        "transition": transition,
-    }
-
-    def edit(self):
-        """Makes one change, and names it."""
-        shots, index = self.keys["shots"], self.random.randrange(len(self.keys["shots"]))
-        kind = self.pick("file", "file", "own", "own", "drop", "shot", "length", "order", "add", "remove", "transition")
-        present = sorted(self.OWN.keys() & self.keys.keys())
-        if kind == "file":
-            self.pick(*self.FILES)(self)
-        elif kind == "own":
-            name = self.pick(*sorted(self.OWN), *present * 3)
-            self.keys[name] = self.OWN[name](self)
-        elif kind == "drop" and (name := self.pick(*present)) != "fps":
-            del self.keys[name]
-        elif kind == "shot":
-            shots[index] = self.shot()
-        elif kind == "length" and "duration" in shots[index]:
-            shots[index]["duration"] = self.pick(0.45, 0.5, 0.6, 0.8)
-        elif kind == "order":
-            self.random.shuffle(shots)
-        elif kind == "remove" and len(shots) > 3:
-            del shots[index]
-        elif kind == "transition":
-            shots[index]["transition"] = self.transition()
+        if not shown or (action == "add" and len(shown) < 4):
+            shot.changes.append(("add", added := Effect(self.random.choice(["door", "dissolve"]), None), None))
+            desk.add(listed, added.name)
+        elif action == "move" and index and shown[index].glow and shown[index - 1].glow:
+            shot.changes.append(("move", shown[index], shown[index - 1]))
+            desk.move_up(f"{listed}.{index}")
+        elif action == "remove" and shown[index].glow:
+            shot.changes.append(("remove", shown[index], None))
+            desk.remove(f"{listed}.{index}")
         else:
-            shots.insert(index, self.shot())
-        return kind
+            shown[index].wanted = [self.new_color()]
+            desk.set(f"{listed}.{index}.color", shown[index].wanted[0])
 
-    def render(self, **options):
-        """Gives the bytes of every file, and the number of frames that were drawn."""
-        shutil.rmtree(self.folder / "out", ignore_errors=True)
-        report = vfxrender.render(self.keys, [self.folder / "out" / name for name in self.outputs], jobs=1, **options)
-        return {one.path.name: one.path.read_bytes() for one in report.outputs}, report.frames_drawn
+    def change_file(self, desk):
+        """The page must name a change if, and only if, what it was made to has gone or has another colour now."""
+        shot, action = self.random.choice(self.shots), self.random.randrange(7)
+        effect, is_in_doubt = self.random.choice(shot.in_file or [None]), False
+        if action == 0 and len(self.shots) < 4:
+            self.shots.insert(self.random.randint(0, len(self.shots)), self.new_shot())
+        elif action == 1:
+            self.random.shuffle(self.shots)
+        elif action == 2:
+            self.random.shuffle(shot.in_file)
+        elif action == 3:
+            is_in_doubt = bool(shot.changes) or any(one.wanted for one in shot.in_file)
+            shot.name, shot.changes = f"renamed{next(self.numbers)}", []
+            for one in shot.in_file:
+                one.wanted = []
+        elif action == 4 and effect:
+            kept = [change for change in shot.changes if effect not in change]
+            is_in_doubt, shot.changes = bool(effect.wanted) or kept != shot.changes, kept
+            shot.in_file.remove(effect)
+        elif action == 5 and effect in shot.shown():
+            is_in_doubt, effect.color, effect.wanted = bool(effect.wanted), self.new_color(), []
+        elif len(shot.shown()) < 4:
+            shot.in_file.insert(self.random.randint(0, len(shot.in_file)), self.new_effect())
+        desk.write(self.text())
+        assert bool(desk.troubles()) == is_in_doubt, desk.troubles()
+        desk.drop_troubled()
+
+    def save(self, desk):
+        text = desk.save().decode()
+        for shot, written in zip(self.shots, yaml.safe_load(text)["shots"], strict=True):
+            shot.in_file, shot.changes = shot.shown(), []
+            for one, entry in zip(shot.in_file, written["objects"][shot.name]["effects"], strict=True):
+                one.color, one.wanted = [one.color, *one.wanted][-1], []
+                given = {
+                    key: value for key, value in (("glow", one.glow and one.glow / 10), ("color", one.color)) if value
+                }
+                assert entry == ({one.name: given} if given else one.name), text
+                assert not one.glow or f"}}  # number {one.glow}\n" in text
+                one.glow = one.glow or next(self.numbers)
+        desk.write(self.text())
 
 
-def compare(seed, folder, edits):
-    """Gives the frames that were drawn after the edits with the cache, and without it."""
-    clip, totals, history = Clip(seed, folder), np.zeros(2, int), []
-    clip.render()
-    for _ in range(edits):
-        history.append(clip.edit())
-        (cached, drawn), (fresh, every) = clip.render(), clip.render(cache=False)
-        assert cached == fresh, f"seed {seed}, after {history}: {clip.keys}"
-        totals += drawn, every
-    return totals
-
-
-if __name__ == "__main__":
-    for seed in range(int(sys.argv[1]), int(sys.argv[2]) + 1):
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ["VFXRENDER_CACHE"] = folder
-            print(seed, "drew {} of {} frames".format(*compare(seed, Path(folder), 6)), flush=True)
+def play(open_desk, seed, steps):
+    """`open_desk` takes the first text of the file."""
+    game = Game(seed)
+    desk = open_desk(game.text())
+    for _ in range(steps):
+        game.random.choices([game.change_page, game.change_file, game.save], [5, 4, 1])[0](desk)
+    game.save(desk)

@@ -52,13 +52,13 @@ def test_it_listens_on_the_loopback_address_alone(preview):
     assert [row[1] for row in rows if row[1].endswith(port) and row[3] == "0A"] == [f"0100007F{port}"]
 
 
-@pytest.mark.parametrize(("change", "cause"), [(["output", "a.gif"], "no control"), (["exposure", "2"], "animation")])
-def test_only_what_a_control_can_change_is_saved(preview, change, cause):
+def test_only_what_a_control_can_change_is_saved(preview):
     _, url, scene = preview
-    file_hash = json.loads(answer(url, url.path + "describe", {"edits": []})[1])["fileHash"]
-    status, body = answer(url, url.path + "save", {"edits": [change], "fileHash": file_hash})
+    edit = {"id": "1", "action": "set", "address": ["output"], "value": "a.gif"}
+    status, body = answer(url, url.path + "save", {"edits": [edit]})
     assert status == 422
-    assert cause in json.loads(body)["problems"][0]
+    assert "no control" in json.loads(body)["problems"][0]
+    assert answer(url, url.path + "save", {"edits": [edit | {"action": "add"}]})[0] == 400
     assert scene.read_text() == SCENE
 
 
@@ -84,12 +84,16 @@ def test_a_model_needs_no_scene_and_ctrl_c_ends_it(tmp_path):
         server.send_signal(signal.SIGINT)
         assert server.wait(60) == 130
     assert [section["title"] for section in described["sections"][:3]] == ["hero", "Material", "twist"]
-    assert described["fileHash"] is None
+    assert described["flags"] == "--effect twist"
 
 
 def test_a_missing_file_or_variant_is_refused_at_once(preview):
     scene = preview[2]
-    for arguments, cause in ((["nothing.yaml"], "cannot find"), ([scene, "--variant", "dark"], "no variant")):
+    for arguments, cause in (
+        (["nothing.yaml"], "cannot find"),
+        ([scene, "--variant", "dark"], "no variant"),
+        ([scene, "--row", "2"], "no table"),
+    ):
         done = vfxrender("preview", *arguments, "--no-open")
         assert (done.returncode, done.stdout) == (2, "")
         assert cause in done.stderr

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from vfxrender.cli.console import say
-from vfxrender.cli.options import Device, Effects, Sets, Variant, overrides
+from vfxrender.cli.options import Device, Effects, Row, Sets, Variant, overrides
+
+if TYPE_CHECKING:
+    from vfxrender.document.overrides import Override
 
 
 def preview(
@@ -19,6 +23,7 @@ def preview(
     effects: Effects = None,
     sets: Sets = None,
     variant: Variant = None,
+    row: Row = None,
     device: Device = "auto",
 ) -> None:
     """Show a scene in the browser, live, with a scrubber and controls."""
@@ -29,11 +34,10 @@ def preview(
     from vfxrender.preview.subject import Subject
 
     # The worker starts first, and loads its modules while this process loads the server's.
-    with closing(Session(Subject(scene, tuple(sets or ()), device, tuple(effects or ()), variant))) as session:
+    with closing(Session(Subject(scene, tuple(sets or ()), device, tuple(effects or ()), variant, row))) as session:
         from vfxrender.preview.server import serving
 
-        overrides(sets)
-        _check(scene, variant)
+        _check(scene, overrides(sets), variant, row)
         with serving(session, port) as address:
             print(address, flush=True)
             say("Ctrl-C stops the preview")
@@ -42,20 +46,22 @@ def preview(
             session.watch()
 
 
-def _check(scene: Path, variant: str | None) -> None:
-    """Refuses a file or a variant that is not there. Any other mistake shows on the page, until it is mended."""
+def _check(scene: Path, changes: Sequence[Override], variant: str | None, row: str | None) -> None:
+    """Refuses a file, a variant or a row that is not there. Any other mistake shows on the page, until it is mended."""
     from vfxrender.document.showcase import open_scene_or_mesh
     from vfxrender.errors import InputError
     from vfxrender.files import Files
 
     if not scene.is_file():
         Files().read(scene)
-    if variant is None:
+    if variant is None and row is None:
         return
     try:
         document = open_scene_or_mesh(scene)
-        is_unknown = variant not in document.variants()
+        is_unknown = variant not in (None, *document.variants())
+        document.table(changes)
     except InputError:
         return
     if is_unknown:
         document.resolved(variant=variant)
+    document.row(changes, row)

@@ -33,13 +33,19 @@ class Overlaid(DeviceSource):
             self._canvas, self._target = Canvas(self.device, self.size), color_target(self.device, self.size)
             self._shader = ScreenShader(self.device, "compose/over.frag")
         self._was_blank: bool | None = None
+        self._held: Drawn | None = None
+
+    def hold_under(self, number: float) -> None:
+        """From now on only the flat things are drawn, over this one frame of the other source."""
+        if not self._held:
+            self._held, self._was_blank = self._under.draw(number)._replace(dirty=Tiles.of(self.size)), None
 
     def parts(self, number: float) -> list[Part]:
         return [Part(self._under, number)]
 
     def draw(self, number: float) -> Drawn:
         was_blank, self._was_blank = self._was_blank, None  # a frame that fails leaves nothing to build on
-        under = self._under.draw(number)
+        under = self._held or self._under.draw(number)
         dirty = self._canvas.paint(_together([art.samples(number) for art in self.arts])) | under.dirty
         is_blank, self.triangles = self._canvas.is_blank, self._under.triangles
         if not is_blank:

@@ -79,6 +79,13 @@ def with_base_filled(scene: Mapping, variables: Variables) -> Mapping:
     return Mapping(tuple((name, own.path(one) if one is base else one) for name, one in scene.entries), scene.where)
 
 
+@dataclass(frozen=True)
+class PartTree(Mapping):
+    """This is the tree of a shot or a pane, which remembers the file that its entry names."""
+
+    file: str = ""
+
+
 @dataclass
 class _Context:
     files: Files
@@ -92,6 +99,7 @@ class _Part:
     def __init__(self, keys: Mapping, context: _Context, chain: tuple[str, ...], depth: int, outer: Variables) -> None:
         self.keys, self._context, self._chain, self._depth = keys, context, chain, depth
         self._outer = outer  # they win over its own `vars`
+        self.file = ""
         self.lead = Mapping((), keys.where)
         """It holds the `transition` into this shot. One in `keys`, beside `shots`, is the default for those."""
 
@@ -102,7 +110,8 @@ class _Part:
 
     def tree(self) -> Mapping:
         problems = self._context.problems
-        return self._outer.over(self.keys, problems).into(self._as_written(), problems)
+        tree = self._outer.over(self.keys, problems).into(self._as_written(), problems)
+        return PartTree(tree.entries, tree.where, self.file) if self.file else tree
 
     def _as_written(self) -> Mapping:
         if not self.word:
@@ -248,6 +257,6 @@ class _Part:
         lead = merged_scenes(beneath.only(["transition"]), scene.only(leads))
         keys = merged_scenes(beneath.without(["transition"]), scene.without(leads))
         part = _Part(Mapping(keys.entries, item.where), self._context, chain, self._depth + 1, variables)
-        own = item.only(["transition"])
+        own, part.file = item.only(["transition"]), base.text if isinstance(base, Scalar) else ""
         part.lead = merged_scenes(lead, own) if self.word == "shots" else own
         return part

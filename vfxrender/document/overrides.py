@@ -29,12 +29,12 @@ INHERITED = "(inherited)"
 _PARTS = ("objects", "", "parts")
 _LAYER_LISTS = ("layers", "row", "column")
 _OWN_NAMES = ("objects", "variants", "parts", *_LAYER_LISTS)  # the mappings whose keys are taken exactly
-_NAMED_WITH_KEYS = ("transition", "enter", "exit")  # each is a name, or a name with its keys
+NAMED_WITH_KEYS = ("transition", "enter", "exit")  # each is a name, or a name with its keys
 _SHORT = {"camera": "view", "tessellation": "level", "bloom": "strength", "fog": "density", "environment": "file"}
 _SHORT |= {"animation": "clip", "output": "path", "captions": "text", "material": "preset", "audio": "file"}
 _SHORT |= {"subtitles": "file", "scene": "extends", "particles": "preset"}
-_EFFECT_LISTS = ("effects", "post")
-_LISTS = ("output", "captions", "lights", *_EFFECT_LISTS)  # where one entry may stand without brackets
+EFFECT_LISTS = ("effects", "post")
+_LISTS = ("output", "captions", "lights", "steps", *EFFECT_LISTS)  # where one entry may stand without brackets
 _PART_KEYS = {*PART.keys, "start", "end", "enter", "exit", "opacity", "color", "drawn", "offset"}
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
 _BACKGROUND_FORMS = ({"top", "bottom"}, {"image"}, {"shader"}, *({word} for word in LIVE_PICTURES))
@@ -88,7 +88,7 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
         node = None
     if _is_vars(trail):
         return merged(node or Mapping((), where), Mapping(((Scalar(".".join(parts), where), value),), where), trail)
-    if owner in _NAMED_WITH_KEYS and (len(trail) == 1 or trail[-2] == ""):
+    if owner in NAMED_WITH_KEYS and (len(trail) == 1 or trail[-2] == ""):
         return _set_transition(node, parts, value)
     if owner == "parts" and has_own_names(trail) and isinstance(node, Mapping | None):
         node = node or Mapping((), where)
@@ -113,20 +113,20 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
         node
         and owner in (*_LISTS, "audio")
         and not isinstance(node, Sequence)
-        and (parts[0].isdecimal() or owner in _EFFECT_LISTS)
+        and (parts[0].isdecimal() or owner in EFFECT_LISTS)
     ):
         node = Sequence((node,), node.where)
     if isinstance(node, Sequence):
         return _in_list(node, parts, value, trail)
     if (parts[0].isdecimal() and not has_own_names(trail) and owner != "keys") or (
-        node is None and owner in _EFFECT_LISTS
+        node is None and owner in EFFECT_LISTS
     ):
         raise InputError(f"{owner} has no entry {quoted(parts[0])}; set the whole of it", where)
     animated = node is not None and is_animation(node)
     if animated and canonical(parts[0]) in _ANIMATION_WORDS:
         assert isinstance(node, Mapping)
         return _in_mapping(node, parts, value, trail)
-    return _in_mapping(_spelled_out(node, owner) or Mapping((), where), parts, value, trail)
+    return _in_mapping(spelled_out(node, owner) or Mapping((), where), parts, value, trail)
 
 
 def has_own_names(trail: tuple[str, ...]) -> bool:
@@ -148,7 +148,7 @@ def _with_part_name(node: Mapping, parts: list[str], value: Node) -> list[str]:
     return [".".join(parts[:end]), *parts[end:]]
 
 
-def _spelled_out(node: Node | None, owner: str) -> Mapping | None:
+def spelled_out(node: Node | None, owner: str) -> Mapping | None:
     """Gives the mapping that a value stands for, such as `{view: front}` for the camera's `front`."""
     if isinstance(node, Mapping) and not (owner in _SHORT and is_animation(node)):
         return node
@@ -200,7 +200,7 @@ def _in_mapping(node: Mapping, parts: list[str], value: Node, trail: tuple[str, 
 
 def _in_list(node: Sequence, parts: list[str], value: Node, trail: tuple[str, ...]) -> Sequence:
     items = list(node.items)
-    titles = [_title(item) if trail[-1] in _EFFECT_LISTS else None for item in items]
+    titles = [title_of(item) if trail[-1] in EFFECT_LISTS else None for item in items]
     if parts[0].isdecimal():
         index, rest = int(parts[0][:9]), parts[1:]
         if index >= len(items):
@@ -224,7 +224,8 @@ def _in_list(node: Sequence, parts: list[str], value: Node, trail: tuple[str, ..
     return Sequence(tuple(items), node.where)
 
 
-def _title(entry: Node) -> Scalar | None:
+def title_of(entry: Node | None) -> Scalar | None:
+    """Gives the name of an effect or a transition, which may stand alone or have its keys under it."""
     if isinstance(entry, Mapping):
         return entry.entries[0][0] if len(entry.entries) == 1 else None
     return entry if isinstance(entry, Scalar) else None
@@ -243,7 +244,7 @@ def _after(title: Scalar | None, parts: list[str]) -> list[str] | None:
 
 def _set_transition(node: Node | None, parts: list[str], value: Node) -> Node:
     """A parameter is reached with or without the transition's name before it. Another name takes this one's place."""
-    title = _title(node) if node and not (isinstance(node, Scalar) and node.empty) else None
+    title = title_of(node) if node and not (isinstance(node, Scalar) and node.empty) else None
     body = node.entries[0][1] if title and isinstance(node, Mapping) else None
     inner = _after(title, parts)
     if title and (inner is not None or not _names_a_transition(parts, value, body)):
@@ -265,7 +266,7 @@ def _names_a_transition(parts: list[str], value: Node, parameters: Node | None) 
 
 def _merged_transitions(base: Node, own: Node) -> Node:
     """The same transition keeps the parameters that are not given again. Another takes its place."""
-    first, second = _title(base), _title(own)
+    first, second = title_of(base), title_of(own)
     if not first or not second or canonical(first.text) != canonical(second.text) or not isinstance(base, Mapping):
         return own
     given = own.entries[0][1] if isinstance(own, Mapping) else Scalar("", own.where)
@@ -302,11 +303,11 @@ def merged(base: Node, own: Node, trail: tuple[str, ...] = ()) -> Node:
     if trail[-1:] in (("material",), ("animation",), ("particles",)) or trail == (
         "audio",
     ):  # a name keeps the base's keys beside it
-        own = _spelled_out(own, trail[-1]) or own
-    if trail and trail[-1] in _NAMED_WITH_KEYS and (len(trail) == 1 or trail[-2] == ""):
+        own = spelled_out(own, trail[-1]) or own
+    if trail and trail[-1] in NAMED_WITH_KEYS and (len(trail) == 1 or trail[-2] == ""):
         return _merged_transitions(base, own)
     if isinstance(own, Mapping) and not is_animation(own) and trail and trail[-1] not in _LISTS:
-        base = _spelled_out(base, trail[-1]) or base
+        base = spelled_out(base, trail[-1]) or base
     if (
         isinstance(own, Scalar)
         and own.empty

@@ -6,8 +6,9 @@ import asyncio
 import secrets
 import socket
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Mount, Route
 
 from vfxrender.errors import VfxError, WorkError
+from vfxrender.preview.edits import edits_from_json
 from vfxrender.preview.guard import Guard
 from vfxrender.preview.session import Session
 from vfxrender.preview.subject import Subject
@@ -30,14 +32,15 @@ _POLL_PAUSE, _POLLS = 0.01, 2000  # a page that waits for a change is answered a
 
 
 class _Endpoints:
-    """These are what the page can ask for. The body of each POST has its `variant` and its `edits`."""
+    """These are what the page can ask for. The body of each POST has its `variant`, its `row` and its `edits`."""
 
     def __init__(self, session: Session) -> None:
-        self._session, self._turn = session, asyncio.Lock()
+        self._session, self._turn, self._checking = session, asyncio.Lock(), asyncio.Lock()
         self._files = {path.name: path.read_bytes() for path in _WEB.iterdir() if path.suffix in _TYPES}
 
     def routes(self) -> list[Route]:
-        posts = self.describe, self.frame, self.sound, self.save, self.render, self.cancel
+        posts = [self.describe, self.frame, self.boxes, self.sound, self.findings]
+        posts += [self.save, self.save_as, self.render, self.cancel]
         routes = [Route(f"/{endpoint.__name__}", endpoint, methods=["POST"]) for endpoint in posts]
         routes += [Route(f"/{endpoint.__name__}", endpoint) for endpoint in (self.changes, self.progress)]
         return [*routes, Route("/", self.file), Route("/{name}", self.file)]
@@ -53,7 +56,8 @@ class _Endpoints:
             if self._session.is_over or str(self._session.revision) != request.query_params.get("since"):
                 break
             await asyncio.sleep(_POLL_PAUSE)
-        return JSONResponse({"revision": self._session.revision, "variant": self._session.subject.variant})
+        subject = self._session.subject
+        return JSONResponse({"revision": self._session.revision, "variant": subject.variant, "row": subject.row})
 
     async def describe(self, request: Request) -> Response:
         return JSONResponse(await self._ask(request, "describe"))
@@ -64,8 +68,17 @@ class _Endpoints:
     async def sound(self, request: Request) -> Response:
         return Response(await self._ask(request, "sound"), media_type="audio/wav")
 
+    async def boxes(self, request: Request) -> Response:
+        return JSONResponse(await self._ask(request, "boxes", number=int))
+
+    async def findings(self, request: Request) -> Response:
+        return JSONResponse(await self._in_turn(request, self._checking, self._session.findings))
+
     async def save(self, request: Request) -> Response:
-        return JSONResponse(await self._ask(request, "save_edits", fileHash=str))
+        return JSONResponse(await self._ask(request, "save"))
+
+    async def save_as(self, request: Request) -> Response:
+        return JSONResponse(await self._in_turn(request, self._turn, self._session.save_as, name=str))
 
     async def render(self, request: Request) -> Response:
         self._session.render((await self._read(request))[0])
@@ -81,20 +94,24 @@ class _Endpoints:
         return JSONResponse(now and {"status": now.status, "done": now.done, "total": now.total, "lines": now.lines})
 
     async def _ask(self, request: Request, task: str, **fields: type) -> Any:
+        return await self._in_turn(request, self._turn, partial(self._session.ask, task), **fields)
+
+    async def _in_turn(self, request: Request, turn: asyncio.Lock, work: Callable[..., Any], **fields: type) -> Any:
         arguments = await self._read(request, **fields)
-        async with self._turn:
+        async with turn:
             if await request.is_disconnected():  # it went out of date while it waited
                 raise HTTPException(410)
-            return await run_in_threadpool(self._session.ask, task, *arguments)
+            return await run_in_threadpool(work, *arguments)
 
     async def _read(self, request: Request, **fields: type) -> tuple[Subject, *tuple[Any, ...]]:
         """Gives the subject, and then the `fields` of the body in their order."""
         try:
             body = await request.json()
-            edits = tuple((str(path), str(value)) for path, value in body["edits"])
-            subject = self._session.subject._replace(variant=body["variant"] and str(body["variant"]), edits=edits)
+            variant, row = (body.get(name) and str(body[name]) for name in ("variant", "row"))
+            edits = edits_from_json(body["edits"], body.get("lists", {}))
+            subject = self._session.subject._replace(variant=variant, row=row, edits=edits)
             return subject, *(kind(body[name]) for name, kind in fields.items())
-        except (ValueError, KeyError, TypeError, OverflowError, ClientDisconnect):
+        except (ValueError, LookupError, TypeError, AttributeError, OverflowError, ClientDisconnect):
             raise HTTPException(400) from None
 
 

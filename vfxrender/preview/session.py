@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from vfxrender.errors import VfxError, WorkError
+from vfxrender.errors import InputError, VfxError, WorkError, quoted
 from vfxrender.preview.subject import Subject
 from vfxrender.watching import Watcher
 from vfxrender.workers.pool import Worker, WorkerPool
@@ -33,6 +33,7 @@ class Session:
         self.rendering: Rendering | None = None
         self._pool, self._watcher = _pool_of_one(), Watcher(_WATCH_PAUSE)
         self._pool.keep_idle(1, 1)
+        self._checker = _pool_of_one()  # its worker starts when it is first needed
 
     def ask(self, task: str, *arguments: object) -> Any:
         """Runs a function of `tasks` in the worker, and gives its value or raises its error."""
@@ -45,8 +46,26 @@ class Session:
             raise answer.error
         return answer.value
 
-    def _call(self, task: str, arguments: tuple[object, ...]) -> Answer:
-        with self._pool.worker() as worker:
+    def findings(self, subject: Subject) -> Any:
+        """Checks the picture in a second worker, since that takes seconds."""
+        answer = self._call("findings", (subject,), self._checker)
+        if answer.error:
+            raise answer.error
+        return answer.value
+
+    def save_as(self, subject: Subject, name: str) -> Any:
+        """Writes a scene beside the model that is shown, and shows that scene from then on."""
+        if subject.is_scene_file:
+            raise InputError("this is a scene file already")
+        if not name.strip(". ") or not name.isprintable() or any(mark in name for mark in "/\\:"):
+            raise InputError(f"the scene is saved beside {quoted(subject.path.name)}, so give a name without a folder")
+        path = subject.path.with_name(name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
+        saved = self.ask("save_as", subject, path)
+        self.subject = self.subject._replace(path=path, effects=(), sets=())
+        return saved
+
+    def _call(self, task: str, arguments: tuple[object, ...], pool: WorkerPool | None = None) -> Answer:
+        with (pool or self._pool).worker() as worker:
             return worker.call(f"{_TASKS}:{task}", *arguments)
 
     def watch(self) -> None:
@@ -63,6 +82,7 @@ class Session:
         if self.rendering:
             self.rendering.cancel()
         self._pool.close()
+        self._checker.close()
 
 
 class Rendering:

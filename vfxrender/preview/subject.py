@@ -5,8 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import NamedTuple
 
-Edits = tuple[tuple[str, str], ...]
-"""Edits are what the page's controls have changed: paths and values, as `--set` takes them."""
+from vfxrender.preview.edits import Edit
 
 
 class Subject(NamedTuple):
@@ -17,4 +16,9 @@ class Subject(NamedTuple):
     device: str
     effects: tuple[str, ...] = ()  # for a model that is shown without a scene
     variant: str | None = None
-    edits: Edits = ()
+    row: str | None = None
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def is_scene_file(self) -> bool:
+        return self.path.suffix.lower() in (".yaml", ".yml", ".json")

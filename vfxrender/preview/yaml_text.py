@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import yaml
 
+from vfxrender.errors import InputError
 from vfxrender.values.nodes import Mapping, Node, Scalar
 from vfxrender.values.writing import inline
 
@@ -79,11 +80,57 @@ class YamlText:
             return
         first_key = mapping.children[0].event.start_mark
         indent = " " * (first_key.column if first_key else 0)
+        end = self._line_end(end)
+        self._changes.append((end, end, "".join(f"{self._newline}{indent}{line}" for line in lines)))
+
+    def remove(self, mapping: Written, key: Written, value: Written) -> None:
+        """Takes one entry out of a mapping."""
+        place = next(index for index, child in enumerate(mapping.children) if child is key)
+        if not _is_flow(mapping):
+            self._changes.append((self._line_start(key.start) - len(self._newline), self._line_end(value.end), ""))
+        elif place:
+            self._changes.append((mapping.children[place - 1].end, value.end, ""))
+        else:
+            self._changes.append((key.start, mapping.children[2].start if mapping.children[2:] else value.end, ""))
+
+    def rearrange(self, listed: Written, entries: list[int | Node]) -> None:
+        """Gives a list that has entries these instead. An index stands for one that it has, with its comments."""
+        first, last = listed.children[0], listed.children[-1]
+        if _is_flow(listed) and "#" not in "".join(self._gaps(listed)):
+            spans = [(child.start, child.end) for child in listed.children]
+            between, dash = self._text[first.end : listed.children[1].start] if spans[1:] else ", ", ""
+        elif _is_flow(listed):
+            raise InputError("this list has comments between its brackets, so change its entries in the file")
+        else:
+            head = self._line_start(self._text.rindex("-", 0, first.start))
+            ends = [self._line_end(child.end) for child in listed.children]
+            starts = [self._above_comments(head), *(end + len(self._newline) for end in ends[:-1])]
+            spans, between = list(zip(starts, ends, strict=True)), self._newline
+            dash = self._text[head : self._text.index("-", head)] + "- "
+            if not entries:
+                self._changes.append((starts[0], self._line_end(last.end), f"{dash[:-2]}  []"))
+                return
+        texts = (self._text[slice(*spans[one])] if isinstance(one, int) else dash + inline(one) for one in entries)
+        self._changes.append((spans[0][0], spans[-1][1], between.join(texts)))
+
+    def _gaps(self, listed: Written) -> list[str]:
+        edges = [listed.start, *(edge for child in listed.children for edge in (child.start, child.end)), listed.end]
+        return [self._text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+    def _above_comments(self, start: int) -> int:
+        """Gives the start of the comment lines that stand right above the line at `start`."""
+        while start and self._text[(above := self._line_start(start - 1)) : start].lstrip().startswith("#"):
+            start = above
+        return start
+
+    def _line_start(self, place: int) -> int:
+        return self._text.rfind("\n", 0, place) + 1
+
+    def _line_end(self, end: int) -> int:
+        """Gives the end of the line on which a value ends, after any comment."""
         while self._text[end - 1] in "\r\n":  # block text takes the line breaks after it
             end -= 1
-        rest = re.compile(r"[^\r\n]*").match(self._text, end)
-        end = rest.end() if rest else end
-        self._changes.append((end, end, "".join(f"{self._newline}{indent}{line}" for line in lines)))
+        return end + len(re.split(r"[\r\n]", self._text[end:], maxsplit=1)[0])
 
     def changed(self) -> str:
         """Changes at one place keep their order, so an inner mapping's new entries must be added before an outer's."""

@@ -31,10 +31,27 @@ class LayerArt:
         on_light: bool,
     ) -> None:
         """They lie on the frames of `clip`. `on_light` tells whether what is behind a transparent scene is light."""
-        self._scene, self._timeline, tree = scene, clip.timeline, LayerTree(scene.layers)
+        self.scene, self._timeline, self._on_light = scene, clip.timeline, on_light
         self.pixels = min(clip.size) / POINTS
         self._picture = clip.size[0] / self.pixels, clip.size[1] / self.pixels
-        host = Host(clip, open_scene, clocks_of(tree, clip.timeline))
+        self._host = Host(clip, open_scene, {})
+        self._mount(shown)
+
+    def rearrange(self, scene: Scene, *, keeps_views: bool) -> None:
+        """Shows the layers of a scene that differs from its own only in where they lie and how large they are.
+
+        With `keeps_views` they have only moved, so what was decoded or drawn for them still serves.
+        """
+        before, names = list(_with_descendants(self.top)), {layer: name for name, layer in self.scene.layers.items()}
+        self.scene = scene
+        self._mount([scene.layers[names[top.layer]] for top in self.top])
+        for old, new in zip(before, _with_descendants(self.top), strict=True):
+            if keeps_views and "view" in vars(old):
+                new.view = old.view
+
+    def _mount(self, shown: list[Layer]) -> None:
+        scene, on_light, tree = self.scene, self._on_light, LayerTree(self.scene.layers)
+        host = self._host._replace(clocks=clocks_of(tree, self._timeline))
         top = {
             layer: MountedLayer(layer, None, host, self.pixels, is_light_scene(scene, layer.start, on_light))
             for layer in scene.layers.values()
@@ -47,8 +64,8 @@ class LayerArt:
 
     def samples(self, number: float) -> list[Node]:
         frame = Instant(self._timeline, self._timeline.time_of(number))
-        shutter = frame.number(self._scene.motion_blur) * self._timeline.time_of(1)
-        count = QUALITIES[self._scene.quality].motion_blur_samples if shutter else 1
+        shutter = frame.number(self.scene.motion_blur) * self._timeline.time_of(1)
+        count = QUALITIES[self.scene.quality].motion_blur_samples if shutter else 1
         arrangements = [self.arrangement(frame, ((index + 0.5) / count - 0.5) * shutter) for index in range(count)]
         nodes: list[Node] = [
             Group(tuple(one[top].node() for top in self.top if one.shows(top)), Affine.moving(0, 0, self.pixels))

@@ -1,11 +1,11 @@
 // Orbiting and zooming in the picture. Both are changes to the camera's keys, like those of any control.
 
-import { $, clamp, notify } from "./dom.js";
+import { $, clamp, followDrag, rounded } from "./dom.js";
+import { Keyed } from "./keyed.js";
 
 const DEGREES_ACROSS = 180; // for a drag over the picture's whole width
 const USUAL_ELEVATION = 18;
 const KEYS = { a: [5, 0, 1], d: [-5, 0, 1], w: [0, 5, 1], s: [0, -5, 1], "+": [0, 0, 1.1], "=": [0, 0, 1.1], "-": [0, 0, 1 / 1.1] };
-const rounded = (number) => Number(number.toFixed(3));
 
 /** Gives `eye` raised by some degrees about `target`, stopping short of the poles. */
 function raised(eye, target, degrees) {
@@ -17,58 +17,49 @@ function raised(eye, target, degrees) {
   return offset.map((part, axis) => rounded(target[axis] + distance * part));
 }
 
-/** `cameraAt` gives the path of the camera that shows a point of the picture, which runs from 0 to 1 each way. */
-export function listenForOrbit(panel, edits, cameraAt) {
-  const canvas = $("picture");
-  let camera;
-  let last = null;
-  let wheelRests;
+function move(camera, turn, rise, zoom) {
+  const target = Array.isArray(camera.value("target")) ? camera.value("target") : [0, 0, 0];
+  const usual = camera.value("view") === "front" ? 0 : USUAL_ELEVATION;
+  if (turn) camera.change("orbit", (value) => rounded(value + turn));
+  if (zoom !== 1) camera.change("zoom", (value) => rounded(Math.max(value * zoom, 0.01)));
+  if (rise && camera.value("offset")) camera.change("offset", (value) => raised(value, [0, 0, 0], rise));
+  else if (rise && camera.value("position")) camera.change("position", (value) => raised(value, target, rise));
+  else if (rise) camera.change("elevation", (value) => rounded(clamp((value ?? usual) + rise, -90, 90)));
+  camera.commit("camera");
+}
 
-  function move(turn, rise, zoom) {
-    const changes = {};
-    const find = (word) => panel.find(`${camera}.${word}`);
-    // An animation with two ends is moved as a whole.
-    const change = (word, moved) => {
-      const ends = [find(word), find(`${word}.from`), find(`${word}.to`)].filter((one) => one && one.type !== "animated");
-      if (!ends.length) notify(`The camera's ${word} is animated, so change it in the scene's file.`);
-      for (const { path, value } of ends) changes[path] = moved(value);
-    };
-    const isGiven = (word) => find(word)?.value !== null;
-    if (turn) change("orbit", (value) => rounded(value + turn));
-    if (zoom !== 1) change("zoom", (value) => rounded(Math.max(value * zoom, 0.01)));
-    if (rise && isGiven("offset")) change("offset", (value) => raised(value, [0, 0, 0], rise));
-    else if (rise && isGiven("position")) change("position", (value) => raised(value, find("target")?.value ?? [0, 0, 0], rise));
-    else if (rise) {
-      const usual = find("view")?.value === "front" ? 0 : USUAL_ELEVATION;
-      change("elevation", (value) => rounded(clamp((value ?? usual) + rise, -90, 90)));
-    }
-    if (Object.keys(changes).length) edits.set(changes, "camera");
+export class Orbit {
+  #wheelRests;
+
+  /** `sections` gives those that the panel shows. */
+  constructor(edits, sections) {
+    Object.assign(this, { edits, sections });
   }
 
-  const aim = (event) => (camera = cameraAt(event.offsetX / canvas.clientWidth, event.offsetY / canvas.clientHeight));
-  canvas.onpointerdown = (event) => {
-    if (event.button || !aim(event)) return;
-    canvas.setPointerCapture(event.pointerId);
-    last = event;
-  };
-  canvas.onpointermove = (event) => {
-    if (!last) return;
-    const scale = DEGREES_ACROSS / canvas.clientWidth;
-    move((last.clientX - event.clientX) * scale, (event.clientY - last.clientY) * scale, 1);
-    last = event;
-  };
-  canvas.onlostpointercapture = canvas.onkeyup = () => {
-    last = null;
-    edits.endGesture();
-  };
-  canvas.onwheel = (event) => {
+  drag(press) {
+    const camera = this.#cameraAt(press);
+    const scale = DEGREES_ACROSS / $("picture").clientWidth;
+    if (camera) followDrag(press, (_, x, y) => move(camera, -x * scale, y * scale, 1), () => this.edits.endGesture());
+  }
+
+  wheel(event) {
+    const camera = this.#cameraAt(event);
+    if (!camera) return;
     event.preventDefault();
-    if (aim(event)) move(0, 0, Math.exp(-clamp(event.deltaY * (event.deltaMode ? 30 : 1), -200, 200) / 1000));
-    clearTimeout(wheelRests);
-    wheelRests = setTimeout(() => edits.endGesture(), 400);
-  };
-  canvas.onkeydown = (event) => {
-    const step = !event.ctrlKey && !event.metaKey && KEYS[event.key];
-    if (step && (camera = cameraAt(0, 0))) move(...step);
-  };
+    move(camera, 0, 0, Math.exp(-clamp(event.deltaY * (event.deltaMode ? 30 : 1), -200, 200) / 1000));
+    clearTimeout(this.#wheelRests);
+    this.#wheelRests = setTimeout(() => this.edits.endGesture(), 400);
+  }
+
+  key({ key }) {
+    const camera = KEYS[key] && this.#cameraAt({ offsetX: 0, offsetY: 0 });
+    if (camera) move(camera, ...KEYS[key]);
+  }
+
+  #cameraAt({ offsetX, offsetY }) {
+    const [x, y] = [offsetX / $("picture").clientWidth, offsetY / $("picture").clientHeight];
+    const holds = ([left, top, right, bottom]) => left <= x && x <= right && top <= y && y <= bottom;
+    const section = this.sections().find(({ area }) => area && holds(area));
+    return section && new Keyed(section, this.edits);
+  }
 }

@@ -1,152 +1,138 @@
-// The controls. The server describes them, so this file knows kinds of value but no key of a scene.
+// The panel of controls. The server describes them, so this file knows kinds of section but no key of a scene.
 
-import { $, clamp, element } from "./dom.js";
+import { ControlRow, shapeOf } from "./control.js";
+import { $, arrange, element, icon, iconButton } from "./dom.js";
 
-const rounded = (number) => Number(number.toPrecision(4));
+const spaced = (name) => name.replaceAll("_", " ");
+const listOf = (section) => section.path.replace(/\.\d+$/, "");
 
-/** A slider spans a key's limits where those are close, and otherwise the neighbourhood of its value. */
-function sliderRange({ low, high, value, is_angle }) {
-  if (is_angle) return [Math.min(-180, value), Math.max(180, value)];
-  if (low !== null && high !== null && high - low <= Math.max(4, 50 * Math.abs(value))) return [low, high];
-  const reach = 3 * Math.abs(value) || 2;
-  return [low >= 0 && low !== null ? low : clamp(-reach, low, high), clamp(reach, low, high)];
+/** Gives each section its `owner`, and each control the names by which the list of changes knows it. */
+export function nameSections(sections) {
+  const owners = [];
+  for (const section of sections) {
+    const place = [...section.path.matchAll(/\b(shot|pane)s\.(\d+)\./g)].map(([, noun, index]) => `${noun} ${+index + 1}`);
+    owners[section.depth] = section.title;
+    section.place = place.join(", ");
+    section.owner = [...place, section.depth ? owners[section.depth - 1] : "Picture"].join(" \u203a ");
+    const title = [...place, ...owners.slice(Math.max(section.depth - 1, 0), section.depth + 1)].join(" \u203a ");
+    for (const control of section.controls) Object.assign(control, { title, label: spaced(control.label) });
+  }
 }
-
-function numberField(control, label) {
-  const field = element("input", { type: "number", step: control.is_whole ? 1 : "any", placeholder: "auto" });
-  return Object.assign(field, { min: control.low ?? "", max: control.high ?? "", ariaLabel: label });
-}
-
-// Each gives the inputs for one kind of value, how to show a value in them, and how to read the one that changed.
-const WIDGETS = {
-  number(control) {
-    const [min, max] = sliderRange(control);
-    const slider = element("input", { type: "range", min, max, step: control.is_whole ? 1 : "any" });
-    const field = numberField(control, `${control.label}, as a number`);
-    const read = (input) => clamp(input === slider ? rounded(slider.valueAsNumber) : field.valueAsNumber, control.low, control.high);
-    const show = (value) => {
-      slider.value = value ?? 0;
-      if (field.valueAsNumber !== value) field.value = value ?? "";
-    };
-    return { inputs: [slider, field], show, read: (input) => (control.is_whole ? Math.round(read(input)) : read(input)) };
-  },
-  vector(control) {
-    const inputs = [..."xyzw".slice(0, control.width)].map((axis) => numberField(control, `${control.label} ${axis}`));
-    const show = (value) => inputs.forEach((one, axis) => one.valueAsNumber === value?.[axis] || (one.value = value?.[axis] ?? ""));
-    return { inputs, show, read: () => inputs.map((one) => clamp(one.valueAsNumber || 0, control.low, control.high)) };
-  },
-  color() {
-    const [picker, code] = [element("input", { type: "color" }), element("span")];
-    const show = (value) => {
-      picker.value = value ?? "#808080";
-      code.textContent = value ?? "auto";
-    };
-    return { inputs: [picker, code], show, read: () => picker.value };
-  },
-  switch() {
-    const box = element("input", { type: "checkbox", role: "switch" });
-    const show = (value) => Object.assign(box, { checked: value, indeterminate: value === null });
-    return { inputs: [box], show, read: () => box.checked };
-  },
-  choice(control) {
-    const unset = element("option", { value: "", hidden: true }, "auto");
-    const list = element("select", {}, unset, ...control.choices.map((choice) => new Option(choice)));
-    return { inputs: [list], show: (value) => (list.value = value ?? ""), read: () => list.value };
-  },
-  animated: () => ({ inputs: [element("span", { className: "animated", textContent: "animated" })], show() {} }),
-};
 
 export class Panel {
   #sections = [];
-  #rows = new Map(); // by path, those that have been built
+  #blocks = new Map(); // the elements of each section, by its path, kind and title
   #opened = new Map();
-  #layout = "";
-  #serial = 0;
+  #expected = null; // the list to which an entry has just been added
 
-  constructor(edits) {
-    this.edits = edits;
+  /** `onOpen` is told the path of a section that the user opens. */
+  constructor(edits, onOpen) {
+    Object.assign(this, { edits, onOpen });
   }
 
-  /** Gives the control with this path, holding the value that it has now. */
-  find(path) {
-    const control = this.#sections.flatMap((section) => section.controls).find((one) => one.path === path);
-    return control && { ...control, value: this.edits.values.get(path) ?? control.value };
-  }
-
-  /** Inputs are rebuilt only if the controls themselves differ, so that a drag or the keyboard's focus is not lost. */
   show(sections) {
+    const first = sections.find((section) => section.kind === "effect") ?? sections[0];
+    const added = sections.findLast((section) => listOf(section) === this.#expected && section.address.at(-1).added);
+    const blocks = new Map();
     this.#sections = sections;
-    const layout = JSON.stringify(sections, (key, value) => (key === "value" || key === "key_times" ? undefined : value));
-    if (layout !== this.#layout) {
-      const focused = document.activeElement.closest(".control")?.dataset.path;
-      this.#layout = layout;
-      this.#rows.clear();
-      const firstEffect = sections.find((section) => section.kind.startsWith("effect")) ?? sections[0];
-      $("sections").replaceChildren(...sections.map((section) => this.#details(section, section === firstEffect)));
-      this.#rows.get(focused)?.inputs[0].focus();
+    for (const section of sections) {
+      const name = [section.path, section.kind, section.kind === "caption" || section.title].join();
+      const block = this.#blocks.get(name) ?? (section.kind === "list" ? this.#adder(section) : this.#details(section, section === first));
+      blocks.set(name, Object.assign(block, { section }));
     }
-    this.refresh();
+    this.#blocks = blocks;
+    arrange($("sections"), [...blocks.values()].map((block) => block.whole));
+    for (const block of blocks.values()) block.update?.();
+    if (added) this.reveal(added.path);
   }
 
   refresh() {
-    for (const control of this.#sections.flatMap((section) => section.controls)) {
-      const row = this.#rows.get(control.path);
-      const value = this.edits.values.get(control.path) ?? control.value;
-      row?.show(value);
-      row?.whole.classList.toggle("changed", this.edits.values.has(control.path));
-      row?.whole.classList.toggle("unset", value === null);
+    for (const row of this.#rows()) row.refresh();
+  }
+
+  forgetTyping() {
+    for (const row of this.#rows()) row.forgetTyping();
+  }
+
+  /** Opens the section of the next entry that is added to a list. */
+  expectEntry(path) {
+    this.#expected = path;
+  }
+
+  /** Opens one section in place of the others, and brings it into view. */
+  reveal(path) {
+    this.#expected = null;
+    for (const { whole, section, update } of this.#blocks.values()) {
+      if (!update) continue;
+      whole.open = section.path === path;
+      update();
     }
+    const block = [...this.#blocks.values()].find(({ section }) => section.path === path);
+    if (block) $("inspector").scrollTop += block.whole.getBoundingClientRect().top - $("inspector").getBoundingClientRect().top - 72;
+  }
+
+  markSelected(path) {
+    for (const { whole, section } of this.#blocks.values()) whole.classList.toggle("selected", section.path === path);
+  }
+
+  #rows() {
+    return [...this.#blocks.values()].flatMap((block) => [...(block.rows?.values() ?? [])]);
+  }
+
+  #adder(section) {
+    const options = section.offers.map((name) => new Option(spaced(name), name));
+    const list = element("select", { ariaLabel: section.title }, element("option", { value: "", hidden: true }, section.title), ...options);
+    const block = { whole: element("div", { className: "adder" }, icon("add"), list) };
+    block.whole.dataset.list = section.path;
+    block.whole.style.setProperty("--depth", section.depth);
+    list.onchange = () => {
+      this.expectEntry(section.path);
+      this.edits.add(block.section.address, list.value, block.section.owner, `add ${list.value}`);
+      list.value = "";
+    };
+    return block;
   }
 
   #details(section, isOpenAtFirst) {
-    const place = [...section.path.matchAll(/\b(shot|pane)s\.(\d+)\./g)].map(([, noun, index]) => `${noun} ${+index + 1}`);
-    const kind = element("small", { textContent: [section.kind, ...place].filter(Boolean).join(", ") });
-    const details = element("details", {}, element("summary", {}, section.title, kind));
-    const fill = () => {
-      if (!details.open || details.childElementCount > 1) return;
-      details.append(...section.controls.map((control) => this.#row(control)));
-      this.refresh();
+    const [title, body] = [element("span"), element("div", { className: "controls" })];
+    const summary = element("summary", {}, icon(section.kind), title, element("small", {}, section.place));
+    const whole = element("details", { open: this.#opened.get(section.path) ?? isOpenAtFirst }, summary, body);
+    const block = { whole, rows: new Map() };
+    const buttons = this.#entryButtons(section, block);
+    summary.append(...buttons.map(([button]) => button));
+    whole.dataset.section = section.path;
+    whole.style.setProperty("--depth", section.depth);
+    block.update = () => {
+      title.textContent = block.section.title;
+      for (const [button, isUsable] of buttons) button.disabled = !isUsable();
+      this.#opened.set(section.path, whole.open);
+      const rows = (whole.open ? block.section.controls : []).map((control) => {
+        const row = block.rows.get(shapeOf(control)) ?? new ControlRow(control, this.edits);
+        return [shapeOf(control), Object.assign(row, { control })];
+      });
+      block.rows = new Map(rows);
+      arrange(body, rows.map(([, row]) => row.whole));
+      rows.forEach(([, row], index) => {
+        const { heading } = row.control;
+        row.whole.dataset.heading = heading === rows[index - 1]?.[1].control.heading ? "" : heading;
+        row.refresh();
+      });
     };
-    details.open = this.#opened.get(section.path) ?? isOpenAtFirst;
-    details.ontoggle = () => {
-      this.#opened.set(section.path, details.open);
-      fill();
-    };
-    fill();
-    return details;
+    whole.ontoggle = block.update;
+    summary.onclick = ({ target }) => whole.open || target.closest("button") || this.onOpen(section.path);
+    return block;
   }
 
-  #row(control) {
-    const { path } = control;
-    const name = control.label.replaceAll("_", " ");
-    const widget = WIDGETS[control.type]({ ...control, label: name });
-    const id = (widget.inputs[0].id = `control${this.#serial++}`);
-    const help = control.help.split("`").map((text, index) => (index % 2 ? element("code", {}, text) : text));
-    const reset = element("button", { className: "icon", ariaLabel: `Reset ${name}`, title: "Reset" }, "\u21ba");
-    const whole = element(
-      "div",
-      { className: "control" },
-      element("label", { htmlFor: id }, name),
-      element("div", { className: "inputs" }, ...widget.inputs),
-      reset,
-      element("small", { id: `${id}help` }, ...help),
-    );
-    whole.dataset.path = path;
-    widget.inputs[0].setAttribute("aria-describedby", `${id}help`);
-    whole.oninput = ({ target }) => {
-      const value = widget.read(target);
-      // A number that is half typed may be outside the limits, and must not be replaced under the user's fingers.
-      if (target.validity.valid && !Number.isNaN(value) && target.value !== "") this.edits.set({ [path]: value }, path);
-    };
-    whole.onchange = () => {
-      this.edits.endGesture();
-      this.refresh();
-    };
-    reset.onclick = () => {
-      this.edits.set({ [path]: undefined });
-      widget.inputs[0].focus();
-    };
-    this.#rows.set(path, { ...widget, whole });
-    return whole;
+  /** Gives the buttons that move and remove an entry of a list, each with a test of whether it can be used. */
+  #entryButtons(section, block) {
+    if (section.kind !== "effect" && section.kind !== "step") return [];
+    const neighbour = (step) => this.#sections.find(({ path }) => path === `${listOf(section)}.${section.words.at(-1) + step}`);
+    const remove = [iconButton("close", `Remove ${section.title}`, () => this.edits.remove(block.section)), () => true];
+    if (section.kind === "step") return [remove];
+    return [
+      [iconButton("up", `Move ${section.title} up`, () => this.edits.move(block.section, neighbour(-1))), () => neighbour(-1)],
+      [iconButton("down", `Move ${section.title} down`, () => this.edits.move(neighbour(1), block.section)), () => neighbour(1)],
+      remove,
+    ];
   }
 }

@@ -1,18 +1,13 @@
-// The scrubber, playback and sound. The clock always runs at true speed; a frame that is not ready in time is skipped.
+// The scrubber and playback. The clock always runs at true speed; a frame that is not ready in time is skipped.
 
-import { $, clamp, element } from "./dom.js";
-import { ask } from "./server.js";
+import { $, clamp } from "./dom.js";
 
 export class Transport {
   #began = 0; // when frame 0 was, or would have been, shown
-  #audio = null;
-  #mix = null; // a promise of the clip's sound
-  #mixed = null; // the scene that it is the sound of
-  #voice = null;
+  #run = 0; // it counts the starts of the clock
 
-  constructor(viewer, onSeek) {
-    this.viewer = viewer;
-    this.onSeek = onSeek;
+  constructor({ viewer, timeline, sound, onSeek }) {
+    Object.assign(this, { viewer, timeline, sound, onSeek });
     const actions = {
       first: () => this.step(-Infinity),
       back: () => this.step(-1),
@@ -35,14 +30,6 @@ export class Transport {
     const frame = before ? Math.round((this.viewer.frame * scene.fps) / before.fps) : scene.poster;
     $("scrubber").max = scene.frames - 1;
     $("sound").hidden = !scene.hasSound;
-    const lanes = { shot: [], key: [], caption: [] };
-    for (const { kind, label, start, end } of scene.markers) {
-      const marker = element("div", { className: kind, textContent: kind === "key" ? "" : label });
-      marker.style.left = this.#share(start);
-      if (kind !== "key") marker.style.width = `calc(${this.#share(end)} - ${this.#share(start)} - 1px)`;
-      lanes[kind].push(marker);
-    }
-    for (const [kind, markers] of Object.entries(lanes)) $(`${kind}s`).replaceChildren(...markers);
     this.#seek(clamp(frame, 0, scene.frames - 1));
     this.play(this.viewer.isPlaying);
   }
@@ -65,28 +52,34 @@ export class Transport {
 
   toggle(id) {
     $(id).ariaPressed = !this.#isOn(id);
-    this.#playSound();
+    this.play(this.viewer.isPlaying);
   }
 
-  play(isPlaying) {
+  /** The clock waits for the sound, so that the two begin together. */
+  async play(isPlaying) {
     if (!this.#scene) return;
     const wasPlaying = this.viewer.isPlaying;
     this.viewer.isPlaying = isPlaying;
     $("play").ariaLabel = isPlaying ? "Pause" : "Play";
     if (isPlaying && !wasPlaying && this.viewer.frame === this.#scene.frames - 1) this.#seek(0);
-    this.#began = performance.now() - (1000 * this.viewer.frame) / this.#scene.fps;
-    this.#playSound();
-    if (isPlaying && !wasPlaying) this.#tick();
+    const [run, isHeard] = [++this.#run, this.#scene.hasSound && this.#isOn("sound")];
+    this.sound.stop();
+    if (isPlaying && isHeard) await this.sound.ready();
+    if (!isPlaying || run !== this.#run) return;
+    const seconds = this.viewer.frame / this.#scene.fps;
+    this.#began = performance.now() - 1000 * seconds;
+    if (isHeard) this.sound.start(seconds, this.#isOn("loop"));
+    this.#tick(run);
   }
 
-  #tick() {
-    if (!this.viewer.isPlaying) return;
+  #tick(run) {
+    if (run !== this.#run) return;
     const { fps, frames } = this.#scene;
     const frame = Math.floor(((performance.now() - this.#began) / 1000) * fps + 1e-6);
     if (frame >= frames && !this.#isOn("loop")) return this.step(Infinity);
     this.#began += (1000 * Math.floor(frame / frames) * frames) / fps;
     if (frame % frames !== this.viewer.frame) this.#seek(frame % frames);
-    requestAnimationFrame(() => this.#tick());
+    requestAnimationFrame(() => this.#tick(run));
   }
 
   #seek(frame) {
@@ -94,33 +87,13 @@ export class Transport {
     const time = `${(frame / fps).toFixed(2)} s`;
     this.viewer.seek(frame);
     Object.assign($("scrubber"), { value: frame, ariaValueText: `Frame ${frame}, ${time}` });
-    $("playhead").style.left = this.#share(frame);
-    $("time").textContent = `${time} of ${(frames / fps).toFixed(2)} \xb7 frame ${frame}`;
+    $("playhead").style.left = this.timeline.share(frame);
+    $("now").textContent = time;
+    $("time").textContent = `of ${(frames / fps).toFixed(2)} \xb7 frame ${frame}`;
     this.onSeek();
-  }
-
-  async #playSound() {
-    this.#voice?.stop();
-    const turn = (this.#voice = { stop() {} });
-    if (!this.viewer.isPlaying || !this.#scene.hasSound || !this.#isOn("sound")) return;
-    const audio = (this.#audio ??= new AudioContext());
-    if (this.#mixed !== this.#scene) {
-      this.#mixed = this.#scene;
-      const wav = ask("sound", this.viewer.subject()).then((response) => response.arrayBuffer());
-      this.#mix = wav.then((data) => audio.decodeAudioData(data)).catch(() => (this.#mixed = null));
-    }
-    const [buffer] = await Promise.all([this.#mix, audio.resume()]);
-    if (turn !== this.#voice || !buffer) return;
-    this.#voice = new AudioBufferSourceNode(audio, { buffer, loop: this.#isOn("loop") });
-    this.#voice.connect(audio.destination);
-    this.#voice.start(0, Math.max(performance.now() - this.#began, 0) / 1000 + (audio.outputLatency ?? 0));
   }
 
   #isOn(id) {
     return $(id).ariaPressed === "true";
-  }
-
-  #share(frame) {
-    return `${100 * Math.min(frame / Math.max(this.#scene.frames - 1, 1), 1)}%`;
   }
 }

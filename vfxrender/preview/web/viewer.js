@@ -14,18 +14,23 @@ export class Viewer {
   scene = null;
   frame = 0;
   isPlaying = false;
+  /** While this is set, only drafts are asked for, unless the pointer rests for long. */
+  isDragging = false;
+  /** While a save is under way the server cannot tell which edits the file has, so nothing is asked. */
+  isHeld = false;
   #look = 0; // it counts the changes to the scene; an answer is about one of them
   #described = -1;
   #failed = -1;
   #shown = {};
+  #boxed = {}; // the look and the frame whose layers are known
   #touched = 0;
   #frameSeconds = 0;
   #hasDrafted = false;
   #wake = () => {};
 
   /** `subject` gives the variant and the edits. The others are told what has arrived. */
-  constructor({ subject, onScene, onReady, onProblems }) {
-    Object.assign(this, { subject, onScene, onReady, onProblems });
+  constructor({ subject, onScene, onBoxes, onReady, onProblems }) {
+    Object.assign(this, { subject, onScene, onBoxes, onReady, onProblems });
   }
 
   /** The scene's files, its variant or an edit have changed. */
@@ -36,9 +41,16 @@ export class Viewer {
     this.#touch();
   }
 
+  endDrag() {
+    this.isDragging = false;
+    this.#boxed = {};
+    this.#wake();
+  }
+
   seek(frame) {
     this.frame = frame;
-    if (!this.isPlaying) this.#touch();
+    if (this.isPlaying) this.#boxed = {};
+    else this.#touch();
     this.#showReady();
   }
 
@@ -65,14 +77,15 @@ export class Viewer {
   #nextStep() {
     const { frame, frames } = this;
     const rested = performance.now() - this.#touched;
-    if (this.#failed === this.#look) return null;
+    if (this.#failed === this.#look || this.isHeld) return null;
     if (!this.scene) return () => this.#describe();
     const isShown = this.#shown.look === this.#look && (this.isPlaying || this.#shown.frame === frame);
     if (!frames.has(frame) && (!isShown || (this.isPlaying && rested < REST))) return () => this.#draft(frame);
-    if (rested < REST) return null;
+    if (rested < (this.isDragging ? LONG_REST : REST)) return null;
     if (this.#described !== this.#look) return () => this.#describe();
+    if (!this.isPlaying && (this.#boxed.look !== this.#look || this.#boxed.frame !== frame)) return () => this.#boxes(frame);
     if (!frames.has(frame) && !this.isPlaying) return () => this.#exact(frame);
-    if (rested < LONG_REST && !this.isPlaying) return null;
+    if (this.isDragging || (rested < LONG_REST && !this.isPlaying)) return null;
     // The first draft compiles its shaders, which is better done before anyone waits for it.
     if (!this.#hasDrafted) return () => this.#draft(frame);
     const lead = this.isPlaying ? Math.ceil(this.#frameSeconds * this.scene.fps) + 1 : 0;
@@ -83,10 +96,19 @@ export class Viewer {
   async #describe() {
     const look = this.#look;
     const scene = await askJson("describe", this.subject());
-    if (look !== this.#look && this.scene) return;
+    if (look !== this.#look) return;
     this.#described = look;
     this.frames.count = scene.frames;
     this.onScene((this.scene = scene));
+  }
+
+  async #boxes(frame) {
+    const look = this.#look;
+    const hasLayers = this.scene.markers.some((marker) => marker.kind === "layer");
+    const boxes = hasLayers ? await askJson("boxes", { ...this.subject(), number: frame }) : [];
+    if (look !== this.#look || frame !== this.frame || this.isPlaying) return;
+    this.#boxed = { look, frame };
+    this.onBoxes(boxes);
   }
 
   async #draft(frame) {

@@ -24,7 +24,7 @@ from vfxrender.values.stretches import Moment
 from vfxrender.values.tracks import Track
 
 ACTIONS = ("zoom", "highlight", "arrow", "click", "keys", "hide", "code")
-_GO_WITH = {
+GO_WITH = {
     "label": ("highlight", "arrow"),
     "color": ("highlight", "arrow", "click", "hide"),
     "until": ("highlight", "arrow", "keys", "hide"),
@@ -97,7 +97,7 @@ class StepEntry(Record[Step]):
         assert isinstance(node, Mapping)
         if not any(getattr(step, word) for word in ACTIONS):
             raise InputError(f"this step does nothing; give it one of {', '.join(ACTIONS)}", node.where)
-        for word, owners in _GO_WITH.items():
+        for word, owners in GO_WITH.items():
             if (given := node.get(word)) and not any(getattr(step, owner) for owner in owners):
                 raise InputError(f"{word} goes with {' or '.join(owners)}, and this step has none", given.where)
         if (given := node.get("until")) and step.until is not None and reading.scope.duration:
