@@ -51,7 +51,7 @@ def test_a_preview_leaves_no_file_of_a_shot(tmp_path, temporary):
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
 def test_resvg_ends_with_the_command(tmp_path, temporary, monkeypatch, number):
     """Python runs `sitecustomize` in resvg's process, where it stands in for a drawing that takes very long."""
-    stall = "import sys, time\nif any('resvg_process' in word for word in sys.orig_argv): time.sleep(150)"
+    stall = "import os, sys, time\nif 'resvg_process' in str(sys.orig_argv) and os.read(0, 1): time.sleep(150)"
     (tmp_path / "sitecustomize.py").write_text(stall)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
     (tmp_path / "a.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><circle r="9"/></svg>')
