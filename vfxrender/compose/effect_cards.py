@@ -19,9 +19,9 @@ from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.resources import bundled
+from vfxrender.scene.clips.baked import Baked
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.clips.transitions import CARD, EffectTransition
-from vfxrender.scene.keys.physics import Baked
 from vfxrender.values.intervals import Interval
 from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Track

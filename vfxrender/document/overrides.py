@@ -13,7 +13,7 @@ from vfxrender.scene.keys import meshes
 from vfxrender.scene.keys.layers.contents import CONTENTS
 from vfxrender.scene.keys.layers.reading import LAYER
 from vfxrender.scene.keys.live_pictures import LIVE_PICTURES
-from vfxrender.scene.keys.objects import ObjectEntry
+from vfxrender.scene.keys.object_reading import ObjectEntry
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT
 from vfxrender.scene.keys.parts import PART
 from vfxrender.scene.keys.pieces.declarations import REPEAT_FORMS

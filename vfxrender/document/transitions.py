@@ -14,9 +14,9 @@ from vfxrender.effects.transition import TransitionFile, builtin_transitions, is
 from vfxrender.effects.use import EffectEntry
 from vfxrender.errors import InputError, Where, quoted, suggestion
 from vfxrender.files import Files, local_path
+from vfxrender.scene.clips.baked import Baked
 from vfxrender.scene.clips.stage import STAGE, Stage
 from vfxrender.scene.clips.transitions import CARD, TIMING, EffectTransition, ShaderTransition, Transition
-from vfxrender.scene.keys.physics import Baked
 from vfxrender.values.animated import Easing
 from vfxrender.values.kinds import Kind, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python

@@ -46,4 +46,4 @@ class Report(NamedTuple):
         """A notebook calls this to show the clips."""
         from vfxrender.job.notebook import clips_as_html
 
-        return clips_as_html(self.outputs)
+        return clips_as_html([written.path for written in self.outputs])

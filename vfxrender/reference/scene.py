@@ -24,7 +24,8 @@ from vfxrender.scene.keys.layers.terminal import ACT, OUTPUT_FILE
 from vfxrender.scene.keys.lights import LIGHT
 from vfxrender.scene.keys.materials import MATERIAL
 from vfxrender.scene.keys.meshes import FORMS
-from vfxrender.scene.keys.objects import TESSELLATION, ObjectEntry
+from vfxrender.scene.keys.object_reading import ObjectEntry
+from vfxrender.scene.keys.objects import TESSELLATION
 from vfxrender.scene.keys.outputs import OUTPUT
 from vfxrender.scene.keys.parts import PART
 from vfxrender.scene.keys.physics import PHYSICS, SHATTER

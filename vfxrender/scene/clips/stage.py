@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, fields, replace
 
 from vfxrender import limits
 from vfxrender.effects.use import Use
+from vfxrender.scene.clips.baked import Baked
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.camera import CAMERA, CameraKeys
 from vfxrender.scene.keys.lights import LightKeys, Lights
-from vfxrender.scene.keys.objects import Object, ObjectEntry
-from vfxrender.scene.keys.physics import Baked
+from vfxrender.scene.keys.object_reading import ObjectEntry
+from vfxrender.scene.keys.objects import Object
 from vfxrender.scene.keys.pieces.reading import with_gravity
 from vfxrender.scene.keys.surroundings import BLOOM, ENVIRONMENT, FOG, GROUND, Bloom, Environment, Fog, Ground
 from vfxrender.values.animated import Animated, Vector

@@ -1,40 +1,30 @@
-"""Declares the keys of a scene's objects, and reads an object."""
+"""Declares the keys of a scene's objects."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
-
-import numpy as np
 
 from vfxrender import limits
 from vfxrender.effects.chain import EffectChain
 from vfxrender.effects.use import EffectEntry, Use
-from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.errors import NOWHERE, Where
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
+from vfxrender.geometry.rig import Rig
 from vfxrender.scene.keys.allow import ALLOW, ALLOW_DOC
-from vfxrender.scene.keys.animation import CUES, Cue
-from vfxrender.scene.keys.drawings import with_whole_parts
+from vfxrender.scene.keys.animation import CUES, Cue, Playing
 from vfxrender.scene.keys.materials import MATERIAL, MaterialOverride, VariantName
 from vfxrender.scene.keys.meshes import MeshSource
-from vfxrender.scene.keys.parts import PARTS, Part
+from vfxrender.scene.keys.parts import PARTS, Change, Part
 from vfxrender.scene.keys.physics import PHYSICS, SHATTER, Physics, Shatter
 from vfxrender.scene.keys.pieces.declarations import EACH, SPLIT, STAGGER, Each, Repeat, RepeatForm, Stagger
 from vfxrender.scene.keys.pieces.layout import Pieces
-from vfxrender.scene.keys.pieces.presets import PARTICLES, Particles, preset_effect, with_preset
-from vfxrender.scene.keys.pieces.reading import for_pieces, with_pieces, with_split_mesh
-from vfxrender.scene.keys.posing import Posing, with_posing
-from vfxrender.scene.keys.shading import check_material
-from vfxrender.transforms import affine, rotation
+from vfxrender.scene.keys.pieces.presets import PARTICLES, Particles
 from vfxrender.values.animated import Angles, Animated, Share, Switch, Vector, is_animation
 from vfxrender.values.kinds import Choice, Flag, ListOf, ObjectName
-from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
-from vfxrender.values.ranges import peaks
-from vfxrender.values.reading import Reading
+from vfxrender.values.nodes import Node, Scalar, canonical
 from vfxrender.values.records import Record, key
-from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
 
 
@@ -68,6 +58,21 @@ def _level(node: Node) -> dict[str, Node] | None:
 
 
 TESSELLATION = Record(Tessellation, "tessellation", _level, _LONE_LEVEL)
+
+
+@dataclass(frozen=True, eq=False)
+class Posing:
+    """This holds the rig, the clips and the changes of an object that plays a clip, or hides or moves a part."""
+
+    rig: Rig
+    sequence: tuple[Playing, ...]  # in the order of their starts
+    changes: tuple[Change, ...]
+
+    @property
+    def tracks(self) -> list[Track]:
+        """Gives the keys of its cues and parts that can change its shape."""
+        owners = [*(one.cue for one in self.sequence), *(one.part for one in self.changes)]
+        return [value for owner in owners for value in vars(owner).values() if isinstance(value, Track)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,86 +195,3 @@ class Object:
     def needs(self) -> list[Scalar]:
         """Gives the objects that must be placed before this one."""
         return [self.parent, *self.touches()] if self.parent else self.touches()
-
-
-_FARTHEST = 1000  # times a mesh's size
-
-
-_FOR_LAYERS_KEYS = {
-    "at": "position",
-    "anchor": "position",
-    "enter": "effects",
-    "exit": "effects",
-    "start": "an animated visible",
-    "end": "an animated visible",
-    "width": "scale or fit",
-    "height": "scale or fit",
-    "shadow": "casts_shadow",
-    "layers": "parent, on each of its children",
-} | {word: f"mesh: {{{word}: ...}}" for word in ("text", "image", "video", "svg", "scene", "terminal", "code")}
-"""An object takes these in place of a layer's keys."""
-
-
-class ObjectEntry(Record[Object]):
-    """Reads an object, and leaves its mesh in object space, which is after `up` and `fit`."""
-
-    def __init__(self) -> None:
-        super().__init__(Object, "an object")
-        self.hints = {key: f"that is a layer's key, and an object takes {own}" for key, own in _FOR_LAYERS_KEYS.items()}
-
-    def read(self, node: Node, name: str, reading: Reading) -> Object:
-        written, node = node, with_preset(node, reading)
-        item = _with_span_colors(self._at_rest(node, name, reading))
-        if item.particles and isinstance(written, Mapping):
-            shading = () if written.get("mesh") else (preset_effect(item.particles),)
-            particles = replace(item.particles, is_centred=not (written.get("position") or item.parent))
-            item = replace(item, particles=particles, effects=(*item.effects, *shading))
-        return with_pieces(with_posing(item, reading), name, node, reading)
-
-    def reading_for(self, word: str, earlier: dict[str, Any], reading: Reading) -> Reading:
-        return for_pieces(word, earlier, reading)
-
-    def _at_rest(self, node: Node, name: str, reading: Reading) -> Object:
-        if isinstance(node, Scalar) and not node.empty and ":" not in node.text:
-            raise self.refusal(node, name, f"; write {{mesh: {node.text[:80]}}}")
-        if sum(reading.loader.triangles.values()) > limits.STORED_TRIANGLES:
-            raise InputError(())  # it has been named, and no more meshes are made
-        item = with_split_mesh(with_whole_parts(super().read(node, name, reading), reading), node, reading)
-        if item.mesh:
-            _store(item.mesh, item.mesh, reading)
-            check_material(item.mesh, item.material, item.material_variant, item.chain, item.where, reading)
-            if not item.fit and np.abs(item.mesh.box.center).max() > _FARTHEST * item.mesh.box.size:
-                advice = "this mesh is so far from its origin that 32-bit numbers lose its detail; add fit: 1"
-                reading.log.warn(advice, item.where)
-        if item.tessellation.level is None and (item.tessellation.by_distance or item.tessellation.smooth):
-            item = replace(item, tessellation=replace(item.tessellation, level=Track(None, np.array([16.0]))))
-        if (mesh := item.mesh) is None or (item.up == "y" and item.fit is None):
-            return item
-        clip = Timeline.without_frames(reading.scope.duration or 1)
-        fit = float(peaks(item.fit, clip).values.max()) if item.fit else None
-        _store((mesh, item.up, fit), mesh, reading)
-        shaped = reading.loader.once((mesh, item.up, fit), lambda: _in_object_space(mesh, item.up, fit))
-        return replace(item, mesh=shaped, fitted=fit or 1.0)
-
-
-def _with_span_colors(item: Object) -> Object:
-    """Gives the spans of a text that have colours of their own the object's material, in those colours."""
-    spans = filter(None, item.mesh.lettering.colors) if item.mesh and item.mesh.lettering else ()
-    overrides = {material: replace(item.material, color=color) for material, color in spans}
-    return replace(item, part_overrides=item.part_overrides | overrides) if overrides else item
-
-
-def _store(identity: object, mesh: Mesh, reading: Reading) -> None:
-    reading.loader.triangles[identity] = len(mesh.faces)
-    if (total := sum(reading.loader.triangles.values())) > limits.STORED_TRIANGLES:
-        excess = f"the scene's different meshes have {total:,} triangles; the limit is {limits.STORED_TRIANGLES:,}"
-        raise InputError(f"with this object {excess}, so use fewer, or scale in place of fit")
-
-
-def _in_object_space(mesh: Mesh, up: str, fit: float | None) -> Mesh:
-    upright = rotation(np.array([-90 * (up == "z"), 0, 0]))
-    if fit is None:
-        return mesh.transformed(affine(upright))
-    linear = upright * fit / (mesh.box.size or 1)
-    center = np.zeros(3) if mesh.lettering else mesh.box.center  # a text keeps its anchor
-    return mesh.transformed(affine(linear, -linear @ center))

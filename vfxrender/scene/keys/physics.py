@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, Where
@@ -13,9 +12,6 @@ from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Optional, Record, key
 from vfxrender.values.tracks import Track
-
-if TYPE_CHECKING:
-    from vfxrender.world.flights import Simulation
 
 _FASTEST = 100_000  # units or degrees a second
 _BOUNCE = Animated(0, 1)
@@ -101,13 +97,6 @@ class Shatter:
     @property
     def waits_for_hit(self) -> bool:
         return self.at == ON_HIT
-
-
-@dataclass(eq=False)
-class Baked:
-    """This holds a stage's simulation once it has been run. It is pickled with the scene, so workers run none."""
-
-    simulation: Simulation | None = None
 
 
 PHYSICS = _PhysicsEntry()

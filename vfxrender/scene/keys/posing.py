@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vfxrender.errors import quoted
@@ -11,31 +11,15 @@ from vfxrender.geometry.clips import AnimationClip
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.parts import Hierarchy
 from vfxrender.geometry.rig import Rig
-from vfxrender.scene.keys.animation import Playing, playing
+from vfxrender.scene.keys.animation import playing
+from vfxrender.scene.keys.objects import Object, Posing
 from vfxrender.scene.keys.parts import OFFSETS, Change, matching, repainted
 from vfxrender.values.reading import Reading
-from vfxrender.values.tracks import Track
 
 if TYPE_CHECKING:
     from vfxrender.assets.models.gltf.animations import Animations
-    from vfxrender.scene.keys.objects import Object
 
 _MOST_NAMED = 8
-
-
-@dataclass(frozen=True, eq=False)
-class Posing:
-    """This holds the rig, the clips and the changes of an object that plays a clip, or hides or moves a part."""
-
-    rig: Rig
-    sequence: tuple[Playing, ...]  # in the order of their starts
-    changes: tuple[Change, ...]
-
-    @property
-    def tracks(self) -> list[Track]:
-        """Gives the keys of its cues and parts that can change its shape."""
-        owners = [*(one.cue for one in self.sequence), *(one.part for one in self.changes)]
-        return [value for owner in owners for value in vars(owner).values() if isinstance(value, Track)]
 
 
 def with_posing(item: Object, reading: Reading) -> Object:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from vfxrender.errors import InputError, Where
 from vfxrender.geometry import seams
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.shapes import shape_numbers, with_shapes
+from vfxrender.scene.keys.objects import Object
 from vfxrender.scene.keys.pieces.declarations import EACH, Emit, Repeat, Stagger
 from vfxrender.scene.keys.pieces.emission import Emission
 from vfxrender.scene.keys.pieces.layout import Pieces
@@ -20,9 +21,6 @@ from vfxrender.values.nodes import Mapping, Node
 from vfxrender.values.reading import LIFE, Reading
 from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
-
-if TYPE_CHECKING:
-    from vfxrender.scene.keys.objects import Object
 
 _WHITE = Track(None, np.ones(3))
 
