@@ -8,13 +8,13 @@ from pathlib import Path
 
 from measures import VFXRENDER, Command, run
 
-RELEASE = "e50b2cc"
+RELEASE = "46ebc87"
 COMMIT = os.environ.get("AGAINST") or RELEASE
 _CHECKOUT = Path(__file__).absolute().parents[1]
 
 
 @cache
-def _installed() -> Path:
+def checkout() -> Path:
     """Unpacks the commit, and installs its dependencies beside it, since they may differ from today's."""
     folder = Path("against").absolute()
     folder.mkdir()
@@ -22,9 +22,9 @@ def _installed() -> Path:
     subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
     run([sys.executable, "-m", "venv", folder / ".venv"])
     run([folder / ".venv/bin/pip", "install", "--quiet", folder])
-    return folder / ".venv/bin/python"
+    return folder
 
 
 def with_commit(command: Command) -> Command:
     """Gives a command that begins with `VFXRENDER`, for the other commit."""
-    return (_installed(), "-I", *VFXRENDER[1:], *command[len(VFXRENDER) :])
+    return (checkout() / ".venv/bin/python", "-I", *VFXRENDER[1:], *command[len(VFXRENDER) :])

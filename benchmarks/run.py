@@ -17,6 +17,7 @@ from checking import checking
 from cluster import cluster
 from commits import COMMIT, with_commit
 from crowds import crowds
+from examples import examples
 from fidelity import fidelity
 from finishes import finishes
 from imageio_ffmpeg import get_ffmpeg_exe
@@ -207,6 +208,7 @@ MEASURES = [
     cache_rows,
     cluster,
     against,
+    examples,
     fidelity,
     formats,
     gpu,
