@@ -14,6 +14,7 @@ from random_scenes import random_clip
 from vfxrender.caching import NO_REUSE, Cache
 from vfxrender.document.document import Document
 from vfxrender.gpu.draw.back_faces import BackFaceTest
+from vfxrender.gpu.draw.peeling import DepthPeeler
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
 from vfxrender.gpu.passes.backdrop import BackdropPass
@@ -32,10 +33,11 @@ PAYS_FOR = BackFaceTest.pays_for
 
 @pytest.fixture(autouse=True)
 def only_exact_shortcuts(monkeypatch):
-    """Hidden blades and back faces are found by probing, as docs/performance.md says. Other tests bound the loss."""
+    """Hidden blades, back faces and faces of glass are found by probing. Other tests bound the loss."""
     monkeypatch.delenv(NO_REUSE, raising=False)
     monkeypatch.setattr(Occluders, "captured", lambda self, drawn: None)
     monkeypatch.setattr(BackFaceTest, "pays_for", lambda self, item, crowd: False)
+    monkeypatch.setattr(DepthPeeler, "numbering_pays", lambda self, glass: False)
 
 
 def differences(scene, numbers, size=None, layout="rgba", *, reopens=True):

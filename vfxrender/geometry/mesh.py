@@ -93,6 +93,7 @@ class Mesh:
     is_watertight: bool = False  # of shards: it is known that the backs of its faces lie inside solids
     unposed: Mesh | None = None  # of a posed mesh: the same vertices and faces at rest
     rest_gradients: Floats | None = None  # (n, 9), of a posed mesh: how the rest position changes along x, y and z
+    grids: tuple[Ints, ...] = ()  # of a built-in shape: its vertices by row and column, for levels of detail
     derivation: tuple[Callable[[Floats], Floats], ...] | None = None
     """For a mesh that will be posed, these steps take a value at each of the model's vertices to one at these."""
 

@@ -7,26 +7,34 @@ from dataclasses import replace
 
 import numpy as np
 
-from vfxrender.arrays import Floats
+from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.material import Image, LivePicture, Material, Texture
 from vfxrender.geometry.mesh import Mesh, face_normals, merge, unit
 
 AROUND = 64  # segments in a full circle
 
 
+def grid_faces(grid: Ints, positions: Floats) -> Ints:
+    """Gives two triangles for each cell of (rows, columns) of vertex numbers, but for those that have no area."""
+    a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
+    faces = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+    return faces[face_normals(positions, faces).any(axis=1)]
+
+
 def grid(positions: Floats, normals: Floats, uvs: Floats | None = None) -> Mesh:
     """Makes a sheet of (rows, columns, 3) points. Seen from the front, u runs right along a row and v up the rows."""
     rows, columns = positions.shape[:2]
-    index = np.arange(rows * columns).reshape(rows, columns)
-    a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
-    faces = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
     points = np.round(positions.reshape(-1, 3), 14) + 0.0  # so that the two sides of a seam meet exactly
-    faces = faces[face_normals(points, faces).any(axis=1)]
+    faces = grid_faces(np.arange(rows * columns).reshape(rows, columns), points)
     if uvs is None:
         uvs = np.stack(np.meshgrid(np.linspace(0, 1, columns), np.linspace(0, 1, rows)), axis=-1)
     used, faces = np.unique(faces, return_inverse=True)
     normals = np.broadcast_to(normals, positions.shape).reshape(-1, 3)
-    return Mesh(points[used], faces.reshape(-1, 3), unit(normals)[used], uvs.reshape(-1, 2)[used])
+    # At a pole no face uses one end of the row. Its neighbour, which is the same point, takes its place in the grid.
+    inward = np.arange(rows * columns).reshape(rows, columns) - (np.arange(columns) == columns - 1)
+    numbers = np.searchsorted(used, inward)
+    numbers[:, -1] += np.isin(inward[:, -1] + 1, used)
+    return Mesh(points[used], faces.reshape(-1, 3), unit(normals)[used], uvs.reshape(-1, 2)[used], grids=(numbers,))
 
 
 def _quad(right: Floats, up: Floats, out: float = 0) -> Mesh:
@@ -46,11 +54,15 @@ def card(image: Image | LivePicture) -> Mesh:
 
 def box() -> Mesh:
     x, y, z = np.eye(3)
-    return _whole([_quad(right, up, 0.5) for right, up in ((x, y), (-z, y), (-x, y), (z, y), (x, -z), (x, z))])
+    sides = (x, y), (-z, y), (-x, y), (z, y), (x, -z), (x, z)
+    return merge([_quad(right, up, 0.5) for right, up in sides], [0] * 6)
 
 
-def _whole(pieces: list[Mesh]) -> Mesh:
-    return merge(pieces, [0] * len(pieces))
+def _whole(lathed: list[Mesh]) -> Mesh:
+    """Joins surfaces that have the same columns."""
+    firsts = np.cumsum([0, *(len(one.positions) for one in lathed[:-1])])
+    grids = tuple(one.grids[0] + first for one, first in zip(lathed, firsts, strict=True))
+    return replace(merge(lathed, [0] * len(lathed)), grids=grids)
 
 
 def _lathe(radii: Floats, heights: Floats, outward: Floats | float, upward: Floats | float) -> Mesh:

@@ -1,6 +1,10 @@
 """Says what each value of a scene's `quality` spends on anti-aliasing, shadows and ambient occlusion."""
 
+import math
 from typing import NamedTuple
+
+CROWD = 100
+"""More things than this have so many edges that the shortcuts which blur or roughen edges are not taken."""
 
 
 class Quality(NamedTuple):
@@ -18,10 +22,17 @@ class Quality(NamedTuple):
     strip_error: float  # in pixels: how far a blade may stray by having fewer segments
     strip_error_in_shadows: float  # the same, in texels of a shadow map
     strip_probes: float  # tests of whether a blade's triangle is hidden, to a pixel of its size; 0 culls nothing
+    mesh_error: float  # in pixels: how far a built-in shape may stray by having fewer faces
+    sorts_faces: (
+        bool  # whether translucent faces are sorted, and not peeled, where next to no pixel shows the difference
+    )
+    glass_layers: int  # the surfaces that are drawn where all is glass; 0 draws those behind the exact ones too
+    reflection_blur: float  # in pixels: a reflection that is mostly blurred by more is drawn at half size
+    shutter_step: float  # in pixels: how far things may move from one sample to the next; 0 always takes all of them
 
 
 QUALITIES = {
-    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.12, 0.4, 2, 0.4),
-    "standard": Quality(4, 1, 12, 0.88, 6, 10, 10, 300, 0.2, 0.06, 1, 0.55),
-    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 0.5, 0, 0, 0),
+    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.12, 0.4, 2, 0.4, 0.5, True, 3, 0.5, 3),
+    "standard": Quality(4, 1, 12, 0.88, 6, 10, 10, 300, 0.2, 0.06, 1, 0.55, 0.2, True, 5, 1.5, 1.5),
+    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 0.5, 0, 0, 0, 0, False, 0, math.inf, 0),
 }

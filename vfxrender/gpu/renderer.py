@@ -18,6 +18,7 @@ from vfxrender.gpu.passes.resources import Depth
 from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.scene import SceneResources
+from vfxrender.gpu.shutter import shutter_samples
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.values.instant import Instant
 from vfxrender.world.placement import Placer
@@ -84,9 +85,9 @@ class Renderer(DeviceSource):
         shutter = frame.number(self.stage.motion_blur) * self.timeline.time_of(1)
         if not shutter:
             return [self.state(frame.time)] * self._quality.samples
-        count = self._quality.motion_blur_samples
-        times = (frame.time + ((index + 0.5) / count - 0.5) * shutter for index in range(count))
-        return [self._evaluator.evaluate(self._new_world(time), frame) for time in times]
+        return shutter_samples(
+            lambda share: self._evaluator.evaluate(self._new_world(frame.time + share * shutter), frame), self._quality
+        )
 
     def _new_world(self, time: float) -> World:
         return World(self.analysis.setting, self._placer.at(time))

@@ -8,6 +8,13 @@ uniform sampler2D glass_guide;   // see guide.glsl
 uniform ivec4 scene_rect;        // outside it the guide holds what earlier frames left
 uniform vec2 jitter;             // of this sample of the frame, as in deform/project.glsl
 
+// The side of a pixel of the picture, in those of this target. Glass then looks the same in a smaller one.
+#ifdef HALF_SIZE
+const float PIXEL = 0.5;
+#else
+const float PIXEL = 1.0;
+#endif
+
 vec4 guide_at(vec2 pixel) {
     pixel += 2.0 * jitter * camera.resolution;  // the guide has no MSAA, so the frame's samples spread over a whole pixel
     bool inside = all(greaterThan(pixel, vec2(scene_rect.xy) + 0.5)) && all(lessThan(pixel, vec2(scene_rect.zw) - 0.5));
@@ -24,7 +31,7 @@ vec2 pixel_of(vec3 point) {
 // it at its outline, which is all reflection and narrower than a pixel.
 float roughness_of_pixel(Surface surface) {
     float slant = 1.0 - abs(dot(surface.normal, normalize(f_view.xyz)));
-    return min(sqrt(0.5 * length(fwidth(f_normal))), 0.6) * slant;
+    return min(sqrt(0.5 * PIXEL * length(fwidth(f_normal))), 0.6) * slant;
 }
 
 struct Ray {
@@ -69,7 +76,7 @@ vec4 behind_glass(Surface surface, vec3 v) {
     // What stands in front of the glass must not show in it.
     pixel = guide_at(pixel).w < view_distance(f_position) ? gl_FragCoord.xy : pixel;
     float scattered = 0.35 * square(roughness) * reach / pixel_size(f_position);
-    float squeezed = 0.4 * min(max(length(dFdx(pixel)), length(dFdy(pixel))) - 1.0, 6.0);
+    float squeezed = 0.4 * PIXEL * min(max(length(dFdx(pixel)), length(dFdy(pixel))) - 1.0, 6.0);
     vec2 uv = pixel / camera.resolution;
     vec4 pictured = gaussian_blur(color_behind, uv, max(scattered, squeezed));
 

@@ -16,7 +16,7 @@ from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 
-_PIXELS_TO_A_FACE = 8
+_PIXELS_TO_A_FACE = 2
 _PIXELS_TO_A_QUERY = 256  # shading this many takes less time than waiting for a query
 _RUNS, _FACES_TO_A_RUN = 8, 500  # a batch is tested in up to this many runs, each of at least this many faces
 _NEAREST = DEPTH_TESTED._replace(depth_write=False, cull="front")
@@ -37,7 +37,8 @@ class BackFaceTest:
         `crowd` is the number of items in the picture.
         """
         box, pieces = item.mesh.box, item.inputs.pieces
-        faces = len(item.mesh.faces) * pieces.copies if pieces else len(item.deformation.feedback_mesh.faces)
+        mesh = item.faces or (item.mesh if pieces else item.deformation.feedback_mesh)
+        faces = len(mesh.faces) * (pieces.copies if pieces else 1)
         is_thick = float(box.extent.min()) > 0.02 * box.size
         is_cheap = (
             self._drawer.device.profile.shades_hidden_fragments

@@ -56,11 +56,16 @@ class MeshDrawer:
         context: DrawContext,
         state: RenderState,
         defines: Defines,
+        *,
+        runs: Iterable[range] | None = None,
         **uniforms: Any,
     ) -> None:
-        """Draws with any fragment stage in `shaders/pipeline`, which gets only these `defines`."""
+        """Draws with any fragment stage in `shaders/pipeline`, which gets only these `defines`.
+
+        An item that is neither tessellated nor in pieces may be given `runs` of its faces, in place of all the batch's.
+        """
         program = item.renderable.shaders.raster(item.role, fragment_stage, defines | self.target_defines(context))
-        self._draw(item, batch, program, context, state, uniforms)
+        self._draw(item, batch, program, context, state, runs, uniforms)
 
     def depth(self, item: DrawItem, batch: Batch, context: DrawContext, state: RenderState, *, holes: bool) -> None:
         """Draws one batch without colour. With `holes` its material's opacity counts."""
@@ -106,15 +111,20 @@ class MeshDrawer:
         program: Program,
         context: DrawContext,
         state: RenderState,
+        runs: Iterable[range] | None,
         uniforms: dict[str, Any],
     ) -> None:
         pieces, blocks = item.inputs.pieces, (item.inputs, batch.values) if batch else (item.inputs,)
         faces = batch.faces if batch else range(len(item.mesh.faces))
         profile = self.device.profile
         more: tuple[UniformBlock, ...]
+        draws: Iterable[range]
         if item.tessellation is None:
             mode, corners, step = moderngl.TRIANGLES, 3, profile.most_queued_faces
-            draws, more = [faces[start : start + step] for start in range(0, len(faces), step)], ()
+            parts = (
+                run[at : at + step] for run in ([faces] if runs is None else runs) for at in range(0, len(run), step)
+            )
+            draws, more = list(parts) if pieces else parts, ()
         else:
             culling = patch_culling(item, context.view)
             corners, patches = patch_draws(item, item.tessellation, culling, faces, profile)
@@ -122,7 +132,7 @@ class MeshDrawer:
             self.device.ctx.patch_vertices = corners
         # A mirrored object's front faces wind the other way, so mirrored pieces are culled in a draw of their own.
         sides = (item.inputs.instance.handedness,) if pieces is None else pieces.table.sides if state.cull else (0,)
-        array, queued = self._buffers.array(item.mesh, program), 0.0
+        array, queued = self._buffers.array(item.mesh, program, faces=item.faces), 0.0
         weight = item.tessellation.level**2 if item.tessellation and pieces else 1  # faces that one of the mesh's makes
         for side in sides:
             culled = state._replace(cull=_OTHER_SIDE[state.cull]) if side < 0 else state

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import Any
 
 import moderngl
 
@@ -46,7 +47,7 @@ class NearestSurfaces:
     def _draw(self, faces: Faces, nearest: NearestSurface, context: DrawContext) -> None:
         into = replace(context, region=nearest.owners.region(context.region.scissor), inputs=())
         defines = faces.depth_defines(context) | faces.solid_defines
-        uniforms = {"nearest_number": nearest.number, "opacity_range": (INVISIBLE, OPAQUE)}
+        uniforms: dict[str, Any] = {"nearest_number": nearest.number, "opacity_range": (INVISIBLE, OPAQUE)}
         state = faces.culled(DEPTH_TESTED)
         self._drawer.draw(faces.item, faces.batch, "surface/nearest.frag", into, state, defines, **uniforms)
 

@@ -4,17 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from functools import cached_property, partial
+from itertools import accumulate, chain
+from typing import Any, Literal, NamedTuple
 
 import moderngl
 
+from vfxrender.arrays import Mask
+from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
+from vfxrender.gpu.draw.narrowing import FaceNumbers, RunTest
+from vfxrender.gpu.gl.buffers import FaceList
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
 from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.quality import Quality
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.resources.materials import INVISIBLE, OPAQUE
 
@@ -25,6 +32,7 @@ _HIDING = 0.25  # from this opacity on, a surface counts for depth of field and 
 _FEW = 0.001  # a share of the picture
 # Along an outline, front and back merge for a few lone samples. These are not worth shading a whole side again.
 _STRAY_SHARE, _STRAY_SAMPLES = 0.001, 200
+_FEW_FACES, _MOST_NUMBERS = 500, 200_000  # between these, faces are numbered; llvmpipe draws that many in one call
 _MOST_QUERIES = 24  # for one layer; with more draws than that, those of one side share a query
 
 
@@ -34,10 +42,49 @@ class Faces(NamedTuple):
     item: DrawItem
     batch: Batch | None = None
     side: Literal["front", "back"] | None = None
+    subset: FaceList | None = None  # of the batch's faces, if only these can show
+
+    @property
+    def key(self) -> object:
+        """This is the same whichever subset is left."""
+        return self.item, id(self.batch), self.side
+
+    @property
+    def drawn(self) -> tuple[DrawItem, Batch | None]:
+        """Gives the item and the batch that draw only the subset."""
+        if not (self.batch and self.subset):
+            return self.item, self.batch
+        return replace(self.item, faces=self.subset), self.batch._replace(faces=range(self.face_count))
+
+    @property
+    def face_count(self) -> int:
+        return len(self.subset.faces if self.subset else self.batch.faces if self.batch else self.item.mesh.faces)
+
+    @property
+    def is_numbered(self) -> bool:
+        """Tells whether the triangles that are rasterised are the very faces of the batch, each of them once."""
+        item, batch = self.item, self.batch
+        if batch is None or not self.face_count or self.face_count > _MOST_NUMBERS:
+            return False
+        has_geometry_stage = item.renderable.effects.shatters or batch.material.resolved.is_wireframe
+        return not (item.tessellation or item.inputs.pieces or has_geometry_stage)
+
+    def only(self, kept: Mask) -> Faces:
+        """Narrows it down further."""
+        item, batch = self.drawn
+        assert batch is not None
+        return self._replace(
+            subset=FaceList((item.faces or item.mesh).faces[batch.faces.start : batch.faces.stop][kept])
+        )
 
     @property
     def is_glass(self) -> bool:
         return bool(self.batch and self.batch.material.transmits)
+
+    @property
+    def is_solid(self) -> bool:
+        """Tells whether it is fully there all over: it neither fades nor has holes."""
+        return bool(self.batch and not self.batch.material.opacity_varies and self.batch.values.opacity >= OPAQUE)
 
     @property
     def refracts(self) -> bool:
@@ -111,16 +158,20 @@ class PeeledLayer(NamedTuple):
 class DepthPeeler:
     """Keeps a depth buffer for each layer, made when a frame first has that many."""
 
-    def __init__(self, drawer: MeshDrawer, size: Size, msaa_samples: int) -> None:
-        self._drawer, self._size, self._samples = drawer, size, msaa_samples
+    def __init__(self, drawer: MeshDrawer, size: Size, quality: Quality) -> None:
+        self._drawer, self._size, self._samples, self._quality = drawer, size, quality.msaa_samples, quality
         self._targets: list[RenderTarget] = []
         self._queries: list[moderngl.Query] = []
+        self._run_test = RunTest(drawer.device.ctx)
 
-    def layers(self, faces: list[Faces], solids: Solids, context: DrawContext) -> list[PeeledLayer] | None:
+    def layers(
+        self, faces: list[Faces], solids: Solids, context: DrawContext, *, is_single: bool
+    ) -> list[PeeledLayer] | None:
         """Gives the layers from the farthest to the nearest. `faces` come farthest first, and stay in that order.
 
         Whatever is behind the exact layers makes one more, unless too little of its light would get through them.
         None says that they overlap too little to be worth it, as the smoothed edges of holes do.
+        `is_single` says that there is known to be nothing behind the first layer.
         """
         passed = 1 - min(one.least_opacity for one in faces)
         sortable = not any(one.batch and (one.is_glass or one.batch.material.is_faded) for one in faces)
@@ -128,64 +179,127 @@ class DepthPeeler:
         layers: list[PeeledLayer] = []
         most: dict[int, int] = {}  # the most samples that each batch has had in a layer
         behind = None
-        for number in range(EXACT_LAYERS + 1):
+        # Glass takes the place of what it refracts, so of layers that are drawn together only the nearest would show.
+        only_glass = self._quality.glass_layers and all(one.is_glass and one.is_solid for one in faces)
+        exact = self._quality.glass_layers if only_glass else 1 if is_single else EXACT_LAYERS
+        for number in range(exact if only_glass or is_single else exact + 1):
             if passed**number < _UNSEEN:
                 break
-            is_rest = number == EXACT_LAYERS
+            is_rest = number == exact
             target = self._target(0 if is_rest else number)
             if not is_rest:
                 target.clear(context.region.scissor)
-            state = RenderState(depth_write=False) if is_rest else DEPTH_TESTED
             into = replace(context, region=target.region(context.region.scissor))
-            counts = self._draw(faces, solids, into, state, behind, "back" if number % 2 else "front")
+            if number in (0, exact) and self._narrows and len(faces) <= _MOST_QUERIES:
+                faces = [self._narrowed(one, solids, into, behind) for one in faces]
+            drawn = self._draw(
+                faces, solids, into, None if is_rest else target, behind, "back" if number % 2 else "front"
+            )
+            counts = [count for _, count in drawn]
+            if number == 0 and sortable and self._quality.sorts_faces and sum(counts) < few:
+                return None
             if number == 1 and sortable and sum(counts) < min(few, 0.15 * sum(most.values())):
                 return None
             owners = [id(one.batch or one.item) for one in faces]
             for owner, count in zip(owners, counts, strict=True):
                 most[owner] = max(most.get(owner, 0), count)
-            counted = zip(faces, owners, counts, strict=True)
-            found = [one for one, owner, count in counted if count > min(_STRAY_SHARE * most[owner], _STRAY_SAMPLES)]
+            counted = zip(drawn, owners, strict=True)
+            found = [one for (one, count), owner in counted if count > min(_STRAY_SHARE * most[owner], _STRAY_SAMPLES)]
             if not found:
                 break
             layers.append(PeeledLayer(found, behind if behind and is_rest else Peel(target, (ON, ON))))
             behind = Peel(target, (BEHIND, BEHIND))
         return layers[::-1]
 
+    @property
+    def _narrows(self) -> bool:
+        """A GPU would lose more by waiting for the answers."""
+        return self._drawer.device.profile.pixels_are_slow and may_reuse()
+
+    def numbering_pays(self, glass: list[Faces]) -> bool:
+        """Where two faces all but touch, only one leaves its number. So `quality: high` shades them all."""
+        count = sum(one.face_count for one in glass)
+        return self._narrows and self._quality.glass_layers > 0 and _FEW_FACES < count < _MOST_NUMBERS
+
+    @cached_property
+    def _numbers(self) -> FaceNumbers:
+        return FaceNumbers(self._drawer.device, self._size, self._samples)
+
+    def _narrowed(self, faces: Faces, solids: Solids, context: DrawContext, behind: Peel | None) -> Faces:
+        """Keeps only the runs of them that have any translucent sample behind a layer."""
+        batch, state = faces.drawn[1], RenderState(depth_write=False)
+        if not (batch and faces.is_numbered and (behind or batch.material.opacity_varies)):
+            return faces
+        draw = partial(self._draw_behind, faces, solids, context, state, behind, {})
+        return faces.only(self._run_test.passing(batch.faces, lambda runs: draw(runs=runs)))
+
     def _draw(
         self,
         faces: list[Faces],
         solids: Solids,
         context: DrawContext,
-        state: RenderState,
+        layer: RenderTarget | None,
         behind: Peel | None,
         likely: str,
-    ) -> list[int]:
-        """Draws the depths behind a layer, and gives for each of `faces` at least its samples in the new one.
+    ) -> list[tuple[Faces, int]]:
+        """Draws the depths behind one layer into a new `layer`, or without one only counts them.
 
+        For each of `faces` it gives those that may be in the new layer, and at least their samples there.
         The layers of closed shapes are fronts and backs by turns. With the `likely` side drawn first, the other
         passes no depth test, and so is never shaded for this layer.
         """
-        nearest_first = faces[::-1]
+        nearest_first, area = faces[::-1], context.region.scissor
+        # Glass comes first of all, so that a surface in the same plane cannot take its numbers.
+        glass = [one for one in nearest_first if one.side == likely and one.is_glass and one.is_numbered]
         sides = [[one for one in nearest_first if (one.side == likely) == first] for first in (True, False)]
-        groups = [[one] for side in sides for one in side] if len(faces) <= _MOST_QUERIES else sides
+        groups = sides
+        firsts: dict[int, int] = {}  # the number of the first face of each that is drawn with numbers
+        if len(faces) <= _MOST_QUERIES:
+            groups = [[one] for one in sorted(chain(*sides), key=lambda one: not any(one is it for it in glass))]
+            if layer and self.numbering_pays(glass):
+                firsts = dict(
+                    zip(map(id, glass), accumulate((one.face_count for one in glass), initial=0), strict=False)
+                )
+        numbered = (
+            replace(context, region=self._numbers.cleared_with(layer, area).region(area))
+            if layer and firsts
+            else context
+        )
+        state = DEPTH_TESTED if layer else RenderState(depth_write=False)
         while len(self._queries) < len(groups):
             self._queries.append(self._drawer.device.ctx.query(samples=True))
         for group, query in zip(groups, self._queries, strict=False):
             with query:
                 for one in group:
-                    self._draw_behind(one, solids, context, state, behind)
+                    if id(one) in firsts:
+                        self._draw_behind(
+                            one, solids, numbered, state, behind, {"NUMBERS": 1}, first_face=firsts[id(one)]
+                        )
+                    else:
+                        self._draw_behind(one, solids, context, state, behind, {})
         counts = {id(one): query.samples for group, query in zip(groups, self._queries, strict=False) for one in group}
-        return [counts[id(one)] for one in faces]
+        kept = {id(one): one for one in faces}
+        if any(counts[key] for key in firsts):
+            shown = self._numbers.shown(area, sum(one.face_count for one in glass))
+            kept |= {id(one): one.only(shown[firsts[id(one)] :][: one.face_count]) for one in glass}
+        return [(kept[id(one)], counts[id(one)]) for one in faces]
 
     def _draw_behind(
-        self, faces: Faces, solids: Solids, context: DrawContext, state: RenderState, behind: Peel | None
+        self,
+        faces: Faces,
+        solids: Solids,
+        context: DrawContext,
+        state: RenderState,
+        behind: Peel | None,
+        defines: Defines,
+        **more: Any,
     ) -> None:
         # No surface that a solid hides can be the nearest of all, so the first layer needs no test.
         inputs: tuple[UniformBlock, ...] = (behind,) if behind else ()
-        defines: Defines = {"PEELS": 1, "MSAA_SAMPLES": self._samples} if behind else {}
+        defines = defines | ({"PEELS": 1, "MSAA_SAMPLES": self._samples} if behind else {})
         if behind and faces.fades_as_solid:
             inputs, defines = (*inputs, solids[faces.item]), defines | faces.solid_defines
-        self._draw_depth(faces, replace(context, inputs=inputs), state, defines, faces.opacity_range)
+        self._draw_depth(faces, replace(context, inputs=inputs), state, defines, faces.opacity_range, **more)
 
     def add_depth(self, faces: list[Faces], context: DrawContext) -> None:
         """Draws the depth of those that hide or refract much of what is behind them, as if they were opaque."""
@@ -198,13 +312,19 @@ class DepthPeeler:
                 self._draw_depth(one, context, DEPTH_TESTED, {}, (_HIDING, 2))
 
     def _draw_depth(
-        self, faces: Faces, context: DrawContext, state: RenderState, defines: Defines, opacities: tuple[float, float]
+        self,
+        faces: Faces,
+        context: DrawContext,
+        state: RenderState,
+        defines: Defines,
+        opacities: tuple[float, float],
+        **more: Any,
     ) -> None:
-        item, batch, _ = faces
-        defines = defines | faces.depth_defines(context)
-        self._drawer.draw(
-            item, batch, "surface/peel.frag", context, faces.culled(state), defines, opacity_range=opacities
-        )
+        if faces.face_count:
+            defines, state = defines | faces.depth_defines(context), faces.culled(state)
+            self._drawer.draw(
+                *faces.drawn, "surface/peel.frag", context, state, defines, opacity_range=opacities, **more
+            )
 
     def _target(self, number: int) -> RenderTarget:
         device = self._drawer.device

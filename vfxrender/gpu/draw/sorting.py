@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.gpu.records.draw_item import DrawItem
+from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.view import View
+from vfxrender.gpu.resources.materials import INVISIBLE, OPAQUE
 from vfxrender.transforms import moved
 
 _MOST_COMPARED = 64
@@ -18,6 +19,18 @@ class SortedSide(NamedTuple):
 
     item: DrawItem
     side: str  # an object's back faces and its front faces are steps of their own, so that others can be inside it
+
+
+def is_translucent(batch: Batch) -> bool:
+    """Tells whether the transparent pass has any of it to draw."""
+    material, opacity = batch.material, batch.values.opacity
+    return material.may_blend and (
+        material.opacity_varies or INVISIBLE < opacity < (2 if material.transmits else OPAQUE)
+    )
+
+
+def translucent_batches(item: DrawItem) -> list[Batch]:
+    return [one for one in item.batches if is_translucent(one)] if item.is_body else []
 
 
 def back_to_front(items: list[DrawItem], view: View) -> list[SortedSide]:

@@ -9,6 +9,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.caching import may_reuse
 from vfxrender.geometry.mesh import Box
+from vfxrender.gpu.draw.detail import coarsened
 from vfxrender.gpu.evaluate.backdrop import BackdropUniforms
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
 from vfxrender.gpu.evaluate.clip_space import in_clip_space
@@ -16,6 +17,7 @@ from vfxrender.gpu.evaluate.coverage import tiles_of, tiles_of_hull
 from vfxrender.gpu.evaluate.growth import GrowthFields
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.tiles import Tiles
+from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.queries.derived import derived_items
 from vfxrender.gpu.records.draw_item import DrawItem, GrowthItem
 from vfxrender.gpu.records.frame_state import NO_FLOOR, Floor, FrameState
@@ -61,6 +63,8 @@ class Evaluator:
             own_frame = world.objects.placer.own_instant(frame)
             items = [_with_textures_of(own_frame, item) for item in items]
         items += [one for item in items if item.is_body for one in derived_items(item, rays, shaper.feedback)]
+        error = QUALITIES[self._scene.quality].mesh_error
+        items = [coarsened(item, view, self._size[1], error) for item in items]
         growth = [one for item in items if item.is_body for one in self._growth.on(item, rays)]
         boxes = [(item, item.safe_box) for item in items]
         boxes += [(one.body, _box_of_roots(one).padded(one.values.reach)) for one in growth]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
@@ -10,6 +11,7 @@ import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
+from vfxrender.caching import Immutable
 from vfxrender.geometry import seams
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.gl.program import Program
@@ -37,6 +39,13 @@ _TUBE_END = ("point", "velocity", "side", "mitre")
 _INSTANCE = "instance_number"
 
 
+@dataclass(frozen=True, eq=False)
+class FaceList(Immutable):
+    """These are triangles over the vertices of one mesh, to be drawn in place of its own."""
+
+    faces: Ints
+
+
 def _owner(mesh: Mesh, attribute: str) -> Mesh:
     """Gives the mesh whose buffer an attribute comes from: the unposed one, unless the pose has changed it."""
     unposed, array = mesh.unposed or mesh, _MORPHED.get(attribute)
@@ -49,7 +58,7 @@ class Buffers:
 
     def __init__(self, ctx: moderngl.Context) -> None:
         self.ctx = ctx
-        self._made: WeakKeyDictionary[Mesh, dict[object, object]] = WeakKeyDictionary()
+        self._made: WeakKeyDictionary[Mesh | FaceList, dict[object, object]] = WeakKeyDictionary()
 
     @cached_property
     def _instances(self) -> moderngl.Buffer:
@@ -60,19 +69,21 @@ class Buffers:
         self._instances.orphan(4 * len(numbers))
         self._instances.write(np.ascontiguousarray(numbers, "f4"))
 
-    def _once(self, mesh: Mesh, name: object, make: Callable[[], object]) -> object:
+    def _once(self, mesh: Mesh | FaceList, name: object, make: Callable[[], object]) -> object:
         made = self._made.setdefault(mesh, {})
         if name not in made:
             made[name] = make()
         return made[name]
 
-    def array(self, mesh: Mesh, program: Program, *, indexed: bool = True) -> moderngl.VertexArray:
-        """Gives the vertex array of the faces, or with `indexed` false of the vertices alone."""
-        array = self._once(mesh, (program, indexed), lambda: self._array(mesh, program, indexed))
+    def array(
+        self, mesh: Mesh, program: Program, *, indexed: bool = True, faces: FaceList | None = None
+    ) -> moderngl.VertexArray:
+        """Gives the vertex array of `faces` or else of the mesh's own, or with `indexed` false of the vertices."""
+        array = self._once(faces or mesh, (program, indexed), lambda: self._array(mesh, program, indexed, faces))
         assert isinstance(array, moderngl.VertexArray)
         return array
 
-    def _array(self, mesh: Mesh, program: Program, indexed: bool) -> moderngl.VertexArray:
+    def _array(self, mesh: Mesh, program: Program, indexed: bool, faces: FaceList | None) -> moderngl.VertexArray:
         instanced = [(self._instances, "1f/i", _INSTANCE)] if _INSTANCE in program.attributes else []
         if mesh.spline is not None and "point" in program.attributes:
             layout = " ".join("4f" if name in program.attributes else "16x" for name in _TUBE_END)
@@ -81,7 +92,6 @@ class Buffers:
             return self.ctx.vertex_array(program.native, [(ends, layout, *names), *instanced])
         # What belongs to an edge of a face needs every face to have corners of its own.
         apart = "edge_uvs" in program.attributes
-        unposed = mesh.unposed or mesh
         owners = {name: _owner(mesh, name) for name in program.attributes if name != _INSTANCE}
         content = [
             self._once(owner, (name, apart), partial(self._attribute, owner, name, apart))
@@ -90,8 +100,9 @@ class Buffers:
         content += instanced
         if apart or not indexed:
             return self.ctx.vertex_array(program.native, content)
-        faces = self._once(unposed, "faces", lambda: self.ctx.buffer(np.ascontiguousarray(mesh.faces, "u4")))
-        return self.ctx.vertex_array(program.native, content, index_buffer=faces)
+        source = faces or mesh.unposed or mesh
+        indices = self._once(source, "faces", lambda: self.ctx.buffer(np.ascontiguousarray(source.faces, "u4")))
+        return self.ctx.vertex_array(program.native, content, index_buffer=indices)
 
     def _attribute(self, mesh: Mesh, name: str, apart: bool) -> tuple[moderngl.Buffer, str, str]:
         values = seams.edge_uvs(mesh) if name == "edge_uvs" else _ATTRIBUTES[name](mesh)

@@ -27,6 +27,8 @@ Block = TypeVar("Block", bound=UniformBlock)
 
 # With four MSAA samples a pixel in each of four samples of a frame, these give sixteen different rows and columns.
 _JITTER = np.array([(-3, -1), (1, -3), (3, 1), (-1, 3)]) / 32
+# Each two of these are well spread by themselves, for an instant that is drawn twice.
+_PAIRED_JITTER = np.array([(-3, -2), (3, 2), (2, -3), (-2, 3)]) / 32
 
 
 def sample_order(count: int) -> list[int]:
@@ -73,6 +75,7 @@ class PassContext:
     samples: int
     dirty: Tiles  # the pixels of the picture that must be drawn again
     inputs: dict[Resource, UniformBlock]  # those of the pass's `reads` that this scene has
+    is_paired: bool = False  # whether each of the frame's instants is two samples
 
     def __getitem__(self, resource: type[Block]) -> Block:
         found = self.inputs[resource]
@@ -91,7 +94,8 @@ class PassContext:
     def through_camera(self, region: Region, defines: Defines) -> DrawContext:
         """Gives a context for drawing items as the camera sees them, with the lighting and this pass's inputs."""
         state = self.state
-        jitter = 2 * _JITTER[self.sample % 4] / state.camera.resolution if self.samples > 1 else (0, 0)
+        offset = (_PAIRED_JITTER if self.is_paired else _JITTER)[self.sample % 4]
+        jitter = 2 * offset / state.camera.resolution if self.samples > 1 else (0, 0)
         raster = RasterUniforms(True, jitter, self.noise_offset, clip_below=state.clip_below)
         inputs = state.lighting, state.floor, *self.inputs.values()
         return DrawContext(region, state.view, state.camera, raster, defines, inputs)

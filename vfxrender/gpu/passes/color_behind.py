@@ -13,7 +13,7 @@ from vfxrender.gpu.draw.meshes import DEPTH_TESTED
 from vfxrender.gpu.draw.peeling import PeeledLayer
 from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.screen import ScreenShader
-from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import PassContext, PassSetup
@@ -49,7 +49,8 @@ class ColorBehind:
         # Glass can show any part of the picture, and this does not run in frames without glass, so nothing is kept.
         self._whole = Tiles.whole(setup.size)
         texture = color_target(device, setup.size, 4, "f4").texture
-        self._guide = RenderTarget(device, device.ctx.framebuffer(texture, device.ctx.depth_renderbuffer(setup.size)))
+        self._guide_depth = depth_target(device, setup.size)
+        self._guide = RenderTarget(device, device.ctx.framebuffer(texture, self._guide_depth.texture))
         self._msaa = {"MSAA_SAMPLES": setup.quality.msaa_samples}
         self._begin_guide = ScreenShader(device, "objects/glass_guide.frag", dict(self._msaa))
 
@@ -57,14 +58,16 @@ class ColorBehind:
         """`again` says that it has run for this sample already, so that only the objects can have changed."""
         state = context.state
         compositor = self._bare if self._bare and state.backdrop is None else self._compositor
-        compositor.draw(self._pyramid.target, state.tiles if again and may_reuse() else self._whole, context, 1, None)
+        scene, area = context[SceneColor], surfaces.region.scissor
+        changed = Tiles.of(self._whole.size, [area]) & state.tiles if again and may_reuse() else self._whole
+        compositor.draw(self._pyramid.target, changed, context, 1, None)
         self._pyramid.build()
 
-        self._guide.clear(state.coverage)
-        buffer = context[SceneColor].scene_color.framebuffer.depth_attachment
-        self._begin_guide.draw(self._guide, state.coverage, depth_buffer=buffer, view_depth=state.view.depth_terms)
-        into = replace(surfaces, region=self._guide.region(state.coverage), inputs=(layer.peel,))
-        for item, batch, side in layer.faces:
+        self._guide_depth.clear()
+        buffer, stale = scene.scene_color.framebuffer.depth_attachment, area if again else state.coverage
+        self._begin_guide.draw(self._guide, stale, depth_buffer=buffer, view_depth=state.view.depth_terms)
+        into = replace(surfaces, region=self._guide.region(area), inputs=(layer.peel,))
+        for item, batch, side, _ in layer.faces:
             if batch and side == "front" and batch.material.is_volume:
                 self._drawer.draw(item, batch, "surface/far_side.frag", into, _FAR_SIDE, dict(self._msaa))
         return GlassInputs(self._pyramid.target, self._guide)

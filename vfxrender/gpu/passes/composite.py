@@ -37,10 +37,11 @@ class Compositor:
         )
 
     def draw(self, target: RenderTarget, area: Tiles, context: PassContext, weight: float, blend: Blend | None) -> None:
-        """`area` must hold all the objects."""
         blocks = (*_floor_inputs(context.state), *context.inputs.values())
         if self._over:
-            self._over.draw(target, context[SceneColor].tiles, *blocks, blend=blend, weight=weight, rows=target.size[1])
+            self._over.draw(
+                target, area & context[SceneColor].tiles, *blocks, blend=blend, weight=weight, rows=target.size[1]
+            )
             area -= context[SceneColor].tiles
         self._around.draw(target, area, *blocks, blend=blend, weight=weight, rows=target.size[1])
 

@@ -9,6 +9,7 @@ from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED
+from vfxrender.gpu.draw.sorting import is_translucent
 from vfxrender.gpu.gl.mipmaps import SRGB8_ALPHA8
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
@@ -16,7 +17,7 @@ from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
-from vfxrender.gpu.passes.resources import Depth, FloorShadow, Overbright, SceneColor, ShadowMaps, Ssao
+from vfxrender.gpu.passes.resources import Depth, FaceOrder, FloorShadow, Overbright, SceneColor, ShadowMaps, Ssao
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.materials import OPAQUE
@@ -42,7 +43,7 @@ class OpaquePass(Pass):
     written colour, and still blend in linear light.
     """
 
-    reads = (ShadowMaps, FloorShadow, Ssao)
+    reads = (ShadowMaps, FloorShadow, Ssao, FaceOrder)
     writes = (SceneColor, Overbright)
 
     @classmethod
@@ -81,9 +82,12 @@ class OpaquePass(Pass):
         if not state.coverage.empty:
             self._target.clear(state.coverage)
             surfaces = context.through_camera(self._target.region(state.coverage), self._surface_defines)
+            order = context[FaceOrder] if FaceOrder in context.inputs else FaceOrder({})
             for item in state.visible:
                 if item.is_body:
-                    self._draw(item, surfaces, pre_pass, len(state.visible))
+                    is_later = order.has_solid_parts and item in order.sorted_items
+                    batches = [one for one in item.batches if not (is_later and is_translucent(one))]
+                    self._draw(item, batches, surfaces, pre_pass, len(state.visible))
                 elif item.role.is_derived:
                     self._draw_derived(item, surfaces)
             occlusion = self._occluders.captured(state.coverage) if self._occluders else None
@@ -97,7 +101,9 @@ class OpaquePass(Pass):
             with self._drawer.counting():
                 self._drawer.color(item, batch, context, DEPTH_TESTED, defines)
 
-    def _draw(self, item: DrawItem, context: DrawContext, pre_pass: RenderTarget | None, crowd: int) -> None:
+    def _draw(
+        self, item: DrawItem, batches: list[Batch], context: DrawContext, pre_pass: RenderTarget | None, crowd: int
+    ) -> None:
         # The SSAO target does not show an object that a clip-space effect moves, so that one finds its own shadows.
         own: Defines = {"SSAO": 0} if item.renderable.effects.projects else {}
         defers_backs, deferred = self._back_faces.pays_for(item, crowd), []
@@ -107,7 +113,7 @@ class OpaquePass(Pass):
             defines = own if batch.material.may_blend else own | {"TRANSLUCENT": 0}
             self._drawer.color(item, batch, context, state, defines, opacity_range=(OPAQUE, 9))
 
-        for batch in item.batches:
+        for batch in batches:
             material = batch.material
             if not material.transmits and (material.opacity_varies or batch.values.opacity >= OPAQUE):
                 is_deferred = defers_backs and not (
@@ -120,6 +126,8 @@ class OpaquePass(Pass):
         for batch in deferred:
             if pre_pass and not item.renderable.effects.projects:
                 shown = self._back_faces.nearest(item, batch, context, pre_pass)
+                if shown and (item.tessellation or item.inputs.pieces):  # one stray texel would have them all shaded
+                    shown = self._back_faces.in_front(item, batch, context, self._depth_only)
             else:
                 shown = self._back_faces.in_front(item, batch, context, self._depth_only)
             for run in shown:

@@ -18,6 +18,7 @@ from vfxrender.gpu.passes.defocus_behind import DefocusBackdropPass, DefocusFloo
 from vfxrender.gpu.passes.depth import DepthPass
 from vfxrender.gpu.passes.depth_of_field import DepthOfFieldPass
 from vfxrender.gpu.passes.encode import EncodePass
+from vfxrender.gpu.passes.face_order import FaceOrderPass
 from vfxrender.gpu.passes.floor_shadow import FloorShadowPass
 from vfxrender.gpu.passes.opaque import OpaquePass
 from vfxrender.gpu.passes.post import PostPass
@@ -39,6 +40,7 @@ PASSES: list[type[Pass]] = [
     DefocusBackdropPass,
     ReflectionPass,
     SsaoPass,
+    FaceOrderPass,
     OpaquePass,
     TransparentPass,
     DepthPass,
@@ -81,8 +83,10 @@ class Pipeline:
         dirty = damage.dirty_after(last[0], {}) if last else Tiles.whole(self._size)
         written: dict[Resource, UniformBlock] = {}
         measured: dict[int, Tiles] = {}
+        is_paired = len(samples) == 2 * len(set(samples))
         for index, sample in self._runs(len(samples)):
-            run_passes([self.passes[index]], PassContext(samples[sample], sample, len(samples), dirty, written))
+            context = PassContext(samples[sample], sample, len(samples), dirty, written, is_paired)
+            run_passes([self.passes[index]], context)
             if last and not self._accumulates and (tiles := self.passes[index].measured_damage()) is not None:
                 measured[index] = tiles
                 dirty = damage.dirty_after(last[0], measured)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import moderngl
 
@@ -11,6 +13,7 @@ from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.frame_state import Vector
 
 
@@ -68,6 +71,17 @@ class Ssao(UniformBlock):
     map: RenderTarget
     scale: Vector  # its texels to a pixel, and its texture coordinates to a texel
     depth: RenderTarget  # the pre-pass that it was made from
+
+
+@dataclass(frozen=True, eq=False)
+class FaceOrder(UniformBlock):
+    """This has all the translucent items from back to front, or else none. No shader reads it."""
+
+    sorted_items: dict[DrawItem, DrawItem]  # each with the same item, whose faces are in that order too
+    has_solid_parts: bool = False  # whether they are drawn whole, so that the opaque pass leaves them out
+
+    def flattened(self, prefix: str) -> Iterator[tuple[str, Any]]:
+        return iter(())
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,10 @@ from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import ShadowMaps, Ssao
+from vfxrender.gpu.quality import CROWD
 from vfxrender.gpu.records.frame_state import FrameState, Vector
+
+_FEWEST_ROWS = 180
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +55,9 @@ class SsaoPass(Pass):
         rows = quality.ssao_rows
         if quality.samples == 1 and any(one.roles("growth") for one in setup.clip.renderables):
             # Grass hides most of its ground and finds its own shadows, so a much smaller target is enough.
-            rows = min(rows, max(setup.size[1] // 4, 180))
+            rows = min(rows, max(setup.size[1] // 4, _FEWEST_ROWS))
+        elif quality.samples == 1 and _lit_things(setup) <= CROWD:
+            rows = min(rows, max(setup.size[1] // 2, _FEWEST_ROWS))
         self._small = reduced(setup.size, rows, step=0.5)
         self._scale = self._small[0] / setup.size[0], self._small[1] / setup.size[1]
         self._depth = depth_target(device, self._small)
@@ -93,3 +98,9 @@ class SsaoPass(Pass):
         )
         self._gather.draw(self._noisy, parts, own, state.lighting, *context.inputs.values())
         self._blur.draw(self._blurred, parts, own, source=self._noisy)
+
+
+def _lit_things(setup: PassSetup) -> int:
+    """Counts the objects, and the pieces of those that have any, that read this pass's target."""
+    lit = [one.item for one in setup.clip.renderables if any(material.is_lit for material in one.materials.values())]
+    return sum(item.pieces.count if item.pieces else 1 for item in lit)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -46,7 +46,7 @@ class IdentityQuery:
                 material = batch.material
                 defines = clips | (material.defines if material.may_be_translucent else {})
                 how = DEPTH_TESTED._replace(cull="back" if material.culls_back_faces else None)
-                uniforms = {"object_number": number, "least_opacity": _SOLID if solid else _FAINT}
+                uniforms: dict[str, Any] = {"object_number": number, "least_opacity": _SOLID if solid else _FAINT}
                 self._drawer.draw(item, batch, "surface/identity.frag", context, how, defines, **uniforms)
         found = np.frombuffer(self._target.texture.read(), "f4").reshape(*self._target.size[::-1], 2)[::-1]
         numbers = found[..., 0].astype(np.int32)

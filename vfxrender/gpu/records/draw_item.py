@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from vfxrender.arrays import Floats
 from vfxrender.caching import Immutable, Value, may_reuse
 from vfxrender.geometry.mesh import Box, Mesh
+from vfxrender.gpu.gl.buffers import FaceList
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.effects import EffectInputs, EffectMeasures
 from vfxrender.gpu.records.pieces import PieceUniforms
@@ -77,6 +78,7 @@ class DrawItem(Value):
     cloud: PointCloud  # its own vertices, in world space
     margin: float  # how far from the cloud a drawn point may be; infinite if that is not known
     is_displaced: bool = False  # clip-space effects show it away from its place in the world
+    faces: FaceList | None = None  # fewer than the mesh's own, or in another order; the batches are runs of these
 
     def field_values(self) -> dict[str, Any]:
         """Its deformation, whose identity is quick to compare, stands for the very inputs that it was made from."""

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from vfxrender.geometry.mesh import Mesh, surface_area
 from vfxrender.geometry.strokes import strokes
 from vfxrender.gpu.gl.program import Programs
 from vfxrender.gpu.gl.textures import Textures
+from vfxrender.gpu.resources.coarsening import LevelsOfDetail
 from vfxrender.gpu.resources.materials import GpuMaterial
 from vfxrender.gpu.resources.piece_layout import PieceLayout
 from vfxrender.gpu.resources.tessellation import TessellationPlan
@@ -23,6 +26,8 @@ from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Timeline
 
 _USUAL_GRAINS = 40_000
+_FEW_FACES = 200
+_LEVELS: WeakKeyDictionary[Mesh, LevelsOfDetail] = WeakKeyDictionary()  # objects that share a mesh share these
 
 
 class Renderable(Immutable):
@@ -54,6 +59,18 @@ class Renderable(Immutable):
     def roles(self, kind: Literal["copies", "props", "growth", "grains", "outlines"]) -> list[Role]:
         """Gives one for each effect that draws this kind of thing."""
         return [Role(kind, number) for number, effect in enumerate(self.effects) if getattr(effect.header, kind)]
+
+    @cached_property
+    def levels_of_detail(self) -> LevelsOfDetail | None:
+        """Only a mesh of which nothing but the surface shows has them, and only if no effect needs its vertices."""
+        mesh, effects = self.plan.mesh, self.effects
+        if not mesh.grids or len(mesh.faces) < _FEW_FACES or self.plan.stage != "mesh" or mesh.shapes is not None:
+            return None
+        uses_faces = any(self.roles(kind) for kind in ("copies", "growth", "grains", "outlines"))
+        uses_faces |= any(one.resolved.is_wireframe for one in self.materials.values())
+        if uses_faces or effects.moves or effects.projects or len(mesh.batches) > 1:
+            return None
+        return _LEVELS.setdefault(mesh, LevelsOfDetail(replace(mesh)))  # a copy, which does not keep its key alive
 
     @cached_property
     def derived_meshes(self) -> dict[Role, Mesh]:

@@ -20,8 +20,6 @@ uniform sampler2D widths;
 in vec2 at;
 out vec4 result;
 
-const int GUIDE_BLOCK = 4;
-
 vec4 mirrored(ivec2 pixel) { return in_scene_rect(pixel) ? resolve(scene_color, pixel) : vec4(0); }
 
 // The standard deviation in pixels: rays spread on their way from the floor, and the lens adds its own blur.
@@ -61,7 +59,7 @@ void main() {
 #elif defined(GUIDE)
     vec2 sum = vec2(0);
     for (int i = 0; i < GUIDE_BLOCK; i++) {  // one in each row and column
-        ivec2 one = pixel * GUIDE_BLOCK + ivec2(i, (0x8D >> 2 * i) & 3);
+        ivec2 one = pixel * GUIDE_BLOCK + ivec2(i, (0x8D >> 2 * i) & (GUIDE_BLOCK - 1));
         if (in_scene_rect(one) && texelFetch(depth, one, 0).r < 1e29) sum += vec2(width_at(one), 1);
     }
     result = vec4(sum / float(GUIDE_BLOCK), 0, 0);
@@ -80,6 +78,9 @@ void main() {
 #ifdef BLURRED
     vec2 block = gl_FragCoord.xy / float(GUIDE_BLOCK) / vec2(textureSize(widths, 0));
     vec4 coarse = textureLod(widths, block, 0.0);
+#ifdef HALF_REFLECTION
+    coarse.a = sqrt(max(square(coarse.a) - 0.2, 0.0));  // its larger texels, and stretching them, blur by this variance
+#endif
     result = gaussian_blur(colors, at * 0.5 + 0.5, coarse.a) + vec4(coarse.rgb, 0);
 #else
     result = mirrored(pixel);

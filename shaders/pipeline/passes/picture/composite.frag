@@ -60,7 +60,11 @@ void main() {
 #endif
     vec4 mirrored = vec4(0);
 #ifdef REFLECTION
+#ifdef HALF_REFLECTION
+    mirrored = textureLod(reflection, uv, 0.0);
+#else
     mirrored = texelFetch(reflection, ivec2(gl_FragCoord.xy), 0);
+#endif
     color = over(mirrored, color);
 #endif
     float bare = 1.0;  // how much of the backdrop the layers leave

@@ -1,0 +1,128 @@
+"""The shortcuts of `quality: standard` are taken where they should be, and lose next to nothing there."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from vfxrender.document.document import Document
+from vfxrender.geometry.primitives import PRIMITIVES
+from vfxrender.gpu.draw.narrowing import FaceNumbers
+from vfxrender.gpu.draw.peeling import DepthPeeler
+from vfxrender.gpu.passes.pipeline import Pipeline
+from vfxrender.gpu.passes.reflection import ReflectionPass
+from vfxrender.gpu.quality import QUALITIES
+from vfxrender.gpu.resources.coarsening import LevelsOfDetail
+from vfxrender.source import open_source
+
+UNLIT = {"unlit": True, "color": "red"}
+
+
+def opened(objects, **keys):
+    return open_source(Document.open({"size": "256x160", "shadows": False, "objects": objects} | keys).scene())
+
+
+def drawn(objects, without=None, **keys):
+    """`without` has the fields of the quality that turn a shortcut off."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(QUALITIES, "standard", QUALITIES["standard"]._replace(**without or {}))
+        return opened(objects, **keys).frame(0).astype(float)
+
+
+def psnr(one, other):
+    return 10 * np.log10(255**2 / max(np.mean((one - other)[..., :3] ** 2), 1e-9))
+
+
+@pytest.fixture
+def calls(monkeypatch):
+    """Gives a function that begins to note the arguments of a method's calls."""
+
+    def watch(owner, name):
+        noted, method = [], getattr(owner, name)
+        monkeypatch.setattr(owner, name, lambda *given, **named: noted.append(given) or method(*given, **named))
+        return noted
+
+    return watch
+
+
+@pytest.fixture
+def on_a_cpu():
+    if not opened({}).device.profile.pixels_are_slow:
+        pytest.skip("a GPU does not take this shortcut")
+
+
+@pytest.mark.parametrize("name", ["sphere", "cylinder", "cone", "torus", "knot"])
+def test_a_coarser_shape_is_still_closed_and_about_as_large(name):
+    mesh = PRIMITIVES[name]()
+    faces = LevelsOfDetail(mesh).within(0.008).faces
+    assert len(faces) <= len(mesh.faces) / 4
+    welded = np.unique(mesh.positions.round(9) + 0.0, axis=0, return_inverse=True)[1].ravel()[faces]
+    edges = {(a, b) for face in welded.tolist() for a, b in zip(face, face[1:] + face[:1], strict=True)}
+    assert edges == {(b, a) for a, b in edges}
+    coarse, fine = (np.linalg.det(mesh.positions[one]).sum() for one in (faces, mesh.faces))
+    assert 0.94 < coarse / fine <= 1
+
+
+def test_a_mesh_whose_faces_have_changed_is_not_coarsened():
+    sphere = PRIMITIVES["sphere"]()
+    assert LevelsOfDetail(replace(sphere, faces=sphere.faces[100:])).within(0.1) is None
+
+
+def test_only_a_small_shape_gets_fewer_faces():
+    objects = {name: {"mesh": "sphere", "scale": size, "material": UNLIT} for name, size in (("a", 1), ("b", 0.1))}
+    source = opened(objects)
+    with source.device.current():
+        large, small = source.state(0).items
+    assert large.faces is None
+    assert len(small.faces.faces) < len(small.mesh.faces) / 4
+
+
+@pytest.mark.usefixtures("on_a_cpu")
+def test_sorted_faces_look_like_peeled_ones(calls):
+    objects, peeled = {"it": {"mesh": "knot", "material": {"opacity": 0.5}}}, calls(DepthPeeler, "layers")
+    quick = drawn(objects)
+    assert not peeled
+    assert psnr(quick, drawn(objects, {"sorts_faces": False})) > 50
+    assert peeled
+
+
+def test_faces_that_cross_are_peeled(calls):
+    ball, peeled = {"mesh": "sphere", "material": UNLIT | {"opacity": 0.5}}, calls(DepthPeeler, "layers")
+    drawn({"a": ball, "b": ball | {"position": [0.4, 0, 0]}})
+    assert peeled
+
+
+@pytest.mark.usefixtures("on_a_cpu")
+def test_glass_looks_the_same_without_the_faces_that_a_layer_lacks(calls):
+    objects, read = {"it": {"mesh": "knot", "material": "glass"}}, calls(FaceNumbers, "shown")
+    quick = drawn(objects)
+    assert len(read) >= 4
+    assert psnr(quick, drawn(objects, {"glass_layers": 0})) > 50
+
+
+@pytest.mark.parametrize(("roughness", "is_halved"), [(0.05, False), (0.3, True)])
+def test_only_a_blurred_reflection_is_drawn_at_half_size(calls, roughness, is_halved):
+    objects, ground = {"it": {"mesh": "box", "material": UNLIT}}, {"reflection": 0.5, "roughness": roughness}
+    shrunk = calls(ReflectionPass, "_shrunk")
+    quick = drawn(objects, ground=ground)
+    assert bool(shrunk) == is_halved
+    assert psnr(quick, drawn(objects, {"reflection_blur": np.inf}, ground=ground)) > 45
+
+
+@pytest.mark.parametrize(
+    ("distance", "more", "samples"),
+    [
+        (0.5, {}, 4),
+        (40, {}, 12),
+        (0.5, {"repeat": {"scatter": 200}}, 8),
+        (0.5, {"effects": ["hologram"]}, 12),  # its scan lines move, though no vertex shows that
+    ],
+)
+def test_motion_blur_takes_samples_by_how_far_things_move(monkeypatch, distance, more, samples):
+    box = {"mesh": "box", "material": UNLIT, "position": {"from": [0, 0, 0], "to": [distance, 0, 0]}} | more
+    source = opened({"it": box}, duration=1, motion_blur=0.5, camera={"position": [0, 0, 8], "target": [0, 0, 0]})
+    given = []
+    monkeypatch.setattr(Pipeline, "draw", lambda self, states: (given.extend(states), None))
+    with source.device.current():
+        source.draw(1)
+    assert len(given) == samples
