@@ -1,4 +1,4 @@
-# vfxrender with Mesa's software renderer. docs/recipes.md shows how to run it.
+# vfxrender with Mesa's software renderer. docs/install.md shows how to run it.
 FROM python:3.12-slim-bookworm AS build
 COPY . /source
 RUN sh /source/scripts/system-packages.sh compiler \

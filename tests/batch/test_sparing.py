@@ -121,7 +121,7 @@ def test_hidden_files_below_the_root_are_read_only_if_the_command_line_names_the
 
 def test_no_workflow_keeps_credentials_in_its_checkout():
     top = Path(__file__).parents[2]
-    for path in (top / "docs/recipes.md", *top.glob(".github/workflows/*.yml")):
+    for path in (top / "docs/guides/ci.md", *top.glob(".github/workflows/*.yml")):
         _, *checkouts = path.read_text().split("actions/checkout@")
         assert checkouts
         for rest in checkouts:

@@ -123,3 +123,20 @@ def test_the_manuals_links_lead_to_pages_and_headings():
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(f"{page.name}: {file}#{anchor}")
     assert broken == []
+
+
+def test_the_scenes_that_the_guides_save_are_valid(run):
+    assets = ROOT / "scenes" / "assets"
+    shutil.copy(assets / "demo.cast", "demo.cast")
+    shutil.copy(assets / "fox.glb", "model.glb")
+    shutil.copy(ROOT / "scenes" / "teaser" / "music.ogg", "music.ogg")
+    groups = "".join(f'<g><title>{name}</title><path d="M1 1H9" stroke="red"/></g>' for name in ("api->cache", "db"))
+    Path("arch.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 10 2">{groups}</svg>')
+    Path("media").mkdir()
+    assert run("new", "walkthrough").status == run("new", "release").status == 0
+    pages = "".join(path.read_text("utf-8") for path in (ROOT / "docs" / "guides").glob("*.md"))
+    scenes = re.findall(r'```yaml title="(.*?)"\n(.*?)```', pages, re.DOTALL)
+    assert len(scenes) > 5
+    for name, text in scenes:
+        Path(name).write_text(text, encoding="utf-8")
+        assert run("check", name) == (0, "", f"{name}: ok\n")

@@ -1,4 +1,4 @@
-"""Stores what the output folder remembers of each job. docs/batch.md describes the format."""
+"""Stores what the output folder remembers of each job. docs/records.md describes the format."""
 
 from __future__ import annotations
 

@@ -79,7 +79,12 @@ class CameraKeys:
         CameraTarget(), None, "What the camera looks at. By default it is the centre of all the objects."
     )
     fov: Track = key(Animated(0.1, 175), 35, "The vertical field of view, in degrees.")
-    orbit: Track = key(Angle(), 0, "Turns the camera round its target by this many degrees, from +z toward +x.")
+    orbit: Track = key(
+        Angle(),
+        0,
+        "Turns the camera round its target by this many degrees, from +z toward +x. "
+        "An automatic camera begins 26 degrees round, unless its `view` is `front`.",
+    )
     projection: str = key(
         Choice("perspective", "orthographic"), "perspective", "With `orthographic`, things do not shrink with distance."
     )
