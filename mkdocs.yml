@@ -37,78 +37,96 @@ markdown_extensions:
 
 nav:
   - Start: index.md
+  - install.md
   - tutorial.md
-  - Making a scene:
-      - scenes.md
-      - layers.md
-      - terminals.md
-      - diagrams.md
-      - code.md
-      - steps.md
-      - look.md
-      - materials.md
-      - files.md
-      - models.md
-      - text.md
-      - screens.md
-      - pieces.md
-      - particles.md
-      - physics.md
-      - tessellation.md
-      - product-shot.md
-      - picture-effects.md
-  - Making a video:
-      - shots.md
-      - sound.md
-      - subtitles.md
+  - Guides:
+      - guides/readme-gif.md
+      - guides/terminal.md
+      - guides/walkthrough.md
+      - guides/diagram.md
+      - guides/sting.md
+      - guides/turntable.md
+      - guides/release.md
       - teaser.md
-  - Rendering:
-      - preview.md
-      - checking.md
-      - output.md
-      - cache.md
-      - tables.md
-      - batch.md
-      - plugins.md
-      - recipes.md
-  - Effects:
-      - effects/index.md
-      - On objects:
-          - effects/afterimage.md
-          - effects/bend.md
-          - effects/black_hole.md
-          - effects/displace.md
-          - effects/dissolve.md
-          - effects/door.md
-          - effects/draw.md
-          - effects/drop.md
-          - effects/dust.md
-          - effects/explode.md
-          - effects/fold.md
-          - effects/glint.md
-          - effects/grass.md
-          - effects/hologram.md
-          - effects/melt.md
-          - effects/pop.md
-          - effects/reveal.md
-          - effects/spherify.md
-          - effects/squash.md
-          - effects/twist.md
-          - effects/wave.md
-      - On the picture:
-          - effects/blur.md
-          - effects/chromatic_aberration.md
-          - effects/glitch.md
-          - effects/grade.md
-          - effects/grain.md
-          - effects/outline.md
-          - effects/pixelate.md
-          - effects/vignette.md
-      - writing-effects.md
+      - guides/table.md
+      - guides/ci.md
   - Reference:
-      - commands.md
-      - scene-reference.md
-      - limits.md
-  - Internals:
-      - architecture.md
+      - The language:
+          - scenes.md
+          - tables.md
+          - scene-reference.md
+          - limits.md
+      - Flat things:
+          - layers.md
+          - text.md
+          - terminals.md
+          - code.md
+          - diagrams.md
+          - steps.md
+      - Solid things:
+          - files.md
+          - models.md
+          - materials.md
+          - screens.md
+          - tessellation.md
+      - Many things:
+          - pieces.md
+          - particles.md
+          - physics.md
+      - The picture:
+          - look.md
+          - product-shot.md
+          - picture-effects.md
+      - Effects:
+          - effects/index.md
+          - On objects:
+              - effects/afterimage.md
+              - effects/bend.md
+              - effects/black_hole.md
+              - effects/displace.md
+              - effects/dissolve.md
+              - effects/door.md
+              - effects/draw.md
+              - effects/drop.md
+              - effects/dust.md
+              - effects/explode.md
+              - effects/fold.md
+              - effects/glint.md
+              - effects/grass.md
+              - effects/hologram.md
+              - effects/melt.md
+              - effects/pop.md
+              - effects/reveal.md
+              - effects/spherify.md
+              - effects/squash.md
+              - effects/twist.md
+              - effects/wave.md
+          - On the picture:
+              - effects/blur.md
+              - effects/chromatic_aberration.md
+              - effects/glitch.md
+              - effects/grade.md
+              - effects/grain.md
+              - effects/outline.md
+              - effects/pixelate.md
+              - effects/vignette.md
+          - writing-effects.md
+      - Whole videos:
+          - shots.md
+          - sound.md
+          - subtitles.md
+      - Commands:
+          - commands.md
+          - output.md
+          - preview.md
+          - checking.md
+      - Many clips:
+          - batch.md
+          - cache.md
+          - clusters.md
+          - plugins.md
       - performance.md
+  - Working on vfxrender:
+      - architecture.md
+      - testing.md
+      - records.md
