@@ -15,7 +15,8 @@ def main(folder: Path) -> None:
     def run(*command: str | Path) -> None:
         subprocess.run(command, cwd=folder, check=True)
 
-    declared = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    declared = *project["dependencies"], *project["optional-dependencies"]["heic"]
     lowest = [re.sub(r">=([^,;]+)[^;]*", r"==\1", requirement) for requirement in declared]
     run(sys.executable, "-m", "venv", "venv")
     python = folder / "venv/bin/python"
