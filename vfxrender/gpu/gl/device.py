@@ -50,6 +50,10 @@ class Device(Immutable):
         self.programs, self.state = Programs(self.ctx), StateTracker(self.ctx)
         self.clearer = TextureClearer() if self.profile.clears_textures_quicker else None
         self._lock, self._is_current = threading.RLock(), False
+        if sys.platform == "win32":  # moderngl would make it current here again after each use, barring other threads
+            import ctypes
+
+            ctypes.windll.opengl32.wglMakeCurrent(None, None)
 
     @contextmanager
     def current(self) -> Iterator[None]:

@@ -27,6 +27,7 @@ class Claims:
         self._folder, self._own = store.folder, store.new_name("claim")
         self._lock: int | None = None
         self._taken: list[Path] = []
+        self._granted: set[str] = set()  # also where there are no links or locks, as on Windows
 
     def __enter__(self) -> Claims:
         if sys.platform != "win32":
@@ -43,6 +44,8 @@ class Claims:
 
     def take(self, key: str) -> bool:
         """Tells whether the caller should draw this segment now. A key that it has already taken is refused too."""
+        if key in self._granted:
+            return False
         path = self._path(key)
         for _ in range(2):
             try:
@@ -56,6 +59,7 @@ class Claims:
             else:
                 self._taken.append(path)
                 break
+        self._granted.add(key)
         return True
 
     def renew(self) -> None:
