@@ -10,6 +10,7 @@ from vfxrender.job.targets import targets_of
 CPU, GPU = Machine(2, draws_on_cpu=True), Machine(16, draws_on_cpu=False)
 MACHINES = [Machine(cores, on_cpu) for cores in range(1, 65) for on_cpu in (True, False)]
 MEADOW = {"objects": {"field": {"mesh": "plane", "effects": ["grass"]}}}
+TITLE = {"layers": {"title": {"text": "Hi"}}}
 
 
 def clip(output="a.mp4", frames=None, **keys):
@@ -59,7 +60,7 @@ def test_every_machine_gets_each_frame_once_and_is_not_overloaded(make):
         plan = plan_of(scene, frame_set, machine, jobs)
         assert_covers(plan.segments, frame_set)
         assert dealt(plan.tasks) == plan.segments and all(all(task.queues) and task.queues for task in plan.tasks)
-        assert 1 <= plan.processes <= (jobs or min(machine.cores, 4))
+        assert 1 <= plan.processes <= (jobs or min(machine.cores, 4 if machine.draws_on_cpu else 8))
         assert sum(len(task.queues) for task in plan.tasks) <= max(machine.cores, jobs or 1)
         assert all(segment.threads <= 16 for segment in plan.segments)
         assert plan == plan_of(scene, frame_set, machine, jobs)
@@ -87,6 +88,13 @@ def test_every_machine_gets_each_frame_once_and_is_not_overloaded(make):
         ({"panes": [{}, {"shots": [{}, {}]}]}, CPU, [(1, 1)] * 2, 1),
         ({"output": "a.png"}, Machine(16, True), [(1, 1)], 16),
         ({"duration": 4}, GPU, [(1, 1)], 0),
+        ({"duration": 4} | MEADOW, GPU, [(1, 1)], 0),
+        ({"duration": 4} | TITLE, GPU, [(4, 1)], 0),
+        ({"duration": 4, "motion_blur": 0.5}, GPU, [(4, 1)], 0),
+        ({"duration": 4} | TITLE, Machine(2, False), [(1, 1)], 0),
+        ({"duration": 4, "size": "160x90"} | TITLE, GPU, [(1, 1)], 0),
+        ({"duration": 12} | TITLE, GPU, [(1, 1)] * 4, 5),
+        ({"shots": [TITLE] * 9}, GPU, [(1, 1)] * 8, 7),
         ({"duration": 12}, GPU, [(1, 3)], 7),
         ({"duration": 12, "output": "a.webm"}, GPU, [(1, 6)], 4),
         ({"duration": 60}, GPU, [(1, 2)] * 4, 3),

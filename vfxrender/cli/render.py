@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from vfxrender.scene.clips.scene import Scene
 
 _MOST_JOBS = 256
+_MOST_EARLY = 3  # workers that start before the scene is read
 
 
 def render(
@@ -102,8 +103,8 @@ def render(
 
     def once(files: Files) -> None:
         with errors_as_json(as_json), drawing_pool() as pool:
-            if not scheduler and _may_need_a_worker(output, jobs):
-                pool.keep_idle(1, 1)
+            if not scheduler and (likely := _likely_workers(output, jobs)):
+                pool.keep_idle(likely, likely)
             preload("vfxrender.job.variants", "vfxrender.job.run")
             clips, processes = read_now(files)
             _warn(clips, at=at is not None, frames=frames is not None)
@@ -122,12 +123,12 @@ def render(
     once(Files())
 
 
-def _may_need_a_worker(outputs: list[str] | None, jobs: str | None) -> bool:
-    """Guesses before the scene is read, so that a worker can load its modules on a core that would be idle."""
+def _likely_workers(outputs: list[str] | None, jobs: str | None) -> int:
+    """Guesses before the scene is read, so that workers can load their modules on cores that would be idle."""
     from vfxrender.workers.threads import cores
 
     stills = outputs and all(path.lower().endswith(".png") and "{frame}" not in path for path in outputs)
-    return jobs != "1" and not stills and cores() > 1
+    return 0 if jobs == "1" or stills else min(cores() // 2, _MOST_EARLY)
 
 
 def _span(text: str | None) -> tuple[int, int] | None:

@@ -37,8 +37,8 @@ class Soundtrack:
         self._mix, self._encoded = mix, dict[int, Path]()
         self._affordable = max(int(_BUDGET_SHARE * (most_bytes or 0) / 125 / seconds), _LEAST_KILOBITS)
 
-    def add_to(self, video: Video, path: Path) -> str:
-        """Replaces the silent video at `path`, without encoding it again. Says what the sound gave up, if anything."""
+    def encode(self, video: Video, path: Path) -> tuple[int, int]:
+        """Encodes the sound beside `path`, unless it is there. Gives its kilobits a second, and the usual number."""
         codec, usual = _LOSSY.get(video.format, ("", 0))
         kilobits = min(usual, self._affordable) if video.loss else usual
         if kilobits not in self._encoded:
@@ -46,6 +46,11 @@ class Soundtrack:
             options = PCM if video.format == MOV else ("-c:a", codec, "-b:a", f"{kilobits}k")
             container = video.container(whole=False)
             write_sound(video.program, self._mix(), [*options, *container], self._encoded[kilobits], video.name)
+        return kilobits, usual
+
+    def add_to(self, video: Video, path: Path) -> str:
+        """Replaces the silent video at `path`, without encoding it again. Says what the sound gave up, if anything."""
+        kilobits, usual = self.encode(video, path)
         both = path.with_name(f"{path.name}.both")
         # The timestamps are kept as they are: the encoder's first samples lie before 0, and must not move the picture.
         sources = ["-copyts", "-i", address(path), "-i", address(self._encoded[kilobits])]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,9 +27,13 @@ class _Splitter:
         self.blends: list[tuple[Ints, Ints, Floats]] = []
 
     def extended(self, values: Floats, first: int = 0) -> Floats:
-        for starts, ends, shares in self.blends[first:]:
-            values = np.concatenate([values, values[starts] * (1 - shares) + values[ends] * shares])
-        return values
+        blends, count = self.blends[first:], len(values)
+        longer = np.empty((count + sum(len(starts) for starts, _, _ in blends), *values.shape[1:]))
+        longer[:count] = values
+        for starts, ends, shares in blends:
+            longer[count : count + len(starts)] = longer[starts] * (1 - shares) + longer[ends] * shares
+            count += len(starts)
+        return longer
 
     def turned(self, rows: Ints, corners: Ints) -> Ints:
         """Gives the columns of these faces, each turned to start at its given corner."""
@@ -96,17 +100,21 @@ def _halved(
         rows = np.r_[rows, count + np.arange(len(rows))]
 
 
-def cut(mesh: Mesh, field: Floats, levels: Iterable[float], most_faces: int) -> Mesh:
+def cut(mesh: Mesh, field: Floats, levels: Sequence[float], most_faces: int) -> Mesh:
     """Adds edges wherever `field`, which has a number for each vertex, crosses one of `levels`."""
-    splitter = _Splitter(mesh)
+    splitter, (first, second, third) = _Splitter(mesh), field.astype(float)[mesh.faces.T]
+    lowest, highest = np.minimum(np.minimum(first, second), third), np.maximum(np.maximum(first, second), third)
+    # Only these faces, and the pieces that they are cut into, can cross a level.
+    near = np.flatnonzero((lowest <= max(levels)) & (highest > min(levels)))
     field = field.astype(float)[:, None]
     for level in levels:
-        above = (field[:, 0] > level)[splitter.faces]
-        count = above.sum(axis=1)
-        rows = np.flatnonzero(count % 3)
-        if not len(rows) or len(splitter.faces) + 2 * len(rows) > most_faces:
+        above = field[splitter.faces[near], 0] > level
+        count = above @ np.ones(3, np.uint8)
+        crossing, before = np.flatnonzero(count % 3), len(splitter.faces)
+        if not len(rows := near[crossing]) or before + 2 * len(rows) > most_faces:
             continue
-        lone, b, c = splitter.turned(rows, (above[rows] == (count[rows] == 1)[:, None]).argmax(axis=1))
+        near = np.concatenate([near, np.arange(before, before + 2 * len(rows))])
+        lone, b, c = splitter.turned(rows, (above[crossing] == (count[crossing] == 1)[:, None]).argmax(axis=1))
         starts, ends = np.r_[lone, lone], np.r_[b, c]
         rising = field[starts, 0] < field[ends, 0]
         keys, new = np.unique(np.where(rising, starts << 32 | ends, ends << 32 | starts), return_inverse=True)

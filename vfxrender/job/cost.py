@@ -15,8 +15,10 @@ from vfxrender.arrays import Ints
 from vfxrender.assets import video
 from vfxrender.scene.clips.scene import Nested, Scene
 from vfxrender.scene.clips.sequence import ShotSequence
+from vfxrender.scene.clips.stage import Stage
 
 _GROWTH = 200_000  # for an effect that grows geometry, however small the picture is
+_FEW_THINGS = 2  # objects, effects and captions, which Python evaluates about as quickly as x264 encodes a frame
 
 
 def _own_cost(scene: Scene, size: tuple[int, int]) -> int:
@@ -32,6 +34,18 @@ def frame_costs(scene: Scene, size: tuple[int, int], fps: float, frames: range) 
         own_frames = range(max(one.scene.timeline(fps).frames, 1))
         costs[shows] += round(frame_costs(one.scene, (one.box.width, one.box.height), fps, own_frames).mean())
     return costs
+
+
+def waits_for_python(scene: Scene) -> bool:
+    """Tells whether a GPU and an encoder would wait for one process, which evaluates frames and paints their layers."""
+    things = 0
+    for part in scene.walk():
+        objects = part.objects.values() if isinstance(part, Stage) else ()
+        has_samples = part.quality == "high" or not part.motion_blur.is_zero
+        if has_samples or part.layers or part.subtitles or any(item.pieces for item in objects):
+            return True
+        things += len(objects) + len(part.captions) + len(list(part.own_uses()))
+    return things > _FEW_THINGS
 
 
 def shot_changes(scene: Scene, fps: float, frames: range) -> list[int]:

@@ -39,6 +39,14 @@ def draw_on_one_thread() -> None:
     os.environ.setdefault("LP_NUM_THREADS", "0")
 
 
+def _use_shader_cache(place: int) -> None:
+    """Gives a worker the compiled shaders of the last one that had its place. Call it before the device is opened.
+
+    NVIDIA's driver lends each process one of its cache files, whichever is free, and reads no other.
+    """
+    os.environ.setdefault("__GL_SHADER_DISK_CACHE_APP_NAME", f"vfxrender-{place}-")
+
+
 class TaskRunner:
     """This runs tasks of one scene in this process. It keeps its source open for the next of the same size and rate."""
 
@@ -97,13 +105,15 @@ class TaskRunner:
         return open_source(self._setup.scene, frame_set.size, frame_set.fps, self._setup.device)
 
 
-def run_task(setup: Setup, task: Task, progress: Progress) -> int:
-    """A worker calls this to run a whole task."""
+def run_task(setup: Setup, task: Task, place: int, progress: Progress) -> int:
+    """A worker calls this to run a whole task, which has this `place` in its plan."""
+    _use_shader_cache(place)
     return TaskRunner(setup).run(task, progress)
 
 
 def draw_share(setup: Setup, task: Task, share: slice, progress: Progress) -> Iterator[Pixels]:
     """A worker calls this to take its turns at the task of another process."""
+    _use_shader_cache(share.start)
     if setup.on_one_thread:
         draw_on_one_thread()
     yield from TaskRunner(setup).frames(task, share)

@@ -18,17 +18,17 @@ def execute(plans: Sequence[Plan], setup: Setup, pool: WorkerPool, on_frame: Cal
     events = _Events(on_frame)
     runner, triangles = TaskRunner(setup), []
 
-    def run_in_worker(task: Task) -> None:
+    def run_in_worker(task: Task, place: int) -> None:
         with pool.worker() as worker:
-            worker.call("vfxrender.job.drawing:run_task", setup, task, progress=events.worker_frame)
+            worker.call("vfxrender.job.drawing:run_task", setup, task, place, progress=events.worker_frame)
 
     with ThreadPoolExecutor(len(tasks) or 1) as threads:
         try:
             for plan in (plan for plan in plans if plan.tasks):
                 own, *others = plan.tasks
                 events.gather(wait=plan.processes > 1)  # a plan that needs workers takes those of the last
-                for task in others:
-                    events.follow(threads.submit(run_in_worker, task))
+                for place, task in enumerate(others, 1):
+                    events.follow(threads.submit(run_in_worker, task, place))
                 with ExitStack() as lent:
                     helpers = [lent.enter_context(pool.worker()) for _ in range(own.processes - 1)]
                     triangles.append(runner.run(own, events.own_frame, helpers))

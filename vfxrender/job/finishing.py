@@ -10,24 +10,23 @@ from vfxrender.encode.files import writing
 from vfxrender.encode.footage import Footage
 from vfxrender.encode.marks import is_marked
 from vfxrender.encode.old_frames import NumberedFiles
+from vfxrender.encode.sound import Soundtrack
 from vfxrender.encode.spool import spooled
 from vfxrender.files import identities, local_files
 from vfxrender.job.frame_sets import Draft, FrameSet, is_streamed
 from vfxrender.job.plan import Segment
 from vfxrender.job.report import Written
 from vfxrender.job.sinks import is_spooled, spool_owner, video_of
-from vfxrender.job.soundtrack import soundtrack_of
 from vfxrender.job.targets import Target
 from vfxrender.scene.clips.scene import Scene
 
 
 def finish(
-    scene: Scene, frame_set: FrameSet, draft: Draft, segments: Sequence[Segment], ffmpeg: str
+    scene: Scene, frame_set: FrameSet, draft: Draft, segments: Sequence[Segment], sound: Soundtrack | None, ffmpeg: str
 ) -> tuple[list[Written], list[str]]:
     """Gives the files as they will be, and notes for the user. Raises WorkError if a video or sound has changed."""
     target, notes = draft.target, []
     frames, size = 1 if target.is_sequence else len(target.frames), target.size
-    sound = soundtrack_of(scene, target, draft.paths[0])
     with writing(target.path):
         if is_streamed(target):
             video = video_of(frame_set, target, ffmpeg)

@@ -14,7 +14,7 @@ import numpy as np
 
 from vfxrender.arrays import Ints
 from vfxrender.encode.formats import MP4, WEBM, Format
-from vfxrender.job.cost import frame_costs, is_sequential, shot_changes
+from vfxrender.job.cost import frame_costs, is_sequential, shot_changes, waits_for_python
 from vfxrender.job.frame_sets import FrameSet, is_streamed
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.sequence import ShotSequence
@@ -28,9 +28,11 @@ _ROUNDS = 4  # segments for each worker of a cluster, so that few are idle while
 _UNEVEN = 1.15  # times the mean cost; if a task would have more, the processes take turns
 _CPU_FRAMES = 12  # that are worth another process
 _GPU_FRAMES = 120  # that are worth another encoder, which begins with a key frame; a process needs twice as many
+_PYTHON_FRAMES = 24  # that are worth another process, if a GPU would wait for Python
 _VP9_FRAMES = 60  # VP9 is four times as slow as H.264, and one encoder cannot keep many cores busy
 _BUSY_COST = 200_000  # of a frame; under it, a worker's start costs more than it saves
 _MOST_PROCESSES = 4  # unless `jobs` asks for more
+_MOST_SHOT_PROCESSES = 8  # on a GPU, where opening a shot takes about as long as drawing it
 _MOST_THREADS = 16  # of an encoder
 
 
@@ -84,8 +86,8 @@ def is_long(frames: range) -> bool:
 
 def cut_for_speed(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None = None) -> list[Segment]:
     """Gives a segment for each encoder that the machine can keep busy, or in a long clip several, all of one cost."""
-    frames, costs = frame_set.frames, _costs(scene, frame_set, machine)
-    processes, encoders = _staff(frame_set, costs, machine, jobs)
+    frames, costs = frame_set.frames, _costs(scene, frame_set)
+    processes, encoders = _staff(scene, frame_set, costs, machine, jobs)
     threads = _threads(machine, encoders)
     if _prefers_turns(scene, frame_set, machine, jobs):
         encoders, threads = (
@@ -127,9 +129,9 @@ def tasks_for(
     """Deals out any of a frame set's segments. Neighbours stay together, so that few processes open the same shot."""
     if not segments:
         return []
-    every, first = _costs(scene, frame_set, machine), frame_set.frames.start
+    every, first = _costs(scene, frame_set), frame_set.frames.start
     costs = [every[segment.frames.start - first : segment.frames.stop - first] for segment in segments]
-    processes, encoders = _staff(frame_set, np.concatenate(costs), machine, jobs)
+    processes, encoders = _staff(scene, frame_set, np.concatenate(costs), machine, jobs)
     sums = np.array([one.sum() for one in costs])
     parts = _divided(sums, min(encoders, len(segments)))
     is_uneven = max(sums[part].sum() for part in parts) > _UNEVEN * sums.sum() / processes
@@ -152,7 +154,10 @@ def fills_the_cores(plans: Sequence[Plan], cores: int) -> bool:
 
 def _prefers_turns(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None) -> bool:
     """Processes that take turns need only one encoder, and none of them ends before the others."""
-    return machine.draws_on_cpu and jobs is None and frame_set.streams and not is_sequential(scene, frame_set.fps)
+    if jobs is not None or not frame_set.streams or is_sequential(scene, frame_set.fps):
+        return False
+    is_short = len(frame_set.frames) < 2 * _GPU_FRAMES  # a longer clip is worth an encoder for each process
+    return machine.draws_on_cpu or (is_short and _streamed_formats(frame_set) == {MP4})
 
 
 def _one_thread_keeps_up(frame_set: FrameSet, machine: Machine) -> bool:
@@ -160,14 +165,11 @@ def _one_thread_keeps_up(frame_set: FrameSet, machine: Machine) -> bool:
     return machine.draws_on_cpu and machine.cores == 2 and _streamed_formats(frame_set) == {MP4}
 
 
-def _costs(scene: Scene, frame_set: FrameSet, machine: Machine) -> Ints:
-    """A GPU waits for Python and the encoders, to which all frames are much alike."""
-    if not machine.draws_on_cpu:
-        return np.ones(len(frame_set.frames), np.int64)
+def _costs(scene: Scene, frame_set: FrameSet) -> Ints:
     return frame_costs(scene, frame_set.size, frame_set.fps, frame_set.frames)
 
 
-def _staff(frame_set: FrameSet, costs: Ints, machine: Machine, jobs: int | None) -> tuple[int, int]:
+def _staff(scene: Scene, frame_set: FrameSet, costs: Ints, machine: Machine, jobs: int | None) -> tuple[int, int]:
     """Gives how many processes should draw frames of these costs, and how many encoders they can feed in all."""
     frames = len(costs)
     if jobs is not None:
@@ -176,8 +178,12 @@ def _staff(frame_set: FrameSet, costs: Ints, machine: Machine, jobs: int | None)
         # llvmpipe shares out only its pixels; vertices, growth and our own Python run on one core in each process.
         # Past a second or two the length of the clip has no say, which keeps the memory that a scene takes constant.
         processes = min(machine.cores, _MOST_PROCESSES, frames // _CPU_FRAMES) if costs.max() >= _BUSY_COST else 1
-    else:
+    elif costs.max() < _BUSY_COST or not waits_for_python(scene):
         processes = min(machine.cores // 4, _MOST_PROCESSES, frames // (2 * _GPU_FRAMES))
+    elif isinstance(scene, ShotSequence):
+        processes = min(machine.cores // 2, _MOST_SHOT_PROCESSES, frames // _PYTHON_FRAMES)
+    else:
+        processes = min(machine.cores // 2, _MOST_PROCESSES, frames // _PYTHON_FRAMES)
     processes = max(processes, 1)
     if machine.draws_on_cpu or not frame_set.streams:
         return processes, processes

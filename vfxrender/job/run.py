@@ -12,6 +12,7 @@ from vfxrender.job.finishing import finish, remove_old_frames
 from vfxrender.job.frame_sets import Draft, frame_sets_of
 from vfxrender.job.local import draw_here
 from vfxrender.job.report import Report, Written
+from vfxrender.job.soundtrack import Soundtracks
 from vfxrender.job.targets import Target
 from vfxrender.job.work import Tally, Work
 from vfxrender.scene.clips.scene import Scene
@@ -44,7 +45,7 @@ def run(
     with Drafts() as files:
         drafts = [Draft(target, [files.open(path) for path in target.files()]) for target in targets]
         frame_sets = frame_sets_of(drafts, scene.has_alpha)
-        with SegmentCache(scene, frame_sets, cache) as segments:
+        with SegmentCache(scene, frame_sets, cache) as segments, Soundtracks(scene, frame_sets) as sounds:
             work = Work(scene, frame_sets, device, segments, Tally(frame_sets, progress), on_device or (lambda _: None))
             if scheduler:
                 from vfxrender.job.cluster.dispatch import draw_on_cluster
@@ -55,7 +56,7 @@ def run(
             written, notes = {}, [*drawn.notes]
             for frame_set, parts in zip(frame_sets, drawn.segments, strict=True):
                 for draft in frame_set.drafts:
-                    written[draft.target], said = finish(scene, frame_set, draft, parts, work.ffmpeg)
+                    written[draft.target], said = finish(scene, frame_set, draft, parts, sounds.of(draft), work.ffmpeg)
                     notes += said
             files.publish()
         notes += remove_old_frames(scene, targets)

@@ -35,7 +35,8 @@ def rgba(text: str, current: str = "black", is_dark: bool = False) -> Rgba:
     if len(found := words(tokens(text))) != 1:
         raise InvalidValue
     try:
-        plain = parse_color(found[0])
+        if (plain := parse_color(found[0])) is None and found[0].type != "function":
+            raise InvalidValue  # such as `none`, which is too common to import coloraide for
         if plain and not isinstance(plain, str) and plain.space in ("srgb", "hsl", "hwb"):
             channels = [*plain.to("srgb").coordinates, plain.alpha]  # without importing coloraide
         else:
