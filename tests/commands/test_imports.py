@@ -8,6 +8,7 @@ UNUSED = {
     *("PIL", "uharfbuzz", "rich", "xml", "http", "distributed", "pysubs2", "rapier3d", "vfxrender.geometry.fracture"),
     *("vfxrender.assets.svg", "vfxrender.assets.models.gltf"),
     *("vfxrender.compose.sequence", "vfxrender.encode.gif", "vfxrender.batch", "vfxrender.preview"),
+    *("vfxrender.assets.terminal", "vfxrender.assets.code", "vfxrender.scene.keys.layers.screens"),
 }
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from vfxrender.values.nodes import Scalar
 from vfxrender.values.ranges import peaks, step_times
 from vfxrender.values.timeline import Moments, Timeline
 from vfxrender.values.tracks import Keys, Track
-from vfxrender.world.placement import Placer
-from vfxrender.world.posing import Poser
+
+if TYPE_CHECKING:  # `check` needs no world
+    from vfxrender.world.placement import Placer
+    from vfxrender.world.posing import Poser
 
 _SAMPLES = 24
 _FINE_SAMPLES = 2000

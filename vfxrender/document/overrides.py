@@ -11,7 +11,7 @@ from vfxrender.document.rows import is_empty_cell, variable_name
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.scene.keys import meshes
 from vfxrender.scene.keys.layers.contents import CONTENTS
-from vfxrender.scene.keys.layers.reading import LAYER
+from vfxrender.scene.keys.layers.layer import Layer
 from vfxrender.scene.keys.live_pictures import LIVE_PICTURES
 from vfxrender.scene.keys.object_reading import ObjectEntry
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT
@@ -20,6 +20,7 @@ from vfxrender.scene.keys.pieces.declarations import REPEAT_FORMS
 from vfxrender.values.animated import FORMS, Vector, is_animation
 from vfxrender.values.kinds import BOOLEANS
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, from_python, parse
+from vfxrender.values.records import Record
 from vfxrender.values.videos import as_mapping
 
 TAKEN_FIRST = ("extends", "variants")
@@ -39,6 +40,7 @@ _PART_KEYS = {*PART.keys, "start", "end", "enter", "exit", "opacity", "color", "
 _ANIMATION_WORDS = {word for form in FORMS.values() for word in form}
 _BACKGROUND_FORMS = ({"top", "bottom"}, {"image"}, {"shader"}, *({word} for word in LIVE_PICTURES))
 _VECTORS = {word: key.default for word, key in ObjectEntry().keys.items() if isinstance(key.kind, Vector)}
+_LAYER_KEYS = Record(Layer, "a layer").keys
 _EITHER_OR = {"camera": {"position", "offset"}, "captions": {"position", "at"}}  # each key takes the other's place
 
 
@@ -100,7 +102,7 @@ def _set(node: Node | None, parts: list[str], value: Node, trail: tuple[str, ...
     if trail == ("output",) and node is None:
         node = Scalar(DEFAULT_OUTPUT, where)
     if owner == "at" and trail[-2:-1] == ("",) and node is None and parts[0].isdecimal():
-        node = from_python(LAYER.keys["at"].default, where)
+        node = from_python(_LAYER_KEYS["at"].default, where)
     if (
         trail[:-1] in (("objects", ""), (*_PARTS, ""), ("objects", "", "each"))
         and owner in _VECTORS
@@ -171,7 +173,7 @@ def _without_rivals(node: Mapping, words: set[str], owner: str) -> Mapping:
         return Mapping((), node.where)
     is_layer = owner.endswith(tuple(f"{word}." for word in _LAYER_LISTS))
     if is_layer and (new := (words & CONTENTS.keys()) - node.keys()):
-        node = node.only({*LAYER.keys, *CONTENTS[min(new)].keys} if node.keys() & CONTENTS.keys() else node.keys())
+        node = node.only({*_LAYER_KEYS, *CONTENTS[min(new)].keys} if node.keys() & CONTENTS.keys() else node.keys())
     pair = {"at", "follow"} if is_layer else _EITHER_OR.get(owner.removesuffix(".captions"), set())
     if not pair & words:
         return node

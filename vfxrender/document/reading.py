@@ -28,7 +28,7 @@ from vfxrender.scene.clips.stage import STAGE, Stage
 from vfxrender.scene.clips.top_level import KEYS, READ_EARLIER
 from vfxrender.scene.clips.transitions import Transition
 from vfxrender.scene.keys.layers.entrances import NAMES as ENTRANCES
-from vfxrender.scene.keys.layers.reading import LAYER
+from vfxrender.scene.keys.layers.layer import Layer
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, from_python
 from vfxrender.values.reading import Log, Reading, Scope
 from vfxrender.values.records import Record
@@ -36,6 +36,12 @@ from vfxrender.values.timeline import Loop
 
 AnyScene = TypeVar("AnyScene", bound=Scene)
 _GAP_COLOR = "#14161c"  # between panes, where no background is given
+
+
+def _read_layer(node: Node, name: str, reading: Reading) -> Layer:
+    from vfxrender.scene.keys.layers.reading import LAYER  # which imports every kind of content
+
+    return LAYER.read(node, name, reading)
 
 
 def read_scene(
@@ -64,7 +70,7 @@ def _read_clip(
     also: Callable[[Scene], object] | None,
 ) -> Scene:
     delegates: dict[str, Any] = {
-        "layer": LAYER.read,
+        "layer": _read_layer,
         "scene": InsetReader(root, _read_inset),
         "screen": partial(screen_scene, root),
         "transition": _read_entrance,

@@ -18,7 +18,6 @@ from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.sampling import base_colors
 from vfxrender.scene.keys.layers.contents import CONTENTS
 from vfxrender.scene.keys.layers.lengths import POINTS
-from vfxrender.scene.keys.layers.monospace import BAR, USUAL_PADDING
 from vfxrender.scene.keys.meshes import SUFFIXES, MeshSource
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4
 from vfxrender.values.nodes import Scalar, from_python
@@ -85,6 +84,8 @@ def _showcase(path: Path, names: Sequence[str], files: Files) -> Document:
 
 def _terminal(path: Path, files: Files) -> Document:
     """The window fills the picture. Its padding takes up what is left when cells are a whole number of pixels wide."""
+    from vfxrender.scene.keys.layers.monospace import BAR, USUAL_PADDING
+
     reading, where = Reading.new(files), Where(str(path))
     with reading.log.noting(Where()):
         content = CONTENTS["terminal"].read(from_python({"terminal": str(path)}, Where()), "terminal", reading)

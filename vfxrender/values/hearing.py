@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
@@ -133,6 +132,8 @@ class MeasuredLevels:
         return replace(self, powers=self.powers[start:stop], onsets=onsets, first_step=self.first_step + start)
 
     def digest(self) -> bytes:
+        import hashlib
+
         head = repr((self.first_step, self.frame, self.powers.shape)).encode()
         return hashlib.sha256(head + self.onsets.tobytes() + self.powers.tobytes()).digest()
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from vfxrender.assets import images, video
 from vfxrender.effects.effect import glsl_text
@@ -12,6 +12,7 @@ from vfxrender.errors import Where, nearest
 from vfxrender.geometry.material import Image, LivePicture
 from vfxrender.scene.keys.live_pictures import LIVE_PICTURES
 from vfxrender.values.animated import Color, is_animation
+from vfxrender.values.forms import Forms
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Choice, InputPath, Kind, Schema
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
@@ -63,12 +64,14 @@ class ShaderBackground:
 
 
 AnyBackground = str | Gradient | ImageBackground | ShaderBackground
-FORMS: dict[str, Record[Any]] = {
-    "gradient": Record(Gradient, "a gradient"),
-    "image": Record(ImageBackground, "an image background"),
-    **LIVE_PICTURES,
-    "shader": Record(ShaderBackground, "a shader background"),
-}
+FORMS = Forms(
+    {
+        "gradient": Record(Gradient, "a gradient"),
+        "image": Record(ImageBackground, "an image background"),
+        **LIVE_PICTURES.declared,
+        "shader": Record(ShaderBackground, "a shader background"),
+    }
+)
 """`background` takes these mappings. Each but the gradient is known by the key of its name."""
 _FOR_BARE_FILES = {
     **dict.fromkeys(images.SUFFIXES, "{image: FILE}"),
@@ -98,7 +101,7 @@ class Background(Kind[AnyBackground]):
         if isinstance(node, Mapping) and not is_animation(node):
             words = [canonical(word.text) for word, _ in node.entries[:20]]
             meant = (nearest(word, [*FORMS, "top", "bottom"]) for word in words)
-            form = next((word for word in meant if word in FORMS), "gradient")
+            form = next((word for word in meant if word and word in FORMS), "gradient")
             read = FORMS[next((word for word in words if word in FORMS), form)].read(node, name, reading)
             return read if isinstance(read, AnyBackground) else ImageBackground(read.picture(reading))
         color = Color(self.named.options).read(node, name, reading)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
 
 from vfxrender.geometry.material import Image, LivePicture
 from vfxrender.scene.keys.insets import INSET, SCENE_DOC
-from vfxrender.scene.keys.monospace_pictures import CodePicture, TerminalPicture
+from vfxrender.values.forms import Forms
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import Kind, Schema
 from vfxrender.values.nodes import Mapping, Node
@@ -26,12 +25,14 @@ class SceneKeys:
         return self.scene
 
 
-LIVE_PICTURES: dict[str, Record[Any]] = {
-    "video": VIDEO,
-    "scene": Record(SceneKeys, "a scene as a picture"),
-    "terminal": Record(TerminalPicture, "a terminal as a picture"),
-    "code": Record(CodePicture, "code as a picture"),
-}
+LIVE_PICTURES = Forms(
+    {
+        "video": VIDEO,
+        "scene": Record(SceneKeys, "a scene as a picture"),
+        "terminal": ("vfxrender.scene.keys.monospace_pictures:TerminalPicture", "a terminal as a picture"),
+        "code": ("vfxrender.scene.keys.monospace_pictures:CodePicture", "code as a picture"),
+    }
+)
 """Each is known by the key of its name, and what it reads has a method `picture`."""
 
 
@@ -42,7 +43,7 @@ class AnyPicture(Kind[Image | LivePicture]):
 
     def read(self, node: Node, name: str, reading: Reading) -> Image | LivePicture:
         if isinstance(node := as_mapping(node) or node, Mapping):
-            form = next((form for word, form in LIVE_PICTURES.items() if node.get(word)), VIDEO)
+            form = next((LIVE_PICTURES[word] for word in LIVE_PICTURES if node.get(word)), VIDEO)
             return form.read(node, name, reading).picture(reading)
         self.text(node, name)
         return ImageFile().read(node, name, reading)

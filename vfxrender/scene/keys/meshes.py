@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path, PurePath
-from typing import Any
 
 import numpy as np
 
@@ -17,9 +16,8 @@ from vfxrender.geometry import primitives
 from vfxrender.geometry.curve import tube
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.parts import Extrusion
-from vfxrender.scene.keys.cards import CodeCard, ImageCard, RoundedBox, SceneCard, TerminalCard, VideoCard
 from vfxrender.scene.keys.drawings import extruded
-from vfxrender.scene.keys.text import TextMesh
+from vfxrender.values.forms import Forms
 from vfxrender.values.inputs import ImageFile
 from vfxrender.values.kinds import InputPath, Kind, ListOf, Number, Schema
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
@@ -78,18 +76,20 @@ class Drawing:
         return extruded(Extrusion(self.svg, self.depth, self.bevel), self.where, reading)
 
 
-FORMS: dict[str, Record[Any]] = {
-    "plane": Record(Plane, "a plane"),
-    "curve": Record(Tube, "a curve"),
-    "text": Record(TextMesh, "a text"),
-    "svg": Record(Drawing, "a drawing"),
-    "box": Record(RoundedBox, "a box"),
-    "image": Record(ImageCard, "a card"),
-    "video": Record(VideoCard, "a video"),
-    "scene": Record(SceneCard, "a card with a scene"),
-    "terminal": Record(TerminalCard, "a card with a terminal"),
-    "code": Record(CodeCard, "a card with code"),
-}
+FORMS = Forms(
+    {
+        "plane": Record(Plane, "a plane"),
+        "curve": Record(Tube, "a curve"),
+        "text": ("vfxrender.scene.keys.text:TextMesh", "a text"),
+        "svg": Record(Drawing, "a drawing"),
+        "box": ("vfxrender.scene.keys.cards:RoundedBox", "a box"),
+        "image": ("vfxrender.scene.keys.cards:ImageCard", "a card"),
+        "video": ("vfxrender.scene.keys.cards:VideoCard", "a video"),
+        "scene": ("vfxrender.scene.keys.cards:SceneCard", "a card with a scene"),
+        "terminal": ("vfxrender.scene.keys.cards:TerminalCard", "a card with a terminal"),
+        "code": ("vfxrender.scene.keys.cards:CodeCard", "a card with code"),
+    }
+)
 SUFFIXES = (*models.SUFFIXES, *images.SUFFIXES, *video.SUFFIXES, ".svg")
 
 

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from vfxrender.values.forms import Forms
 
-from vfxrender.scene.keys.layers.code import CodeContent
-from vfxrender.scene.keys.layers.drawing import DrawingContent
-from vfxrender.scene.keys.layers.layer import ColumnContent, RowContent
-from vfxrender.scene.keys.layers.screens import ImageContent, SceneContent, VideoContent
-from vfxrender.scene.keys.layers.shapes import EllipseContent, LineContent, RectContent
-from vfxrender.scene.keys.layers.terminal import TerminalContent
-from vfxrender.scene.keys.layers.text import TextContent
-from vfxrender.values.records import Record
-
-CONTENTS: dict[str, Record[Any]] = {
-    "text": Record(TextContent, "a text layer"),
-    "rect": Record(RectContent, "a rect layer"),
-    "ellipse": Record(EllipseContent, "an ellipse layer"),
-    "line": Record(LineContent, "a line layer"),
-    "image": Record(ImageContent, "an image layer"),
-    "video": Record(VideoContent, "a video layer"),
-    "svg": Record(DrawingContent, "an svg layer"),
-    "terminal": Record(TerminalContent, "a terminal layer"),
-    "code": Record(CodeContent, "a code layer"),
-    "scene": Record(SceneContent, "a scene layer"),
-    "row": Record(RowContent, "a row"),
-    "column": Record(ColumnContent, "a column"),
-}
+CONTENTS = Forms(
+    {
+        "text": ("vfxrender.scene.keys.layers.text:TextContent", "a text layer"),
+        "rect": ("vfxrender.scene.keys.layers.shapes:RectContent", "a rect layer"),
+        "ellipse": ("vfxrender.scene.keys.layers.shapes:EllipseContent", "an ellipse layer"),
+        "line": ("vfxrender.scene.keys.layers.shapes:LineContent", "a line layer"),
+        "image": ("vfxrender.scene.keys.layers.screens:ImageContent", "an image layer"),
+        "video": ("vfxrender.scene.keys.layers.screens:VideoContent", "a video layer"),
+        "svg": ("vfxrender.scene.keys.layers.drawing:DrawingContent", "an svg layer"),
+        "terminal": ("vfxrender.scene.keys.layers.terminal:TerminalContent", "a terminal layer"),
+        "code": ("vfxrender.scene.keys.layers.code:CodeContent", "a code layer"),
+        "scene": ("vfxrender.scene.keys.layers.screens:SceneContent", "a scene layer"),
+        "row": ("vfxrender.scene.keys.layers.layer:RowContent", "a row"),
+        "column": ("vfxrender.scene.keys.layers.layer:ColumnContent", "a column"),
+    }
+)

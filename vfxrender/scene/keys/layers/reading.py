@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -82,7 +83,7 @@ def _content_keys() -> list[str]:
     return list(dict.fromkeys(word for kind in CONTENTS.values() for word in kind.keys))
 
 
-def _any_of(words: dict[str, Any]) -> Schema:
+def _any_of(words: Iterable[str]) -> Schema:
     return {"anyOf": [{"required": [word]} for word in words]}
 
 
