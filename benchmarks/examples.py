@@ -17,15 +17,15 @@ import vfxrender
 _CHECKOUT = Path(__file__).absolute().parents[1]
 
 
-def _examples(root: Path) -> dict[str, Path]:
+def example_paths(root: Path) -> dict[str, Path]:
     """Gives them by name. Files and folders whose names begin with `_` are only parts of others."""
     paths = sorted((root / "scenes").rglob("*.yaml"))
     return {one.stem: one for one in paths if not any(part[0] == "_" for part in one.relative_to(root).parts)}
 
 
 def examples() -> Iterator[tuple[str, str, str, str]]:
-    theirs, runs, ratios = _examples(checkout()), int(os.environ.get("RUNS", "3")), {}
-    paths = _examples(_CHECKOUT) | theirs
+    theirs, runs, ratios = example_paths(checkout()), int(os.environ.get("RUNS", "3")), {}
+    paths = example_paths(_CHECKOUT) | theirs
     for name in os.environ.get("EXAMPLES", "").split() or sorted(paths):
         length = vfxrender.load(paths[name]).duration
         command = (*VFXRENDER, "render", paths[name], "-o", "own.mp4", "--quiet")

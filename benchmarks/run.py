@@ -20,6 +20,7 @@ from crowds import crowds
 from examples import examples
 from fidelity import fidelity
 from finishes import finishes
+from gpu_examples import gpu_examples, gpu_teaser
 from imageio_ffmpeg import get_ffmpeg_exe
 from labels import labels
 from layers import layers
@@ -212,6 +213,8 @@ MEASURES = [
     fidelity,
     formats,
     gpu,
+    gpu_examples,
+    gpu_teaser,
 ]
 ROWS = {rows.__name__: rows for rows in MEASURES}
 
