@@ -21,7 +21,7 @@ _RUNS = int(os.environ.get("RUNS", "3"))
 
 def _render(path: Path) -> tuple[Command, float]:
     """Gives the command, and the length of its clip."""
-    scene = vfxrender.load(path, next(iter(Document.open(path).variants), None))
+    scene = vfxrender.load(path, next(iter(Document.open(path).variants()), None))
     first = [word for pair in (("--variant", scene.variant), ("--row", scene.row)) if pair[1] for word in pair]
     size = "1080x1920" if scene.size[1] > scene.size[0] else "1920x1080"
     return (*VFXRENDER, "render", path, "-o", "own.mp4", "--size", size, "--device", "gpu", *first), scene.duration
