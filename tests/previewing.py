@@ -106,7 +106,7 @@ class Desk:
         self.edit("add", self.sections[path]["address"], value=value, **fields)
 
     def remove(self, path):
-        self.edit("remove", self.sections[path]["address"])
+        self.edit("remove", self.sections[path]["address"], was=self.sections[path]["was"])
 
     def move_up(self, path):
         listed, _, index = path.rpartition(".")

@@ -68,7 +68,9 @@ def test_a_layer_is_dragged_to_the_centre_and_its_text_is_edited_in_place(name, 
 
 
 def test_layers_are_picked_resized_and_snapped_to_the_margin(opened, folder):
-    page, inside = opened(SCENE), (1400 / 1920, 700 / 1080)
+    page, inside = opened(SCENE + "  way: {line: [[10%, 90%], [90%, 10%]]}\n"), (1400 / 1920, 700 / 1080)
+    page.mouse.click(*place(page, 0.2, 0.8))
+    expect(page.locator("#sections .selected summary")).to_have_text("way")
     for name in ("card", "word"):
         page.mouse.click(*place(page, *inside))
         expect(page.locator("#sections .selected summary")).to_have_text(name)

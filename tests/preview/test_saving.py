@@ -283,6 +283,14 @@ def test_a_parameter_stays_with_its_transition(tmp_path):
     assert desk.troubles() == ['the transition is no longer "door"']
 
 
+def test_an_effect_that_the_file_has_changed_is_not_removed_unasked(tmp_path):
+    desk = desk_for(tmp_path, "post: [blur, grain]\n")
+    desk.remove("post.0")
+    desk.write(text := "post: [{blur: {radius: 0.1}}, grain]\n")
+    assert desk.troubles() == ["the file has changed it, to {blur: {radius: 0.1}}"]
+    assert desk.save().decode() == text
+
+
 def test_of_two_equal_effects_none_is_guessed_at(tmp_path):
     desk = desk_for(tmp_path, "post: [blur, blur]\n")
     desk.set("post.1.radius", "0.1")
@@ -290,10 +298,13 @@ def test_of_two_equal_effects_none_is_guessed_at(tmp_path):
     assert "not clear which" in desk.troubles()[0]
 
 
-def test_every_control_of_every_example_can_be_described():
-    for path in sorted(bundled("scenes").glob("[lcw]*/[a-z]*.yaml")):
-        desk = Desk(path)
-        assert all(one["type"] and one["label"] for one in desk.controls.values()), path
+def test_subtitles_and_the_parts_of_a_drawing_have_controls(tmp_path):
+    (tmp_path / "a.srt").write_text("1\n00:00:00,000 --> 00:00:01,000\nHello\n")
+    (tmp_path / "a.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><path id="p" d="M0 0H9V9z"/></svg>')
+    text = "subtitles: a.srt\nlayers: {art: {svg: a.svg, parts: {p: {start: 1}}}}\n"
+    changes = "subtitles.color=#ff000080", "subtitles.at=[50%, 900]", "layers.art.parts.p.opacity=0.5"
+    wanted = text.replace("a.srt", "{file: a.srt, color: '#ff000080', at: [50%, 900]}")
+    assert saved(tmp_path, text, *changes) == wanted.replace("start: 1", "start: 1, opacity: 0.5")
 
 
 def test_a_dragged_layer_is_drawn_as_a_fresh_source_draws_it(tmp_path):

@@ -19,7 +19,8 @@ from vfxrender.scene.keys.layers.monospace import MonospaceContent
 from vfxrender.scene.keys.layers.screens import SceneContent
 from vfxrender.scene.keys.layers.shapes import LineContent
 
-_GRIP = 12  # points round a line, within which it can be picked
+_GRIP = 12  # points between a line and its outline
+_PIECES = 48  # the straight pieces by which a line is picked
 
 
 def boxes_in(source: DeviceSource, number: int) -> list[dict[str, Any]]:
@@ -56,6 +57,9 @@ def _of_layer(
         "unit": room.unit,
     }
     view = mounted.view
+    if isinstance(layer.content, LineContent):
+        route = view.route(None, placed.request)
+        box["route"] = [route.at(step / _PIECES * route.length).tolist() for step in range(_PIECES + 1)]
     if isinstance(view, TextView):
         box["fontSize"] = view.block(placed.request).size
     if isinstance(view, ScreenView) and not isinstance(layer.content, MonospaceContent | SceneContent):

@@ -30,9 +30,11 @@ def description_of(workspace: Workspace) -> dict[str, Any]:
         return {name: value for name, value in vars(one).items() if name not in ("words", "key_times")} | own
 
     def section(one: Section) -> dict[str, Any]:
-        address = book.written(plan.address(variant, tree, one.words)[0])
+        address, was = plan.address(variant, tree, one.words)
+        entry = {"was": was and inline(was)} if one.kind in ("effect", "step") else {}  # these can be removed
         controls = list(filter(None, map(control, one.controls)))
-        return one._asdict() | {"path": path_of(one.words), "address": address, "controls": controls}
+        own = {"path": path_of(one.words), "address": book.written(address), "controls": controls}
+        return entry | one._asdict() | own
 
     def placement(one: Placement) -> dict[str, Any]:
         now = {"address": book.written(one.address), "before": book.written(one.before), "was": one.was}

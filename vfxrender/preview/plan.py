@@ -177,12 +177,16 @@ class Plan:
     def _place_in_list(self, one: Placement) -> None:
         if (edit := one.edit).is_saved:
             return
-        address, way, _ = self._located(edit, edit.address)
+        address, way, cursor = self._located(edit, edit.address)
         before, next_way, _ = self._located(edit, edit.before)
         listed = tuple(word for word in (way if edit.action == "add" else way[:-1]) if not isinstance(word, Added))
         one.address, one.before, one.words, one.variant = address, before, listed, self._destination(edit, listed)
         if edit.id in self._refused:
             raise InputError(self._refused[edit.id])
+        one.found = cursor.node if edit.action == "remove" and isinstance(edit.address[-1], Entry) else None
+        if one.found and one.theirs != edit.was:
+            one.state, one.trouble = "conflict", f"the file has changed it, to {one.theirs}"
+            return
         entries, known = self.originals.root(edit.variant).at(listed).items, self._order(one.variant, listed)
         order: list[Member] = list(range(len(entries)) if known is None else known)
         if edit.action == "add":

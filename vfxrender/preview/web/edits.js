@@ -93,10 +93,10 @@ export class Edits {
   }
 
   /** Removes the entry that a section stands for. One that was only added here goes without a trace. */
-  remove({ address, title, owner }) {
+  remove({ address, was, title, owner }) {
     const adding = this.all.find((edit) => edit.id === address.at(-1).added && this.#isOpen(edit));
     if (adding) this.drop([adding]);
-    else this.#record([...this.all, this.#new("remove", address, { owner, label: `remove ${title}` })]);
+    else this.#record([...this.all, this.#new("remove", address, { was, owner, label: `remove ${title}` })]);
   }
 
   move({ address, title, owner }, before) {

@@ -1,11 +1,18 @@
 // Which layer is picked, and its outline and handles over the picture.
 
 import { $, element } from "./dom.js";
-import { cornersOf, holds, mapped, toPixels, within } from "./geometry.js";
+import { cornersOf, distanceTo, holds, mapped, toPixels, within } from "./geometry.js";
 
 const CORNERS = [[0, 0], [1, 0], [1, 1], [0, 1]];
 const SIDES = { rect: [[0, 0.5], [1, 0.5], [0.5, 0], [0.5, 1]], text: [[0, 0.5], [1, 0.5]] };
 SIDES.ellipse = SIDES.rect;
+const NEAR_A_LINE = 8; // pixels
+
+/** A group is picked by what is in it, and a line only along its way. */
+function isHit({ isGroup, matrix, outline, route }, point) {
+  if (route) return distanceTo(route.map((place) => mapped(toPixels(matrix), place)), point) <= NEAR_A_LINE;
+  return !isGroup && holds(toPixels(matrix), outline, point);
+}
 
 function trace(polygon, box) {
   polygon.setAttribute("points", box ? cornersOf(toPixels(box.matrix), box.outline).join(" ") : "");
@@ -50,7 +57,7 @@ export class Selection {
   /** Gives the frontmost layer at a point, after the layers that hold it. */
   chainAt(point) {
     const chain = [];
-    let box = this.boxes.findLast((one) => !one.isGroup && holds(toPixels(one.matrix), one.outline, point));
+    let box = this.boxes.findLast((one) => isHit(one, point));
     for (; box; box = this.find(box.parent)) chain.unshift(box);
     return chain;
   }
