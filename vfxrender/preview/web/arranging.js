@@ -124,5 +124,6 @@ export class Arranging {
     hideGuides();
     this.edits.endGesture();
     this.viewer.endDrag();
+    if (dragged) this.edits.onChange();
   }
 }

@@ -17,17 +17,20 @@ import { Transport } from "./transport.js";
 import { Viewer } from "./viewer.js";
 
 const CHOSEN = `vfxrender:chosen:${location.pathname}`;
+const DRAG_REFRESH = 250; // milliseconds
 
 let { revision, ...chosen } = await askJson("changes");
 Object.assign(chosen, JSON.parse(sessionStorage.getItem(CHOSEN)));
 let scene = null;
 let shotsShown = null;
+let refreshing = null;
 
 const subject = () => ({ variant: chosen.variant, row: chosen.row, ...edits.toJSON() });
 const edits = new Edits(() => {
   invalidate();
-  panel.refresh();
-  showEdits();
+  // Laying out the panel at each move of the pointer would hold up the picture.
+  if (viewer.isDragging) refreshing ??= setTimeout(refresh, DRAG_REFRESH);
+  else refresh();
 });
 const panel = new Panel(edits, (path) => stage.selection.select(isLayer(path) ? path : null, { reveals: false }));
 const viewer = new Viewer({
@@ -53,6 +56,12 @@ const isLayer = (path) => scene.markers.some((marker) => marker.kind === "layer"
 function invalidate() {
   viewer.invalidate();
   findings.invalidate();
+}
+
+function refresh() {
+  refreshing = null;
+  panel.refresh();
+  showEdits();
 }
 
 function choose(choice) {

@@ -36,8 +36,10 @@ export class Viewer {
   /** The scene's files, its variant or an edit have changed. */
   invalidate() {
     this.#look++;
-    this.frames.clear();
-    this.onReady();
+    if (this.frames.numbers().next().value !== undefined) {
+      this.frames.clear();
+      this.onReady();
+    }
     this.#touch();
   }
 
