@@ -47,6 +47,16 @@ def test_each_container_has_its_codec_in_step_and_at_the_pictures_length(tmp_pat
     assert sorted(path.name for path in tmp_path.glob("*a.*") if path.suffix != ".wav") == sorted([*codecs, "a.gif"])
 
 
+def test_a_render_that_is_stopped_leaves_none_of_its_sound(tmp_path):
+    def stop(*_):
+        raise KeyboardInterrupt
+
+    before = set(tmp_path.iterdir())
+    with pytest.raises(KeyboardInterrupt):
+        vfxrender.render(slider(audio={"file": "beep.wav", "loop": True}, duration=600), "a.mp4", progress=stop)
+    assert {path for path in tmp_path.iterdir() if path.is_file()} == before
+
+
 def test_a_range_of_frames_takes_its_stretch():
     done = command("render", saved(Path("a.yaml"), slider(audio="beep.wav")), "-o", "a.mov", "--frames", "3:7")
     assert done.returncode == 0, done.stderr
