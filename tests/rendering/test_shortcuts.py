@@ -100,6 +100,14 @@ def test_glass_looks_the_same_without_the_faces_that_a_layer_lacks(calls):
     assert psnr(quick, drawn(objects, {"glass_layers": 0})) > 50
 
 
+@pytest.mark.usefixtures("on_a_cpu")
+def test_a_lone_glass_ball_is_not_peeled(calls):
+    objects, peeled = {"it": {"mesh": "sphere", "material": "glass"}}, calls(DepthPeeler, "layers")
+    quick = drawn(objects)
+    assert not peeled
+    assert psnr(quick, drawn(objects, {"sorts_faces": False})) > 50
+
+
 @pytest.mark.parametrize(("roughness", "is_halved"), [(0.05, False), (0.3, True)])
 def test_only_a_blurred_reflection_is_drawn_at_half_size(calls, roughness, is_halved):
     objects, ground = {"it": {"mesh": "box", "material": UNLIT}}, {"reflection": 0.5, "roughness": roughness}

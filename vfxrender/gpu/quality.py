@@ -23,6 +23,7 @@ class Quality(NamedTuple):
     strip_error_in_shadows: float  # the same, in texels of a shadow map
     strip_probes: float  # tests of whether a blade's triangle is hidden, to a pixel of its size; 0 culls nothing
     mesh_error: float  # in pixels: how far a built-in shape may stray by having fewer faces
+    mesh_error_in_shadows: float  # the same, in texels of a shadow map
     sorts_faces: (
         bool  # whether translucent faces are sorted, and not peeled, where next to no pixel shows the difference
     )
@@ -32,7 +33,7 @@ class Quality(NamedTuple):
 
 
 QUALITIES = {
-    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.12, 0.4, 2, 0.4, 0.5, True, 3, 0.5, 3),
-    "standard": Quality(4, 1, 12, 0.88, 6, 10, 10, 300, 0.2, 0.06, 1, 0.55, 0.2, True, 5, 1.5, 1.5),
-    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 0.5, 0, 0, 0, 0, False, 0, math.inf, 0),
+    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.12, 0.4, 2, 0.4, 0.5, 0.6, True, 3, 0.5, 3),
+    "standard": Quality(4, 1, 12, 0.88, 6, 10, 10, 300, 0.2, 0.06, 1, 0.55, 0.2, 0.35, True, 5, 1.5, 1.5),
+    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 0.5, 0, 0, 0, 0, 0, False, 0, math.inf, 0),
 }

@@ -23,6 +23,6 @@ def coarsened(item: DrawItem, view: View, rows: int, error: float) -> DrawItem:
     if not scale or nearest <= 0:
         return item
     faces = levels.within(min(error * 2 * view.half[1] * nearest / (rows * scale), _MOST_ERROR * item.mesh.box.size))
-    if faces is None:
+    if faces is None or len(faces.faces) >= len(item.batches[0].faces):
         return item
     return replace(item, faces=faces, batches=(item.batches[0]._replace(faces=range(len(faces.faces))),))

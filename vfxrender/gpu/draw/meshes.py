@@ -11,6 +11,7 @@ import moderngl
 
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.detail import coarsened
 from vfxrender.gpu.draw.instances import instances_to_draw
 from vfxrender.gpu.draw.patches import patch_culling, patch_draws
 from vfxrender.gpu.gl.buffers import Buffers
@@ -72,11 +73,15 @@ class MeshDrawer:
         defines = batch.material.defines if holes and batch.material.may_be_translucent else {}
         self.draw(item, batch, "surface/depth.frag", context, state, defines)
 
-    def depth_of_bodies(self, items: Iterable[DrawItem], context: DrawContext) -> None:
-        """Draws the depth of the objects that are in view. Copies and props neither cast shadows nor occlude."""
+    def depth_of_bodies(self, items: Iterable[DrawItem], context: DrawContext, error: float = 0.0) -> None:
+        """Draws the depth of the objects that are in view. Copies and props neither cast shadows nor occlude.
+
+        Their shapes may stray by `error` texels of the target, if that takes fewer faces.
+        """
         counts_glass = context.raster.stipple and not context.raster.glass_apart
-        for item in items:
-            if item.is_body and item.is_seen_from(context.view):
+        for given in items:
+            if given.is_body and given.is_seen_from(context.view):
+                item = coarsened(given, context.view, context.region.viewport.viewport[3], error)
                 for batch in (one for one in item.batches if counts_glass or not one.material.is_clear):
                     if batch.material.opacity_varies or batch.values.opacity > INVISIBLE:
                         state = DEPTH_TESTED._replace(cull="back" if batch.material.hides_back_faces else None)

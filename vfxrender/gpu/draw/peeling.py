@@ -19,7 +19,7 @@ from vfxrender.gpu.draw.narrowing import FaceNumbers, RunTest
 from vfxrender.gpu.gl.buffers import FaceList
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.state import RenderState
-from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
+from vfxrender.gpu.gl.targets import RenderTarget, depth_target, depth_texture
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.quality import Quality
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
@@ -162,7 +162,7 @@ class DepthPeeler:
         self._drawer, self._size, self._samples, self._quality = drawer, size, quality.msaa_samples, quality
         self._targets: list[RenderTarget] = []
         self._queries: list[moderngl.Query] = []
-        self._run_test = RunTest(drawer.device.ctx)
+        self._run_test, self._query = RunTest(drawer.device.ctx), drawer.device.ctx.query(samples=True)
 
     def layers(
         self, faces: list[Faces], solids: Solids, context: DrawContext, *, is_single: bool
@@ -210,6 +210,40 @@ class DepthPeeler:
             layers.append(PeeledLayer(found, behind if behind and is_rest else Peel(target, (ON, ON))))
             behind = Peel(target, (BEHIND, BEHIND))
         return layers[::-1]
+
+    def unpeeled(self, faces: list[Faces], context: DrawContext) -> list[PeeledLayer] | None:
+        """Gives the two layers of glass that is one shell deep, as a ball or a block is, or else None.
+
+        Occlusion queries without MSAA find that out in a fraction of the time that peeling takes.
+        """
+        pays = self._quality.sorts_faces and self._drawer.device.profile.pixels_are_slow
+        if not (pays and all(one.is_glass and one.is_solid for one in faces)):
+            return None
+        fronts, backs = ([one for one in faces if one.side == side] for side in ("front", "back"))
+        self._plain.clear()
+        into, tested = (
+            replace(context, region=self._plain.region(context.region.scissor)),
+            DEPTH_TESTED._replace(depth_write=False),
+        )
+
+        def passing(some: list[Faces], state: RenderState) -> int:
+            with self._query:
+                for one in some:
+                    self._draw_behind(one, {}, into, state, None, {})
+            return self._query.samples
+
+        least = (1 - _STRAY_SHARE) * (total := passing(fronts, tested))
+        # Drawn again, only the nearest at each pixel passes.
+        if passing(fronts, DEPTH_TESTED) < least or passing(fronts, tested) < least:
+            return None
+        if not total or passing(backs, tested) > _STRAY_SHARE * total:
+            return None
+        self._target(0).clear(context.region.scissor)
+        return [PeeledLayer(some, Peel(self._target(0), (IN_FRONT, ON))) for some in (backs, fronts) if some]
+
+    @cached_property
+    def _plain(self) -> RenderTarget:
+        return depth_target(self._drawer.device, self._size)
 
     @property
     def _narrows(self) -> bool:

@@ -33,6 +33,13 @@ def translucent_batches(item: DrawItem) -> list[Batch]:
     return [one for one in item.batches if is_translucent(one)] if item.is_body else []
 
 
+def is_flat(item: DrawItem) -> bool:
+    """Tells whether it is one sheet, which cannot hide any part of itself."""
+    box = item.mesh.box
+    is_whole = item.renderable.item.is_rigid and item.inputs.pieces is None
+    return is_whole and not item.renderable.effects.projects and box.extent.min() < 1e-6 * box.size
+
+
 def back_to_front(items: list[DrawItem], view: View) -> list[SortedSide]:
     keyed = []
     for item in items:

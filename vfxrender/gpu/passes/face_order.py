@@ -13,7 +13,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED
-from vfxrender.gpu.draw.sorting import back_to_front, translucent_batches
+from vfxrender.gpu.draw.sorting import back_to_front, is_flat, translucent_batches
 from vfxrender.gpu.gl.buffers import FaceList
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import depth_target
@@ -54,15 +54,20 @@ class FaceOrderPass(Pass):
             return (FaceOrder({}),)
         fronts = [step.item for step in back_to_front(items, state.view) if step.side == "front"]
         order = {item: replace(item, faces=_farthest_first(item, state.view)) for item in fronts}
+        is_right = self._is_in_order(list(order.values()), context)
+        return (FaceOrder(order if is_right else {}, has_solid_parts=Depth not in self.setup.read_later),)
+
+    def _is_in_order(self, items: list[DrawItem], context: PassContext) -> bool:
+        """In the right order each fragment is in front of all those before it, so it passes the depth test."""
+        if len(items) == 1 and is_flat(items[0]):
+            return True
         self._target.clear()
         into = context.through_camera(self._target.region(), {})
-        # In the right order each fragment is in front of all those before it, so it passes the depth test.
         with self._all:
-            self._draw(list(order.values()), into, RenderState(depth_write=False))
+            self._draw(items, into, RenderState(depth_write=False))
         with self._in_order:
-            self._draw(list(order.values()), into, DEPTH_TESTED)
-        is_right = self._in_order.samples >= (1 - _MISORDERED) * self._all.samples
-        return (FaceOrder(order if is_right else {}, has_solid_parts=Depth not in self.setup.read_later),)
+            self._draw(items, into, DEPTH_TESTED)
+        return self._in_order.samples >= (1 - _MISORDERED) * self._all.samples
 
     def _draw(self, items: list[DrawItem], context: DrawContext, state: RenderState) -> None:
         for item in items:

@@ -151,7 +151,7 @@ class FloorShadowPass(Pass):
         view = View(eye, facing(np.array([0.0, -1, 0])), (half, half), False, low, 5 * self._reaches[-1])
         self._underside.clear()
         from_below = DrawContext(self._underside.region(), view, state.camera, RasterUniforms(stipple=True))
-        self.setup.drawer.depth_of_bodies(state.casters, from_below)
+        self.setup.drawer.depth_of_bodies(state.casters, from_below, self.setup.quality.mesh_error_in_shadows)
         heights = view.near, view.far
         self._weigh.draw(
             self._contact, None, underside=self._underside, underside_heights=heights, contact_reaches=self._reaches

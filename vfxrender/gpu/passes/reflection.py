@@ -35,7 +35,7 @@ from vfxrender.values.ranges import value_range
 _MIRRORED_PASSES: list[type[Pass]] = [FaceOrderPass, OpaquePass, TransparentPass, DepthPass]
 _GUIDE_BLOCK = 4  # the side of the blocks of pipeline/passes/floor/reflection.frag, in pixels of the picture
 _GLASS_LAYERS = 3  # both sides of the nearest glass, and the front of the next
-_BLURRED_ERROR = 1.5  # how many times as far a mesh may stray in a blurred reflection, in that target's pixels
+_BLURRED_ERROR = 2.5  # how many times as far a mesh may stray in a blurred reflection, in that target's pixels
 _STRETCH_MARGIN = 4  # the pixels by which a target of half the size reaches farther, once it is stretched
 _MOST_BLUR = 0.08  # the greatest standard deviation, as a share of the picture's height
 

@@ -113,7 +113,7 @@ class ShadowMapPass(Pass):
             self._atlas.clear()
         others = [item for item in casters if not is_ground(item)]
         for context, drawer, (*_, texel) in zip(contexts, self._growths, tiles, strict=True):
-            self.setup.drawer.depth_of_bodies(others, context)
+            self.setup.drawer.depth_of_bodies(others, context, self.setup.quality.mesh_error_in_shadows)
             for one in growth:
                 # Where a texel is about as wide as a blade is long, blades have no shadows to speak of.
                 if context.view.perspective or texel < 0.08 * one.values.height:

@@ -1,6 +1,6 @@
 """Computes screen-space ambient occlusion (SSAO), and the shadows on opaque surfaces, from a small depth pre-pass.
 
-Shadows on opaque surfaces come from this pass, at half size or less, because llvmpipe shades small triangles several
+Shadows on opaque surfaces come from this pass, at a low resolution, because llvmpipe shades small triangles several
 times a pixel.
 """
 
@@ -56,8 +56,8 @@ class SsaoPass(Pass):
         if quality.samples == 1 and any(one.roles("growth") for one in setup.clip.renderables):
             # Grass hides most of its ground and finds its own shadows, so a much smaller target is enough.
             rows = min(rows, max(setup.size[1] // 4, _FEWEST_ROWS))
-        elif quality.samples == 1 and _lit_things(setup) <= CROWD:
-            rows = min(rows, max(setup.size[1] // 2, _FEWEST_ROWS))
+        elif quality.samples == 1 and not _has_many_edges(setup):
+            rows = min(rows, max(setup.size[1] * 2 // 3, _FEWEST_ROWS))
         self._small = reduced(setup.size, rows, step=0.5)
         self._scale = self._small[0] / setup.size[0], self._small[1] / setup.size[1]
         self._depth = depth_target(device, self._small)
@@ -100,7 +100,8 @@ class SsaoPass(Pass):
         self._blur.draw(self._blurred, parts, own, source=self._noisy)
 
 
-def _lit_things(setup: PassSetup) -> int:
-    """Counts the objects, and the pieces of those that have any, that read this pass's target."""
+def _has_many_edges(setup: PassSetup) -> bool:
+    """Text and crowds have. A smaller target would blur the shadows on their narrow faces."""
     lit = [one.item for one in setup.clip.renderables if any(material.is_lit for material in one.materials.values())]
-    return sum(item.pieces.count if item.pieces else 1 for item in lit)
+    things = sum(item.pieces.count if item.pieces else 1 for item in lit)
+    return things > CROWD or any(item.mesh and item.mesh.lettering for item in lit)

@@ -11,7 +11,7 @@ from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.nearest import NearestSurfaces, overlap
 from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, Faces, PeeledLayer, Solids
-from vfxrender.gpu.draw.sorting import SortedSide, back_to_front, translucent_batches
+from vfxrender.gpu.draw.sorting import SortedSide, back_to_front, is_flat, translucent_batches
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.state import OVER, RenderState
 from vfxrender.gpu.gl.targets import RenderTarget
@@ -81,7 +81,8 @@ class TransparentPass(Pass):
             among = [one for step in steps[bodies[0] : bodies[-1] + 1] for one in _faces(step)]
             is_single = self._have_one_layer(among, state)
             solids = {} if is_single else self._nearest.find(among, surfaces)
-            layers = self._peeler.layers(among, solids, surfaces, is_single=is_single)
+            layers = self._peeler.unpeeled(among, surfaces) if len(bodies) == len(steps) else None
+            layers = layers or self._peeler.layers(among, solids, surfaces, is_single=is_single)
         if layers is not None:
             self._draw_sorted(steps[: bodies[0]], surfaces)
             copies = [step.item for step in steps[bodies[0] :] if step.item.role.kind == "copies"]
@@ -126,7 +127,7 @@ class TransparentPass(Pass):
         if not may_reuse():
             return True
         is_glass = any(one.transmits for one in materials)
-        return is_glass or not (all(map(_is_flat, bodies)) and self._are_apart(bodies, state))
+        return is_glass or not (all(map(is_flat, bodies)) and self._are_apart(bodies, state))
 
     def _draw_in_order(self, order: FaceOrder, context: DrawContext) -> None:
         """Draws both sides at once. With the solid parts it writes depth, so that a stray face cannot cover them."""
@@ -227,10 +228,3 @@ def _faces(step: SortedSide) -> list[Faces]:
     if step.side == "front":
         return [Faces(item, batch, "front") for batch in translucent_batches(item)]
     return [Faces(item, batch, "back") for batch in translucent_batches(item) if not batch.material.culls_back_faces]
-
-
-def _is_flat(item: DrawItem) -> bool:
-    """Tells whether it is one sheet, which cannot hide any part of itself."""
-    box = item.mesh.box
-    is_whole = item.renderable.item.is_rigid and item.inputs.pieces is None
-    return is_whole and not item.renderable.effects.projects and box.extent.min() < 1e-6 * box.size

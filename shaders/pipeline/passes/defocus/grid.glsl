@@ -24,8 +24,11 @@ void gather(sampler2D colors, sampler2D cocs, ivec2 texel, ivec4 rect, float tex
     float front_weight = 0.0, own_weight = 1.0;
     front = vec4(0);
     own = texelFetch(colors, texel, 0);
-    for (int i = 0; i < TAPS && taps[i].z < reach + 0.5; i++) {
+    // The test comes last because llvmpipe runs a loop's body once more after a test at its top has failed.
+    int i = 0;
+    do {
         vec4 tap = taps[i];
+        tap.w *= float(tap.z < reach + 0.5);
         ivec2 offset = ivec2(tap.xy);
         for (int turn = 0; turn < 4; turn++) {
             ivec2 at = clamp(texel + offset, rect.xy, rect.zw - 1);
@@ -41,7 +44,7 @@ void gather(sampler2D colors, sampler2D cocs, ivec2 texel, ivec4 rect, float tex
             own_weight += weight;
             offset = ivec2(-offset.y, offset.x);
         }
-    }
+    } while (++i < TAPS && taps[min(i, TAPS - 1)].z < reach + 0.5);
     front /= max(front_weight, 1.0);
     own /= own_weight;
 }
