@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal
 
 import moderngl
@@ -201,12 +201,20 @@ def _color(image: Image, with_alpha: bool) -> Pixels:
     wide = image.pixels.dtype == np.uint16
     if not (wide or image.has_alpha):
         return image.pixels.astype(np.uint8, copy=False)
-    pixels = ((image.pixels.astype(np.uint32) + 128) // 257 if wide else image.pixels).astype(np.uint8)
+    pixels = ((image.pixels.astype(np.uint32) + 128) // 257 if wide else image.pixels).astype(np.uint8, order="C")
     if not with_alpha:
         pixels[..., 3] = 255
     elif image.has_alpha:
-        codes = np.arange(256) / 255
-        table = np.rint(255 * srgb_from_linear(codes[:, None] * linear_from_srgb(codes))).astype(np.uint8)
-        faint = pixels[..., 3] < 255
-        pixels[faint, :3] = table[pixels[faint, 3:], pixels[faint, :3]]
+        texels = pixels.reshape(-1, 4)
+        alpha = texels[:, 3].copy()
+        texels.view(np.uint32)[:, 0] *= alpha > 0  # most that are not opaque are wholly transparent
+        faint = np.flatnonzero((alpha > 0) & (alpha < 255))
+        texels[faint, :3] = _premultiplied()[texels[faint, 3:], texels[faint, :3]]
     return pixels
+
+
+@cache
+def _premultiplied() -> Pixels:
+    """Gives a table of sRGB codes, by alpha and by straight code."""
+    codes = np.arange(256) / 255
+    return np.rint(255 * srgb_from_linear(codes[:, None] * linear_from_srgb(codes))).astype(np.uint8)
