@@ -64,3 +64,11 @@ def alive(process):
     with suppress(psutil.NoSuchProcess):
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     return False
+
+
+def command_of(process):
+    """The arguments of a `psutil.Process`, or none if it has just ended."""
+    try:
+        return process.cmdline()
+    except psutil.Error:
+        return []

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import psutil
 from distributed import Client, LocalCluster
+from support import command_of
 
 from vfxrender.errors import WorkError
 from vfxrender.job.cluster import remote
@@ -23,7 +24,7 @@ def test_a_cluster_renders_without_the_disk_and_survives_a_killed_worker(project
     ):
         victim = psutil.Process(cluster.workers[0].pid)
         project.until(lambda: len(victim.children()) > 1 or process.poll() is not None)  # it has begun a job
-        scratch = next(child.cmdline()[-2] for child in victim.children() if "-S" in child.cmdline())
+        scratch = next(command_of(child)[-2] for child in victim.children() if "-S" in command_of(child))
         victim.kill()
         report, log = process.communicate()
     assert process.returncode == 2, log

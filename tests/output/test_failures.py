@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 from output.playback import listing, played, saved, slider
-from support import alive, until
+from support import alive, command_of, until
 
 import vfxrender
 from vfxrender.encode.files import PREFIX, Drafts, write_whole
@@ -142,7 +142,7 @@ def test_after_sigkill_no_child_lives_and_the_next_run_clears_up(folder):
 
 def test_a_worker_that_dies_fails_the_render(folder):
     with long_render(folder) as (process, children):
-        next(child for child in children if "vfxrender.workers" in child.cmdline()).kill()
+        next(child for child in children if "vfxrender.workers" in command_of(child)).kill()
         assert "a worker process crashed, with signal 9" in process.communicate()[1] and process.returncode == 1
     assert_untouched(folder)
 

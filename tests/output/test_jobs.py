@@ -5,6 +5,7 @@ import numpy as np
 import psutil
 import pytest
 from output.playback import centres, played, saved, slider
+from support import command_of
 
 import vfxrender
 from vfxrender.gpu.gl.device import open_device
@@ -95,7 +96,7 @@ def test_processes_that_take_turns_give_the_file_of_one(tmp_path, three_in_turns
     names, workers = ["a.mp4", "a.apng", "still.png"], set()
 
     def note_workers(*_):
-        workers.update(one.pid for one in psutil.Process().children() if "vfxrender.job.drawing" in one.cmdline())
+        workers.update(one.pid for one in psutil.Process().children() if "vfxrender.job.drawing" in command_of(one))
 
     alone = vfxrender.render(SCENE, [tmp_path / "1" / name for name in names], jobs=1)
     shared = vfxrender.render(SCENE, [tmp_path / "3" / name for name in names], progress=note_workers)
@@ -106,7 +107,7 @@ def test_processes_that_take_turns_give_the_file_of_one(tmp_path, three_in_turns
 def test_a_worker_that_dies_in_its_turn_fails_the_render(tmp_path, three_in_turns):
     def kill_workers(*_):
         for one in psutil.Process().children():
-            if "vfxrender.job.drawing" in one.cmdline():
+            if "vfxrender.job.drawing" in command_of(one):
                 one.kill()
 
     with pytest.raises(vfxrender.WorkError, match="a worker process crashed"):

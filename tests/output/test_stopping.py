@@ -11,7 +11,7 @@ from output.playback import saved, slider
 from output.test_failures import RENDER
 from PIL import Image
 from previewing import previewing
-from support import alive, until
+from support import alive, command_of, until
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def test_resvg_ends_with_the_command(tmp_path, temporary, monkeypatch, number):
     scene = saved(tmp_path / "s.yaml", slider(objects={"logo": {"mesh": "a.svg"}}))
 
     def painters():
-        return [one for one in psutil.Process(process.pid).children() if "resvg_process" in " ".join(one.cmdline())]
+        return [one for one in psutil.Process(process.pid).children() if "resvg_process" in " ".join(command_of(one))]
 
     with subprocess.Popen([sys.executable, "-m", "vfxrender", "check", scene], stderr=subprocess.DEVNULL) as process:
         try:
