@@ -5,7 +5,8 @@ UV := .venv-uv/bin/uv
 
 .PHONY: demo examples pictures test lint gallery docs fuzz bench wine wheels lowest lock command setup driver
 
-DEMO := black_hole title fox_door labels fold wave_of_cubes
+# One of each kind of job: a title, a terminal, code, a walkthrough, a diagram, a logo sting, a product and an effect.
+DEMO := headline acted change walkthrough diagram sting labels black_hole
 
 demo: command
 	$(BIN)/vfxrender batch $(wildcard $(DEMO:%=scenes/*/%.yaml)) --out-dir out/demo --gallery
