@@ -8,8 +8,9 @@ from typing import Any
 import moderngl
 
 from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.faces import Faces
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
-from vfxrender.gpu.draw.peeling import Faces, NearestSurface
+from vfxrender.gpu.draw.peeling import NearestSurface
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
 from vfxrender.gpu.records.draw_item import DrawItem

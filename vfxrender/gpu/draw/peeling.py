@@ -6,24 +6,22 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate, chain
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import moderngl
 
-from vfxrender.arrays import Mask
 from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.faces import MOST_NUMBERS, Faces
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
 from vfxrender.gpu.draw.narrowing import FaceNumbers, RunTest
-from vfxrender.gpu.gl.buffers import FaceList
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_target, depth_texture
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.quality import Quality
-from vfxrender.gpu.records.draw_item import Batch, DrawItem
-from vfxrender.gpu.resources.materials import INVISIBLE, OPAQUE
+from vfxrender.gpu.records.draw_item import DrawItem
 
 EXACT_LAYERS = 4
 IN_FRONT, ON, BEHIND = -1, 0, 1  # the sides of a layer
@@ -32,94 +30,8 @@ _HIDING = 0.25  # from this opacity on, a surface counts for depth of field and 
 _FEW = 0.001  # a share of the picture
 # Along an outline, front and back merge for a few lone samples. These are not worth shading a whole side again.
 _STRAY_SHARE, _STRAY_SAMPLES = 0.001, 200
-_FEW_FACES, _MOST_NUMBERS = 500, 200_000  # between these, faces are numbered; llvmpipe draws that many in one call
+_FEW_FACES = 500  # shading so few takes less time than reading their numbers back
 _MOST_QUERIES = 24  # for one layer; with more draws than that, those of one side share a query
-
-
-class Faces(NamedTuple):
-    """This is one draw call of the transparent pass: the faces of a batch that show one side, or a whole prop."""
-
-    item: DrawItem
-    batch: Batch | None = None
-    side: Literal["front", "back"] | None = None
-    subset: FaceList | None = None  # of the batch's faces, if only these can show
-
-    @property
-    def key(self) -> object:
-        """This is the same whichever subset is left."""
-        return self.item, id(self.batch), self.side
-
-    @property
-    def drawn(self) -> tuple[DrawItem, Batch | None]:
-        """Gives the item and the batch that draw only the subset."""
-        if not (self.batch and self.subset):
-            return self.item, self.batch
-        return replace(self.item, faces=self.subset), self.batch._replace(faces=range(self.face_count))
-
-    @property
-    def face_count(self) -> int:
-        return len(self.subset.faces if self.subset else self.batch.faces if self.batch else self.item.mesh.faces)
-
-    @property
-    def is_numbered(self) -> bool:
-        """Tells whether the triangles that are rasterised are the very faces of the batch, each of them once."""
-        item, batch = self.item, self.batch
-        if batch is None or not self.face_count or self.face_count > _MOST_NUMBERS:
-            return False
-        has_geometry_stage = item.renderable.effects.shatters or batch.material.resolved.is_wireframe
-        return not (item.tessellation or item.inputs.pieces or has_geometry_stage)
-
-    def only(self, kept: Mask) -> Faces:
-        """Narrows it down further."""
-        item, batch = self.drawn
-        assert batch is not None
-        return self._replace(
-            subset=FaceList((item.faces or item.mesh).faces[batch.faces.start : batch.faces.stop][kept])
-        )
-
-    @property
-    def is_glass(self) -> bool:
-        return bool(self.batch and self.batch.material.transmits)
-
-    @property
-    def is_solid(self) -> bool:
-        """Tells whether it is fully there all over: it neither fades nor has holes."""
-        return bool(self.batch and not self.batch.material.opacity_varies and self.batch.values.opacity >= OPAQUE)
-
-    @property
-    def refracts(self) -> bool:
-        """Tells whether it reads the picture behind it. The view is bent and tinted once, where it enters a volume."""
-        lobes = self.batch.values.lobes if self.batch and self.is_glass else None
-        return lobes is not None and not (self.side == "back" and lobes.thickness[0] > 0)
-
-    @property
-    def opacity_range(self) -> tuple[float, float]:
-        """Gives the opacities that it draws. The opaque pass has drawn the solid parts of all but glass."""
-        return INVISIBLE, 2.0 if self.is_glass else OPAQUE
-
-    @property
-    def least_opacity(self) -> float:
-        if self.batch is None or self.is_glass or self.batch.material.opacity_varies:
-            return 0.0
-        return self.batch.values.opacity
-
-    @property
-    def fades_as_solid(self) -> bool:
-        return bool(self.batch and self.batch.material.fades_as_solid)
-
-    @property
-    def solid_defines(self) -> Defines:
-        """Gives the defines with which pipeline/surface/peel.glsl tells one fading solid from another."""
-        pieces = self.item.renderable.item.pieces
-        return {"FADING_SOLID": 1, "FADING_PIECES": bool(pieces and pieces.each.opacity)}
-
-    def depth_defines(self, context: DrawContext) -> Defines:
-        """Gives the defines for a draw that needs no more of the material than its holes."""
-        material = self.batch.material.defines if self.batch and self.batch.material.opacity_varies else {}
-        return {"CLIPS": context.defines.get("CLIPS", 0), **material}
-
-    def culled(self, state: RenderState) -> RenderState:
-        return state._replace(cull=self.side and ("front" if self.side == "back" else "back"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,10 +133,8 @@ class DepthPeeler:
             return None
         fronts, backs = ([one for one in faces if one.side == side] for side in ("front", "back"))
         self._plain.clear()
-        into, tested = (
-            replace(context, region=self._plain.region(context.region.scissor)),
-            DEPTH_TESTED._replace(depth_write=False),
-        )
+        into = replace(context, region=self._plain.region(context.region.scissor))
+        tested = DEPTH_TESTED._replace(depth_write=False)
 
         def passing(some: list[Faces], state: RenderState) -> int:
             with self._query:
@@ -253,7 +163,7 @@ class DepthPeeler:
     def numbering_pays(self, glass: list[Faces]) -> bool:
         """Where two faces all but touch, only one leaves its number. So `quality: high` shades them all."""
         count = sum(one.face_count for one in glass)
-        return self._narrows and self._quality.glass_layers > 0 and _FEW_FACES < count < _MOST_NUMBERS
+        return self._narrows and self._quality.glass_layers > 0 and _FEW_FACES < count < MOST_NUMBERS
 
     @cached_property
     def _numbers(self) -> FaceNumbers:
@@ -288,17 +198,13 @@ class DepthPeeler:
         sides = [[one for one in nearest_first if (one.side == likely) == first] for first in (True, False)]
         groups = sides
         firsts: dict[int, int] = {}  # the number of the first face of each that is drawn with numbers
+        numbered = context
         if len(faces) <= _MOST_QUERIES:
-            groups = [[one] for one in sorted(chain(*sides), key=lambda one: not any(one is it for it in glass))]
+            groups = [[one] for one in sorted(chain(*sides), key=lambda one: id(one) not in map(id, glass))]
             if layer and self.numbering_pays(glass):
-                firsts = dict(
-                    zip(map(id, glass), accumulate((one.face_count for one in glass), initial=0), strict=False)
-                )
-        numbered = (
-            replace(context, region=self._numbers.cleared_with(layer, area).region(area))
-            if layer and firsts
-            else context
-        )
+                starts = accumulate((one.face_count for one in glass), initial=0)
+                firsts = dict(zip(map(id, glass), starts, strict=False))
+                numbered = replace(context, region=self._numbers.cleared_with(layer, area).region(area))
         state = DEPTH_TESTED if layer else RenderState(depth_write=False)
         while len(self._queries) < len(groups):
             self._queries.append(self._drawer.device.ctx.query(samples=True))

@@ -92,7 +92,7 @@ def _farthest_first(item: DrawItem, view: View) -> FaceList:
     """
     faces, local = (item.faces or item.mesh).faces, view.local(item.cloud.points).astype("f4")
     depths: Floats = local[2].take(faces.T)
-    x, y = (local[:2] / np.maximum(local[2], 1e-20) if view.perspective else local[:2]).take(faces.T, axis=1)
+    x, y = (local[:2] / np.maximum(local[2], view.near) if view.perspective else local[:2]).take(faces.T, axis=1)
     winding = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])
     is_front = winding * np.linalg.det(view.axes) * item.inputs.instance.handedness > 0
     keys = -np.where(is_front, depths.min(axis=0), depths.max(axis=0))

@@ -34,7 +34,7 @@ from vfxrender.values.ranges import value_range
 
 _MIRRORED_PASSES: list[type[Pass]] = [FaceOrderPass, OpaquePass, TransparentPass, DepthPass]
 _GUIDE_BLOCK = 4  # the side of the blocks of pipeline/passes/floor/reflection.frag, in pixels of the picture
-_GLASS_LAYERS = 3  # both sides of the nearest glass, and the front of the next
+_GLASS_LAYERS = 3  # in a blurred reflection: both sides of the nearest glass, and the front of the next
 _BLURRED_ERROR = 2.5  # how many times as far a mesh may stray in a blurred reflection, in that target's pixels
 _STRETCH_MARGIN = 4  # the pixels by which a target of half the size reaches farther, once it is stretched
 _MOST_BLUR = 0.08  # the greatest standard deviation, as a share of the picture's height
@@ -71,7 +71,7 @@ class ReflectionPass(Pass):
         wanted = frozenset({SceneColor, Overbright, Depth} if self._blurs else {SceneColor})
         # CLIPS cuts off what is under the floor.
         own: Defines = {"CLIPS": 1, "HALF_SIZE": is_halved}
-        quality = setup.quality._replace(glass_layers=min(setup.quality.glass_layers, _GLASS_LAYERS))
+        quality = setup.quality._replace(glass_layers=_GLASS_LAYERS) if is_halved else setup.quality
         inner = replace(setup, size=size, quality=quality, defines=setup.defines | own, read_later=wanted)
         self._has_glass = any(material.transmits for material in setup.clip.materials)
         self._passes = make_passes(needed_passes(_MIRRORED_PASSES, inner), inner)

@@ -9,8 +9,9 @@ from itertools import combinations, starmap
 from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.gpu.draw.faces import Faces
 from vfxrender.gpu.draw.nearest import NearestSurfaces, overlap
-from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, Faces, PeeledLayer, Solids
+from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, PeeledLayer, Solids
 from vfxrender.gpu.draw.sorting import SortedSide, back_to_front, is_flat, translucent_batches
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.state import OVER, RenderState

@@ -59,7 +59,7 @@ void main() {
 #elif defined(GUIDE)
     vec2 sum = vec2(0);
     for (int i = 0; i < GUIDE_BLOCK; i++) {  // one in each row and column
-        ivec2 one = pixel * GUIDE_BLOCK + ivec2(i, (0x8D >> 2 * i) & (GUIDE_BLOCK - 1));
+        ivec2 one = pixel * GUIDE_BLOCK + ivec2(i, ((0x8D >> 2 * i) & 3) * GUIDE_BLOCK / 4);
         if (in_scene_rect(one) && texelFetch(depth, one, 0).r < 1e29) sum += vec2(width_at(one), 1);
     }
     result = vec4(sum / float(GUIDE_BLOCK), 0, 0);
