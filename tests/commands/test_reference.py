@@ -117,7 +117,7 @@ def test_the_manuals_links_lead_to_pages_and_headings():
         return {slugify(heading, "-") for heading in re.findall(r"^#+ (.*)", prose(path), re.MULTILINE)}
 
     broken = []
-    for page in (ROOT / "docs").rglob("*.md"):
+    for page in (ROOT / "README.md", ROOT / "CHANGELOG.md", *(ROOT / "docs").rglob("*.md")):
         for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", re.sub("`[^`]*`", "", prose(page))):
             target = page.parent / file if file else page
             if not target.exists() or (anchor and anchor not in anchors(target)):
