@@ -10,9 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commits import COMMIT, checkout, with_commit
-from measures import VFXRENDER, seconds
+from measures import VFXRENDER, Command, seconds
 
 import vfxrender
+from vfxrender.document.document import Document
+from vfxrender.scene.clips.scene import Scene
 
 _CHECKOUT = Path(__file__).absolute().parents[1]
 
@@ -23,12 +25,19 @@ def example_paths(root: Path) -> dict[str, Path]:
     return {one.stem: one for one in paths if not any(part[0] == "_" for part in one.relative_to(root).parts)}
 
 
+def first_clip(path: Path) -> tuple[Command, Scene]:
+    """Gives the command that renders only the first variant and row of a file, and their scene."""
+    scene = vfxrender.load(path, next(iter(Document.open(path).variants()), None))
+    first = [word for pair in (("--variant", scene.variant), ("--row", scene.row)) if pair[1] for word in pair]
+    return (*VFXRENDER, "render", path, "-o", "own.mp4", "--quiet", *first), scene
+
+
 def examples() -> Iterator[tuple[str, str, str, str]]:
     theirs, runs, ratios = example_paths(checkout()), int(os.environ.get("RUNS", "3")), {}
     paths = example_paths(_CHECKOUT) | theirs
     for name in os.environ.get("EXAMPLES", "").split() or sorted(paths):
-        length = vfxrender.load(paths[name]).duration
-        command = (*VFXRENDER, "render", paths[name], "-o", "own.mp4", "--quiet")
+        command, scene = first_clip(paths[name])
+        length = scene.duration
         own, *other = seconds((*command, "--no-cache"), *([with_commit(command)] if name in theirs else []), runs=runs)
         row = f"`{name}`", f"{own:.2f} s, {own / length:.2f}x its length"
         if other:
