@@ -8,7 +8,7 @@ from assets.test_gltf import SQUARE, Gltf
 from numpy.testing import assert_allclose
 from support import flat, picture
 
-from vfxrender.color import srgb_from_linear
+from vfxrender.color import linear_from_srgb, srgb_from_linear
 
 COLORS = {"red": (1, 0, 0), "lime": (0, 1, 0), "blue": (0, 0, 1), "white": (1, 1, 1)}
 
@@ -27,6 +27,8 @@ def pane(color, z=0.0, turn=0):
 @pytest.mark.parametrize("mesh", ["knot", {"text": "Hello"}], ids=["knot", "text"])
 def test_just_under_1_looks_like_1(mesh):
     solid, fading = (picture(objects={"it": {"mesh": mesh, "material": {"opacity": one}}}) for one in (1, 0.99))
+    if mesh != "knot":  # text has only its nearest surface, so a hundredth of the backdrop's light comes through
+        solid = 255 * srgb_from_linear(0.99 * linear_from_srgb(solid / 255) + 0.01 * linear_from_srgb(picture() / 255))
     assert np.percentile(np.abs(solid - fading).max(axis=2), 99.5) <= 8
 
 

@@ -50,7 +50,7 @@ def _of_layer(
         "isGroup": type(layer.content) is Content,
         "matrix": from_points @ placed.to_picture,
         "size": (width, height),
-        "outline": _outline(placed, arrangement),
+        "bounds": _outline(placed, arrangement),
         "anchor": (x * width, y * height),
         "parentMatrix": from_points @ outer,
         "room": room.area.size,

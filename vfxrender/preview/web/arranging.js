@@ -47,7 +47,7 @@ export class Arranging {
       if (!moved) return;
       const { box, keys } = moved;
       const frees = event.shiftKey ? [Math.abs(x) >= Math.abs(y), Math.abs(x) < Math.abs(y)] : [true, true];
-      const corners = cornersOf(toPixels(box.matrix), box.outline).map((corner) => [corner[0] + x, corner[1] + y]);
+      const corners = cornersOf(toPixels(box.matrix), box.bounds).map((corner) => [corner[0] + x, corner[1] + y]);
       const snap = this.#snaps(event) ? snapBox(corners) : [0, 0];
       const step = [x, y].map((way, axis) => frees[axis] * (way + snap[axis]));
       const [across, down] = pictureSize().map((side, axis) => step[axis] / side);
@@ -69,7 +69,7 @@ export class Arranging {
   resize(press, place) {
     const { box, section } = this.selection;
     const [keys, matrix] = [new Keyed(section, this.edits), toPixels(box.matrix)];
-    const [held, fixed] = [place, place.map((share) => 1 - share)].map((shares) => within(box.outline, shares));
+    const [held, fixed] = [place, place.map((share) => 1 - share)].map((shares) => within(box.bounds, shares));
     const moves = place.map((share) => share !== 0.5);
     const isCorner = moves.every(Boolean);
     const follow = (event, x, y) => {
@@ -83,7 +83,7 @@ export class Arranging {
       const scaled = (point) => point.map((part, axis) => fixed[axis % 2] + (part - fixed[axis % 2]) * factors[axis % 2]);
       scale(keys, box, factors, isCorner);
       shift(keys, box, mappedStep(matrix, scaled(box.anchor).map((part, axis) => part - box.anchor[axis])));
-      this.#show(keys, { ...box, outline: scaled(box.outline) });
+      this.#show(keys, { ...box, bounds: scaled(box.bounds) });
     };
     followDrag(press, follow, () => this.#drop());
   }

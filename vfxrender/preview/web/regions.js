@@ -8,7 +8,7 @@ const SMALLEST = 2; // pixels of the source
 /** `action` is zoom or highlight. `add` gets the layer's path and the step as YAML. */
 export function dragRegion(press, action, boxes, add) {
   const start = pointOf(press);
-  const isUnder = ({ source, matrix, outline }) => source && holds(toPixels(matrix), outline, start);
+  const isUnder = ({ source, matrix, bounds }) => source && holds(toPixels(matrix), bounds, start);
   const { path, source } = boxes.findLast(isUnder) ?? {};
   if (!source) return notify("Start the region on a video, an image or a drawing.");
   const matrix = toPixels(source.matrix);

@@ -9,13 +9,13 @@ SIDES.ellipse = SIDES.rect;
 const NEAR_A_LINE = 8; // pixels
 
 /** A group is picked by what is in it, and a line only along its way. */
-function isHit({ isGroup, matrix, outline, route }, point) {
+function isHit({ isGroup, matrix, bounds, route }, point) {
   if (route) return distanceTo(route.map((place) => mapped(toPixels(matrix), place)), point) <= NEAR_A_LINE;
-  return !isGroup && holds(toPixels(matrix), outline, point);
+  return !isGroup && holds(toPixels(matrix), bounds, point);
 }
 
 function trace(polygon, box) {
-  polygon.setAttribute("points", box ? cornersOf(toPixels(box.matrix), box.outline).join(" ") : "");
+  polygon.setAttribute("points", box ? cornersOf(toPixels(box.matrix), box.bounds).join(" ") : "");
 }
 
 export class Selection {
@@ -80,7 +80,7 @@ export class Selection {
     trace($("hovered"), null);
     if ($("handles").children.length !== places.length) $("handles").replaceChildren(...places.map((place) => this.#handle(place)));
     places.forEach((place, index) => {
-      const [x, y] = mapped(toPixels(box.matrix), within(box.outline, place));
+      const [x, y] = mapped(toPixels(box.matrix), within(box.bounds, place));
       $("handles").children[index].style.translate = `${x}px ${y}px`;
     });
   }
