@@ -8,12 +8,12 @@ import re
 import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
 from vfxrender import limits
 from vfxrender.errors import BACKSLASH_IN_QUOTES, InputError, WorkError, quoted, suggestion
+from vfxrender.frozen import frozen_with_eq
 
 T = TypeVar("T")
 
@@ -59,7 +59,7 @@ def _stamp(status: os.stat_result) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class LocalFile:
     """This is an input that stays on the disk, such as a video. A parcel for a cluster takes its contents along."""
 

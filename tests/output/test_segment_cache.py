@@ -2,7 +2,7 @@ import json
 import os
 import shutil
 import threading
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
@@ -14,6 +14,7 @@ from recordings import heard, numbered, tone, write_sound, write_video
 from support import vfxrender as command
 
 import vfxrender
+from vfxrender.frozen import frozen_keywords
 from vfxrender.job import local, plan
 from vfxrender.job.cache import claims
 from vfxrender.job.cache.claims import Claims
@@ -88,7 +89,7 @@ def test_what_reaches_a_shot_from_elsewhere_counts():
 
 
 def test_a_field_that_the_key_does_not_know_counts_whole():
-    @dataclass(frozen=True, eq=False, kw_only=True)
+    @frozen_keywords
     class Later(ShotSequence):
         novelty: object = None
 

@@ -6,7 +6,7 @@ that cannot be done, or is not enough, there is a warning.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,7 @@ from vfxrender.analysis.times import peak_times, tracks_of
 from vfxrender.arrays import Floats
 from vfxrender.effects.use import Use
 from vfxrender.errors import Problem
+from vfxrender.frozen import frozen
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.links import Links
 from vfxrender.scene.keys.objects import Object
@@ -134,7 +135,7 @@ def _place(item: Object, links: Links, moments: Moments) -> tuple[Floats, Floats
     return origins, sizes
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Shifted:
     """This curve is another with a constant added."""
 

@@ -6,7 +6,6 @@ A sample depends only on its place in the clip, so any stretch of the mix is the
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from vfxrender.arrays import Floats
 from vfxrender.assets.sound import RATE
+from vfxrender.frozen import frozen_with_eq
 
 CEILING = 10 ** (-1 / 20)  # -1 dBFS, which leaves room for what AAC and Opus overshoot
 _STEP = RATE // 100  # samples between two values of the limiter's gain
@@ -21,7 +21,7 @@ _REACH = 12  # steps; the limiter takes twice this to turn the mix down ahead of
 _BLOCK = 500 * _STEP
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Voice:
     """A voice is a decoded sound in its place in the clip. Places and lengths are in samples."""
 

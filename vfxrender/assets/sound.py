@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Generator
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from queue import SimpleQueue
 from typing import BinaryIO
@@ -24,6 +24,7 @@ from vfxrender.assets.tracks import (
 )
 from vfxrender.errors import InputError, WorkError, quoted
 from vfxrender.files import LocalFile
+from vfxrender.frozen import frozen
 
 RATE = 48_000  # samples a second; Opus knows no other
 SAMPLE_BYTES = 8  # of a decoded sample: a 32-bit float for the left, and one for the right
@@ -35,7 +36,7 @@ _RUN_UP = 2 * RATE  # from where a seek lands; a decoder needs some packets befo
 _MARGIN = RATE // 10  # that the resampler gets on each side of a stretch
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Recording:
     """A recording is what is known of a file's first sound track without decoding it."""
 

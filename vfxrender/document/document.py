@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable
 from collections.abc import Mapping as AnyMapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +18,13 @@ from vfxrender.document.rows import Row, Table
 from vfxrender.document.variables import Assignment, Unfilled, Variables
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical, from_python
 from vfxrender.values.reading import Loaded, Reading
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Document:
     """A document is a scene's tree before a variant or `--set` changes it, with the `Files` that it reads by."""
 

@@ -17,6 +17,7 @@ from vfxrender.document.overrides import INHERITED, LISTS_OF_SCENES, TAKEN_FIRST
 from vfxrender.document.variables import Variables
 from vfxrender.errors import InputError, Problem, quoted
 from vfxrender.files import Files
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical, repeated
 
 OF_THE_FILE = frozenset(("size", "fps", "quality", "output", "poster", "variants", "table"))
@@ -79,7 +80,7 @@ def with_base_filled(scene: Mapping, variables: Variables) -> Mapping:
     return Mapping(tuple((name, own.path(one) if one is base else one) for name, one in scene.entries), scene.where)
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class PartTree(Mapping):
     """This is the tree of a shot or a pane, which remembers the file that its entry names."""
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Container, Iterable
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from vfxrender.errors import InputError, Problem, Where, quoted
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.values.nodes import Scalar
 
 _HEADER_DEPTH = 10  # rows among which the real header is looked for
@@ -20,7 +20,7 @@ def variable_name(text: str) -> str:
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFC", text.strip().lower()))
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Cell(Scalar):
     """A cell is a value that comes from a row."""
 

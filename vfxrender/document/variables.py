@@ -11,6 +11,7 @@ from vfxrender import limits
 from vfxrender.document.overrides import LISTS_OF_SCENES, Override, has_own_names
 from vfxrender.document.rows import Cell, Row, is_empty_cell, variable_name
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.values.nodes import QUOTE_THE_HASH, Filled, Mapping, Node, Scalar, Sequence, canonical
 
 MENTION = re.compile(r"\$(?:\$|(?P<bare>[^\W\d]\w*)|\{(?P<braced>[^{}$]*)\}|\{)")
@@ -55,7 +56,7 @@ class _Tally:
     characters: int = 0
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Variables:
     """These are the variables of one scene. Until something gives it some, a `$` is only a `$`."""
 

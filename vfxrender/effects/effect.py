@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from vfxrender.effects.preprocessing import blank, preprocessed_effect
 from vfxrender.effects.traits import Traits, traits_of
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files, local_path
+from vfxrender.frozen import frozen
 from vfxrender.resources import bundled
 from vfxrender.values.nodes import Mapping, Scalar, canonical, parse
 from vfxrender.values.reading import Reading
@@ -33,7 +33,7 @@ _NEEDS = {"copies": ("copy", "shade_copy"), "props": ("place",), "growth": ("gro
 _NEEDS |= {"grains": ("move_grain",), "outlines": ("trace_outline",)}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Effect:
     """An effect is one checked effect file: its header and its GLSL."""
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Any
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, Where
+from vfxrender.frozen import frozen, frozen_with_eq
 from vfxrender.geometry.primitives import PROPS
 from vfxrender.values.animated import Animated, Color, Direction, Switch, Vector
 from vfxrender.values.inputs import ImageFile
@@ -46,7 +46,7 @@ class _ParamName(Text):
         return canonical(super().read(node, name, reading))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Param:
     """This is the declaration of one parameter of an effect."""
 
@@ -85,7 +85,7 @@ class Param:
         return _PLAIN_KINDS[self.type]
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Copies:
     """These keys name the parameters that control an effect's copies of its object."""
 
@@ -93,7 +93,7 @@ class Copies:
     delay: str | None = key(_ParamName(), None, "The parameter that says how many seconds each lags behind the last.")
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Growth:
     """These keys name the parameters that control the strips, such as blades of grass, that an effect grows."""
 
@@ -106,14 +106,14 @@ class Growth:
     far: str | None = key(_ParamName(), None, "The parameter that says at what distance none is left.")
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Grains:
     """This key names the parameter that controls how many grains an effect makes of a surface."""
 
     size: str | None = key(_ParamName(), None, "The parameter that says how wide a grain is, in object space.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Staging:
     """These keys say how an effect takes the outgoing picture away when it is a transition between shots."""
 
@@ -127,7 +127,7 @@ class Staging:
     fade_out: float = key(Number(0, 1), 0.3, "The share of the time, at the end, in which what is left of it fades.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Header:
     """The header describes an effect: its parameters, its space and what it adds to an object."""
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from vfxrender.effects.preprocessing import without_comments
 from vfxrender.effects.webgl import WebGlCode, declared_names
 from vfxrender.errors import InputError, Where
+from vfxrender.frozen import frozen
 
 _MOVING = frozenset(("iTime", "iGlobalTime", "iFrame", "iDate"))
 _CHANNELS = tuple(f"iChannel{number}" for number in range(4))
@@ -19,7 +19,7 @@ _ENTRY = (
 )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ImageShader:
     """This is the GLSL of a `mainImage` function, ready to compile. Its lines are those of the user's file."""
 

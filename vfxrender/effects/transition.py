@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Container
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +15,7 @@ from vfxrender.color import srgb_from_linear
 from vfxrender.effects.preprocessing import without_comments
 from vfxrender.effects.webgl import WebGlCode, declared_names
 from vfxrender.errors import InputError, Problem, Where, quoted
+from vfxrender.frozen import frozen
 from vfxrender.resources import bundled
 from vfxrender.values.animated import Animated, Color, Switch, Vector
 from vfxrender.values.inputs import ImageFile
@@ -54,7 +54,7 @@ class Numbers(Vector):
         return {"anyOf": [super().value_schema(), {"type": "string"}]}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Uniform:
     """A uniform is one parameter of a transition."""
 
@@ -70,7 +70,7 @@ class Uniform:
         return kinds.get(self.type) or Numbers(int(self.type[-1]), whole=self.type[0] != "v")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TransitionFile:
     """This holds a transition's GLSL, with the defaults and the ease that its comments give."""
 

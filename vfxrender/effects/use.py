@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from vfxrender.effects.effect import Effect, builtin, builtin_names, named_effect
 from vfxrender.effects.header import Param
 from vfxrender.errors import InputError, Where, quoted
+from vfxrender.frozen import frozen
 from vfxrender.values.animated import is_animation
 from vfxrender.values.kinds import Kind, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
@@ -18,7 +19,7 @@ from vfxrender.values.tracks import Keys, OutAndBack, Track
 _TIMING_WORDS = frozenset(("start", "end", "delay", "duration", "ease"))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Use:
     """A use is an effect with a value for each of its parameters."""
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from vfxrender.arrays import Pixels
+from vfxrender.frozen import frozen_with_eq
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Footage:
     """A clip is a finished run of frames that can be read any number of times, one frame at a time."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from vfxrender.encode.footage import Footage
 from vfxrender.encode.formats import MOV, MP4, WEBM, Format
 from vfxrender.encode.marks import MARK
 from vfxrender.errors import WorkError
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.workers.ffmpeg import Ffmpeg, address
 
 # RGB would become BT.601 by default, and tags alone would then mislabel it.
@@ -28,7 +28,7 @@ _X264_SPEED = "subme=1:b-adapt=0:scenecut=0:weightp=0:qcomp=0.67:aq-strength=0.6
 _X264_KEYFRAMES = "rc-lookahead=14:zones=0,0,b=2:ipratio=2"
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Video:
     """This holds the settings of one video, and runs ffmpeg with them."""
 

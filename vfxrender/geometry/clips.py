@@ -5,13 +5,13 @@ A "state" is one flat array of all that a clip can change: `NODE_WIDTH` numbers 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
+from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import unit
 
 Interpolation = Literal["STEP", "LINEAR", "CUBICSPLINE"]
@@ -20,7 +20,7 @@ NODE_WIDTH = 10
 KEY_TOLERANCE = 1e-6  # seconds; a file's 32-bit times may lie just after the frame that they are meant for
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Channels:
     """These are all of a clip's channels of one width and one interpolation, which are sampled in one go."""
 
@@ -57,7 +57,7 @@ class Channels:
         )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class AnimationClip:
     """A clip is one animation of a model, or several that play together."""
 

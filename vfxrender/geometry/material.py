@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Pixels
+from vfxrender.frozen import frozen
 
 Wrap = Literal["repeat", "clamp", "mirror"]
 Rgb = tuple[float, float, float]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Image:
     """An image is the decoded pixels of a still picture."""
 
@@ -70,7 +71,7 @@ class Recorded(Protocol):
         """Starts reading. A renderer calls this once, when it first draws the image."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Texture:
     """A texture is an image with the way in which it is sampled. UV (0, 0) is the image's bottom left corner."""
 
@@ -81,7 +82,7 @@ class Texture:
     transform: Floats | None = None  # 3 by 3, applied to (u, v, 1)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Material:
     """A material follows glTF's metallic-roughness model. Colours are linear, and each texture
     multiplies its factor.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.parts import Hierarchy
 
@@ -64,7 +65,7 @@ class Box(NamedTuple):
 _CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T.astype(bool)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Mesh:
     """A mesh is indexed triangles with their attributes and materials.
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.errors import Where
+from vfxrender.frozen import frozen
 
 
 def unique_names(given: Sequence[str], noun: str = "part") -> tuple[str, ...]:
@@ -32,7 +33,7 @@ def unique_names(given: Sequence[str], noun: str = "part") -> tuple[str, ...]:
     return tuple(names)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Hierarchy:
     """This is the tree of nodes of a glTF scene or a device frame. They are numbered depth first."""
 
@@ -76,7 +77,7 @@ class Extrusion(NamedTuple):
     bevel: float
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class DrawingHierarchy(Hierarchy):
     """This is the tree of a drawing: its named groups hold their shapes, and a path holds its markers."""
 

@@ -5,12 +5,12 @@ Every vertex follows "bones". A bone is a joint of a skin, or for a mesh without
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Mask
+from vfxrender.frozen import frozen
 from vfxrender.geometry.clips import NODE_WIDTH, inherited, node_matrices, node_rows
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.seams import part_boxes
@@ -59,7 +59,7 @@ class Facets(NamedTuple):
     is_own: Mask  # for each corner, whether its vertex takes this face's normal
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Rig:
     """A rig binds each vertex of a mesh to bones and morph targets.
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh, merge, unit
 from vfxrender.geometry.primitives import box, grid
@@ -35,7 +36,7 @@ def rounded_box(size: Floats, radius: float) -> Mesh:
     return merge(faces, [0] * len(faces))
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class RoundedRect:
     """This is an outline in x and y. Two with equal `steps` have equally many points, so a band can join them."""
 

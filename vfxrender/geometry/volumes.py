@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 
 _THINNEST = 0.02  # the least default thickness of glass, as a share of the object's longest side
@@ -15,7 +16,7 @@ _MOST_VOLUMES = 64  # of one primitive; each is a draw call
 _STEPS_TO_DOUBLE = 8  # past that, copies whose scales round to the same step share a material
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Volume(Material):
     """A volume is the glass of one part of a model. Its `thickness` is that at rest, and follows the part's scale."""
 

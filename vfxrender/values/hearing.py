@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.errors import Where
+from vfxrender.frozen import frozen
 from vfxrender.values.intervals import Interval
 
 STEPS = 100  # measurements a second
@@ -61,7 +62,7 @@ class StandInLevels:
         return b""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class MeasuredLevels:
     """These are the measurements of a clip's mix."""
 

@@ -14,6 +14,7 @@ import yaml
 
 from vfxrender import limits
 from vfxrender.errors import BACKSLASH_IN_QUOTES, InputError, Problem, Where, quoted
+from vfxrender.frozen import frozen_with_eq
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TOO_DEEP = f"this is nested more than {limits.SCENE_DEPTH} deep, which is the limit"
@@ -24,7 +25,7 @@ _ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")  # they look like sp
 _LIKE_TEXT = re.compile(r" (#[^\s#].*|# ?\d+\s*$)")
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Scalar:
     """A scalar is a single value, kept as the text that was written."""
 
@@ -38,7 +39,7 @@ class Scalar:
         return self.plain and self.text in ("", "~", "null", "Null", "NULL")
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Filled(Scalar):
     """This is a scalar whose variables have been put in, so that a `$` in it is only a `$`."""
 
@@ -46,7 +47,7 @@ class Filled(Scalar):
     source: str = ""  # as it was written
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Sequence:
     """A sequence is a YAML list."""
 
@@ -54,7 +55,7 @@ class Sequence:
     where: Where
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Mapping:
     """A mapping keeps its entries in their written order, and finds them by their `canonical` keys."""
 

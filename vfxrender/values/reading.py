@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 from vfxrender import limits
 from vfxrender.errors import InputError, Problem, Where
 from vfxrender.files import Files
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.values.hearing import Hearing
 from vfxrender.values.nodes import Node, Scalar
 from vfxrender.values.timeline import Loop
@@ -152,7 +153,7 @@ class Inventory:
         return sum(self.amounts[what].values())
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Reading:
     """A clip has one log and one loader. Each scene in it has its own scope and inventory."""
 

@@ -8,18 +8,18 @@ many clocks at once, and an `Instant` is one time with its clock.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen_with_eq
 
 Loop = Literal["false", "true", "pingpong"]
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Timeline:
     """A timeline holds a clip's length, its frame rate and how it loops."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Protocol
 
@@ -11,6 +10,7 @@ import numpy as np
 from vfxrender.arrays import Floats, Ints
 from vfxrender.color import linear_from_srgb
 from vfxrender.errors import NOWHERE, Where
+from vfxrender.frozen import frozen
 from vfxrender.values.eases import Ease, ease
 from vfxrender.values.expressions import Expression
 from vfxrender.values.intervals import Interval
@@ -46,7 +46,7 @@ def _turning_points(curve: Ease) -> Floats:
     return shares[np.arange(len(turns)), heights.argmax(axis=1)]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Keys:
     """This curve interpolates between keyframes, with an ease leading into each."""
 
@@ -121,7 +121,7 @@ class Keys:
         return (rises[order[:-1]] + rises[order[1:]]) / np.maximum(runs[order[:-1]] + runs[order[1:]], 1e-12)[:, None]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Formula:
     """This curve computes each component by an expression."""
 
@@ -141,7 +141,7 @@ class Formula:
         return np.empty(0)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Components:
     """This curve is a vector whose components are animated one by one."""
 
@@ -165,7 +165,7 @@ def _side_by_side(columns: list[Interval]) -> Interval:
     return Interval(*(np.column_stack(sides) for sides in zip(*columns, strict=True)))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Decoded:
     """This curve is a colour whose sRGB numbers are animated, and then converted to linear."""
 
@@ -186,7 +186,7 @@ class Decoded:
         return self.encoded.critical_times(timeline)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Cycle:
     """This curve gives each piece the next of some values."""
 
@@ -206,7 +206,7 @@ class Cycle:
         return np.empty(0)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class OutAndBack:
     """This curve plays an effect's default animation, and in a loop plays it forwards and then backwards."""
 
@@ -231,7 +231,7 @@ class OutAndBack:
         return np.r_[times / 2, end / 2, end - times / 2] if timeline.loop == "true" else times
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Track:
     """A track is the value of a key that may be animated, with the range that it is clamped to. Colours are linear."""
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import PurePath
 
 from vfxrender import limits
 from vfxrender.assets import images, video
 from vfxrender.assets.video.playback import Playback, Video
 from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.frozen import frozen_keywords, frozen_keywords_with_eq
 from vfxrender.values.kinds import Flag, InputPath, Kind, Number
 from vfxrender.values.nodes import Mapping, Node, Scalar
 from vfxrender.values.reading import Reading
@@ -30,7 +31,7 @@ class VideoFile(Kind[Video]):
         return reading.loader.once(("video", path), lambda: video.read_video(reading.loader.files.locate(path), warn))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class PlaybackKeys:
     """These keys say how a recording plays."""
 
@@ -41,7 +42,7 @@ class PlaybackKeys:
     loop: bool = key(Flag(), False, "Repeats it. Otherwise it holds its last frame.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen_keywords_with_eq
 class VideoKeys(PlaybackKeys):
     """These keys name a video and say how it plays. At time t it shows the frame at `from + (t - start) * speed`."""
 

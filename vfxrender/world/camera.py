@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.errors import InputError
+from vfxrender.frozen import frozen
 from vfxrender.scene.keys.camera import CameraKeys
 from vfxrender.transforms import facing, rotation
 from vfxrender.values.instant import Instant
@@ -28,7 +28,7 @@ class Framing(NamedTuple):
     half_height: float  # of an orthographic view
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class CameraRig:
     """Evaluates the scene's `camera` for a picture of one aspect ratio.
 

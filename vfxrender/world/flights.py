@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +9,13 @@ import numpy as np
 from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.caching import Immutable
 from vfxrender.errors import Problem
+from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import Mesh, unit
 from vfxrender.scene.keys.objects import Object
 from vfxrender.transforms import rotations_of
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Flight(Immutable):
     """A flight is the paths of one object's bodies: of the object itself, of its pieces, or of its shards."""
 
@@ -45,7 +45,7 @@ class Flight(Immutable):
         return world_from_body @ self.body_from_own
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Break(Immutable):
     """This is an object once it has broken. It stays where it was, and its shards move as a pose of its mesh."""
 

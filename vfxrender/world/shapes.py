@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
@@ -10,13 +9,14 @@ import numpy as np
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.caching import Immutable
+from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.outline import extremes, kept_points
 
 NO_FACES = np.empty((0, 3), int)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class PointCloud(Immutable):
     """A point cloud is the vertices of a mesh after some or all of its effects."""
 

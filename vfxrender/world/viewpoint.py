@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import Value
+from vfxrender.frozen import frozen
 from vfxrender.transforms import facing
 
 STAND_IN_AXES = facing(np.array([0.45, 0.33, 0.83]))
@@ -15,7 +14,7 @@ STAND_IN_AXES = facing(np.array([0.45, 0.33, 0.83]))
 _BEYOND = 0.05  # how far outside the picture a point that is out of sight is put, as a share of it
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Viewpoint(Value):
     """A viewpoint is a position, an orientation and a field of view."""
 

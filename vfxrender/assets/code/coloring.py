@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from vfxrender.assets.terminal.palettes import PALETTES
 from vfxrender.assets.text.grid import Rgb, Row, Run, cells_of, mixed
 from vfxrender.errors import InputError, quoted, suggestion
+from vfxrender.frozen import frozen
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -38,7 +38,7 @@ class Ink(NamedTuple):
     italic: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class CodeTheme:
     """A kind of token that has no ink of its own has its parent's. The kind "" is the root."""
 

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
 from vfxrender.assets.text.grid import Rgb, Row, Run, Stretch, found, row_cells
 from vfxrender.caching import Immutable
+from vfxrender.frozen import frozen
 
 _HANGING = 4  # cells by which the rest of a long line is indented
 
@@ -38,7 +39,7 @@ class Token(NamedTuple):
         return self._replace(offset=self.offset + first, run=run)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Listing(Immutable):
     """This is one version of some code, as it shows. In a `Stretch` of it, `row` is a line and `column` an offset."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.assets.terminal.palettes import Palette
 from vfxrender.assets.terminal.recording import Recording
+from vfxrender.frozen import frozen
 
 if TYPE_CHECKING:
     from vfxrender.assets.terminal.emulator import Emulator, Screen
@@ -19,7 +19,7 @@ _NUDGE = 1e-6  # seconds; lets an event that rounding put just after a frame cou
 _REST = 2.0  # seconds for which a loop shows its last screen, if the recording gives that no time
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Playing:
     """This is a stretch of a recording on a clock."""
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from vfxrender.arrays import Floats
 from vfxrender.assets.terminal.escapes import Rewriter
 from vfxrender.assets.terminal.palettes import Palette
+from vfxrender.frozen import frozen
 
 Dimensions = tuple[int, int]
 """These are numbers of columns and of rows."""
@@ -26,7 +26,7 @@ class Event(NamedTuple):
     dimensions: Dimensions | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Recording:
     """Its events are kept in arrays, so that any run of them is one slice of `output`."""
 

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from vfxrender.assets.text.fonts import Family, Font, FontStack, Style, font_stack
 from vfxrender.assets.text.shaping import Glyph, shape
+from vfxrender.frozen import frozen_with_eq
 
 EM = 20.0
 """This is the font's size, in the units of a grid."""
@@ -40,7 +40,7 @@ class Run(NamedTuple):
 Row = tuple[Run, ...]
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Grid:
     """A grid takes the width of its cells from its font. What that lacks comes from the bundled ones."""
 

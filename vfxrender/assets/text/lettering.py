@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import string
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property, lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
@@ -18,6 +18,7 @@ from vfxrender.assets.text.layout import ALIGNMENTS, TextLine, narrowest, set_li
 from vfxrender.assets.text.outlines import glyph_outline
 from vfxrender.assets.text.shaping import Glyph, shape
 from vfxrender.errors import InputError
+from vfxrender.frozen import frozen
 from vfxrender.geometry.contours import Pen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Box, Mesh, merge
@@ -52,7 +53,7 @@ class Arrangement(NamedTuple):
     on_baseline: bool  # it is placed by its first baseline and its advances, and not by its ink
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Lettering:
     """This is what a text mesh was made from. The mesh keeps it, to be remade in pieces or with other digits."""
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Generator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
 from functools import partial
 from queue import SimpleQueue
 
@@ -19,6 +18,7 @@ from vfxrender.assets.video.lut import srgb_pixels, write_lut
 from vfxrender.assets.video.playback import Decoded, Video
 from vfxrender.assets.video.yuv import Converter, Encoding
 from vfxrender.errors import InputError, quoted
+from vfxrender.frozen import frozen
 from vfxrender.workers.child import widen
 
 # A line lacks its prefix when another of ffmpeg's threads is in the middle of one.
@@ -29,7 +29,7 @@ _START_COST = 8  # of starting ffmpeg, in frames
 _SKIP_COST = 0.3  # of decoding a frame without converting it
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class FfmpegVideo(Video):
     """This video is an MP4, MOV, WebM, MKV or APNG file, which ffmpeg decodes."""
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Generator
 from contextlib import closing
-from dataclasses import dataclass
 
 from vfxrender.arrays import Ints
 from vfxrender.assets.video.playback import Decoded, Video
+from vfxrender.frozen import frozen
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class EditedVideo(Video):
     """This video's frames are picked from those of another."""
 

@@ -8,7 +8,6 @@ from __future__ import annotations
 import struct
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from typing import BinaryIO, NamedTuple
 
 import numpy as np
@@ -17,6 +16,7 @@ from vfxrender.arrays import Pixels
 from vfxrender.assets.media import check_extent, cut_off, never_finished
 from vfxrender.assets.video.playback import Decoded, Video, animation_times
 from vfxrender.files import LocalFile, reading_errors
+from vfxrender.frozen import frozen
 
 _IMAGE, _EXTENSION, _TRAILER, _CONTROL = b",", b"!", b";", b"\xf9"
 _HAS_PALETTE, _INTERLACED = 0x80, 0x40
@@ -35,7 +35,7 @@ class _Frame(NamedTuple):
     transparent: int | None  # an index into the palette
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class GifVideo(Video):
     """This video is a GIF. Each frame is painted over the one before, so decoding begins at the first."""
 

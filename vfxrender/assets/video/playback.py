@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +10,7 @@ from numpy.typing import ArrayLike
 from vfxrender.arrays import Floats, Pixels
 from vfxrender.caching import may_reuse
 from vfxrender.files import LocalFile
+from vfxrender.frozen import frozen, frozen_with_eq
 
 _ROUNDING = 0.000501  # seconds; Matroska rounds a frame's time to a millisecond
 _KEPT_BYTES = 100_000_000  # of the frames that are decoded ahead for playing backward
@@ -21,7 +21,7 @@ Decoded = Callable[[], list[Pixels]]
 """A decoded frame gives its `FrameReader.levels` when it is called, so one that is passed over is not converted."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Video:
     """This is what is known of a video file without decoding it. A subclass decodes one kind of file."""
 
@@ -41,7 +41,7 @@ class Video:
         raise NotImplementedError
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Playback:
     """A playback is a stretch of a video on a scene's clock. It is a `LivePicture`."""
 

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.state import Region
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.frame_state import NO_FLOOR
 from vfxrender.gpu.records.view import Camera, View
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class RasterUniforms(UniformBlock):
     """These say how vertices are projected and fragments sampled. The defaults suit a view that is not the camera's."""
 
@@ -25,13 +26,13 @@ class RasterUniforms(UniformBlock):
     clip_below: float = NO_FLOOR
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _ViewUniforms(UniformBlock):
     clip_from_world: Floats
     view_near: float
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class DrawContext:
     """This says where draw calls go, from where they look, and what their shaders get beside the
     items' own uniforms.

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import may_reuse
+from vfxrender.frozen import frozen
 from vfxrender.geometry.curve import CAP_LEVEL, SIDES
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.gl.profile import DriverProfile
@@ -19,7 +19,7 @@ from vfxrender.gpu.records.draw_item import DrawItem, TessellationLevels
 from vfxrender.gpu.records.view import View
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class PatchCulling(UniformBlock):
     """This is what the control stage needs in order to drop patches that no effect can bring into view."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import accumulate, chain
 from typing import Any, NamedTuple
@@ -12,6 +12,7 @@ import moderngl
 
 from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.faces import MOST_NUMBERS, Faces
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
@@ -34,7 +35,7 @@ _FEW_FACES = 500  # shading so few takes less time than reading their numbers ba
 _MOST_QUERIES = 24  # for one layer; with more draws than that, those of one side share a query
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Peel(UniformBlock):
     """These are the uniforms of pipeline/surface/peel.glsl: a layer, and the first and the last of
     its sides to keep.
@@ -46,7 +47,7 @@ class Peel(UniformBlock):
     sides: tuple[int, int]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class NearestSurface(UniformBlock):
     """These are the uniforms with which peel.glsl drops what lies behind a fading solid's own nearest surface."""
 

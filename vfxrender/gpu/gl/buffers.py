@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
@@ -12,6 +11,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.caching import Immutable
+from vfxrender.frozen import frozen
 from vfxrender.geometry import seams
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.gl.program import Program
@@ -39,7 +39,7 @@ _TUBE_END = ("point", "velocity", "side", "mitre")
 _INSTANCE = "instance_number"
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class FaceList(Immutable):
     """These are triangles over the vertices of one mesh, to be drawn in place of its own."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Literal
 
@@ -13,6 +12,7 @@ import numpy as np
 from vfxrender.arrays import Floats, Ints, Pixels
 from vfxrender.caching import Immutable, Value, may_reuse
 from vfxrender.color import linear_from_srgb, srgb_from_linear
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import FrameReader, Image, LivePicture, Recorded, Texture
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain, write_levels
@@ -53,7 +53,7 @@ class LiveTexture(Immutable):
         self._native.use(unit)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TextureFrame(Value):
     """This is one frame of a `LiveTexture`. Its state is its number, and its pixels are fetched
     only if it is bound.
@@ -66,7 +66,7 @@ class TextureFrame(Value):
         self.source.use(self.number, unit)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class DataTexture(Value):
     """This is a table of numbers for `texelFetch`. Its state is its contents, and it is uploaded when first bound."""
 

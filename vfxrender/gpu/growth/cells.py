@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import moderngl
@@ -13,6 +12,7 @@ from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.caching import Immutable, may_reuse
 from vfxrender.errors import InputError
+from vfxrender.frozen import frozen
 from vfxrender.geometry.cells import FADE, ROOTS_IN_A_CELL, Cells, density_falloff
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.draw.patches import in_frustum, swept_boxes
@@ -74,7 +74,7 @@ class Surface(NamedTuple):
         return self.renderable.shaders.growth(self.field.role, (stage,), self.field.root_defines)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class MeasuredCells(Immutable):
     """These are cells on the device, and what decides how many roots each has."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
@@ -11,6 +11,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import may_reuse
+from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -24,7 +25,7 @@ _STAGES = ("growth/growth.vert", "growth/growth.geom", "growth/growth.frag")
 _FEWEST_COMPUTED = 250_000  # a GPU draws fewer roots than this in less time than it takes to set up their culling
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Segments(UniformBlock):
     segment_detail: float  # the square of the segments that a strip needs if its length equals its depth
 

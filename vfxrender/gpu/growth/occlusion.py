@@ -4,9 +4,8 @@ colour.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.screen import ScreenShader
@@ -16,7 +15,7 @@ from vfxrender.gpu.gl.uniforms import UniformBlock
 _PIXELS_TO_A_TEXEL = 8
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Occlusion(UniformBlock):
     """These are the uniforms of pipeline/growth/occlusion.glsl."""
 

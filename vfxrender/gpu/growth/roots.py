@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 import moderngl
@@ -11,6 +11,7 @@ import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import Cache, Immutable, Value
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.program import Program
 from vfxrender.gpu.growth.cells import MeasuredCells, Surface, measured_cells
@@ -23,7 +24,7 @@ _COLUMNS = ("position_and_scale", "normal_and_widen", "tangent_and_u", "anchor_a
 _ROOT_BYTES = 16 * len(_COLUMNS)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Wanted(Value):
     """This is all that decides which roots a view has, and where they are."""
 
@@ -33,7 +34,7 @@ class _Wanted(Value):
     camera: Camera
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Batch(Immutable):
     """These are as many cells as have their roots in the buffer at once, with their rows of `MeasuredCells.slots`."""
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.draw.meshes import MeshDrawer
 from vfxrender.gpu.evaluate.clip_facts import ClipFacts
@@ -36,7 +37,7 @@ def sample_order(count: int) -> list[int]:
     return [*range(count // 2), *range(count // 2 + 1, count), count // 2]
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class PassSetup:
     """This is what a pass is given when a scene opens. The pipeline fills in the last two fields for each pass."""
 
@@ -66,7 +67,7 @@ class Damage(NamedTuple):
     """This is all that decides its pixels in `area`, if it knows. A frame in which nothing changed is not drawn."""
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class PassContext:
     """This is what a pass is given each time that it runs."""
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import moderngl
 
 from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED
 from vfxrender.gpu.draw.peeling import PeeledLayer
@@ -25,7 +26,7 @@ _UNSHADOWED: Defines = {"SHADOW_MAPS": 0}  # the floor has its shadows already
 _FAR_SIDE = DEPTH_TESTED._replace(cull="front", blend=(moderngl.ONE, moderngl.ZERO, moderngl.ZERO, moderngl.ONE))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class GlassInputs(UniformBlock):
     """These are the textures of pipeline/surface/glass.glsl."""
 

@@ -8,13 +8,13 @@ the rest.
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
@@ -40,7 +40,7 @@ def _taps() -> Floats:
 _TAPS = _taps()
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Grid(UniformBlock):
     """These are the uniforms of pipeline/passes/defocus/grid.glsl."""
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import may_reuse
+from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.gl.mipmaps import MipChain
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size, reduced
@@ -33,7 +33,7 @@ _CONTACT_REACHES = np.array([0.02, 0.055, 0.14, 0.34])  # as shares of the subje
 _SQUARE = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, 1], [-1, 0, -1]])
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _ContactMap(UniformBlock):
     """This says how much sky the objects hide from each point of the floor; see pipeline/passes/floor/shadow.frag."""
 

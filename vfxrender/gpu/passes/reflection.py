@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.detail import coarsened
 from vfxrender.gpu.gl.pyramid import BlurPyramid
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
@@ -40,7 +41,7 @@ _STRETCH_MARGIN = 4  # the pixels by which a target of half the size reaches far
 _MOST_BLUR = 0.08  # the greatest standard deviation, as a share of the picture's height
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _Blur(UniformBlock):
     """This says how pipeline/passes/floor/reflection.frag blurs."""
 

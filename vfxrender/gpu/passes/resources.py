@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import moderngl
 
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.tiles import Tiles
@@ -17,7 +17,7 @@ from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.frame_state import Vector
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ShadowMaps(UniformBlock):
     """This is an atlas of shadow maps, for lib/pcss.glsl."""
 
@@ -31,14 +31,14 @@ class ShadowMaps(UniformBlock):
     glass: RenderTarget | None = None  # for lib/glass_shadow.glsl
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class FloorShadow(UniformBlock):
     """This holds the shadows on the floor, at a low resolution."""
 
     floor_shadow: RenderTarget
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class BackdropColor(UniformBlock):
     """This is what is behind everything: a picture, or else one colour."""
 
@@ -46,21 +46,21 @@ class BackdropColor(UniformBlock):
     backdrop_color: Vector | None = None  # premultiplied
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Underlay(UniformBlock):
     """These are the layers behind the objects, for pipeline/passes/compose/canvas.glsl."""
 
     canvas: RenderTarget
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Reflection(UniformBlock):
     """This is what the floor mirrors, premultiplied and at its final strength, to lay over the floor."""
 
     reflection: RenderTarget
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Ssao(UniformBlock):
     """This holds the ambient occlusion and the first two lights' shadows on the opaque surfaces, at
     a low resolution.
@@ -73,7 +73,7 @@ class Ssao(UniformBlock):
     depth: RenderTarget  # the pre-pass that it was made from
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class FaceOrder(UniformBlock):
     """This has all the translucent items from back to front, or else none. No shader reads it."""
 
@@ -84,7 +84,7 @@ class FaceOrder(UniformBlock):
         return iter(())
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SceneColor(UniformBlock):
     """This has the objects alone, on transparent black and perhaps multisampled.
     pipeline/passes/objects/scene.glsl reads it.
@@ -95,14 +95,14 @@ class SceneColor(UniformBlock):
     tiles: Tiles  # those in which it may show anything
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Overbright(UniformBlock):
     """This has the objects' emission and light above white, which tone mapping takes out of `SceneColor`. Read both."""
 
     overbright: moderngl.Texture
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Depth(UniformBlock):
     """Its red channel has each pixel's distance along the view in scene units, or 1e30 where there is only backdrop.
 
@@ -112,21 +112,21 @@ class Depth(UniformBlock):
     depth: RenderTarget
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Bloom(UniformBlock):
     """This is the glow to add to the picture."""
 
     bloom: RenderTarget
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Picture(UniformBlock):
     """This is the whole picture so far, linear and premultiplied. A pass that changes it writes one of its own."""
 
     picture: RenderTarget
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Finished(UniformBlock):
     """This is the finished frame, in 8 bits of sRGB with straight alpha."""
 

@@ -6,12 +6,11 @@ times a pixel.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import Defines
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.rect import Rect, reduced
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
@@ -24,7 +23,7 @@ from vfxrender.gpu.records.frame_state import FrameState, Vector
 _FEWEST_ROWS = 180
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class _SsaoUniforms(UniformBlock):
     """These are the uniforms of pipeline/passes/objects/ssao.frag."""
 

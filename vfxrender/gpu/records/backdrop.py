@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.textures import ImageTexture, TextureFrame
 from vfxrender.gpu.gl.uniforms import UniformBlock
 
@@ -16,7 +16,7 @@ class Backdrop(UniformBlock):
     """These are the uniforms of the shader that draws a background."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class GradientBackdrop(Backdrop):
     """This is a gradient or the studio. A plain colour has the same top and bottom."""
 
@@ -24,7 +24,7 @@ class GradientBackdrop(Backdrop):
     backdrop_bottom: Color
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class SkyBackdrop(GradientBackdrop):
     """This is a sky, whose top is the zenith and whose bottom is the horizon."""
 
@@ -36,7 +36,7 @@ class SkyBackdrop(GradientBackdrop):
     sky_rays: Floats  # from (x, y, 1) in the picture to a direction in the world
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class EnvironmentBackdrop(Backdrop):
     """This is the scene's panorama, as the camera sees it."""
 
@@ -47,7 +47,7 @@ class EnvironmentBackdrop(Backdrop):
     sigma: float  # of its blur, in radians
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ImageBackdrop(Backdrop):
     """This is an image, or a frame of a video, that covers the picture."""
 
@@ -57,7 +57,7 @@ class ImageBackdrop(Backdrop):
     shown: tuple[float, float]  # the share of its width and height that is in the picture
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ShaderBackdrop(Backdrop):
     """These are the uniforms of an image shader, under Shadertoy's names: `iTime` and so on."""
 

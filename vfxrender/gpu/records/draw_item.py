@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import Immutable, Value, may_reuse
+from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.gpu.gl.buffers import FaceList
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -23,7 +24,7 @@ from vfxrender.world.pose import Pose
 from vfxrender.world.shapes import PointCloud
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Deformation(Immutable):
     """This is the shape that an object's effects leave, as far as the CPU needs to know it."""
 
@@ -42,7 +43,7 @@ class Deformation(Immutable):
         return replace(inputs, measures=self.measures, pieces=self.pieces)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TessellationLevels(UniformBlock):
     """This is the struct `Detail` of pipeline/tessellation/detail.glsl."""
 
@@ -64,7 +65,7 @@ class Batch(NamedTuple):
     faces: range
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class DrawItem(Value):
     """A draw item is a mesh with all that its draw calls need, apart from what the pass supplies."""
 
@@ -113,7 +114,7 @@ class DrawItem(Value):
         return self.exists and (not may_reuse() or view.sees(self.cloud.corners, self.margin))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class GrowthUniforms(UniformBlock):
     """This is the struct `Growth` of pipeline/growth/cell.glsl."""
 

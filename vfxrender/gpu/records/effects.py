@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import image_uniform, step_prefix
+from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.gl.textures import DataTexture, ImageTexture
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.records.pieces import PieceUniforms
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Clock(UniformBlock):
     """The clock has the time as animations see it: held, wrapped or turned back."""
 
@@ -27,7 +27,7 @@ class Clock(UniformBlock):
     loops: bool
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Bounds(UniformBlock):
     """This is an axis-aligned box, as effects see one."""
 
@@ -41,7 +41,7 @@ class Bounds(UniformBlock):
         return cls(box.low, box.high, box.center, box.size or 1e-20)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ObjectUniforms(UniformBlock):
     """These hold an object's transform, and facts about its undeformed mesh."""
 
@@ -56,7 +56,7 @@ class ObjectUniforms(UniformBlock):
     object_from_world: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class InstanceUniforms(UniformBlock):
     """This is what the engine's own stages need in order to run the effects on an object, a copy or a prop."""
 
@@ -66,7 +66,7 @@ class InstanceUniforms(UniformBlock):
     instance: int = 0  # which copy or prop this is
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ObjectList(UniformBlock):
     """This is a parameter of the type `objects`. It says where its bounding spheres are in the table."""
 
@@ -77,7 +77,7 @@ class ObjectList(UniformBlock):
     first_age: float
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ObjectLists(UniformBlock):
     """These are all of one object's parameters of the type `objects`."""
 
@@ -90,7 +90,7 @@ class ObjectLists(UniformBlock):
             yield from listed.flattened(f"{step_prefix(number)}params.{member}.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class EffectParams(UniformBlock):
     """These are one effect's other parameters. Their names are its author's, so they are kept by member of `Params`."""
 
@@ -103,7 +103,7 @@ class EffectParams(UniformBlock):
         yield from ((image_uniform(self.number, member), image) for member, image in self.images.items())
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class EffectMeasures(UniformBlock):
     """This is what transform feedback found out about the shape that reaches one effect."""
 
@@ -116,7 +116,7 @@ class EffectMeasures(UniformBlock):
         yield from self.bounds.flattened(f"{step_prefix(self.number)}bounds.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class EffectInputs(UniformBlock):
     """This is all that an object's effects can read, but the camera. Its deformed shape is a function of this."""
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -20,7 +20,7 @@ NO_FLOOR = -1e30
 Vector = Floats | Sequence[float]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Floor(UniformBlock):
     """The floor is the ground plane. It is not geometry: each pixel finds where its ray meets it."""
 
@@ -34,7 +34,7 @@ class Floor(UniformBlock):
     roughness: float = 0.0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class FrameState:
     """This is everything that the passes draw. With motion blur a frame has several, spread over its shutter."""
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.textures import ImageTexture
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.world.lights import Light as Light
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class DirectLights(UniformBlock):
     """These are the lights, which lib/lights.glsl takes as three packed arrays."""
 
@@ -26,7 +26,7 @@ class DirectLights(UniformBlock):
         yield "light_color", [(*light.color, light.spread) for light in self.lights]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Ibl(UniformBlock):
     """These are the uniforms of lib/ibl.glsl. A preset's are compiled in as constants instead."""
 
@@ -36,7 +36,7 @@ class Ibl(UniformBlock):
     panorama_scale: tuple[float, float] | None = None  # its intensity, and its last mip level
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Fog(UniformBlock):
     """These are the uniforms of lib/fog.glsl."""
 
@@ -46,7 +46,7 @@ class Fog(UniformBlock):
     color: tuple[float, ...]  # transparent where things fade into the background
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Lighting(UniformBlock):
     """This is all that lights a surface, apart from shadows."""
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.caching import Immutable
+from vfxrender.frozen import frozen
 from vfxrender.geometry.outline import extremes
 from vfxrender.gpu.gl.textures import DataTexture, Textures
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -19,7 +19,7 @@ _LARGEST = 16
 CLOUD_POINTS = 100_000  # about the most that stand for all the pieces of one object
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class PieceTable(Immutable):
     """The table holds the numbers that `PieceLayout` describes. They are uploaded when a shader first reads them."""
 
@@ -65,7 +65,7 @@ class PieceTable(Immutable):
         self._texture.use(unit)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class PieceUniforms(UniformBlock):
     """These are the uniforms of pipeline/piece.glsl."""
 

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -15,7 +16,7 @@ from vfxrender.transforms import affine, projection
 from vfxrender.world.viewpoint import STAND_IN_AXES, Viewpoint
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Camera(UniformBlock):
     """This is the struct of lib/camera.glsl. It is the scene's camera in every pass, even one that
     looks from a light.
@@ -35,7 +36,7 @@ class Camera(UniformBlock):
     walker_size: float = 0.0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Lens(UniformBlock):
     """This is the thin lens of lib/lens.glsl, which gives depth of field."""
 
@@ -53,7 +54,7 @@ class Lens(UniformBlock):
 PINHOLE = Lens(1.0, 0.0, 0.0)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class View(Viewpoint):
     """A view is a viewpoint with the range of depths that is drawn."""
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 from vfxrender.arrays import Floats
 from vfxrender.caching import Immutable
 from vfxrender.effects.assembly import Defines, baked
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.gpu.gl.textures import ImageTexture, LiveTexture, TextureFrame, Textures, Usage, uv_transform
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -33,7 +34,7 @@ class TextureMap(NamedTuple):
     uv_transform: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class LobeUniforms(UniformBlock):
     """These are the uniforms of pipeline/surface/lobes.glsl. Each is a field of `Material`, and most are scene keys."""
 
@@ -57,7 +58,7 @@ class LobeUniforms(UniformBlock):
     anisotropy_rotation: Floats
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class MaterialUniforms(UniformBlock):
     """This is a material at one instant, as pipeline/surface/material.glsl declares it."""
 

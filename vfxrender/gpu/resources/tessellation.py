@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from vfxrender.analysis.refinement import REFINED_FACES, cell_size
+from vfxrender.frozen import frozen
 from vfxrender.geometry import seams
 from vfxrender.geometry.curve import auto_level
 from vfxrender.geometry.mesh import Mesh
@@ -41,7 +41,7 @@ class TessellationRequest(NamedTuple):
     longest_patch: float  # in world units, where detail falls with distance
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class TessellationPlan:
     """A plan holds an object's meshes. Transform feedback cannot follow the tessellator, so it has one of its own."""
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from vfxrender.frozen import frozen
 from vfxrender.scene.clips.scene import Scene
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ScenePicture:
     """This is a scene as a `LivePicture`. It is drawn at whatever size it is shown, and its frames are times."""
 

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from vfxrender import limits
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.clips.scene import Box, Nested, Scene
 from vfxrender.values.kinds import Number
 from vfxrender.values.records import Record, key
 from vfxrender.values.timeline import Timeline
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class PaneGrid(Scene):
     """These keys arrange `panes`."""
 

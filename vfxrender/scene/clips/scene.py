@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ from vfxrender import limits
 from vfxrender.assets.text.fonts import Family
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, Problem, Where
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.background import AnyBackground, Background
 from vfxrender.scene.keys.captions import CAPTION, Caption
 from vfxrender.scene.keys.layers.layer import LAYERS, Layer
@@ -68,7 +68,7 @@ class Inset(NamedTuple):
     duration: float | None
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Scene:
     """A scene is frozen, checked, and complete with the meshes, images and effects that it names.
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
+from vfxrender.frozen import frozen, frozen_keywords
 from vfxrender.scene.clips.scene import Box, Nested, Scene
 from vfxrender.scene.clips.spill import Spilled
 from vfxrender.scene.clips.transitions import Transition
@@ -15,7 +16,7 @@ from vfxrender.values.records import Record
 from vfxrender.values.timeline import Timeline
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Shot:
     """A shot is one entry of `shots`: a complete scene with its own clock, and the transition that leads into it."""
 
@@ -94,7 +95,7 @@ def shots_at(spans: Sequence[Span], place: int) -> list[tuple[int, int]]:
     return [outgoing, (index, frame)] if frame < overlap else [(index, frame)]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class ShotSequence(Scene):
     """A sequence lasts as long as its shots, less their transitions."""
 

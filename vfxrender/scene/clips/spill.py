@@ -8,12 +8,12 @@ import os
 import pickle
 import weakref
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from vfxrender.errors import WorkError
 from vfxrender.files import LocalFile
+from vfxrender.frozen import frozen
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -23,7 +23,7 @@ _WORTH_A_FILE = 1 << 21  # bytes of all the large ones
 _ALIGNMENT = 64
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Spilled(Generic[T_co]):
     """This is a pickled value whose large arrays lie in a file. The file lasts no longer than its writer."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import field, fields, replace
 
 from vfxrender import limits
 from vfxrender.effects.use import Use
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.clips.baked import Baked
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.camera import CAMERA, CameraKeys
@@ -23,7 +24,7 @@ from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Stage(Scene):
     """These keys describe a lit world."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from vfxrender.effects.header import Staging
 from vfxrender.effects.transition import TransitionFile
 from vfxrender.errors import NOWHERE, Where
+from vfxrender.frozen import frozen
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.values.animated import Easing
 from vfxrender.values.eases import Ease, ease
@@ -20,7 +20,7 @@ CARD = "card"
 """The one object in an effect's scene has this name."""
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ShaderTransition:
     """This is a transition file with a value for each of its parameters: a Track or an Image, by canonical name."""
 
@@ -28,7 +28,7 @@ class ShaderTransition:
     values: dict[str, Any]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class EffectTransition:
     """This is an effect or `shatter` as a transition. `scene` has the card, whose mesh and camera wait for a size."""
 
@@ -36,7 +36,7 @@ class EffectTransition:
     staging: Staging
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Transition:
     """A transition says how one shot gives way to the next."""
 

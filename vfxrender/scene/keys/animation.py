@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import NOWHERE, InputError, Where, quoted, suggestion
+from vfxrender.frozen import frozen
 from vfxrender.geometry.clips import KEY_TOLERANCE, AnimationClip, blend
 from vfxrender.geometry.parts import Hierarchy
 from vfxrender.geometry.rig import Skeleton
@@ -21,7 +21,7 @@ from vfxrender.values.stretches import Moment
 from vfxrender.values.tracks import Track
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Cue:
     """A cue is one entry of `animation`. It names a clip of the model, and says how that plays."""
 

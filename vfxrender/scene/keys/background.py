@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from vfxrender.assets import images, video
 from vfxrender.effects.effect import glsl_text
 from vfxrender.errors import Where, nearest
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Image, LivePicture
 from vfxrender.scene.keys.live_pictures import LIVE_PICTURES
 from vfxrender.values.animated import Color, is_animation
@@ -39,7 +39,7 @@ class ShaderFile(Kind["ImageShader"]):
         )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Gradient:
     """This background is a vertical gradient. A plain colour is one whose ends are the same track."""
 
@@ -47,7 +47,7 @@ class Gradient:
     bottom: Track = key(Color(), REQUIRED, "The colour at the bottom of the picture.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ImageBackground:
     """This background is an image that covers the picture. `{video: FILE}` becomes one too."""
 
@@ -56,7 +56,7 @@ class ImageBackground:
     )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class ShaderBackground:
     """This background is a picture that a shader computes."""
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 
 from vfxrender.errors import NOWHERE, Where
+from vfxrender.frozen import frozen
 from vfxrender.values.animated import Angle, Animated, Vector
 from vfxrender.values.kinds import Choice, Kind, Number, ObjectName, Schema
 from vfxrender.values.nodes import Node, Scalar, Sequence
@@ -64,7 +64,7 @@ class Aspect(Kind[float]):
 _VIEW = Choice("auto", "front")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class CameraKeys:
     """These keys place and aim the camera, and describe its lens."""
 

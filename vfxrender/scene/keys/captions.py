@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import PurePath
 
 import numpy as np
 
 from vfxrender.errors import NOWHERE, InputError, Where, quoted
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.allow import ALLOW, ALLOW_DOC
 from vfxrender.scene.keys.type import TypeKeys
 from vfxrender.values.animated import Animated, Color
@@ -24,7 +24,7 @@ _SUBTITLE_FILES = (".srt", ".vtt", ".ass", ".ssa")
 _POSITIONS = Choice("bottom", "top", "center", "bottom_left", "bottom_right", "top_left", "top_right")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Caption(TypeKeys):
     """A caption is text on a plate over the picture. One that points at something is a label."""
 

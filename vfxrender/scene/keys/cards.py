@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from vfxrender.assets.cards import FRAMES, Picture, card
 from vfxrender.assets.frames import THEMES, Framing
+from vfxrender.frozen import frozen_keywords, frozen_keywords_with_eq, frozen_with_eq
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.rounded import rounded_box
@@ -39,7 +38,7 @@ _LEAST_HEIGHTS = {"window": 0.4, "browser": 0.4, "laptop": 0.58, "phone": 2.05}
 """A framed screen is at least this high over its width, however few lines of text it shows."""
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class RoundedBox:
     """These keys make a box of a given size, whose edges may be round."""
 
@@ -52,7 +51,7 @@ class RoundedBox:
         return rounded_box(np.array(self.box), self.radius)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen_keywords_with_eq
 class CardKeys:
     """These keys shape a card, whatever it shows. A card is centred, 1 high, and keeps its picture's colours."""
 
@@ -66,7 +65,7 @@ class CardKeys:
         return card(picture, self.radius, self.depth, Framing(self.frame, self.title, self.theme))
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen_keywords_with_eq
 class ImageCard(CardKeys):
     """These keys make a card that shows a still image."""
 
@@ -77,7 +76,7 @@ class ImageCard(CardKeys):
         return self.card(screen_picture(unframed(ImageContent, self, reading), reading) if self.steps else self.image)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen_keywords_with_eq
 class VideoCard(CardKeys, VideoKeys):
     """These keys make a card that plays a video."""
 
@@ -89,7 +88,7 @@ class VideoCard(CardKeys, VideoKeys):
         return self.card(guided or playback)
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen_keywords_with_eq
 class SceneCard(CardKeys, SceneKeys):
     """These keys make a card that shows a scene."""
 
@@ -100,7 +99,7 @@ class SceneCard(CardKeys, SceneKeys):
         return self.card(picture_of(content, (self.scene.aspect, 1), reading, THEMES[self.theme].paper))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class _MonospaceCard(MonospacePicture):
     """These keys make a card of a terminal or code. Its frame is light or dark as the text's background is."""
 
@@ -114,11 +113,11 @@ class _MonospaceCard(MonospacePicture):
         return card(screen_picture(content, reading), self.radius, self.depth, framing)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class TerminalCard(_MonospaceCard, TerminalPicture):
     """These keys make a card that plays a terminal."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class CodeCard(_MonospaceCard, CodePicture):
     """These keys make a card that shows code."""

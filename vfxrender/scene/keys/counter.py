@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import re
-from dataclasses import dataclass
 
 import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import InputError, quoted
+from vfxrender.frozen import frozen, frozen_with_eq
 from vfxrender.values.instant import Instant
 from vfxrender.values.ranges import peaks
 from vfxrender.values.reading import Reading
@@ -25,7 +25,7 @@ _FORMAT = re.compile(
 _FULL_OF_DIGITS = np.array([1.234567898765432, 9.123456789876543])
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class NumberFormat:
     """This is one of Python's format specifications for a number."""
 
@@ -56,7 +56,7 @@ class NumberFormat:
         return text.replace(" ", "\N{FIGURE SPACE}")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Counter:
     """A counter gives the text of a mesh or a caption that has a `value`, at any time."""
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from vfxrender import limits
+from vfxrender.frozen import frozen
 from vfxrender.values.animated import Animated, Color, Direction, Vector
 from vfxrender.values.kinds import Choice, Kind, ListOf, Schema
 from vfxrender.values.nodes import Node, Scalar
@@ -15,7 +14,7 @@ from vfxrender.values.tracks import Track
 PRESETS = ("studio", "product", "day", "sunset", "night")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class LightKeys:
     """These keys describe one of a scene's own lights."""
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from vfxrender.frozen import frozen_keywords_with_eq
 from vfxrender.geometry.material import Image, LivePicture
 from vfxrender.scene.keys.insets import INSET, SCENE_DOC
 from vfxrender.values.forms import Forms
@@ -15,7 +14,7 @@ from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.videos import VIDEO, as_mapping
 
 
-@dataclass(frozen=True, kw_only=True)
+@frozen_keywords_with_eq
 class SceneKeys:
     """This scene has the shape of its own `size`, or else of the clip's."""
 

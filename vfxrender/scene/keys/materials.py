@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 from vfxrender.errors import InputError
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Image, LivePicture
 from vfxrender.scene.keys.live_pictures import AnyPicture
 from vfxrender.values.animated import Angle, Animated, Color
@@ -49,7 +49,7 @@ class Wireframe(Kind[Track | bool]):
         return {"anyOf": [Flag().schema(), Color().schema()]}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class MaterialOverride:
     """This is an object's `material` key, which overrides its model's. What is None stays as the model has it."""
 

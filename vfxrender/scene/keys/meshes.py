@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.assets import images, models, video
 from vfxrender.errors import NOWHERE, InputError, Where, nearest, quoted, suggestion
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.geometry import primitives
 from vfxrender.geometry.curve import tube
 from vfxrender.geometry.mesh import Mesh
@@ -26,7 +27,7 @@ from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.videos import VideoKeys, as_mapping
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Plane:
     """These keys make a flat, level rectangle."""
 
@@ -36,7 +37,7 @@ class Plane:
         return primitives.plane(*self.plane)
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Tube:
     """These keys make a smooth tube through some points."""
 
@@ -61,7 +62,7 @@ _DEPTH = Number(0, 1000)
 _BEVEL = "The width of the chamfer on the edges. It is narrower where the shape is too thin for it."
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Drawing:
     """These keys make a solid of an SVG file, by extruding what it draws."""
 

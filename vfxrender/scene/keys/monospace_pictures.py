@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import ClassVar
 
+from vfxrender.frozen import frozen_keywords
 from vfxrender.geometry.material import LivePicture
 from vfxrender.scene.keys.layers.code import CodeContent
 from vfxrender.scene.keys.layers.monospace import MonospaceContent
@@ -16,7 +16,7 @@ from vfxrender.values.records import key
 from vfxrender.values.stretches import Moment
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class MonospacePicture:
     """Its keys are those of its `kind` of content, apart from those that only a layer has a use for."""
 
@@ -29,7 +29,7 @@ class MonospacePicture:
         return screen_picture(unframed(self.kind, self, reading), reading)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class TerminalPicture(MonospacePicture, TerminalContent):
     """This terminal plays on the scene's clock, on which its steps run too."""
 
@@ -38,7 +38,7 @@ class TerminalPicture(MonospacePicture, TerminalContent):
     start: float = key(Moment(), 0, "The time at which it starts to play. Until then it shows its first screen.")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class CodePicture(MonospacePicture, CodeContent):
     """This code shows as many `rows` as it is given, and scrolls."""
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from functools import cached_property
 
 from vfxrender import limits
 from vfxrender.effects.chain import EffectChain
 from vfxrender.effects.use import EffectEntry, Use
 from vfxrender.errors import NOWHERE, Where
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.rig import Rig
@@ -28,7 +29,7 @@ from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Tessellation:
     """These keys say how finely an object's triangles are cut, and how that falls off with distance."""
 
@@ -60,7 +61,7 @@ def _level(node: Node) -> dict[str, Node] | None:
 TESSELLATION = Record(Tessellation, "tessellation", _level, _LONE_LEVEL)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Posing:
     """This holds the rig, the clips and the changes of an object that plays a clip, or hides or moves a part."""
 
@@ -75,7 +76,7 @@ class Posing:
         return [value for owner in owners for value in vars(owner).values() if isinstance(value, Track)]
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Object:
     """An object is a mesh with its transform, its material and its effects. Without a mesh it is only a place."""
 

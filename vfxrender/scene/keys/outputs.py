@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, InputError, Where, quoted
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.values.kinds import Kind, Number, Schema, Text
 from vfxrender.values.nodes import Filled, Node, Scalar, Sequence, canonical
 from vfxrender.values.reading import Reading
@@ -83,7 +83,7 @@ class OutputPath(Text):
         raise InputError(f"the output {quoted(node.source)} would be {quoted(path)}, but {fault}", node.where)
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Output:
     """These keys describe one file that a scene is rendered to."""
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import fnmatch
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.arrays import Ints, Mask
 from vfxrender.errors import NOWHERE, InputError, Where, quoted, suggestion
+from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.rig import Rig
@@ -27,7 +28,7 @@ from vfxrender.values.tracks import Track
 OFFSETS = {"position": 0.0, "rotation": 0.0, "scale": 1.0}  # each with the value that changes nothing
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Part:
     """This is one entry of `parts`. What is None stays as it is."""
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, Where
+from vfxrender.frozen import frozen
 from vfxrender.values.animated import Animated, Color, Vector
 from vfxrender.values.kinds import Number, Schema, Time
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
@@ -27,7 +28,7 @@ class _Event(Time):
         return time
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Physics:
     """These keys make an object a rigid body, or each of its pieces one. They are read at the moment that it starts."""
 
@@ -73,7 +74,7 @@ class _BreakTime(_Event):
 ON_HIT = -1.0
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Shatter:
     """These keys break an object into solid shards. All but `inside` are read at the moment that it breaks."""
 

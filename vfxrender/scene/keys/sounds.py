@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, InputError, Where, quoted
+from vfxrender.frozen import frozen
 from vfxrender.values.animated import Animated
 from vfxrender.values.kinds import Flag, InputPath, Kind
 from vfxrender.values.nodes import Node, Scalar
@@ -35,7 +36,7 @@ class SoundFile(Kind["Recording"]):
         return reading.loader.once(("sound", path), lambda: read_recording(reading.loader.files.locate(path), warn))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Sound:
     """A sound is a recording, with the keys that place it on a scene's clock."""
 

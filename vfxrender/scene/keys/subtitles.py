@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vfxrender import limits
 from vfxrender.assets.text.fonts import font_stack
 from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.allow import ALLOW, ALLOW_DOC
 from vfxrender.scene.keys.layers.content import Fill, FillColor, FlatColor
 from vfxrender.scene.keys.layers.lengths import Lengths, points
@@ -41,7 +42,7 @@ class SubtitleFile(Kind["Cues"]):
         )
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Subtitles(FontKeys):
     """Subtitles are the cues of a file, with the keys that say how they look. Lengths are a layer's."""
 

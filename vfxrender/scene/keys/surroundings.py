@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from vfxrender.arrays import Floats
+from vfxrender.frozen import frozen
 from vfxrender.values.animated import Angle, Animated, Color, is_animation
 from vfxrender.values.inputs import PanoramaFile
 from vfxrender.values.nodes import Scalar
@@ -12,7 +11,7 @@ from vfxrender.values.records import REQUIRED, Optional, Record, Shorthand, key
 from vfxrender.values.tracks import Track
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Ground:
     """These keys describe the floor, which catches shadows and may mirror the objects."""
 
@@ -28,7 +27,7 @@ class Ground:
     roughness: Track = key(Animated(0, 1), 0, "Blurs the reflection, more with distance from the floor.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Bloom:
     """These keys describe the glow round whatever is brighter than white."""
 
@@ -36,7 +35,7 @@ class Bloom:
     radius: Track = key(Animated(0, 1), 0.6, "How far the glow spreads.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Fog:
     """These keys say how things fade with their distance from the camera."""
 
@@ -48,7 +47,7 @@ class Fog:
     color: Track | None = key(Color(), None, "The colour of the fog. By default things fade into the background.")
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Environment:
     """These keys name an HDR panorama that lights the scene, and may be its background."""
 

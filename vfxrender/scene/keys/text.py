@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 from vfxrender.errors import NOWHERE, InputError, Where, quoted
+from vfxrender.frozen import frozen_keywords
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.keys.type import TypeKeys
@@ -17,7 +17,7 @@ _SIDE = Choice("left", "center", "right")
 _OPTICAL_SIZE = 72  # solid letters are headlines
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class TextMesh(TypeKeys):
     """These keys make solid letters that face +z. An em is 1 unit."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import filterfalse
 from pathlib import PurePath
 from typing import NamedTuple, Self
@@ -16,6 +16,7 @@ from vfxrender.assets.text.fonts import Family, Style, font_stack
 from vfxrender.assets.text.layout import StyledText
 from vfxrender.errors import InputError, quoted, suggestion
 from vfxrender.files import local_path
+from vfxrender.frozen import frozen, frozen_keywords
 from vfxrender.scene.keys.counter import VALUE_DOC, Counter, read_counter
 from vfxrender.values.animated import Animated, Color
 from vfxrender.values.inputs import FontFile
@@ -74,7 +75,7 @@ class Weight(Animated):
 FONTS = ListOf(FontFamily(), limits.FONTS)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Span:
     """A span is a stretch of a text. What is None stays as the whole text has it."""
 
@@ -143,7 +144,7 @@ class Setting(NamedTuple):
         return StyledText(spans, self.tracking, self.tabular, ligatures)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class FontKeys:
     """These keys choose a font and set it."""
 
@@ -155,7 +156,7 @@ class FontKeys:
     tracking: Track = key(Animated(-1, 10), 0, "The space that is added between letters, in ems.")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class TypeKeys(FontKeys):
     """These keys give a text, which may count."""
 

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.scene.keys.layers.layer import Layer
 from vfxrender.scene.keys.layers.routes import LayerTree
 from vfxrender.values.timeline import Timeline
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class LayerTimeline(Timeline):
     """This timeline reaches 100% at a layer's `end`, which need not fall on a frame."""
 

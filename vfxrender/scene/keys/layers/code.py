@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 from vfxrender import limits
@@ -13,6 +13,7 @@ from vfxrender.assets.code.coloring import CodeTheme, colored_lines, language_of
 from vfxrender.assets.code.listing import Listing, line_texts
 from vfxrender.assets.text.grid import DRAWN, EM, Grid, Rgb, Row, Stretch
 from vfxrender.errors import InputError, quoted
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.layers.code_sources import CODE_SOURCE, CodeSource, Excerpt, ExcerptEntry, Language
 from vfxrender.scene.keys.layers.monospace import MonospaceContent
 from vfxrender.scene.keys.layers.steps import Step
@@ -56,7 +57,7 @@ class Version(NamedTuple):
     listing: Listing
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class CodeContent(MonospaceContent):
     """This code is coloured by Pygments. Its window holds the largest of its versions, or else it scrolls."""
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, InputError, Where, quoted
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.layers.subjects import LineRange
 from vfxrender.values.kinds import InputPath, Kind, Schema, Text
 from vfxrender.values.nodes import Node, Scalar
@@ -64,7 +65,7 @@ class _CodeFile(Kind[tuple[str, str]]):
         raise InputError(f"{quoted(str(path))} is not UTF-8 text; save it as that", node.where)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class CodeSource:
     """These keys give one version of the code. A path alone stands for `file`."""
 

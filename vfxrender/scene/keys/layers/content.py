@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +9,7 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.color import linear_from_srgb
 from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.frozen import frozen_keywords
 from vfxrender.values.animated import HEX_WITH_ALPHA, Color, is_animation
 from vfxrender.values.kinds import Kind, Schema, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar, canonical
@@ -17,7 +17,7 @@ from vfxrender.values.reading import Reading
 from vfxrender.values.tracks import Track
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Content:
     """This is the base of what a layer shows. A subclass declares its keys, and by itself it stands for a group."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple, Self
 
@@ -13,6 +13,7 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.color import linear_from_srgb
 from vfxrender.errors import NOWHERE, InputError, Where, quoted, suggestion
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.layers.content import Fill
 from vfxrender.scene.keys.layers.entrances import Entrance, EntranceEntry
 from vfxrender.scene.keys.layers.lengths import FARTHEST
@@ -53,7 +54,7 @@ class FigureFile(Kind["Figure"]):
         return reading.loader.once(("figure", path), loaded)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class DrawingPart:
     """These keys change some parts of a drawing. They run on its layer's clock."""
 
@@ -82,7 +83,7 @@ class Change(NamedTuple):
     numbers: tuple[int, ...]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class DrawingContent(ScreenContent):
     """This is an SVG file, whose box is its `viewBox`."""
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.frozen import frozen_keywords
 from vfxrender.values.animated import Easing
 from vfxrender.values.eases import Ease
 from vfxrender.values.kinds import Choice, Delegated, Kind, Schema
@@ -19,7 +20,7 @@ _DIRECTED = {"rise": "up", "wipe": "right"}  # with the direction that each has 
 _TRANSITION = Delegated[Any]("transition", "", {})
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Entrance:
     """These keys say how a layer comes or, as an `exit`, goes."""
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 
 from vfxrender import limits
 from vfxrender.errors import NOWHERE, Where
+from vfxrender.frozen import frozen, frozen_keywords
 from vfxrender.scene.keys.allow import ALLOW, ALLOW_DOC
 from vfxrender.scene.keys.layers.content import Content, Fill, FillColor
 from vfxrender.scene.keys.layers.entrances import Entrance, EntranceEntry
@@ -28,7 +29,7 @@ LAYERS: Named[Layer] = Named(
 )
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Shadow:
     """These keys describe a drop shadow."""
 
@@ -41,7 +42,7 @@ class Shadow:
 SHADOW = Optional(Record(Shadow, "a shadow"))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Layer:
     """A layer lies flat on the picture. All its keys but `start` and `end` run on its own clock."""
 
@@ -92,7 +93,7 @@ class Layer:
         return self.content.count(entrance.by) if entrance.by else 1
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class StackContent(Content):
     """These keys lay out layers in order. Each keeps its room while it is not showing."""
 
@@ -112,7 +113,7 @@ class StackContent(Content):
         raise NotImplementedError
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class RowContent(StackContent):
     """A row runs from left to right."""
 
@@ -123,7 +124,7 @@ class RowContent(StackContent):
         return self.row
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class ColumnContent(StackContent):
     """A column runs from top to bottom."""
 

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from vfxrender.assets.text.fonts import Family
 from vfxrender.assets.text.grid import EM, Grid, Rgb
 from vfxrender.errors import InputError
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.layers.lengths import POINTS
 from vfxrender.scene.keys.layers.screens import FRAMES, ScreenContent
 from vfxrender.scene.keys.layers.steps import Step
@@ -25,7 +24,7 @@ BAR = 2 * EM
 """This is the height of the title bar, in the grid's units."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class MonospaceContent(ScreenContent):
     """Its source's units are the grid's, and its steps name text in place of pixels."""
 

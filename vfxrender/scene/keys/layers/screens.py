@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from typing import Any, Self, TypeVar
 
 from vfxrender.assets.frames import title_text
 from vfxrender.assets.video.playback import Playback, Video
 from vfxrender.errors import InputError
+from vfxrender.frozen import frozen_keywords
 from vfxrender.geometry.material import Image, LivePicture
 from vfxrender.scene.keys.insets import INSET, SCENE_DOC, picture_of
 from vfxrender.scene.keys.layers.content import Content
@@ -39,7 +40,7 @@ STEPS_KEY = STEPS, list[str](), "[Zooms, highlights, clicks and other steps](ste
 _SLACK = 0.5  # by which a region may pass its source's edge, since a size need not be whole
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class ScreenContent(Content):
     """A screen is a picture that is scaled into its layer's box, and may have a frame round it."""
 
@@ -84,7 +85,7 @@ class ScreenContent(Content):
         return step
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class ImageContent(ScreenContent):
     """This is a still image."""
 
@@ -101,7 +102,7 @@ class ImageContent(ScreenContent):
         return not (any(step.hide for step in self.steps) or self.image.has_alpha)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class VideoContent(ScreenContent, PlaybackKeys):
     """This video starts when its layer does."""
 
@@ -123,7 +124,7 @@ class VideoContent(ScreenContent, PlaybackKeys):
         return replace(self, playback=keys.picture(reading, self.where))
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class SceneContent(ScreenContent):
     """This scene is drawn at its layer's size."""
 

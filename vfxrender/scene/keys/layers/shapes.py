@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 from vfxrender import limits
 from vfxrender.errors import InputError, quoted
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.layers.content import INK_DOC, Content, Fill, FillColor, FlatColor
 from vfxrender.scene.keys.layers.lengths import FARTHEST, Lengths, points
 from vfxrender.values.animated import Share, Vector
@@ -16,7 +15,7 @@ from vfxrender.values.tracks import Track
 _SIZE = Lengths(0, "[400, 25%]")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class ShapeContent(Content):
     """These keys paint a closed shape."""
 
@@ -29,21 +28,21 @@ class ShapeContent(Content):
     stroke_width: Track = key(points(), 4, "The width of its outline in points, centred on the edge.")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class RectContent(ShapeContent):
     """The layer's `radius` rounds this rectangle's corners."""
 
     rect: Track = key(_SIZE, REQUIRED, "Its width and height.")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class EllipseContent(ShapeContent):
     """This ellipse fills its box."""
 
     ellipse: Track = key(_SIZE, REQUIRED, "Its width and height.")
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class LineContent(Content):
     """This line runs through places in its parent."""
 

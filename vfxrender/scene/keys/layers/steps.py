@@ -6,12 +6,13 @@ import math
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from vfxrender import limits
 from vfxrender.assets.text.fonts import Family, Style, font_stack
 from vfxrender.assets.text.layout import StyledText
 from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.layers.code_sources import CODE_SOURCE, CodeSource
 from vfxrender.scene.keys.layers.subjects import Subject, SubjectEntry, Whole
 from vfxrender.scene.keys.layers.text import LAYER_FONT
@@ -33,7 +34,7 @@ GO_WITH = {
 _BETWEEN_CAPS = re.compile(r"(?<=[^+])\+(?=.)")  # the second + of Ctrl++ is a key
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Step:
     """A step does one or more things at a time of its layer's clock."""
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from vfxrender.errors import NOWHERE, InputError, Where
+from vfxrender.frozen import frozen_keywords
 from vfxrender.values.kinds import Kind, Number, Schema, Text
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, canonical
 from vfxrender.values.reading import Reading
@@ -55,7 +56,7 @@ class Sighting(NamedTuple):
     cells: tuple[int, int, int, int]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Subject:
     """In a terminal or code, a region or a point has one of these keys."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from pathlib import Path
 from typing import Self
 
@@ -15,6 +15,7 @@ from vfxrender.assets.terminal.playing import Playing
 from vfxrender.assets.terminal.recording import Recording
 from vfxrender.assets.text.grid import Rgb
 from vfxrender.errors import InputError
+from vfxrender.frozen import frozen_keywords, frozen_with_eq
 from vfxrender.libraries import require
 from vfxrender.scene.keys.layers.monospace import MonospaceContent
 from vfxrender.scene.keys.layers.steps import Step
@@ -40,7 +41,7 @@ class _AnyText(Text):
         return "" if is_blank else super().read(node, name, reading).encode(errors="replace").decode()
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class OutputFile:
     """This file holds what a command printed."""
 
@@ -65,7 +66,7 @@ class _Output(_AnyText):
         return {"anyOf": [super().schema(), OUTPUT_FILE.schema()]}
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class ActKeys:
     """Each entry of an acted session has one of these keys."""
 
@@ -106,7 +107,7 @@ class _Session(Kind[Recording | tuple[Act, ...]]):
         return {"anyOf": [{"type": "string"}, self._acts.schema()]}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class TerminalContent(MonospaceContent, PlaybackKeys):
     """This terminal starts when its layer does. Long pauses are cut first; then `speed`, `trim` and `loop` apply."""
 

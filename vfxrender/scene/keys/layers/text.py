@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Self
 
 from vfxrender.assets.text.layout import set_lines, units_of
+from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.layers.content import INK_DOC, Content, Fill, FillColor
 from vfxrender.scene.keys.layers.lengths import FARTHEST, points
 from vfxrender.scene.keys.type import TypeKeys
@@ -19,7 +19,7 @@ LAYER_FONT = ("inter",)
 PADDING = Vector(2, 0, FARTHEST, or_one=True)
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class TextContent(Content, TypeKeys):
     """This text shrinks until it fits its layer's `width`, `height` and `max_lines`."""
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.errors import NOWHERE, InputError, Where, suggestion
+from vfxrender.frozen import frozen
 from vfxrender.values.animated import Angles, Animated, Color, Vector
 from vfxrender.values.kinds import Choice, Flag, Kind, ListOf, Number, Schema, Time, entries
 from vfxrender.values.nodes import Mapping, Node, Scalar
@@ -24,7 +25,7 @@ _SHORTEST_LIFE = 0.001
 _ROOM = 1.2  # the default distance between neighbours, in lengths of the mesh
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Repeat:
     """A repeat lays out copies. Their places are a fixed pattern times one length, which may be animated."""
 
@@ -46,7 +47,7 @@ def _constant(length: float) -> Track:
     return Track(None, np.array([length]))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Grid(Repeat):
     """This repeat puts copies in rows, centred on the origin."""
 
@@ -70,7 +71,7 @@ class Grid(Repeat):
         return self.spacing or _constant(_ROOM * mesh_size)
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Ring(Repeat):
     """This repeat puts copies round a level circle."""
 
@@ -91,7 +92,7 @@ class Ring(Repeat):
         return self.radius or _constant(_ROOM * mesh_size * (0.5 + self.ring / (2 * np.pi)))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Scatter(Repeat):
     """This repeat puts copies at random places in a box."""
 
@@ -141,7 +142,7 @@ class _Gravity(Vector):
         return {"anyOf": [super().value_schema(), {"const": 0}]}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Emit(Repeat):
     """This repeat makes particles. Each takes the values that the animated keys have at its birth."""
 
@@ -259,7 +260,7 @@ class _PieceColor(Color):
         return {"anyOf": [super().schema(), cycle]}
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Each:
     """These keys move and colour every piece. Their expressions know which piece it is."""
 
@@ -288,7 +289,7 @@ class _Seconds(_Span):
         return float(super().read(node, name, reading))
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Stagger:
     """These keys say how long after the first piece the others start."""
 

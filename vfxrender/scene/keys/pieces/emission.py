@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Mask
+from vfxrender.frozen import frozen_keywords
 from vfxrender.geometry.mesh import unit
 from vfxrender.scene.keys.pieces.declarations import Emit
 from vfxrender.scene.keys.pieces.layout import Pieces
@@ -27,7 +27,7 @@ class Lives(NamedTuple):
     are_alive: Mask
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@frozen_keywords
 class Emission(Pieces):
     """These pieces are each born, fly and die. Each has a clock that runs from its birth through its life.
 

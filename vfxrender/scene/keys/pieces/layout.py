@@ -6,13 +6,14 @@ of each without them. Piece `i` is shape `i % shapes` of copy `i // shapes`.
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.effects.use import Use
+from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import Box, Mesh
 from vfxrender.geometry.seams import part_boxes
 from vfxrender.geometry.shapes import shape_numbers
@@ -24,7 +25,7 @@ from vfxrender.values.timeline import Moments, PieceFacts, Timeline
 from vfxrender.values.tracks import Track
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Pieces:
     """This holds the layout and the clocks of one object's pieces."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -10,6 +9,7 @@ from vfxrender.effects.effect import Effect, read_effect
 from vfxrender.effects.use import Use
 from vfxrender.errors import NOWHERE, InputError, Where
 from vfxrender.files import Files
+from vfxrender.frozen import frozen
 from vfxrender.resources import bundled
 from vfxrender.scene.keys.pieces.declarations import COUNT, REPEAT_FORMS, Colors
 from vfxrender.values.kinds import Choice, Time
@@ -22,7 +22,7 @@ _NAMES = Choice("confetti", "sparks", "snow", "bubbles")
 _MERGED = ("repeat", "each", "material")  # key by key; any other key of the object replaces the preset's
 
 
-@dataclass(frozen=True, eq=False)
+@frozen
 class Particles:
     """These keys pick a preset. It is sized for the camera's view, and the object's own keys override it."""
 
