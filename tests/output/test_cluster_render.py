@@ -2,10 +2,10 @@ import json
 import os
 import time
 
+import edited_clips
 import numpy as np
 import psutil
 import pytest
-import random_edits
 from distributed import Client, LocalCluster
 from output.playback import played, saved
 from PIL import Image
@@ -86,7 +86,7 @@ def test_a_cluster_gives_the_local_files_and_gets_only_what_it_needs(render, tmp
 
 @pytest.mark.parametrize("seed", range(2))
 def test_an_excerpt_draws_what_the_whole_clip_does(seed, tmp_path):
-    edited = random_edits.Clip(seed, tmp_path)
+    edited = edited_clips.Clip(seed, tmp_path)
     for _ in range(6):
         edited.edit()
     scene = vfxrender.load(edited.keys)

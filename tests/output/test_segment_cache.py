@@ -4,9 +4,9 @@ import shutil
 import threading
 from dataclasses import fields, replace
 
+import edited_clips
 import numpy as np
 import pytest
-import random_edits
 import random_kills
 from output.playback import played, saved
 from PIL import Image
@@ -248,7 +248,7 @@ def test_the_commands_share_it_across_processes(tmp_path, segment_cache):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_random_edits_give_what_a_fresh_render_does(seed, tmp_path):
-    with_cache, without = random_edits.compare(seed, tmp_path, 4)
+    with_cache, without = edited_clips.compare(seed, tmp_path, 4)
     assert with_cache < without
 
 
