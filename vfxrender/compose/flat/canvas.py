@@ -10,7 +10,7 @@ import skia
 from vfxrender.assets.skia_pixels import NATIVE
 from vfxrender.caching import may_reuse
 from vfxrender.compose.flat.marks import Node
-from vfxrender.compose.flat.plane import IDENTITY, NOTHING, Area
+from vfxrender.compose.flat.plane import IDENTITY, Area
 from vfxrender.compose.flat.sprites import Raster, Rasteriser, Sprite, sprites_of
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Rect, Size
@@ -20,6 +20,7 @@ from vfxrender.gpu.gl.tiles import Tiles
 Stack = tuple[Sprite, ...]
 """These are the sprites of one instant, from the back."""
 _WORTH_COMPARING = 100_000  # pixels of a sprite
+_BAND = 32  # rows of it that share one rectangle of changes
 
 
 class Canvas:
@@ -71,10 +72,11 @@ class Canvas:
         if not (is_in_place and (before := self._rasteriser.known(old))):
             return [old.box, new.box]
         differs = before.pixels.view(np.uint32)[..., 0] != self._rasteriser.raster(new).pixels.view(np.uint32)[..., 0]
-        if not len(rows := np.flatnonzero(differs.any(axis=1))):
-            return [NOTHING]
-        columns = np.flatnonzero(differs[rows[0] : rows[-1] + 1].any(axis=0))
-        return [Area(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1).moved(*new.box[:2])]
+        areas = []
+        for top in {row - row % _BAND for row in np.flatnonzero(differs.any(axis=1)).tolist()}:
+            columns = np.flatnonzero((band := differs[top : top + _BAND]).any(axis=0))
+            areas.append(Area(columns[0], top, columns[-1] + 1, top + len(band)).moved(*new.box[:2]))
+        return areas
 
     def _repaint(self, stacks: list[Stack], dirty: Tiles) -> None:
         region, canvas = skia.Region(), self._raster.canvas
