@@ -46,7 +46,9 @@ def cache_teaser(size: str = "1280x720", fps: str = "30") -> Iterator[Row]:
     yield _row(f"The teaser at {size}, into an empty cache", _spent(*render), whole)
     yield _row("The teaser, unchanged", _spent(*render), whole)
     yield _row(
-        "The teaser, with its last words changed", _spent(*render, "--set", "shots.4.captions.0.text=New"), whole
+        "The teaser, with its last words changed",
+        _spent(*render, "--set", "shots.4.layers.card.column.line.text=New"),
+        whole,
     )
 
 
