@@ -78,7 +78,7 @@ def test_a_spool_gives_back_the_exact_frames_compressed_or_not(tmp_path, monkeyp
 
 @pytest.mark.parametrize("name", ["gif", "webp", "apng"])
 def test_memory_does_not_grow_with_the_clip(tmp_path, monkeypatch, name):
-    monkeypatch.setattr("vfxrender.workers.threads.cores", lambda: 2)  # with many, a short clip would leave some idle
+    monkeypatch.setattr("vfxrender.workers.threads.cores", lambda: 1)  # with more, their peaks meet by chance
 
     def peak(count):
         def frames():
