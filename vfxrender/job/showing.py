@@ -11,11 +11,10 @@ import numpy as np
 from vfxrender.arrays import Floats
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.sequence import ShotSequence, place_of, shots_at
+from vfxrender.scene.keys.layers.clocks import NUDGE
 from vfxrender.scene.keys.layers.layer import Layer
 from vfxrender.scene.keys.layers.routes import LayerTree
 from vfxrender.values.timeline import Timeline
-
-_NUDGE = 1e-9  # layers come and go this much early, so that rounding cannot hide them
 
 
 class Run(NamedTuple):
@@ -41,8 +40,8 @@ def layers_in(scene: Scene, timeline: Timeline, numbers: Sequence[int]) -> dict[
     clocks = clocks_at(timeline, numbers)
 
     def shows(layer: Layer) -> bool:
-        is_early = (clocks < layer.end - _NUDGE / 2) | (layer.end >= timeline.duration)
-        return bool((is_early & (clocks >= layer.start - 2 * _NUDGE)).any())
+        is_early = (clocks < layer.end - NUDGE / 2) | (layer.end >= timeline.duration)
+        return bool((is_early & (clocks >= layer.start - 2 * NUDGE)).any())
 
     shown = {name: layer for name, layer in scene.layers.items() if shows(layer)}
     return scene.layers if any(layer.follow for layer in LayerTree(shown).parents) else shown

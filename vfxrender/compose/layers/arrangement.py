@@ -13,11 +13,10 @@ from vfxrender.compose.layers.contents.stacks import wrap_width
 from vfxrender.compose.layers.entrances import Passing, passing_at
 from vfxrender.compose.layers.mounted import MountedLayer
 from vfxrender.compose.layers.view import USABLE, Look, Request, Room
+from vfxrender.scene.keys.layers.clocks import NUDGE
 from vfxrender.scene.keys.layers.entrances import Entrance
 from vfxrender.scene.keys.layers.layer import ANCHORS, RowContent
 from vfxrender.values.instant import Instant
-
-_NUDGE = 1e-9  # lets a frame that rounding put just before a time count as on it
 
 
 class Arrangement:
@@ -41,7 +40,7 @@ class Arrangement:
 
     def shows(self, mounted: MountedLayer) -> bool:
         """Tells whether a layer shows, if its parent does."""
-        own = self.frame_time - mounted.start + _NUDGE
+        own = self.frame_time - mounted.start + NUDGE
         return own >= 0 and (own < mounted.timeline.duration or mounted.lasts_to_the_end)
 
     @property

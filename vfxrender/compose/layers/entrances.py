@@ -12,6 +12,7 @@ from vfxrender.arrays import Floats
 from vfxrender.compose.flat.marks import Group, Node, Paint, Shape, Stroke, bounds_of
 from vfxrender.compose.flat.plane import Affine, Area
 from vfxrender.geometry.routes import Route
+from vfxrender.scene.keys.layers.clocks import NUDGE
 from vfxrender.scene.keys.layers.entrances import Entrance
 from vfxrender.scene.keys.layers.stays import Stay
 from vfxrender.values.eases import ease
@@ -22,7 +23,6 @@ _RISE = 0.4, 10, 36  # as a share of the height, and the fewest and the most poi
 _BLUR = 0.25, 6, 20  # likewise
 _SMALLEST = 0.85  # the scale from which `grow` starts
 _TRACED, _FILLING = 0.7, 0.55  # the shares of `draw` at which the outline is complete, and the fill begins
-_NUDGE = 1e-9  # lets a frame that rounding put just before a time count as on it
 TakeAway = Callable[[Node, float], Node]
 """Shows a transition at a progress."""
 
@@ -95,7 +95,7 @@ def passing_at(
     for entrance, is_exit in ((stay.exit, True), (stay.enter, False)):
         if entrance and (units := count(entrance)):
             elapsed = time - last + entrance.seconds(units) if is_exit else time
-            if elapsed > _NUDGE if is_exit else elapsed < entrance.seconds(units) - _NUDGE:
+            if elapsed > NUDGE if is_exit else elapsed < entrance.seconds(units) - NUDGE:
                 return Passing(
                     entrance, is_exit, shares_at(entrance, elapsed, units, is_exit=is_exit), take_away(entrance)
                 )

@@ -24,11 +24,11 @@ from vfxrender.compose.layers.entrances import Passing, drawing_shares, passing_
 from vfxrender.compose.layers.steps.scenery import Dimming
 from vfxrender.compose.layers.view import Request, Setup
 from vfxrender.geometry.routes import Route
+from vfxrender.scene.keys.layers.clocks import NUDGE
 from vfxrender.scene.keys.layers.drawing import DrawingContent, DrawingPart
 from vfxrender.scene.keys.layers.entrances import Entrance
 from vfxrender.values.instant import Instant
 
-_NUDGE = 1e-9
 _BACKDROP = 0.4  # the share of `draw` in which a drawing's own background fades in
 _EDGE_WAITS = 0.3  # the share for which an edge waits, while the outline of its node comes round to it
 _Tint = tuple[frozenset[Element], tuple[int, int, int]]
@@ -224,7 +224,7 @@ class DrawingView(ScreenView[DrawingContent]):
 
     def _time(self, part: DrawingPart, request: Request, staging: _Staging) -> None:
         """Hides a part outside its times, and shows its entrance or its exit."""
-        elements, time = self._entries[part], request.frame_time + _NUDGE
+        elements, time = self._entries[part], request.frame_time + NUDGE
         if time < part.start or (time >= part.end and not self._lasts(part)):
             staging.hide(elements)
             return

@@ -10,6 +10,9 @@ from vfxrender.scene.keys.layers.layer import Layer
 from vfxrender.scene.keys.layers.routes import LayerTree
 from vfxrender.values.timeline import Timeline
 
+NUDGE = 1e-9
+"""Layers come and go this many seconds early, so that a frame that rounding put just before a time counts as on it."""
+
 
 @frozen_with_eq
 class LayerTimeline(Timeline):
