@@ -33,6 +33,13 @@ class Use:
         lists = (self.values[name] for name, param in self.effect.params.items() if param.type == "objects")
         return [name for names in lists for name in names or ()]
 
+    @property
+    def looks_back(self) -> bool:
+        """Tells whether it shows the recent past too, as delayed copies or as the trails of listed objects."""
+        copies, params = self.effect.header.copies, self.effect.params
+        spans = [param.history for name, param in params.items() if param.history and self.values[name]]
+        return any(not self.values[name].is_zero for name in [*spans, copies and copies.delay] if name)
+
     @cached_property
     def may_move_with_time(self) -> bool:
         """Tells whether the clock can move vertices. It cannot if the time is only ever multiplied by a constant 0."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from itertools import chain, cycle, islice, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +12,7 @@ from vfxrender.job.cost import is_sequential
 from vfxrender.job.frame_sets import FrameSet
 from vfxrender.job.plan import Segment, Task
 from vfxrender.job.sinks import Sink, open_sinks, wants_nv12
+from vfxrender.job.twins import twins_among, with_twins
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.source import FrameSource, open_source
 from vfxrender.workers.pool import Progress, Worker
@@ -68,8 +69,11 @@ class TaskRunner:
                 for turn, helper in enumerate(helpers, 1)
             ]
             shares.insert(0, self.frames(task, slice(0, None, turns)))
-            for done, ((queue, number), share) in enumerate(zip(_order(task), cycle(shares), strict=False), 1):
-                writers[queue].put(number, next(share))
+            twins = self._twins(task)
+            drawn = (next(share) for share in islice(cycle(shares), total - len(twins)))
+            frames = stack.enter_context(closing(with_twins(_numbers(task), twins, drawn, task.frame_set)))
+            for done, ((queue, number), frame) in enumerate(zip(_order(task), frames, strict=True), 1):
+                writers[queue].put(number, frame)
                 progress(done, total)
             for share in shares:
                 next(share, None)  # nothing is left, but this lets it finish
@@ -78,10 +82,11 @@ class TaskRunner:
         return self._source(task.frame_set).triangles or 0
 
     def frames(self, task: Task, share: slice) -> Iterator[Pixels]:
-        """Draws a share of the task's frames, in the order of `_order`."""
+        """Draws a share of the task's frames, in the order of `_order`. Those that have a twin are left out."""
+        twins = self._twins(task)
 
         def steps() -> Iterator[tuple[int, int]]:
-            return islice(_order(task), share.start, None, share.step)
+            return islice((step for step in _order(task) if step[1] not in twins), share.start, None, share.step)
 
         def numbers_in(wanted: int) -> Iterator[int]:
             return (number for queue, number in steps() if queue == wanted)
@@ -94,6 +99,9 @@ class TaskRunner:
         sources = [source, *(self._opened(frame_set) for _ in task.queues[1:])]
         drawn = [one.frames(numbers_in(queue), layout, shared=True) for queue, one in enumerate(sources)]
         return (next(drawn[queue]) for queue, _ in steps())
+
+    def _twins(self, task: Task) -> dict[int, int]:
+        return twins_among(_numbers(task), self._setup.scene, task.frame_set)
 
     def _source(self, frame_set: FrameSet) -> FrameSource:
         if (key := (frame_set.size, frame_set.fps)) not in self._sources:
@@ -123,6 +131,10 @@ def _order(task: Task) -> Iterator[tuple[int, int]]:
     """Yields the index of each frame's queue and the frame's number, in the order of drawing."""
     for numbers in zip_longest(*(chain(*(segment.frames for segment in queue)) for queue in task.queues)):
         yield from ((queue, number) for queue, number in enumerate(numbers) if number is not None)
+
+
+def _numbers(task: Task) -> Iterator[int]:
+    return (number for _, number in _order(task))
 
 
 class _OpenSegment(NamedTuple):
