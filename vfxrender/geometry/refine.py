@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints
+from vfxrender.geometry.bisection import NONE, Bisection
 from vfxrender.geometry.mesh import Mesh, unit
 
 
@@ -48,14 +49,48 @@ class _Splitter:
         return self.mesh.remade(self.faces, self.origins, self.extended) if self.blends else self.mesh
 
 
+class _Halver(_Splitter):
+    """Also notes the faces that it has split, for a `Bisection`."""
+
+    def __init__(self, mesh: Mesh) -> None:
+        super().__init__(mesh)
+        self.made_by = np.full(len(self.faces), NONE)
+        self.split_faces: list[tuple[Ints, Ints, Ints, Ints]] = []
+
+    def halve(self, rows: Ints, a: Ints, b: Ints, c: Ints, middle: Ints) -> None:
+        """Splits these faces at the `middle` of their edge from `a` to `b`."""
+        self.split_faces.append((self.faces[rows], self.origins[rows], self.made_by[rows], middle))
+        self.made_by[rows] = middle
+        self.made_by = np.concatenate([self.made_by, middle])
+        self.swap(rows, (a, middle, c), (middle, b, c))
+
+
 def split_long_edges(mesh: Mesh, longest: float, most_faces: int, scale: Floats | float = 1.0) -> Mesh:
     """Halves every edge above `longest`, measured after `scale`; where that gives too many faces, longer ones stay.
 
     Whether an edge is halved depends on its length alone, so the faces on both sides agree, across seams too.
     """
-    while (finer := _halved(mesh, mesh.positions * scale, longest, max(most_faces, len(mesh.faces)))) is None:
+    return _halved_within(mesh, longest, most_faces, scale).result()
+
+
+def bisected(mesh: Mesh, longest: float, most_faces: int, scale: Floats) -> tuple[Mesh, Bisection | None]:
+    """Does what `split_long_edges` does, and gives its steps too, if there were any."""
+    splitter = _halved_within(mesh, longest, most_faces, scale)
+    finer = splitter.result()
+    if not splitter.blends:
+        return finer, None
+    last = splitter.faces, splitter.origins, splitter.made_by, np.full(len(splitter.faces), NONE)
+    faces, origins, made_by, split_by = map(np.concatenate, zip(*splitter.split_faces, last, strict=True))
+    order, firsts = np.argsort(origins, kind="stable"), [first for _, first, _ in mesh.batches]
+    batches = np.searchsorted(firsts, origins[order], "right") - 1
+    ends = np.concatenate([np.c_[starts, ends] for starts, ends, _ in splitter.blends])
+    return finer, Bisection(faces[order], batches, made_by[order], split_by[order], ends, finer.positions)
+
+
+def _halved_within(mesh: Mesh, longest: float, most_faces: int, scale: Floats | float) -> _Halver:
+    while (splitter := _halved(mesh, mesh.positions * scale, longest, max(most_faces, len(mesh.faces)))) is None:
         longest *= 1.5
-    return finer
+    return splitter
 
 
 def graded(mesh: Mesh, positions: Floats, toward: Floats, longest: float, most_faces: int) -> Mesh:
@@ -67,14 +102,15 @@ def graded(mesh: Mesh, positions: Floats, toward: Floats, longest: float, most_f
     def is_near(middles: Floats, lengths: Floats) -> Floats:
         return np.min([np.linalg.norm(middles - point, axis=-1) for point in toward], axis=0) < 1.5 * lengths
 
-    return _halved(mesh, positions, longest, most_faces, is_near) or mesh
+    splitter = _halved(mesh, positions, longest, most_faces, is_near)
+    return splitter.result() if splitter else mesh
 
 
 def _halved(
     mesh: Mesh, points: Floats, longest: float, most_faces: int, only: Callable[[Floats, Floats], Floats] | None = None
-) -> Mesh | None:
+) -> _Halver | None:
     """`only` tells from the middles and the lengths of edges which of them may be halved."""
-    splitter = _Splitter(mesh)
+    splitter = _Halver(mesh)
     halved, middles = np.empty(0, np.int64), np.empty(0, np.int64)  # edges by key, ascending, and their new vertices
     rows = np.arange(len(mesh.faces))
     while True:
@@ -85,7 +121,7 @@ def _halved(
         long = lengths.max(axis=1) > longest * 1.0001
         rows, count = rows[long], len(splitter.faces)
         if not len(rows):
-            return splitter.result()
+            return splitter
         if count + len(rows) > most_faces:
             return None
         a, b, c = splitter.turned(rows, lengths[long].argmax(axis=1))
@@ -96,7 +132,7 @@ def _halved(
         splitter.blends.append((fresh >> 32, fresh & 0xFFFFFFFF, np.array(0.5)))
         points = splitter.extended(points, -1)
         middle = middles[np.searchsorted(halved, keys)]
-        splitter.swap(rows, (a, middle, c), (middle, b, c))
+        splitter.halve(rows, a, b, c, middle)
         rows = np.r_[rows, count + np.arange(len(rows))]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.geometry.components import components
 from vfxrender.geometry.mesh import Mesh, face_normals, sums
+from vfxrender.geometry.seams import places
 
 _MOST_CAVITIES = 32  # that are tested exactly; any further shell counts as one if its box lies within the solid's
 
@@ -28,20 +29,41 @@ def wound_outward(mesh: Mesh, place: Ints) -> Mesh:
     count, anchors = len(is_open), points[mesh.faces[:, 0]]
     areas = np.bincount(shells, np.sqrt(np.einsum("ij,ij->i", normals, normals)))
     # Where more than two faces meet at an edge, a shell can lack a boundary and still not enclose anything.
-    is_closed = ~is_open & (np.linalg.norm(sums(shells, normals, count), axis=1) < 1e-3 * areas)
+    encloses = ~is_open & (np.linalg.norm(sums(shells, normals, count), axis=1) < 1e-3 * areas)
     anchors -= (sums(shells, anchors, count) / np.bincount(shells)[:, None]).astype("f4")[shells]
     volumes = np.bincount(shells, np.einsum("ij,ij->i", anchors, normals))
-    is_inward = is_closed & (volumes < -1e-6 * areas**1.5)
+    is_inward = encloses & (volumes < -1e-6 * areas**1.5)
     if is_inward.any():
         is_uniform = np.bincount(shells, turned) == 0
-        is_inward &= ~_cavities(points, mesh.faces, shells, is_inward & is_uniform, is_closed & is_uniform & ~is_inward)
-    turned = (turned ^ is_inward[shells]) & is_closed[shells]
+        is_inward &= ~_cavities(points, mesh.faces, shells, is_inward & is_uniform, encloses & is_uniform & ~is_inward)
+    turned = (turned ^ is_inward[shells]) & encloses[shells]
     if not turned.any():
         return mesh
     faces = np.where(turned[:, None], mesh.faces[:, ::-1], mesh.faces)
     corners, kept = faces[turned], mesh.normals.copy()
     kept[corners[np.einsum("fci,fi->fc", kept[corners], face_normals(points, corners)) < 0]] = 0
     return replace(mesh, faces=faces, normals=kept)
+
+
+def is_closed(faces: Ints) -> bool:
+    """Tells whether as many faces run along each edge one way as the other."""
+    starts = faces.astype(np.int64)
+    ends = np.roll(starts, -1, axis=1)
+    return np.array_equal(np.sort(starts << 32 | ends, axis=None), np.sort(ends << 32 | starts, axis=None))
+
+
+def encloses_solids(mesh: Mesh) -> bool:
+    """Tells whether each connected piece of each of its parts is closed, and wound outward."""
+    place = places(mesh.positions)
+    for group in (one for one in (mesh.parts, mesh.shapes) if one is not None):
+        place = np.unique(place << 32 | group.ravel().astype(np.int64), return_inverse=True)[1]
+    faces = place[mesh.faces]
+    if not is_closed(faces):
+        return False
+    shells = components(place.max() + 1, faces[:, :2].ravel(), faces[:, 1:].ravel())[faces[:, 0]]
+    points = mesh.positions - mesh.box.center
+    volumes = np.einsum("ij,ij->i", points[mesh.faces[:, 0]], face_normals(points, mesh.faces))
+    return bool((np.bincount(shells, volumes)[shells] > 1e-12 * mesh.box.size**3).all())
 
 
 def shells_of(faces: Ints) -> tuple[Ints, Mask, Mask]:

@@ -23,6 +23,7 @@ class PointCloud(Immutable):
     points: Floats
     faces: Ints
     clips: Floats | None = None  # the surface is cut away where these are negative
+    outputs: Floats | None = None  # of a mesh that adapts: all that pipeline/deform/emit.glsl gives for each point
 
     @classmethod
     def of(cls, mesh: Mesh, matrix: Floats) -> PointCloud:

@@ -9,6 +9,10 @@ uniform int instance;  // which copy or prop this is
 #if defined(EMITS) && defined(FEEDBACK)
 out vec4 feedback_position;
 out vec4 feedback_answer;
+#ifdef ADAPTS
+out vec4 feedback_normal;  // with ADAPTS, for gpu/resources/adapting.py
+out vec4 feedback_data;  // with ADAPTS
+#endif
 
 void emit(Jacobian s) {
     vec4 found = vec4(0);
@@ -20,6 +24,10 @@ void emit(Jacobian s) {
 #endif
     feedback_position = vec4(s.at.position, s.clip);
     feedback_answer = found;
+#ifdef ADAPTS
+    feedback_normal = vec4(transform_normal(s, s.normal), 0);
+    feedback_data = s.data[0];
+#endif
 }
 #elif defined(EMITS)
 uniform float view_near;

@@ -21,7 +21,7 @@ from vfxrender.geometry.mesh import sums, unit
 from vfxrender.geometry.normals import distinct
 from vfxrender.geometry.sampling import Samples
 from vfxrender.geometry.seams import places
-from vfxrender.geometry.winding import shells_of, winding_number
+from vfxrender.geometry.winding import is_closed, shells_of, winding_number
 
 PANE_THICKNESS = 0.012  # as a share of the mesh's longest side
 _PROBES = 64
@@ -111,7 +111,5 @@ def _thickened(work: Workpiece, front: Soup, faces: Ints) -> Soup:
 
 def is_watertight(soup: Soup) -> bool:
     """Tells whether the triangles close their solids, and are all drawn facing out of them."""
-    starts = places(soup.points.reshape(-1, 3)).reshape(-1, 3).astype(np.int64)
-    ends = np.roll(starts, -1, axis=1)
-    is_closed = np.array_equal(np.sort(starts << 32 | ends, axis=None), np.sort(ends << 32 | starts, axis=None))
-    return is_closed and not soup.labels[:, TURNED].any() and bool(np.linalg.det(soup.points).sum() > 0)
+    faces = places(soup.points.reshape(-1, 3)).reshape(-1, 3)
+    return is_closed(faces) and not soup.labels[:, TURNED].any() and bool(np.linalg.det(soup.points).sum() > 0)

@@ -24,6 +24,7 @@ from vfxrender.gpu.records.view import View
 from vfxrender.gpu.resources.materials import INVISIBLE
 
 DEPTH_TESTED = RenderState(depth_test=True)
+FRONTS, BACKS = DEPTH_TESTED._replace(cull="back"), DEPTH_TESTED._replace(cull="front")
 _OTHER_SIDE: dict[Any, Any] = {"front": "back", "back": "front", None: None}
 
 
@@ -81,11 +82,12 @@ class MeshDrawer:
         counts_glass = context.raster.stipple and not context.raster.glass_apart
         for given in items:
             if given.is_body and given.is_seen_from(context.view):
-                item = coarsened(given, context.view, context.region.viewport.viewport[3], error)
+                item = coarsened(given, context.view, context.region.viewport.viewport[3], error, is_shaded=False)
+                is_solid = self.device.profile.faces_are_slow and item.is_solid_from(context.view)
                 for batch in (one for one in item.batches if counts_glass or not one.material.is_clear):
                     if batch.material.opacity_varies or batch.values.opacity > INVISIBLE:
-                        state = DEPTH_TESTED._replace(cull="back" if batch.material.hides_back_faces else None)
-                        self.depth(item, batch, context, state, holes=True)
+                        culls = is_solid or batch.material.hides_back_faces
+                        self.depth(item, batch, context, FRONTS if culls else DEPTH_TESTED, holes=True)
 
     @contextmanager
     def counting(self, wanted: bool = True) -> Iterator[None]:

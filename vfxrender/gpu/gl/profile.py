@@ -32,6 +32,8 @@ class DriverProfile(NamedTuple):
     """Drawing uses the same cores as the encoder and the other workers."""
     pixels_are_slow: bool = False
     """Shading a tile costs more than finding out, face by face, whether an object touches it."""
+    faces_are_slow: bool = False
+    """Drawing a face costs more than finding out in NumPy whether it is needed."""
     dropped_patches_are_slow: bool = False
     """A patch costs time even if the control stage drops it, so those out of view are not sent at all."""
     shades_hidden_fragments: bool = False
@@ -70,6 +72,7 @@ def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
         frames_in_flight=0,
         competes_for_cores=True,
         pixels_are_slow=True,
+        faces_are_slow=True,
         dropped_patches_are_slow=True,
         shades_hidden_fragments=True,
         prefers_late_depth_test=is_llvmpipe and "GL_ARB_shader_stencil_export" in extensions,

@@ -25,7 +25,7 @@ _STAGES = {
 }
 _SAMPLERS = (0x8B5E, 0x9108, 0x8DD2)  # sampler2D, sampler2DMS and usampler2D
 _KEPT_PROGRAMS = 96
-_FEEDBACK = re.compile(r"^out vec4 (feedback_\w+);", re.M)
+_FEEDBACK = re.compile(r"^out vec4 (feedback_\w+);(?:  // with ([A-Z_]+))?", re.M)
 # Mesa writes 0:12(5): error: ..., NVIDIA 0(12) : error C1008: ..., and the others ERROR: 0:12: ...
 _ERROR = re.compile(r"^(?:ERROR: \d+:(\d+):|\d+[:(](\d+)[()\d ]*: *(?:preprocessor |fatal )?error ?\w*:) *(.*)", re.M)
 
@@ -33,8 +33,9 @@ _ERROR = re.compile(r"^(?:ERROR: \d+:(\d+):|\d+[:(](\d+)[()\d ]*: *(?:preprocess
 class Program:
     """This is a linked shader program, which remembers the uniforms that it was last sent."""
 
-    def __init__(self, native: Any, defines: Defines) -> None:
+    def __init__(self, native: Any, defines: Defines, recorded: int = 0) -> None:
         self.native = native  # a program of moderngl, or one of its compute shaders
+        self.recorded = recorded  # how many vec4 it writes for a vertex in transform feedback
         self.clips = bool(defines.get("CLIPS"))  # whether it writes the clip distances
         self.blends = bool(defines.get("TRANSLUCENT") or defines.get("PROP"))  # whether it writes linear light
         members = {name: native[name] for name in native}
@@ -102,15 +103,20 @@ class Programs:
         self, sources: dict[str, Source], steps: Sequence[Step], defines: Defines, own_file: OwnFile | None
     ) -> Program:
         arguments: dict[str, Any] = {stage: source.text for stage, source in sources.items()}
-        varyings = () if "fragment_shader" in sources else tuple(_FEEDBACK.findall([*sources.values()][-1].text))
+        varyings = () if "fragment_shader" in sources else _recorded([*sources.values()][-1].text, defines)
         try:
             # moderngl's C code calls Python to describe each uniform, and crashes if a signal's handler raises there.
             with signals_deferred():
                 if "compute_shader" in sources:
                     return Program(self.ctx.compute_shader(arguments["compute_shader"]), defines)
-                return Program(self.ctx.program(**arguments, varyings=varyings), defines)
+                return Program(self.ctx.program(**arguments, varyings=varyings), defines, len(varyings))
         except moderngl.Error as error:
             raise _explained(str(error), sources, steps, own_file) from None
+
+
+def _recorded(text: str, defines: Defines) -> tuple[str, ...]:
+    """Gives the outputs of transform feedback. One whose comment names a define is there only with that."""
+    return tuple(name for name, define in _FEEDBACK.findall(text) if not define or defines.get(define))
 
 
 def _recent(kept: dict[object, Program], key: object, make: Callable[[], Program]) -> Program:

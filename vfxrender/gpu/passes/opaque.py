@@ -8,7 +8,7 @@ from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.context import DrawContext
-from vfxrender.gpu.draw.meshes import DEPTH_TESTED
+from vfxrender.gpu.draw.meshes import BACKS, DEPTH_TESTED, FRONTS
 from vfxrender.gpu.draw.sorting import is_translucent
 from vfxrender.gpu.gl.mipmaps import SRGB8_ALPHA8
 from vfxrender.gpu.gl.state import RenderState
@@ -17,7 +17,16 @@ from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
-from vfxrender.gpu.passes.resources import Depth, FaceOrder, FloorShadow, Overbright, SceneColor, ShadowMaps, Ssao
+from vfxrender.gpu.passes.resources import (
+    Depth,
+    FaceOrder,
+    FloorShadow,
+    Overbright,
+    SceneColor,
+    ShadowMaps,
+    ShownBacks,
+    Ssao,
+)
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.materials import OPAQUE
@@ -43,7 +52,7 @@ class OpaquePass(Pass):
     written colour, and still blend in linear light.
     """
 
-    reads = (ShadowMaps, FloorShadow, Ssao, FaceOrder)
+    reads = (ShadowMaps, FloorShadow, Ssao, ShownBacks, FaceOrder)
     writes = (SceneColor, Overbright)
 
     @classmethod
@@ -78,7 +87,7 @@ class OpaquePass(Pass):
         return Damage(state.tiles, inside=state.contents)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
-        state, pre_pass = context.state, context[Ssao].depth if Ssao in context.inputs else None
+        state, backs = context.state, context[ShownBacks] if ShownBacks in context.inputs else ShownBacks({})
         if not state.coverage.empty:
             self._target.clear(state.coverage)
             surfaces = context.through_camera(self._target.region(state.coverage), self._surface_defines)
@@ -87,7 +96,7 @@ class OpaquePass(Pass):
                 if item.is_body:
                     is_later = order.has_solid_parts and item in order.sorted_items
                     batches = [one for one in item.batches if not (is_later and is_translucent(one))]
-                    self._draw(item, batches, surfaces, pre_pass, len(state.visible))
+                    self._draw(item, batches, surfaces, state, backs)
                 elif item.role.is_derived:
                     self._draw_derived(item, surfaces)
             occlusion = self._occluders.captured(state.coverage) if self._occluders else None
@@ -102,33 +111,28 @@ class OpaquePass(Pass):
                 self._drawer.color(item, batch, context, DEPTH_TESTED, defines)
 
     def _draw(
-        self, item: DrawItem, batches: list[Batch], context: DrawContext, pre_pass: RenderTarget | None, crowd: int
+        self, item: DrawItem, batches: list[Batch], context: DrawContext, frame: FrameState, backs: ShownBacks
     ) -> None:
         # The SSAO target does not show an object that a clip-space effect moves, so that one finds its own shadows.
         own: Defines = {"SSAO": 0} if item.renderable.effects.projects else {}
-        defers_backs, deferred = self._back_faces.pays_for(item, crowd), []
+        are_hidden, tested = self._back_faces.are_hidden(item, frame), self._back_faces.to_test(item, frame)
 
         def draw(batch: Batch, state: RenderState) -> None:
             # A surface that only has holes is written as any opaque one is, which is quicker.
             defines = own if batch.material.may_blend else own | {"TRANSLUCENT": 0}
             self._drawer.color(item, batch, context, state, defines, opacity_range=(OPAQUE, 9))
 
+        deferred = [batch for batch in batches if any(batch is one for one in tested)]
         for batch in batches:
             material = batch.material
             if not material.transmits and (material.opacity_varies or batch.values.opacity >= OPAQUE):
-                is_deferred = defers_backs and not (
-                    material.culls_back_faces or (material.opacity_varies and material.may_blend)
-                )
-                deferred += [batch] * is_deferred
-                state = DEPTH_TESTED._replace(cull="back" if material.culls_back_faces or is_deferred else None)
+                culls = are_hidden or material.culls_back_faces or any(batch is one for one in deferred)
                 with self._drawer.counting():
-                    draw(batch, state)
+                    draw(batch, FRONTS if culls else DEPTH_TESTED)
         for batch in deferred:
-            if pre_pass and not item.renderable.effects.projects:
-                shown = self._back_faces.nearest(item, batch, context, pre_pass)
-                if shown and (item.tessellation or item.inputs.pieces):  # one stray texel would have them all shaded
-                    shown = self._back_faces.in_front(item, batch, context, self._depth_only)
-            else:
+            shown = backs.runs.get((item, batch.faces))
+            # Of patches and pieces, one stray texel would have them all shaded.
+            if shown is None or (shown and (item.tessellation or item.inputs.pieces)):
                 shown = self._back_faces.in_front(item, batch, context, self._depth_only)
             for run in shown:
-                draw(run, DEPTH_TESTED._replace(cull="front"))
+                draw(run, BACKS)

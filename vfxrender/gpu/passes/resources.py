@@ -13,7 +13,7 @@ from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
-from vfxrender.gpu.records.draw_item import DrawItem
+from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.frame_state import Vector
 
 
@@ -70,7 +70,16 @@ class Ssao(UniformBlock):
 
     map: RenderTarget
     scale: Vector  # its texels to a pixel, and its texture coordinates to a texel
-    depth: RenderTarget  # the pre-pass that it was made from
+
+
+@frozen
+class ShownBacks(UniformBlock):
+    """This has, for the batches that the depth pre-pass tested, the runs whose back faces show. No shader reads it."""
+
+    runs: dict[tuple[DrawItem, range], list[Batch]]
+
+    def flattened(self, prefix: str) -> Iterator[tuple[str, Any]]:
+        return iter(())
 
 
 @frozen

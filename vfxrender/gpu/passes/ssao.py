@@ -6,17 +6,20 @@ times a pixel.
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from vfxrender.arrays import Floats
 from vfxrender.effects.assembly import Defines
 from vfxrender.frozen import frozen
+from vfxrender.gpu.draw.back_faces import BackFaceTest, Tested
 from vfxrender.gpu.gl.rect import Rect, reduced
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
-from vfxrender.gpu.passes.resources import ShadowMaps, Ssao
+from vfxrender.gpu.passes.resources import ShadowMaps, ShownBacks, Ssao
 from vfxrender.gpu.quality import CROWD
 from vfxrender.gpu.records.frame_state import FrameState, Vector
 
@@ -41,7 +44,7 @@ class SsaoPass(Pass):
     """Draws depth, gathers occlusion and shadows from it, and blurs their noise away."""
 
     reads = (ShadowMaps,)
-    writes = (Ssao,)
+    writes = (Ssao, ShownBacks)
 
     @classmethod
     def is_needed(cls, setup: PassSetup) -> bool:
@@ -70,21 +73,33 @@ class SsaoPass(Pass):
             "ORTHOGRAPHIC": setup.scene.camera.projection == "orthographic",
         }
         self._gather = ScreenShader(device, "objects/ssao.frag", setup.clip.light_defines | setup.defines | own)
+        self._back_faces = BackFaceTest(setup.drawer, setup.size)
         self._blur = ScreenShader(device, "objects/ssao_blur.frag")
 
     def damage(self, state: FrameState) -> Damage:
         return Damage()  # it shows only on the objects
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
+        backs = ShownBacks({})
         if not (tiles := context.state.surface_tiles).empty:
-            self._draw(context, tiles.bounds.scaled(*self._scale, self._small), tiles.scaled(*self._scale, self._small))
-        return (Ssao(self._blurred, (*self._scale, 1 / self._small[0], 1 / self._small[1]), self._depth),)
+            rect = tiles.bounds.scaled(*self._scale, self._small)
+            backs = self._draw_depth(context, rect)
+            self._draw(context, rect, tiles.scaled(*self._scale, self._small))
+        return Ssao(self._blurred, (*self._scale, 1 / self._small[0], 1 / self._small[1])), backs
+
+    def _draw_depth(self, context: PassContext, rect: Rect) -> ShownBacks:
+        self._depth.clear(rect)
+        state, into, tested = context.state, context.through_camera(self._depth.region(rect), {}), list[Tested]()
+        for item in (one for one in state.visible if one.is_body and not one.renderable.effects.projects):
+            own = self._back_faces.to_test(item, state)
+            tested += [(item, batch) for batch in own]
+            if rest := tuple(batch for batch in item.batches if not any(batch is one for one in own)):
+                self.setup.drawer.depth_of_bodies([replace(item, batches=rest) if own else item], into)
+        shown = self._back_faces.draw_depth(tested, into)
+        return ShownBacks({(item, batch.faces): runs for (item, batch), runs in zip(tested, shown, strict=True)})
 
     def _draw(self, context: PassContext, rect: Rect, parts: list[Rect]) -> None:
         state, view, clip, texel = context.state, context.state.view, self.setup.clip, 1 / np.array(self._small)
-        self._depth.clear(rect)
-        in_place = [item for item in state.visible if not item.renderable.effects.projects]
-        self.setup.drawer.depth_of_bodies(in_place, context.through_camera(self._depth.region(rect), {}))
         own = _SsaoUniforms(
             depth_picture=self._depth,
             view_depth=view.depth_terms,

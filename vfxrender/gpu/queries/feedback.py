@@ -85,22 +85,26 @@ class TransformFeedback:
             points, clips = np.where(sound[:, None], points, points[sound][0]), np.where(sound, clips, -1)
         if _is_shattered(subject, stop):
             return PointCloud(points, np.arange(len(rows)).reshape(-1, 3), clips)
-        return PointCloud(points, NO_FACES if subject.inputs.pieces else subject.mesh.faces, clips)
+        outputs = rows if rows.shape[1] > 8 else None
+        return PointCloud(points, NO_FACES if subject.inputs.pieces else subject.mesh.faces, clips, outputs)
 
     def answers(self, subject: Subject, step: int, question: Question) -> Floats:
         """Gives four numbers for each vertex, or for only one if the question is about the effect as a whole."""
         count = 1 if question in (Question.REACH, Question.GROWTH) else None
-        return np.nan_to_num(self.rows(subject, step, question, count)[:, 4:])
+        return np.nan_to_num(self.rows(subject, step, question, count)[:, 4:8])
 
     def rows(self, subject: Subject, stop: int, question: Question, count: int | None = None) -> Floats:
-        """Gives the position, the clip and the answer for the first `count` vertices, or all, of each instance."""
+        """Gives the position, the clip and the answer for the first `count` vertices, or all, of each instance.
+
+        For a mesh that adapts, the normal and the `data` follow.
+        """
         mesh, triangles = subject.mesh, count is None and _is_shattered(subject, stop)
         program = subject.renderable.shaders.feedback(
             subject.role, triangles=triangles, projects=question == Question.CLIP_POSITION
         )
         count = count or (mesh.faces.size if triangles else len(mesh.positions))
         instances = _some_instances(subject) if subject.instances is None else subject.instances
-        if self._results.size < (size := 32 * count * len(instances)):
+        if self._results.size < (size := 16 * program.recorded * count * len(instances)):
             self._results.orphan(size)
         if subject.inputs.pieces:
             self._buffers.set_instances(instances)
@@ -114,7 +118,7 @@ class TransformFeedback:
         array = self._buffers.array(mesh, program, indexed=triangles)
         mode = moderngl.TRIANGLES if triangles else moderngl.POINTS
         array.transform(self._results, mode, count, instances=len(instances))
-        return np.frombuffer(self._results.read(size), "f4").reshape(-1, 8)
+        return np.frombuffer(self._results.read(size), "f4").reshape(-1, 4 * program.recorded)
 
 
 def _some_instances(subject: Subject) -> Ints:

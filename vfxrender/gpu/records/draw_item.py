@@ -110,6 +110,13 @@ class DrawItem(Value):
         """It is false once its effects have cut all of it away."""
         return len(self.cloud.kept) + self.margin > 0
 
+    def is_solid_from(self, view: View) -> bool:
+        """Tells whether it is a whole solid that lies past the near plane, so that its front faces give its outline."""
+        is_whole = self.is_body and len(self.mesh.faces) >= len(self.renderable.plan.mesh.faces)
+        if not (is_whole and may_reuse() and self.renderable.is_solid):
+            return False
+        return float(view.local(self.cloud.corners)[2].min()) - self.margin > view.near
+
     def is_seen_from(self, view: View) -> bool:
         return self.exists and (not may_reuse() or view.sees(self.cloud.corners, self.margin))
 

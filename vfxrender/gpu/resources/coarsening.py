@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from vfxrender.arrays import Ints
+from vfxrender.arrays import Floats, Ints
 from vfxrender.geometry.mesh import Mesh, unit
 from vfxrender.geometry.primitives import grid_faces
 from vfxrender.gpu.gl.buffers import FaceList
@@ -36,6 +36,17 @@ class LevelsOfDetail:
         if strides != (1, 1) and strides not in self._made:
             self._made[strides] = FaceList(self._faces(strides))
         return self._made.get(strides)
+
+    def fitted(self, points: Floats) -> tuple[Floats, float]:
+        """Gives the 3 by 3 part of the matrix that best takes its vertices to `points`, and how far any then is."""
+        rest, solver = self._least_squares
+        matrix = solver @ points
+        return matrix[:3].T, float(np.abs(rest @ matrix - points).max())
+
+    @cached_property
+    def _least_squares(self) -> tuple[Floats, Floats]:
+        rest = np.c_[self._mesh.positions, np.ones(len(self._mesh.positions))]
+        return rest, np.linalg.pinv(rest.T @ rest) @ rest.T
 
     @cached_property
     def _levels(self) -> list[_Level]:

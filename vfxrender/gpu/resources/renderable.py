@@ -14,8 +14,10 @@ from vfxrender.caching import Cache, Immutable
 from vfxrender.geometry.grains import grains
 from vfxrender.geometry.mesh import Mesh, surface_area
 from vfxrender.geometry.strokes import strokes
+from vfxrender.geometry.winding import encloses_solids
 from vfxrender.gpu.gl.program import Programs
 from vfxrender.gpu.gl.textures import Textures
+from vfxrender.gpu.resources.adapting import AdaptiveFaces
 from vfxrender.gpu.resources.coarsening import LevelsOfDetail
 from vfxrender.gpu.resources.materials import GpuMaterial
 from vfxrender.gpu.resources.piece_layout import PieceLayout
@@ -28,6 +30,8 @@ from vfxrender.values.timeline import Timeline
 _USUAL_GRAINS = 40_000
 _FEW_FACES = 200
 _LEVELS: WeakKeyDictionary[Mesh, LevelsOfDetail] = WeakKeyDictionary()  # objects that share a mesh share these
+_SOLIDS: WeakKeyDictionary[Mesh, bool] = WeakKeyDictionary()
+_MOST_TESTED_FACES = 100_000  # a larger mesh would keep a still waiting
 
 
 class Renderable(Immutable):
@@ -49,6 +53,7 @@ class Renderable(Immutable):
         self.shaders = ShaderVariants(programs, item, plan, fractional, self.piece_layout)
         self.materials = {one: GpuMaterial(item, one, timeline, textures) for one, _, _ in plan.mesh.batches}
         self.posed_outlines = Cache[Mesh]()
+        self.adaptive_faces = AdaptiveFaces(plan.bisection) if plan.bisection else None
         resolved = [one.resolved for one in self.materials.values()]
         self.is_plain = all(one.is_plain for one in resolved)
         """This tells whether neither the model nor the scene gives any of it a colour."""
@@ -62,15 +67,31 @@ class Renderable(Immutable):
 
     @cached_property
     def levels_of_detail(self) -> LevelsOfDetail | None:
-        """Only a mesh of which nothing but the surface shows has them, and only if no effect needs its vertices."""
+        """Only a mesh of which nothing but the surface shows has them, and only if no effect paints by vertex."""
         mesh, effects = self.plan.mesh, self.effects
         if not mesh.grids or len(mesh.faces) < _FEW_FACES or self.plan.stage != "mesh" or mesh.shapes is not None:
             return None
-        uses_faces = any(self.roles(kind) for kind in ("copies", "growth", "grains", "outlines"))
+        uses_faces = any(self.roles(kind) for kind in ("growth", "grains", "outlines"))
         uses_faces |= any(one.resolved.is_wireframe for one in self.materials.values())
-        if uses_faces or effects.moves or effects.projects or len(mesh.batches) > 1:
+        moves = effects.moves or bool(self.roles("copies"))
+        by_vertex = effects.traits.passes_data or effects.traits.clips or effects.shatters or bool(self.item.pieces)
+        if uses_faces or (moves and by_vertex) or effects.moves_with_camera or len(mesh.batches) > 1:
             return None
         return _LEVELS.setdefault(mesh, LevelsOfDetail(replace(mesh)))  # a copy, which does not keep its key alive
+
+    @cached_property
+    def is_solid(self) -> bool:
+        """Tells whether it is closed and opaque throughout, so that any ray through it meets a front face."""
+        mesh, effects = self.item.mesh, self.effects
+        assert mesh is not None
+        opens = effects.traits.clips or effects.shatters or effects.projects or effects.traits.moves_by_part
+        has_holes = any(one.may_be_translucent or one.resolved.is_masked for one in self.materials.values())
+        is_dear = len(mesh.faces) > _MOST_TESTED_FACES or bool(mesh.lettering and mesh.lettering.counter)
+        if opens or has_holes or is_dear or self.plan.stage == "tube":
+            return False
+        if mesh not in _SOLIDS:
+            _SOLIDS[mesh] = encloses_solids(mesh)
+        return _SOLIDS[mesh]
 
     @cached_property
     def derived_meshes(self) -> dict[Role, Mesh]:

@@ -37,7 +37,7 @@ class SceneResources:
     def redraw_with(self, name: str, detail: int, mesh: Mesh) -> None:
         """From now on the object is drawn with `mesh`, which has the shape of its own."""
         old = self._renderable(name, detail)
-        plan = replace(old.plan, mesh=mesh)
+        plan = replace(old.plan, mesh=mesh, bisection=None)
         self._renderables[name, detail] = self._made(name, old.item, plan)
 
     def counter_showing(self, name: str, detail: int, text: str) -> Renderable:

@@ -10,10 +10,11 @@ import numpy as np
 from vfxrender.analysis.refinement import REFINED_FACES, cell_size
 from vfxrender.frozen import frozen
 from vfxrender.geometry import seams
+from vfxrender.geometry.bisection import Bisection
 from vfxrender.geometry.curve import auto_level
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.outline import thinned
-from vfxrender.geometry.refine import edge_lengths, split_long_edges, subdivide
+from vfxrender.geometry.refine import bisected, edge_lengths, split_long_edges, subdivide
 from vfxrender.gpu.resources.materials import resolved
 from vfxrender.scene.keys.objects import Object
 from vfxrender.values.ranges import value_range
@@ -35,6 +36,7 @@ class TessellationRequest(NamedTuple):
     tangents: bool  # whether to make them; those from screen derivatives show every facet of brushed metal
     detail: int  # cells across, for `auto`
     on_cpu: bool  # `auto` must not use the tessellator: an effect cuts the mesh or takes it apart
+    adapts: bool  # each frame may leave out the faces that `auto` adds and it does not need
     scale: tuple[float, ...]
     level: float | None  # the greatest that the scene gives
     smooth: float
@@ -51,6 +53,7 @@ class TessellationPlan:
     stage: Literal["mesh", "patch", "tube"]  # plain triangles, or the kind of patch that the tessellator gets
     level: float = 1
     cells: tuple[float, ...] = (0, 0, 0)  # to a unit of object space, where `auto` tessellates
+    bisection: Bisection | None = None  # how `mesh` came about, if it adapts
 
 
 def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationRequest:
@@ -70,11 +73,22 @@ def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationReq
         tangents=item.mesh.tangents is None and not (item.posing or item.mesh.spline is not None) and _is_brushed(item),
         detail=detail,
         on_cpu=any(effect.has("cut", "triangle") for effect in effects),
+        adapts=_may_adapt(item),
         scale=tuple(np.maximum(scale, 1e-6 * scale.max() or 1).tolist()),
         level=float(value_range(rule.level, timeline).max()) if rule.level else None,
         smooth=smooth,
         longest_patch=max((far - near) / 2, size / 64) if rule.by_distance else 0,
     )
+
+
+def _may_adapt(item: Object) -> bool:
+    """Transform feedback must show all that is drawn, and nothing may depend on the single faces."""
+    assert item.mesh is not None
+    effects = item.chain
+    adds = any(one.header.growth or one.header.grains or one.header.outlines or one.has("cut") for one in effects)
+    is_seen = not (item.pieces or effects.moves_with_camera) and sum(one.traits.passes_data for one in effects) <= 1
+    shows_faces = effects.shatters or any(resolved(item, one).is_wireframe for one in item.mesh.materials)
+    return effects.moves and is_seen and not (adds or shows_faces)
 
 
 def _is_brushed(item: Object) -> bool:
@@ -98,8 +112,9 @@ def plan_tessellation(request: TessellationRequest) -> TessellationPlan:
             mesh = split_long_edges(mesh, request.longest_patch, _DISTANCE_PATCHES, scale)
         feedback_mesh, level = _subdivided(mesh, request.level, request.smooth)
         return TessellationPlan(mesh, feedback_mesh, level >= request.level, "patch", request.level)
+    bisection = None
     if cell and not request.level:
-        if len(mesh.faces) <= COARSE_FACES and not request.on_cpu:
+        if len(mesh.faces) <= COARSE_FACES and not (request.on_cpu or request.adapts):
             # The tessellator's rings of triangles are denser than a grid of the same level.
             mesh = split_long_edges(mesh, 1.25 * cell * _AUTO_LEVEL, REFINED_FACES, scale)
             level = math.ceil(edge_lengths(mesh.positions * scale, mesh.faces).max() / (1.25 * cell))
@@ -107,9 +122,11 @@ def plan_tessellation(request: TessellationRequest) -> TessellationPlan:
                 mesh, _subdivided(mesh, level, 0)[0], True, "patch", level, tuple(scale / (1.25 * cell))
             )
         slack = 1.42 if len(mesh.faces) <= COARSE_FACES else 2.0
-        mesh = split_long_edges(mesh, slack * cell, REFINED_FACES + len(mesh.faces) // 2, scale)
+        size = slack * cell, REFINED_FACES + len(mesh.faces) // 2, scale
+        mesh, bisection = bisected(mesh, *size) if request.adapts else (split_long_edges(mesh, *size), None)
     feedback_mesh = thinned(mesh, _THINNED_FACES)
-    return TessellationPlan(mesh, feedback_mesh, feedback_mesh is mesh, "mesh")
+    is_faithful = feedback_mesh is mesh
+    return TessellationPlan(mesh, feedback_mesh, is_faithful, "mesh", bisection=bisection if is_faithful else None)
 
 
 def _subdivided(mesh: Mesh, wanted: float, smooth: float) -> tuple[Mesh, int]:
