@@ -39,6 +39,10 @@ class PointCloud(Immutable):
         return self.box.corners
 
     @cached_property
+    def is_cut(self) -> bool:
+        return self.clips is not None and bool(self.clips.min() < 0)
+
+    @cached_property
     def kept(self) -> Floats:
         """Gives the points without what is cut away. There may be none."""
         return self.points if self.clips is None else kept_points(self.points, self.clips, self.faces)

@@ -13,6 +13,8 @@ uniform usampler2D ssao_map;
 uniform vec4 ssao_scale;  // its texels to a pixel, and its texture coordinates to a texel
 uniform float floor_y;
 uniform float floor_occlusion_reach;  // how far above the floor things darken
+#pragma flat material_color material_metallic_roughness material_emissive ssao_scale floor_y floor_occlusion_reach
+#pragma flat opacity_range
 
 #ifdef TRANSMISSION
 #include "pipeline/surface/glass.glsl"
@@ -30,7 +32,7 @@ float screen_share = 1.0;       // how far those count, in place of shadows of i
 vec3 upsample_ssao() {
     vec2 at = gl_FragCoord.xy * ssao_scale.xy - 0.5, low = floor(at), f = at - low, uv = (low + 1.0) * ssao_scale.zw;
     uvec4 words = textureGather(ssao_map, uv, 0);
-    float own = 1.0 / (1.0 + max(f_view.w, 0.0)), strictness = 0.12 / (fwidth(own) * 2.0 + 0.002 * own + 1e-5);
+    float own = nearness(f_view.w), strictness = 0.12 / (fwidth(own) * 2.0 + 0.002 * own + 1e-5);
     vec4 likeness = clamp(1.2 - abs(unpacked_nearness(words) - own) * strictness, 0.0, 1.0);
     vec4 bilinear = vec4(1.01 - f, f + 0.01);  // of the left, bottom, right and top texels
     vec4 weights = bilinear.xzzx * bilinear.wwyy * likeness * likeness;
@@ -38,7 +40,7 @@ vec3 upsample_ssao() {
 #if defined(LIGHTS) && LIGHTS > 1
     sum.z = dot(weights, unpacked_byte(textureGather(ssao_map, uv, 1), 0u));
 #endif
-    return (sum / 255.0 + 2e-4) / (dot(weights, vec4(1)) + 2e-4);
+    return 1.0 - sum * (1.0 / (dot(weights, vec4(255)) + 0.05));
 }
 
 float light_visibility(int i, Surface surface, vec3 normal, float sample_noise, float shadow_bias) {

@@ -9,7 +9,7 @@ from typing import Any
 
 import moderngl
 
-from vfxrender.effects.assembly import Defines
+from vfxrender.effects.assembly import Defines, baked
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.detail import coarsened
 from vfxrender.gpu.draw.instances import instances_to_draw
@@ -48,6 +48,8 @@ class MeshDrawer:
     ) -> None:
         """Shades one batch of an item, or a prop, which has none. `defines` overrule the pass's and the material's."""
         merged = context.defines | (batch.material.defines if batch else {}) | (defines or {})
+        if item.role.kind == "props":  # as a constant, its number lets the compiler drop the other props' code
+            merged |= baked(instance=item.inputs.instance.instance)
         self.draw(item, batch, "surface/surface.frag", context, state, merged, **uniforms)
 
     def draw(

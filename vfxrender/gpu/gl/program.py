@@ -11,6 +11,7 @@ import numpy as np
 
 from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines, OwnFile, Source, Step, assemble, without_prefixes
+from vfxrender.effects.flat_inputs import PREFIX, with_flat_inputs
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.signals import signals_deferred
@@ -39,7 +40,9 @@ class Program:
         self.clips = bool(defines.get("CLIPS"))  # whether it writes the clip distances
         self.blends = bool(defines.get("TRANSLUCENT") or defines.get("PROP"))  # whether it writes linear light
         members = {name: native[name] for name in native}
-        uniforms: dict[str, Any] = {name: m for name, m in members.items() if isinstance(m, moderngl.Uniform)}
+        uniforms: dict[str, Any] = {
+            name.removeprefix(PREFIX): m for name, m in members.items() if isinstance(m, moderngl.Uniform)
+        }
         self.attributes = [
             name for name, m in members.items() if isinstance(m, moderngl.Attribute) and name[:3] != "gl_"
         ]
@@ -81,8 +84,8 @@ def _dtype(uniform: Any) -> str:
 class Programs:
     """Compiles the programs of one context, and keeps them between scenes."""
 
-    def __init__(self, ctx: moderngl.Context) -> None:
-        self.ctx = ctx
+    def __init__(self, ctx: moderngl.Context, *, prefers_flat_inputs: bool) -> None:
+        self.ctx, self._prefers_flat_inputs = ctx, prefers_flat_inputs
         self._by_recipe: dict[object, Program] = {}  # spares assembling the text again for each object
         self._by_text: dict[object, Program] = {}  # spares compiling an effect file again for each scene
 
@@ -94,6 +97,11 @@ class Programs:
 
         def assembled() -> Program:
             sources = {_STAGES[stage[-4:]]: assemble(stage, defines, steps, own_file) for stage in stages}
+            if self._prefers_flat_inputs and list(sources) == ["vertex_shader", "fragment_shader"]:
+                rewritten = with_flat_inputs(*(source.text for source in sources.values()))
+                sources = {
+                    name: sources[name]._replace(text=text) for name, text in zip(sources, rewritten, strict=True)
+                }
             texts = tuple(source.text for source in sources.values())
             return _recent(self._by_text, texts, lambda: self._compile(sources, steps, defines, own_file))
 

@@ -14,6 +14,8 @@ from vfxrender.gpu.gl.state import Blend, RenderState
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.uniforms import UniformBlock
 
+_WHERE_DRAWN = RenderState(depth_test=True, depth_write=False, passes_behind=True)
+
 
 class ScreenShader:
     """Runs a fragment shader of `shaders/pipeline/passes`. Its input `at` goes from -1 to 1 over the whole target."""
@@ -39,10 +41,15 @@ class ScreenShader:
         blend: Blend | None = None,
         **own: Any,
     ) -> None:
-        """Covers `area`, or all of `target` if it is None. `own` has further uniforms by their GLSL names."""
+        """Covers `area`, or all of `target` if it is None. `own` has further uniforms by their GLSL names.
+
+        If the target has a depth buffer, only the pixels at which that holds something are covered.
+        """
         parts = [Rect.whole(target.size)] if area is None else [area] if isinstance(area, Rect) else area
         if not (rects := [rect for rect in parts if not rect.empty]):
             return
         self._program.bind(*blocks, **own)
-        for _ in self._gl.each_scissor(target.region(rects[0]), RenderState(blend=blend), rects):
+        state = _WHERE_DRAWN if target.framebuffer.depth_attachment else RenderState()
+        state = state._replace(blend=blend)
+        for _ in self._gl.each_scissor(target.region(rects[0]), state, rects):
             self._triangle.render(moderngl.TRIANGLES, 3)

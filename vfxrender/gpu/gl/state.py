@@ -35,6 +35,7 @@ class RenderState(NamedTuple):
 
     depth_test: bool = False
     depth_write: bool = True
+    passes_behind: bool = False  # in place of what is in front of the stored depth, or on it
     blend: Blend | None = None
     keeps_greatest_alpha: bool = False  # in place of blending it
     cull: Literal["front", "back"] | None = None
@@ -49,7 +50,6 @@ class StateTracker:
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx = ctx
         self._current: tuple[Region, RenderState] | None = None
-        ctx.depth_func = "<="
 
     def apply(self, region: Region, state: RenderState) -> None:
         if self._current == (region, state) and may_reuse():
@@ -60,6 +60,8 @@ class StateTracker:
         framebuffer.use()
         flags = moderngl.DEPTH_TEST * state.depth_test | moderngl.BLEND * bool(state.blend)
         ctx.enable_only(flags | moderngl.CULL_FACE * bool(state.cull))
+        if state.depth_test:
+            ctx.depth_func = ">" if state.passes_behind else "<="
         if state.blend:
             ctx.blend_func = state.blend  # type: ignore[assignment]  # the stubs lack the form with four
             alpha_equation = moderngl.MAX if state.keeps_greatest_alpha else moderngl.FUNC_ADD

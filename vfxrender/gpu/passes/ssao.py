@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
 from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.back_faces import BackFaceTest, Tested
@@ -66,6 +67,10 @@ class SsaoPass(Pass):
         self._noisy = color_target(device, self._small, 4, "f2", smooth=False)
         words = 1 if setup.clip.light_defines.get("LIGHTS", 0) in (0, 1) else 2  # see pipeline/ssao_texel.glsl
         self._blurred = color_target(device, self._small, words, "u4", smooth=False)
+        self._only_drawn = None
+        if device.profile.reads_tested_depth and may_reuse():
+            pairs = ((one.texture, self._depth.texture) for one in (self._noisy, self._blurred))
+            self._only_drawn = [RenderTarget(device, device.ctx.framebuffer(*pair)) for pair in pairs]
         own: Defines = {
             "SSAO_TAPS": quality.ssao_taps,
             "SEARCH_TAPS": quality.pcss_search_taps,
@@ -110,8 +115,12 @@ class SsaoPass(Pass):
             reaches=(0.14 * clip.subject_size, clip.focus),
             sample_noise_offset=context.noise_offset,
         )
-        self._gather.draw(self._noisy, parts, own, state.lighting, *context.inputs.values())
-        self._blur.draw(self._blurred, parts, own, source=self._noisy)
+        noisy, blurred = self._only_drawn or (self._noisy, self._blurred)
+        if self._only_drawn:
+            self._noisy.clear()
+            self._blurred.clear()
+        self._gather.draw(noisy, parts, own, state.lighting, *context.inputs.values())
+        self._blur.draw(blurred, parts, own, source=self._noisy)
 
 
 def _has_many_edges(setup: PassSetup) -> bool:

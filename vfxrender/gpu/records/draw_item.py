@@ -115,7 +115,8 @@ class DrawItem(Value):
         is_whole = self.is_body and len(self.mesh.faces) >= len(self.renderable.plan.mesh.faces)
         if not (is_whole and may_reuse() and self.renderable.is_solid):
             return False
-        return float(view.local(self.cloud.corners)[2].min()) - self.margin > view.near
+        is_cut = self.renderable.effects.traits.clips and (self.margin or self.inputs.pieces or self.cloud.is_cut)
+        return not is_cut and float(view.local(self.cloud.corners)[2].min()) - self.margin > view.near
 
     def is_seen_from(self, view: View) -> bool:
         return self.exists and (not may_reuse() or view.sees(self.cloud.corners, self.margin))

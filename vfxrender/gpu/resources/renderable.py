@@ -84,7 +84,12 @@ class Renderable(Immutable):
         """Tells whether it is closed and opaque throughout, so that any ray through it meets a front face."""
         mesh, effects = self.item.mesh, self.effects
         assert mesh is not None
-        opens = effects.traits.clips or effects.shatters or effects.projects or effects.traits.moves_by_part
+        opens = (
+            (effects.traits.clips and not self.plan.faithful)
+            or effects.shatters
+            or effects.projects
+            or effects.traits.moves_by_part
+        )
         has_holes = any(one.may_be_translucent or one.resolved.is_masked for one in self.materials.values())
         is_dear = len(mesh.faces) > _MOST_TESTED_FACES or bool(mesh.lettering and mesh.lettering.counter)
         if opens or has_holes or is_dear or self.plan.stage == "tube":

@@ -11,8 +11,9 @@ uniform vec2 half_view;
 uniform mat4x3 world_from_view;
 uniform vec2 reaches;  // of the occlusion, and the distance that is 1 in the result
 uniform float sample_noise_offset;
+#pragma flat view_depth window texel_size half_view world_from_view reaches sample_noise_offset
 in vec2 at;
-out vec4 shade;  // the open share, each light's share, and the distance, which is negative where nothing is
+out vec4 shade;  // the open share, each light's share, and the distance, which is 0 where nothing is
 
 // In view space; w is 0 where nothing was drawn.
 vec4 seen(vec2 uv) {
@@ -57,7 +58,7 @@ void main() {
     vec4 here = seen(uv);
     vec3 normal = unit(cross(slope(here.xyz, uv, vec2(texel_size.x, 0)), slope(here.xyz, uv, vec2(0, texel_size.y))));
     float sample_noise = fract(quad_dither(gl_FragCoord.xy) + 0.125 + sample_noise_offset);
-    shade = vec4(ssao(here.xyz, normal, uv, sample_noise), 1, 1, here.w > 0.0 ? (-here.z - view_depth.x) / reaches.y : -100.0);
+    shade = vec4(ssao(here.xyz, normal, uv, sample_noise), 1, 1, here.w > 0.0 ? max((-here.z - view_depth.x) / reaches.y, 1e-4) : 0.0);
 #ifdef SHADOW_MAPS
     vec3 position = world_from_view * vec4(here.xyz, 1);
     normal = mat3(world_from_view) * normal;

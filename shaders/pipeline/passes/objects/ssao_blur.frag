@@ -4,6 +4,7 @@
 uniform sampler2D source;
 uniform vec4 window;
 uniform vec2 texel_size;
+#pragma flat window texel_size
 out uvec2 shade;
 
 void main() {
@@ -11,6 +12,7 @@ void main() {
     vec4 near[9];
     for (int i = 0; i < 9; i++) {
         near[i] = textureLod(source, clamp(uv + vec2(i % 3 - 1, i / 3 - 1) * texel_size, window.xy, window.zw), 0.0);
+        near[i].w = near[i].w > 0.0 ? near[i].w : -100.0;
     }
     float depth = near[4].w;
     float slope = min(abs(near[3].w - depth), abs(near[5].w - depth)) + min(abs(near[1].w - depth), abs(near[7].w - depth));
@@ -20,5 +22,5 @@ void main() {
         float weight = (i % 3 == 1 ? 2.0 : 1.0) * (i / 3 == 1 ? 2.0 : 1.0);
         sum += vec4(near[i].xyz, 1) * weight * clamp(2.0 - abs(near[i].w - depth) * strictness, 0.0, 1.0);
     }
-    shade = packed_ssao(sum.xyz / sum.w, depth);
+    shade = depth > 0.0 ? packed_ssao(sum.xyz / sum.w, depth) : uvec2(0);
 }
