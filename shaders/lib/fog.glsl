@@ -3,7 +3,6 @@
 #ifdef FOG
 uniform vec3 fog_range;  // start, 1 / (end - start), density
 uniform vec4 fog_color;  // transparent where things fade into the background
-#pragma flat fog_range fog_color
 #endif
 
 // The share of a surface's own light that gets through.

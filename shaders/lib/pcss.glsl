@@ -11,7 +11,6 @@ uniform mat4 shadow_from_world[SHADOW_MAPS];  // xy / w runs from -1 to 1 over t
 uniform vec4 shadow_tile[SHADOW_MAPS];        // centre and half size in the atlas; a texel's width in the world at w = 1
 uniform vec3 shadow_depth[SHADOW_MAPS];       // distance = (x + y * depth) / (1 + z * depth)
 uniform float shadow_reach;                   // the gap from a caster at which a shadow is at its softest
-#pragma flat shadow_from_world shadow_tile shadow_depth shadow_reach
 
 struct ShadowMap {
     mat4 from_world;

@@ -5,7 +5,6 @@ A stage file may hold:
     #pragma effects               the effects' code, each followed by its sections of `pipeline/hooks.glsl`
     #pragma file                  a user's file that is no effect, such as a transition, as it is
     #pragma each SECTION(args)    a call of that section for each effect that has it, in order
-    #pragma flat NAME...          nothing; see `flat_inputs.py`
 
 A define whose name is that of a uniform, and whose value is a tuple of numbers, turns that uniform into a constant.
 llvmpipe takes as long to read one number of a uniform as to do a dozen multiplications.

@@ -54,7 +54,10 @@ flat out ivec2 f_piece;  // its row and its handedness
 flat out vec4 f_tint;
 #endif
 
+void pass_uniforms() {}  // gpu/gl/quick_uniforms.py may fill it
+
 void emit(Vertex vertex) {
+    pass_uniforms();
     project(vertex);
 #ifdef PIECES
     if (float(piece_side) * handedness < 0.0) gl_Position = vec4(2, 2, 2, 1);

@@ -13,8 +13,6 @@ uniform usampler2D ssao_map;
 uniform vec4 ssao_scale;  // its texels to a pixel, and its texture coordinates to a texel
 uniform float floor_y;
 uniform float floor_occlusion_reach;  // how far above the floor things darken
-#pragma flat material_color material_metallic_roughness material_emissive ssao_scale floor_y floor_occlusion_reach
-#pragma flat opacity_range
 
 #ifdef TRANSMISSION
 #include "pipeline/surface/glass.glsl"

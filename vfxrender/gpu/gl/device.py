@@ -47,7 +47,7 @@ class Device(Immutable):
         self.is_software = is_software(self.renderer)
         """This is for choosing a device and naming it. Whatever draws asks `profile`."""
         self.profile = profile_of(self.renderer, self.ctx.extensions)
-        self.programs = Programs(self.ctx, prefers_flat_inputs=self.profile.prefers_flat_inputs)
+        self.programs = Programs(self.ctx, uniforms_are_slow=self.profile.uniforms_are_slow)
         self.state = StateTracker(self.ctx)
         self.clearer = TextureClearer() if self.profile.clears_textures_quicker else None
         self._lock, self._is_current = threading.RLock(), False

@@ -40,8 +40,8 @@ class DriverProfile(NamedTuple):
     """With multisampling, it shades the fragments that fail the depth test."""
     prefers_late_depth_test: bool = False
     """Multisampled draws are quicker with pipeline/late_depth_test.glsl."""
-    prefers_flat_inputs: bool = False
-    """A fragment stage reads a flat input more quickly than a uniform; see effects/flat_inputs.py."""
+    uniforms_are_slow: bool = False
+    """A fragment stage reads a flat input more quickly than a uniform; see quick_uniforms.py."""
     reads_tested_depth: bool = False
     """A fragment stage may read the depth buffer that it is tested against, so long as it does not write it."""
     clears_textures_quicker: bool = False
@@ -81,7 +81,7 @@ def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
         shades_hidden_fragments=True,
         prefers_late_depth_test=is_llvmpipe and "GL_ARB_shader_stencil_export" in extensions,
         clears_textures_quicker=has_egl and "GL_ARB_clear_texture" in extensions,
-        prefers_flat_inputs=is_llvmpipe,
+        uniforms_are_slow=is_llvmpipe,
         reads_tested_depth=is_llvmpipe,
         compiles_mipmaps_slowly=is_llvmpipe,
         geometry_stage_reads_depth=is_llvmpipe,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Any
 
 import moderngl
@@ -11,8 +12,8 @@ import numpy as np
 
 from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines, OwnFile, Source, Step, assemble, without_prefixes
-from vfxrender.effects.flat_inputs import PREFIX, with_flat_inputs
 from vfxrender.errors import InputError, Problem, VfxError, WorkError
+from vfxrender.gpu.gl.quick_uniforms import original_name, with_quick_uniforms
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.signals import signals_deferred
 
@@ -40,9 +41,7 @@ class Program:
         self.clips = bool(defines.get("CLIPS"))  # whether it writes the clip distances
         self.blends = bool(defines.get("TRANSLUCENT") or defines.get("PROP"))  # whether it writes linear light
         members = {name: native[name] for name in native}
-        uniforms: dict[str, Any] = {
-            name.removeprefix(PREFIX): m for name, m in members.items() if isinstance(m, moderngl.Uniform)
-        }
+        uniforms: dict[str, Any] = {name: m for name, m in members.items() if isinstance(m, moderngl.Uniform)}
         self.attributes = [
             name for name, m in members.items() if isinstance(m, moderngl.Attribute) and name[:3] != "gl_"
         ]
@@ -50,10 +49,16 @@ class Program:
         for unit, name in enumerate(self._samplers):
             uniforms.pop(name).value = unit
         self._uniforms = [
-            (name, uniform.write, _dtype(uniform), uniform.matrix, uniform.array_length * uniform.element_size)
+            (
+                original_name(name),
+                uniform.write,
+                _dtype(uniform),
+                uniform.matrix,
+                uniform.array_length * uniform.element_size,
+            )
             for name, uniform in uniforms.items()
         ]
-        self._sent: dict[str, Any] = {}
+        self._sent: dict[object, Any] = {}
 
     def bind(self, *blocks: UniformBlock, **values: Any) -> None:
         """Sends the uniforms of `blocks`, and further `values` by GLSL name.
@@ -69,8 +74,8 @@ class Program:
         if not may_reuse():
             self._sent.clear()
         for name, write, dtype, matrix, size in self._uniforms:
-            if (value := values[name]) is not self._sent.get(name):
-                self._sent[name] = value
+            if (value := values[name]) is not self._sent.get(write):
+                self._sent[write] = value
                 array = np.asarray(value, dtype)
                 write((array.swapaxes(-1, -2) if matrix else array).tobytes()[:size])
         for unit, name in enumerate(self._samplers):
@@ -84,8 +89,8 @@ def _dtype(uniform: Any) -> str:
 class Programs:
     """Compiles the programs of one context, and keeps them between scenes."""
 
-    def __init__(self, ctx: moderngl.Context, *, prefers_flat_inputs: bool) -> None:
-        self.ctx, self._prefers_flat_inputs = ctx, prefers_flat_inputs
+    def __init__(self, ctx: moderngl.Context, *, uniforms_are_slow: bool) -> None:
+        self.ctx, self._uniforms_are_slow = ctx, uniforms_are_slow
         self._by_recipe: dict[object, Program] = {}  # spares assembling the text again for each object
         self._by_text: dict[object, Program] = {}  # spares compiling an effect file again for each scene
 
@@ -97,11 +102,6 @@ class Programs:
 
         def assembled() -> Program:
             sources = {_STAGES[stage[-4:]]: assemble(stage, defines, steps, own_file) for stage in stages}
-            if self._prefers_flat_inputs and list(sources) == ["vertex_shader", "fragment_shader"]:
-                rewritten = with_flat_inputs(*(source.text for source in sources.values()))
-                sources = {
-                    name: sources[name]._replace(text=text) for name, text in zip(sources, rewritten, strict=True)
-                }
             texts = tuple(source.text for source in sources.values())
             return _recent(self._by_text, texts, lambda: self._compile(sources, steps, defines, own_file))
 
@@ -117,6 +117,10 @@ class Programs:
             with signals_deferred():
                 if "compute_shader" in sources:
                     return Program(self.ctx.compute_shader(arguments["compute_shader"]), defines)
+                if self._uniforms_are_slow and not defines.get("REFRACTS"):  # glass reads too many
+                    with suppress(moderngl.Error):  # it has too many inputs, or an error that the plain text will show
+                        quick: dict[str, Any] = with_quick_uniforms(arguments)
+                        return Program(self.ctx.program(**quick, varyings=varyings), defines, len(varyings))
                 return Program(self.ctx.program(**arguments, varyings=varyings), defines, len(varyings))
         except moderngl.Error as error:
             raise _explained(str(error), sources, steps, own_file) from None

@@ -2,7 +2,6 @@
 uniform sampler2D underside;
 uniform vec2 underside_heights;  // above the floor, at depth 0 and 1
 uniform vec4 contact_reaches;
-#pragma flat underside_heights contact_reaches
 in vec2 at;
 out vec4 hidden;
 

@@ -12,7 +12,6 @@ uniform vec3 contact_from_floor;  // uv = xy + z * the floor's x and z
 uniform vec4 contact_reaches;
 uniform vec4 contact_levels;
 uniform vec4 contact_bounds;  // the least and the greatest x and z of all that casts a shadow
-#pragma flat sample_noise_offset contact_from_floor contact_reaches contact_levels contact_bounds floor_y
 in vec2 at;
 out vec4 shade;
 

@@ -11,7 +11,6 @@ uniform vec2 half_view;
 uniform mat4x3 world_from_view;
 uniform vec2 reaches;  // of the occlusion, and the distance that is 1 in the result
 uniform float sample_noise_offset;
-#pragma flat view_depth window texel_size half_view world_from_view reaches sample_noise_offset
 in vec2 at;
 out vec4 shade;  // the open share, each light's share, and the distance, which is 0 where nothing is
 

@@ -4,7 +4,6 @@
 uniform sampler2D source;
 uniform vec4 window;
 uniform vec2 texel_size;
-#pragma flat window texel_size
 out uvec2 shade;
 
 void main() {

@@ -4,7 +4,6 @@
 uniform sampler2D source;
 uniform vec2 target_size;
 uniform float weight;
-#pragma flat target_size weight scene_rect
 out vec4 glow;
 
 void main() {

@@ -18,7 +18,6 @@ uniform float exposure;
 uniform sampler2D bloom;
 uniform float weight;  // this sample's share of the frame
 uniform float rows;
-#pragma flat backdrop_color floor_color floor_fade weight rows
 in vec2 at;
 out vec4 result;
 

@@ -1,7 +1,6 @@
 // BT.709 with limited range, for a block of four by two pixels: a texel for each row's luma, and one for two U, V pairs.
 uniform sampler2D picture;
 uniform vec2 pixel;
-#pragma flat pixel
 layout(location = 0) out vec4 lower_luma;
 layout(location = 1) out vec4 upper_luma;
 layout(location = 2) out vec4 chroma;
