@@ -7,7 +7,7 @@ dozen multiplications. A flat input, or a variable that was filled at the start 
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 _PREFIX, _DOT = "passed_", "_dot_"
 _PASSING = "void pass_uniforms() {}"
@@ -16,6 +16,9 @@ _NUMBER = re.compile(r"\n#define (\w+) (\d+)(?=\n)")
 _STRUCT = re.compile(r"\nstruct (\w+) \{(.*?)\};", re.S)
 _MEMBER = re.compile(r"(\w+) (\w+);")
 _UNIFORM = re.compile(r"\nuniform (?!\w*[sS]ampler)(\w+) (\w+)(?:\[(\w+)\])?;")
+
+Replacement = Callable[[str, str, int], tuple[str, str]]
+"""It takes a type, a name and an array's length or 0. It gives a declaration, and an expression for the value."""
 
 
 def original_name(name: str) -> str:
@@ -28,53 +31,53 @@ def with_quick_uniforms(stages: Mapping[str, str]) -> dict[str, str]:
 
     The linker drops the inputs that are not read. If too many are left, the result does not link.
     """
-    texts = dict(stages)
+    texts, passed = dict(stages), dict[str, str]()
+
+    def as_flat_input(kind: str, name: str, length: int) -> tuple[str, str]:
+        if length > 1 and kind.startswith("mat"):  # too large
+            return _declared("uniform", kind, _PREFIX + name, length), _PREFIX + name
+        ends = _declared("uniform", kind, _PREFIX + name, length), _declared("flat out", kind, f"flat_{name}", length)
+        passed[name] = " ".join(ends)
+        return _declared("flat in", kind, f"flat_{name}", length), f"flat_{name}"
+
     if "geometry_shader" in texts:  # which would pay for each output of each vertex that it emits
-        texts["geometry_shader"] = _UNIFORM.sub(_read_first, texts["geometry_shader"])
+        texts["geometry_shader"] = _rewritten(texts["geometry_shader"], _read_first)
     elif "fragment_shader" in texts and _PASSING in texts[last := list(texts)[-2]]:
-        inputs = _FlatInputs(texts["fragment_shader"])
-        texts["fragment_shader"] = _UNIFORM.sub(inputs.in_place_of, texts["fragment_shader"])
-        texts[last] = texts[last].replace(_PASSING, inputs.passing())
+        texts["fragment_shader"] = _rewritten(texts["fragment_shader"], as_flat_input)
+        statements = " ".join(f"flat_{name} = {_PREFIX}{name};" for name in passed)
+        texts[last] = texts[last].replace(_PASSING, f"{' '.join(passed.values())} {_PASSING[:-1]} {statements} }}")
     return texts
 
 
-def _read_first(found: re.Match[str]) -> str:
-    kind, name, length = found.groups()
-    brackets = f"[{length}]" if length else ""
-    return f"\nuniform {kind} {_PREFIX}{name}{brackets}; {kind} {name}{brackets} = {_PREFIX}{name};"
+def _read_first(kind: str, name: str, length: int) -> tuple[str, str]:
+    """Adding the invocation, which is 0, keeps the compiler from moving the read back to where the value is used."""
+    items = [f"{_PREFIX}{name}[{index}]" for index in range(length)] or [_PREFIX + name]
+    values = ", ".join(f"{item} + {kind}(gl_InvocationID)" for item in items)
+    return _declared("uniform", kind, _PREFIX + name, length), f"{kind}[]({values})" if length else values
 
 
-class _FlatInputs:
-    """Turns the uniforms of a fragment stage into flat inputs, with one for each member of a struct."""
+def _declared(qualifier: str, kind: str, name: str, length: int) -> str:
+    return f"{qualifier} {kind} {name}[{length}];" if length else f"{qualifier} {kind} {name};"
 
-    def __init__(self, text: str) -> None:
-        self._lengths, self._structs = dict(_NUMBER.findall(text)), dict(_STRUCT.findall(text))
-        self._types: dict[str, str] = {}  # of the inputs, by name
 
-    def in_place_of(self, found: re.Match[str]) -> str:
-        kind, name, length = found.groups()
-        count = self._lengths.get(length, length) if length else ""
-        longest = 0 if kind in self._structs else 1 if kind.startswith("mat") else _LONGEST_ARRAY
-        if count and not (count.isdecimal() and int(count) <= longest):
+def _rewritten(text: str, replacement: Replacement) -> str:
+    """Makes each uniform a variable, which is filled member by member. Every line keeps its number."""
+    numbers, structs = dict(_NUMBER.findall(text)), dict(_STRUCT.findall(text))
+
+    def parts(kind: str, name: str, length: int = 0) -> tuple[str, str]:
+        if kind not in structs:
+            declaration, value = replacement("int" if kind == "bool" else kind, name, length)
+            return declaration, f"bool({value})" if kind == "bool" else value
+        members = _MEMBER.findall(re.sub("//.*", "", structs[kind]))
+        declarations, values = zip(*(parts(one, name + _DOT + member) for one, member in members), strict=True)
+        return " ".join(declarations), f"{kind}({', '.join(values)})"
+
+    def in_place_of(found: re.Match[str]) -> str:
+        kind, name, word = found.groups()
+        length = int(word if word.isdecimal() else numbers.get(word, 0)) if word else 0
+        if word and (kind in structs or not 0 < length <= _LONGEST_ARRAY):
             return found[0]
-        kind, own = f"{kind}[{count}]" if count else kind, dict[str, str]()
-        value = self._value(kind, name, own)
-        self._types |= own
-        declarations = " ".join(f"flat in {one} flat_{leaf};" for leaf, one in own.items())
-        return f"\n{declarations} {kind} {name} = {value};"
+        declarations, value = parts(kind, name, length)
+        return f"\n{declarations}{_declared('', kind, name, length)[:-1]} = {value};"
 
-    def passing(self) -> str:
-        """Gives the code with which the stage before reads the uniforms, and passes them on."""
-        declarations = (
-            f"uniform {kind} {_PREFIX}{name}; flat out {kind} flat_{name};" for name, kind in self._types.items()
-        )
-        statements = (f"flat_{name} = {_PREFIX}{name};" for name in self._types)
-        return f"{' '.join(declarations)} {_PASSING[:-1]} {' '.join(statements)} }}"
-
-    def _value(self, kind: str, name: str, inputs: dict[str, str]) -> str:
-        """Gives the expression that makes a value of this type, and adds what that reads to `inputs`."""
-        if kind in self._structs:
-            members = _MEMBER.findall(re.sub("//.*", "", self._structs[kind]))
-            return f"{kind}({', '.join(self._value(one, name + _DOT + member, inputs) for one, member in members)})"
-        inputs[name] = "int" if kind == "bool" else kind
-        return f"bool(flat_{name})" if kind == "bool" else f"flat_{name}"
+    return _UNIFORM.sub(in_place_of, text)
