@@ -137,29 +137,54 @@ def _halved(
 
 
 def cut(mesh: Mesh, field: Floats, levels: Sequence[float], most_faces: int) -> Mesh:
-    """Adds edges wherever `field`, which has a number for each vertex, crosses one of `levels`."""
-    splitter, (first, second, third) = _Splitter(mesh), field.astype(float)[mesh.faces.T]
-    lowest, highest = np.minimum(np.minimum(first, second), third), np.maximum(np.maximum(first, second), third)
-    # Only these faces, and the pieces that they are cut into, can cross a level.
-    near = np.flatnonzero((lowest <= max(levels)) & (highest > min(levels)))
-    field = field.astype(float)[:, None]
-    for level in levels:
-        above = field[splitter.faces[near], 0] > level
-        count = above @ np.ones(3, np.uint8)
-        crossing, before = np.flatnonzero(count % 3), len(splitter.faces)
-        if not len(rows := near[crossing]) or before + 2 * len(rows) > most_faces:
-            continue
-        near = np.concatenate([near, np.arange(before, before + 2 * len(rows))])
-        lone, b, c = splitter.turned(rows, (above[crossing] == (count[crossing] == 1)[:, None]).argmax(axis=1))
-        starts, ends = np.r_[lone, lone], np.r_[b, c]
-        rising = field[starts, 0] < field[ends, 0]
-        keys, new = np.unique(np.where(rising, starts << 32 | ends, ends << 32 | starts), return_inverse=True)
-        low, high = keys >> 32, keys & 0xFFFFFFFF
-        on_b, on_c = np.split(new + len(field), 2)
-        splitter.blends.append((low, high, (level - field[low]) / (field[high] - field[low])))
-        field = splitter.extended(field, -1)
-        splitter.swap(rows, (lone, on_b, on_c), (on_b, b, c), (on_b, c, on_c))
+    """Adds edges wherever `field`, which has a number for each vertex, crosses one of `levels`, which are in order.
+
+    Each face is cut into strips at once. Cutting it level by level would also cut the diagonals of the earlier strips.
+    A mesh that would get more than `most_faces` is given back as it is.
+    """
+    field, heights = field.astype(float), np.array(levels, float)
+    bands = np.searchsorted(heights, field)  # a vertex's band is the number of levels under it
+    first, second, third = bands[mesh.faces.T]
+    rows = np.flatnonzero((first != second) | (second != third))
+    order = np.argsort(field[mesh.faces[rows]], axis=1, kind="stable")
+    low, middle, high = np.take_along_axis(mesh.faces[rows].astype(np.int64), order, axis=1).T
+    if not len(rows) or len(mesh.faces) + 2 * int((bands[high] - bands[low]).sum()) > most_faces:
+        return mesh
+
+    keys, edges = np.unique(np.r_[low << 32 | high, low << 32 | middle, middle << 32 | high], return_inverse=True)
+    starts, ends = keys >> 32, keys & 0xFFFFFFFF
+    edge, level = _ranges(bands[starts], bands[ends])
+    shares = (heights[level] - field[starts[edge]]) / (field[ends[edge]] - field[starts[edge]])
+    counts = bands[ends] - bands[starts]
+    long, lower, upper = (len(field) + np.cumsum(counts) - counts - bands[starts])[edges].reshape(3, -1)
+
+    def crossings(face: Ints, level: Ints) -> tuple[Ints, Ints]:
+        """Gives the vertices at which a level crosses a face's long edge and its other side, or the face's ends."""
+        is_under, is_over = level < bands[low[face]], level >= bands[high[face]]
+        sides = long[face], np.where(level < bands[middle[face]], lower[face], upper[face])
+        one, other = (np.where(is_under, low[face], np.where(is_over, high[face], side + level)) for side in sides)
+        return one, other
+
+    face, band = _ranges(bands[low], bands[high] + 1)
+    (a, b), (d, c) = crossings(face, band - 1), crossings(face, band)
+    corner = np.where(band == bands[middle[face]], middle[face], b)
+    strips, face = np.stack([a, b, c, a, c, d, b, corner, c], axis=1).reshape(-1, 3), np.repeat(face, 3)
+    has_area = (strips != np.roll(strips, 1, axis=1)).all(axis=1)
+    strips, face = strips[has_area], face[has_area]
+    is_mirrored = (order[:, 1] - order[:, 0]) % 3 == 2
+    strips = np.where(is_mirrored[face, None], strips[:, ::-1], strips)
+
+    splitter, whole = _Splitter(mesh), np.delete(np.arange(len(mesh.faces)), rows)
+    splitter.faces, splitter.origins = np.r_[splitter.faces[whole], strips], np.r_[whole, rows[face]]
+    splitter.blends.append((starts[edge], ends[edge], shares[:, None]))
     return splitter.result()
+
+
+def _ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Gives all the numbers in many ranges, second, and first the index of the range that each is in."""
+    counts = stops - starts
+    which = np.repeat(np.arange(len(counts)), counts)
+    return which, np.arange(len(which)) + (starts + counts - np.cumsum(counts))[which]
 
 
 def subdivide(mesh: Mesh, level: int, smooth: float = 0) -> Mesh:
