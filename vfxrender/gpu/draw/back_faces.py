@@ -8,19 +8,25 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import moderngl
+import numpy as np
 
-from vfxrender.caching import may_reuse
-from vfxrender.gpu.draw.context import DrawContext
+from vfxrender.caching import Cache, may_reuse
+from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.draw.meshes import BACKS, FRONTS, MeshDrawer
-from vfxrender.gpu.gl.rect import Size
+from vfxrender.gpu.gl.rect import Size, reduced
 from vfxrender.gpu.gl.state import RenderState
-from vfxrender.gpu.gl.targets import RenderTarget
+from vfxrender.gpu.gl.targets import RenderTarget, depth_target
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
-from vfxrender.gpu.records.frame_state import FrameState
+from vfxrender.gpu.records.frame_state import NO_FLOOR, FrameState
+from vfxrender.gpu.records.view import Camera, View
 from vfxrender.gpu.resources.materials import OPAQUE
+from vfxrender.gpu.resources.renderable import Renderable
 
+_ROWS = 360  # of the target in which an item is tested alone
 _PIXELS_TO_A_FACE = 2
 _PIXELS_TO_A_QUERY = 256  # shading this many takes less time than waiting for a query
 _RUNS, _FACES_TO_A_RUN = 8, 800  # a batch is tested in up to this many runs, each of at least this many faces
@@ -34,7 +40,8 @@ class BackFaceTest:
     """Runs the occlusion queries for the back faces of one picture."""
 
     def __init__(self, drawer: MeshDrawer, size: Size) -> None:
-        self._drawer, self._pixels = drawer, size[0] * size[1]
+        self._drawer, self._size, self._pixels = drawer, size, size[0] * size[1]
+        self._in_front = WeakKeyDictionary[Renderable, Cache[list[range]]]()
         self._queries: list[moderngl.Query] = []
 
     def are_hidden(self, item: DrawItem, state: FrameState) -> bool:
@@ -48,7 +55,7 @@ class BackFaceTest:
         """Gives the opaque batches whose back faces are drawn only where a query finds that they show."""
         if self.are_hidden(item, state) or not self.pays_for(item, len(state.visible)):
             return []
-        return [batch for batch in item.batches if _has_opaque_backs(batch)]
+        return [batch for batch in item.batches if _is_opaque(batch) and not batch.material.culls_back_faces]
 
     def pays_for(self, item: DrawItem, crowd: int) -> bool:
         """Tells whether its back faces are probably hidden, and finding that out is quicker than drawing them.
@@ -65,21 +72,44 @@ class BackFaceTest:
         )
         return is_cheap and is_thick and not item.renderable.effects.shatters and may_reuse()
 
-    def in_front(self, item: DrawItem, batch: Batch, context: DrawContext, drawn: RenderTarget) -> list[Batch]:
-        """Gives the runs of faces that have a pixel's worth of back faces in front of the depth in `drawn`."""
-        context = replace(context, region=drawn.region(context.region.scissor))
-        (counts,) = self._counted([(item, batch)], context, _IN_FRONT, holes=False)
-        is_enough = sum(count for _, count in counts) >= max(drawn.framebuffer.depth_attachment.samples, 1)
-        return [run for run, count in counts if count and is_enough]
+    def in_front(self, item: DrawItem, batch: Batch, state: FrameState, clips: object) -> list[Batch]:
+        """Gives the runs of faces that have back faces in front of their item's own front faces.
+
+        `clips` says whether the floor cuts it. The answer holds for as long as the item and the camera stay the same.
+        """
+        depths = state.view.local(item.safe_box.corners)[2]
+        near = max(state.view.near, float(depths.min()) - 0.01 * float(np.ptp(depths)))
+        view = replace(state.view, near=near, far=near + 1.1 * float(np.ptp(depths)) + 1e-3 * abs(near))
+        if item.renderable.effects.projects:  # which may move it in depth too
+            view = state.view
+        kept = self._in_front.setdefault(item.renderable, Cache(len(item.batches)))
+        number = next(index for index, one in enumerate(item.batches) if one is batch)
+        shown = kept.get(self._tested_alone, item, number, view, state.rays, state.clip_below if clips else None)
+        return [batch._replace(faces=faces) for faces in shown]
+
+    def _tested_alone(
+        self, item: DrawItem, number: int, view: View, camera: Camera, clip_below: float | None
+    ) -> list[range]:
+        self._own_depth.clear()
+        raster = RasterUniforms(through_camera=True, clip_below=NO_FLOOR if clip_below is None else clip_below)
+        context = DrawContext(self._own_depth.region(), view, camera, raster, {"CLIPS": clip_below is not None})
+        for batch in filter(_is_opaque, item.batches):
+            self._drawer.depth(item, batch, context, FRONTS, holes=True)
+        (counts,) = self._counted([(item, item.batches[number])], context, _IN_FRONT)
+        return [run.faces for run, count in counts if count]
+
+    @cached_property
+    def _own_depth(self) -> RenderTarget:
+        return depth_target(self._drawer.device, reduced(self._size, _ROWS, step=0.5))
 
     def draw_depth(self, tested: Sequence[Tested], context: DrawContext) -> list[list[Batch]]:
         """Draws both sides of these into a small depth pre-pass. Gives for each the runs whose backs show in that."""
         for item, batch in tested:
             self._drawer.depth(item, batch, context, FRONTS, holes=True)
-        return [[run for run, count in one if count] for one in self._counted(tested, context, BACKS, holes=True)]
+        return [[run for run, count in one if count] for one in self._counted(tested, context, BACKS)]
 
     def _counted(
-        self, tested: Sequence[Tested], context: DrawContext, state: RenderState, *, holes: bool
+        self, tested: Sequence[Tested], context: DrawContext, state: RenderState
     ) -> list[list[tuple[Batch, int]]]:
         """Gives the runs of each, with their samples that pass. It waits for the answers only once."""
         runs = [_runs(item, batch) for item, batch in tested]
@@ -89,15 +119,15 @@ class BackFaceTest:
         for (item, _), own in zip(tested, runs, strict=True):
             for run in own:
                 with next(queries):
-                    self._drawer.depth(item, run, context, state, holes=holes)
+                    self._drawer.depth(item, run, context, state, holes=True)
         queries = iter(self._queries)
         return [[(run, next(queries).samples) for run in own] for own in runs]
 
 
-def _has_opaque_backs(batch: Batch) -> bool:
+def _is_opaque(batch: Batch) -> bool:
     material = batch.material
     is_opaque = not material.may_blend if material.opacity_varies else batch.values.opacity >= OPAQUE
-    return is_opaque and not (material.transmits or material.culls_back_faces)
+    return is_opaque and not material.transmits
 
 
 def _runs(item: DrawItem, batch: Batch) -> list[Batch]:

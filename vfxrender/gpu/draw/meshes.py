@@ -74,6 +74,7 @@ class MeshDrawer:
     def depth(self, item: DrawItem, batch: Batch, context: DrawContext, state: RenderState, *, holes: bool) -> None:
         """Draws one batch without colour. With `holes` its material's opacity counts."""
         defines = batch.material.defines if holes and batch.material.may_be_translucent else {}
+        defines = defines | {"CLIPS": 1} if context.defines.get("CLIPS") else defines
         self.draw(item, batch, "surface/depth.frag", context, state, defines)
 
     def depth_of_bodies(self, items: Iterable[DrawItem], context: DrawContext, error: float = 0.0) -> None:

@@ -44,6 +44,8 @@ class DriverProfile(NamedTuple):
     """A fragment stage reads a flat input more quickly than a uniform; see quick_uniforms.py."""
     reads_tested_depth: bool = False
     """A fragment stage may read the depth buffer that it is tested against, so long as it does not write it."""
+    decodes_srgb_slowly: bool = False
+    """A shader is quicker to decode the texels of a plain RGBA8 texture itself than to read an sRGB one."""
     clears_textures_quicker: bool = False
     """It clears a part of a framebuffer by drawing it, so `glClearTexSubImage` is quicker."""
     compiles_mipmaps_slowly: bool = False
@@ -83,6 +85,7 @@ def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
         clears_textures_quicker=has_egl and "GL_ARB_clear_texture" in extensions,
         uniforms_are_slow=is_llvmpipe,
         reads_tested_depth=is_llvmpipe,
+        decodes_srgb_slowly=is_llvmpipe,
         compiles_mipmaps_slowly=is_llvmpipe,
         geometry_stage_reads_depth=is_llvmpipe,
     )

@@ -110,7 +110,7 @@ class Pass(ABC):
     reads: ClassVar[tuple[Resource, ...]] = ()
     """It is given only these, and only if a pass before it writes them in this scene."""
     writes: ClassVar[tuple[Resource, ...]]
-    per_sample: ClassVar[bool] = True
+    per_sample = True
     """This tells whether it runs for each of a frame's samples, or only once, on their average."""
     on_demand: ClassVar[bool] = False
     """This tells whether it is left out unless a later pass reads what it writes."""

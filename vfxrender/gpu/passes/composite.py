@@ -8,6 +8,7 @@ from vfxrender.gpu.gl.state import ADD, Blend
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.accumulate import AccumulatePass
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import (
     BackdropColor,
@@ -62,6 +63,7 @@ class CompositePass(Pass):
 
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
+        self.per_sample = not AccumulatePass.is_needed(setup)
         self._encodes = Picture not in setup.read_later
         # Half floats would drift by whole codes over a few dozen samples, or when divided by a faint alpha.
         dtype = "f1" if self._encodes else "f4" if setup.accumulates or setup.scene.has_alpha else "f2"
@@ -73,6 +75,8 @@ class CompositePass(Pass):
         return Damage(elsewhere=None if state.floor.color is None else _floor_inputs(state))
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
-        blend = None if context.is_first_sample else ADD
-        self._compositor.draw(self._target, context.dirty, context, 1 / context.samples, blend)
+        blend = ADD if self.per_sample and not context.is_first_sample else None
+        self._compositor.draw(
+            self._target, context.dirty, context, 1 / context.samples if self.per_sample else 1, blend
+        )
         return (Finished(self._target) if self._encodes else Picture(self._target),)

@@ -63,7 +63,7 @@ class DepthOfFieldPass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         device, size = setup.device, setup.size
-        self.defines = {"MSAA_SAMPLES": 0}
+        self.defines = {"MSAA_SAMPLES": 0, "SCENE_ENCODED": 0}
         # A block is two pixels or more. With larger ones, only a corner of these targets is used.
         halved = math.ceil(size[0] / 2), math.ceil(size[1] / 2)
         tiled = math.ceil(halved[0] / _TILE), math.ceil(halved[1] / _TILE)

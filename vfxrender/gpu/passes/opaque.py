@@ -10,7 +10,7 @@ from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import BACKS, DEPTH_TESTED, FRONTS
 from vfxrender.gpu.draw.sorting import is_translucent
-from vfxrender.gpu.gl.mipmaps import SRGB8_ALPHA8
+from vfxrender.gpu.gl.mipmaps import RGBA8, SRGB8_ALPHA8
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -45,6 +45,12 @@ def surface_defines(setup: PassSetup) -> Defines:
     return setup.clip.light_defines | own | setup.defines | taps
 
 
+def blends(setup: PassSetup) -> bool:
+    """Tells whether anything of the scene may be blended into `SceneColor`."""
+    adds_items = any(one.roles("copies") or one.roles("props") for one in setup.clip.renderables)
+    return adds_items or any(material.may_blend for material in setup.clip.materials)
+
+
 class OpaquePass(Pass):
     """Clears the scene's target and draws what hides the things behind it.
 
@@ -62,11 +68,12 @@ class OpaquePass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         device, ctx, size, msaa = setup.device, setup.device.ctx, setup.size, setup.quality.msaa_samples
-        self.defines = {"MSAA_SAMPLES": msaa}
+        is_encoded = device.profile.decodes_srgb_slowly and not blends(setup)
+        self.defines = {"MSAA_SAMPLES": msaa, "SCENE_ENCODED": is_encoded}
         self._drawer, self._growth = setup.drawer, GrowthDrawer(setup.drawer, error=setup.quality.strip_error)
         self._surface_defines = surface_defines(setup)
         self._growth_defines = self._surface_defines | {"SEARCH_TAPS": 0, "FILTER_TAPS": 3} | self.defines
-        colors = [ctx.texture(size, 4, samples=msaa, internal_format=SRGB8_ALPHA8)]
+        colors = [ctx.texture(size, 4, samples=msaa, internal_format=RGBA8 if is_encoded else SRGB8_ALPHA8)]
         colors += [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
         self._overbright = tuple(map(Overbright, colors[1:]))
         probes = setup.quality.strip_probes
@@ -78,9 +85,8 @@ class OpaquePass(Pass):
             else ctx.depth_renderbuffer(size, samples=msaa)
         )
         self._target = RenderTarget(device, ctx.framebuffer(colors, depth))
-        # Not a colour mask: with one, Mesa 22 wrote a depth-only shader's undefined colour all the same.
-        self._depth_only = RenderTarget(device, ctx.framebuffer(depth_attachment=depth))
-        self._occluders = Occluders(device, self._target, self._depth_only, probes, self.defines) if culls else None
+        depth_only = RenderTarget(device, ctx.framebuffer(depth_attachment=depth))
+        self._occluders = Occluders(device, self._target, depth_only, probes, self.defines) if culls else None
         self._back_faces = BackFaceTest(setup.drawer, size)
 
     def damage(self, state: FrameState) -> Damage:
@@ -133,6 +139,6 @@ class OpaquePass(Pass):
             shown = backs.runs.get((item, batch.faces))
             # Of patches and pieces, one stray texel would have them all shaded.
             if shown is None or (shown and (item.tessellation or item.inputs.pieces)):
-                shown = self._back_faces.in_front(item, batch, context, self._depth_only)
+                shown = self._back_faces.in_front(item, batch, frame, context.defines.get("CLIPS", 0))
             for run in shown:
                 draw(run, BACKS)

@@ -8,6 +8,7 @@ from itertools import groupby
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
+from vfxrender.gpu.passes.accumulate import AccumulatePass
 from vfxrender.gpu.passes.backdrop import BackdropPass
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup, Resource, sample_order
 from vfxrender.gpu.passes.bloom import BloomPass
@@ -46,6 +47,7 @@ PASSES: list[type[Pass]] = [
     DepthPass,
     DepthOfFieldPass,
     BloomPass,
+    AccumulatePass,
     CompositePass,
     # Passes that change the whole `Picture` go here. They run once a frame.
     PostPass,
@@ -58,7 +60,7 @@ def passes_for(setup: PassSetup) -> list[type[Pass]]:
     chosen = needed_passes(PASSES, setup)
     if not setup.clip.renderables and DepthPass not in chosen:  # a flat scene has only its backdrop
         chosen = [kind for kind in chosen if kind not in (OpaquePass, BloomPass)]
-    if chosen[-2:] == [CompositePass, EncodePass] and not setup.accumulates:
+    if chosen[-2:] == [CompositePass, EncodePass] and (AccumulatePass in chosen or not setup.accumulates):
         chosen.pop()  # nothing needs the picture in linear light, so compositing encodes as it goes
     return chosen
 

@@ -19,7 +19,7 @@ from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.color_behind import ColorBehind
-from vfxrender.gpu.passes.opaque import surface_defines
+from vfxrender.gpu.passes.opaque import blends, surface_defines
 from vfxrender.gpu.passes.resources import (
     BackdropColor,
     Depth,
@@ -54,8 +54,7 @@ class TransparentPass(Pass):
 
     @classmethod
     def is_needed(cls, setup: PassSetup) -> bool:
-        adds_items = any(one.roles("copies") or one.roles("props") for one in setup.clip.renderables)
-        return adds_items or any(material.may_blend for material in setup.clip.materials)
+        return blends(setup)
 
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
@@ -215,7 +214,7 @@ class TransparentPass(Pass):
 
     def _without_color(self, context: DrawContext) -> DrawContext:
         """Gives a context that draws only into the depth buffer of the scene's target."""
-        if self._depth_only is None:
+        if self._depth_only is None:  # not a colour mask: Mesa 22 writes a depth-only shader's colour through that
             device, buffer = self.setup.device, context.region.framebuffer.depth_attachment
             self._depth_only = RenderTarget(device, device.ctx.framebuffer(depth_attachment=buffer))
         return replace(context, region=self._depth_only.region(context.region.scissor))

@@ -43,7 +43,7 @@ void main() {
     result = mix(sharp, front + blurred * (1.0 - front.a), coarse);
 #ifdef GLOWS
     glow = vec4(result.rgb * sat(1.0 - 1.0 / max(largest(result.rgb), 1e-6)), 0);
-    if (in_scene_rect(pixel)) glow += resolve(overbright, pixel) * (1.0 - coarse);
+    if (in_scene_rect(pixel)) glow += resolved_overbright(pixel) * (1.0 - coarse);
 #endif
     result.rgb = largest(result.rgb) > 1.0 ? compress_highlights(result.rgb, 1.0) : result.rgb;
 }

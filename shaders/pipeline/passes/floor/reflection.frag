@@ -20,7 +20,7 @@ uniform sampler2D widths;
 in vec2 at;
 out vec4 result;
 
-vec4 mirrored(ivec2 pixel) { return in_scene_rect(pixel) ? resolve(scene_color, pixel) : vec4(0); }
+vec4 mirrored(ivec2 pixel) { return in_scene_rect(pixel) ? resolved_scene(pixel) : vec4(0); }
 
 // The standard deviation in pixels: rays spread on their way from the floor, and the lens adds its own blur.
 float width_at(ivec2 pixel) {
@@ -49,7 +49,7 @@ void main() {
     vec4 sum = vec4(0);
     for (int i = 0; i < GUIDE_BLOCK * GUIDE_BLOCK; i++) {
         ivec2 one = pixel * GUIDE_BLOCK + ivec2(i % GUIDE_BLOCK, i / GUIDE_BLOCK);
-        if (in_scene_rect(one) && largest(resolve(overbright, one).rgb) > 0.0) {
+        if (in_scene_rect(one) && largest(resolved_overbright(one).rgb) > 0.0) {
             float width = width_at(one), share = 0.0;
             vec3 light = highlight(one, mirrored(one), width, share);
             sum += vec4(light, luminance(light) * width / max(blur_most, 1e-6));

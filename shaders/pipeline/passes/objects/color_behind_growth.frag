@@ -9,6 +9,6 @@ uniform vec2 scene_size;
 
 void main() {
     ivec2 pixel = ivec2((at * 0.5 + 0.5) * scene_size);
-    vec4 color = in_scene_rect(pixel) ? sample_of(scene_color, pixel, 0) : vec4(0);
+    vec4 color = in_scene_rect(pixel) ? scene_sample(pixel, 0) : vec4(0);
     result = vec4(srgb_from_linear(color.rgb), color.a);
 }

@@ -75,7 +75,7 @@ void main() {
     bare -= flat_color.a;
 #endif
 #ifdef OBJECTS
-    vec4 front = resolve(scene_color, ivec2(gl_FragCoord.xy));
+    vec4 front = resolved_scene(ivec2(gl_FragCoord.xy));
 #else
     vec4 front = vec4(0);
 #endif

@@ -1,0 +1,7 @@
+// One sample's share of a frame's objects.
+#include "pipeline/passes/objects/scene.glsl"
+
+uniform float weight;
+out vec4 share;
+
+void main() { share = weight * resolved_scene(ivec2(gl_FragCoord.xy)); }
