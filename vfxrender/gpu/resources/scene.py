@@ -13,7 +13,7 @@ from vfxrender.gpu.gl.buffers import Buffers
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.textures import Textures
 from vfxrender.gpu.resources.renderable import Renderable
-from vfxrender.gpu.resources.tessellation import TessellationPlan, plan_tessellation, request_of
+from vfxrender.gpu.resources.tessellation import TessellationPlan, TessellationRequest, plan_tessellation, request_of
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.scene.keys.objects import Object
 
@@ -43,14 +43,17 @@ class SceneResources:
     def counter_showing(self, name: str, detail: int, text: str) -> Renderable:
         """Gives a text mesh that counts, with one of its texts. Nothing of it is kept here."""
         item = self.scene.objects[name]
-        request = request_of(item, detail, self.scene.timeline())
+        request = self._request(item, detail)
         assert request.mesh.lettering is not None
         plan = plan_tessellation(request._replace(mesh=request.mesh.lettering.showing(text)))
         return self._made(name, item, plan)
 
     def shards(self, name: str, detail: int, broken: Object) -> Renderable:
         """Gives what an object is drawn as once it has broken."""
-        return self._made(name, broken, self._plan(request_of(broken, detail, self.scene.timeline())))
+        return self._made(name, broken, self._plan(self._request(broken, detail)))
+
+    def _request(self, item: Object, detail: int) -> TessellationRequest:
+        return request_of(item, detail, self.scene.timeline(), adapts=self.device.profile.faces_are_slow)
 
     def _made(self, name: str, item: Object, plan: TessellationPlan) -> Renderable:
         return Renderable(name, item, plan, self.scene.timeline(), self.device.programs, self.textures)
@@ -58,6 +61,6 @@ class SceneResources:
     def _renderable(self, name: str, detail: int) -> Renderable:
         if (name, detail) not in self._renderables:
             item = self.scene.objects[name]
-            plan = self._plan(request_of(item, detail, self.scene.timeline()))
+            plan = self._plan(self._request(item, detail))
             self._renderables[name, detail] = self._made(name, item, plan)
         return self._renderables[name, detail]

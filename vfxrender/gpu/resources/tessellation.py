@@ -35,7 +35,7 @@ class TessellationRequest(NamedTuple):
     parts: bool
     tangents: bool  # whether to make them; those from screen derivatives show every facet of brushed metal
     detail: int  # cells across, for `auto`
-    on_cpu: bool  # `auto` must not use the tessellator: an effect cuts the mesh or takes it apart
+    on_cpu: bool  # `auto` must not use the tessellator: an effect cuts the mesh or takes it apart, or it may adapt
     adapts: bool  # each frame may leave out the faces that `auto` adds and it does not need
     scale: tuple[float, ...]
     level: float | None  # the greatest that the scene gives
@@ -56,7 +56,8 @@ class TessellationPlan:
     bisection: Bisection | None = None  # how `mesh` came about, if it adapts
 
 
-def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationRequest:
+def request_of(item: Object, detail: int, timeline: Timeline, *, adapts: bool) -> TessellationRequest:
+    """`adapts` says whether it pays to leave out faces, where that can be done."""
     assert item.mesh is not None
     effects, rule = item.chain, item.tessellation
     smooth = float(value_range(rule.smooth, timeline).max()) if rule.smooth else 0.0
@@ -72,8 +73,8 @@ def request_of(item: Object, detail: int, timeline: Timeline) -> TessellationReq
         parts=effects.traits.moves_by_part,
         tangents=item.mesh.tangents is None and not (item.posing or item.mesh.spline is not None) and _is_brushed(item),
         detail=detail,
-        on_cpu=any(effect.has("cut", "triangle") for effect in effects),
-        adapts=_may_adapt(item),
+        on_cpu=(may_adapt := _may_adapt(item)) or any(effect.has("cut", "triangle") for effect in effects),
+        adapts=adapts and may_adapt,
         scale=tuple(np.maximum(scale, 1e-6 * scale.max() or 1).tolist()),
         level=float(value_range(rule.level, timeline).max()) if rule.level else None,
         smooth=smooth,
@@ -88,7 +89,7 @@ def _may_adapt(item: Object) -> bool:
     adds = any(one.header.growth or one.header.grains or one.header.outlines or one.has("cut") for one in effects)
     is_seen = not (item.pieces or effects.moves_with_camera) and sum(one.traits.passes_data for one in effects) <= 1
     shows_faces = effects.shatters or any(resolved(item, one).is_wireframe for one in item.mesh.materials)
-    return effects.moves and is_seen and not (adds or shows_faces)
+    return effects.moves and is_seen and item.mesh.spline is None and not (adds or shows_faces)
 
 
 def _is_brushed(item: Object) -> bool:
@@ -114,7 +115,7 @@ def plan_tessellation(request: TessellationRequest) -> TessellationPlan:
         return TessellationPlan(mesh, feedback_mesh, level >= request.level, "patch", request.level)
     bisection = None
     if cell and not request.level:
-        if len(mesh.faces) <= COARSE_FACES and not (request.on_cpu or request.adapts):
+        if len(mesh.faces) <= COARSE_FACES and not request.on_cpu:
             # The tessellator's rings of triangles are denser than a grid of the same level.
             mesh = split_long_edges(mesh, 1.25 * cell * _AUTO_LEVEL, REFINED_FACES, scale)
             level = math.ceil(edge_lengths(mesh.positions * scale, mesh.faces).max() / (1.25 * cell))
