@@ -26,5 +26,8 @@ def checkout() -> Path:
 
 
 def with_commit(command: Command) -> Command:
-    """Gives a command that begins with `VFXRENDER`, for the other commit."""
-    return (checkout() / ".venv/bin/python", "-I", *VFXRENDER[1:], *command[len(VFXRENDER) :])
+    """Gives a command that begins with `VFXRENDER`, for the other commit, which writes `other.*` for `own.*`."""
+    words = (
+        f"other{word[3:]}" if str(word).startswith("own.") else word for word in map(str, command[len(VFXRENDER) :])
+    )
+    return (checkout() / ".venv/bin/python", "-I", *VFXRENDER[1:], *words)

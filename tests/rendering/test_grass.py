@@ -38,10 +38,9 @@ def height_in(pixels, columns=slice(None)):
 @pytest.mark.parametrize("segments", [1, 4])
 def test_density_is_blades_to_a_square_unit_of_the_world(shape, area, segments):
     bare = {"mesh": "plane", "material": SOIL, "effects": []} | shape
-    grown = bare | {
-        "effects": [*bare["effects"], {"grass": STILL | {"density": 150, "height": 0.1, "segments": segments}}]
-    }
-    with_grass, without = (triangles(flat({"it": it}, height=9, quality="high")) for it in (grown, bare))
+    grasses = ({"grass": STILL | {"density": density, "height": 0.1, "segments": segments}} for density in (150, 0))
+    lawns = (bare | {"effects": [*bare["effects"], grass]} for grass in grasses)
+    with_grass, without = (triangles(flat({"it": it}, height=9, quality="high")) for it in lawns)
     blades = (with_grass - without) / (2 * segments - 1)
     assert blades == pytest.approx(150 * area, rel=0.12 if bare["effects"] else 0.04)
 

@@ -20,6 +20,7 @@ from vfxrender.gpu.growth.occlusion import Occluders
 from vfxrender.gpu.passes.backdrop import BackdropPass
 from vfxrender.gpu.passes.base import Damage
 from vfxrender.gpu.passes.opaque import OpaquePass
+from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import View
 from vfxrender.source import open_source
 
@@ -28,7 +29,7 @@ EXAMPLES = sorted(str(path.relative_to(SCENES)) for path in SCENES.rglob("*.yaml
 EXAMPLES = [name for name in EXAMPLES if not any(part.startswith("_") for part in Path(name).parts)]
 SEEDS = range(int(os.environ.get("VFXRENDER_TEST_SEEDS", "6")))
 LAYOUTS = "rgba", "nv12"
-PAYS_FOR = BackFaceTest.pays_for
+PAYS_FOR, IS_SOLID_FROM = BackFaceTest.pays_for, DrawItem.is_solid_from
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +38,7 @@ def only_exact_shortcuts(monkeypatch):
     monkeypatch.delenv(NO_REUSE, raising=False)
     monkeypatch.setattr(Occluders, "captured", lambda self, drawn: None)
     monkeypatch.setattr(BackFaceTest, "pays_for", lambda self, item, crowd: False)
+    monkeypatch.setattr(DrawItem, "is_solid_from", lambda self, view: False)
     monkeypatch.setattr(DepthPeeler, "numbering_pays", lambda self, glass: False)
 
 
@@ -100,6 +102,40 @@ def test_leaving_out_back_faces_changes_only_a_few_pixels(monkeypatch, shadows, 
     item = {"mesh": "cylinder", "rotation": [30, 0, 20], "effects": [{"dissolve": {"progress": progress}}]}
     scene = Document.open({"size": "320x180", "shadows": shadows, "objects": {"it": item}}).scene()
     assert all(pixels < 0.001 * 320 * 180 for _, pixels, _ in differences(scene, [0], reopens=False))
+
+
+KNOT = {"mesh": "knot", "material": {"color": "white", "back_color": "red"}}
+SOLIDS = {
+    "still": ({"it": KNOT}, {}),
+    "pieces": ({"it": KNOT | {"mesh": "box", "repeat": {"grid": [3, 1, 2]}, "each": {"scale": [-1, 1, 1]}}}, {}),
+    "inside_out": ({"it": KNOT | {"mesh": "sphere", "effects": [{"displace": {"height": -2, "speed": 0}}]}}, {}),
+    "twisted": ({"it": KNOT | {"scale": [-1, 1, 1], "effects": [{"twist": {"angle": 90}}]}}, {}),
+    "cut_open": ({"it": KNOT | {"effects": [{"door": {"progress": 0.3, "glow": 0}}]}}, {"camera": {"elevation": 50}}),
+    "from_inside": (
+        {"it": KNOT | {"mesh": "box", "scale": 4}},
+        {"camera": {"position": [0, 0, 1], "target": [0, 0, 0]}},
+    ),
+    "through_a_mirror": ({"it": KNOT}, {"ground": {"y": 0, "reflection": 1, "roughness": 0}}),
+}
+
+
+@pytest.mark.parametrize("name", SOLIDS)
+@pytest.mark.parametrize("shadows", [True, False])
+def test_a_solid_loses_its_back_faces_only_where_they_cannot_show(monkeypatch, name, shadows):
+    monkeypatch.setattr(BackFaceTest, "pays_for", PAYS_FOR)
+    monkeypatch.setattr(DrawItem, "is_solid_from", IS_SOLID_FROM)
+    objects, keys = SOLIDS[name]
+    scene = Document.open({"size": "320x180", "shadows": shadows, "objects": objects} | keys).scene()
+    assert all(pixels < 0.001 * 320 * 180 for _, pixels, _ in differences(scene, [0], reopens=False))
+
+
+@pytest.mark.parametrize("moved", ["-point.position.x", "abs(point.position.x) - 0.3"])
+def test_a_solid_that_an_effect_turns_inside_out_keeps_its_back_faces(monkeypatch, tmp_path, moved):
+    monkeypatch.setattr(DrawItem, "is_solid_from", IS_SOLID_FROM)
+    hook = f"void deform(inout Point point, Params params) {{ point.position.x = {moved}; }}"
+    (tmp_path / "flip.glsl").write_text(f"/*---\nsummary: Flip.\n---*/\n{hook}\n")
+    scene = Document.open({"size": "160x96", "objects": {"it": KNOT | {"effects": [str(tmp_path / "flip.glsl")]}}})
+    assert not differences(scene.scene(), [0], reopens=False)
 
 
 def test_a_cache_refuses_what_may_close_over_an_input():

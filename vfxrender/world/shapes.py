@@ -23,7 +23,9 @@ class PointCloud(Immutable):
     points: Floats
     faces: Ints
     clips: Floats | None = None  # the surface is cut away where these are negative
-    outputs: Floats | None = None  # of a mesh that adapts: all that pipeline/deform/emit.glsl gives for each point
+    outputs: Floats | None = (
+        None  # of a mesh that is inspected: all that pipeline/deform/emit.glsl gives for each point
+    )
 
     @classmethod
     def of(cls, mesh: Mesh, matrix: Floats) -> PointCloud:
@@ -39,8 +41,9 @@ class PointCloud(Immutable):
         return self.box.corners
 
     @cached_property
-    def is_cut(self) -> bool:
-        return self.clips is not None and bool(self.clips.min() < 0)
+    def is_intact(self) -> bool:
+        """Tells whether it is known that its effects have neither cut any of it away nor turned any inside out."""
+        return self.outputs is not None and bool(self.outputs[:, 3].min() >= 0 and self.outputs[:, 11].min() > 0)
 
     @cached_property
     def kept(self) -> Floats:

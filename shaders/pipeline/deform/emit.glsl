@@ -9,9 +9,9 @@ uniform int instance;  // which copy or prop this is
 #if defined(EMITS) && defined(FEEDBACK)
 out vec4 feedback_position;
 out vec4 feedback_answer;
-#ifdef ADAPTS
-out vec4 feedback_normal;  // with ADAPTS, for gpu/resources/adapting.py
-out vec4 feedback_data;  // with ADAPTS
+#ifdef INSPECTED
+out vec4 feedback_normal;  // with INSPECTED; w is negative where the object is turned inside out
+out vec4 feedback_data;  // with INSPECTED
 #endif
 
 void emit(Jacobian s) {
@@ -24,8 +24,8 @@ void emit(Jacobian s) {
 #endif
     feedback_position = vec4(s.at.position, s.clip);
     feedback_answer = found;
-#ifdef ADAPTS
-    feedback_normal = vec4(transform_normal(s, s.normal), 0);
+#ifdef INSPECTED
+    feedback_normal = vec4(transform_normal(s, s.normal), determinant(jacobian_matrix(s)) * s.handedness);
     feedback_data = s.data[0];
 #endif
 }

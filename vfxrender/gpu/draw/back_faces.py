@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import moderngl
 import numpy as np
@@ -24,7 +23,6 @@ from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.frame_state import NO_FLOOR, FrameState
 from vfxrender.gpu.records.view import Camera, View
 from vfxrender.gpu.resources.materials import OPAQUE
-from vfxrender.gpu.resources.renderable import Renderable
 
 _ROWS = 360  # of the target in which an item is tested alone
 _PIXELS_TO_A_FACE = 2
@@ -41,15 +39,14 @@ class BackFaceTest:
 
     def __init__(self, drawer: MeshDrawer, size: Size) -> None:
         self._drawer, self._size, self._pixels = drawer, size, size[0] * size[1]
-        self._in_front = WeakKeyDictionary[Renderable, Cache[list[range]]]()
+        self._in_front = dict[str, Cache[list[range]]]()  # by object
         self._queries: list[moderngl.Query] = []
 
     def are_hidden(self, item: DrawItem, state: FrameState) -> bool:
-        """Tells without a query that none shows: it is a solid that nothing can turn inside out or cut open."""
-        keeps_shape = not (item.renderable.effects.moves or item.renderable.item.posing)
+        """Tells without a query that none shows: it is a solid, and the floor has not cut it open."""
         is_cut = state.view.eye[1] <= state.clip_below and item.safe_box.low[1] < state.clip_below
         pays = self._drawer.device.profile.faces_are_slow
-        return pays and keeps_shape and not is_cut and item.is_solid_from(state.view)
+        return pays and not is_cut and item.is_solid_from(state.view)
 
     def to_test(self, item: DrawItem, state: FrameState) -> list[Batch]:
         """Gives the opaque batches whose back faces are drawn only where a query finds that they show."""
@@ -82,7 +79,7 @@ class BackFaceTest:
         view = replace(state.view, near=near, far=near + 1.1 * float(np.ptp(depths)) + 1e-3 * abs(near))
         if item.renderable.effects.projects:  # which may move it in depth too
             view = state.view
-        kept = self._in_front.setdefault(item.renderable, Cache(len(item.batches)))
+        kept = self._in_front.setdefault(item.renderable.name, Cache(len(item.batches)))
         number = next(index for index, one in enumerate(item.batches) if one is batch)
         shown = kept.get(self._tested_alone, item, number, view, state.rays, state.clip_below if clips else None)
         return [batch._replace(faces=faces) for faces in shown]

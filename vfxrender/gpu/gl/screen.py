@@ -14,8 +14,6 @@ from vfxrender.gpu.gl.state import Blend, RenderState
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.gl.uniforms import UniformBlock
 
-_WHERE_DRAWN = RenderState(depth_test=True, depth_write=False, passes_behind=True)
-
 
 class ScreenShader:
     """Runs a fragment shader of `shaders/pipeline/passes`. Its input `at` goes from -1 to 1 over the whole target."""
@@ -39,17 +37,17 @@ class ScreenShader:
         area: Rect | Iterable[Rect] | None,
         *blocks: UniformBlock,
         blend: Blend | None = None,
+        only_drawn: bool = False,
         **own: Any,
     ) -> None:
         """Covers `area`, or all of `target` if it is None. `own` has further uniforms by their GLSL names.
 
-        If the target has a depth buffer, only the pixels at which that holds something are covered.
+        With `only_drawn` it leaves out the pixels at which the target's depth buffer holds nothing.
         """
         parts = [Rect.whole(target.size)] if area is None else [area] if isinstance(area, Rect) else area
         if not (rects := [rect for rect in parts if not rect.empty]):
             return
         self._program.bind(*blocks, **own)
-        state = _WHERE_DRAWN if target.framebuffer.depth_attachment else RenderState()
-        state = state._replace(blend=blend)
+        state = RenderState(only_drawn, depth_write=False, passes_behind=True, blend=blend)
         for _ in self._gl.each_scissor(target.region(rects[0]), state, rects):
             self._triangle.render(moderngl.TRIANGLES, 3)

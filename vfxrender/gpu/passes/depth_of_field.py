@@ -8,6 +8,7 @@ the rest.
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -95,13 +96,13 @@ class DepthOfFieldPass(Pass):
             tiles = blocks.scaled(1 / _TILE, 1 / _TILE, self._tiles.size)
             names = "pixel_colors", "pixel_cocs", "block_colors", "block_cocs", "block_fronts", "block_wholes"
             pairs = (target.framebuffer.color_attachments for target in (self._pixels, self._blocks, self._coarse))
-            made = dict(zip(names, (texture for pair in pairs for texture in pair), strict=True))
+            made: dict[str, Any] = dict(zip(names, (texture for pair in pairs for texture in pair), strict=True))
             self._prepare.draw(self._pixels, pixels, grid, lens, scene, context[Depth])
-            self._average.draw(self._blocks, blocks, grid, scene, light, blend=None, **made)
+            self._average.draw(self._blocks, blocks, grid, scene, light, **made)
             self._measure.draw(self._tiles, tiles, grid, source=made["block_cocs"])
             self._spread.draw(self._reaches, tiles, grid, source=self._tiles)
-            self._gather.draw(self._coarse, blocks, grid, blend=None, tile_reaches=self._reaches, **made)
-            self._finish.draw(self._result, pixels, grid, scene, light, blend=None, tile_reaches=self._reaches, **made)
+            self._gather.draw(self._coarse, blocks, grid, tile_reaches=self._reaches, **made)
+            self._finish.draw(self._result, pixels, grid, scene, light, tile_reaches=self._reaches, **made)
         textures = self._result.framebuffer.color_attachments[1:]
         glow = [Overbright(one) for one in textures if isinstance(one, moderngl.Texture)]
         return SceneColor(self._result, pixels, Tiles.of(self.setup.size, [pixels])), *glow

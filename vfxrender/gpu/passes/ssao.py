@@ -116,11 +116,11 @@ class SsaoPass(Pass):
             sample_noise_offset=context.noise_offset,
         )
         noisy, blurred = self._only_drawn or (self._noisy, self._blurred)
-        if self._only_drawn:
+        if skips := self._only_drawn is not None:
             self._noisy.clear()
             self._blurred.clear()
-        self._gather.draw(noisy, parts, own, state.lighting, *context.inputs.values())
-        self._blur.draw(blurred, parts, own, source=self._noisy)
+        self._gather.draw(noisy, parts, own, state.lighting, *context.inputs.values(), only_drawn=skips)
+        self._blur.draw(blurred, parts, own, source=self._noisy, only_drawn=skips)
 
 
 def _has_many_edges(setup: PassSetup) -> bool:

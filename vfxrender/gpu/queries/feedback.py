@@ -96,7 +96,7 @@ class TransformFeedback:
     def rows(self, subject: Subject, stop: int, question: Question, count: int | None = None) -> Floats:
         """Gives the position, the clip and the answer for the first `count` vertices, or all, of each instance.
 
-        For a mesh that adapts, the normal and the `data` follow.
+        For a mesh that is inspected, the normal, the orientation and the `data` follow.
         """
         mesh, triangles = subject.mesh, count is None and _is_shattered(subject, stop)
         program = subject.renderable.shaders.feedback(

@@ -111,12 +111,12 @@ class DrawItem(Value):
         return len(self.cloud.kept) + self.margin > 0
 
     def is_solid_from(self, view: View) -> bool:
-        """Tells whether it is a whole solid that lies past the near plane, so that its front faces give its outline."""
-        is_whole = self.is_body and len(self.mesh.faces) >= len(self.renderable.plan.mesh.faces)
-        if not (is_whole and may_reuse() and self.renderable.is_solid):
+        """Tells whether it is an intact solid that lies past the near plane, so that all its back faces are hidden."""
+        renderable = self.renderable
+        if not (self.is_body and may_reuse() and renderable.is_solid):
             return False
-        is_cut = self.renderable.effects.traits.clips and (self.margin or self.inputs.pieces or self.cloud.is_cut)
-        return not is_cut and float(view.local(self.cloud.corners)[2].min()) - self.margin > view.near
+        is_intact = not renderable.effects.moves or self.cloud.is_intact
+        return is_intact and float(view.local(self.cloud.corners)[2].min()) - self.margin > view.near
 
     def is_seen_from(self, view: View) -> bool:
         return self.exists and (not may_reuse() or view.sees(self.cloud.corners, self.margin))

@@ -81,15 +81,12 @@ class Renderable(Immutable):
 
     @cached_property
     def is_solid(self) -> bool:
-        """Tells whether it is closed and opaque throughout, so that any ray through it meets a front face."""
+        """Tells whether it is closed and opaque, with only such effects as `PointCloud.is_intact` can vouch for."""
         mesh, effects = self.item.mesh, self.effects
         assert mesh is not None
-        opens = (
-            (effects.traits.clips and not self.plan.faithful)
-            or effects.shatters
-            or effects.projects
-            or effects.traits.moves_by_part
-        )
+        # The Jacobian does not see what moves a point along its normal, or with its part or its bone.
+        opens = effects.traits.moves_by_normal or effects.traits.moves_by_part or bool(self.item.posing)
+        opens = opens or effects.shatters or effects.moves_with_camera or (effects.traits.clips and not effects.moves)
         has_holes = any(one.may_be_translucent or one.resolved.is_masked for one in self.materials.values())
         is_dear = len(mesh.faces) > _MOST_TESTED_FACES or bool(mesh.lettering and mesh.lettering.counter)
         if opens or has_holes or is_dear or self.plan.stage == "tube":

@@ -53,7 +53,7 @@ class SceneResources:
         return self._made(name, broken, self._plan(self._request(broken, detail)))
 
     def _request(self, item: Object, detail: int) -> TessellationRequest:
-        return request_of(item, detail, self.scene.timeline(), adapts=self.device.profile.faces_are_slow)
+        return request_of(item, detail, self.scene.timeline(), inspects=self.device.profile.faces_are_slow)
 
     def _made(self, name: str, item: Object, plan: TessellationPlan) -> Renderable:
         return Renderable(name, item, plan, self.scene.timeline(), self.device.programs, self.textures)

@@ -36,7 +36,8 @@ class TessellationRequest(NamedTuple):
     tangents: bool  # whether to make them; those from screen derivatives show every facet of brushed metal
     detail: int  # cells across, for `auto`
     on_cpu: bool  # `auto` must not use the tessellator: an effect cuts the mesh or takes it apart, or it may adapt
-    adapts: bool  # each frame may leave out the faces that `auto` adds and it does not need
+    is_inspected: bool  # each frame looks at the deformed vertices, for faces that it need not draw
+    adapts: bool  # those may be the ones that `auto` adds
     scale: tuple[float, ...]
     level: float | None  # the greatest that the scene gives
     smooth: float
@@ -53,11 +54,12 @@ class TessellationPlan:
     stage: Literal["mesh", "patch", "tube"]  # plain triangles, or the kind of patch that the tessellator gets
     level: float = 1
     cells: tuple[float, ...] = (0, 0, 0)  # to a unit of object space, where `auto` tessellates
+    is_inspected: bool = False  # whether transform feedback gives each vertex's normal, orientation and `data` too
     bisection: Bisection | None = None  # how `mesh` came about, if it adapts
 
 
-def request_of(item: Object, detail: int, timeline: Timeline, *, adapts: bool) -> TessellationRequest:
-    """`adapts` says whether it pays to leave out faces, where that can be done."""
+def request_of(item: Object, detail: int, timeline: Timeline, *, inspects: bool) -> TessellationRequest:
+    """`inspects` says whether it pays to look for faces that need not be drawn."""
     assert item.mesh is not None
     effects, rule = item.chain, item.tessellation
     smooth = float(value_range(rule.smooth, timeline).max()) if rule.smooth else 0.0
@@ -74,7 +76,8 @@ def request_of(item: Object, detail: int, timeline: Timeline, *, adapts: bool) -
         tangents=item.mesh.tangents is None and not (item.posing or item.mesh.spline is not None) and _is_brushed(item),
         detail=detail,
         on_cpu=(may_adapt := _may_adapt(item)) or any(effect.has("cut", "triangle") for effect in effects),
-        adapts=adapts and may_adapt,
+        is_inspected=inspects and effects.moves and not (item.pieces or effects.shatters),
+        adapts=inspects and may_adapt,
         scale=tuple(np.maximum(scale, 1e-6 * scale.max() or 1).tolist()),
         level=float(value_range(rule.level, timeline).max()) if rule.level else None,
         smooth=smooth,
@@ -127,7 +130,15 @@ def plan_tessellation(request: TessellationRequest) -> TessellationPlan:
         mesh, bisection = bisected(mesh, *size) if request.adapts else (split_long_edges(mesh, *size), None)
     feedback_mesh = thinned(mesh, _THINNED_FACES)
     is_faithful = feedback_mesh is mesh
-    return TessellationPlan(mesh, feedback_mesh, is_faithful, "mesh", bisection=bisection if is_faithful else None)
+    is_inspected = request.is_inspected and is_faithful
+    return TessellationPlan(
+        mesh,
+        feedback_mesh,
+        is_faithful,
+        "mesh",
+        is_inspected=is_inspected,
+        bisection=bisection if is_faithful else None,
+    )
 
 
 def _subdivided(mesh: Mesh, wanted: float, smooth: float) -> tuple[Mesh, int]:

@@ -49,7 +49,7 @@ class ShaderVariants:
         """`fractional` says that tessellation levels need not be whole numbers."""
         effects, self._uses = item.chain, item.effects
         self._programs, self._effects, self._stage, self._fractional = programs, effects, plan.stage, fractional
-        self._pieces, self._adapts = pieces, plan.bisection is not None
+        self._pieces, self._is_inspected = pieces, plan.is_inspected
         self._attributes: Defines = {
             "SPLIT": plan.mesh.shapes is not None,
             "WELDS": plan.mesh.welds is not None,
@@ -72,7 +72,7 @@ class ShaderVariants:
         key = (role, triangles, projects)
         if key not in self._made:
             defines: Defines = {"FEEDBACK": 1, "GEOMETRY_STAGE": triangles, "TRIANGLE_HOOK": triangles}
-            defines |= {"PROJECTS": projects, "ADAPTS": self._adapts and role == BODY}
+            defines |= {"PROJECTS": projects, "INSPECTED": self._is_inspected and role == BODY}
             first = _DERIVED_STAGES.get(role.kind, _VERTEX_STAGES["mesh"])[:1]
             self._made[key] = self._compiled(first + _GEOMETRY_STAGE * triangles, role, defines)
         return self._made[key]
