@@ -183,7 +183,7 @@ def _effect(step: Step) -> Iterator[Line]:
         yield line, effect.code.where._replace(line=number)
 
     facts = {"STEP": step.number, "SPACE": SPACES.index(effect.header.space)}
-    facts |= {f"HAS_{hook}": 1 for hook in hooks} | ({} if step.data is None else {"DATA": step.data})
+    facts |= {f"HAS_{hook}": 1 for hook in sorted(hooks)} | ({} if step.data is None else {"DATA": step.data})
     facts |= {"MEASURES": step.columns.measures} if step.columns.measures else {}
     autos = (
         f"params.{effect.members[name].rstrip('_')}_auto = {str(is_auto).lower()};" for name, is_auto in step.autos
