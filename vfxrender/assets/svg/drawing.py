@@ -40,12 +40,22 @@ class Traced(NamedTuple):
     parts: Parts
 
 
-def trace(path: Path, data: bytes, files: Files, warn: Callable[[str], None], fates: Sequence[Hashable] = ()) -> Traced:
-    """`fates` says what a scene does to each part. Shapes of different fates are not cut out of one another."""
+def trace(
+    path: Path,
+    data: bytes,
+    files: Files,
+    warn: Callable[[str], None],
+    fates: Sequence[Hashable] = (),
+    pngs: dict[bytes, bytes] | None = None,
+) -> Traced:
+    """`fates` says what a scene does to each part. Shapes of different fates are not cut out of one another.
+
+    `pngs` keeps the pictures for when it is traced again, with other fates.
+    """
     notes: list[str] = []
     document = load(path, data, files, notes.append)
     with TemporaryDirectory(dir=scratch_folder()) as scratch:
-        traced = _Tracer(document, Painter(document, Path(scratch))).traced(fates)
+        traced = _Tracer(document, Painter(document, Path(scratch), pngs)).traced(fates)
     if not traced or not traced.patches:
         raise InputError("; it ".join(["it has nothing to draw", *notes[:1]]))
     for note in list(dict.fromkeys(notes))[:20]:

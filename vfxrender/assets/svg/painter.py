@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import io
 import math
 import pickle
@@ -22,6 +23,7 @@ from vfxrender.assets.svg.document import Document
 from vfxrender.assets.svg.fonts import FAMILY
 from vfxrender.assets.svg.styles import length
 from vfxrender.assets.svg.tree import NAMESPACE, view_box
+from vfxrender.caching import may_reuse
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import Box
 from vfxrender.workers.subprocesses import Subprocesses
@@ -69,8 +71,9 @@ class PaintRequest(NamedTuple):
 class Painter:
     """Paints any part of a drawing's page at any size, by nesting the drawing in a frame that looks at that part."""
 
-    def __init__(self, document: Document, scratch: Path) -> None:
-        """`scratch` is a folder for as long as the painter is in use."""
+    def __init__(self, document: Document, scratch: Path, pngs: dict[bytes, bytes] | None = None) -> None:
+        """`scratch` is a folder for as long as the painter is in use. In `pngs` painters of one drawing share work."""
+        self._pngs = {} if pngs is None else pngs
         root = self._root = document.root
         self._page = page_of(root)
         if root.find(".//feMorphology") is not None:
@@ -115,7 +118,11 @@ class Painter:
             for root, viewport, smooth in requests
         )
         programs = Subprocesses()
-        return list(side_by_side(partial(_painted, programs=programs, seconds=seconds), jobs, stop=programs.stop))
+        return list(
+            side_by_side(
+                partial(_painted, programs=programs, seconds=seconds, pngs=self._pngs), jobs, stop=programs.stop
+            )
+        )
 
     def _framed(self, root: Element, viewport: Viewport) -> str:
         (width, height), page = viewport.size, self._page
@@ -134,10 +141,17 @@ class Painter:
         return tostring(frame, "unicode")
 
 
-def _painted(arguments: dict[str, Any], programs: Subprocesses, seconds: int) -> Pixels:
+def _painted(arguments: dict[str, Any], programs: Subprocesses, seconds: int, pngs: dict[bytes, bytes]) -> Pixels:
+    request = pickle.dumps(arguments)
+    if (digest := hashlib.sha256(request).digest()) not in pngs or not may_reuse():
+        pngs[digest] = _png(request, programs, seconds)
+    return np.asarray(PIL.Image.open(io.BytesIO(pngs[digest])).convert("RGBA"))
+
+
+def _png(request: bytes, programs: Subprocesses, seconds: int) -> bytes:
     program = Path(__file__).with_name("resvg_process.py")
     command = [sys.executable, "-P", str(program), str(limits.SVG_MEMORY), str(seconds)]
-    done = programs.run(command, pickle.dumps(arguments))
+    done = programs.run(command, request)
     if sys.platform != "win32" and done.returncode == -signal.SIGXCPU:
         raise InputError(f"painting it takes more than {seconds} seconds, which is the limit")
     if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
@@ -145,7 +159,7 @@ def _painted(arguments: dict[str, Any], programs: Subprocesses, seconds: int) ->
     if done.returncode:
         lines = done.stderr.decode(errors="replace").splitlines() or [f"status {done.returncode}"]
         raise InputError(f"resvg cannot paint it ({lines[-1].split(': ', 1)[-1][:120]})")
-    return np.asarray(PIL.Image.open(io.BytesIO(done.stdout)).convert("RGBA"))
+    return done.stdout
 
 
 def _seen(viewport: Viewport, pixels: Pixels) -> Box | None:

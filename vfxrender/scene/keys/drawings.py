@@ -19,8 +19,11 @@ def extruded(recipe: Extrusion, where: Where, reading: Reading, fates: tuple[Has
 
     files, name = reading.loader.files, quoted(str(recipe.path))
     data = files.read(recipe.path, limits.SVG_BYTES)
+    pngs = reading.loader.once(("pngs", recipe.path), dict[bytes, bytes])
     try:
-        patches, parts = trace(recipe.path, data, files, lambda note: reading.log.warn(f"{name} {note}", where), fates)
+        patches, parts = trace(
+            recipe.path, data, files, lambda note: reading.log.warn(f"{name} {note}", where), fates, pngs
+        )
         mesh = relief(patches, recipe.depth, recipe.bevel, height=1)
     except InputError as error:
         raise InputError(f"cannot make a mesh of {name}: {error}") from None
