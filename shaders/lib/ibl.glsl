@@ -15,6 +15,8 @@ uniform vec2 panorama_scale;  // intensity, and the last mip level
 vec3 irradiance(vec3 n) {
 #ifdef PANORAMA
     n = panorama_from_world * n;
+#elif defined(EVEN_AMBIENT)
+    return irradiance_sh[0];
 #endif
     vec3 sum = irradiance_sh[0] + irradiance_sh[1] * n.x + irradiance_sh[2] * n.y + irradiance_sh[3] * n.z;
     sum += irradiance_sh[4] * (n.x * n.y) + irradiance_sh[5] * (n.y * n.z) + irradiance_sh[6] * (n.z * n.x);

@@ -66,6 +66,7 @@ class PeeledLayer(NamedTuple):
 
     faces: list[Faces]
     peel: Peel
+    is_tested: bool = True  # not if all its faces' samples are known to pass
 
 
 class DepthPeeler:
@@ -150,7 +151,7 @@ class DepthPeeler:
         if not total or passing(backs, tested) > _STRAY_SHARE * total:
             return None
         self._target(0).clear(context.region.scissor)
-        return [PeeledLayer(some, Peel(self._target(0), (IN_FRONT, ON))) for some in (backs, fronts) if some]
+        return [PeeledLayer(some, Peel(self._target(0), (IN_FRONT, ON)), False) for some in (backs, fronts) if some]
 
     @cached_property
     def _plain(self) -> RenderTarget:

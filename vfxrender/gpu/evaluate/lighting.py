@@ -25,6 +25,7 @@ class LightingUniforms:
             "LIGHT_TYPES": sum(_TYPES.index(kind) << 2 * index for index, kind in enumerate(rig.types)),
             "SOFTBOXES": len(rig.preset.softboxes) if rig.listed is None else 0,
             "PANORAMA": scene.environment is not None,
+            "EVEN_AMBIENT": rig.listed is not None,  # unless there is a panorama too
             "FOG": scene.fog is not None,
         }
         if rig.listed is None and not scene.environment:

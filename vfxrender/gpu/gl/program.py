@@ -117,7 +117,7 @@ class Programs:
             with signals_deferred():
                 if "compute_shader" in sources:
                     return Program(self.ctx.compute_shader(arguments["compute_shader"]), defines)
-                if self._uniforms_are_slow and not defines.get("REFRACTS"):  # glass reads too many
+                if self._uniforms_are_slow:
                     with suppress(moderngl.Error):  # it has too many inputs, or an error that the plain text will show
                         quick: dict[str, Any] = with_quick_uniforms(arguments)
                         return Program(self.ctx.program(**quick, varyings=varyings), defines, len(varyings))

@@ -32,9 +32,10 @@ def with_quick_uniforms(stages: Mapping[str, str]) -> dict[str, str]:
     The linker drops the inputs that are not read. If too many are left, the result does not link.
     """
     texts, passed = dict(stages), dict[str, str]()
+    most_matrices = 0 if "#define REFRACTS" in texts.get("fragment_shader", "") else 1  # in an array; glass lacks room
 
     def as_flat_input(kind: str, name: str, length: int) -> tuple[str, str]:
-        if length > 1 and kind.startswith("mat"):  # too large
+        if length > most_matrices and kind.startswith("mat"):
             return _declared("uniform", kind, _PREFIX + name, length), _PREFIX + name
         ends = _declared("uniform", kind, _PREFIX + name, length), _declared("flat out", kind, f"flat_{name}", length)
         passed[name] = " ".join(ends)

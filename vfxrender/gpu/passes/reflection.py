@@ -111,7 +111,7 @@ class ReflectionPass(Pass):
             rays, blur = replace(state.rays, resolution=size), replace(blur, most=blur.most * scale)
             blocks = inner[SceneColor], state.floor, rays, lens, blur
             if self._blurs:
-                self._prepare_blur(rect, *blocks, inner[Depth], inner[Overbright])
+                self._prepare_blur(rect, inner[SceneColor].tiles, *blocks, inner[Depth], inner[Overbright])
                 self._finish.draw(self._target, rect, *blocks, colors=self._colors.target, widths=self._widths)
             else:
                 self._finish.draw(self._target, rect, *blocks)
@@ -129,9 +129,12 @@ class ReflectionPass(Pass):
             tiles=Tiles.of(size, (rect.padded(1, size) for rect in state.tiles.scaled(*scale, size))),
         )
 
-    def _prepare_blur(self, rect: Rect, *blocks: UniformBlock) -> None:
+    def _prepare_blur(self, rect: Rect, drawn: Tiles, *blocks: UniformBlock) -> None:
+        """`drawn` has the mirrored objects, and `rect` their blur."""
         for step, pyramid in (("RESOLVE", self._colors), ("GUIDE", self._guide), ("HIGHLIGHTS", self._highlights)):
-            self._steps[step].draw(pyramid.target, None, *blocks)
+            scale = 1 if pyramid is self._colors else 1 / self._block
+            pyramid.target.clear()
+            self._steps[step].draw(pyramid.target, drawn.scaled(scale, scale, pyramid.target.size), *blocks)
             pyramid.build()
         small_rect = rect.scaled(1 / self._block, 1 / self._block, self._widths.size, 2)
         guide, highlights = self._guide.target, self._highlights.target

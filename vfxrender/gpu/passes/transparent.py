@@ -174,7 +174,7 @@ class TransparentPass(Pass):
                 inputs += (self._behind.capture(layer, context, surfaces, again=captured),)
                 captured = True
             for one in layer.faces:
-                defines: Defines = {"PEELS": 1, "REFRACTS": one.refracts}
+                defines: Defines = {"PEELS": layer.is_tested, "REFRACTS": one.refracts}
                 defines["REPLACES"] = one.refracts and context.state.backdrop is None
                 own = inputs
                 if one.fades_as_solid and BEHIND in layer.peel.sides:  # the exact layers lack what it hides

@@ -49,11 +49,9 @@ void main() {
     vec4 sum = vec4(0);
     for (int i = 0; i < GUIDE_BLOCK * GUIDE_BLOCK; i++) {
         ivec2 one = pixel * GUIDE_BLOCK + ivec2(i % GUIDE_BLOCK, i / GUIDE_BLOCK);
-        if (in_scene_rect(one) && largest(resolved_overbright(one).rgb) > 0.0) {
-            float width = width_at(one), share = 0.0;
-            vec3 light = highlight(one, mirrored(one), width, share);
-            sum += vec4(light, luminance(light) * width / max(blur_most, 1e-6));
-        }
+        float width = width_at(one), share = 0.0;
+        vec3 light = highlight(one, mirrored(one), width, share);
+        sum += share > 0.0 ? vec4(light, luminance(light) * width / max(blur_most, 1e-6)) : vec4(0);
     }
     result = sum / float(GUIDE_BLOCK * GUIDE_BLOCK);
 #elif defined(GUIDE)
