@@ -18,13 +18,15 @@ from vfxrender.scene.clips.sequence import ShotSequence
 from vfxrender.scene.clips.stage import Stage
 
 _GROWTH = 200_000  # for an effect that grows geometry, however small the picture is
+_GROWTH_FILL = 2  # times the picture, for the thin triangles that it draws
 _FEW_THINGS = 2  # objects, effects and captions, which Python evaluates about as quickly as x264 encodes a frame
 
 
 def _own_cost(scene: Scene, size: tuple[int, int]) -> int:
     """Gives the cost of a scene apart from the scenes inside it."""
     grows = any(use.effect.header.growth for use in scene.own_uses())
-    return 0 if scene.nested() else size[0] * size[1] + _GROWTH * grows
+    pixels = size[0] * size[1]
+    return 0 if scene.nested() else pixels + (_GROWTH + _GROWTH_FILL * pixels) * grows
 
 
 def frame_costs(scene: Scene, size: tuple[int, int], fps: float, frames: range) -> Ints:
@@ -42,7 +44,7 @@ def waits_for_python(scene: Scene) -> bool:
     for part in scene.walk():
         objects = part.objects.values() if isinstance(part, Stage) else ()
         has_samples = part.quality == "high" or not part.motion_blur.is_zero
-        if has_samples or part.layers or part.subtitles or any(item.pieces for item in objects):
+        if has_samples or part.layers or part.subtitles or any(item.pieces or item.falls for item in objects):
             return True
         things += len(objects) + len(part.captions) + len(list(part.own_uses()))
     return things > _FEW_THINGS
