@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 from assets.readers import read
-from support import flat, picture
+from support import flat, picture, scene_of
 
-from vfxrender.assets.svg import drawing
+from vfxrender.assets.svg import drawing, painter
 from vfxrender.errors import NOWHERE
 from vfxrender.geometry.seams import parts_or_pieces
 from vfxrender.scene.keys.parts import matching
@@ -66,3 +66,11 @@ def test_a_hidden_shape_takes_its_shadow(tmp_path):
     logo = {"mesh": str(tmp_path / "a.svg"), "material": {"unlit": True}, "parts": {"card": {"visible": False}}}
     pixels = picture(flat({"a": logo}, height=1, size=50, background="white"))[..., :3]
     assert pixels[2, 2].tolist() == BLACK and (pixels[7:43, 7:43] == 255).all()
+
+
+def test_no_picture_is_painted_twice_for_a_drawing_whose_parts_move(tmp_path, monkeypatch):
+    painted, png = [], painter._png
+    monkeypatch.setattr(painter, "_png", lambda request, *more: painted.append(request) or png(request, *more))
+    (tmp_path / "a.svg").write_text(DIAGRAM)
+    scene_of(objects={"it": {"mesh": {"svg": str(tmp_path / "a.svg")}, "parts": {"dot": {"position": [1, 0, 0]}}}})
+    assert painted and len(painted) == len(set(painted))

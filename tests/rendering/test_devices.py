@@ -1,4 +1,7 @@
 import gc
+import os
+import subprocess
+import sys
 
 import moderngl
 import numpy as np
@@ -7,6 +10,7 @@ from support import scene_of, vfxrender
 
 from vfxrender.errors import InputError, WorkError
 from vfxrender.gpu.gl.device import Device, devices, open_device
+from vfxrender.gpu.gl.program import Programs
 from vfxrender.gpu.renderer import Renderer
 
 
@@ -65,3 +69,32 @@ def test_a_late_depth_test_changes_no_pixel(monkeypatch, opacity):
     late = next(Renderer(scene).frames([0])).copy()
     monkeypatch.setattr(device, "profile", device.profile._replace(prefers_late_depth_test=False))
     assert np.array_equal(late, next(Renderer(scene).frames([0])))
+
+
+def test_uniforms_that_are_passed_as_inputs_give_the_same_picture(monkeypatch):
+    device = open_device()
+    if not device.profile.uniforms_are_slow:
+        pytest.skip("this driver is given the shaders as they are")
+    lawn, lights = {"mesh": "plane", "scale": 2, "effects": ["grass"]}, [{"type": "point", "position": [1, 2, 2]}]
+    scene = scene_of(objects={"knot": {"mesh": "knot", "material": "gold"}, "lawn": lawn}, lights=lights, fog=True)
+    frames, rewritten = [], []
+    for are_slow in (True, False):
+        programs = Programs(device.ctx, uniforms_are_slow=are_slow)
+        monkeypatch.setattr(device, "programs", programs)
+        frames.append(next(Renderer(scene).frames([0])).astype(int))
+        rewritten.append(any("passed_" in name for one in programs._by_text.values() for name in one.native))
+    assert rewritten == [True, False] and np.abs(frames[0] - frames[1]).mean() < 0.02
+
+
+def test_every_process_assembles_the_same_shader_text():
+    """Otherwise the driver's cache on the disk would not find it."""
+    script = """
+import hashlib, vfxrender
+from vfxrender.gpu.gl import program
+assemble = program.assemble
+program.assemble = lambda *given: print(hashlib.sha256((made := assemble(*given)).text.encode()).hexdigest()) or made
+next(vfxrender.frames({"size": "32x32", "objects": {"it": {"mesh": "box", "effects": ["black_hole"]}}}))
+"""
+    environments = (os.environ | {"PYTHONHASHSEED": seed} for seed in "123")
+    (hashes,) = {subprocess.check_output([sys.executable, "-c", script], env=one) for one in environments}
+    assert hashes

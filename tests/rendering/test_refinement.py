@@ -1,11 +1,15 @@
 """How finely `tessellation: auto` refines, and what that may cost."""
 
+import numpy as np
 import pytest
 from probing import triangles
 from support import scene_of
 
 from vfxrender import limits
 from vfxrender.errors import InputError
+from vfxrender.geometry.mesh import face_normals
+from vfxrender.geometry.primitives import PRIMITIVES
+from vfxrender.geometry.refine import cut
 from vfxrender.gpu.renderer import Renderer
 
 FAR = {"size": "160x90", "camera": {"position": [0, 0, 60], "target": [0, 0, 0]}, "shadows": False}
@@ -43,3 +47,21 @@ def test_curves_have_a_limit_between_them(monkeypatch):
     curves = {f"c{n}": {"mesh": {"curve": [[0, 0, 0], [1, n, 0], [2, 0, 1]]}} for n in range(2)}
     with pytest.raises(InputError, match="curves have 6 points; the limit is 5"):
         scene_of(objects=curves)
+
+
+@pytest.mark.parametrize("name", ["plane", "box", "sphere"])
+def test_a_cut_leaves_every_face_between_two_levels_and_keeps_the_surface(name):
+    mesh, slope, levels = PRIMITIVES[name](), np.array([0.8, 0.3, 0.5]), np.linspace(-0.4, 0.4, 21)
+    made = cut(mesh, mesh.positions @ slope, levels, 100_000)
+    heights = (made.positions @ slope)[made.faces]
+    assert (
+        np.searchsorted(levels, heights.min(axis=1) + 1e-6) >= np.searchsorted(levels, heights.max(axis=1) - 1e-6)
+    ).all()
+    before, after = (face_normals(one.positions, one.faces) for one in (mesh, made))
+    for measure in (np.abs, np.positive):
+        assert measure(after).sum(axis=0) == pytest.approx(measure(before).sum(axis=0), abs=1e-3)
+
+
+def test_a_face_gets_two_triangles_for_each_cut():
+    plane = PRIMITIVES["plane"]()
+    assert len(cut(plane, plane.positions[:, 0], np.linspace(-0.4, 0.4, 20), 100_000).faces) <= 2 * (2 * 20 + 1)

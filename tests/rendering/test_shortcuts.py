@@ -1,14 +1,17 @@
 """The shortcuts of `quality: standard` are taken where they should be, and lose next to nothing there."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from vfxrender.document.document import Document
 from vfxrender.geometry.primitives import PRIMITIVES
+from vfxrender.geometry.refine import bisected
 from vfxrender.gpu.draw.narrowing import FaceNumbers
 from vfxrender.gpu.draw.peeling import DepthPeeler
+from vfxrender.gpu.passes.accumulate import AccumulatePass
 from vfxrender.gpu.passes.pipeline import Pipeline
 from vfxrender.gpu.passes.reflection import ReflectionPass
 from vfxrender.gpu.quality import QUALITIES
@@ -134,3 +137,42 @@ def test_motion_blur_takes_samples_by_how_far_things_move(monkeypatch, distance,
     with source.device.current():
         source.draw(1)
     assert len(given) == samples
+
+
+@pytest.mark.parametrize("name", ["box", "plane", "cylinder"])
+@pytest.mark.parametrize("share", [0, 0.02, 0.3, 1])
+def test_any_choice_of_added_vertices_leaves_no_crack(name, share):
+    mesh = PRIMITIVES[name]()
+    finer, bisection = bisected(mesh, 0.04, 100_000, np.ones(3))
+    needed = np.random.default_rng(1).random(len(finer.positions) - len(mesh.positions)) < share
+    faces, runs = bisection.faces_with(needed)
+    assert runs == [range(len(faces))] and np.isin(np.flatnonzero(needed) + len(mesh.positions), faces).all()
+    assert len(faces) == {0: len(mesh.faces), 1: len(finer.faces)}.get(share, len(faces))
+    assert rim_length(finer.positions, faces) == pytest.approx(rim_length(mesh.positions, mesh.faces), abs=1e-5)
+
+
+def rim_length(points, faces):
+    """The length of the edges that have a face on one side only."""
+    points, places = np.unique(points.round(6) + 0.0, axis=0, return_inverse=True)
+    edges = {(a, b) for face in places.ravel()[faces].tolist() for a, b in pairwise([*face, face[0]])}
+    return sum(np.linalg.norm(points[a] - points[b]) for a, b in edges if (b, a) not in edges)
+
+
+@pytest.mark.parametrize("effect", [{"twist": {"angle": 40}}, {"black_hole": {"progress": 0.2}}])
+def test_a_deformed_box_draws_only_the_faces_that_it_needs(on_a_cpu, effect):
+    objects = {"it": {"mesh": "box", "effects": [effect]}}
+    source = opened(objects)
+    with source.device.current():
+        body = source.state(0).items[0]
+    assert len(body.faces.faces) < len(body.mesh.faces) / 2
+    assert psnr(drawn(objects), drawn(objects, {"mesh_error": 0})) > 45
+
+
+@pytest.mark.parametrize("keys", [{"motion_blur": 1}, {"quality": "high"}])
+def test_averaging_the_objects_first_gives_the_same_picture(monkeypatch, calls, keys):
+    objects = {"it": {"mesh": "box", "position": {"from": [-9, 0, 0], "to": [9, 0, 0]}}}
+    keys = keys | {"duration": 0.5, "ground": False, "camera": {"position": [0, 2, 8], "target": [0, 0, 0]}}
+    runs = calls(AccumulatePass, "run")
+    first = opened(objects, **keys).frame(7).astype(int)
+    monkeypatch.setattr(AccumulatePass, "is_needed", lambda setup: False)
+    assert len(runs) > 1 and np.abs(first - opened(objects, **keys).frame(7)).max() <= 1

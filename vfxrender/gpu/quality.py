@@ -22,7 +22,7 @@ class Quality(NamedTuple):
     strip_error: float  # in pixels: how far a blade may stray by having fewer segments
     strip_error_in_shadows: float  # the same, in texels of a shadow map
     strip_probes: float  # tests of whether a blade's triangle is hidden, to a pixel of its size; 0 culls nothing
-    mesh_error: float  # in pixels: how far a built-in shape may stray by having fewer faces
+    mesh_error: float  # in pixels: how far a built-in shape or a refined mesh may stray by having fewer faces
     mesh_error_in_shadows: float  # the same, in texels of a shadow map
     sorts_faces: (
         bool  # whether translucent faces are sorted, and not peeled, where next to no pixel shows the difference

@@ -23,9 +23,7 @@ class PointCloud(Immutable):
     points: Floats
     faces: Ints
     clips: Floats | None = None  # the surface is cut away where these are negative
-    outputs: Floats | None = (
-        None  # of a mesh that is inspected: all that pipeline/deform/emit.glsl gives for each point
-    )
+    outputs: Floats | None = None  # of an inspected mesh: each point's row from pipeline/deform/emit.glsl
 
     @classmethod
     def of(cls, mesh: Mesh, matrix: Floats) -> PointCloud:
