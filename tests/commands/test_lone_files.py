@@ -117,3 +117,12 @@ def test_a_base_keeps_its_parts_by_exact_name_and_its_speed_under_another_clip(t
     item = Document.open({"extends": str(tmp_path / "base.yaml"), "objects": own}).scene().objects["it"]
     assert list(item.parts) == ["elbow", "Elbow"]
     assert (item.animation[0].clip, item.animation[0].speed.constant[0]) == ("Bend", 3)
+
+
+def test_a_sheet_of_a_video_shows_its_own_frames_to_the_end(tmp_path):
+    frames = [PIL.Image.new("RGB", (60, 40), color) for color in ("red", "lime")]
+    frames[0].save(tmp_path / "a.gif", save_all=True, append_images=frames[1:], duration=[6000, 1000])
+    done = vfxrender("sheet", "a.gif", "-o", "sheet.png", "--at", "6.5", "--size", "60x40", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    pixels = np.array(PIL.Image.open(tmp_path / "sheet.png").convert("RGB"))
+    assert (pixels == (0, 255, 0)).all(axis=2).sum() == 60 * 40

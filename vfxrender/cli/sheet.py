@@ -22,7 +22,7 @@ Times = Annotated[
 
 def sheet(
     scene: Annotated[
-        Path, typer.Argument(help="A scene file. Or a model, an SVG, a picture or a video, as for render.")
+        Path, typer.Argument(help="A scene file. Or a finished video, or a model, an SVG or a picture as for render.")
     ],
     output: Annotated[Path, typer.Option("--output", "-o", metavar="PNG", help="The sheet's file.")],
     effects: options.Effects = None,
@@ -37,7 +37,7 @@ def sheet(
     device: options.Device = "auto",
 ) -> None:
     """Draw a labelled contact sheet of a scene, over time, its table's rows or the values of --vary."""
-    from vfxrender.document.showcase import open_scene_or_mesh
+    from vfxrender.document.showcase import open_scene_or_mesh, open_to_review
     from vfxrender.encode.files import Drafts, writing
     from vfxrender.encode.png import png_bytes
     from vfxrender.sheet.cells import grid_of
@@ -45,7 +45,7 @@ def sheet(
 
     if output.suffix.lower() != ".png":
         raise InputError(f"a sheet is a PNG, so its name must end in .png, unlike {quoted(str(output))}")
-    document = open_scene_or_mesh(scene, effects or ())
+    document = open_scene_or_mesh(scene, effects or ()) if effects or sets or vary else open_to_review(scene)
     changes = options.overrides(sets, variables, size=size, quality=quality)
     grid = grid_of(document, changes, variant, vary or [], at or [], row)
     _spare_inputs(output, list(document.files.asked))

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from vfxrender.assets import models
+from vfxrender.assets import models, video
 from vfxrender.document.document import Document
 from vfxrender.effects.effect import Effect, named_effect
 from vfxrender.errors import InputError, Where, quoted
@@ -22,12 +22,14 @@ from vfxrender.scene.keys.meshes import SUFFIXES, MeshSource
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4
 from vfxrender.values.nodes import Scalar, from_python
 from vfxrender.values.reading import Reading
+from vfxrender.values.videos import VideoFile
 
 _UNREAD = (".fbx", ".blend", ".dae", ".3ds", ".3mf", ".usd", ".usdz", ".step", ".stp", ".pdf", ".eps", ".avi")
 """Such files are surely not scenes, so their error can name the formats that would do."""
 _FLAT = 0.08  # a model no deeper than this share of its width or height would vanish from the side
 _DARK = {"top": "#07080f", "bottom": "#1f2440"}
 _CAST_WIDTH = 1280
+_VIDEO_SIDE = 1920  # at most
 _COLOR_SAMPLES = 400
 _EFFECT_FLAG = Where("--effect")
 
@@ -45,6 +47,19 @@ def open_scene_or_mesh(path: Path, effects: Sequence[str] = (), files: Files | N
         advice = "list the effects under its object's effects"
         raise InputError(f"--effect is for a model, an SVG or a picture, and {quoted(str(path))} is a scene; {advice}")
     return Document.open(path, files)
+
+
+def open_to_review(path: Path) -> Document:
+    """Opens any file as `open_scene_or_mesh` does, but a video fills the picture and plays to its end."""
+    if path.suffix.lower() not in video.SUFFIXES:
+        return open_scene_or_mesh(path)
+    reading = Reading.new(files := Files())
+    found = VideoFile().read(Scalar(str(path), Where()), "video", reading)
+    shown = found.size[1] * found.aspect, found.size[1]
+    size = [max(round(side * min(_VIDEO_SIDE / max(shown), 1)), 16) for side in shown]
+    layer = {"video": str(path), "width": "100%", "height": "100%", "fit": "cover"}
+    tree = from_python({"size": size, "duration": found.duration, "layers": {"video": layer}}, Where(str(path)))
+    return replace(Document.of(tree, path.stem, files, []), read_before=reading)
 
 
 def read_mesh(path: Path, reading: Reading) -> Mesh:
