@@ -155,7 +155,7 @@ class Textures(Immutable):
         made.write(pixels)
         if isinstance(texture.image, Image):  # a moving one is uploaded as it is bound, when nothing else may be drawn
             MipChain(self._device, made, stored).build()
-        elif quick_mipmaps and self._device.profile.pixels_are_slow:
+        elif quick_mipmaps:
             write_levels(self._device, made, stored, _all_levels([pixels, *map(np.ascontiguousarray, levels[1:])])[1:])
         else:
             made.build_mipmaps()
