@@ -74,7 +74,7 @@ class Desk:
 
     def __init__(self, path, variant=None, sets=(), effects=()):
         tasks._WORKSPACE = Workspace()
-        self.subject, self.edits, self.lists, self._count = Subject(path, sets, "cpu", effects, variant), [], {}, 0
+        self.subject, self.edits, self.lists, self._count = Subject(path, sets, "auto", effects, variant), [], {}, 0
         self.look()
 
     def ask(self, task, *arguments):

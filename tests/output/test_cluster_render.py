@@ -13,6 +13,7 @@ from recordings import numbered, tone, write_sound, write_video
 from support import vfxrender as command
 
 import vfxrender
+from vfxrender.gpu.gl.device import open_device
 from vfxrender.job.cluster import crew
 from vfxrender.job.cluster.excerpts import excerpt, needs_of
 from vfxrender.job.cluster.parcels import contents_of, packed, unpacked
@@ -74,6 +75,8 @@ def test_a_cluster_gives_the_local_files_and_gets_only_what_it_needs(render, tmp
     music, word = write_sound(tmp_path / "music.wav", tone(4)), {"a": {"text": "W", "size": 700}}
     scene, names, counts = clip(*shots, audio=str(music), layers=word), ["a.mp4", "a.gif", "{frame}.png"], []
 
+    device = open_device()  # beside a GPU an encoder has more threads than in a cluster, which changes its bytes
+    monkeypatch.setattr(device, "profile", device.profile._replace(competes_for_cores=True))
     report = render(scene, *names, progress=lambda done, total: counts.append(done))
     here = vfxrender.render(scene, [tmp_path / "here" / name for name in names], jobs=1, cache=False)
     assert [one.path.read_bytes() for one in report.outputs] == [one.path.read_bytes() for one in here.outputs]
