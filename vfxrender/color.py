@@ -1,7 +1,9 @@
-"""Converts colours between linear light and sRGB."""
+"""Converts colours between linear light and sRGB, and weighs their channels."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+LUMINANCE = np.array([0.2126, 0.7152, 0.0722])  # the shares of red, green and blue in BT.709
 
 
 def linear_from_srgb(encoded: ArrayLike) -> NDArray[np.float64]:

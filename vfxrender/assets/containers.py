@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from vfxrender import limits
@@ -21,11 +21,13 @@ class Edit(NamedTuple):
     length: int
 
 
-def boxes(file: LocalFile, within: range) -> Iterator[tuple[bytes, range]]:
-    """Gives the kind of each box in a run of them, and the offsets of its contents, which may pass the run's end."""
+def boxes(part: Callable[[int, int], bytes], within: range) -> Iterator[tuple[bytes, range]]:
+    """Gives the kind of each box in a run of them, and the offsets of its contents, which may pass the run's end.
+
+    `part` gives the bytes at an offset, up to a number. A size of 1 is followed by a longer one, and 0 means the rest.
+    """
     offset = within.start
-    while offset + 8 <= min(within.stop, file.size):
-        head = file.part(offset, 16)
+    while offset + 8 <= within.stop and len(head := part(offset, 16)) >= 8:
         length, header = (int.from_bytes(head[8:]), 16) if head[:4] == b"\0\0\0\1" else (int.from_bytes(head[:4]), 8)
         if (length := length or within.stop - offset) < header:
             return
@@ -36,7 +38,7 @@ def boxes(file: LocalFile, within: range) -> Iterator[tuple[bytes, range]]:
 def lacks_its_end(file: LocalFile, container: str) -> bool:
     """Tells whether a file stops short in a way that ffmpeg need not notice."""
     if container == "mov":
-        found = boxes(file, range(file.size))
+        found = boxes(file.part, range(file.size))
         return any(contents.stop > file.size and kind in (b"mdat", b"moof", b"moov") for kind, contents in found)
     return container == "apng" and b"IEND" not in file.part(-32, 32)
 
@@ -60,7 +62,7 @@ def edit_list(file: LocalFile, handler: bytes) -> tuple[Edit, ...]:
     if file.part(4, 4) not in (b"ftyp", b"moov", b"mdat", b"wide", b"free"):
         return ()
     movie = _box(file, range(file.size), b"moov")
-    tracks = (contents for kind, contents in boxes(file, movie) if kind == b"trak")
+    tracks = (contents for kind, contents in boxes(file.part, movie) if kind == b"trak")
     track = next((one for one in tracks if _bytes(file, _box(file, one, b"mdia", b"hdlr"))[8:12] == handler), range(0))
     movie_scale = _timescale(file, _box(file, movie, b"mvhd"))
     track_scale = _timescale(file, _box(file, track, b"mdia", b"mdhd"))
@@ -86,7 +88,7 @@ def edit_list(file: LocalFile, handler: bytes) -> tuple[Edit, ...]:
 def _box(file: LocalFile, within: range, *path: bytes) -> range:
     """Gives the contents of the first box along a path of kinds. They are empty if there is none."""
     for wanted in path:
-        within = next((contents for kind, contents in boxes(file, within) if kind == wanted), range(0))
+        within = next((contents for kind, contents in boxes(file.part, within) if kind == wanted), range(0))
     return range(within.start, min(within.stop, file.size))
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vfxrender.arrays import Ints
+from vfxrender.assets import containers
 from vfxrender.assets.colorimetry import ColorSpace
 from vfxrender.errors import InputError, quoted
 
@@ -77,13 +78,9 @@ def avif_color_space(data: bytes) -> ColorSpace | None:
 
 
 def _boxes(data: bytes) -> Iterator[tuple[bytes, bytes]]:
-    """Yields the kind and the content of each box. A size of 1 is followed by a longer one, and 0 means the rest."""
-    start = 0
-    while start + 8 <= len(data):
-        size, kind = struct.unpack_from(">I4s", data, start)
-        header, size = (16, int.from_bytes(data[start + 8 : start + 16])) if size == 1 else (8, size or len(data))
-        yield kind, data[start + header : start + size]
-        start += max(size, header)
+    """Yields the kind and the content of each box."""
+    for kind, contents in containers.boxes(lambda start, length: data[start : start + length], range(len(data))):
+        yield kind, data[contents.start : contents.stop]
 
 
 def _property_numbers(table: bytes, item: int) -> list[int]:

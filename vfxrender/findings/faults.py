@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.color import linear_from_srgb
+from vfxrender.color import LUMINANCE, linear_from_srgb
 from vfxrender.compose.flat.plane import Area
 from vfxrender.findings.sights import Letters, Sight, window
 from vfxrender.findings.things import Thing
@@ -21,7 +21,6 @@ _HIDES = 0.75  # an alpha through which nothing can be read
 _TOO_MUCH = 1 / 3  # of a text's ink, covered or faint
 _MOST_OF_A_SOLID = 0.75  # the same for solid letters, whose shaded sides may well be faint
 _TOUCHING = 0.015  # square ems of ink that two texts may share, as where a descender meets the next line
-_LUMINANCE = np.array([0.2126, 0.7152, 0.0722], "f4")
 
 
 class Fault(NamedTuple):
@@ -127,7 +126,7 @@ def _too_faint(run: _Text, most: float) -> Detail | None:
     inked = run.clear > 0.25 * run.clear.max()
     pair = np.array([run.letters.with_ink[inked], run.letters.without_ink[inked]])
     over = np.array([pair[..., :3], pair[..., :3] + 1 - pair[..., 3:]]).clip(0, 1)
-    luminances = linear_from_srgb(over) @ _LUMINANCE + 0.05
+    luminances = linear_from_srgb(over) @ LUMINANCE + 0.05
     ratios = (luminances.max(axis=1) / luminances.min(axis=1)).max(axis=0)
     order = np.argsort(ratios)
     weights = run.clear[inked][order].cumsum()

@@ -10,7 +10,7 @@ import numpy as np
 import skia
 
 from vfxrender.arrays import Floats
-from vfxrender.color import srgb_from_linear
+from vfxrender.color import LUMINANCE, srgb_from_linear
 from vfxrender.compose.flat.marks import Mark, Rgba, Shape, Stroke, native_paint
 from vfxrender.compose.flat.plane import Affine, Area
 from vfxrender.geometry.routes import Route
@@ -21,7 +21,6 @@ from vfxrender.values.instant import Instant
 if TYPE_CHECKING:
     from vfxrender.gpu.renderer import Renderer
 
-_LUMA = np.array([0.2126, 0.7152, 0.0722])
 _LINE, _DOT, _CASING = 0.06, 0.15, 0.04  # in ems: the line's width, the dot's radius and the casing's width
 _JOINED = 6  # within this many of a dot's radii of their tips, leaders join and do not pass under one another
 
@@ -55,7 +54,7 @@ class Pointer:
         """Gives an entry for each of these captions that is a label, and whose subject shows."""
         world, found = self._stage.world(frame.time), {}
         # A transparent clip is often on paper.
-        behind = 1.0 if world.backdrop_color is None else float(srgb_from_linear(world.backdrop_color) @ _LUMA)
+        behind = 1.0 if world.backdrop_color is None else float(srgb_from_linear(world.backdrop_color) @ LUMINANCE)
         for index in indices:
             subject = self._captions[index].points_at
             if subject and (world.objects.is_shown(subject.text) or subject.text in self._markers):
@@ -84,7 +83,7 @@ class Leader(NamedTuple):
 
         center = np.array(plate.area.center)
         route = Route(np.array([center, elbow(center, np.array(plate.area.size) / 2, link.tip), link.tip]))
-        of_text, of_fill = (abs(np.dot(color[:3], _LUMA) / 255 - link.behind) for color in (text, fill))
+        of_text, of_fill = (abs(np.dot(color[:3], LUMINANCE) / 255 - link.behind) for color in (text, fill))
         if fill[3] < 0.5 * text[3] or of_text >= of_fill:
             return cls(plate, route, text, fill, size)
         return cls(plate, route, (*fill[:3], text[3]), text, size)

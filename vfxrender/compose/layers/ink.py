@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.color import linear_from_srgb
+from vfxrender.color import LUMINANCE, linear_from_srgb
 from vfxrender.compose.flat.marks import Rgba, rgba
 from vfxrender.geometry.material import Image
 from vfxrender.scene.clips.insets import ScenePicture
@@ -18,7 +18,6 @@ from vfxrender.scene.keys.layers.screens import ImageContent, SceneContent, Scre
 from vfxrender.scene.keys.layers.shapes import ShapeContent
 from vfxrender.values.instant import Instant
 
-_LUMINANCE = np.array([0.2126, 0.7152, 0.0722])
 _LIGHT = 0.3  # up to this luminance, white has a contrast of 3:1
 
 
@@ -79,4 +78,4 @@ def _is_light_fill(fill: Fill | None, instant: Instant, behind: bool) -> bool:
 
 def is_light(colors: list[Floats]) -> bool:
     """Judges the mean of some linear colours."""
-    return bool(np.mean(colors, axis=0) @ _LUMINANCE > _LIGHT)
+    return bool(np.mean(colors, axis=0) @ LUMINANCE > _LIGHT)

@@ -13,6 +13,7 @@ import skia
 from vfxrender.assets.subtitles.cues import Cue
 from vfxrender.assets.text.fonts import Style
 from vfxrender.caching import Cache
+from vfxrender.color import LUMINANCE
 from vfxrender.compose.flat.glyphs import Glyphs, colored
 from vfxrender.compose.flat.marks import DropShadow, Group, Mark, Node, Rgba, Shape, Stroke, rgba
 from vfxrender.compose.flat.plane import Affine, Area
@@ -135,7 +136,7 @@ class SubtitleArt:
         if keys.background and keys.background.colors:
             box = Area.of(block.box)
             return Shape(box, paint_of(keys.background, box, instant), _CORNER * block.size), *letters
-        return _outlined(block, is_dark=bool(color[:3] @ (0.2126, 0.7152, 0.0722) < _DARK)), *letters
+        return _outlined(block, is_dark=bool(color[:3] @ LUMINANCE < _DARK)), *letters
 
 
 @lru_cache(4 * CUES_AT_ONCE)

@@ -8,6 +8,7 @@ import moderngl
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.color import LUMINANCE
 from vfxrender.effects.assembly import Defines, baked
 from vfxrender.geometry.mesh import unit
 from vfxrender.gpu.gl.device import Device
@@ -21,7 +22,6 @@ _ROWS = 256
 _SHOWN_ROWS = 4096
 _LAST_LEVEL = 5
 _SUN_SPREADS = 0.005, 0.14  # from that of the real sun to that of the studio's key light
-_LUMA = np.array([0.2126, 0.7152, 0.0722])
 
 
 class Panorama(NamedTuple):
@@ -67,15 +67,15 @@ def prefiltered(ctx: moderngl.Context, pixels: Floats, with_sun: bool) -> Panora
     """With `with_sun`, the light of the brightest spot moves to `sun_color`, so that it can cast shadows."""
     light = _resized(pixels, _ROWS)
     directions, areas = _texels(_ROWS)
-    coarse = _resized(light, 16) @ _LUMA
+    coarse = _resized(light, 16) @ LUMINANCE
     near = directions @ _texels(16)[0].reshape(-1, 3)[coarse.argmax()] > 0.95
-    brightness = light @ _LUMA
+    brightness = light @ LUMINANCE
     usual = 2 * (brightness * areas).sum() / (4 * np.pi)
     excess = light * (near * with_sun * np.maximum(1 - usual / np.maximum(brightness, 1e-20), 0))[..., None]
     light = light - excess
-    toward = np.einsum("yx,yxi->i", (excess @ _LUMA) * areas, directions)
+    toward = np.einsum("yx,yxi->i", (excess @ LUMINANCE) * areas, directions)
     # The mean of the directions within a small disc is shorter than 1 by a quarter of the square of its radius.
-    shortfall = 1 - np.linalg.norm(toward) / max(((excess @ _LUMA) * areas).sum(), 1e-30)
+    shortfall = 1 - np.linalg.norm(toward) / max(((excess @ LUMINANCE) * areas).sum(), 1e-30)
 
     texture = ctx.texture((2 * _ROWS, _ROWS), 3, np.minimum(light, 6e4).astype("f2"), dtype="f2")
     texture.build_mipmaps(max_level=_LAST_LEVEL)

@@ -11,10 +11,10 @@ from skia import ColorFilters, ImageFilters
 
 from vfxrender.assets.svg.styles import Style, length, numbers, style_of
 from vfxrender.assets.svg.vector.paints import BLENDS, color
+from vfxrender.color import LUMINANCE
 
 _OPERATORS = {"over": "kSrcOver", "in": "kSrcIn", "out": "kSrcOut", "atop": "kSrcATop", "xor": "kXor"}
 _ONLY_ALPHA = [0.0] * 18 + [1, 0]
-_LUMINANCE = 0.2126, 0.7152, 0.0722
 _MOST_STEPS = 300  # of a filter's graph as a tree, which is how skia-python copies it
 
 
@@ -109,7 +109,7 @@ def _step(step: Element, style: Style, inputs: list[skia.ImageFilter | None], is
             return _tinted(numbers(style["values"]), source)
         case "feColorMatrix" if style.get("type") == "saturate":
             kept = pair("values", 1)[0]
-            rows = ([kept * (row == at) + (1 - kept) * one for at, one in enumerate(_LUMINANCE)] for row in range(3))
+            rows = ([kept * (row == at) + (1 - kept) * one for at, one in enumerate(LUMINANCE)] for row in range(3))
             return _tinted([one for row in rows for one in (*row, 0, 0)] + _ONLY_ALPHA[15:], source)
         case "feComponentTransfer" if all(one.get("type") == "linear" and one.tag[-1] in "RGBA" for one in step):
             matrix = [float(at % 6 == 0) for at in range(20)]

@@ -6,6 +6,7 @@ import numpy as np
 
 from vfxrender.assets.text.fonts import Family
 from vfxrender.assets.text.grid import EM, Grid, Rgb
+from vfxrender.color import LUMINANCE
 from vfxrender.errors import InputError
 from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.layers.lengths import POINTS
@@ -70,8 +71,7 @@ class MonospaceContent(ScreenContent):
 
     @property
     def frame_theme(self) -> str:
-        red, green, blue = self.paper
-        return "light" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 140 else "dark"
+        return "light" if LUMINANCE @ self.paper > 140 else "dark"
 
     def placed(self, word: str, subject: Subject, step: Step) -> Step:
         if subject.box:
