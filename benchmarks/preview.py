@@ -1,7 +1,6 @@
 """How soon the preview's server has a new picture, when it is asked as its page asks."""
 
 import json
-import signal
 import statistics
 import subprocess
 import time
@@ -51,4 +50,4 @@ def preview() -> Iterator[tuple[str, str, str, str]]:
                 own = statistics.median(times)
                 yield f"Preview after {name}", f"{own:.2f} s", f"a still: {still:.2f} s", f"{own / still:.2f}x the time"
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
