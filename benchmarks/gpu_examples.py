@@ -8,11 +8,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from commits import COMMIT, checkout, with_commit
-from examples import example_paths
-from measures import VFXRENDER, Command, seconds
+from examples import example_paths, first_clip
+from measures import Command, seconds
 
-import vfxrender
-from vfxrender.document.document import Document
 from vfxrender.gpu.gl.device import open_device
 
 Row = tuple[str, str, str, str]
@@ -21,10 +19,9 @@ _RUNS = int(os.environ.get("RUNS", "3"))
 
 def _render(path: Path) -> tuple[Command, float]:
     """Gives the command, and the length of its clip."""
-    scene = vfxrender.load(path, next(iter(Document.open(path).variants()), None))
-    first = [word for pair in (("--variant", scene.variant), ("--row", scene.row)) if pair[1] for word in pair]
+    command, scene = first_clip(path)
     size = "1080x1920" if scene.size[1] > scene.size[0] else "1920x1080"
-    return (*VFXRENDER, "render", path, "-o", "own.mp4", "--size", size, "--device", "gpu", *first), scene.duration
+    return (*command, "--size", size, "--device", "gpu"), scene.duration
 
 
 def gpu_teaser() -> Iterator[Row]:
