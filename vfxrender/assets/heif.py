@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from vfxrender.arrays import Ints
-from vfxrender.assets import containers
 from vfxrender.assets.colorimetry import ColorSpace
 from vfxrender.errors import InputError, quoted
 
@@ -79,7 +78,9 @@ def avif_color_space(data: bytes) -> ColorSpace | None:
 
 def _boxes(data: bytes) -> Iterator[tuple[bytes, bytes]]:
     """Yields the kind and the content of each box."""
-    for kind, contents in containers.boxes(lambda start, length: data[start : start + length], range(len(data))):
+    from vfxrender.assets.containers import boxes
+
+    for kind, contents in boxes(lambda start, length: data[start : start + length], range(len(data))):
         yield kind, data[contents.start : contents.stop]
 
 
