@@ -9,6 +9,12 @@ vec3 srgb_from_linear(vec3 c) {
 
 vec3 linear_from_srgb(vec3 c) { return mix(c / 12.92, pow((c + 0.055) / 1.055, vec3(2.4)), step(0.04045, c)); }
 
+// For 0 to 1. The curve is fitted to within 0.06 of an 8-bit code.
+vec3 fitted_linear_from_srgb(vec3 c) {
+    vec3 curve = (((0.5158099 - 0.1098865 * c) * c + 0.5653696) * c + 0.027628) * c + 0.001079;
+    return mix(curve, c * (1.0 / 12.92), lessThan(c, vec3(0.04045)));
+}
+
 // Leaves colours alone up to `knee`, then scales all three channels together, which keeps the hue.
 // Only what is far brighter than white pales.
 vec3 compress_highlights(vec3 color, float knee) {

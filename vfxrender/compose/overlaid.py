@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
+from vfxrender.caching import may_reuse
 from vfxrender.compose.flat.canvas import Canvas
 from vfxrender.compose.flat.marks import Group, Node
 from vfxrender.gpu.frames import DeviceSource, Drawn, Part
+from vfxrender.gpu.gl.copying import copy_pixels
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.tiles import Tiles
@@ -51,6 +53,11 @@ class Overlaid(DeviceSource):
         if not is_blank:
             # The target is out of date wherever frames went by without it.
             stale = dirty if was_blank is False else Tiles.whole(self.size)
+            if self.device.profile.copies_textures_quicker and may_reuse() and not under.dirty.empty:
+                bare = stale - self._canvas.painted
+                for rect in bare:
+                    copy_pixels(under.picture, rect, self._target, (rect.x0, rect.y0))
+                stale -= bare
             self._shader.draw(self._target, stale, canvas=self._canvas.target, finished=under.picture)
         self._was_blank = is_blank
         dirty = Tiles.whole(self.size) if was_blank is None else dirty

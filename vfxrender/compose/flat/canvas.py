@@ -37,6 +37,11 @@ class Canvas:
     def is_blank(self) -> bool:
         return not any(self._last or ())
 
+    @property
+    def painted(self) -> Tiles:
+        """Gives the tiles outside which it is transparent."""
+        return Tiles.of(self._size, {self._rect(sprite.box) for stack in self._last or () for sprite in stack})
+
     def paint(self, samples: Sequence[Node]) -> Tiles:
         """Paints the average of the `samples`, whose units are pixels. Gives the tiles that may have changed."""
         if self._last is not None and samples == self._samples and may_reuse():

@@ -47,6 +47,34 @@ def tiles_of_hull(points: Floats, view: View, size: Size, margin: int) -> Tiles:
     return Tiles.of_hull(size, _in_pixels(local[:2] / local[2] if view.perspective else local[:2], view, size), margin)
 
 
+def tiles_behind(items: Sequence[DrawItem], view: View, size: Size, margin: int) -> Tiles:
+    """Gives the tiles that an opaque plane or card covers wholly, with `margin` pixels to spare."""
+    tiles = Tiles.of(size)
+    for item in items if view.perspective else ():
+        is_opaque = not any(one.material.may_be_translucent or one.material.culls_back_faces for one in item.batches)
+        effects, cloud = item.renderable.effects, item.cloud
+        is_whole = not (effects.moves or effects.projects or effects.traits.clips or item.inputs.pieces or item.margin)
+        if item.is_body and is_opaque and is_whole and (corners := _parallelogram(cloud)) is not None:
+            origin, *ends = view.local(corners).T
+            # Its inverse takes a pixel's ray to the plane's own u, v and 1, each over the distance along the view.
+            frame = np.c_[ends[0] - origin, ends[1] - origin, origin]
+            if abs(np.linalg.det(frame)) > 1e-9 * np.abs(frame).max(axis=0).prod():
+                across, up = view.half
+                rays = np.array([[2 * across / size[0], 0, -across], [0, 2 * up / size[1], -up], [0, 0, 1]])
+                u, v, one = np.linalg.inv(frame) @ rays
+                tiles |= Tiles.inside(size, np.array([u, v, one - u, one - v, [0, 0, 1 / view.near] - one]), margin)
+    return tiles
+
+
+def _parallelogram(cloud: PointCloud) -> Floats | None:
+    """Gives a corner and its two neighbours, if the cloud is two faces that make a parallelogram."""
+    if len(cloud.faces) != 2 or len(shared := set(cloud.faces[0]) & set(cloud.faces[1])) != 2:
+        return None
+    corner, opposite = (cloud.points[sum(face) - sum(shared)] for face in cloud.faces)
+    corners = np.array([corner, *cloud.points[list(shared)]])
+    return corners if np.abs(corners[1] + corners[2] - corner - opposite).max() <= 1e-9 * cloud.box.size else None
+
+
 def _in_pixels(flat: Floats, view: View, size: Size) -> Floats:
     middle = np.array(size)[:, None] / 2
     return flat * (middle / np.array(view.half)[:, None]) + middle

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -153,7 +154,11 @@ class Evaluator:
         near, far = nearest - slack, farthest + slack
         if view.perspective:
             near = max(near, 0.5 * nearest, 0.01 * min(focus, far if far > 0 else focus))
-        return replace(view, near=near, far=max(far, near + slack))
+        far = max(far, near + slack)
+        # It changes in steps, so that the depths of what stands still stay the same while other things move.
+        step = 2.0 ** math.floor(math.log2((far - near) / 2)) if math.isfinite(far - near) else 1.0
+        near_step = min(step, 2.0 ** math.floor(math.log2(near / 2))) if view.perspective else step
+        return replace(view, near=near - near % near_step, far=far + -far % step)
 
 
 def _with_textures_of(frame: Instant, item: DrawItem) -> DrawItem:

@@ -46,8 +46,12 @@ class DriverProfile(NamedTuple):
     """A fragment stage may read the depth buffer that it is tested against, so long as it does not write it."""
     decodes_srgb_slowly: bool = False
     """A shader is quicker to decode the texels of a plain RGBA8 texture itself than to read an sRGB one."""
+    waits_for_memory: bool = False
+    """A screen pass stands still at each miss of the CPU's cache, unless it has asked for many rows at once."""
     clears_textures_quicker: bool = False
     """It clears a part of a framebuffer by drawing it, so `glClearTexSubImage` is quicker."""
+    copies_textures_quicker: bool = False
+    """`glCopyImageSubData` copies memory, which takes a fraction of the time of any shader."""
     compiles_mipmaps_slowly: bool = False
     """It compiles the shaders of `glGenerateMipmap` again in every process."""
     geometry_stage_reads_depth: bool = False
@@ -83,9 +87,11 @@ def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
         shades_hidden_fragments=True,
         prefers_late_depth_test=is_llvmpipe and "GL_ARB_shader_stencil_export" in extensions,
         clears_textures_quicker=has_egl and "GL_ARB_clear_texture" in extensions,
+        copies_textures_quicker=is_llvmpipe and "GL_ARB_copy_image" in extensions,
         uniforms_are_slow=is_llvmpipe,
         reads_tested_depth=is_llvmpipe,
         decodes_srgb_slowly=is_llvmpipe,
+        waits_for_memory=is_llvmpipe,
         compiles_mipmaps_slowly=is_llvmpipe,
         geometry_stage_reads_depth=is_llvmpipe,
     )

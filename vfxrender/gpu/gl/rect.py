@@ -35,6 +35,9 @@ class Rect(NamedTuple):
         """Gives the low corner, the width and the height, as OpenGL takes them."""
         return self.x0, self.y0, max(self.x1 - self.x0, 0), max(self.y1 - self.y0, 0)
 
+    def __and__(self, other: Rect) -> Rect:
+        return Rect(max(self.x0, other.x0), max(self.y0, other.y0), min(self.x1, other.x1), min(self.y1, other.y1))
+
     def scaled(self, x: float, y: float, within: Size, margin: int = 0) -> Rect:
         """Gives the pixels that it touches in a target of the size `within`, and `margin` more all round."""
         return Rect(

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import moderngl
 
 from vfxrender.caching import Immutable
 from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.mipmaps import SRGB8_ALPHA8
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.state import Region
 
@@ -19,11 +22,15 @@ class RenderTarget:
         is_multisampled = all(isinstance(one, moderngl.Texture) and one.samples for one in attachments)
         self._gl, self._clearer = device.state, device.clearer if is_multisampled else None
 
-    @property
+    @cached_property
     def texture(self) -> moderngl.Texture:
-        texture = (*self.framebuffer.color_attachments, self.framebuffer.depth_attachment)[0]
-        assert isinstance(texture, moderngl.Texture)
-        return texture
+        return self.textures[0]
+
+    @property
+    def textures(self) -> list[moderngl.Texture]:
+        """Gives those of its attachments that are textures, with the depth last."""
+        attachments = *self.framebuffer.color_attachments, self.framebuffer.depth_attachment
+        return [one for one in attachments if isinstance(one, moderngl.Texture)]
 
     def use(self, unit: int) -> None:
         self.texture.use(unit)
@@ -45,10 +52,13 @@ class KeptPicture(RenderTarget, Immutable):
 
 
 def color_target(
-    device: Device, size: Size, components: int = 4, dtype: str = "f1", *, smooth: bool = True
+    device: Device, size: Size, components: int = 4, dtype: str = "f1", *, smooth: bool = True, srgb: bool = False
 ) -> RenderTarget:
-    """`dtype` is f1 for 8 bits, f2 or f4 for floats, or u4 for integers. `smooth` asks for bilinear filtering."""
-    texture = device.ctx.texture(size, components, dtype=dtype)
+    """`dtype` is f1 for 8 bits, f2 or f4 for floats, or u4 for integers. `smooth` asks for bilinear filtering.
+
+    With `srgb`, shaders write sRGB codes to it and read them as linear light.
+    """
+    texture = device.ctx.texture(size, components, dtype=dtype, internal_format=SRGB8_ALPHA8 if srgb else None)
     texture.filter = (moderngl.LINEAR if smooth else moderngl.NEAREST,) * 2
     texture.repeat_x = texture.repeat_y = False
     return RenderTarget(device, device.ctx.framebuffer(texture))

@@ -75,6 +75,14 @@ class Tiles:
         across, up = _DIRECTIONS.T[:, :, None, None]
         return cls(size, (across * x <= limits[:, None, None] - up * y[:, None]).all(axis=0))
 
+    @classmethod
+    def inside(cls, size: Size, lines: Floats, margin: int) -> Tiles:
+        """Gives the tiles where a * x + b * y + c > 0 for each row of `lines`, and also `margin` pixels round them."""
+        rows, columns = cls.of(size)._mask.shape
+        x, y = (np.arange(columns) + 0.5) * _SIDE, (np.arange(rows)[:, None] + 0.5) * _SIDE
+        a, b, c = lines.T[:, :, None, None]
+        return cls(size, (a * x + b * y + c > (margin + _SIDE / 2) * (np.abs(a) + np.abs(b))).all(axis=0))
+
     def __or__(self, other: Tiles | Rect) -> Tiles:
         return Tiles(self.size, self._mask | self._mask_of(other))
 

@@ -1,26 +1,28 @@
-"""Draws the backdrop: a plain colour, or a picture that is kept for as long as it stays the same."""
+"""Draws the backdrop: a colour, a gradient, or a picture that is kept for as long as it stays the same."""
 
 from __future__ import annotations
 
 from typing import Any
 
-from vfxrender.caching import Cache
+import numpy as np
+
+from vfxrender.caching import Cache, may_reuse
+from vfxrender.color import srgb_from_linear
 from vfxrender.effects.assembly import OwnFile
+from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import KeptPicture, color_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.resources import BackdropColor
-from vfxrender.gpu.records.backdrop import Backdrop, GradientBackdrop
+from vfxrender.gpu.records.backdrop import Backdrop, GradientBackdrop, SkyBackdrop
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.ibl import panorama_pyramid
-from vfxrender.scene.keys.background import Gradient, ImageBackground, ShaderBackground, is_plain
-
-_KINDS = {"gradient": 1, "studio": 2, "sky": 3}  # as pipeline/passes/backdrop/gradient.frag numbers them
+from vfxrender.scene.keys.background import ImageBackground, ShaderBackground, is_plain
 
 
 class BackdropPass(Pass):
-    """Draws what is behind everything. A plain or transparent background needs no target."""
+    """Draws what is behind everything. A colour or a gradient needs no target, since compositing works it out."""
 
     writes = (BackdropColor,)
 
@@ -31,18 +33,24 @@ class BackdropPass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         scene, background = setup.scene, setup.scene.background
-        self._is_plain = is_plain(background)
+        self._is_plain, self._shader = is_plain(background), self._new_shader()
         has_own_colors = isinstance(background, ImageBackground | ShaderBackground)
-        self.defines = {"GRADED": not self._is_plain, "DITHERS_BACKDROP": not (self._is_plain or has_own_colors)}
+        self.defines = {
+            "BACKDROP_PICTURE": self._shader is not None,
+            "GRADIENT": not (self._is_plain or self._shader),
+            "STUDIO": background == "studio",
+            "DITHERS_BACKDROP": not (self._is_plain or has_own_colors),
+        }
         self._drawn = Cache[BackdropColor]()
         self._constants: dict[str, Any] = {"seed": scene.seed % 2**32, "resolution": setup.size}
-        if not self._is_plain:
-            self._target = color_target(setup.device, setup.size, 4, "f2", smooth=False)
-            self._shader = self._new_shader()
+        if self._shader:
+            has_codes = isinstance(background, ShaderBackground)
+            dtype = "f1" if has_codes else "f2"
+            self._target = color_target(setup.device, setup.size, 4, dtype, smooth=False, srgb=has_codes)
         if background == "environment" and scene.environment:
             self._constants["panorama"] = panorama_pyramid(setup.device, scene.environment.file)
 
-    def _new_shader(self) -> ScreenShader:
+    def _new_shader(self) -> ScreenShader | None:
         device, scene, background = self.setup.device, self.setup.scene, self.setup.scene.background
         if isinstance(background, ShaderBackground):
             file = OwnFile(background.shader.text, background.shader.where)
@@ -52,19 +60,32 @@ class BackdropPass(Pass):
         if background == "environment" and scene.environment:
             # With an aperture its light stays above white until the lens has spread it, so that lamps become discs.
             return ScreenShader(device, "backdrop/panorama.frag", {"HDR_BACKDROP": scene.camera.has_aperture})
-        kind = _KINDS["gradient"] if isinstance(background, Gradient) else _KINDS.get(background, _KINDS["studio"])
-        return ScreenShader(device, "backdrop/gradient.frag", {"BACKDROP_KIND": kind})
+        if background == "sky":
+            self._low_sky = ScreenShader(device, "backdrop/sky.frag", {"UNDER_HORIZON": 1})
+            return ScreenShader(
+                device, "backdrop/sky.frag", {"STARS": self.setup.clip.setting.lights.preset.sky.stars > 0}
+            )
+        return None
 
     def damage(self, state: FrameState) -> Damage:
         return Damage(elsewhere=state.backdrop)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         backdrop = context.state.backdrop
-        if backdrop and not self._is_plain:
+        if backdrop and self._shader:
             return (self._drawn.get(self._draw, backdrop),)
-        color = (*backdrop.backdrop_top, 1) if isinstance(backdrop, GradientBackdrop) else (0, 0, 0, 0)
-        return (BackdropColor(backdrop_color=color),)
+        if not isinstance(backdrop, GradientBackdrop):
+            return (BackdropColor(backdrop_color=(0, 0, 0, 0)),)
+        if self._is_plain:
+            return (BackdropColor(backdrop_color=(*backdrop.backdrop_top, 1)),)
+        ends = np.array([backdrop.backdrop_top, backdrop.backdrop_bottom])
+        return (BackdropColor(gradient_codes=srgb_from_linear(ends)),)
 
     def _draw(self, backdrop: Backdrop) -> BackdropColor:
-        self._shader.draw(self._target, None, backdrop, **self._constants)
+        assert self._shader is not None
+        area = Rect.whole(self.setup.size)
+        if isinstance(backdrop, SkyBackdrop) and may_reuse():
+            self._low_sky.draw(self._target, low := backdrop.under_horizon(self.setup.size), backdrop)
+            area = area._replace(y0=low.y1)
+        self._shader.draw(self._target, area, backdrop, **self._constants)
         return BackdropColor(KeptPicture(self.setup.device, self._target.framebuffer))

@@ -28,6 +28,7 @@ Block = TypeVar("Block", bound=UniformBlock)
 
 # With four MSAA samples a pixel in each of four samples of a frame, these give sixteen different rows and columns.
 _JITTER = np.array([(-3, -1), (1, -3), (3, 1), (-1, 3)]) / 32
+JITTERS = len(_JITTER)
 # Each two of these are well spread by themselves, for an instant that is drawn twice.
 _PAIRED_JITTER = np.array([(-3, -2), (3, 2), (2, -3), (-2, 3)]) / 32
 
@@ -95,7 +96,7 @@ class PassContext:
     def through_camera(self, region: Region, defines: Defines) -> DrawContext:
         """Gives a context for drawing items as the camera sees them, with the lighting and this pass's inputs."""
         state = self.state
-        offset = (_PAIRED_JITTER if self.is_paired else _JITTER)[self.sample % 4]
+        offset = (_PAIRED_JITTER if self.is_paired else _JITTER)[self.sample % JITTERS]
         jitter = 2 * offset / state.camera.resolution if self.samples > 1 else (0, 0)
         raster = RasterUniforms(True, jitter, self.noise_offset, clip_below=state.clip_below)
         inputs = state.lighting, state.floor, *self.inputs.values()

@@ -11,6 +11,7 @@ from vfxrender.arrays import Floats
 from vfxrender.caching import may_reuse
 from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
+from vfxrender.gpu.evaluate.coverage import tiles_behind
 from vfxrender.gpu.gl.mipmaps import MipChain
 from vfxrender.gpu.gl.rect import EMPTY, Rect, Size, reduced
 from vfxrender.gpu.gl.screen import ScreenShader
@@ -29,6 +30,8 @@ from vfxrender.world.lights import Light
 
 _ROWS = 200
 _UNDERSIDE = 256
+_FILTER_REACH = 4  # texels: those of the blur, and of reading the result between two
+_FAR = 1e6  # times the distance to the target
 _CONTACT_REACHES = np.array([0.02, 0.055, 0.14, 0.34])  # as shares of the subject's size
 _SQUARE = np.array([[1, 0, 1], [1, 0, -1], [-1, 0, 1], [-1, 0, -1]])
 
@@ -70,6 +73,7 @@ class FloorShadowPass(Pass):
         device, clip = setup.device, setup.clip
         self.defines = {"FLOOR_SHADOW": 1, "EDGE_FADE": fades_at_edges(setup.scene)}
         self._size, self._small = setup.size, floor_shadow_size(setup.size)
+        self._filter_width = 2 * math.ceil(self._size[1] / self._small[1])
         self._reaches = clip.subject_size * _CONTACT_REACHES
         # The contact map spans the whole clip, or else as much of it as is near the camera's target.
         spanned = 0.55 * float(clip.box.extent[[0, 2]].max())
@@ -89,8 +93,7 @@ class FloorShadowPass(Pass):
         self._changed: Tiles | None = None
 
     def damage(self, state: FrameState) -> Damage:
-        filter_width = 2 * math.ceil(self._size[1] / self._small[1])
-        return Damage(self._shaded(state).padded(filter_width, self._size), inside=state.contents)
+        return Damage(self._shaded(state).padded(self._filter_width, self._size), inside=state.contents)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         state = context.state
@@ -98,9 +101,10 @@ class FloorShadowPass(Pass):
         if not (rect := self._shaded(state)).empty:
             x, y = self._small[0] / self._size[0], self._small[1] / self._size[1]
             blocks = self._contact_map(state), state.floor, state.lighting, state.rays, *context.inputs.values()
-            noisy_rect = rect.scaled(x, y, self._small, 2)
-            self._shade.draw(self._noisy, noisy_rect, *blocks, sample_noise_offset=context.noise_offset)
-            self._blur.draw(self._blurred, rect.scaled(x, y, self._small), source=self._noisy)
+            shown = Tiles.whole(self._small) - self._hidden(state)
+            noisy, blurred = ([part & rect.scaled(x, y, self._small, margin) for part in shown] for margin in (2, 0))
+            self._shade.draw(self._noisy, noisy, *blocks, sample_noise_offset=context.noise_offset)
+            self._blur.draw(self._blurred, blurred, source=self._noisy)
         if self._comparer:
             # Fog and the camera change what the same texels make of the picture.
             self._changed = self._comparer.changed_tiles(state.floor, state.lighting, state.rays)
@@ -108,6 +112,14 @@ class FloorShadowPass(Pass):
 
     def measured_damage(self) -> Tiles | None:
         return self._changed
+
+    def _hidden(self, state: FrameState) -> Tiles:
+        """Gives the tiles of its own target that no pixel reads, since they lie far enough inside an object."""
+        scene = self.setup.scene
+        if state.mirrored or scene.fog or scene.camera.has_aperture or not may_reuse():
+            return Tiles.of(self._small)
+        planes = [one for one in state.visible if len(one.cloud.faces) == 2 and one.safe_box.low[1] > state.clip_below]
+        return tiles_behind(planes, state.view, self._small, _FILTER_REACH)
 
     def _shaded(self, state: FrameState) -> Rect:
         """Gives the pixels of the floor that may be in shadow."""
@@ -120,8 +132,9 @@ class FloorShadowPass(Pass):
         filter_reach = 3 * half / _UNDERSIDE * 2 ** self._levels(half)[-1]
         patches = [(casters, 0.62 * self._reaches[-1] + filter_reach)]  # a tap and its filter
         for light in state.lighting.lights:
-            if light.type != "sun":  # a lamp's shadows may fall anywhere
-                return Rect.whole(self._size)
+            if light.type != "sun":  # a lamp's shadows may fall anywhere under the horizon
+                corners = [state.view.eye[0], floor_y, state.view.eye[2]] + _FAR * self.setup.clip.focus * _SQUARE
+                return state.view.rect_around(corners, 0, self._size).padded(self._filter_width, self._size)
             penumbra = (1.2 * light.spread + 0.02) * self.setup.clip.shadow_reach / max(light.toward[1], 0.2)
             patches.append((_cast_by_sun(light, casters, floor_y), penumbra))
         rects = []

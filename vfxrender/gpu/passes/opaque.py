@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
@@ -11,6 +13,7 @@ from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import BACKS, DEPTH_TESTED, FRONTS
 from vfxrender.gpu.draw.sorting import is_translucent
 from vfxrender.gpu.gl.mipmaps import RGBA8, SRGB8_ALPHA8
+from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -27,6 +30,7 @@ from vfxrender.gpu.passes.resources import (
     ShownBacks,
     Ssao,
 )
+from vfxrender.gpu.passes.still_items import StillItems
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.resources.materials import OPAQUE
@@ -51,6 +55,14 @@ def blends(setup: PassSetup) -> bool:
     return adds_items or any(material.may_blend for material in setup.clip.materials)
 
 
+def _scene_target(setup: PassSetup, is_encoded: bool, has_depth_texture: bool, size: Size) -> RenderTarget:
+    device, ctx, msaa = setup.device, setup.device.ctx, setup.quality.msaa_samples
+    colors = [ctx.texture(size, 4, samples=msaa, internal_format=RGBA8 if is_encoded else SRGB8_ALPHA8)]
+    colors += [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
+    depth = depth_texture(device, size, msaa) if has_depth_texture else ctx.depth_renderbuffer(size, samples=msaa)
+    return RenderTarget(device, ctx.framebuffer(colors, depth))
+
+
 class OpaquePass(Pass):
     """Clears the scene's target and draws what hides the things behind it.
 
@@ -69,23 +81,23 @@ class OpaquePass(Pass):
         super().__init__(setup)
         device, ctx, size, msaa = setup.device, setup.device.ctx, setup.size, setup.quality.msaa_samples
         is_encoded = device.profile.decodes_srgb_slowly and not blends(setup)
-        self.defines = {"MSAA_SAMPLES": msaa, "SCENE_ENCODED": is_encoded}
+        self.defines = {
+            "MSAA_SAMPLES": msaa,
+            "SCENE_ENCODED": is_encoded,
+            "PREFETCHES": device.profile.waits_for_memory,
+        }
         self._drawer, self._growth = setup.drawer, GrowthDrawer(setup.drawer, error=setup.quality.strip_error)
         self._surface_defines = surface_defines(setup)
         self._growth_defines = self._surface_defines | {"SEARCH_TAPS": 0, "FILTER_TAPS": 3} | self.defines
-        colors = [ctx.texture(size, 4, samples=msaa, internal_format=RGBA8 if is_encoded else SRGB8_ALPHA8)]
-        colors += [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
-        self._overbright = tuple(map(Overbright, colors[1:]))
         probes = setup.quality.strip_probes
         culls = probes > 0 and may_reuse() and any(one.roles("growth") for one in setup.clip.renderables)
         is_read = culls or Depth in setup.read_later or any(material.transmits for material in setup.clip.materials)
-        depth = (
-            depth_texture(device, size, msaa)
-            if is_read or device.clearer
-            else ctx.depth_renderbuffer(size, samples=msaa)
-        )
-        self._target = RenderTarget(device, ctx.framebuffer(colors, depth))
-        depth_only = RenderTarget(device, ctx.framebuffer(depth_attachment=depth))
+        keeps = device.profile.copies_textures_quicker and not setup.scene.shadows
+        new_target = partial(_scene_target, setup, is_encoded, is_read or keeps or bool(device.clearer))
+        self._target = new_target(size)
+        self._still = StillItems(self._target, new_target) if keeps else None
+        self._overbright = (Overbright(self._target.textures[1]),) if Overbright in setup.read_later else ()
+        depth_only = RenderTarget(device, ctx.framebuffer(depth_attachment=self._target.framebuffer.depth_attachment))
         self._occluders = Occluders(device, self._target, depth_only, probes, self.defines) if culls else None
         self._back_faces = BackFaceTest(setup.drawer, size)
 
@@ -93,22 +105,33 @@ class OpaquePass(Pass):
         return Damage(state.tiles, inside=state.contents)
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
-        state, backs = context.state, context[ShownBacks] if ShownBacks in context.inputs else ShownBacks({})
+        state = context.state
         if not state.coverage.empty:
             self._target.clear(state.coverage)
             surfaces = context.through_camera(self._target.region(state.coverage), self._surface_defines)
-            order = context[FaceOrder] if FaceOrder in context.inputs else FaceOrder({})
-            for item in state.visible:
-                if item.is_body:
-                    is_later = order.has_solid_parts and item in order.sorted_items
-                    batches = [one for one in item.batches if not (is_later and is_translucent(one))]
-                    self._draw(item, batches, surfaces, state, backs)
-                elif item.role.is_derived:
-                    self._draw_derived(item, surfaces)
+            still: Sequence[DrawItem] = ()
+            if self._still and may_reuse() and self._drawer.triangles is None and (still := self._still.among(state)):
+
+                def draw_still(rect: Rect) -> None:
+                    self._draw_items(still, replace(surfaces, region=self._target.region(rect)), context)
+
+                self._still.draw(still, state, surfaces.raster, draw_still)
+            self._draw_items(state.visible[len(still) :], surfaces, context)
             occlusion = self._occluders.captured(state.coverage) if self._occluders else None
             for growth in state.growth:
                 self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), occlusion)
         return SceneColor(self._target, state.coverage, state.tiles), *self._overbright
+
+    def _draw_items(self, items: Sequence[DrawItem], surfaces: DrawContext, context: PassContext) -> None:
+        backs = context[ShownBacks] if ShownBacks in context.inputs else ShownBacks({})
+        order = context[FaceOrder] if FaceOrder in context.inputs else FaceOrder({})
+        for item in items:
+            if item.is_body:
+                is_later = order.has_solid_parts and item in order.sorted_items
+                batches = [one for one in item.batches if not (is_later and is_translucent(one))]
+                self._draw(item, batches, surfaces, context.state, backs)
+            elif item.role.is_derived:
+                self._draw_derived(item, surfaces)
 
     def _draw_derived(self, item: DrawItem, context: DrawContext) -> None:
         defines = _DERIVED | {"UNLIT": 1, "CARD": 0} if item.role.kind == "outlines" else _DERIVED

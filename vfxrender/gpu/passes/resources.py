@@ -40,9 +40,10 @@ class FloorShadow(UniformBlock):
 
 @frozen
 class BackdropColor(UniformBlock):
-    """This is what is behind everything: a picture, or else one colour."""
+    """This is what is behind everything: a picture, a gradient or one colour."""
 
     backdrop: RenderTarget | None = None
+    gradient_codes: Floats | None = None  # for pipeline/passes/backdrop/gradient.glsl
     backdrop_color: Vector | None = None  # premultiplied
 
 

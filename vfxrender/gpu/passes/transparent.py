@@ -100,9 +100,7 @@ class TransparentPass(Pass):
         """Gives a rectangle round them, so that the layers' targets are cleared only there."""
         if not may_reuse() or len(items) in (0, len(state.visible)) or len(items) > _MOST_SHEETS:
             return state.coverage
-        x0, y0, x1, y1 = Rect.around(self._rects(items, state))
-        whole = state.coverage
-        return Rect(max(x0, whole.x0), max(y0, whole.y0), min(x1, whole.x1), min(y1, whole.y1))
+        return Rect.around(self._rects(items, state)) & state.coverage
 
     def _rects(self, items: Iterable[DrawItem], state: FrameState) -> list[Rect]:
         return [state.view.rect_around(item.cloud.points, item.margin, self.setup.size) for item in items]

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from vfxrender.arrays import Floats
 from vfxrender.frozen import frozen
+from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.textures import ImageTexture, TextureFrame
 from vfxrender.gpu.gl.uniforms import UniformBlock
 
 Color = Floats | Sequence[float]
+_CLEARLY = 0.004  # the sine of the angle under the horizon at which the sun's disc has faded out
 
 
 class Backdrop(UniformBlock):
@@ -34,6 +38,13 @@ class SkyBackdrop(GradientBackdrop):
     sky_sun: Floats | Sequence[float]  # the direction toward it
     sky_sun_color: Color
     sky_rays: Floats  # from (x, y, 1) in the picture to a direction in the world
+
+    def under_horizon(self, size: Size) -> Rect:
+        """Gives the rows of the picture in which every ray points clearly downward."""
+        across, upward, middle = self.sky_rays[1]
+        lowest = -_CLEARLY * np.linalg.norm(self.sky_rays, axis=0).sum() - abs(across)
+        share = np.clip(0.5 + 0.5 * (lowest - middle) / upward, 0, 1) if upward > 0 else 0
+        return Rect(0, 0, size[0], int(share * size[1]))
 
 
 @frozen

@@ -68,10 +68,14 @@ class FrameState:
         return self.tiles.bounds
 
     @property
+    def surroundings(self) -> tuple[object, ...]:
+        """Gives all that decides how an object is drawn, apart from the objects themselves."""
+        return self.camera, self.view, self.lens, self.target, self.lighting, self.floor, self.clip_below
+
+    @property
     def contents(self) -> tuple[object, ...]:
         """Gives all that decides how the objects and their shadows are drawn, with what changes most often first."""
-        around = self.camera, self.view, self.lens, self.target, self.lighting, self.floor, self.clip_below
-        return *around, *self.visible, *self.casters, *self.growth
+        return *self.surroundings, *self.visible, *self.casters, *self.growth
 
     @property
     def casters(self) -> list[DrawItem]:

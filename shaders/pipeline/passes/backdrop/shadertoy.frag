@@ -15,13 +15,10 @@ const float iSampleRate = 44100.0;
 const float iChannelTime[4] = float[](0.0, 0.0, 0.0, 0.0);
 const vec3 iChannelResolution[4] = vec3[](vec3(0), vec3(0), vec3(0), vec3(0));
 uniform sampler2D iChannel0, iChannel1, iChannel2, iChannel3;
-out vec4 vfx_result;
+out vec4 vfx_result;  // 8-bit sRGB codes, as on Shadertoy
 
 // This comes first, so that no function of the file can hide one that it calls.
-void vfx_write(vec4 color) {
-    vec3 code = clamp(mix(color.rgb, vec3(0), isnan(color.rgb)), 0.0, 1.0);
-    vfx_result = vec4(mix(code / 12.92, pow((code + 0.055) / 1.055, vec3(2.4)), step(0.04045, code)), 1);
-}
+void vfx_write(vec4 color) { vfx_result = vec4(mix(color.rgb, vec3(0), isnan(color.rgb)), 1); }
 
 #pragma file
 

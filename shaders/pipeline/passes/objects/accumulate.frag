@@ -4,4 +4,7 @@
 uniform float weight;
 out vec4 share;
 
-void main() { share = weight * resolved_scene(ivec2(gl_FragCoord.xy)); }
+void main() {
+    float zero = prefetch_scene();
+    share = weight * resolved_scene(ivec2(gl_FragCoord.xy)) + zero;
+}

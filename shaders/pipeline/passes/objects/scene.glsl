@@ -1,5 +1,7 @@
 // Reading what the passes that draw objects have left. Their targets may be multisampled (MSAA), and hold this
 // frame's pixels only inside `scene_rect`.
+#include "lib/color.glsl"
+
 #ifdef MSAA_SAMPLES
 #define SceneSampler sampler2DMS
 const int SAMPLES = MSAA_SAMPLES;
@@ -24,14 +26,32 @@ vec4 sample_of(SceneSampler image, ivec2 pixel, int number) {
 #endif
 }
 
-// With SCENE_ENCODED the target does not decode its sRGB itself. The curve is fitted to within 0.06 of an 8-bit code.
+// With SCENE_ENCODED the target does not decode its sRGB itself.
 vec4 scene_sample(ivec2 pixel, int number) {
     vec4 color = sample_of(scene_color, pixel, number);
 #ifdef SCENE_ENCODED
-    vec3 c = color.rgb, curve = (((0.5158099 - 0.1098865 * c) * c + 0.5653696) * c + 0.027628) * c + 0.001079;
-    color.rgb = mix(curve, c * (1.0 / 12.92), lessThan(c, vec3(0.04045)));
+    color.rgb = fitted_linear_from_srgb(color.rgb);
 #endif
     return color;
+}
+
+// A CPU waits for memory at every other row of pixels. With PREFETCHES, the first four by two pixels of each square of 16
+// read all its rows at once, so that the others find them in the cache. A pass calls this first, and must use the 0 that
+// it gives, or the compiler would drop the reads.
+float prefetch_scene() {
+#if defined(PREFETCHES) && defined(MSAA_SAMPLES)
+    ivec2 pixel = ivec2(gl_FragCoord.xy), within = pixel & 15;
+    bool is_first = within.x < 4 && within.y < 2;
+    int reads = is_first ? 2 * SAMPLES : 1, row = is_first ? within.x + 3 * within.y : 0, i = 0;
+    float least = 0.0;
+    do {
+        ivec2 ahead = ivec2(pixel.x, min(pixel.y + row + 8 * (i & 1), textureSize(scene_color).y - 1));
+        least = min(least, texelFetch(scene_color, ahead, i >> 1).a);
+    } while (++i < reads);
+    return least;
+#else
+    return 0.0;
+#endif
 }
 
 // The MSAA resolve: the average of a pixel's samples.

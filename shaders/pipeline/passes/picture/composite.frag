@@ -3,13 +3,14 @@
 #include "lib/fog.glsl"
 #include "lib/lights.glsl"
 #include "lib/ibl.glsl"
+#include "pipeline/passes/backdrop/gradient.glsl"
 #include "pipeline/passes/compose/canvas.glsl"
 #include "pipeline/passes/floor/floor.glsl"
 #include "pipeline/passes/picture/encode.glsl"
 #include "pipeline/passes/objects/scene.glsl"
 
 uniform sampler2D backdrop;
-uniform vec4 backdrop_color;  // where it is not GRADED
+uniform vec4 backdrop_color;
 uniform sampler2D floor_shadow;
 uniform sampler2D reflection;
 uniform vec3 floor_color;
@@ -45,9 +46,14 @@ vec4 with_floor(vec4 behind, vec4 shade) {
 }
 
 void main() {
+#ifdef OBJECTS
+    float zero = prefetch_scene();
+#endif
     vec2 uv = at * 0.5 + 0.5;
-#ifdef GRADED
+#if defined(BACKDROP_PICTURE)
     vec4 color = textureLod(backdrop, uv, 0.0);
+#elif defined(GRADIENT)
+    vec4 color = vec4(gradient_at(at), 1);
 #else
     vec4 color = backdrop_color;
 #endif
@@ -76,6 +82,7 @@ void main() {
 #endif
 #ifdef OBJECTS
     vec4 front = resolved_scene(ivec2(gl_FragCoord.xy));
+    front.a += zero;
 #else
     vec4 front = vec4(0);
 #endif

@@ -1,11 +1,9 @@
-// What is behind everything. BACKDROP_KIND is 1 for a gradient, 2 for the studio and 3 for the sky.
+// The sky. With UNDER_HORIZON it leaves out the clouds, the stars and the sun's disc, which cannot be there.
 #include "lib/color.glsl"
 #include "lib/noise.glsl"
 
 uniform vec3 backdrop_top;
 uniform vec3 backdrop_bottom;
-
-#if BACKDROP_KIND == 3
 uniform vec3 sky_sun;  // toward it
 uniform vec3 sky_sun_color;
 uniform vec3 sky_middle;
@@ -26,35 +24,23 @@ vec3 sky(vec3 ray) {
     color += sky_sun_color * (0.3 * pow(near_sun, 24.0) * exp(-up * 4.0) + 0.7 * exp(-angle * 7.0));
     color += sqrt(sky_sun_color) * (1.6 * exp(-angle * 22.0));
 
+#ifndef UNDER_HORIZON
     vec2 overhead = ray.xz / (up + 0.16);
     float cover = cloud(overhead * vec2(1.1, 1.0) + 3.0) * smoothstep(0.01, 0.12, ray.y) * 0.85;
     color = mix(color, sky_cloud + sky_sun_color * 0.55 * pow(near_sun, 14.0), cover);
 
+#ifdef STARS
     vec3 cell = ray * 90.0;
     vec4 star = random(ivec3(floor(cell)));
     float spark = ramp(0.16, 0.0, distance(fract(cell), 0.2 + 0.6 * star.xyz)) * pow(star.w, 7.0);
     color += sky_stars * spark * (1.0 - cover) * smoothstep(0.0, 0.15, ray.y);
+#endif
     color += sky_sun_color * 25.0 * ramp(0.024, 0.012, angle) * (1.0 - 0.9 * cover) * smoothstep(-0.004, 0.004, ray.y);
+#endif
     return compress_highlights(color * (1.0 - 0.3 * smoothstep(0.0, 0.6, -ray.y)), 0.8);
-}
-#endif
-
-vec4 graded(float share) {
-    return vec4(linear_from_srgb(mix(srgb_from_linear(backdrop_top), srgb_from_linear(backdrop_bottom), share)), 1);
-}
-
-vec4 backdrop(vec2 at) {
-#if BACKDROP_KIND == 1
-    return graded(0.5 - 0.5 * at.y);
-#elif BACKDROP_KIND == 2
-    vec2 off = (at - vec2(-0.1, -0.1)) * vec2(0.62, at.y > -0.1 ? 0.66 : 0.45);
-    return graded(exp(-1.25 * dot(off, off)));
-#else
-    return vec4(sky(normalize(sky_rays * vec3(at, 1))), 1);
-#endif
 }
 
 in vec2 at;
-out vec4 result;  // premultiplied
+out vec4 result;
 
-void main() { result = backdrop(at); }
+void main() { result = vec4(sky(normalize(sky_rays * vec3(at, 1))), 1); }
