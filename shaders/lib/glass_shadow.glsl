@@ -13,9 +13,9 @@ float gap_to_glass(vec4 texel, float distance_, vec2 range) {
 }
 
 // The share of each colour of a light that gets through the glass. The arguments are as those of `pcss`.
-vec3 through_glass(int first, int count, vec3 position, float spread) {
+vec3 through_glass(int first, int count, vec3 position, vec3 toward, float spread) {
     float edge;
-    ShadowMap map = shadow_map_at(first, count, position, edge);
+    ShadowMap map = shadow_map_at(first, count, position, toward, edge);
     vec4 at = to_shadow_map(map.from_world, vec4(position, 1));
     vec2 range = vec2(map.depth.x, (map.depth.x + map.depth.y) / (1.0 + map.depth.z));
     vec2 place = at.xy / max(at.w, 1e-20), uv = map.tile.xy + clamp(place, -0.99, 0.99) * map.tile.z;

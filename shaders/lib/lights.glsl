@@ -41,7 +41,7 @@ ivec2 maps_of(int i) {
 // The share of each colour of light `i` that glass lets through. Glass itself has no texture unit left to ask with.
 vec3 light_tint(int i, Light light, vec3 position) {
 #if defined(SHADOW_MAPS) && defined(GLASS_SHADOWS) && !defined(TRANSMISSION)
-    return through_glass(maps_of(i).x, maps_of(i).y, position, light.spread);
+    return through_glass(maps_of(i).x, maps_of(i).y, position, light.toward, light.spread);
 #else
     return vec3(1);
 #endif

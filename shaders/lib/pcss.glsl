@@ -46,7 +46,14 @@ vec4 blocker_gaps(ShadowMap map, vec4 at) {
 }
 
 // The finest of a light's maps that holds `position`. `edge` is 1 at that map's border, and 1e30 behind a lamp.
-ShadowMap shadow_map_at(int first, int count, vec3 position, out float edge) {
+// `toward` points at the light, which picks the face of a cube.
+ShadowMap shadow_map_at(int first, int count, vec3 position, vec3 toward, out float edge) {
+    if (count == 6) {
+        vec3 size = abs(toward);
+        int axis = size.x >= max(size.y, size.z) ? 0 : size.y >= size.z ? 1 : 2;
+        first += axis + (toward[axis] < 0.0 ? 3 : 0);
+        count = 1;
+    }
     ShadowMap map = ShadowMap(shadow_from_world[first], shadow_tile[first], shadow_depth[first]);
     edge = 1e30;
     for (int i = count - 1; i >= 0; i--) {
@@ -65,7 +72,7 @@ ShadowMap shadow_map_at(int first, int count, vec3 position, out float edge) {
 // Casters nearer than `shadow_bias` do not count.
 vec2 pcss(int first, int count, vec3 position, vec3 normal, vec3 toward, float spread, float sample_noise, float shadow_bias) {
     float edge;
-    ShadowMap map = shadow_map_at(first, count, position, edge);
+    ShadowMap map = shadow_map_at(first, count, position, toward, edge);
     float facing = dot(normal, toward);
     float texel = map.tile.w * abs(to_shadow_map(map.from_world, vec4(position, 1)).w);
     vec4 at = to_shadow_map(map.from_world, vec4(position + normal * texel * 1.5, 1));

@@ -25,20 +25,22 @@ class EffectPainter:
             clip, self._how, clip.size, clip.size, 1 / clip.timeline.time_of(1), has_alpha=self._has_alpha
         )
         self._target = color_target(device, clip.size)
-        self._shadow = color_target(device, reduced(clip.size, _SHADOW_ROWS), 1)
-        self._shaders = ScreenShader(device, "compose/card_shadow.frag"), ScreenShader(device, "compose/card_over.frag")
+        self._coverage, self._shadow = (color_target(device, reduced(clip.size, _SHADOW_ROWS), 1) for _ in range(2))
+        self._cover, self._blur = (ScreenShader(device, "compose/card_shadow.frag", {"COVERAGE": on}) for on in (1, 0))
+        self._over = [ScreenShader(device, "compose/card_over.frag", {"BEGINNING": on}) for on in (0, 1)]
 
     def draw(self, outgoing: RenderTarget, incoming: RenderTarget, frame: int) -> RenderTarget:
         """`frame` counts from the transition's start. The first is the outgoing picture, and the last the incoming."""
         if self._frames > 1 and frame in (0, self._frames - 1):
             return incoming if frame else outgoing
         progress = min(max(self._transition.progress(frame, self._frames), 0.0), 1.0)
-        drawn, (shadow, over) = self._card.draw(pixels_of(outgoing), progress), self._shaders
-        shadow.draw(self._shadow, None, card=drawn, aspect=drawn.size[0] / drawn.size[1])
+        drawn = self._card.draw(pixels_of(outgoing), progress)
+        self._cover.draw(self._coverage, None, source=drawn, texel=[1 / side for side in self._coverage.size])
+        self._blur.draw(self._shadow, None, source=self._coverage, aspect=drawn.size[0] / drawn.size[1])
         begun, left = fades(self._how, progress)
         # The next shot would show at once through the clear parts of the card.
         shares = {"begun": begun, "left": left, "arrived": ramp(progress, 0.5 * self._has_alpha)}
         pictures = {"outgoing": outgoing, "incoming": incoming, "card": drawn, "card_shadow": self._shadow}
         values: dict[str, Any] = {**shares, **pictures}
-        over.draw(self._target, None, shadow_strength=self._how.staging.shadow, **values)
+        self._over[begun < 1].draw(self._target, None, shadow_strength=self._how.staging.shadow, **values)
         return self._target

@@ -13,6 +13,7 @@ _PREFIX, _DOT = "passed_", "_dot_"
 _PASSING = "void pass_uniforms() {}"
 _LONGEST_ARRAY = 9
 _NUMBER = re.compile(r"\n#define (\w+) (\d+)(?=\n)")
+_CUBE = re.compile(r"#define SHADOW_MAPS ([6-9]|\d\d)")
 _STRUCT = re.compile(r"\nstruct (\w+) \{(.*?)\};", re.S)
 _MEMBER = re.compile(r"(\w+) (\w+);")
 _UNIFORM = re.compile(r"\nuniform (?!\w*[sS]ampler)(\w+) (\w+)(?:\[(\w+)\])?;")
@@ -33,9 +34,10 @@ def with_quick_uniforms(stages: Mapping[str, str]) -> dict[str, str]:
     """
     texts, passed = dict(stages), dict[str, str]()
     most_matrices = 0 if "#define REFRACTS" in texts.get("fragment_shader", "") else 1  # in an array; glass lacks room
+    has_cube = bool(_CUBE.search(texts.get("fragment_shader", "")))  # whose maps are many, and are picked by number
 
     def as_flat_input(kind: str, name: str, length: int) -> tuple[str, str]:
-        if length > most_matrices and kind.startswith("mat"):
+        if (length > most_matrices and kind.startswith("mat")) or (has_cube and name.startswith("shadow_") and length):
             return _declared("uniform", kind, _PREFIX + name, length), _PREFIX + name
         ends = _declared("uniform", kind, _PREFIX + name, length), _declared("flat out", kind, f"flat_{name}", length)
         passed[name] = " ".join(ends)

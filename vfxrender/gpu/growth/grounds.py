@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 
+import moderngl
 import numpy as np
 
 from vfxrender.caching import Cache
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
 from vfxrender.gpu.draw.meshes import MeshDrawer
+from vfxrender.gpu.gl.copying import copy_pixels
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_target
@@ -16,6 +19,7 @@ from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera, View
 
 _CAMERA_STEPS = 12  # from `near` to `far` of a tessellation by distance
+_STEPS_TO_A_RADIUS = 4  # of a narrow map
 
 
 def is_ground(item: DrawItem) -> bool:
@@ -27,35 +31,44 @@ def is_ground(item: DrawItem) -> bool:
 class GroundDepth:
     """This is a second atlas, in which a map is drawn again only when its view or the grounds have changed."""
 
-    def __init__(self, drawer: MeshDrawer, atlas: RenderTarget, maps: int) -> None:
+    def __init__(self, drawer: MeshDrawer, atlas: RenderTarget, maps: int, *, all_step: bool) -> None:
+        """`all_step` says whether even the narrowest map follows the camera in steps."""
+        self.all_step = all_step
         self._drawer, self._atlas, self._kept = drawer, atlas, depth_target(drawer.device, atlas.size)
         self._kept.clear()
-        # moderngl copies depth only along with a colour, so both ends of the copy get one that nothing reads.
-        ctx = drawer.device.ctx
-        self._copy = [ctx.framebuffer(ctx.renderbuffer(atlas.size, 1), one.texture) for one in (atlas, self._kept)]
         self._maps = [Cache[None]() for _ in range(maps)]
 
     def draw(self, grounds: list[DrawItem], contexts: list[DrawContext]) -> None:
-        """Replaces all of the atlas with the grounds, as each of `contexts` sees them."""
+        """Replaces every map of the atlas with the grounds, as each of `contexts` sees them."""
         # What only colours a ground, or pushes its grass, is left out, so that the maps outlast it.
         shapes = [replace(item, inputs=item.deformation.completed(item.deformation.inputs)) for item in grounds]
         for kept, context in zip(self._maps, contexts, strict=True):
-            camera = _camera_for(grounds, context)
+            camera = _camera_for(grounds, context, all_step=self.all_step)
             kept.get(self._draw, shapes, context.region.scissor, context.view, camera, context.raster)
         device = self._drawer.device
-        device.state.apply(self._atlas.region(), RenderState())
-        device.ctx.copy_framebuffer(*self._copy)
+        if device.profile.copies_textures_quicker:
+            for tile in (context.region.scissor for context in contexts):
+                copy_pixels(self._kept, tile, self._atlas, (tile.x0, tile.y0))
+        else:
+            device.state.apply(self._atlas.region(), RenderState())
+            device.ctx.copy_framebuffer(*self._with_colors)
+
+    @cached_property
+    def _with_colors(self) -> list[moderngl.Framebuffer]:
+        """moderngl copies depth only along with a colour, so both ends of the copy get one that nothing reads."""
+        ctx = self._drawer.device.ctx
+        return [ctx.framebuffer(ctx.renderbuffer(one.size, 1), one.texture) for one in (self._atlas, self._kept)]
 
     def _draw(self, grounds: list[DrawItem], tile: Rect, view: View, camera: Camera, raster: RasterUniforms) -> None:
         self._kept.clear(tile)
         self._drawer.depth_of_bodies(grounds, DrawContext(self._kept.region(tile, viewport=tile), view, camera, raster))
 
 
-def _camera_for(grounds: list[DrawItem], context: DrawContext) -> Camera:
+def _camera_for(grounds: list[DrawItem], context: DrawContext, *, all_step: bool) -> Camera:
     """Gives as little of the camera as the grounds' depth needs: its position, for tessellation by distance.
 
     A map about as wide as the fine part of a ground cannot tell exactly where that is. It gets a position that moves
-    in steps, and so lasts from one step to the next.
+    in steps, and so lasts from one step to the next. With `all_step`, narrower maps do so too, in smaller steps.
     """
     eye, view = context.camera.position, context.view
     rules = [
@@ -64,6 +77,8 @@ def _camera_for(grounds: list[DrawItem], context: DrawContext) -> Camera:
     if not rules:
         return STAND_IN_CAMERA
     step = min(rule.far - rule.near for rule in rules) / _CAMERA_STEPS
-    if step > 0 and not view.perspective and 3 * view.half[0] >= max(rule.far for rule in rules):
+    if 3 * view.half[0] < max(rule.far for rule in rules):
+        step = min(step, view.half[0] / _STEPS_TO_A_RADIUS) * all_step
+    if step > 0 and not view.perspective:
         eye = np.round(eye / step) * step + 0.0
     return replace(STAND_IN_CAMERA, position=eye)

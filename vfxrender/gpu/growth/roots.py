@@ -9,7 +9,7 @@ from itertools import pairwise
 import moderngl
 import numpy as np
 
-from vfxrender.arrays import Floats
+from vfxrender.arrays import Floats, Ints
 from vfxrender.caching import Cache, Immutable, Value
 from vfxrender.frozen import frozen
 from vfxrender.gpu.gl.device import Device
@@ -19,7 +19,7 @@ from vfxrender.gpu.records.draw_item import GrowthItem, GrowthUniforms
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
 
 # Thinner slices hide more, but each costs as much as hundreds of triangles, and the very thinnest leave gaps.
-_FEWEST_IN_A_SLICE, _THINNEST_SLICE = 250, 0.35  # in roots, and in the heights of a strip
+_FEWEST_IN_A_SLICE, _THINNEST_SLICE = 400, 0.5  # in roots, and in the heights of a strip
 _COLUMNS = ("position_and_scale", "normal_and_widen", "tangent_and_u", "anchor_and_v", "random_numbers")
 _ROOT_BYTES = 16 * len(_COLUMNS)
 
@@ -101,20 +101,25 @@ class Roots:
 
         Within a slice neighbours stay together, since llvmpipe runs a loop for eight roots as long as one needs it.
         """
-        roots = np.frombuffer(self.buffer.read(_ROOT_BYTES * count), "f4").reshape(count, -1)
+        roots = np.frombuffer(self.buffer.read(_ROOT_BYTES * count), "f4").reshape(count, -1)[:, :4].copy()
         alive = np.flatnonzero(roots[:, 3] > 0)
-        offsets = roots[alive, :3] - camera.position
-        depths, sideways = -offsets @ camera.back, offsets @ camera.right
-        order = np.argsort(depths, kind="stable")
+        depths, sideways = np.array([-camera.back, camera.right]) @ (roots[alive, :3] - camera.position).T
+        order = _sorted_by(depths)
         depths, start, self.slices = depths[order], 0, []
         while start < len(order):
             end = max(start + _FEWEST_IN_A_SLICE, int(depths.searchsorted(depths[start] + _THINNEST_SLICE * height)))
-            within = order[start:end]
-            within[:] = within[np.argsort(sideways[within], kind="stable")]
-            self.slices.append(range(start, start + len(within)))
+            self.slices.append(range(start, min(end, len(order))))
             start = end
+        order = order[_sorted_by(sideways[order], np.repeat(np.arange(len(self.slices)), list(map(len, self.slices))))]
         _fill(self._order, alive[order].astype("u4"))
         return len(alive)
+
+
+def _sorted_by(values: Floats, groups: Ints | int = 0) -> Ints:
+    """Gives the order by group, and then by the values to 20 bits. Sorting whole numbers is several times as quick."""
+    low, high = values.min(initial=np.inf), values.max(initial=-np.inf)
+    ranks = ((values - low) * ((2**20 - 1) / (high - low or 1))).astype(np.int64)
+    return np.sort(groups << 44 | ranks << 24 | np.arange(len(values))) & (2**24 - 1)
 
 
 def _fill(buffer: moderngl.Buffer, values: np.ndarray) -> None:

@@ -18,7 +18,7 @@ from vfxrender.gpu.gl.targets import RenderTarget, color_target, depth_target
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.passes.base import PassContext, PassSetup
-from vfxrender.gpu.passes.composite import Compositor
+from vfxrender.gpu.passes.composite import BARE_FLOOR, Compositor
 from vfxrender.gpu.passes.resources import SceneColor
 
 _UNSHADOWED: Defines = {"SHADOW_MAPS": 0}  # the floor has its shadows already
@@ -42,11 +42,7 @@ class ColorBehind:
         self._drawer, self._pyramid = setup.drawer, BlurPyramid(device, setup.size)
         # On a transparent background the floor's shadow and reflection are laid under the glass later, and only then.
         self._compositor = Compositor(setup, _UNSHADOWED)
-        self._bare = (
-            None
-            if scene.ground and scene.ground.color
-            else Compositor(setup, _UNSHADOWED | {"FLOOR_SHADOW": 0, "REFLECTION": 0})
-        )
+        self._bare = None if scene.ground and scene.ground.color else Compositor(setup, _UNSHADOWED | BARE_FLOOR)
         # Glass can show any part of the picture, and this does not run in frames without glass, so nothing is kept.
         self._whole = Tiles.whole(setup.size)
         texture = color_target(device, setup.size, 4, "f4").texture

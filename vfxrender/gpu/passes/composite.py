@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
+from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.state import ADD, Blend
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
@@ -22,29 +24,45 @@ from vfxrender.gpu.passes.resources import (
 )
 from vfxrender.gpu.records.frame_state import FrameState
 
+BARE_FLOOR: Defines = {"FLOOR_SHADOW": 0, "REFLECTION": 0}
+
 
 class Compositor:
-    """Runs pipeline/passes/picture/composite.frag, in a cheaper form where there are no objects to resolve."""
+    """Runs pipeline/passes/picture/composite.frag, in cheaper forms where no object shows or the floor is bare."""
 
     def __init__(self, setup: PassSetup, defines: Defines) -> None:
         scene = setup.scene
         solid_floor = bool(scene.ground and scene.ground.color)
         defines = (setup.clip.light_defines if solid_floor or scene.fog else {}) | setup.defines | defines
         defines = defines | {"SOLID_FLOOR": solid_floor}
-        self._around = ScreenShader(setup.device, "picture/composite.frag", defines)
-        has_objects = bool(setup.clip.renderables)
-        self._over = (
-            ScreenShader(setup.device, "picture/composite.frag", defines | {"OBJECTS": 1}) if has_objects else None
-        )
+        self._device, self._defines, self._has_objects = setup.device, defines, bool(setup.clip.renderables)
+        self._shaders: dict[tuple[bool, bool], ScreenShader] = {}
 
     def draw(self, target: RenderTarget, area: Tiles, context: PassContext, weight: float, blend: Blend | None) -> None:
         blocks = (*_floor_inputs(context.state), *context.inputs.values())
-        if self._over:
-            self._over.draw(
-                target, area & context[SceneColor].tiles, *blocks, blend=blend, weight=weight, rows=target.size[1]
-            )
-            area -= context[SceneColor].tiles
-        self._around.draw(target, area, *blocks, blend=blend, weight=weight, rows=target.size[1])
+        objects = context[SceneColor].tiles if self._has_objects else Tiles.of(area.size)
+        # The floor's rectangles are in pixels of the picture, and a reflection may have larger ones.
+        is_known = may_reuse() and not self._defines.get("HALF_SIZE")
+        floor = _floor_tiles(area.size, context) if is_known else area
+        for has_objects, some in ((True, area & objects), (False, area - objects)):
+            for has_floor, part in ((True, some & floor), (False, some - floor)):
+                if not part.empty:
+                    shader = self._shader(has_objects, has_floor)
+                    shader.draw(target, part, *blocks, blend=blend, weight=weight, rows=target.size[1])
+
+    def _shader(self, has_objects: bool, has_floor: bool) -> ScreenShader:
+        if (has_objects, has_floor) not in self._shaders:
+            defines = self._defines | {"OBJECTS": has_objects} | ({} if has_floor else BARE_FLOOR)
+            self._shaders[has_objects, has_floor] = ScreenShader(self._device, "picture/composite.frag", defines)
+        return self._shaders[has_objects, has_floor]
+
+
+def _floor_tiles(size: Size, context: PassContext) -> Tiles:
+    """Gives the rows in which the floor may show a shadow or a reflection, so that few rectangles are cut up."""
+    shadow, reflection = context.inputs.get(FloorShadow), context.inputs.get(Reflection)
+    rects = [shadow.shaded] if isinstance(shadow, FloorShadow) else []
+    rects += [reflection.reflecting] if isinstance(reflection, Reflection) else []
+    return Tiles.of(size, [Rect.around(rects)._replace(x0=0, x1=size[0])])
 
 
 def _floor_inputs(state: FrameState) -> tuple[UniformBlock, ...]:

@@ -81,4 +81,4 @@ class DefocusFloorPass(Pass):
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         state, source = context.state, self._pyramid.of(context[FloorShadow].floor_shadow)
         self._shader.draw(self._target, None, state.floor, state.rays, state.lens, source=source)
-        return (FloorShadow(self._target),)
+        return (FloorShadow(self._target, Rect.whole(self.setup.size)),)

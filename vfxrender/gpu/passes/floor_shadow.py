@@ -53,6 +53,13 @@ def floor_shadow_size(picture: Size) -> Size:
     return reduced(picture, _ROWS)
 
 
+def floor_rect(state: FrameState, size: Size) -> Rect:
+    """Gives the pixels under the horizon."""
+    x, _, z = state.view.eye
+    corners = np.array([x, state.floor.y, z]) + _FAR * state.camera.focus * _SQUARE
+    return state.view.rect_around(corners, 0, size) if may_reuse() else Rect.whole(size)
+
+
 def fades_at_edges(scene: Stage) -> bool:
     """Tells whether the clip may be meant to lie on a page without a box, so that its floor must end inside it."""
     return is_plain(scene.background) and scene.camera.is_automatic and not (scene.ground and scene.ground.color)
@@ -108,7 +115,7 @@ class FloorShadowPass(Pass):
         if self._comparer:
             # Fog and the camera change what the same texels make of the picture.
             self._changed = self._comparer.changed_tiles(state.floor, state.lighting, state.rays)
-        return (FloorShadow(self._blurred),)
+        return (FloorShadow(self._blurred, rect.padded(self._filter_width, self._size)),)
 
     def measured_damage(self) -> Tiles | None:
         return self._changed
@@ -133,8 +140,7 @@ class FloorShadowPass(Pass):
         patches = [(casters, 0.62 * self._reaches[-1] + filter_reach)]  # a tap and its filter
         for light in state.lighting.lights:
             if light.type != "sun":  # a lamp's shadows may fall anywhere under the horizon
-                corners = [state.view.eye[0], floor_y, state.view.eye[2]] + _FAR * self.setup.clip.focus * _SQUARE
-                return state.view.rect_around(corners, 0, self._size).padded(self._filter_width, self._size)
+                return floor_rect(state, self._size).padded(self._filter_width, self._size)
             penumbra = (1.2 * light.spread + 0.02) * self.setup.clip.shadow_reach / max(light.toward[1], 0.2)
             patches.append((_cast_by_sun(light, casters, floor_y), penumbra))
         rects = []

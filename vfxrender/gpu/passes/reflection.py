@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import Any
 
 from vfxrender.effects.assembly import Defines
 from vfxrender.frozen import frozen
@@ -18,7 +19,7 @@ from vfxrender.gpu.passes.base import Damage, Pass, PassContext, PassSetup
 from vfxrender.gpu.passes.chaining import defines_for, make_passes, needed_passes, run_passes
 from vfxrender.gpu.passes.depth import DepthPass
 from vfxrender.gpu.passes.face_order import FaceOrderPass
-from vfxrender.gpu.passes.floor_shadow import fades_at_edges
+from vfxrender.gpu.passes.floor_shadow import fades_at_edges, floor_rect
 from vfxrender.gpu.passes.opaque import OpaquePass
 from vfxrender.gpu.passes.resources import (
     BackdropColor,
@@ -35,7 +36,8 @@ from vfxrender.values.ranges import value_range
 
 _MIRRORED_PASSES: list[type[Pass]] = [FaceOrderPass, OpaquePass, TransparentPass, DepthPass]
 _GUIDE_BLOCK = 4  # the side of the blocks of pipeline/passes/floor/reflection.frag, in pixels of the picture
-_GLASS_LAYERS = 3  # in a blurred reflection: both sides of the nearest glass, and the front of the next
+# A blurred reflection has both sides of the nearest glass and the front of the next, and hides the noise of few taps.
+_BLURRED: dict[str, Any] = {"glass_layers": 3, "pcss_search_taps": 4, "pcss_filter_taps": 4}
 _BLURRED_ERROR = 2.5  # how many times as far a mesh may stray in a blurred reflection, in that target's pixels
 _STRETCH_MARGIN = 4  # the pixels by which a target of half the size reaches farther, once it is stretched
 _MOST_BLUR = 0.08  # the greatest standard deviation, as a share of the picture's height
@@ -72,7 +74,7 @@ class ReflectionPass(Pass):
         wanted = frozenset({SceneColor, Overbright, Depth} if self._blurs else {SceneColor})
         # CLIPS cuts off what is under the floor.
         own: Defines = {"CLIPS": 1, "HALF_SIZE": is_halved}
-        quality = setup.quality._replace(glass_layers=_GLASS_LAYERS) if is_halved else setup.quality
+        quality = setup.quality._replace(**_BLURRED) if is_halved else setup.quality
         inner = replace(setup, size=size, quality=quality, defines=setup.defines | own, read_later=wanted)
         self._has_glass = any(material.transmits for material in setup.clip.materials)
         self._passes = make_passes(needed_passes(_MIRRORED_PASSES, inner), inner)
@@ -91,9 +93,7 @@ class ReflectionPass(Pass):
             }
 
     def damage(self, state: FrameState) -> Damage:
-        rect, size = self._rect(state, self.setup.size), self.setup.size
-        area = rect if self._size == size else rect.padded(_STRETCH_MARGIN, size)
-        return Damage(area, inside=state.mirrored.contents if state.mirrored else ())
+        return Damage(self._shown(state), inside=state.mirrored.contents if state.mirrored else ())
 
     def run(self, context: PassContext) -> tuple[UniformBlock, ...]:
         state, size = context.state, self._size
@@ -115,7 +115,12 @@ class ReflectionPass(Pass):
                 self._finish.draw(self._target, rect, *blocks, colors=self._colors.target, widths=self._widths)
             else:
                 self._finish.draw(self._target, rect, *blocks)
-        return (Reflection(self._target),)
+        return (Reflection(self._target, self._shown(state)),)
+
+    def _shown(self, state: FrameState) -> Rect:
+        """Gives the pixels of the picture that it may change."""
+        rect, size = self._rect(state, self.setup.size), self.setup.size
+        return rect if self._size == size else rect.padded(_STRETCH_MARGIN, size)
 
     def _shrunk(self, state: FrameState) -> FrameState:
         """Gives the plan for the smaller target, with meshes that are only as fine as that can show."""
@@ -147,6 +152,7 @@ class ReflectionPass(Pass):
         # The pyramid's blur reaches a little over five standard deviations.
         whole = self.setup.size
         rect = state.mirrored.coverage.padded(math.ceil(6 * self._blur(state).most), whole)
+        rect &= floor_rect(state, whole)
         return rect.scaled(size[0] / whole[0], size[1] / whole[1], size)
 
     def _blur(self, state: FrameState) -> _Blur:

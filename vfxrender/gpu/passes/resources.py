@@ -36,6 +36,7 @@ class FloorShadow(UniformBlock):
     """This holds the shadows on the floor, at a low resolution."""
 
     floor_shadow: RenderTarget
+    shaded: Rect  # of the picture; elsewhere there is none
 
 
 @frozen
@@ -59,6 +60,7 @@ class Reflection(UniformBlock):
     """This is what the floor mirrors, premultiplied and at its final strength, to lay over the floor."""
 
     reflection: RenderTarget
+    reflecting: Rect  # of the picture; elsewhere it is transparent
 
 
 @frozen

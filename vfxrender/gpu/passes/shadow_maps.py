@@ -59,7 +59,8 @@ class ShadowMapPass(Pass):
         thinning, error = setup.quality.growth_in_shadows, setup.quality.strip_error_in_shadows
         self._growths = [GrowthDrawer(setup.drawer, thinning, error) for _ in range(sum(self._counts))]
         grows = any(one.roles("growth") for one in clip.renderables)
-        self._grounds = GroundDepth(setup.drawer, self._atlas, sum(self._counts)) if grows else None
+        all_step = setup.quality.mesh_error_in_shadows > 0
+        self._grounds = GroundDepth(setup.drawer, self._atlas, sum(self._counts), all_step=all_step) if grows else None
         has_glass = any(material.transmits for material in clip.materials)
         self._glass = GlassShadows(setup.drawer, self._atlas.size) if has_glass else None
         self._drawn, self._swept = Cache[ShadowMaps](), Cache[Box](len(self._counts))
@@ -157,8 +158,9 @@ class ShadowMapPass(Pass):
         middle = axes @ (0.25 * state.view.eye + 0.75 * state.target if state.view.perspective else state.target)
         for step in range(count - 1):
             radius = 1.4 * self._span * _CASCADE_STEP**step
-            # It moves by whole texels, and the wider of two by many at once if that lets the ground in it be kept.
-            stride = 2 * radius / self._side * (self._side // 16 if step and self._grounds else 1)
+            # It moves by whole texels, and by many at once if that lets the ground in it be kept.
+            is_kept = self._grounds and (step or self._grounds.all_step)
+            stride = 2 * radius / self._side * (self._side // 16 if is_kept else 1)
             views.append(
                 View(np.r_[np.round(middle[:2] / stride) * stride + 0.0, 0] @ axes, axes, (radius, radius), False)
             )

@@ -4,7 +4,7 @@ uniform sampler2D incoming;
 uniform sampler2D card;
 uniform sampler2D card_shadow;
 uniform float shadow_strength;
-uniform float begun;    // how far the card has taken over from the outgoing picture
+uniform float begun;    // how far the card has taken over from the outgoing picture; without BEGINNING, wholly
 uniform float left;     // how much of the card has not yet faded
 uniform float arrived;  // how much of the next shot shows
 in vec2 at;
@@ -18,6 +18,9 @@ vec4 premultiplied(sampler2D picture) {
 void main() {
     vec4 front = premultiplied(card) * left, behind = premultiplied(incoming) * arrived;
     behind.rgb *= 1.0 - shadow_strength * left * textureLod(card_shadow, 0.5 * at + 0.5, 0.0).r;
-    vec4 color = mix(premultiplied(outgoing), front + behind * (1.0 - front.a), begun);
+    vec4 color = front + behind * (1.0 - front.a);
+#ifdef BEGINNING
+    color = mix(premultiplied(outgoing), color, begun);
+#endif
     result = color.a < 0.5 / 255.0 ? vec4(0) : vec4(color.rgb / color.a, color.a);
 }
