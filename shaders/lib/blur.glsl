@@ -12,6 +12,12 @@ vec4 b_spline_sample(sampler2D pyramid, vec2 uv, float level) {
         + high.y * (low.x * textureLod(pyramid, vec2(a.x, b.y), level) + high.x * textureLod(pyramid, b, level));
 }
 
+// Mixes two levels without smoothing them. It suits a picture that is shrunk, and would show blocks in one that is not.
+vec4 trilinear_blur(sampler2D pyramid, vec2 uv, float sigma) {
+    float scale = 1.0 + 3.0 * sigma * sigma, level = floor(0.5 * log2(scale));
+    return mix(textureLod(pyramid, uv, level), textureLod(pyramid, uv, level + 1.0), (scale / exp2(2.0 * level) - 1.0) / 3.0);
+}
+
 // `sigma` is the standard deviation in texels of level 0. At 0 this is a plain read.
 vec4 gaussian_blur(sampler2D pyramid, vec2 uv, float sigma) {
     // Smoothed as above, level k has the variance (7 * 4^k - 3) / 12. Two levels are mixed to give the one wanted.

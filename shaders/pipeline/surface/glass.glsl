@@ -78,7 +78,11 @@ vec4 behind_glass(Surface surface, vec3 v) {
     float scattered = 0.35 * square(roughness) * reach / pixel_size(f_position);
     float squeezed = 0.4 * PIXEL * min(max(length(dFdx(pixel)), length(dFdy(pixel))) - 1.0, 6.0);
     vec2 uv = pixel / camera.resolution;
+#if defined(POLISHED) && defined(QUICK_GLASS)
+    vec4 pictured = trilinear_blur(color_behind, uv, max(squeezed, 0.0));
+#else
     vec4 pictured = gaussian_blur(color_behind, uv, max(scattered, squeezed));
+#endif
 
     // A ray that turns far aside, or leaves the picture, meets what the picture does not show: the surroundings.
     vec2 beyond = abs(uv - 0.5) - 0.5;

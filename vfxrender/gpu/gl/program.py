@@ -117,9 +117,9 @@ class Programs:
             with signals_deferred():
                 if "compute_shader" in sources:
                     return Program(self.ctx.compute_shader(arguments["compute_shader"]), defines)
-                if self._uniforms_are_slow:
+                for passes_arrays in (True, False) if self._uniforms_are_slow else ():
                     with suppress(moderngl.Error):  # it has too many inputs, or an error that the plain text will show
-                        quick: dict[str, Any] = with_quick_uniforms(arguments)
+                        quick: dict[str, Any] = with_quick_uniforms(arguments, passes_arrays=passes_arrays)
                         return Program(self.ctx.program(**quick, varyings=varyings), defines, len(varyings))
                 return Program(self.ctx.program(**arguments, varyings=varyings), defines, len(varyings))
         except moderngl.Error as error:

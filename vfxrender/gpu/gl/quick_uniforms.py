@@ -13,7 +13,6 @@ _PREFIX, _DOT = "passed_", "_dot_"
 _PASSING = "void pass_uniforms() {}"
 _LONGEST_ARRAY = 9
 _NUMBER = re.compile(r"\n#define (\w+) (\d+)(?=\n)")
-_CUBE = re.compile(r"#define SHADOW_MAPS ([6-9]|\d\d)")
 _STRUCT = re.compile(r"\nstruct (\w+) \{(.*?)\};", re.S)
 _MEMBER = re.compile(r"(\w+) (\w+);")
 _UNIFORM = re.compile(r"\nuniform (?!\w*[sS]ampler)(\w+) (\w+)(?:\[(\w+)\])?;")
@@ -27,17 +26,17 @@ def original_name(name: str) -> str:
     return name.removeprefix(_PREFIX).replace(_DOT, ".") if name.startswith(_PREFIX) else name
 
 
-def with_quick_uniforms(stages: Mapping[str, str]) -> dict[str, str]:
+def with_quick_uniforms(stages: Mapping[str, str], *, passes_arrays: bool = True) -> dict[str, str]:
     """Takes and gives the texts of a program's stages, in order, by moderngl's names for them.
 
-    The linker drops the inputs that are not read. If too many are left, the result does not link.
+    The linker drops the inputs that are not read. If too many are left, the result does not link, and it may
+    link without `passes_arrays`.
     """
     texts, passed = dict(stages), dict[str, str]()
     most_matrices = 0 if "#define REFRACTS" in texts.get("fragment_shader", "") else 1  # in an array; glass lacks room
-    has_cube = bool(_CUBE.search(texts.get("fragment_shader", "")))  # whose maps are many, and are picked by number
 
     def as_flat_input(kind: str, name: str, length: int) -> tuple[str, str]:
-        if (length > most_matrices and kind.startswith("mat")) or (has_cube and name.startswith("shadow_") and length):
+        if (length > most_matrices and kind.startswith("mat")) or (length and not passes_arrays):
             return _declared("uniform", kind, _PREFIX + name, length), _PREFIX + name
         ends = _declared("uniform", kind, _PREFIX + name, length), _declared("flat out", kind, f"flat_{name}", length)
         passed[name] = " ".join(ends)

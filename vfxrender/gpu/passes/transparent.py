@@ -59,6 +59,8 @@ class TransparentPass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         self._drawer, self._defines = setup.drawer, surface_defines(setup)
+        self._defines["QUICK_GLASS"] = setup.quality.glass_layers > 0
+        self._glass_is_opaque = not (setup.scene.has_alpha or setup.scene.fog or self._defines["OVERBRIGHT"])
         self._peeler = DepthPeeler(setup.drawer, setup.size, setup.quality)
         self._nearest = NearestSurfaces(setup.drawer, setup.size, setup.quality.msaa_samples)
         has_glass = any(material.transmits for material in setup.clip.materials)
@@ -187,7 +189,10 @@ class TransparentPass(Pass):
         if batch and not batch.faces:
             return
         # Glass takes the place of what it refracts. Blending does that only where the result is opaque.
-        state = faces.culled(_BLENDED._replace(blend=None) if defines.get("REPLACES") else _BLENDED)
+        if defines.get("REFRACTS") and self._glass_is_opaque and faces.is_solid:
+            defines = defines | {"TRANSLUCENT": 0}  # and so it is written as quickly as any opaque surface
+        blends = not defines.get("REPLACES") and defines.get("TRANSLUCENT", 1)
+        state = faces.culled(_BLENDED if blends else _BLENDED._replace(blend=None))
         if batch:
             # What the SSAO target does not show finds its own shadows.
             hidden = item.renderable.effects.projects or faces.is_glass

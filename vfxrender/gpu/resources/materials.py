@@ -22,6 +22,7 @@ from vfxrender.values.timeline import Timeline
 OPAQUE = 0.998  # from this opacity on, a surface hides what is behind it
 INVISIBLE = 0.002  # up to this opacity it is not drawn
 _MATTE = 0.55  # the roughness from which no reflection has a shape
+_POLISHED = 0.03  # the roughness up to which glass scatters by much less than a pixel
 _CLEAR = 0.85  # the transmission from which too little light is scattered for shadows on it to show
 _COLOR_MAPS = ("color", "emissive", "sheen", "specular_color")  # the others hold data, which is not sRGB
 
@@ -152,7 +153,10 @@ class GpuMaterial(Immutable):
         """This tells whether its back faces are always behind its front ones, as those of opaque shards are."""
         self.culls_back_faces |= self.hides_back_faces
         is_mapped = model.metallic_roughness_texture or ("glossy_specular" in maps and material.mapped[1])
-        is_rough = self._stays("roughness", _MATTE, 1) and not (is_mapped or traits.changes("roughness"))
+        is_rough, is_polished = (
+            self._stays("roughness", *limits) and not (is_mapped or traits.changes("roughness"))
+            for limits in ((_MATTE, 1), (0, _POLISHED))
+        )
         self.defines |= {lobe.upper(): lobe in lobes for lobe in (*LOBES, "specular")}
         self.defines |= {
             "VERTEX_COLORS": material.has_vertex_colors,
@@ -165,6 +169,7 @@ class GpuMaterial(Immutable):
             "SPECULAR_GLOSSINESS": material.is_glossy,
             "DIELECTRIC": self.is_lit and is_dielectric,
             "MATTE": self.is_lit and not lobes and is_dielectric and is_rough,
+            "POLISHED": self.transmits and is_polished,
             "BACKLIT": model.backlit,
             "SHARP": model.lighting == "card" or any(isinstance(one, LiveTexture) for _, one, _ in self._maps),
             "CARD": material.is_card,
