@@ -20,7 +20,7 @@ from measures import VFXRENDER, cpu_seconds, run
 import vfxrender
 from vfxrender.job.frame_sets import FrameSet
 from vfxrender.job.plan import Machine, cut_for_cluster
-from vfxrender.workers.threads import cores
+from vfxrender.workers.cores import cores
 
 SCENE = {"size": "640x360", "fps": 30, "objects": {"it": {"mesh": "knot", "effects": ["twist"]}}}
 MEASURED, LONG = (120, 360), 3600  # frames

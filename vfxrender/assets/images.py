@@ -13,8 +13,6 @@ import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Ints
-from vfxrender.assets import heif, ktx2
-from vfxrender.assets.colorimetry import ColorSpace
 from vfxrender.color import srgb_from_linear
 from vfxrender.errors import InputError, quoted
 from vfxrender.geometry.material import Image
@@ -22,6 +20,8 @@ from vfxrender.geometry.material import Image
 if TYPE_CHECKING:
     import PIL.Image
     from PIL.ImageFile import ImageFile
+
+    from vfxrender.assets.colorimetry import ColorSpace
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".heic", ".heif")
 # Some of these are read only as what models and drawings link to.
@@ -39,6 +39,8 @@ _LOW_BYTES = {
 
 def image_pixels(data: bytes, name: str) -> int:
     """Gives the number of pixels that an image's header claims, without decoding it."""
+    from vfxrender.assets import heif, ktx2
+
     if data.startswith(ktx2.SIGNATURE):
         width, height = ktx2.ktx2_size(data, name)
         check_size(width, height, name)
@@ -54,6 +56,8 @@ def image_pixels(data: bytes, name: str) -> int:
 
 def decode_image(data: bytes, name: str, *, as_stored: bool = False) -> Image:
     """Decodes an image that messages call `name`. `as_stored` ignores its orientation and profile, as models do."""
+    from vfxrender.assets import heif, ktx2
+
     if data.startswith(ktx2.SIGNATURE) and image_pixels(data, name):
         return Image(ktx2.decode_ktx2(data, name))
     if heif.is_heic(data) and image_pixels(data, name):

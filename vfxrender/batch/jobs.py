@@ -5,12 +5,13 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from vfxrender.errors import NOWHERE, InputError, Problem, VfxError, Where
 from vfxrender.findings.finding import Finding
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.job.cache.store import CacheMode
 from vfxrender.values.nodes import Mapping
 
@@ -29,7 +30,7 @@ class Each(NamedTuple):
     file: Path
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Entry:
     """An entry is one scene to read. It becomes a job for each of its rows and variants."""
 
@@ -56,7 +57,7 @@ class JobRow(NamedTuple):
     where: Where = NOWHERE
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Job:
     """A job is one row and variant of one entry. It is the unit that a batch renders, caches and reports."""
 
@@ -105,7 +106,7 @@ class Shard(NamedTuple):
         return int(digest, 16) % self.total == self.number - 1
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Settings:
     """These are the options that apply to every job of a batch."""
 
@@ -146,7 +147,7 @@ Status = Literal["rendered", "cached", "stale", "failed"]
 STATUSES: tuple[Status, ...] = ("rendered", "cached", "stale", "failed")
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Result:
     """A result says how one job ended, and what it read and wrote."""
 

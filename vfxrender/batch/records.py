@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any, TypeVar
 
 from vfxrender.batch.fingerprints import digest
 from vfxrender.batch.jobs import Entry, Job, JobOutput, JobRow
+from vfxrender.frozen import frozen_with_eq
 
 FORMAT = 1
 T = TypeVar("T")
@@ -23,7 +24,7 @@ def record_name_of(job: Job) -> str:
     return record_name(job.entry.name, job.variant, job.files, job.row_name)
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Record:
     """A record lists the inputs and the outputs that a job had when it was last rendered."""
 

@@ -8,7 +8,6 @@ import tempfile
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property, partial
@@ -28,11 +27,11 @@ from vfxrender.document.rows import require_distinct_outputs
 from vfxrender.encode.files import temporary_folder, writing
 from vfxrender.errors import InputError, VfxError, WorkError, quoted, suggestion
 from vfxrender.files import Files
-from vfxrender.workers.pool import WorkerPool
-from vfxrender.workers.threads import cores
+from vfxrender.workers.cores import cores
 
 if TYPE_CHECKING:
     from vfxrender.batch.cluster import Cluster
+    from vfxrender.workers.pool import WorkerPool
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -89,6 +88,8 @@ class _Batch:
     @cached_property
     def pool(self) -> WorkerPool:
         """Gives the pool of workers. The main thread must be the first to ask for it."""
+        from vfxrender.workers.pool import WorkerPool
+
         return self.stack.enter_context(WorkerPool([TASKS], self.size, self.scratch))
 
     def run(self, entries: Sequence[Entry]) -> Outcome:
@@ -240,6 +241,8 @@ class _Batch:
     def _spread(self, work: Callable[[T], R], items: Sequence[T], threads: int) -> Iterator[tuple[T, R]]:
         if not items:
             return
+        from concurrent.futures import ThreadPoolExecutor, as_completed
+
         pool, executor = self.pool, ThreadPoolExecutor(threads)
         # On an interrupt these run last to first: threads end only once what they wait for has been stopped.
         self.stack.callback(executor.shutdown, cancel_futures=True)

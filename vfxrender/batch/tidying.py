@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender.batch.folder import OutputFolder
@@ -13,9 +12,10 @@ from vfxrender.batch.records import Record, record_name_of
 from vfxrender.batch.sparing import Spared
 from vfxrender.encode.old_frames import NumberedFiles
 from vfxrender.files import relative_path
+from vfxrender.frozen import frozen_with_eq
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Tidying:
     """This holds what decides whether a file is still wanted."""
 

@@ -8,10 +8,8 @@ from dataclasses import replace
 from vfxrender import limits
 from vfxrender.analysis.origin import far_warnings
 from vfxrender.checks.captions import check_captions
-from vfxrender.checks.layers import check_layers
 from vfxrender.checks.motion import check_motion
 from vfxrender.checks.physics import check_physics
-from vfxrender.checks.pieces import check_pieces
 from vfxrender.checks.references import check_references
 from vfxrender.checks.together import check_together
 from vfxrender.checks.workload import check_workload
@@ -38,8 +36,14 @@ def check(scene: Scene, root: Mapping, reading: Reading, also: Callable[[Scene],
         with reading.log.noting(scene.where):
             also(scene if timelines and len(reading.log.problems) == before else _untimed(scene))
     check_motion(stage, timelines, reading)
-    check_layers(scene, timelines, reading)
-    check_pieces(stage, timelines, reading)
+    if scene.layers:
+        from vfxrender.checks.layers import check_layers
+
+        check_layers(scene, timelines, reading)
+    if any(item.repeat or item.split for item in stage.objects.values()):
+        from vfxrender.checks.pieces import check_pieces
+
+        check_pieces(stage, timelines, reading)
     check_physics(stage, reading)
     check_workload(stage, reading)
     check_together(scene, reading)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,5 +21,7 @@ def errors_as_json(wanted: bool) -> Iterator[None]:
         yield
     except VfxError as error:
         if wanted:
+            import json
+
             print(json.dumps({"errors": [problem.as_json() for problem in error.problems]}))
         raise

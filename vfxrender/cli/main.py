@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import signal
@@ -42,6 +43,24 @@ class _Stopped(BaseException):
 
 
 def main() -> None:
+    status = [1]
+    atexit.register(_end_at_once, status)  # the first to be registered runs last
+    try:
+        _run()
+    except SystemExit as leaving:
+        status[0] = int(leaving.code or 0)
+        raise
+
+
+def _end_at_once(status: list[int]) -> None:
+    """Spares taking apart every module and the driver's context, which takes a tenth of a short command's time."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status[0])
+
+
+def _run() -> None:
     # NumPy's matrices here are tiny, and starting its threads would only take time and cores from the driver.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(20_000)  # imports make many objects and little garbage
@@ -71,8 +90,6 @@ def main() -> None:
         _leave(1, "")
     except OSError as error:
         _leave(1, one_line(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)))
-    finally:
-        gc.freeze()  # or the interpreter would search all its objects for cycles once more as it ends
 
 
 def _stop(number: int, _: object) -> None:

@@ -125,7 +125,7 @@ def render(
 
 def _likely_workers(outputs: list[str] | None, jobs: str | None) -> int:
     """Guesses before the scene is read, so that workers can load their modules on cores that would be idle."""
-    from vfxrender.workers.threads import cores
+    from vfxrender.workers.cores import cores
 
     stills = outputs and all(path.lower().endswith(".png") and "{frame}" not in path for path in outputs)
     return 0 if jobs == "1" or stills else min(cores() // 2, _MOST_EARLY)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -16,23 +16,23 @@ from vfxrender.document.insets import InsetReader, screen_scene
 from vfxrender.document.listening import hearing_inside, with_sound_heard
 from vfxrender.document.nesting import OF_THE_FILE
 from vfxrender.document.overrides import LISTS_OF_SCENES, Override, override
-from vfxrender.document.transitions import TransitionEntry
 from vfxrender.errors import InputError, Problem, nearest
 from vfxrender.geometry.material import Image
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.scene.clips.panes import PANE_GRID
 from vfxrender.scene.clips.scene import Inset, Scene
 from vfxrender.scene.clips.sequence import SHOT_SEQUENCE, Shot, spans_of
-from vfxrender.scene.clips.spill import spilled
 from vfxrender.scene.clips.stage import STAGE, Stage
 from vfxrender.scene.clips.top_level import KEYS, READ_EARLIER
-from vfxrender.scene.clips.transitions import Transition
 from vfxrender.scene.keys.layers.entrances import NAMES as ENTRANCES
 from vfxrender.scene.keys.layers.layer import Layer
 from vfxrender.values.nodes import Mapping, Node, Scalar, Sequence, from_python
 from vfxrender.values.reading import Log, Reading, Scope
 from vfxrender.values.records import Record
 from vfxrender.values.timeline import Loop
+
+if TYPE_CHECKING:
+    from vfxrender.scene.clips.transitions import Transition
 
 AnyScene = TypeVar("AnyScene", bound=Scene)
 _GAP_COLOR = "#14161c"  # between panes, where no background is given
@@ -73,7 +73,7 @@ def _read_clip(
         "layer": _read_layer,
         "scene": InsetReader(root, _read_inset),
         "screen": partial(screen_scene, root),
-        "transition": _read_entrance,
+        "transition": partial(_read_transition, other_names=ENTRANCES),
     }
     clip = _Clip(root, replace(reading, delegates=delegates))
     scene, own = clip.read(root)
@@ -92,8 +92,10 @@ def _read_inset(root: Mapping, reading: Reading) -> Scene | None:
     return scene if len(reading.log.problems) == before else None
 
 
-def _read_entrance(node: Node, name: str, reading: Reading) -> Transition | None:
-    return TransitionEntry(ENTRANCES).read(node, name, reading)
+def _read_transition(node: Node, name: str, reading: Reading, other_names: tuple[str, ...] = ()) -> Transition | None:
+    from vfxrender.document.transitions import TransitionEntry
+
+    return TransitionEntry(other_names).read(node, name, reading)
 
 
 class _Clip:
@@ -187,7 +189,7 @@ class _Clip:
         if isinstance(item, Mapping) and (node := item.get("transition")):
             before = len(self._reading.log.problems)
             with self._reading.log.noting(node.where):
-                transition = TransitionEntry().read(node, "transition", self._reading)
+                transition = _read_transition(node, "transition", self._reading)
             self.is_whole &= len(self._reading.log.problems) == before
         elapsed = sum(shot.scene.duration - shot.overlap * bool(index) for index, shot in enumerate(earlier))
         start = elapsed - (transition.duration if transition and earlier else 0)
@@ -209,6 +211,8 @@ class _Clip:
 
     def _spilled_if_large(self, item: Node, at_least: float) -> Shot | None:
         """Reads a shot. If it is large, nothing that was loaded for it stays in memory while the others are read."""
+        from vfxrender.scene.clips.spill import spilled
+
         reading = self._reading
         loaded, counted = set(reading.loader.loaded), set(reading.loader.triangles)
         if not (scene := self._part(item, at_least)):

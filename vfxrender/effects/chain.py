@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from vfxrender.effects.effect import Effect
-from vfxrender.effects.traits import together
+
+if TYPE_CHECKING:
+    from vfxrender.effects.traits import Traits
 
 
 class EffectChain:
@@ -14,15 +18,23 @@ class EffectChain:
     def __init__(self, effects: Iterable[Effect], *, on_pieces: bool = False) -> None:
         self.on_pieces = on_pieces
         self._effects = effects = tuple(effects)
-        self.traits = traits = together(effect.traits for effect in effects)
-        """This is what any of them may do."""
         self.moves = any(effect.moves for effect in effects)
         self.projects = any(effect.header.space == "clip" and effect.has("deform") for effect in effects)
         """This tells whether an effect moves vertices in clip space, so the object is not drawn where it stands."""
         self.first_triangle_hook = next((n for n, one in enumerate(effects) if one.has("triangle")), len(effects))
         self.shatters = self.first_triangle_hook < len(effects)
         """This tells whether a `triangle` hook takes the mesh apart."""
-        self.moves_with_camera = self.projects or traits.moves_with_camera
+
+    @cached_property
+    def traits(self) -> Traits:
+        """Gives what any of them may do."""
+        from vfxrender.effects.traits import together
+
+        return together(effect.traits for effect in self._effects)
+
+    @property
+    def moves_with_camera(self) -> bool:
+        return self.projects or self.traits.moves_with_camera
 
     def __iter__(self) -> Iterator[Effect]:
         return iter(self._effects)

@@ -6,12 +6,12 @@ import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from vfxrender import limits
 from vfxrender.effects.code import HOOKS, PICTURE_HOOKS, Code, words_in
 from vfxrender.effects.header import HEADER, Header, Param
 from vfxrender.effects.preprocessing import blank, preprocessed_effect
-from vfxrender.effects.traits import Traits, traits_of
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import Files, local_path
 from vfxrender.frozen import frozen
@@ -19,16 +19,17 @@ from vfxrender.resources import bundled
 from vfxrender.values.nodes import Mapping, Scalar, canonical, parse
 from vfxrender.values.reading import Reading
 
+if TYPE_CHECKING:
+    from vfxrender.effects.traits import Traits
+
 # GLSL's keywords that someone might give to a parameter.
-_RESERVED = re.compile(
-    """active|asm|attribute|bool|break|buffer|case|cast|centroid|class|coherent|common|const|continue|default|discard|do
+_RESERVED = """
+    active|asm|attribute|bool|break|buffer|case|cast|centroid|class|coherent|common|const|continue|default|discard|do
     |double|else|enum|extern|external|false|filter|fixed|flat|float|for|goto|half|highp|if|in|inline|inout|input|int
     |interface|invariant|layout|length|long|lowp|mediump|namespace|noinline|noperspective|out|output|packed|partition
     |patch|precise|precision|public|readonly|resource|restrict|return|row_major|sample|sampler|shared|short|sizeof|smooth
     |static|struct|subroutine|superp|switch|template|this|true|typedef|uint|uniform|union|unsigned|using|varying|void
-    |volatile|while|writeonly|[bdfhiu]?vec[234]|d?mat[234](x[234])?|[iu]?(sampler|image)([123]D|Cube|Buffer)\\w*""",
-    re.VERBOSE,
-)
+    |volatile|while|writeonly|[bdfhiu]?vec[234]|d?mat[234](x[234])?|[iu]?(sampler|image)([123]D|Cube|Buffer)\\w*"""
 _NEEDS = {"copies": ("copy", "shade_copy"), "props": ("place",), "growth": ("grow",)}
 _NEEDS |= {"grains": ("move_grain",), "outlines": ("trace_outline",)}
 
@@ -50,10 +51,12 @@ class Effect:
     def members(self) -> dict[str, str]:
         """Gives the name that each parameter has in the shader's `Params`."""
         spelled = {canonical(name): name.replace("-", "_") for name in self.header.params}
-        return {name: member + "_" * bool(_RESERVED.fullmatch(member)) for name, member in spelled.items()}
+        return {name: member + "_" * bool(re.fullmatch(_RESERVED, member, re.X)) for name, member in spelled.items()}
 
     @cached_property
     def traits(self) -> Traits:
+        from vfxrender.effects.traits import traits_of
+
         return traits_of(self.code, self.header.space)
 
     @property

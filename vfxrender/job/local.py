@@ -14,8 +14,8 @@ from vfxrender.job.simulations import simulate_ahead
 from vfxrender.job.toolchain import toolchain_of
 from vfxrender.job.work import Done, Work
 from vfxrender.job.workers import drawing_pool
+from vfxrender.workers.cores import cores
 from vfxrender.workers.pool import WorkerPool
-from vfxrender.workers.threads import cores
 
 if TYPE_CHECKING:
     from vfxrender.gpu.gl.device import Device

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender import limits
@@ -13,13 +12,14 @@ from vfxrender.encode.formats import FORMATS, MP4, PNG, Format
 from vfxrender.encode.marks import is_marked
 from vfxrender.errors import InputError, Problem, Where, quoted, suggestion
 from vfxrender.files import identities, local_path
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.outputs import DEFAULT_OUTPUT, OUTPUT_OF_AN_MP4, FilledPath, Output
 
 FRAME = "{frame}"
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Target:
     """A target is one checked output, with its path, size and frames decided. It may be a sequence of files."""
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from vfxrender.document.clips import Faults, ReadClip, choices, read_clips
@@ -14,6 +13,7 @@ from vfxrender.document.overrides import Override
 from vfxrender.document.rows import require_distinct_outputs
 from vfxrender.encode.marks import is_marked
 from vfxrender.errors import InputError, Problem, Where
+from vfxrender.frozen import frozen_with_eq
 from vfxrender.job.targets import Target, clashes, targets_of
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.values import nodes
@@ -25,7 +25,7 @@ def outputs_override(paths: Iterable[str], where: Where) -> Override:
     return Override("output", nodes.Sequence(tuple(nodes.Scalar(path, where) for path in paths), where))
 
 
-@dataclass(frozen=True)
+@frozen_with_eq
 class Clips:
     """These are the checked clips of one file. After the last, iterating raises InputError for the bad rows.
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from vfxrender.arrays import Floats
 from vfxrender.assets.images import decode_image
-from vfxrender.assets.panorama import decode_panorama
 from vfxrender.assets.text.files import checked_font
 from vfxrender.geometry.material import Image
 from vfxrender.values.kinds import InputPath, Kind
@@ -28,6 +27,8 @@ class PanoramaFile(Kind[Floats]):
     wanted = "the path of a Radiance .hdr or OpenEXR file"
 
     def read(self, node: Node, name: str, reading: Reading) -> Floats:
+        from vfxrender.assets.panorama import decode_panorama
+
         path = InputPath().read(node, name, reading)
         return reading.loader.once(
             ("panorama", path), lambda: decode_panorama(reading.loader.files.read(path), str(path))

@@ -25,7 +25,7 @@ from vfxrender.job.simulations import simulate_ahead
 from vfxrender.job.sinks import outputs_of
 from vfxrender.job.toolchain import Toolchain
 from vfxrender.job.work import Done, Work
-from vfxrender.workers.threads import cores
+from vfxrender.workers.cores import cores
 
 _TRIES = 3  # workers that may fail at one segment
 

@@ -5,15 +5,17 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from vfxrender.frozen import frozen, frozen_keywords
 from vfxrender.scene.clips.scene import Box, Nested, Scene
-from vfxrender.scene.clips.spill import Spilled
-from vfxrender.scene.clips.transitions import Transition
 from vfxrender.values.instant import Instant
 from vfxrender.values.records import Record
 from vfxrender.values.timeline import Timeline
+
+if TYPE_CHECKING:
+    from vfxrender.scene.clips.spill import Spilled
+    from vfxrender.scene.clips.transitions import Transition
 
 
 @frozen

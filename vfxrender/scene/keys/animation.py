@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
@@ -11,7 +11,6 @@ from vfxrender.errors import NOWHERE, InputError, Where, quoted, suggestion
 from vfxrender.frozen import frozen
 from vfxrender.geometry.clips import KEY_TOLERANCE, AnimationClip, blend
 from vfxrender.geometry.parts import Hierarchy
-from vfxrender.geometry.rig import Skeleton
 from vfxrender.values.animated import Animated
 from vfxrender.values.instant import Instant
 from vfxrender.values.kinds import Flag, ListOf, Number, Text
@@ -19,6 +18,9 @@ from vfxrender.values.nodes import Node, Scalar, canonical
 from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.stretches import Moment
 from vfxrender.values.tracks import Track
+
+if TYPE_CHECKING:
+    from vfxrender.geometry.rig import Skeleton
 
 
 @frozen

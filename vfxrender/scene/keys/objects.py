@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from vfxrender import limits
 from vfxrender.effects.chain import EffectChain
@@ -12,7 +13,6 @@ from vfxrender.errors import NOWHERE, Where
 from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.geometry.rig import Rig
 from vfxrender.scene.keys.allow import ALLOW, ALLOW_DOC
 from vfxrender.scene.keys.animation import CUES, Cue, Playing
 from vfxrender.scene.keys.materials import MATERIAL, MaterialOverride, VariantName
@@ -20,13 +20,16 @@ from vfxrender.scene.keys.meshes import MeshSource
 from vfxrender.scene.keys.parts import PARTS, Change, Part
 from vfxrender.scene.keys.physics import PHYSICS, SHATTER, Physics, Shatter
 from vfxrender.scene.keys.pieces.declarations import EACH, SPLIT, STAGGER, Each, Repeat, RepeatForm, Stagger
-from vfxrender.scene.keys.pieces.layout import Pieces
 from vfxrender.scene.keys.pieces.presets import PARTICLES, Particles
 from vfxrender.values.animated import Angles, Animated, Share, Switch, Vector, is_animation
 from vfxrender.values.kinds import Choice, Flag, ListOf, ObjectName
 from vfxrender.values.nodes import Node, Scalar, canonical
 from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
+
+if TYPE_CHECKING:
+    from vfxrender.geometry.rig import Rig
+    from vfxrender.scene.keys.pieces.layout import Pieces
 
 
 @frozen

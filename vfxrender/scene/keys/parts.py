@@ -6,7 +6,7 @@ import fnmatch
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from vfxrender.errors import NOWHERE, InputError, Where, quoted, suggestion
 from vfxrender.frozen import frozen
 from vfxrender.geometry.material import Material
 from vfxrender.geometry.mesh import Mesh
-from vfxrender.geometry.rig import Rig
 from vfxrender.scene.keys.materials import MATERIAL, MaterialOverride
 from vfxrender.values.animated import Angles, Switch, Vector
 from vfxrender.values.kinds import Named
@@ -24,6 +23,9 @@ from vfxrender.values.nodes import Mapping, Node
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import Record, key
 from vfxrender.values.tracks import Track
+
+if TYPE_CHECKING:
+    from vfxrender.geometry.rig import Rig
 
 OFFSETS = {"position": 0.0, "rotation": 0.0, "scale": 1.0}  # each with the value that changes nothing
 

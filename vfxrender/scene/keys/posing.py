@@ -7,10 +7,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from vfxrender.errors import quoted
-from vfxrender.geometry.clips import AnimationClip
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.parts import Hierarchy
-from vfxrender.geometry.rig import Rig
 from vfxrender.scene.keys.animation import playing
 from vfxrender.scene.keys.objects import Object, Posing
 from vfxrender.scene.keys.parts import OFFSETS, Change, matching, repainted
@@ -18,6 +16,8 @@ from vfxrender.values.reading import Reading
 
 if TYPE_CHECKING:
     from vfxrender.assets.models.gltf.animations import Animations
+    from vfxrender.geometry.clips import AnimationClip
+    from vfxrender.geometry.rig import Rig
 
 _MOST_NAMED = 8
 
@@ -78,6 +78,8 @@ def read_clip(model: Hierarchy | None, index: int, reading: Reading) -> Animatio
 
 def _rig(mesh: Mesh, reading: Reading) -> Rig:
     if (model := mesh.hierarchy) is None or model.path is None:
+        from vfxrender.geometry.rig import Rig
+
         return reading.loader.once(("rig", mesh), lambda: Rig.of_parts(mesh))
     return reading.loader.once(
         ("rig", model.path), lambda: _file(model, reading).rig(with_tangents=mesh.tangents is not None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import filterfalse
 from pathlib import PurePath
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from vfxrender import limits
 from vfxrender.arrays import Floats
 from vfxrender.assets.text.files import BUNDLED
 from vfxrender.assets.text.fonts import Family, Style, font_stack
-from vfxrender.assets.text.layout import StyledText
 from vfxrender.errors import InputError, quoted, suggestion
 from vfxrender.files import local_path
 from vfxrender.frozen import frozen, frozen_keywords
@@ -26,6 +25,9 @@ from vfxrender.values.nodes import Filled, Mapping, Node, Scalar, Sequence, cano
 from vfxrender.values.reading import Reading
 from vfxrender.values.records import REQUIRED, Record, key
 from vfxrender.values.tracks import Track
+
+if TYPE_CHECKING:
+    from vfxrender.assets.text.layout import StyledText
 
 _LARGEST_OPTICAL_SIZE = 144
 BETWEEN_SPANS = "\x1f"
@@ -141,6 +143,8 @@ class Setting(NamedTuple):
         """`text` has `BETWEEN_SPANS` between its spans."""
         stacks = (font_stack(families, style, color=self.color) for families, style in self.fonts)
         spans = tuple(zip(text.split(BETWEEN_SPANS), stacks, strict=True))
+        from vfxrender.assets.text.layout import StyledText
+
         return StyledText(spans, self.tracking, self.tabular, ligatures)
 
 

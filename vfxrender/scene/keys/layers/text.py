@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Self
 
-from vfxrender.assets.text.layout import set_lines, units_of
 from vfxrender.frozen import frozen_keywords
 from vfxrender.scene.keys.layers.content import INK_DOC, Content, Fill, FillColor
 from vfxrender.scene.keys.layers.lengths import FARTHEST, points
@@ -45,5 +44,7 @@ class TextContent(Content, TypeKeys):
 
     def count(self, by: str) -> int:
         """The lines are counted before they wrap, since that depends on the picture's shape."""
+        from vfxrender.assets.text.layout import set_lines, units_of
+
         texts = [self.setting(None).of(sample, ligatures=by != "letters") for sample in self.samples]
         return max(len(units_of(text.plain, set_lines(text), by)) for text in texts)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import zlib
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,12 +15,14 @@ from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.shapes import shape_numbers, with_shapes
 from vfxrender.scene.keys.objects import Object
 from vfxrender.scene.keys.pieces.declarations import EACH, Emit, Repeat, Stagger
-from vfxrender.scene.keys.pieces.emission import Emission
-from vfxrender.scene.keys.pieces.layout import Pieces
 from vfxrender.values.nodes import Mapping, Node
 from vfxrender.values.reading import LIFE, Reading
 from vfxrender.values.timeline import Timeline
 from vfxrender.values.tracks import Track
+
+if TYPE_CHECKING:
+    from vfxrender.scene.keys.pieces.emission import Emission
+    from vfxrender.scene.keys.pieces.layout import Pieces
 
 _WHITE = Track(None, np.ones(3))
 
@@ -93,6 +95,8 @@ def with_pieces(item: Object, name: str, node: Node, reading: Reading) -> Object
             reading.log.refuse(f"{word} needs a mesh, and does not reach an object's children", _place(node, word))
             reading.log.doubted.add((item.where, "mesh"))
         return item
+    from vfxrender.scene.keys.pieces.layout import Pieces
+
     each = item.each or EACH.read(Mapping((), item.where), "each", reading)
     seeds, animated = (
         (reading.scope.seed, zlib.crc32(name.encode(errors="replace"))),
@@ -121,6 +125,8 @@ def with_pieces(item: Object, name: str, node: Node, reading: Reading) -> Object
 
 
 def _emission(item: Object, emit: Emit, pieces: Pieces, node: Node, reading: Reading) -> Emission:
+    from vfxrender.scene.keys.pieces.emission import Emission
+
     cures = {
         "split": "remove split",
         "stagger": "over spreads out their births",
@@ -141,6 +147,10 @@ def _emission(item: Object, emit: Emit, pieces: Pieces, node: Node, reading: Rea
 
 def with_gravity(item: Object, gravity: Track) -> Object:
     """Gives an emitter the scene's gravity."""
+    if not isinstance(item.repeat, Emit):
+        return item
+    from vfxrender.scene.keys.pieces.emission import Emission
+
     return replace(item, pieces=replace(item.pieces, gravity=gravity)) if isinstance(item.pieces, Emission) else item
 
 
