@@ -10,7 +10,7 @@ from vfxrender.analysis.physics import shapes
 from vfxrender.arrays import Floats, Ints
 from vfxrender.caching import Cache
 from vfxrender.geometry.fracture.shards import fractured
-from vfxrender.geometry.mesh import Box, Mesh
+from vfxrender.geometry.mesh import Box, Mesh, face_normals
 from vfxrender.geometry.outline import extremes
 from vfxrender.geometry.shapes import grouped
 from vfxrender.values.randomness import Dice
@@ -62,8 +62,9 @@ class Collider:
     @cached_property
     def _fullness(self) -> float:
         """Gives the share of its hull that it fills. A surface that is open counts as empty."""
-        corners = self._points[self._mesh.faces]
-        volumes = [np.linalg.det(corners + shift).sum() / 6 for shift in (0, np.array([0.7, 1.1, 1.3]))]
+        faces = self._mesh.faces
+        normals, corners = face_normals(self._points, faces), self._points[faces[:, 0]]
+        volumes = [np.vdot(normals, corners + shift) / 6 for shift in (0, np.array([0.7, 1.1, 1.3]))]
         return float(min(np.abs(volumes))) / shapes.hulls([self._hull]).volume * (np.ptp(volumes) < 0.02)
 
     @cached_property

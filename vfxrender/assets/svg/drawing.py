@@ -78,7 +78,7 @@ class _Tracer:
         sides = [side for side in _SIDES if side <= self._largest] or _SIDES[:1]
         for side in sides:
             viewport = Viewport.over(bounds, side)
-            areas, smooth = self._areas(root, shapes.root, viewport)
+            ((areas, smooth),) = self._areas([(root, shapes.root)], viewport)
             if side == sides[-1] or not areas.is_coarse(smooth):
                 break
         if not len(areas.cracks.before):
@@ -90,11 +90,15 @@ class _Tracer:
         stacked = list(self._stacked(parts, fates, areas, viewport)) if len(set(fates)) > 1 else []
         return Traced(sorted(stacked or flat, key=lambda patch: patch.part), parts)
 
-    def _areas(self, root: Element, numbered: Element, viewport: Viewport) -> tuple[Areas, Pixels]:
-        """Gives the areas, and the picture with antialiasing."""
-        requests = PaintRequest(root, viewport, False), PaintRequest(root, viewport, True)
-        crisp, smooth, colors = self._painter.paint([*requests, PaintRequest(numbered, viewport, False)])
-        return Areas(crisp, self._shapes.numbers(colors)), smooth
+    def _areas(self, trees: Sequence[tuple[Element, Element]], viewport: Viewport) -> Iterator[tuple[Areas, Pixels]]:
+        """Takes drawings with their numbered twins. Yields the areas of each, and its picture with antialiasing."""
+        pictures = self._painter.paint_each(
+            PaintRequest(tree, viewport, is_smooth)
+            for root, numbered in trees
+            for tree, is_smooth in ((root, False), (root, True), (numbered, False))
+        )
+        for crisp, smooth, colors in zip(pictures, pictures, pictures, strict=True):
+            yield Areas(crisp, self._shapes.numbers(colors)), smooth
 
     def _fuse(self, areas: Areas, viewport: Viewport) -> tuple[Ints, Ints]:
         """Gives the pairs of unnamed areas that overlap in one colour, and those of them that are made one."""
@@ -113,10 +117,13 @@ class _Tracer:
         shapes, footprints = self._shapes, Footprints(self._document, self._shapes, viewport)
         levels = footprints.levels([None, *(fates[part] for part in parts.of_shape[1:])])
         has_strays = not flat.shapes[list(parts.of_area)].all()
-        for level in range(levels.max() + 1) if levels.any() or has_strays else ():
-            numbers = [one for one in np.flatnonzero(levels == level).tolist() if not shapes[one].is_marker]
-            root, numbered = shapes.only(numbers)
-            areas, smooth = self._areas(root, numbered, viewport)
+        members = [
+            [one for one in np.flatnonzero(levels == level).tolist() if not shapes[one].is_marker]
+            for level in range(levels.max() + 1 if levels.any() or has_strays else 0)
+        ]
+        trees = [shapes.only(numbers) for numbers in members]
+        for level, (areas, smooth) in enumerate(self._areas(trees, viewport)):
+            numbers, root = members[level], trees[level][0]
             if not len(areas.cracks.before):
                 continue
             for label, patch in self._patches(root, areas, smooth, viewport).items():

@@ -8,7 +8,7 @@ import math
 import pickle
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -113,16 +113,17 @@ class Painter:
 
     def paint(self, requests: Sequence[PaintRequest], seconds: int = limits.SVG_SECONDS) -> list[Pixels]:
         """Gives each picture as (height, width, 4) bytes of sRGB with straight alpha. Each may take `seconds`."""
+        return list(self.paint_each(requests, seconds))
+
+    def paint_each(self, requests: Iterable[PaintRequest], seconds: int = limits.SVG_SECONDS) -> Iterator[Pixels]:
+        """Yields the same pictures, and paints the next few meanwhile."""
         jobs = (
             self._options | {"svg_string": self._framed(root, viewport), "style_sheet": _SMOOTH if smooth else _CRISP}
             for root, viewport, smooth in requests
         )
         programs = Subprocesses()
-        return list(
-            side_by_side(
-                partial(_painted, programs=programs, seconds=seconds, pngs=self._pngs), jobs, stop=programs.stop
-            )
-        )
+        painted = partial(_painted, programs=programs, seconds=seconds, pngs=self._pngs)
+        return side_by_side(painted, jobs, stop=programs.stop)
 
     def _framed(self, root: Element, viewport: Viewport) -> str:
         (width, height), page = viewport.size, self._page

@@ -5,9 +5,11 @@ from __future__ import annotations
 import moderngl
 
 from vfxrender.gpu.gl.device import Device
-from vfxrender.gpu.gl.rect import Size
+from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
+
+_REACH = 2  # texels of a level: how far past its own place the filter of one may read
 
 
 class BlurPyramid:
@@ -37,12 +39,17 @@ class BlurPyramid:
         self.build()
         return self.target
 
-    def build(self) -> None:
-        """Fills the smaller levels from what has been drawn."""
-        source = self.target
-        for number, level in enumerate(self._levels, 1):
-            self._halve.draw(level, None, source=source, reach=(0.375 / level.size[0], 0.375 / level.size[1]))
+    def build(self, changed: Rect | None = None, levels: int | None = None) -> None:
+        """Fills the smaller levels from what has been drawn, or only the first `levels` of them.
+
+        If only a rectangle has `changed` since they were last filled, it leaves the rest of them as it is.
+        """
+        source, rect = self.target, changed or Rect.whole(self.target.size)
+        for number, level in enumerate(() if rect.empty else self._levels[:levels], 1):
+            (width, height), larger = level.size, source.size
+            rect = rect.scaled(width / larger[0], height / larger[1], level.size, _REACH)
+            self._halve.draw(level, rect, source=source, reach=(0.375 / width, 0.375 / height))
             # moderngl cannot draw into a mip level, so each is copied there, without leaving the device.
-            level.framebuffer.read_into(self._transfer, components=4, dtype="f2")
-            self.target.texture.write(self._transfer, level=number)
+            level.framebuffer.read_into(self._transfer, rect.viewport, components=4, dtype="f2")
+            self.target.texture.write(self._transfer, rect.viewport, level=number)
             source = level
