@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
@@ -30,9 +31,10 @@ def draw_here(work: Work, jobs: int | None, pool: WorkerPool | None, is_only_run
         )
         # The workers that both kinds of device need start now, and load their modules while this process opens it.
         workers.keep_idle(*sorted(map(_workers_for, (on_cpu, on_gpu))))
-        ffmpeg = work.ffmpeg
         on_one_thread = fills_the_cores(on_cpu, available)  # a GPU's driver ignores it
-        device = _opened(work.device, on_one_thread and is_only_run)
+        with ThreadPoolExecutor(1) as meanwhile:  # finding ffmpeg runs it once
+            finding = meanwhile.submit(lambda: work.ffmpeg)
+            device, ffmpeg = _opened(work.device, on_one_thread and is_only_run), finding.result()
         machine = Machine(available, device.profile.competes_for_cores)
         plans = on_cpu if machine.draws_on_cpu else on_gpu
         workers.keep_idle(_workers_for(plans), _workers_for(plans))

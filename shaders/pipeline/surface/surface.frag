@@ -1,4 +1,8 @@
 // Shades one fragment of an object, a copy or a prop.
+#if defined(PEELS) && defined(GL_ARB_derivative_control)
+#extension GL_ARB_derivative_control : enable
+#define PEELS_FIRST
+#endif
 #include "pipeline/late_depth_test.glsl"
 #include "pipeline/surface/material.glsl"
 #include "lib/lighting.glsl"
@@ -63,6 +67,13 @@ float light_visibility(int i, Surface surface, vec3 normal, float sample_noise, 
 
 void main() {
     ask_for_late_depth_test();
+    bool is_in_layer = peel();
+#ifdef PEELS_FIRST
+    // Derivatives need all four pixels of a quad, so it is spared the shading only if none of them is in the layer.
+    float needed = float(is_in_layer);
+    needed += abs(dFdxFine(needed));
+    if (needed + abs(dFdyFine(needed)) == 0.0) discard;
+#endif
     vec3 smooth_normal;
     Surface surface = hooked_surface(smooth_normal);
 #ifdef TRANSMISSION
@@ -121,7 +132,7 @@ void main() {
 #ifdef OVERBRIGHT
     out_overbright = vec4(min(glow, 200.0), surface.opacity * (1.0 - clarity)) * fog_transmittance(surface.position);
 #endif
-    if (!peel()) discard;
+    if (!is_in_layer) discard;
 #ifdef TRANSLUCENT
     if (surface.opacity < opacity_range.x || surface.opacity >= opacity_range.y) discard;
 #elif !defined(PROP)
