@@ -18,6 +18,7 @@ class Quality(NamedTuple):
     pcss_filter_taps: int
     ssao_taps: int
     ssao_rows: int  # about the most rows that the SSAO target has
+    floor_columns: float  # of the floor's shadows, as a share of what square texels would give
     growth_in_shadows: float  # the share of blades that cast shadows
     strip_error: float  # in pixels: how far a blade may stray by having fewer segments
     strip_error_in_shadows: float  # the same, in texels of a shadow map
@@ -33,7 +34,7 @@ class Quality(NamedTuple):
 
 
 QUALITIES = {
-    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.12, 0.4, 2, 0.4, 0.5, 0.6, True, 3, 0.5, 3),
-    "standard": Quality(4, 1, 12, 0.88, 6, 10, 10, 300, 0.2, 0.06, 1, 0.55, 0.2, 0.35, True, 5, 1.5, 1.5),
-    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 0.5, 0, 0, 0, 0, 0, False, 0, math.inf, 0),
+    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.6, 0.12, 0.4, 2, 0.4, 0.5, 0.6, True, 3, 0.5, 3),
+    "standard": Quality(4, 1, 12, 0.88, 6, 10, 10, 300, 0.6, 0.14, 0.06, 1, 0.4, 0.2, 0.35, True, 5, 1.5, 1.5),
+    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 1, 0.5, 0, 0, 0, 0, 0, False, 0, math.inf, 0),
 }

@@ -39,13 +39,13 @@ class BlurPyramid:
         self.build()
         return self.target
 
-    def build(self, changed: Rect | None = None, levels: int | None = None) -> None:
-        """Fills the smaller levels from what has been drawn, or only the first `levels` of them.
+    def build(self, changed: Rect | None = None) -> None:
+        """Fills the smaller levels from what has been drawn.
 
         If only a rectangle has `changed` since they were last filled, it leaves the rest of them as it is.
         """
         source, rect = self.target, changed or Rect.whole(self.target.size)
-        for number, level in enumerate(() if rect.empty else self._levels[:levels], 1):
+        for number, level in enumerate(() if rect.empty else self._levels, 1):
             (width, height), larger = level.size, source.size
             rect = rect.scaled(width / larger[0], height / larger[1], level.size, _REACH)
             self._halve.draw(level, rect, source=source, reach=(0.375 / width, 0.375 / height))

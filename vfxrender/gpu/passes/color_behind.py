@@ -22,7 +22,6 @@ from vfxrender.gpu.passes.composite import BARE_FLOOR, Compositor
 from vfxrender.gpu.passes.resources import SceneColor
 
 _UNSHADOWED: Defines = {"SHADOW_MAPS": 0}  # the floor has its shadows already
-_SHRINKING_LEVELS = 3  # those that `trilinear_blur` reaches in pipeline/surface/glass.glsl
 # The far side goes into the colour channels, and the alpha keeps the distance of what is opaque.
 _FAR_SIDE = DEPTH_TESTED._replace(cull="front", blend=(moderngl.ONE, moderngl.ZERO, moderngl.ZERO, moderngl.ONE))
 
@@ -49,9 +48,6 @@ class ColorBehind:
         texture = color_target(device, setup.size, 4, "f4").texture
         self._guide_depth = depth_target(device, setup.size)
         self._guide = RenderTarget(device, device.ctx.framebuffer(texture, self._guide_depth.texture))
-        is_polished = all(one.defines["POLISHED"] for one in setup.clip.materials if one.transmits)
-        # Polished glass reads only the first levels, and the last for the picture's mean, which glass hardly changes.
-        self._levels_again = _SHRINKING_LEVELS if is_polished and setup.quality.glass_layers else None
         self._msaa = {"MSAA_SAMPLES": setup.quality.msaa_samples}
         self._begin_guide = ScreenShader(device, "objects/glass_guide.frag", dict(self._msaa))
 
@@ -62,7 +58,7 @@ class ColorBehind:
         scene, area = context[SceneColor], surfaces.region.scissor
         changed = Tiles.of(self._whole.size, [area]) & state.tiles if again and may_reuse() else self._whole
         compositor.draw(self._pyramid.target, changed, context, 1, None)
-        self._pyramid.build(changed.bounds, self._levels_again if again else None)
+        self._pyramid.build(changed.bounds)
 
         self._guide_depth.clear()
         buffer, stale = scene.scene_color.framebuffer.depth_attachment, area if again else state.coverage

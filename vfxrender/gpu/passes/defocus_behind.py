@@ -70,7 +70,7 @@ class DefocusFloorPass(Pass):
 
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
-        size = floor_shadow_size(setup.size)
+        size = floor_shadow_size(setup)
         self._pyramid, self._target = BlurPyramid(setup.device, size), color_target(setup.device, size)
         self._shader = ScreenShader(setup.device, "defocus/floor.frag", setup.defines)
 

@@ -49,8 +49,14 @@ class _ContactMap(UniformBlock):
     bounds: Floats
 
 
-def floor_shadow_size(picture: Size) -> Size:
-    return reduced(picture, _ROWS)
+def floor_shadow_size(setup: PassSetup) -> Size:
+    """A floor is foreshortened unless it is seen from above, so its shadows need more rows than columns.
+
+    Depth of field blurs them alike in both directions, and so needs square texels.
+    """
+    columns, rows = reduced(setup.size, _ROWS)
+    slant = 1 if setup.scene.camera.has_aperture else abs(float(setup.clip.first_view.axes[2, 1]))
+    return math.ceil(columns * max(setup.quality.floor_columns, slant)), rows
 
 
 def floor_rect(state: FrameState, size: Size) -> Rect:
@@ -79,8 +85,8 @@ class FloorShadowPass(Pass):
         super().__init__(setup)
         device, clip = setup.device, setup.clip
         self.defines = {"FLOOR_SHADOW": 1, "EDGE_FADE": fades_at_edges(setup.scene)}
-        self._size, self._small = setup.size, floor_shadow_size(setup.size)
-        self._filter_width = 2 * math.ceil(self._size[1] / self._small[1])
+        self._size, self._small = setup.size, floor_shadow_size(setup)
+        self._filter_width = 2 * math.ceil(max(np.divide(self._size, self._small)))
         self._reaches = clip.subject_size * _CONTACT_REACHES
         # The contact map spans the whole clip, or else as much of it as is near the camera's target.
         spanned = 0.55 * float(clip.box.extent[[0, 2]].max())

@@ -101,7 +101,7 @@ class ReflectionPass(Pass):
         self._target.clear()
         if state.mirrored and not rect.empty:
             # Nothing is kept from the frame before, and glass may read any pixel.
-            mirrored = state.mirrored if size == self.setup.size else self._shrunk(state.mirrored)
+            mirrored = self._as_fine_as_needed(state.mirrored)
             dirty = Tiles.whole(size) if self._has_glass else Tiles.of(size, [mirrored.coverage])
             inner = replace(context, state=mirrored, dirty=dirty, inputs=dict(context.inputs))
             with self.setup.device.state.mirrored():
@@ -122,15 +122,19 @@ class ReflectionPass(Pass):
         rect, size = self._rect(state, self.setup.size), self.setup.size
         return rect if self._size == size else rect.padded(_STRETCH_MARGIN, size)
 
-    def _shrunk(self, state: FrameState) -> FrameState:
-        """Gives the plan for the smaller target, with meshes that are only as fine as that can show."""
-        size, error = self._size, _BLURRED_ERROR * self.setup.quality.mesh_error
+    def _as_fine_as_needed(self, state: FrameState) -> FrameState:
+        """Gives the plan for its own target, with meshes that are only as fine as a blurred or faint one can show."""
+        size, is_whole = self._size, self._size == self.setup.size
+        allowance = 1 / min(max(state.floor.reflection, 1 / _BLURRED_ERROR), 1) if is_whole else _BLURRED_ERROR
+        error = allowance * self.setup.quality.mesh_error
+        state = replace(state, visible=tuple(coarsened(item, state.view, size[1], error) for item in state.visible))
+        if is_whole:
+            return state
         scale = size[0] / self.setup.size[0], size[1] / self.setup.size[1]
         return replace(
             state,
             camera=replace(state.camera, resolution=size),
             rays=replace(state.rays, resolution=size),
-            visible=tuple(coarsened(item, state.view, size[1], error) for item in state.visible),
             tiles=Tiles.of(size, (rect.padded(1, size) for rect in state.tiles.scaled(*scale, size))),
         )
 

@@ -25,6 +25,7 @@ from vfxrender.gpu.quality import CROWD
 from vfxrender.gpu.records.frame_state import FrameState, Vector
 
 _FEWEST_ROWS = 180
+_GROUND_ROWS = 120
 
 
 @frozen
@@ -58,9 +59,10 @@ class SsaoPass(Pass):
         rows = quality.ssao_rows
         if quality.samples == 1 and any(one.roles("growth") for one in setup.clip.renderables):
             # Grass hides most of its ground and finds its own shadows, so a much smaller target is enough.
-            rows = min(rows, max(setup.size[1] // 4, _FEWEST_ROWS))
+            is_all_grass = all(one.roles("growth") for one in setup.clip.renderables)
+            rows = min(rows, _GROUND_ROWS if is_all_grass else max(setup.size[1] // 4, _FEWEST_ROWS))
         elif quality.samples == 1 and not _has_many_edges(setup):
-            rows = min(rows, max(setup.size[1] * 2 // 3, _FEWEST_ROWS))
+            rows = min(rows * 4 // 5, max(setup.size[1] * 2 // 3, _FEWEST_ROWS))
         self._small = reduced(setup.size, rows, step=0.5)
         self._scale = self._small[0] / setup.size[0], self._small[1] / setup.size[1]
         self._depth = depth_target(device, self._small)
