@@ -114,9 +114,9 @@ def test_a_lone_glass_ball_is_not_peeled(calls):
 @pytest.mark.parametrize(("roughness", "is_halved"), [(0.05, False), (0.3, True)])
 def test_only_a_blurred_reflection_is_drawn_at_half_size(calls, roughness, is_halved):
     objects, ground = {"it": {"mesh": "box", "material": UNLIT}}, {"reflection": 0.5, "roughness": roughness}
-    shrunk = calls(ReflectionPass, "_shrunk")
+    runs = calls(ReflectionPass, "run")
     quick = drawn(objects, ground=ground)
-    assert bool(shrunk) == is_halved
+    assert runs[0][0]._size == ((128, 80) if is_halved else (256, 160))
     assert psnr(quick, drawn(objects, {"reflection_blur": np.inf}, ground=ground)) > 45
 
 

@@ -5,16 +5,17 @@ from __future__ import annotations
 import ast
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
-from functools import partial, reduce
+from functools import lru_cache, partial, reduce
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from vfxrender import limits
 from vfxrender.arrays import Floats
+from vfxrender.caching import may_reuse
 from vfxrender.errors import InputError, quoted, suggestion
 from vfxrender.values import intervals
 from vfxrender.values.hearing import Hearing
@@ -77,6 +78,7 @@ OF_SOUND = {"sound": (0, 2), "beat": (0,)}
 NAMES = ("t", "phase", "duration", "pi", "tau")
 PIECE_NAMES = ("i", "n", "x", "y", "z")
 _LIFE_NAMES = ("age",)
+_MOST_FOLDED = 20_000  # pieces; for more, what is kept would take much memory
 _OPERATORS: dict[type, Function] = {
     ast.Add: _rising(np.add, _TWO),
     ast.Sub: _monotone(np.subtract, 2),
@@ -89,8 +91,9 @@ _OPERATORS: dict[type, Function] = {
     ast.UAdd: _monotone(np.positive),
 }
 
-Step = float | str | tuple[str | type, int]
-"""A step is a number or a name to push, or a function or operator with the number of values that it takes."""
+Operand = float | str | Floats
+Step = Operand | tuple[str | type, int]
+"""A step is a number, a name or an array to push, or a function or operator with the number of values that it takes."""
 
 
 class Expression:
@@ -138,20 +141,34 @@ class Expression:
         return len(self.steps) + 20 * sum(hashes)
 
     def evaluate(self, moments: Moments) -> Floats:
-        result = self._run(moments, partial(_operand, _names(moments)), attrgetter("compute"))
+        steps, numbers = self.steps, moments.pieces.numbers
+        if 1 < len(numbers) <= _MOST_FOLDED and may_reuse():
+            written = cast("tuple[Hashable, ...]", tuple(steps))  # only folded steps have arrays
+            steps = _folded(written, self.seed, np.asarray(numbers, float).tobytes())
+        result = self._run(steps, moments, partial(_operand, _names(moments)), attrgetter("compute"))
         return np.broadcast_to(result, moments.times.shape)
 
     def bounds(self, starts: Moments, ends: Moments) -> Interval:
         """Bounds its values from each of the `starts` to the same row of `ends`."""
         names = _names(starts), _names(ends)
-        result = self._run(starts, lambda step: Interval(*(_operand(one, step) for one in names)), attrgetter("bound"))
+
+        def operand(step: Operand) -> Interval:
+            return Interval(*(_operand(one, step) for one in names))
+
+        result = self._run(self.steps, starts, operand, attrgetter("bound"))
         return Interval(*(np.broadcast_to(side, starts.times.shape) for side in result))
 
-    def _run(self, moments: Moments, operand: Callable[[float | str], Any], form: Callable[[Function], Any]) -> Any:
-        hashed: dict[object, tuple[Any, ...]] = {"random": (self.seed, moments.pieces.numbers), "noise": (self.seed,)}
+    def _run(
+        self,
+        steps: Sequence[Step],
+        moments: Moments,
+        operand: Callable[[Operand], Any],
+        form: Callable[[Function], Any],
+    ) -> Any:
+        hashed = _hashed(self.seed, moments.pieces.numbers)
         stack: list[Any] = []
         with np.errstate(all="ignore"):
-            for step in self.steps:
+            for step in steps:
                 if isinstance(step, tuple):
                     name, first = step[0], len(stack) - step[1]
                     hidden = (name, operand("heard")) if name in OF_SOUND else hashed.get(name, ())
@@ -163,7 +180,34 @@ class Expression:
     def _function(self, name: str | type) -> Function:
         if self.hearing and name in OF_SOUND:
             return Function(self.hearing.value, self.hearing.bounds)
-        return FUNCTIONS[name] if isinstance(name, str) else _OPERATORS[name]
+        return _function(name)
+
+
+def _function(name: str | type) -> Function:
+    return FUNCTIONS[name] if isinstance(name, str) else _OPERATORS[name]
+
+
+def _hashed(seed: int, numbers: Floats) -> dict[object, tuple[Any, ...]]:
+    """Gives what the functions that hash are given before their own values."""
+    return {"random": (seed, numbers), "noise": (seed,)}
+
+
+@lru_cache(32)
+def _folded(steps: tuple[Any, ...], seed: int, piece_numbers: bytes) -> list[Step]:
+    """Does constant folding: each part that is the same for a piece at all times is replaced by its values."""
+    numbers = np.frombuffer(piece_numbers)
+    known, folded = {"i": numbers, "pi": np.pi, "tau": 2 * np.pi}, list[Step]()
+    for step in steps:
+        if isinstance(step, tuple):
+            name, operands = step[0], folded[len(folded) - step[1] :]
+            if name not in OF_SOUND and all(isinstance(one, np.ndarray) for one in operands):
+                with np.errstate(all="ignore"):
+                    step = np.asarray(_function(name).compute(*_hashed(seed, numbers).get(name, ()), *operands))
+                del folded[-len(operands) :]
+        elif not isinstance(step, str) or step in known:
+            step = _operand(known, step)
+        folded.append(step)
+    return folded
 
 
 def _names(moments: Moments) -> dict[str, Any]:
@@ -173,7 +217,7 @@ def _names(moments: Moments) -> dict[str, Any]:
     return names | {"age": names["phase"], "heard": moments.times if clip_times is None else clip_times}
 
 
-def _operand(names: dict[str, Any], step: float | str) -> Floats:
+def _operand(names: dict[str, Any], step: Operand) -> Floats:
     return np.asarray(names[step] if isinstance(step, str) else step, float)
 
 

@@ -30,8 +30,11 @@ def noise(seed: int, *place: Floats) -> Floats:
     inside = [along - cell for along, cell in zip(place, cells, strict=True)]
     shares = [x * x * x * (x * (6 * x - 15) + 10) for x in inside]
     total: Floats = np.zeros(1)
+    # The corners are hashed together, with an axis for each dimension in front of those of `place`.
+    steps = np.indices((2,) * len(place) + (1,) * max(1, *map(np.ndim, cells)), sparse=True)
+    values = random(seed, len(place), *(cell + step for cell, step in zip(cells, steps, strict=False)))
     for corner in product((0, 1), repeat=len(place)):
-        value = random(seed, len(place), *(cell + step for cell, step in zip(cells, corner, strict=True)))
+        value = values[corner]
         for share, step in zip(shares, corner, strict=True):
             value = value * (share if step else 1 - share)
         total = total + value

@@ -33,7 +33,7 @@ class Viewpoint(Value):
 
     def local(self, points: Floats) -> Floats:
         """Gives the points as three rows: right, up, and the distance ahead."""
-        return (self.axes * [[1], [1], [-1]]) @ (points - self.eye).T
+        return (self.axes * [[1], [1], [-1]]) @ np.subtract(points.T, self.eye[:, None], order="C")
 
     def in_picture(self, points: Floats, size: tuple[int, int]) -> Floats:
         """Gives the points in pixels from the top left. One that is out of sight lies just past the edge."""

@@ -63,7 +63,8 @@ class PieceTables:
         extents = np.tile(pieces.boxes.extent, (pieces.copies, 1)) if pieces.split else pieces.boxes.extent
         stretch = np.sqrt(np.einsum("nij,nij->jn", linear, linear, order="C"))
         sizes = np.maximum((extents.T * stretch).max(axis=0), 1e-20)
-        volumes = np.einsum("ni,ni->n", linear[:, 0], np.cross(linear[:, 1], linear[:, 2]))
+        (a, b, c), (d, e, f), (g, h, i) = linear.transpose(1, 2, 0)
+        volumes = a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g)
         steps = jacobian_share(np.abs(values[MATRIX, :, 3]).max(axis=0), sizes) * np.where(volumes < 0, -1, 1)
         values[LIFE, :, 2], values[LIFE, :, 3] = sizes, steps
         if self._reads_time:

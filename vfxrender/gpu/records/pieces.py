@@ -35,7 +35,7 @@ class PieceTable(Immutable):
     @cached_property
     def centers(self) -> Floats:
         """Gives where the pieces are in the world, before their effects."""
-        return (self.values[MATRIX] @ np.r_[self.middle, 1].astype("f4")).T
+        return (self.values[MATRIX].reshape(-1, 4) @ np.array([*self.middle, 1], "f4")).reshape(3, -1).T
 
     @property
     def sizes(self) -> Floats:
@@ -59,7 +59,8 @@ class PieceTable(Immutable):
     def _texture(self) -> DataTexture:
         texels = self.values.reshape(-1, 4)
         width = min(len(texels), _WIDTH)
-        return DataTexture(self.textures, np.pad(texels, ((0, -len(texels) % width), (0, 0))).reshape(-1, width, 4))
+        padding = np.zeros((-len(texels) % width, 4), "f4")
+        return DataTexture(self.textures, np.concatenate([texels, padding]).reshape(-1, width, 4))
 
     def use(self, unit: int) -> None:
         self._texture.use(unit)
@@ -85,4 +86,6 @@ class PieceUniforms(UniformBlock):
         """Gives the copies whose points stand for all in the bounds. Only in a crowd are any left out."""
         # A sample is padded by up to two vertices, which must not leave a copy out of a complete one.
         most = CLOUD_POINTS // max(points_in_a_copy - 2, 1)
+        if most >= self.copies:
+            return np.arange(self.copies)
         return np.unique(self.table.representatives(max(most, 1) * self.shapes) // self.shapes)

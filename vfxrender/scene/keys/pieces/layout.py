@@ -139,9 +139,11 @@ class Pieces:
         """Gives object_from_piece at one instant, as linear parts (one may stand for all) and offsets."""
         each = self.each
         linear = rotation(self.values(each.rotation, moments)) * self.values(each.scale, moments)[:, None]
-        return linear, moments.pieces.centers + self.values(each.position, moments) - linear @ self.pivot
+        pivots = np.einsum("nij,j->ni", linear, self.pivot)
+        return linear, moments.pieces.centers + self.values(each.position, moments) - pivots
 
     def in_world(self, moments: Moments, world_from_object: Floats) -> tuple[Floats, Floats]:
         """Gives world_from_piece in the same form."""
         linear, offsets = self.transforms(moments)
-        return world_from_object[:3, :3] @ linear, moved(world_from_object, offsets)
+        turned = world_from_object[:3, :3] @ linear.transpose(1, 2, 0).reshape(3, -1)  # one product, not one a piece
+        return turned.reshape(3, 3, -1).transpose(2, 0, 1), moved(world_from_object, offsets)
