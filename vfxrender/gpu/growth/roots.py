@@ -19,7 +19,7 @@ from vfxrender.gpu.records.draw_item import GrowthItem, GrowthUniforms
 from vfxrender.gpu.records.view import STAND_IN_CAMERA, Camera
 
 # Thinner slices hide more, but each costs as much as hundreds of triangles, and the very thinnest leave gaps.
-_FEWEST_IN_A_SLICE, _THINNEST_SLICE = 400, 0.5  # in roots, and in the heights of a strip
+_FEWEST_IN_A_SLICE, _THINNEST_SLICE = 250, 0.35  # in roots, and in the heights of a strip
 _COLUMNS = ("position_and_scale", "normal_and_widen", "tangent_and_u", "anchor_and_v", "random_numbers")
 _ROOT_BYTES = 16 * len(_COLUMNS)
 
