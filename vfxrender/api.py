@@ -19,11 +19,13 @@ from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.keys.outputs import Output
 from vfxrender.source import open_source
 from vfxrender.values.nodes import from_python
+from vfxrender.workers.blas import one_blas_thread
 
 File = str | os.PathLike[str]
 Source = File | Mapping[str, Any]
 
 
+@one_blas_thread()
 def load(
     path_or_mapping: Source,
     variant: str | None = None,
@@ -39,6 +41,7 @@ def load(
     return Document.open(path_or_mapping).scene(given, variant, row=None if row is None else str(row))
 
 
+@one_blas_thread()
 def render(
     scene: Scene | Source,
     output: File | Iterable[File] | None = None,
@@ -65,7 +68,15 @@ def render(
     return Report.of_all([rendered(one, targets) for one, targets in clips])
 
 
+@one_blas_thread()
 def frames(scene: Scene | Source, *, device: str = "auto") -> Iterator[Pixels]:
     """Yields each frame as a new (height, width, 4) array of sRGB with straight alpha, top row first."""
     source = open_source(scene if isinstance(scene, Scene) else load(scene), device=device)
-    return source.frames(range(source.timeline.frames))
+    return _on_one_blas_thread(source.frames(range(source.timeline.frames)))
+
+
+def _on_one_blas_thread(drawn: Iterator[Pixels]) -> Iterator[Pixels]:
+    """Lifts the limit between frames, for the caller's own work."""
+    draw_next = one_blas_thread()(next)
+    while (frame := draw_next(drawn, None)) is not None:
+        yield frame

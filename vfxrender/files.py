@@ -17,8 +17,8 @@ from vfxrender.frozen import frozen_with_eq
 
 T = TypeVar("T")
 
-_URL = re.compile(r"[a-z][a-z0-9+.-]+://", re.IGNORECASE)
-_ESCAPED = re.compile(r"[\a-\r\x1b\x85\u2028\u2029]")  # what YAML makes of a Windows path in double quotes
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+_ESCAPED = frozenset("\a\b\t\n\v\f\r\x1b\x85\u2028\u2029")  # what YAML makes of a Windows path in double quotes
 
 
 def local_path(text: str, folder: str | Path) -> Path:
@@ -28,7 +28,7 @@ def local_path(text: str, folder: str | Path) -> Path:
     if "\0" in text:
         raise InputError(f"{quoted(text)} is not a valid path")
     path = Path(folder, os.path.expanduser(text))
-    if _ESCAPED.search(text) and not os.path.lexists(path):
+    if _ESCAPED.intersection(text) and not os.path.lexists(path):
         raise InputError(f"the path {quoted(text)} holds a control character; {BACKSLASH_IN_QUOTES}")
     return path
 

@@ -6,10 +6,13 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from vfxrender.cli.console import say
 from vfxrender.errors import one_line
-from vfxrender.workers.pool import Progress
+
+if TYPE_CHECKING:
+    from vfxrender.workers.pool import Progress
 
 _LINE_EVERY = 5  # seconds
 

@@ -87,7 +87,7 @@ class PartTree(Mapping):
     file: str = ""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Context:
     files: Files
     problems: list[Problem]

@@ -50,7 +50,7 @@ class _Place(NamedTuple):
     counts: bool = False  # it is the template of a counter
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Tally:
     used: set[str] = field(default_factory=set)  # the names that were asked for
     characters: int = 0

@@ -15,6 +15,7 @@ from vfxrender.job.sinks import Sink, open_sinks, wants_nv12
 from vfxrender.job.twins import twins_among, with_twins
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.source import FrameSource, open_source
+from vfxrender.workers.cores import cores
 from vfxrender.workers.pool import Progress, Worker
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from vfxrender.job.cache.segments import Keeper
 
 _DRAINED = 12  # frames into a segment, by which the encoders of the one before have usually ended
+_FEW_CORES = 4  # so few that an encoder keeps them all busy while it finishes
 
 
 class Setup(NamedTuple):
@@ -144,7 +146,11 @@ class _OpenSegment(NamedTuple):
 
 
 class _QueueWriter:
-    """This writes the segments of one queue. The encoders of one finish while the next is being drawn."""
+    """This writes the segments of one queue.
+
+    Where there are cores to spare, the encoders of one finish while the next is being drawn. Elsewhere that would only
+    take more memory.
+    """
 
     def __init__(self, stack: ExitStack, setup: Setup, frame_set: FrameSet, queue: Sequence[Segment]) -> None:
         def opened(segment: Segment) -> _OpenSegment:
@@ -154,6 +160,7 @@ class _QueueWriter:
         self._frame_set, self._keeper, self._segments = frame_set, setup.keeper, map(opened, queue)
         self._current = next(self._segments, None)
         self._ended: _OpenSegment | None = None
+        self._overlaps = cores() > _FEW_CORES
 
     def put(self, number: int, frame: Pixels) -> None:
         assert self._current
@@ -164,7 +171,10 @@ class _QueueWriter:
             for sink in self._current.sinks:
                 sink.end()
             self.finish()
-            self._ended, self._current = self._current, next(self._segments, None)
+            self._ended = self._current
+            if not self._overlaps:
+                self.finish()
+            self._current = next(self._segments, None)
         elif number == frames.start + _DRAINED:
             self.finish()
 

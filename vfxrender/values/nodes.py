@@ -20,7 +20,8 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TOO_DEEP = f"this is nested more than {limits.SCENE_DEPTH} deep, which is the limit"
 QUOTE_THE_HASH = 'YAML reads an unquoted # as the start of a comment, so write a colour in quotes: "#f80"'
 QUOTE_THE_TEXT = "put text that holds a # in quotes"
-_ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")  # they look like spaces, but YAML reads them as text
+# These look like spaces, but YAML reads them as text.
+_ODD_SPACES = ("\xa0", *map(chr, range(0x2000, 0x200B)), "\u202f", "\u3000")
 # A comment as people write one has a space after its #, or two before it.
 _LIKE_TEXT = re.compile(r" (#[^\s#].*|# ?\d+\s*$)")
 
@@ -137,7 +138,7 @@ def _check_size(count: int, depth: int, where: Where) -> None:
         raise InputError(f"more than {limits.SCENE_VALUES:,} values with aliases expanded, which is the limit", where)
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class _Open:
     """This is a list or a mapping whose end has not been parsed yet."""
 
@@ -201,7 +202,11 @@ class _Builder:
         if event.style or end.line >= len(self.lines):
             return Scalar(event.value, where, plain=not event.style)
         line = self.lines[start.line]
-        if _ODD_SPACE.match(event.value) and not line[: start.column].strip(" ") and not self._names_an_object(line):
+        if (
+            event.value.startswith(_ODD_SPACES)
+            and not line[: start.column].strip(" ")
+            and not self._names_an_object(line)
+        ):
             raise InputError(_odd_space(event.value[0], "this line is indented with"), where)
         comment = _LIKE_TEXT.match(self.lines[end.line], end.column)
         return Scalar(event.value, where, lost=comment[1].rstrip() if comment else "")
@@ -282,7 +287,7 @@ def _syntax_error(error: yaml.MarkedYAMLError, builder: _Builder) -> InputError:
     if "flow" in (error.context or "") and line < len(lines) and lines[line][:column].endswith("$"):
         return InputError("inside brackets, put a value that holds ${...} in quotes", builder.where(line, column - 1))
     for number in range(max(line - 1, 0), min(line + 1, len(lines))):
-        if space := re.search(rf"(^[ -]*|:)({_ODD_SPACE.pattern})", lines[number]):
+        if space := re.search(rf"(^[ -]*|:)([{''.join(_ODD_SPACES)}])", lines[number]):
             return InputError(_odd_space(space[2], "this is"), builder.where(number, space.start(2)))
     if line < len(lines) and (name := re.search(r"(?:^|[\s\[,])(\{(?:name|frame)\})", lines[line])):
         return InputError(f"put a path that begins with {name[1]} in quotes", builder.where(line, name.start(1)))

@@ -23,7 +23,7 @@ LIFE = "life of a piece"  # as the owner of a scope
 AFTER_EVENTS, AFTER_PLAYBACK = 2.0, 0.5  # seconds
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Log:
     """The log gathers problems and warnings, so that one run can report them all."""
 
@@ -68,7 +68,7 @@ class Log:
         return values
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Loaded:
     """This records a slow load with the files and warnings that it brought, so that a later reading can reuse it."""
 
@@ -78,7 +78,7 @@ class Loaded:
     is_used: bool = True  # the preview clears this, and then forgets what no reading has asked for
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Loader:
     """The loader reads the input files, and keeps what was made of them."""
 
@@ -129,7 +129,7 @@ class Scope(NamedTuple):
     """While values are read for pieces, this is the seconds by which their 100% comes before the clip's."""
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Inventory:
     """The inventory lists what one scene holds, for the checks that need all of it."""
 
