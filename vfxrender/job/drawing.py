@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from vfxrender.job.cost import is_sequential
 from vfxrender.job.frame_sets import FrameSet
-from vfxrender.job.plan import Segment, Task
+from vfxrender.job.plan import SHOT_SEGMENT, Segment, Task
 from vfxrender.job.sinks import Sink, open_sinks, wants_nv12
 from vfxrender.job.twins import twins_among, with_twins
 from vfxrender.scene.clips.scene import Scene
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from vfxrender.job.cache.segments import Keeper
 
 _DRAINED = 12  # frames into a segment, by which the encoders of the one before have usually ended
-_FEW_CORES = 4  # so few that an encoder keeps them all busy while it finishes
+_FEW_CORES = 4
 
 
 class Setup(NamedTuple):
@@ -148,8 +148,8 @@ class _OpenSegment(NamedTuple):
 class _QueueWriter:
     """This writes the segments of one queue.
 
-    Where there are cores to spare, the encoders of one finish while the next is being drawn. Elsewhere that would only
-    take more memory.
+    The encoders of one finish while the next is being drawn. On few cores that saves next to nothing after a long
+    segment, so there it waits, and a long clip takes no more memory than a short one.
     """
 
     def __init__(self, stack: ExitStack, setup: Setup, frame_set: FrameSet, queue: Sequence[Segment]) -> None:
@@ -160,7 +160,6 @@ class _QueueWriter:
         self._frame_set, self._keeper, self._segments = frame_set, setup.keeper, map(opened, queue)
         self._current = next(self._segments, None)
         self._ended: _OpenSegment | None = None
-        self._overlaps = cores() > _FEW_CORES
 
     def put(self, number: int, frame: Pixels) -> None:
         assert self._current
@@ -172,7 +171,7 @@ class _QueueWriter:
                 sink.end()
             self.finish()
             self._ended = self._current
-            if not self._overlaps:
+            if len(frames) > SHOT_SEGMENT and cores() <= _FEW_CORES:
                 self.finish()
             self._current = next(self._segments, None)
         elif number == frames.start + _DRAINED:

@@ -20,10 +20,8 @@ from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.sequence import ShotSequence
 
 _SHORTEST = 4  # frames; x264 gives a shorter segment other timestamps, and the join would stutter
-_LONGEST = 120  # frames in a segment of a clip that is cut at its shots
-_LONG = (
-    250  # frames, past which a clip without shots is cut so that it can be resumed; x264 has a key frame there anyway
-)
+SHOT_SEGMENT = 120  # frames in a segment of a clip that is cut at its shots
+_LONG = 250  # frames, past which a clip without shots is cut, to be resumable; x264 has a key frame there anyway
 _ROUNDS = 4  # segments for each worker of a cluster, so that few are idle while the last are drawn
 _UNEVEN = 1.15  # times the mean cost; if a task would have more, the processes take turns
 _CPU_FRAMES = 12  # that are worth another process
@@ -98,7 +96,7 @@ def cut_for_speed(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int
     return [Segment(frames[part], threads, count == 1) for part in _divided(costs, count, _shortest(frame_set))]
 
 
-def cut_at_shots(scene: Scene, frame_set: FrameSet, machine: Machine, longest: int = _LONGEST) -> list[Segment]:
+def cut_at_shots(scene: Scene, frame_set: FrameSet, machine: Machine, longest: int = SHOT_SEGMENT) -> list[Segment]:
     """Gives short segments that each show one shot or one transition, for keeping them or sending them elsewhere.
 
     How a shot is cut and encoded depends only on its own length and the machine, so edits elsewhere leave it alone.
@@ -119,8 +117,8 @@ def cut_at_shots(scene: Scene, frame_set: FrameSet, machine: Machine, longest: i
 
 def cut_for_cluster(scene: Scene, frame_set: FrameSet, machine: Machine, slots: int) -> list[Segment]:
     """Cuts as `cut_at_shots` does, but more finely if each of so many `slots` would get only a few segments."""
-    enough = (one for one in (_LONGEST, _LONGEST // 2) if len(frame_set.frames) >= _ROUNDS * slots * one)
-    return cut_at_shots(scene, frame_set, machine, next(enough, _LONGEST // 4))
+    enough = (one for one in (SHOT_SEGMENT, SHOT_SEGMENT // 2) if len(frame_set.frames) >= _ROUNDS * slots * one)
+    return cut_at_shots(scene, frame_set, machine, next(enough, SHOT_SEGMENT // 4))
 
 
 def tasks_for(
