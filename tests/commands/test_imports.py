@@ -32,5 +32,11 @@ def test_a_plain_scene_imports_nothing_heavy(tmp_path, command, used, unused):
     assert modules & (UNUSED | unused) == set()
 
 
+def test_an_unchanged_batch_imports_neither_numpy_nor_the_workers(tmp_path):
+    first, second = (imported(tmp_path, SCENE, "batch", "--out-dir", "out") for _ in range(2))
+    assert "vfxrender.workers.pool" in first
+    assert second & {"numpy", "vfxrender.workers.pool"} == set()
+
+
 def test_a_scene_with_text_imports_its_libraries(tmp_path):
     assert {"PIL", "uharfbuzz"} <= imported(tmp_path, SCENE + "captions: [{text: Hi}]\n", "render")

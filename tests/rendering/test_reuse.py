@@ -17,12 +17,15 @@ from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.peeling import DepthPeeler
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
+from vfxrender.gpu.passes import floor_shadow
 from vfxrender.gpu.passes.backdrop import BackdropPass
 from vfxrender.gpu.passes.base import Damage
 from vfxrender.gpu.passes.opaque import OpaquePass
+from vfxrender.gpu.passes.still_items import StillItems
 from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import View
 from vfxrender.source import open_source
+from vfxrender.values import expressions
 
 SCENES = Path(__file__).parents[2] / "scenes"
 EXAMPLES = sorted(str(path.relative_to(SCENES)) for path in SCENES.rglob("*.yaml"))
@@ -146,3 +149,59 @@ def test_a_cache_refuses_what_may_close_over_an_input():
         with pytest.raises(TypeError, match="may close over its inputs"):
             Cache().get(compute, 2)
     assert Cache().get(abs, -2) == 2
+
+
+SLIDE = {"from": [-1, 0, 1], "to": [1, 0, 1]}
+WALL = {"mesh": "plane", "scale": 4, "rotation": [90, 0, 0], "position": [0, 0.5, 1.5]}
+FROM_THE_FRONT = {"position": [0, 1.5, 7], "target": [0, 0, 0]}
+
+
+def small(objects, **keys):
+    return Document.open(
+        {"size": "192x128", "duration": 1, "objects": objects, "camera": FROM_THE_FRONT} | keys
+    ).scene()
+
+
+def results_of(monkeypatch, owner, name):
+    noted, function = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *given: noted.append(function(*given)) or noted[-1])
+    return noted
+
+
+@pytest.mark.parametrize("keys", [{}, {"motion_blur": 0.5}, {"quality": "high"}, {"bloom": 0.5}])
+def test_what_stands_still_is_kept_while_something_passes_through_it(monkeypatch, keys):
+    objects = {"still": {"mesh": "knot", "position": [0, 0, 1]}, "moving": {"mesh": "box", "position": SLIDE}}
+    scene, kept = small(objects, shadows=False, **keys), results_of(monkeypatch, StillItems, "among")
+    assert not differences(scene, [3, 4, 5, 6, 20, 21, 5])
+    assert any(kept) == open_source(scene).device.profile.copies_textures_quicker
+
+
+@pytest.mark.parametrize(("material", "hides"), [({}, True), ({"opacity": 0.9}, False)])
+def test_the_floor_is_not_shaded_behind_an_opaque_plane(monkeypatch, material, hides):
+    objects = {"wall": WALL | {"material": material, "position": {"from": [-2, 0.5, 1.5], "to": [2, 0.5, 1.5]}}}
+    scene, hidden = small(objects | {"it": {"mesh": "box"}}), results_of(monkeypatch, floor_shadow, "tiles_behind")
+    assert not differences(scene, [0, 10, 15, 16, 29])
+    assert any(not tiles.empty for tiles in hidden) == hides
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"background": "sky", "camera": {"orbit": {"from": 0, "to": 90}, "elevation": {"from": 0, "to": 60}}},
+        {"background": "sky", "lights": "night", "camera": {"elevation": {"from": 0, "to": 30}}},
+        {"ground": {"reflection": 0.5, "roughness": 0.3}},
+        {"ground": {"reflection": 0.5, "roughness": 0}},
+        {"layers": {"a": {"text": "Hi", "at": ["20%", "20%"]}}, "camera": {"orbit": {"from": 0, "to": 90}}},
+    ],
+)
+def test_the_cheaper_forms_of_the_sky_the_floor_and_the_layers_change_nothing(keys):
+    objects = {"glass": {"mesh": "torus", "material": "glass", "position": SLIDE}, "it": {"mesh": "box"}}
+    assert not differences(small(objects, **keys), [0, 10, 11, 29])
+
+
+def test_the_constant_parts_of_an_expression_are_worked_out_once():
+    wave = "random(1) + noise(i) * sin(tau * t + pi * i) - 2 ** -1 * x"
+    each = {"position": [0, {"expr": wave}, 0], "scale": {"expr": "0.2 + 0.1 * random(2)"}}
+    before = expressions._folded.cache_info().hits
+    assert not differences(small({"it": {"mesh": "box", "repeat": {"grid": [4, 1, 3]}, "each": each}}), [0, 7, 8])
+    assert expressions._folded.cache_info().hits > before

@@ -12,6 +12,7 @@ from vfxrender.geometry.refine import bisected
 from vfxrender.gpu.draw.narrowing import FaceNumbers
 from vfxrender.gpu.draw.peeling import DepthPeeler
 from vfxrender.gpu.passes.accumulate import AccumulatePass
+from vfxrender.gpu.passes.floor_shadow import FloorShadowPass
 from vfxrender.gpu.passes.pipeline import Pipeline
 from vfxrender.gpu.passes.reflection import ReflectionPass
 from vfxrender.gpu.quality import QUALITIES
@@ -176,3 +177,12 @@ def test_averaging_the_objects_first_gives_the_same_picture(monkeypatch, calls, 
     first = opened(objects, **keys).frame(7).astype(int)
     monkeypatch.setattr(AccumulatePass, "is_needed", lambda setup: False)
     assert len(runs) > 1 and np.abs(first - opened(objects, **keys).frame(7)).max() <= 1
+
+
+@pytest.mark.parametrize(("elevation", "is_narrowed"), [(10, True), (89, False)])
+def test_the_floors_shadows_have_fewer_columns_only_where_it_is_foreshortened(calls, elevation, is_narrowed):
+    objects, keys = {"it": {"mesh": "knot"}}, {"size": "640x360", "shadows": True, "camera": {"elevation": elevation}}
+    runs = calls(FloorShadowPass, "run")
+    quick, square = drawn(objects, **keys), drawn(objects, {"floor_columns": 1}, **keys)
+    assert (runs[0][0]._small < runs[-1][0]._small) == is_narrowed
+    assert psnr(quick, square) > 50
