@@ -22,7 +22,7 @@ from vfxrender.values.reading import Reading
 if TYPE_CHECKING:
     from vfxrender.effects.traits import Traits
 
-# GLSL's keywords that someone might give to a parameter.
+# A verbose pattern of GLSL's keywords that someone might give to a parameter. It is compiled when first used.
 _RESERVED = """
     active|asm|attribute|bool|break|buffer|case|cast|centroid|class|coherent|common|const|continue|default|discard|do
     |double|else|enum|extern|external|false|filter|fixed|flat|float|for|goto|half|highp|if|in|inline|inout|input|int

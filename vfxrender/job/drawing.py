@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from vfxrender.job.cache.segments import Keeper
 
 _DRAINED = 12  # frames into a segment, by which the encoders of the one before have usually ended
-_FEW_CORES = 4
+_FEW_CORES = 4  # up to this many, drawing waits for the encoders of a long segment
 
 
 class Setup(NamedTuple):

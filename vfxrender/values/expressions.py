@@ -75,7 +75,8 @@ FUNCTIONS = {
 }
 OF_SOUND = {"sound": (0, 2), "beat": (0,)}
 """These functions listen to the clip's mix. Each has the counts of values that it may be given."""
-NAMES = ("t", "phase", "duration", "pi", "tau")
+_CONSTANTS = {"pi": np.pi, "tau": 2 * np.pi}
+NAMES = ("t", "phase", "duration", *_CONSTANTS)
 PIECE_NAMES = ("i", "n", "x", "y", "z")
 _LIFE_NAMES = ("age",)
 _MOST_FOLDED = 20_000  # pieces; for more, what is kept would take much memory
@@ -196,7 +197,7 @@ def _hashed(seed: int, numbers: Floats) -> dict[object, tuple[Any, ...]]:
 def _folded(steps: tuple[Any, ...], seed: int, piece_numbers: bytes) -> list[Step]:
     """Does constant folding: each part that is the same for a piece at all times is replaced by its values."""
     numbers = np.frombuffer(piece_numbers)
-    known, folded = {"i": numbers, "pi": np.pi, "tau": 2 * np.pi}, list[Step]()
+    known, folded = {"i": numbers, **_CONSTANTS}, list[Step]()
     for step in steps:
         if isinstance(step, tuple):
             name, operands = step[0], folded[len(folded) - step[1] :]
@@ -212,7 +213,7 @@ def _folded(steps: tuple[Any, ...], seed: int, piece_numbers: bytes) -> list[Ste
 
 def _names(moments: Moments) -> dict[str, Any]:
     index, total, centers, clip_times = moments.pieces
-    values = (moments.times, moments.phases, moments.timeline.duration, np.pi, 2 * np.pi, index, total, *centers.T)
+    values = (moments.times, moments.phases, moments.timeline.duration, *_CONSTANTS.values(), index, total, *centers.T)
     names = dict(zip(NAMES + PIECE_NAMES, values, strict=True))
     return names | {"age": names["phase"], "heard": moments.times if clip_times is None else clip_times}
 

@@ -31,9 +31,9 @@ def is_ground(item: DrawItem) -> bool:
 class GroundDepth:
     """This is a second atlas, in which a map is drawn again only when its view or the grounds have changed."""
 
-    def __init__(self, drawer: MeshDrawer, atlas: RenderTarget, maps: int, *, all_step: bool) -> None:
-        """`all_step` says whether even the narrowest map follows the camera in steps."""
-        self.all_step = all_step
+    def __init__(self, drawer: MeshDrawer, atlas: RenderTarget, maps: int, *, steps_every_map: bool) -> None:
+        """`steps_every_map` says whether even the narrowest map follows the camera in steps."""
+        self.steps_every_map = steps_every_map
         self._drawer, self._atlas, self._kept = drawer, atlas, depth_target(drawer.device, atlas.size)
         self._kept.clear()
         self._maps = [Cache[None]() for _ in range(maps)]
@@ -43,7 +43,7 @@ class GroundDepth:
         # What only colours a ground, or pushes its grass, is left out, so that the maps outlast it.
         shapes = [replace(item, inputs=item.deformation.completed(item.deformation.inputs)) for item in grounds]
         for kept, context in zip(self._maps, contexts, strict=True):
-            camera = _camera_for(grounds, context, all_step=self.all_step)
+            camera = _camera_for(grounds, context, steps_every_map=self.steps_every_map)
             kept.get(self._draw, shapes, context.region.scissor, context.view, camera, context.raster)
         device = self._drawer.device
         if device.profile.copies_textures_quicker:
@@ -64,11 +64,11 @@ class GroundDepth:
         self._drawer.depth_of_bodies(grounds, DrawContext(self._kept.region(tile, viewport=tile), view, camera, raster))
 
 
-def _camera_for(grounds: list[DrawItem], context: DrawContext, *, all_step: bool) -> Camera:
+def _camera_for(grounds: list[DrawItem], context: DrawContext, *, steps_every_map: bool) -> Camera:
     """Gives as little of the camera as the grounds' depth needs: its position, for tessellation by distance.
 
     A map about as wide as the fine part of a ground cannot tell exactly where that is. It gets a position that moves
-    in steps, and so lasts from one step to the next. With `all_step`, narrower maps do so too, in smaller steps.
+    in steps, and so lasts from one step to the next. With `steps_every_map`, narrower maps do so too, in smaller steps.
     """
     eye, view = context.camera.position, context.view
     rules = [
@@ -78,7 +78,7 @@ def _camera_for(grounds: list[DrawItem], context: DrawContext, *, all_step: bool
         return STAND_IN_CAMERA
     step = min(rule.far - rule.near for rule in rules) / _CAMERA_STEPS
     if 3 * view.half[0] < max(rule.far for rule in rules):
-        step = min(step, view.half[0] / _STEPS_TO_A_RADIUS) * all_step
+        step = min(step, view.half[0] / _STEPS_TO_A_RADIUS) if steps_every_map else 0
     if step > 0 and not view.perspective:
         eye = np.round(eye / step) * step + 0.0
     return replace(STAND_IN_CAMERA, position=eye)

@@ -47,6 +47,8 @@ class BackdropPass(Pass):
             has_codes = isinstance(background, ShaderBackground)
             dtype = "f1" if has_codes else "f2"
             self._target = color_target(setup.device, setup.size, 4, dtype, smooth=False, srgb=has_codes)
+        if background == "sky":
+            self._low_sky = ScreenShader(setup.device, "backdrop/sky.frag", {"UNDER_HORIZON": 1})
         if background == "environment" and scene.environment:
             self._constants["panorama"] = panorama_pyramid(setup.device, scene.environment.file)
 
@@ -61,10 +63,8 @@ class BackdropPass(Pass):
             # With an aperture its light stays above white until the lens has spread it, so that lamps become discs.
             return ScreenShader(device, "backdrop/panorama.frag", {"HDR_BACKDROP": scene.camera.has_aperture})
         if background == "sky":
-            self._low_sky = ScreenShader(device, "backdrop/sky.frag", {"UNDER_HORIZON": 1})
-            return ScreenShader(
-                device, "backdrop/sky.frag", {"STARS": self.setup.clip.setting.lights.preset.sky.stars > 0}
-            )
+            has_stars = self.setup.clip.setting.lights.preset.sky.stars > 0
+            return ScreenShader(device, "backdrop/sky.frag", {"STARS": has_stars})
         return None
 
     def damage(self, state: FrameState) -> Damage:

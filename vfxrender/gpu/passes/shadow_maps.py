@@ -59,8 +59,12 @@ class ShadowMapPass(Pass):
         thinning, error = setup.quality.growth_in_shadows, setup.quality.strip_error_in_shadows
         self._growths = [GrowthDrawer(setup.drawer, thinning, error) for _ in range(sum(self._counts))]
         grows = any(one.roles("growth") for one in clip.renderables)
-        all_step = setup.quality.mesh_error_in_shadows > 0
-        self._grounds = GroundDepth(setup.drawer, self._atlas, sum(self._counts), all_step=all_step) if grows else None
+        steps_every_map = setup.quality.mesh_error_in_shadows > 0
+        self._grounds = (
+            GroundDepth(setup.drawer, self._atlas, sum(self._counts), steps_every_map=steps_every_map)
+            if grows
+            else None
+        )
         has_glass = any(material.transmits for material in clip.materials)
         self._glass = GlassShadows(setup.drawer, self._atlas.size) if has_glass else None
         self._drawn, self._swept = Cache[ShadowMaps](), Cache[Box](len(self._counts))
@@ -159,7 +163,7 @@ class ShadowMapPass(Pass):
         for step in range(count - 1):
             radius = 1.4 * self._span * _CASCADE_STEP**step
             # It moves by whole texels, and by many at once if that lets the ground in it be kept.
-            is_kept = self._grounds and (step or self._grounds.all_step)
+            is_kept = self._grounds and (step or self._grounds.steps_every_map)
             stride = 2 * radius / self._side * (self._side // 16 if is_kept else 1)
             views.append(
                 View(np.r_[np.round(middle[:2] / stride) * stride + 0.0, 0] @ axes, axes, (radius, radius), False)

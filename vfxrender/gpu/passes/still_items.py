@@ -48,7 +48,7 @@ class StillItems:
         if jitter in self._kept:
             copy_pixels(self._kept[jitter], Rect.whole(size), self._target, (rect.x0, rect.y0))
         elif not rect.empty:
-            self._target.clear(rect)
+            self._target.clear(rect)  # it may reach past what this frame cleared, and all of it is kept
             draw(rect)
             copy_pixels(self._target, rect, pixels := self._new_target(size), (0, 0))
             self._kept[jitter] = pixels

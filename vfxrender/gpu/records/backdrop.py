@@ -13,7 +13,7 @@ from vfxrender.gpu.gl.textures import ImageTexture, TextureFrame
 from vfxrender.gpu.gl.uniforms import UniformBlock
 
 Color = Floats | Sequence[float]
-_CLEARLY = 0.004  # the sine of the angle under the horizon at which the sun's disc has faded out
+_SUN_GONE = 0.004  # the sine of the angle under the horizon at which the sun's disc has faded out
 
 
 class Backdrop(UniformBlock):
@@ -42,7 +42,7 @@ class SkyBackdrop(GradientBackdrop):
     def under_horizon(self, size: Size) -> Rect:
         """Gives the rows of the picture in which every ray points clearly downward."""
         across, upward, middle = self.sky_rays[1]
-        lowest = -_CLEARLY * np.linalg.norm(self.sky_rays, axis=0).sum() - abs(across)
+        lowest = -_SUN_GONE * np.linalg.norm(self.sky_rays, axis=0).sum() - abs(across)
         share = np.clip(0.5 + 0.5 * (lowest - middle) / upward, 0, 1) if upward > 0 else 0
         return Rect(0, 0, size[0], int(share * size[1]))
 

@@ -141,10 +141,10 @@ class Setting(NamedTuple):
 
     def of(self, text: str, *, ligatures: bool = True) -> StyledText:
         """`text` has `BETWEEN_SPANS` between its spans."""
-        stacks = (font_stack(families, style, color=self.color) for families, style in self.fonts)
-        spans = tuple(zip(text.split(BETWEEN_SPANS), stacks, strict=True))
         from vfxrender.assets.text.layout import StyledText
 
+        stacks = (font_stack(families, style, color=self.color) for families, style in self.fonts)
+        spans = tuple(zip(text.split(BETWEEN_SPANS), stacks, strict=True))
         return StyledText(spans, self.tracking, self.tabular, ligatures)
 
 
