@@ -10,6 +10,7 @@ from support import scene_of
 
 from vfxrender.analysis.mix import mix_of
 from vfxrender.assets import sound
+from vfxrender.assets.media import Log
 from vfxrender.assets.video import read_video
 from vfxrender.files import Files
 
@@ -105,3 +106,17 @@ def test_the_sound_of_an_unfinished_recording_plays_with_a_warning():
     Path("a.mkv").write_bytes(Path("a.mkv").read_bytes()[:100_001])
     assert "never finished" in str(scene_of(slider(audio="a.mkv")).warnings)
     assert onset(mixed("a.mkv")) == pytest.approx(0.5, abs=0.002)
+
+
+def test_tags_that_speak_of_a_partial_file_do_not_make_it_one():
+    tags = ["-metadata", "title=File ended prematurely\nStream mapping:", "-metadata:s", "title=a partial file"]
+    ffmpeg("-i", beep(0.5, 2), *tags, "partial file.mkv")
+    assert not scene_of(slider(audio="partial file.mkv")).warnings
+
+
+def test_an_error_counts_when_it_lands_in_a_line_of_another_thread():
+    log = Log()
+    log.add("[info] Stream mapping:\n")
+    assert not log.is_cut_off
+    log.add("[Parsed_ashowinfo_1 @ 0x1] [info] n:1 pts:21333 plane_checksums: [ File ended prematurely\n")
+    assert log.is_cut_off

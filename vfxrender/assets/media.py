@@ -54,11 +54,15 @@ class Log:
 
     def __init__(self) -> None:
         self.text, self.is_cut_off = "", False
+        self._is_past_input = False
 
     def add(self, line: str) -> None:
         if len(self.text) < 500_000:
             self.text += line
-        self.is_cut_off |= "[info]" not in line and bool(_CUT_OFF.search(line))
+        # The description of the input quotes its name and tags, which may say anything. After it ffmpeg logs from
+        # several threads, so an error can land in a half-written line of another level.
+        self._is_past_input |= line.rstrip() == "[info] Stream mapping:"
+        self.is_cut_off |= (self._is_past_input or "[info]" not in line) and bool(_CUT_OFF.search(line))
 
     @property
     def container(self) -> str:

@@ -155,7 +155,8 @@ def _listing(
     # A muxer moves frames whose decoding times do not ascend, so they are given some that do.
     listing = ["-map", f"0:{kind}:0", "-c", "copy", "-bsf:v", "setts=pts=PTS:dts=N-1000000000"]
     listing += ["-f", "framecrc", "pipe:1"]
-    with start_reading(file, [*source, *listing, *beside], log.add) as ffmpeg:
+    untagged = ["-map_metadata", "-1", "-map_chapters", "-1"]  # or the log would quote the tags among its errors
+    with start_reading(file, [*source, *untagged, *listing, *untagged, *beside], log.add) as ffmpeg:
         yield Packets(ffmpeg.output)
         try:
             ffmpeg.finish()
