@@ -124,7 +124,8 @@ def test_every_destination_is_tried_before_the_first_frame(folder, name, message
 def test_a_signal_leaves_no_scrap_and_no_child(folder, number):
     with long_render(folder) as (process, children):
         process.send_signal(number)
-        assert process.communicate()[1] == f"stopped by {number.name}\n" and process.returncode == 128 + number
+        assert process.communicate(timeout=60)[1] == f"stopped by {number.name}\n"
+        assert process.returncode == 128 + number
     assert not any(map(alive, children))
     assert_untouched(folder)
 

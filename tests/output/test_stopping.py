@@ -69,3 +69,42 @@ def test_resvg_ends_with_the_command(tmp_path, temporary, monkeypatch, number):
             process.kill()
     until(lambda: not any(map(alive, running)))
     until(lambda: not list(temporary.iterdir()))
+
+
+STOPPED_WITHIN = """
+import signal, sys, time
+from vfxrender.cli import main
+
+def hit(*_):
+    signal.raise_signal(signal.SIGTERM)
+
+def finaliser():
+    type("Any", (), {"__del__": hit})()
+
+def class_body():
+    type("Any", (), {"field": type("Field", (), {"__set_name__": hit})()})
+
+def careless_library():
+    try:
+        hit()
+    except BaseException:
+        pass
+
+def command():
+    try:
+        globals()[sys.argv[1]]()
+        time.sleep(1000)
+    finally:
+        time.sleep(0.3)  # the signal is repeated meanwhile
+        print("cleared up")
+
+main._dispatch = command
+main.main()
+"""
+
+
+@pytest.mark.parametrize("place", ["finaliser", "class_body", "careless_library"])
+def test_a_signal_stops_a_command_wherever_its_handler_runs(place):
+    command = [sys.executable, "-c", STOPPED_WITHIN, place]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, done.stdout, done.stderr) == (143, "cleared up\n", "stopped by SIGTERM\n")

@@ -14,7 +14,7 @@ from typing import Any
 from vfxrender.cli.console import errors_as_json
 from vfxrender.errors import InputError, VfxError, one_line
 from vfxrender.preloading import preload
-from vfxrender.signals import STOP_SIGNALS
+from vfxrender.signals import Stopped, stoppable
 from vfxrender.version import __version__
 
 COMMANDS = (
@@ -33,13 +33,6 @@ COMMANDS = (
     "doctor",
 )
 """Each is a module beside this one, with a function of the same name."""
-
-
-class _Stopped(BaseException):
-    """This exception stands for a signal, so that encoders end and unfinished files go on the way out."""
-
-    def __init__(self, number: int) -> None:
-        self.number = number
 
 
 def main() -> None:
@@ -67,18 +60,16 @@ def _run() -> None:
     if sys.platform == "win32":  # where a pipe or a file would get a code page that lacks most characters
         for stream in filter(None, (sys.stdout, sys.stderr)):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    for number in STOP_SIGNALS:
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _stop)
     try:
-        try:
-            _dispatch()
-        finally:
-            if sys.stdout:
-                sys.stdout.flush()
+        with stoppable():
+            try:
+                _dispatch()
+            finally:
+                if sys.stdout:
+                    sys.stdout.flush()
     except VfxError as error:
         _leave(error.status, str(error))
-    except _Stopped as stopped:
+    except Stopped as stopped:
         _leave(128 + stopped.number, f"stopped by {signal.Signals(stopped.number).name}")
     except ImportError as error:
         from vfxrender.libraries import import_failure
@@ -90,14 +81,6 @@ def _run() -> None:
         _leave(1, "")
     except OSError as error:
         _leave(1, one_line(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error)))
-
-
-def _stop(number: int, _: object) -> None:
-    handling = sys.exception()
-    while handling and not isinstance(handling, _Stopped):
-        handling = handling.__context__
-    if not handling:  # a second Ctrl-C must not cut the clearing up short
-        raise _Stopped(number)
 
 
 def _leave(status: int, message: str) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
 from collections.abc import Callable
 from io import BytesIO
@@ -24,6 +23,7 @@ from vfxrender.preview.sections import sections_of
 from vfxrender.preview.subject import Subject
 from vfxrender.preview.trees import Words, path_of
 from vfxrender.preview.workspace import Workspace
+from vfxrender.signals import stoppable
 from vfxrender.watching import Stamps
 from vfxrender.workers.pool import Progress
 
@@ -123,9 +123,9 @@ def save_as(subject: Subject, path: Path, progress: Progress) -> Answer:
     return _answer(subject, saved)
 
 
+@stoppable()
 def render(subject: Subject, progress: Progress) -> list[str]:
     """Writes the outputs of the clip that is shown. It runs in a worker of its own, which SIGTERM stops cleanly."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     _fitting_edits(subject)
     originals, variant = _WORKSPACE.originals, _WORKSPACE.variant
     changes = _WORKSPACE.plan.overrides(variant)
