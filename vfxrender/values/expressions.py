@@ -146,8 +146,10 @@ class Expression:
         if 1 < len(numbers) <= _MOST_FOLDED and may_reuse():
             written = cast("tuple[Hashable, ...]", tuple(steps))  # only folded steps have arrays
             steps = _folded(written, self.seed, np.asarray(numbers, float).tobytes())
+        if len(steps) == 1 and isinstance(steps[0], np.ndarray):
+            return np.broadcast_to(steps[0], moments.times.shape)
         result = self._run(steps, moments, partial(_operand, _names(moments)), attrgetter("compute"))
-        return np.broadcast_to(result, moments.times.shape)
+        return result if np.shape(result) == moments.times.shape else np.broadcast_to(result, moments.times.shape)
 
     def bounds(self, starts: Moments, ends: Moments) -> Interval:
         """Bounds its values from each of the `starts` to the same row of `ends`."""

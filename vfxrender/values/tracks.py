@@ -278,7 +278,8 @@ class Track:
     def raw(self, moments: Moments) -> Floats:
         """Gives its values before clamping, which would hide an infinity."""
         values = self.constant if self.curve is None else self.curve.sample(moments)
-        return np.broadcast_to(values, (len(moments.times), len(self.constant)))
+        shape = len(moments.times), len(self.constant)
+        return values if values.shape == shape else np.broadcast_to(values, shape)
 
     def sample(self, moments: Moments) -> Floats:
         # Every frame was checked to be finite, but trails and motion blur also look between frames.

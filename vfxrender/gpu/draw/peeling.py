@@ -144,11 +144,11 @@ class DepthPeeler:
                     self._draw_behind(one, {}, into, state, None, {})
             return self._query.samples
 
-        least = (1 - _STRAY_SHARE) * (total := passing(fronts, tested))
-        # Drawn again, only the nearest at each pixel passes.
-        if passing(fronts, DEPTH_TESTED) < least or passing(fronts, tested) < least:
+        # No front may lie behind the nearest one, and no back in front of it.
+        strays = _STRAY_SHARE * passing(fronts, DEPTH_TESTED)
+        if not strays or passing(fronts, tested._replace(passes_behind=True)) > strays:
             return None
-        if not total or passing(backs, tested) > _STRAY_SHARE * total:
+        if passing(backs, tested) > strays:
             return None
         self._target(0).clear(context.region.scissor)
         return [PeeledLayer(some, Peel(self._target(0), (IN_FRONT, ON)), False) for some in (backs, fronts) if some]

@@ -110,6 +110,11 @@ class Tiles:
         """Gives the same part of a smaller target. Those rectangles may overlap by a pixel."""
         return [rect.scaled(x, y, within) for rect in self]
 
+    def resized(self, size: Size) -> Tiles:
+        """Gives the tiles of a smaller picture that show the same part, with a pixel to spare."""
+        scaled = self.scaled(size[0] / self.size[0], size[1] / self.size[1], size)
+        return self if size == self.size else Tiles.of(size, (rect.padded(1, size) for rect in scaled))
+
     def _mask_of(self, other: Tiles | Rect) -> NDArray[np.bool_]:
         return (other if isinstance(other, Tiles) else Tiles.of(self.size, [other]))._mask
 

@@ -43,20 +43,25 @@ class ColorBehind:
         # On a transparent background the floor's shadow and reflection are laid under the glass later, and only then.
         self._compositor = Compositor(setup, _UNSHADOWED)
         self._bare = None if scene.ground and scene.ground.color else Compositor(setup, _UNSHADOWED | BARE_FLOOR)
-        # Glass can show any part of the picture, and this does not run in frames without glass, so nothing is kept.
-        self._whole = Tiles.whole(setup.size)
+        self._size, self._keeps = setup.size, not setup.accumulates
+        self._stale = Tiles.whole(setup.size)  # where the picture has changed since it was last captured
         texture = color_target(device, setup.size, 4, "f4").texture
         self._guide_depth = depth_target(device, setup.size)
         self._guide = RenderTarget(device, device.ctx.framebuffer(texture, self._guide_depth.texture))
         self._msaa = {"MSAA_SAMPLES": setup.quality.msaa_samples}
         self._begin_guide = ScreenShader(device, "objects/glass_guide.frag", dict(self._msaa))
 
+    def note_changes(self, context: PassContext) -> None:
+        """Call this for every sample, even one without glass. Glass can show any part of the picture."""
+        self._stale |= context.dirty if self._keeps else Tiles.whole(self._size)
+
     def capture(self, layer: PeeledLayer, context: PassContext, surfaces: DrawContext, *, again: bool) -> GlassInputs:
         """`again` says that it has run for this sample already, so that only the objects can have changed."""
         state = context.state
         compositor = self._bare if self._bare and state.backdrop is None else self._compositor
         scene, area = context[SceneColor], surfaces.region.scissor
-        changed = Tiles.of(self._whole.size, [area]) & state.tiles if again and may_reuse() else self._whole
+        changed = Tiles.of(self._size, [area]) & state.tiles if again else self._stale
+        changed, self._stale = changed if may_reuse() else Tiles.whole(self._size), state.tiles
         compositor.draw(self._pyramid.target, changed, context, 1, None)
         self._pyramid.build(changed.bounds)
 

@@ -77,6 +77,7 @@ class ReflectionPass(Pass):
         quality = setup.quality._replace(**_BLURRED) if is_halved else setup.quality
         inner = replace(setup, size=size, quality=quality, defines=setup.defines | own, read_later=wanted)
         self._has_glass = any(material.transmits for material in setup.clip.materials)
+        self._stale = Tiles.of(size)  # where the backdrop and the floor have changed since its glass last saw them
         self._passes = make_passes(needed_passes(_MIRRORED_PASSES, inner), inner)
         defines: Defines = defines_for(wanted, self._passes) | self.defines
         self._block = _GUIDE_BLOCK // (1 + is_halved)
@@ -99,10 +100,11 @@ class ReflectionPass(Pass):
         state, size = context.state, self._size
         rect = self._rect(state, size)
         self._target.clear()
+        if self._has_glass:
+            self._stale |= context.dirty.resized(size)
         if state.mirrored and not rect.empty:
-            # Nothing is kept from the frame before, and glass may read any pixel.
             mirrored = self._as_fine_as_needed(state.mirrored)
-            dirty = Tiles.whole(size) if self._has_glass else Tiles.of(size, [mirrored.coverage])
+            dirty, self._stale = self._stale | mirrored.coverage, Tiles.of(size)
             inner = replace(context, state=mirrored, dirty=dirty, inputs=dict(context.inputs))
             with self.setup.device.state.mirrored():
                 run_passes(self._passes, inner)
@@ -130,12 +132,11 @@ class ReflectionPass(Pass):
         state = replace(state, visible=tuple(coarsened(item, state.view, size[1], error) for item in state.visible))
         if is_whole:
             return state
-        scale = size[0] / self.setup.size[0], size[1] / self.setup.size[1]
         return replace(
             state,
             camera=replace(state.camera, resolution=size),
             rays=replace(state.rays, resolution=size),
-            tiles=Tiles.of(size, (rect.padded(1, size) for rect in state.tiles.scaled(*scale, size))),
+            tiles=state.tiles.resized(size),
         )
 
     def _prepare_blur(self, rect: Rect, drawn: Tiles, *blocks: UniformBlock) -> None:

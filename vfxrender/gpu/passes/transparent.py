@@ -74,6 +74,8 @@ class TransparentPass(Pass):
         state, scene = context.state, context[SceneColor]
         items = [item for item in state.visible if item.role.kind in ("copies", "props") or translucent_batches(item)]
         area = self._area_of(items, state)
+        if self._behind:
+            self._behind.note_changes(context)
         surfaces = context.through_camera(scene.scene_color.region(area), self._defines)
         order = context[FaceOrder] if FaceOrder in context.inputs else FaceOrder({})
         steps = [] if area.empty else back_to_front(items, state.view)

@@ -19,6 +19,7 @@ from vfxrender.gpu.queries.feedback import END, Question, Subject, TransformFeed
 from vfxrender.gpu.records.draw_item import Deformation
 from vfxrender.gpu.records.effects import EffectInputs
 from vfxrender.gpu.records.pieces import CLOUD_POINTS, PieceUniforms
+from vfxrender.gpu.resources.piece_layout import MATRIX
 from vfxrender.gpu.resources.renderable import Renderable
 from vfxrender.world.pose import Pose
 from vfxrender.world.shapes import NO_FACES, PointCloud
@@ -57,14 +58,14 @@ class PieceDeformer:
         return sample_shapes(self._mesh, self._numbers, CLOUD_POINTS // self._pieces.copies, whole_faces=shatters)
 
     @cached_property
-    def _outlines(self) -> Floats:
-        """Gives (shapes, points, 3), in each piece's own space. In a crowd they are the corners of its box."""
+    def _outline_columns(self) -> Floats:
+        """Gives (shapes, 4, points), in each piece's own space. In a crowd they are the corners of its box."""
         pieces = self._pieces
         outlines = np.array([Box(*sides).corners for sides in zip(*pieces.boxes, strict=True)])
         if 8 * pieces.count < CLOUD_POINTS:
             finer = shape_outlines(self._mesh.positions, self._numbers)
             outlines = finer if finer.shape[1] * pieces.count < CLOUD_POINTS else outlines
-        return (outlines - pieces.origins[:, None]).astype("f4")
+        return np.insert((outlines - pieces.origins[:, None]).swapaxes(1, 2), 3, 1, axis=1).astype("f4", order="C")
 
     def _run(self, inputs: EffectInputs, pose: Pose | None) -> Deformation:
         renderable, sample, pieces = self._renderable, self._sample, inputs.pieces
@@ -89,11 +90,12 @@ class PieceDeformer:
 
     def rigid_cloud(self, pieces: PieceUniforms) -> tuple[PointCloud, float]:
         """Gives the pieces' outlines in the world, and how far past those anything is drawn."""
-        copies = pieces.some_copies(self._outlines[..., 0].size)
-        matrices = pieces.table.world_from_piece.reshape(-1, pieces.shapes, 3, 4)[copies]
-        points = self._outlines @ matrices[..., :3].swapaxes(-1, -2) + matrices[:, :, None, :, 3]
+        copies = pieces.some_copies(self._outline_columns[:, 0].size)
+        # One product for each shape and axis is far quicker than one for each piece.
+        rows = pieces.table.values[MATRIX].reshape(3, -1, pieces.shapes, 4)[:, copies].swapaxes(1, 2)
+        points = (rows @ self._outline_columns).transpose(0, 2, 1, 3)
         margin = _OUTLINE_ERROR * float(pieces.table.sizes.max()) if len(copies) == pieces.copies else math.inf
-        return PointCloud(points.reshape(-1, 3), NO_FACES), margin
+        return PointCloud(points.reshape(3, -1).T, NO_FACES), margin
 
     def _measured(self, inputs: EffectInputs, sample: ShapeSample) -> EffectInputs:
         """Fills in the table's columns for each effect in turn, since its `derive` hook may depend on them."""

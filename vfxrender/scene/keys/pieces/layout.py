@@ -103,7 +103,8 @@ class Pieces:
         return away
 
     def _centers(self, numbers: Ints, length: Floats) -> Floats:
-        return self._pattern[numbers // self.shapes] * length + self.boxes.center[numbers % self.shapes]
+        copies, shapes = np.divmod(numbers, self.shapes)
+        return self._pattern.take(copies, axis=0) * length + self.boxes.center.take(shapes, axis=0)
 
     def timeline(self, clip: Timeline) -> Timeline:
         """Gives the timeline that each piece lives on."""
@@ -139,7 +140,7 @@ class Pieces:
         """Gives object_from_piece at one instant, as linear parts (one may stand for all) and offsets."""
         each = self.each
         linear = rotation(self.values(each.rotation, moments)) * self.values(each.scale, moments)[:, None]
-        pivots = np.einsum("nij,j->ni", linear, self.pivot)
+        pivots = np.einsum("nij,j->ni", linear, self.pivot) if self.pivot.any() else 0.0
         return linear, moments.pieces.centers + self.values(each.position, moments) - pivots
 
     def in_world(self, moments: Moments, world_from_object: Floats) -> tuple[Floats, Floats]:
