@@ -90,7 +90,7 @@ def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
         copies_textures_quicker=is_llvmpipe and "GL_ARB_copy_image" in extensions,
         uniforms_are_slow=is_llvmpipe,
         reads_tested_depth=is_llvmpipe,
-        decodes_srgb_slowly=is_llvmpipe,
+        decodes_srgb_slowly=is_llvmpipe and "GL_ARB_texture_view" in extensions,
         waits_for_memory=is_llvmpipe,
         compiles_mipmaps_slowly=is_llvmpipe,
         geometry_stage_reads_depth=is_llvmpipe,

@@ -16,8 +16,9 @@ from vfxrender.gpu.gl.state import Region
 class RenderTarget:
     """This is a framebuffer. As a sampler's value it stands for its first colour texture, or else its depth."""
 
-    def __init__(self, device: Device, framebuffer: moderngl.Framebuffer) -> None:
-        self.framebuffer, self.size = framebuffer, framebuffer.size
+    def __init__(self, device: Device, framebuffer: moderngl.Framebuffer, view: moderngl.Texture | None = None) -> None:
+        """Samplers read `view` in that texture's place."""
+        self.framebuffer, self.size, self._view = framebuffer, framebuffer.size, view
         attachments = filter(None, (*framebuffer.color_attachments, framebuffer.depth_attachment))
         is_multisampled = all(isinstance(one, moderngl.Texture) and one.samples for one in attachments)
         self._gl, self._clearer = device.state, device.clearer if is_multisampled else None
@@ -33,7 +34,7 @@ class RenderTarget:
         return [one for one in attachments if isinstance(one, moderngl.Texture)]
 
     def use(self, unit: int) -> None:
-        self.texture.use(unit)
+        (self._view or self.texture).use(unit)
 
     def region(self, rect: Rect | None = None, *, viewport: Rect | None = None) -> Region:
         """Gives a place to draw that changes only `rect`. Both rectangles default to the whole target."""

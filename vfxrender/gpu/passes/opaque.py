@@ -16,6 +16,7 @@ from vfxrender.gpu.gl.mipmaps import RGBA8, SRGB8_ALPHA8
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
+from vfxrender.gpu.gl.texture_views import srgb_texture_and_codes
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
@@ -57,10 +58,13 @@ def blends(setup: PassSetup) -> bool:
 
 def _scene_target(setup: PassSetup, is_encoded: bool, has_depth_texture: bool, size: Size) -> RenderTarget:
     device, ctx, msaa = setup.device, setup.device.ctx, setup.quality.msaa_samples
-    colors = [ctx.texture(size, 4, samples=msaa, internal_format=RGBA8 if is_encoded else SRGB8_ALPHA8)]
-    colors += [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
+    if is_encoded and blends(setup):
+        color, sampled = srgb_texture_and_codes(ctx, size, msaa)
+    else:
+        color = sampled = ctx.texture(size, 4, samples=msaa, internal_format=RGBA8 if is_encoded else SRGB8_ALPHA8)
+    overbright = [ctx.texture(size, 4, samples=msaa, dtype="f2")] if Overbright in setup.read_later else []
     depth = depth_texture(device, size, msaa) if has_depth_texture else ctx.depth_renderbuffer(size, samples=msaa)
-    return RenderTarget(device, ctx.framebuffer(colors, depth))
+    return RenderTarget(device, ctx.framebuffer([color, *overbright], depth), sampled)
 
 
 class OpaquePass(Pass):
@@ -80,7 +84,7 @@ class OpaquePass(Pass):
     def __init__(self, setup: PassSetup) -> None:
         super().__init__(setup)
         device, ctx, size, msaa = setup.device, setup.device.ctx, setup.size, setup.quality.msaa_samples
-        is_encoded = device.profile.decodes_srgb_slowly and not blends(setup)
+        is_encoded = device.profile.decodes_srgb_slowly and (msaa > 0 or not blends(setup))
         self.defines = {
             "MSAA_SAMPLES": msaa,
             "SCENE_ENCODED": is_encoded,
