@@ -87,11 +87,14 @@ void shade(inout Surface surface, Params params) {
 }
 
 // xyz is the way that the blade is pushed along the ground, and w how hard: at 1 it lies flat.
-vec4 pushed(Root root, float height, Params params) {
+// `gap` is how far its root is from the nearest collider now.
+vec4 pushed(Root root, float height, out float gap, Params params) {
     vec4 push = vec4(0);
+    gap = 1e30;
     for (int index = 0; index < params.colliders.count; index++) {
-        vec4 around = sphere_around(params.colliders, index), newer = sphere_of(params.colliders, index, 0);
-        int samples = distance(root.position, around.xyz) < 1.5 * around.w + 2.0 * height ? params.colliders.samples : 0;
+        vec4 trail = sphere_near(params.colliders, index, root.position), newer = sphere_of(params.colliders, index, 0);
+        int samples = distance(root.position, trail.xyz) < 1.25 * trail.w + 1.4 * height ? params.colliders.samples : 0;
+        gap = min(gap, distance(root.position, newer.xyz) - newer.w);
         for (int number = 0; number < samples; number++) {
             // The nearest that the collider came to this root on one stretch of its path.
             vec4 older = sphere_of(params.colliders, index, number);
@@ -113,9 +116,9 @@ vec4 pushed(Root root, float height, Params params) {
     return vec4(unit(push.xyz), push.w);
 }
 
-// The next joint, one `step_` from `from`, turned aside so that it stays out of every collider.
-vec3 clear_of_colliders(vec3 from, vec3 step_, float margin, Params params) {
-    for (int index = 0; index < params.colliders.count; index++) {
+// The next joint, one `step_` from `from`, turned aside so that it stays out of the first `count` colliders.
+vec3 clear_of_colliders(vec3 from, vec3 step_, float margin, int count, Params params) {
+    for (int index = 0; index < count; index++) {
         vec4 ball = sphere_of(params.colliders, index, 0);
         vec3 to_ball = ball.xyz - from, inward = unit(to_ball), way = unit(step_);
         float span = length(step_), away = length(to_ball), radius = ball.w + margin;
@@ -166,7 +169,9 @@ void grow(Root root, Params params) {
     downwind -= up * dot(downwind, up);
     float blown = gust(root.position, params);
     float flutter = sin(TAU * (whole_cycles(1.4 + floor(3.0 * more.w) * 0.4) * clock.time + own.w));
-    vec4 push = pushed(root, params.height, params);
+    float gap;
+    vec4 push = pushed(root, params.height, gap, params);
+    int in_reach = gap < height + half_width ? params.colliders.count : 0;
     // The turn from root to tip, in radians, as a vector along the ground.
     vec3 arch = ahead * params.bend * (0.5 + 2.4 * more.x * more.x + 0.7 * clump.z);
     arch += params.wind * (downwind * (0.35 + 2.3 * blown) + ahead * flutter * (0.15 + 0.3 * blown));
@@ -188,7 +193,7 @@ void grow(Root root, Params params) {
         vec3 turn = laid + arch * (along + 0.5 / float(params.segments));
         float angle = length(turn);
         heading = up * cos(angle) + unit(turn) * sin(angle);
-        position = clear_of_colliders(position, heading * height / float(params.segments), half_width, params);
+        position = clear_of_colliders(position, heading * height / float(params.segments), half_width, in_reach, params);
     } while (++i < params.segments);
     tip(surface_of(blade, 1.0, position, heading));
 }

@@ -118,11 +118,17 @@ uniform sampler2D listed_spheres;
 
 // Centre and radius in world space.
 vec4 sphere_of(Objects objects, int index, int number) {
-    return texelFetch(listed_spheres, ivec2(number + 1, objects.row + index), 0);
+    return texelFetch(listed_spheres, ivec2(number + 3, objects.row + index), 0);
 }
 
 // One sphere around all of an object's samples.
 vec4 sphere_around(Objects objects, int index) { return sphere_of(objects, index, -1); }
+
+// A capsule holds all of an object's samples more tightly. This is the one of its spheres that is nearest to `position`.
+vec4 sphere_near(Objects objects, int index, vec3 position) {
+    vec4 end = sphere_of(objects, index, -2), axis = sphere_of(objects, index, -3);
+    return vec4(end.xyz + axis.xyz * sat(dot(position - end.xyz, axis.xyz) * axis.w), end.w);
+}
 
 float age_of(Objects objects, int number) {
     return number == 0 ? 0.0 : objects.first_age + float(number - 1) * objects.spacing;

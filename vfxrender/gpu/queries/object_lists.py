@@ -56,9 +56,16 @@ def _past_times(timeline: Timeline, now: float, seconds: float) -> tuple[list[fl
 
 
 def _row(spheres: Floats) -> Floats:
-    """Gives one sphere's row of the table: a sphere around all its samples, and then each of them."""
-    row = np.zeros((PAST_SAMPLES + 2, 4))
-    samples = row[1 : 1 + len(spheres)] = spheres
-    center = (samples[:, :3].min(axis=0) + samples[:, :3].max(axis=0)) / 2
-    row[0] = *center, (np.linalg.norm(samples[:, :3] - center, axis=1) + samples[:, 3]).max()
+    """Gives one sphere's row of the table: a capsule and a sphere around all its samples, and then each of them.
+
+    The capsule is its axis with 1 over that axis's square, and then its first end with its radius.
+    """
+    row, centers, radii = np.zeros((PAST_SAMPLES + 4, 4)), spheres[:, :3], spheres[:, 3]
+    offsets, middle = centers - centers[0], (centers.min(axis=0) + centers.max(axis=0)) / 2
+    axis = offsets[-1]
+    row[0] = *axis, 1 / max(axis @ axis, 1e-30)
+    aside = offsets - np.outer(np.clip(offsets @ axis * row[0, 3], 0, 1), axis)
+    row[1] = *centers[0], (np.linalg.norm(aside, axis=1) + radii).max()
+    row[2] = *middle, (np.linalg.norm(centers - middle, axis=1) + radii).max()
+    row[3 : 3 + len(spheres)] = spheres
     return row
