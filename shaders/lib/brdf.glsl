@@ -32,7 +32,7 @@ float widened_alpha(float roughness, float spread) {
 // Lambert's cosine with a soft terminator, for a source that is still partly visible `wrap` past the horizon.
 // The parabola meets the cosine with the same slope.
 float wrapped_lambert(float NoL, float wrap) {
-    return NoL > wrap ? NoL : square(max(NoL + wrap, 0.0)) / (4.0 * wrap + 1e-6);
+    return NoL > wrap ? NoL : square(max(NoL + wrap, 0.0)) * (1.0 / (4.0 * wrap + 1e-6));
 }
 
 // The light that comes through a thin leaf from behind, strongest when looking toward the source. Tuned by eye.

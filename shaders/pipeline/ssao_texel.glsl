@@ -11,6 +11,6 @@ uvec2 packed_ssao(vec3 shade, float distance_) {
 }
 
 // These two unpack the same word of four texels.
-vec4 unpacked_nearness(uvec4 words) { return vec4(ivec4(words >> 16u)) / 65535.0; }
+vec4 unpacked_nearness(uvec4 words) { return vec4(ivec4(words >> 16u)) * (1.0 / 65535.0); }
 
 vec4 unpacked_byte(uvec4 words, uint shift) { return vec4(ivec4(words >> shift & 255u)); }

@@ -10,6 +10,7 @@ from vfxrender.arrays import Floats
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.records.draw_item import DrawItem
+from vfxrender.gpu.records.frame_state import FrameState
 from vfxrender.gpu.records.view import View
 from vfxrender.world.shapes import PointCloud
 
@@ -47,10 +48,11 @@ def tiles_of_hull(points: Floats, view: View, size: Size, margin: int) -> Tiles:
     return Tiles.of_hull(size, _in_pixels(local[:2] / local[2] if view.perspective else local[:2], view, size), margin)
 
 
-def tiles_behind(items: Sequence[DrawItem], view: View, size: Size, margin: int) -> Tiles:
+def tiles_behind(state: FrameState, size: Size, margin: int) -> Tiles:
     """Gives the tiles that an opaque plane or card covers wholly, with `margin` pixels to spare."""
-    tiles = Tiles.of(size)
-    for item in items if view.perspective else ():
+    tiles, view = Tiles.of(size), state.view
+    planes = [one for one in state.visible if len(one.cloud.faces) == 2 and one.safe_box.low[1] > state.clip_below]
+    for item in planes if view.perspective else ():
         is_opaque = not any(one.material.may_be_translucent or one.material.culls_back_faces for one in item.batches)
         effects, cloud = item.renderable.effects, item.cloud
         is_whole = not (effects.moves or effects.projects or effects.traits.clips or item.inputs.pieces or item.margin)

@@ -28,7 +28,10 @@ BARE_FLOOR: Defines = {"FLOOR_SHADOW": 0, "REFLECTION": 0}
 
 
 class Compositor:
-    """Runs pipeline/passes/picture/composite.frag, in cheaper forms where no object shows or the floor is bare."""
+    """Runs pipeline/passes/picture/composite.frag.
+
+    It takes cheaper forms where no object shows, where the floor is bare, and where objects cover all else.
+    """
 
     def __init__(self, setup: PassSetup, defines: Defines) -> None:
         scene = setup.scene
@@ -36,7 +39,7 @@ class Compositor:
         defines = (setup.clip.light_defines if solid_floor or scene.fog else {}) | setup.defines | defines
         defines = defines | {"SOLID_FLOOR": solid_floor}
         self._device, self._defines, self._has_objects = setup.device, defines, bool(setup.clip.renderables)
-        self._shaders: dict[tuple[bool, bool], ScreenShader] = {}
+        self._shaders: dict[object, ScreenShader] = {}
 
     def draw(self, target: RenderTarget, area: Tiles, context: PassContext, weight: float, blend: Blend | None) -> None:
         blocks = (*_floor_inputs(context.state), *context.inputs.values())
@@ -44,17 +47,19 @@ class Compositor:
         # The floor's rectangles are in pixels of the picture, and a reflection may have larger ones.
         is_known = may_reuse() and not self._defines.get("HALF_SIZE")
         floor = _floor_tiles(area.size, context) if is_known else area
-        for has_objects, some in ((True, area & objects), (False, area - objects)):
-            for has_floor, part in ((True, some & floor), (False, some - floor)):
-                if not part.empty:
-                    shader = self._shader(has_objects, has_floor)
-                    shader.draw(target, part, *blocks, blend=blend, weight=weight, rows=target.size[1])
+        parts: list[tuple[Tiles, Defines]] = []
+        if self._has_objects and (covered := context[SceneColor].covered):
+            parts, area = [(area & covered, {"OBJECTS": 1, "COVERED": 1})], area - covered
+        for has_objects, some in ((1, area & objects), (0, area - objects)):
+            parts += [(some & floor, {"OBJECTS": has_objects}), (some - floor, {"OBJECTS": has_objects} | BARE_FLOOR)]
+        for part, defines in parts:
+            if not part.empty:
+                self._shader(defines).draw(target, part, *blocks, blend=blend, weight=weight, rows=target.size[1])
 
-    def _shader(self, has_objects: bool, has_floor: bool) -> ScreenShader:
-        if (has_objects, has_floor) not in self._shaders:
-            defines = self._defines | {"OBJECTS": has_objects} | ({} if has_floor else BARE_FLOOR)
-            self._shaders[has_objects, has_floor] = ScreenShader(self._device, "picture/composite.frag", defines)
-        return self._shaders[has_objects, has_floor]
+    def _shader(self, defines: Defines) -> ScreenShader:
+        if (key := tuple(defines.items())) not in self._shaders:
+            self._shaders[key] = ScreenShader(self._device, "picture/composite.frag", self._defines | defines)
+        return self._shaders[key]
 
 
 def _floor_tiles(size: Size, context: PassContext) -> Tiles:

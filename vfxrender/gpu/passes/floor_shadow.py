@@ -131,8 +131,7 @@ class FloorShadowPass(Pass):
         scene = self.setup.scene
         if state.mirrored or scene.fog or scene.camera.has_aperture or not may_reuse():
             return Tiles.of(self._small)
-        planes = [one for one in state.visible if len(one.cloud.faces) == 2 and one.safe_box.low[1] > state.clip_below]
-        return tiles_behind(planes, state.view, self._small, _FILTER_REACH)
+        return tiles_behind(state, self._small, _FILTER_REACH)
 
     def _shaded(self, state: FrameState) -> Rect:
         """Gives the pixels of the floor that may be in shadow."""

@@ -12,11 +12,13 @@ from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import BACKS, DEPTH_TESTED, FRONTS
 from vfxrender.gpu.draw.sorting import is_translucent
+from vfxrender.gpu.evaluate.coverage import tiles_behind
 from vfxrender.gpu.gl.mipmaps import RGBA8, SRGB8_ALPHA8
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
 from vfxrender.gpu.gl.texture_views import srgb_texture_and_codes
+from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
@@ -124,7 +126,14 @@ class OpaquePass(Pass):
             occlusion = self._occluders.captured(state.coverage) if self._occluders else None
             for growth in state.growth:
                 self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), occlusion)
-        return SceneColor(self._target, state.coverage, state.tiles), *self._overbright
+        return SceneColor(self._target, state.coverage, state.tiles, self._covered(state)), *self._overbright
+
+    def _covered(self, state: FrameState) -> Tiles | None:
+        """Fog, and glass on a transparent background, can leave even an opaque plane's pixels translucent."""
+        pays = self.setup.device.profile.pixels_are_slow and may_reuse()
+        if not pays or self.setup.scene.fog or state.backdrop is None:
+            return None
+        return tiles_behind(state, self.setup.size, 1)
 
     def _draw_items(self, items: Sequence[DrawItem], surfaces: DrawContext, context: PassContext) -> None:
         backs = context[ShownBacks] if ShownBacks in context.inputs else ShownBacks({})

@@ -105,6 +105,7 @@ class SceneColor(UniformBlock):
     scene_color: RenderTarget
     scene_rect: Rect  # outside this it holds what earlier frames left
     tiles: Tiles  # those in which it may show anything
+    covered: Tiles | None = None  # some in which it is known to be opaque all over
 
 
 @frozen

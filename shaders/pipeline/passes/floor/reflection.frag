@@ -38,6 +38,11 @@ vec3 highlight(ivec2 pixel, vec4 color, float width, out float share) {
     return share * (color.rgb + lost);
 }
 
+float in_blocks(float width) { return max(width / float(GUIDE_BLOCK), 0.6); }
+
+// `near` is a blurred texel of the guide. Where that holds nothing, the width stays what it was `before`.
+float mean_width(vec4 near, float before) { return (near.x + 1e-4 * before) / (near.y + 1e-4); }
+
 void main() {
     ivec2 pixel = ivec2(gl_FragCoord.xy);
 #if defined(RESOLVE)
@@ -62,16 +67,16 @@ void main() {
     }
     result = vec4(sum / float(GUIDE_BLOCK), 0, 0);
 #elif defined(WIDTHS)
-    // Each round averages the widths of what lies within the width that the round before found.
+    // Each round averages the widths of what lies within the width that the round before found. Only the last is smoothed.
     float width = blur_most, light_width = blur_most;
-    vec4 light = vec4(0);
-    for (int i = 0; i < 3; i++) {
-        vec2 near = gaussian_blur(guide, at * 0.5 + 0.5, max(width / float(GUIDE_BLOCK), 0.6)).xy;
-        width = (near.x + 1e-4 * width) / (near.y + 1e-4);
-        light = gaussian_blur(highlights, at * 0.5 + 0.5, max(light_width / float(GUIDE_BLOCK), 0.6));
+    vec2 uv = at * 0.5 + 0.5;
+    for (int i = 0; i < 2; i++) {
+        width = mean_width(trilinear_blur(guide, uv, in_blocks(width)), width);
+        vec4 light = trilinear_blur(highlights, uv, in_blocks(light_width));
         light_width = (light.a * blur_most + 1e-5 * light_width) / (luminance(light.rgb) + 1e-5);
     }
-    result = vec4(light.rgb, width);
+    width = mean_width(gaussian_blur(guide, uv, in_blocks(width)), width);
+    result = vec4(gaussian_blur(highlights, uv, in_blocks(light_width)).rgb, width);
 #else
 #ifdef BLURRED
     vec2 block = gl_FragCoord.xy / float(GUIDE_BLOCK) / vec2(textureSize(widths, 0));

@@ -82,11 +82,16 @@ void main() {
 #endif
 #ifdef OBJECTS
     vec4 front = resolved_scene(ivec2(gl_FragCoord.xy));
-    front.a += zero;
+    front.r += zero;
 #else
     vec4 front = vec4(0);
 #endif
+#ifdef COVERED
+    front.a = 1.0;  // as it is anyway; saying so lets the compiler drop all that lies behind
+    color = front;
+#else
     color = over(front, color);
+#endif
 #ifdef BLOOM
     vec3 glow = 1.0 - exp(-textureLod(bloom, uv, 0.0).rgb);
     color.rgb += glow * (1.0 - sat(color.rgb));
