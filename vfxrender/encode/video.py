@@ -122,5 +122,7 @@ class Video:
             return "yuva420p" if self.alpha else "yuv420p", [*vp9, *(["-auto-alt-ref", "0"] if self.alpha else [])]
         # Under a byte budget the time goes into the picture. A CRF below 1 is a profile that browsers do not play.
         preset, tuning = ("medium", "") if self.loss else ("veryfast", f"{_X264_SPEED}:{_X264_KEYFRAMES}:")
+        if self.threads == 2:  # a third thread that looks ahead would only leave more frames to encode at the end
+            tuning += "sync-lookahead=0:"
         x264 = ["-c:v", "libx264", "-preset", preset, "-crf", f"{max(self.quantizer, 1):g}"]
         return "nv12" if self.nv12 else "yuv420p", [*x264, "-x264-params", f"{tuning}stitchable=1:chromaloc=1"]

@@ -85,13 +85,9 @@ def is_long(frames: range) -> bool:
 def cut_for_speed(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None = None) -> list[Segment]:
     """Gives a segment for each encoder that the machine can keep busy, or in a long clip several, all of one cost."""
     frames, costs = frame_set.frames, _costs(scene, frame_set)
-    processes, encoders = _staff(scene, frame_set, costs, machine, jobs)
+    is_shared = _prefers_turns(scene, frame_set, machine, jobs)
+    encoders = 1 if is_shared else _staff(scene, frame_set, costs, machine, jobs)[1]
     threads = _threads(machine, encoders)
-    if _prefers_turns(scene, frame_set, machine, jobs):
-        encoders, threads = (
-            1,
-            1 if processes == 2 and _one_thread_keeps_up(frame_set, machine) else _threads(machine, 1),
-        )
     count = encoders * -(-len(frames) // (_LONG * encoders))
     return [Segment(frames[part], threads, count == 1) for part in _divided(costs, count, _shortest(frame_set))]
 

@@ -24,7 +24,7 @@ def send(pipe: IO[bytes], message: Request | Reply) -> None:
     """Raises OSError if the pipe has been closed, at either end."""
     if pipe.closed:
         raise BrokenPipeError
-    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
     pipe.flush()
 
 

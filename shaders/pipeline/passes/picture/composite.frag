@@ -102,11 +102,11 @@ void main() {
 #else
     float grain = largest(shade.rgb) + mirrored.a > 0.0 ? (1.0 - front.a) * step(1.0, color.a) : 0.0;
 #endif
-    vec3 root = sqrt(sat(color.rgb));
-    color.rgb += (dither(vec2(gl_FragCoord.x, rows - gl_FragCoord.y)) - 0.5) / 255.0 * grain * bare * max(root * (1.7 + 0.6 * root), 0.078);
+    grain *= (dither(vec2(gl_FragCoord.x, rows - gl_FragCoord.y)) - 0.5) * (1.0 / 255.0) * bare;
 #ifdef ENCODES
-    result = encoded(color);
+    result = encoded(color) + vec4(vec3(grain), 0);
 #else
-    result = color * weight;
+    vec3 root = sqrt(sat(color.rgb)), slope = max(root * (1.7 + 0.6 * root), 0.078);  // of linear light over sRGB
+    result = (color + vec4(grain * slope, 0)) * weight;
 #endif
 }
