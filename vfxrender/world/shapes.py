@@ -23,7 +23,7 @@ class PointCloud(Immutable):
     points: Floats
     faces: Ints
     clips: Floats | None = None  # the surface is cut away where these are negative
-    outputs: Floats | None = None  # of an inspected mesh: each point's row from pipeline/deform/emit.glsl
+    outputs: Floats | None = None  # of an inspected mesh: the rows of pipeline/deform/emit.glsl, but for hidden pieces
 
     @classmethod
     def of(cls, mesh: Mesh, matrix: Floats) -> PointCloud:
@@ -41,7 +41,7 @@ class PointCloud(Immutable):
     @cached_property
     def is_intact(self) -> bool:
         """Tells whether it is known that its effects have neither cut any of it away nor turned any inside out."""
-        return self.outputs is not None and bool(self.outputs[:, 3].min() >= 0 and self.outputs[:, 11].min() > 0)
+        return self.outputs is not None and bool((self.outputs[:, 3] >= 0).all() and (self.outputs[:, 11] > 0).all())
 
     @cached_property
     def kept(self) -> Floats:

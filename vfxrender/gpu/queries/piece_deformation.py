@@ -78,7 +78,7 @@ class PieceDeformer:
         given, inputs = inputs, self._measured(replace(inputs, pieces=pieces), sample)
         assert inputs.pieces is not None
         if effects.moves or pose or not self._pieces.repeat:  # `OBJECT/PART` needs a point for each of the sample's
-            cloud = self._feedback.cloud(Subject(renderable, sample.mesh, inputs))
+            cloud = _inspecting_shown(self._feedback.cloud(Subject(renderable, sample.mesh, inputs)), sample.starts)
             is_exact = sample.is_complete and plan.stage == "mesh"
             margin = 0.0 if is_exact else math.inf
         else:
@@ -120,11 +120,19 @@ class PieceDeformer:
         for first in range(0, pieces.copies, step):
             copies = np.arange(first, min(first + step, pieces.copies))
             subject = Subject(self._renderable, sample.mesh, inputs, instances=copies)
-            rows = self._feedback.rows(subject, stop, Question.MEASURE).reshape(len(copies), -1, 8)
+            rows = self._feedback.rows(subject, stop, Question.MEASURE)
+            rows = rows.reshape(len(copies), -1, rows.shape[1])
             low, high = _ranges(rows[..., 4:5], None, sample.starts) if of_answers else _bounds(rows, sample.starts)
             found = values[column : column + 2, first * pieces.shapes : (first + step) * pieces.shapes]
             found[..., slice(3, 4) if of_answers else slice(0, 3)] = low, high
         return replace(inputs, pieces=replace(pieces, table=replace(pieces.table, values=values)))
+
+
+def _inspecting_shown(cloud: PointCloud, starts: Ints) -> PointCloud:
+    """Leaves the pieces that are wholly cut away out of `outputs`, since the others may still be intact."""
+    if cloud.outputs is None or not (is_gone := np.maximum.reduceat(cloud.outputs[:, 3], starts) < 0).any():
+        return cloud
+    return replace(cloud, outputs=cloud.outputs[np.repeat(~is_gone, np.diff(starts, append=len(cloud.outputs)))])
 
 
 def _only(pieces: PieceUniforms, copies: Ints) -> PieceUniforms:

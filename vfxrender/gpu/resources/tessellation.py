@@ -76,7 +76,7 @@ def request_of(item: Object, detail: int, timeline: Timeline, *, inspects: bool)
         tangents=item.mesh.tangents is None and not (item.posing or item.mesh.spline is not None) and _is_brushed(item),
         detail=detail,
         on_cpu=(may_adapt := _may_adapt(item)) or any(effect.has("cut", "triangle") for effect in effects),
-        is_inspected=inspects and effects.moves and not (item.pieces or effects.shatters),
+        is_inspected=inspects and effects.moves and not (item.repeat or effects.shatters),
         adapts=inspects and may_adapt,
         scale=tuple(np.maximum(scale, 1e-6 * scale.max() or 1).tolist()),
         level=float(value_range(rule.level, timeline).max()) if rule.level else None,
