@@ -18,11 +18,15 @@ vec4 trilinear_blur(sampler2D pyramid, vec2 uv, float sigma) {
     return mix(textureLod(pyramid, uv, level), textureLod(pyramid, uv, level + 1.0), (scale / exp2(2.0 * level) - 1.0) / 3.0);
 }
 
-// `sigma` is the standard deviation in texels of level 0. At 0 this is a plain read.
-vec4 gaussian_blur(sampler2D pyramid, vec2 uv, float sigma) {
+// `sigma` is the standard deviation in texels of level 0, and at least 0.6.
+vec4 wide_gaussian_blur(sampler2D pyramid, vec2 uv, float sigma) {
     // Smoothed as above, level k has the variance (7 * 4^k - 3) / 12. Two levels are mixed to give the one wanted.
-    float variance = sigma * sigma, scale = max((12.0 * variance + 3.0) / 7.0, 1.0);
+    float scale = max((12.0 * sigma * sigma + 3.0) / 7.0, 1.0);
     float level = floor(0.5 * log2(scale)), between = (scale / exp2(2.0 * level) - 1.0) / 3.0;
-    vec4 blurred = mix(b_spline_sample(pyramid, uv, level), b_spline_sample(pyramid, uv, level + 1.0), between);
-    return mix(textureLod(pyramid, uv, 0.0), blurred, min(3.0 * variance, 1.0));
+    return mix(b_spline_sample(pyramid, uv, level), b_spline_sample(pyramid, uv, level + 1.0), between);
+}
+
+// The same for any `sigma`. At 0 it is a plain read.
+vec4 gaussian_blur(sampler2D pyramid, vec2 uv, float sigma) {
+    return mix(textureLod(pyramid, uv, 0.0), wide_gaussian_blur(pyramid, uv, sigma), min(3.0 * sigma * sigma, 1.0));
 }

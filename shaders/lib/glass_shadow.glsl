@@ -22,9 +22,9 @@ vec3 through_glass(int first, int count, vec3 position, vec3 toward, float sprea
     // A texel of this atlas is two of the shadow map's. The widest blur stays clear of most of the next tile.
     float half_side = float(textureSize(shadow_glass, 0).x) * map.tile.z;
     float blur_of_gap = 0.5 * spread / max(2.0 * map.tile.w * at.w, 1e-20), widest = min(blur_of_gap * shadow_reach, 0.15 * half_side);
-    float gap = gap_to_glass(b_spline_sample(shadow_glass, uv, floor(log2(max(widest, 1.0)))), at.z, range);
+    float gap = gap_to_glass(textureLod(shadow_glass, uv, floor(log2(max(widest, 1.0)) + 0.5)), at.z, range);
     float sigma = max(min(blur_of_gap * gap * (range.y - range.x), widest), 0.7);
-    vec4 taken = gaussian_blur(shadow_glass, uv, sigma);
+    vec4 taken = wide_gaussian_blur(shadow_glass, uv, sigma);
     float beyond = max(max(abs(place.x), abs(place.y)) - 1.0, 0.0) * half_side / sigma;
     float behind = smoothstep(-0.01, 0.0, gap_to_glass(taken, at.z, range));
     return 1.0 - sat(taken.rgb) * (edge < 1e29 ? behind * exp(-beyond * (1.0 + 0.5 * beyond)) : 0.0);

@@ -75,8 +75,8 @@ void main() {
         vec4 light = trilinear_blur(highlights, uv, in_blocks(light_width));
         light_width = (light.a * blur_most + 1e-5 * light_width) / (luminance(light.rgb) + 1e-5);
     }
-    width = mean_width(gaussian_blur(guide, uv, in_blocks(width)), width);
-    result = vec4(gaussian_blur(highlights, uv, in_blocks(light_width)).rgb, width);
+    width = mean_width(wide_gaussian_blur(guide, uv, in_blocks(width)), width);
+    result = vec4(wide_gaussian_blur(highlights, uv, in_blocks(light_width)).rgb, width);
 #else
 #ifdef BLURRED
     vec2 block = gl_FragCoord.xy / float(GUIDE_BLOCK) / vec2(textureSize(widths, 0));
