@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from itertools import chain, cycle, islice, zip_longest
+from functools import partial
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
 from vfxrender.job.cost import is_sequential
 from vfxrender.job.frame_sets import FrameSet
 from vfxrender.job.plan import SHOT_SEGMENT, Segment, Task
 from vfxrender.job.sinks import Sink, open_sinks, wants_nv12
+from vfxrender.job.turns import Turn, Turns
 from vfxrender.job.twins import twins_among, with_twins
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.source import FrameSource, open_source
@@ -20,7 +23,6 @@ from vfxrender.workers.pool import Progress, Worker
 
 if TYPE_CHECKING:
     from vfxrender.arrays import Pixels
-    from vfxrender.gpu.gl.readback import Layout
     from vfxrender.job.cache.segments import Keeper
 
 _DRAINED = 12  # frames into a segment, by which the encoders of the one before have usually ended
@@ -62,44 +64,53 @@ class TaskRunner:
 
         `helpers` take turns with this process at drawing. The files are the same with any number of them.
         """
-        total, turns = sum(len(segment.frames) for queue in task.queues for segment in queue), len(helpers) + 1
+        total, twins = sum(len(segment.frames) for queue in task.queues for segment in queue), self._twins(task)
         with ExitStack() as stack:
             # First, so that the encoders start up while the shaders compile.
             writers = [_QueueWriter(stack, self._setup, task.frame_set, queue) for queue in task.queues]
-            shares = [
-                helper.stream(f"{__name__}:draw_share", self._setup, task, slice(turn, None, turns))
-                for turn, helper in enumerate(helpers, 1)
-            ]
-            shares.insert(0, self.frames(task, slice(0, None, turns)))
-            twins = self._twins(task)
-            drawn = (next(share) for share in islice(cycle(shares), total - len(twins)))
+            shares: list[Iterator[Turn]] = []
+            if helpers:
+                draft = task.frame_set.drafts[0]
+                turns = Turns(draft.paths[0].with_name(f"{draft.paths[0].name}.turns"), draft.target.path)
+                turns.begin(1 + len(helpers))
+                shares += [
+                    helper.stream(f"{__name__}:draw_share", self._setup, task, turns, place)
+                    for place, helper in enumerate(helpers, 1)
+                ]
+                drawn = turns.in_order([self.share(task, turns, 0), *shares], total - len(twins))
+            else:
+                drawn = self._all_frames(task)
             frames = stack.enter_context(closing(with_twins(_numbers(task), twins, drawn, task.frame_set)))
             for done, ((queue, number), frame) in enumerate(zip(_order(task), frames, strict=True), 1):
                 writers[queue].put(number, frame)
                 progress(done, total)
-            for share in shares:
-                next(share, None)  # nothing is left, but this lets it finish
             for writer in writers:
                 writer.finish()
+            for share in shares:
+                deque(share, 0)  # this lets it finish
         return self._source(task.frame_set).triangles or 0
 
-    def frames(self, task: Task, share: slice) -> Iterator[Pixels]:
-        """Draws a share of the task's frames, in the order of `_order`. Those that have a twin are left out."""
-        twins = self._twins(task)
+    def share(self, task: Task, turns: Turns, place: int) -> Iterator[Turn]:
+        """Draws the frames that fall to this process. Those that have a twin are left out."""
+        twins, source = self._twins(task), self._source(task.frame_set)
+        numbers = [number for number in _numbers(task) if number not in twins]
+        return turns.taken(place, numbers, partial(_frames, source, task.frame_set))
+
+    def _all_frames(self, task: Task) -> Iterator[Pixels]:
+        """Draws the task's frames in the order of `_order`. Those that have a twin are left out."""
+        twins, frame_set, source = self._twins(task), task.frame_set, self._source(task.frame_set)
 
         def steps() -> Iterator[tuple[int, int]]:
-            return islice((step for step in _order(task) if step[1] not in twins), share.start, None, share.step)
+            return (step for step in _order(task) if step[1] not in twins)
 
         def numbers_in(wanted: int) -> Iterator[int]:
             return (number for queue, number in steps() if queue == wanted)
 
-        scene, frame_set, source = self._setup.scene, task.frame_set, self._source(task.frame_set)
-        layout: Layout = "nv12" if wants_nv12(frame_set) else "rgba"
-        if not is_sequential(scene, frame_set.fps):
-            return source.frames((number for _, number in steps()), layout, shared=True)
+        if not is_sequential(self._setup.scene, frame_set.fps):
+            return _frames(source, frame_set, (number for _, number in steps()))
         # One source for all the queues would jump at every frame.
         sources = [source, *(self._opened(frame_set) for _ in task.queues[1:])]
-        drawn = [one.frames(numbers_in(queue), layout, shared=True) for queue, one in enumerate(sources)]
+        drawn = [_frames(one, frame_set, numbers_in(queue)) for queue, one in enumerate(sources)]
         return (next(drawn[queue]) for queue, _ in steps())
 
     def _twins(self, task: Task) -> dict[int, int]:
@@ -121,12 +132,16 @@ def run_task(setup: Setup, task: Task, place: int, progress: Progress) -> int:
     return TaskRunner(setup).run(task, progress)
 
 
-def draw_share(setup: Setup, task: Task, share: slice, progress: Progress) -> Iterator[Pixels]:
+def draw_share(setup: Setup, task: Task, turns: Turns, place: int, progress: Progress) -> Iterator[Turn]:
     """A worker calls this to take its turns at the task of another process."""
-    _use_shader_cache(share.start)
+    _use_shader_cache(place)
     if setup.on_one_thread:
         draw_on_one_thread()
-    yield from TaskRunner(setup).frames(task, share)
+    yield from TaskRunner(setup).share(task, turns, place)
+
+
+def _frames(source: FrameSource, frame_set: FrameSet, numbers: Iterator[int]) -> Iterator[Pixels]:
+    return source.frames(numbers, "nv12" if wants_nv12(frame_set) else "rgba", shared=True)
 
 
 def _order(task: Task) -> Iterator[tuple[int, int]]:

@@ -23,7 +23,7 @@ from vfxrender.libraries import import_failure
 from vfxrender.preloading import preload
 from vfxrender.workers.wire import Reply, Request, receive, send
 
-_AHEAD = 3  # items
+_AHEAD = 4  # items
 
 
 def serve(modules: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 from typing import IO, Any, Literal, NamedTuple
 
@@ -24,8 +25,10 @@ def send(pipe: IO[bytes], message: Request | Reply) -> None:
     """Raises OSError if the pipe has been closed, at either end."""
     if pipe.closed:
         raise BrokenPipeError
-    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
-    pipe.flush()
+    # One system call sends it all. A buffer's last bytes would wait for the GIL, which a draw call holds to its end.
+    left = memoryview(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    while left:
+        left = left[os.write(pipe.fileno(), left) :]
 
 
 def receive(pipe: IO[bytes]) -> Any:
