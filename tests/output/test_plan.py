@@ -10,6 +10,7 @@ from vfxrender.job.targets import targets_of
 CPU, GPU = Machine(2, draws_on_cpu=True), Machine(16, draws_on_cpu=False)
 MACHINES = [Machine(cores, on_cpu) for cores in range(1, 65) for on_cpu in (True, False)]
 MEADOW = {"objects": {"field": {"mesh": "plane", "effects": ["grass"]}}}
+BOX = {"duration": 4, "objects": {"it": {"mesh": "box"}}}
 TITLE = {"layers": {"title": {"text": "Hi"}}}
 
 
@@ -85,6 +86,9 @@ def test_every_machine_gets_each_frame_once_and_is_not_overloaded(make):
         ({"duration": 4, "size": "160x90"} | MEADOW, CPU, [(2, 1)], 2),
         ({"panes": [{}, {}]}, CPU, [(2, 1)], 2),
         ({"shots": [{}, {}]}, CPU, [(1, 1)] * 2, 1),
+        ({"shots": [BOX] * 2}, CPU, [(2, 1)], 1),
+        ({"shots": [BOX] * 2, "size": "640x360"}, CPU, [(1, 1)] * 2, 1),
+        ({"shots": [BOX, TITLE | {"duration": 4}]}, CPU, [(1, 1)] * 2, 1),
         ({"panes": [{}, {"shots": [{}, {}]}]}, CPU, [(1, 1)] * 2, 1),
         ({"output": "a.png"}, Machine(16, True), [(1, 1)], 16),
         ({"duration": 4}, GPU, [(1, 1)], 0),

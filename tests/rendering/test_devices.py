@@ -1,3 +1,4 @@
+import ctypes
 import gc
 import os
 import subprocess
@@ -10,7 +11,12 @@ from support import scene_of, vfxrender
 
 from vfxrender.errors import InputError, WorkError
 from vfxrender.gpu.gl.device import Device, devices, open_device
+from vfxrender.gpu.gl.entry_points import entry_point
 from vfxrender.gpu.gl.program import Programs
+from vfxrender.gpu.gl.screen import ScreenShader
+from vfxrender.gpu.gl.state import RenderState
+from vfxrender.gpu.gl.targets import color_target
+from vfxrender.gpu.gl.texture_views import srgb_texture_and_codes
 from vfxrender.gpu.renderer import Renderer
 
 
@@ -98,3 +104,22 @@ next(vfxrender.frames({"size": "32x32", "objects": {"it": {"mesh": "box", "effec
     environments = (os.environ | {"PYTHONHASHSEED": seed} for seed in "123")
     (hashes,) = {subprocess.check_output([sys.executable, "-c", script], env=one) for one in environments}
     assert hashes
+
+
+def test_a_view_of_an_srgb_texture_gives_its_codes_and_goes_with_it():
+    device = open_device()
+    if not device.profile.decodes_srgb_slowly:
+        pytest.skip("this driver reads sRGB textures as they are")
+    is_texture = ctypes.CFUNCTYPE(ctypes.c_ubyte, ctypes.c_int)(
+        ctypes.cast(entry_point("glIsTexture", 1), ctypes.c_void_p).value
+    )
+    with device.current():
+        texture, codes = srgb_texture_and_codes(device.ctx, (4, 4), 4)
+        names, plain = (texture.glo, codes.glo), color_target(device, (4, 4))
+        device.state.apply(plain.region(), RenderState())
+        device.ctx.framebuffer(texture).clear(0.4, 0, 0, 1)
+        ScreenShader(device, "objects/samples.frag", {"MSAA_SAMPLES": 4}).draw(plain, None, source=codes)
+        assert set(plain.texture.read()) == {102} and all(map(is_texture, names))
+        del texture, codes
+    with device.current():
+        assert not any(map(is_texture, names))

@@ -17,7 +17,7 @@ from vfxrender.gpu.draw.back_faces import BackFaceTest
 from vfxrender.gpu.draw.peeling import DepthPeeler
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
-from vfxrender.gpu.passes import floor_shadow
+from vfxrender.gpu.passes import floor_shadow, opaque, shadow_maps
 from vfxrender.gpu.passes.backdrop import BackdropPass
 from vfxrender.gpu.passes.base import Damage
 from vfxrender.gpu.passes.opaque import OpaquePass
@@ -205,3 +205,86 @@ def test_the_constant_parts_of_an_expression_are_worked_out_once():
     before = expressions._folded.cache_info().hits
     assert not differences(small({"it": {"mesh": "box", "repeat": {"grid": [4, 1, 3]}, "each": each}}), [0, 7, 8])
     assert expressions._folded.cache_info().hits > before
+
+
+BALL = {"mesh": "sphere", "material": "glass"}
+BLINK = {"keys": {0: True, 0.3: False, 0.5: True}}
+
+
+@pytest.mark.parametrize("roughness", [0, 0.6])
+@pytest.mark.parametrize("glass", [{}, {"visible": BLINK}], ids=["always there", "gone for a while"])
+def test_still_glass_shows_what_moves_behind_it_and_on_the_floor(glass, roughness):
+    box = {"mesh": "box", "scale": 0.5, "position": {"from": [-2.5, 0, -1], "to": [2.5, 0, -1]}}
+    lens = BALL | {"material": {"transmission": 1, "roughness": 0.5, "thickness": 1}} | glass
+    scene = small({"lens": lens, "box": box}, ground={"y": -0.5, "reflection": 0.6, "roughness": roughness})
+    assert not differences(scene, [2, 3, 8, 10, 13, 16, 17, 29, 2])
+
+
+def test_glass_reads_the_shadow_maps_only_while_something_is_between_it_and_the_sun(monkeypatch):
+    roof = {"mesh": "box", "scale": [1.5, 0.1, 1.5], "position": {"from": [-3, 1, 0], "to": [3, 1, 0]}}
+    scene = small({"ball": BALL, "roof": roof}, lights=[{"direction": [0, -1, -0.2]}], ground=False)
+    found = results_of(monkeypatch, shadow_maps, "unshadowed_glass")
+    assert not differences(scene, [0, 8, 9, 10, 15, 20, 21, 22, 29])
+    if open_source(scene).device.profile.pixels_are_slow:
+        assert (found[0], found[4], found[8]) == ({"ball"}, set(), {"ball"})
+
+
+@pytest.mark.parametrize(
+    ("material", "keys", "covers"),
+    [
+        ({}, {"bloom": 0.5}, True),
+        ({}, {"motion_blur": 0.5}, True),
+        ({"opacity": 0.9}, {}, False),
+        ({}, {"fog": {"start": 1, "end": 9}}, False),
+        ({}, {"background": "transparent"}, False),
+    ],
+)
+def test_nothing_is_composited_behind_a_plane_that_stays_opaque(monkeypatch, material, keys, covers):
+    wall = WALL | {"material": material, "position": {"from": [-2, 0.5, 0], "to": [2, 0.5, 0]}}
+    scene = small({"wall": wall, "ball": BALL | {"position": [0, 0, 2]}}, **keys)
+    covered = results_of(monkeypatch, opaque, "tiles_behind")
+    assert not differences(scene, [0, 10, 15, 16, 29])
+    is_cpu = open_source(scene).device.profile.pixels_are_slow
+    assert any(not tiles.empty for tiles in covered) == (covers and is_cpu)
+
+
+LETTERS = {"mesh": {"text": "Ho", "depth": 0.4}, "split": "letters", "material": KNOT["material"]}
+
+
+@pytest.mark.parametrize(
+    ("hook", "is_solid"),
+    [
+        ("point.position.y *= 0.5;", True),
+        ("if (bounds.center.x > 0.0) point.clip = -1.0;", True),
+        ("if (bounds.center.x > 0.0) point.position.z *= -1.0;", False),
+        ("point.position.y *= 0.5; point.clip = -point.position.y;", False),
+    ],
+    ids=["squashed", "one gone", "one inside out", "cut open"],
+)
+def test_letters_lose_their_back_faces_while_each_is_whole_or_gone(monkeypatch, tmp_path, hook, is_solid):
+    monkeypatch.setattr(DrawItem, "is_solid_from", IS_SOLID_FROM)
+    code = f"void deform(inout Point point, Params params) {{ point.position.x += 0.01; {hook} }}"
+    (tmp_path / "own.glsl").write_text(f"/*---\nsummary: Test.\nspace: world\n---*/\n{code}\n")
+    scene = small({"it": LETTERS | {"effects": [str(tmp_path / "own.glsl")]}}, shadows=False)
+    found = results_of(monkeypatch, BackFaceTest, "are_hidden")
+    assert all(pixels < 5 for _, pixels, _ in differences(scene, [0], reopens=False))
+    assert any(found) == (is_solid and open_source(scene).device.profile.faces_are_slow)
+
+
+def test_grass_feels_every_collider_that_it_would_without_the_bounds_on_them(tmp_path):
+    text = (SCENES.parent / "shaders/effects/grass.glsl").read_text()
+    for bound in ("distance(root.position, trail.xyz) < 1.25 * trail.w + 1.4 * height", "gap < height + half_width"):
+        assert bound in text
+        text = text.replace(bound, "true")
+    (tmp_path / "unbounded.glsl").write_text(text)
+    path = {"keys": {0: [-2, 0.2, 0], 0.5: [0, 0.5, 1], 1: [2, 0.1, -0.5]}}
+
+    def last_frame(effect, colliders):
+        grass = {"density": 400, "height": 0.35, "colliders": colliders}
+        field = {"mesh": "plane", "scale": 6, "effects": [{effect: grass}]}
+        ball = {"mesh": "sphere", "scale": 0.7, "position": path}
+        return open_source(small({"ball": ball, "field": field}, shadows=False)).frame(27).astype(int)
+
+    pressed = last_frame("grass", ["ball"])
+    assert np.abs(pressed - last_frame(str(tmp_path / "unbounded.glsl"), ["ball"])).max() <= 1
+    assert np.abs(pressed - last_frame("grass", [])).max() > 50

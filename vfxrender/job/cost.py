@@ -19,6 +19,7 @@ from vfxrender.scene.clips.stage import Stage
 
 _GROWTH = 200_000  # for an effect that grows geometry, however small the picture is
 _GROWTH_FILL = 2  # times the picture, for the thin triangles that it draws
+_COSTLY_SHOT = 80_000_000  # three seconds at 720p
 _FEW_THINGS = 2  # objects, effects and captions, which Python evaluates about as quickly as x264 encodes a frame
 
 
@@ -48,6 +49,16 @@ def waits_for_python(scene: Scene) -> bool:
             return True
         things += len(objects) + len(part.captions) + len(list(part.own_uses()))
     return things > _FEW_THINGS
+
+
+def has_costly_shots(scene: Scene, costs: Ints) -> bool:
+    """Tells whether it is a clip of 3D shots, each of which takes far longer to draw on a CPU than to open.
+
+    Their real costs differ too much to be divided beforehand, since these estimates know nothing of what they show.
+    """
+    stages = [part for part in scene.walk() if isinstance(part, Stage)]
+    is_3d = isinstance(scene, ShotSequence) and all(stage.objects for stage in stages)
+    return is_3d and bool(costs.sum() >= _COSTLY_SHOT * len(stages))
 
 
 def shot_changes(scene: Scene, fps: float, frames: range) -> list[int]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from vfxrender.arrays import Ints
 from vfxrender.encode.formats import MP4, WEBM, Format
-from vfxrender.job.cost import frame_costs, is_sequential, shot_changes, waits_for_python
+from vfxrender.job.cost import frame_costs, has_costly_shots, is_sequential, shot_changes, waits_for_python
 from vfxrender.job.frame_sets import FrameSet, is_streamed
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.sequence import ShotSequence
@@ -148,8 +148,10 @@ def fills_the_cores(plans: Sequence[Plan], cores: int) -> bool:
 
 def _prefers_turns(scene: Scene, frame_set: FrameSet, machine: Machine, jobs: int | None) -> bool:
     """Processes that take turns need only one encoder, and none of them ends before the others."""
-    if jobs is not None or not frame_set.streams or is_sequential(scene, frame_set.fps):
+    if jobs is not None or not frame_set.streams:
         return False
+    if is_sequential(scene, frame_set.fps):
+        return machine.draws_on_cpu and has_costly_shots(scene, _costs(scene, frame_set))
     is_short = len(frame_set.frames) < 2 * _GPU_FRAMES  # a longer clip is worth an encoder for each process
     return machine.draws_on_cpu or (is_short and _streamed_formats(frame_set) == {MP4})
 

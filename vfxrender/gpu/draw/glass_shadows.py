@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import moderngl
+import numpy as np
 
+from vfxrender.arrays import Floats
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.meshes import MeshDrawer
 from vfxrender.gpu.gl.pyramid import BlurPyramid
@@ -15,9 +17,11 @@ from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
 from vfxrender.gpu.records.draw_item import DrawItem
+from vfxrender.gpu.records.view import View
 
 # Each face takes its share of what the others leave, in any order.
 _ABSORBING = RenderState(blend=(moderngl.ONE, moderngl.ONE_MINUS_SRC_COLOR), keeps_greatest_alpha=True)
+_FILTER_REACH = np.array([5, 5, 25])  # in texels: how far from a point of glass lib/pcss.glsl looks, across and along
 
 
 class GlassShadows:
@@ -42,3 +46,26 @@ class GlassShadows:
         self._weigh.draw(self._pyramid.target, None, source=self._taken)
         self._pyramid.build()
         return self._pyramid.target
+
+
+def unshadowed_glass(casters: Sequence[DrawItem], maps: Sequence[View], side: int) -> frozenset[str]:
+    """Names the objects of clear glass that no other caster is in front of, in any of these maps of `side` texels.
+
+    Clear glass is not in the shadow maps itself, so these need not read them.
+    """
+    is_clear = np.array([all(batch.material.is_clear for batch in item.batches) for item in casters], bool)
+    if not is_clear.any() or any(view.perspective for view in maps) or any(np.isinf(one.margin) for one in casters):
+        return frozenset()
+    is_lit = is_clear.copy()
+    for view in maps:
+        low, high = np.array([_bounds_in(view, item) for item in casters]).swapaxes(0, 1)
+        reach = _FILTER_REACH * 2 * view.half[0] / side
+        begins_before = (low[~is_clear] < high[:, None] + reach).all(axis=2)
+        ends_after = (high[~is_clear] > low[:, None] - reach)[..., :2].all(axis=2)
+        is_lit &= ~(begins_before & ends_after).any(axis=1)
+    return frozenset(item.renderable.name for item, lit in zip(casters, is_lit, strict=True) if lit)
+
+
+def _bounds_in(view: View, item: DrawItem) -> tuple[Floats, Floats]:
+    local = view.local(item.cloud.points)
+    return local.min(axis=1) - item.margin, local.max(axis=1) + item.margin

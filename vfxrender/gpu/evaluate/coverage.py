@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import may_reuse
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.records.draw_item import DrawItem
@@ -49,8 +50,14 @@ def tiles_of_hull(points: Floats, view: View, size: Size, margin: int) -> Tiles:
 
 
 def tiles_behind(state: FrameState, size: Size, margin: int) -> Tiles:
-    """Gives the tiles that an opaque plane or card covers wholly, with `margin` pixels to spare."""
+    """Gives the tiles that an opaque plane or card covers wholly, with `margin` pixels to spare.
+
+    Fog can make even those translucent, and so can glass on a transparent background, which replaces what it refracts.
+    """
     tiles, view = Tiles.of(size), state.view
+    replaces = state.backdrop is None and any(one.material.transmits for item in state.visible for one in item.batches)
+    if state.lighting.fog or replaces or not may_reuse():
+        return tiles
     planes = [one for one in state.visible if len(one.cloud.faces) == 2 and one.safe_box.low[1] > state.clip_below]
     for item in planes if view.perspective else ():
         is_opaque = not any(one.material.may_be_translucent or one.material.culls_back_faces for one in item.batches)

@@ -128,8 +128,7 @@ class FloorShadowPass(Pass):
 
     def _hidden(self, state: FrameState) -> Tiles:
         """Gives the tiles of its own target that no pixel reads, since they lie far enough inside an object."""
-        scene = self.setup.scene
-        if state.mirrored or scene.fog or scene.camera.has_aperture or not may_reuse():
+        if state.mirrored or self.setup.scene.camera.has_aperture:
             return Tiles.of(self._small)
         return tiles_behind(state, self._small, _FILTER_REACH)
 

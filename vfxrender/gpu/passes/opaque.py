@@ -18,7 +18,6 @@ from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_texture
 from vfxrender.gpu.gl.texture_views import srgb_texture_and_codes
-from vfxrender.gpu.gl.tiles import Tiles
 from vfxrender.gpu.gl.uniforms import UniformBlock
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
@@ -126,14 +125,8 @@ class OpaquePass(Pass):
             occlusion = self._occluders.captured(state.coverage) if self._occluders else None
             for growth in state.growth:
                 self._growth.draw(growth, replace(surfaces, defines=self._growth_defines), occlusion)
-        return SceneColor(self._target, state.coverage, state.tiles, self._covered(state)), *self._overbright
-
-    def _covered(self, state: FrameState) -> Tiles | None:
-        """Fog, and glass on a transparent background, can leave even an opaque plane's pixels translucent."""
-        pays = self.setup.device.profile.pixels_are_slow and may_reuse()
-        if not pays or self.setup.scene.fog or state.backdrop is None:
-            return None
-        return tiles_behind(state, self.setup.size, 1)
+        covered = tiles_behind(state, self.setup.size, 1) if self.setup.device.profile.pixels_are_slow else None
+        return SceneColor(self._target, state.coverage, state.tiles, covered), *self._overbright
 
     def _draw_items(self, items: Sequence[DrawItem], surfaces: DrawContext, context: PassContext) -> None:
         backs = context[ShownBacks] if ShownBacks in context.inputs else ShownBacks({})

@@ -29,6 +29,7 @@ class ShadowMaps(UniformBlock):
     depth: Floats
     reach: float
     glass: RenderTarget | None = None  # for lib/glass_shadow.glsl
+    unshadowed: frozenset[str] = frozenset()  # the names of some objects of clear glass that no shadow can reach
 
 
 @frozen

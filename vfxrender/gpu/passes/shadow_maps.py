@@ -11,7 +11,7 @@ from vfxrender.arrays import Floats
 from vfxrender.caching import Cache, may_reuse
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.draw.context import DrawContext, RasterUniforms
-from vfxrender.gpu.draw.glass_shadows import GlassShadows
+from vfxrender.gpu.draw.glass_shadows import GlassShadows, unshadowed_glass
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import depth_target
 from vfxrender.gpu.gl.uniforms import UniformBlock
@@ -125,7 +125,9 @@ class ShadowMapPass(Pass):
                     drawer.draw(one, context, within=_caster_planes(sides, context.view, one.values.reach))
         depths = np.array([view.depth_terms for view in views])
         glass = self._glass.draw(casters, contexts) if self._glass else None
-        return ShadowMaps(self._atlas, np.array(matrices), np.array(tiles), depths, self.setup.clip.shadow_reach, glass)
+        maps = self._atlas, np.array(matrices), np.array(tiles), depths, self.setup.clip.shadow_reach
+        pays = glass and not growth and self.setup.device.profile.pixels_are_slow and may_reuse()
+        return ShadowMaps(*maps, glass, unshadowed_glass(casters, views, side) if pays else frozenset())
 
     def _count(self, path: tuple[Light, ...]) -> int:
         """Gives how many maps a light needs, from what it is like through the clip."""

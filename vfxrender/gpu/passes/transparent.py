@@ -199,7 +199,7 @@ class TransparentPass(Pass):
             # What the SSAO target does not show finds its own shadows.
             hidden = item.renderable.effects.projects or faces.is_glass
             defines = defines | ({"SSAO": 0} if hidden else {"FADED": batch.material.is_faded})
-            defines |= _COARSE_SHADOWS if batch.material.is_clear else {}
+            defines |= _shadows_on_glass(item, context) if batch.material.is_clear else {}
             counts &= side == "front" and (faces.is_glass or not batch.material.opacity_varies)
         with self._drawer.counting(counts):
             self._drawer.color(item, batch, context, state, defines, opacity_range=faces.opacity_range)
@@ -223,6 +223,11 @@ class TransparentPass(Pass):
             device, buffer = self.setup.device, context.region.framebuffer.depth_attachment
             self._depth_only = RenderTarget(device, device.ctx.framebuffer(depth_attachment=buffer))
         return replace(context, region=self._depth_only.region(context.region.scissor))
+
+
+def _shadows_on_glass(item: DrawItem, context: DrawContext) -> Defines:
+    maps = (one for one in context.inputs if isinstance(one, ShadowMaps))
+    return {"SHADOW_MAPS": 0} if any(item.renderable.name in one.unshadowed for one in maps) else _COARSE_SHADOWS
 
 
 def _faces(step: SortedSide) -> list[Faces]:
