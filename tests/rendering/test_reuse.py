@@ -288,3 +288,11 @@ def test_grass_feels_every_collider_that_it_would_without_the_bounds_on_them(tmp
     pressed = last_frame("grass", ["ball"])
     assert np.abs(pressed - last_frame(str(tmp_path / "unbounded.glsl"), ["ball"])).max() <= 1
     assert np.abs(pressed - last_frame("grass", [])).max() > 50
+
+
+def test_a_transition_is_as_smooth_after_its_shot_was_read_back_for_a_video():
+    shot = {"duration": 1, "objects": {"it": {"mesh": "knot"}}}
+    shots = [shot, shot | {"transition": {"zoom": {"duration": 0.5}}}]
+    scene = Document.open({"size": "96x64", "fps": 10, "shots": shots}).scene()
+    (alone,), (*_, after) = (open_source(scene).frames(numbers, "nv12") for numbers in ([6], [3, 4, 5, 6]))
+    assert np.array_equal(alone, after)

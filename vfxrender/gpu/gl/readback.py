@@ -48,9 +48,10 @@ class Readback:
         source, rect = picture, dirty.bounds
         if self._packing:
             shader, source = self._packing
-            picture.texture.filter = moderngl.NEAREST, moderngl.NEAREST
+            own_filter, picture.texture.filter = picture.texture.filter, (moderngl.NEAREST, moderngl.NEAREST)
             area, rect = dirty.scaled(1 / 4, 1 / 2, source.size), rect.scaled(1 / 4, 1 / 2, source.size)
             shader.draw(source, area, picture=picture, pixel=1 / np.array(picture.size))
+            picture.texture.filter = own_filter  # a transition may read the same picture in a later frame
         if not (in_flight := self._device.profile.frames_in_flight):
             self._read(source, self._landing, rect)
             return [self._pasted(rect)]
