@@ -19,10 +19,11 @@ examples: command
 pictures: setup
 	$(BIN)/python scripts/check_pictures.py
 
-# The tests compile many shaders and draw few pixels, so llvmpipe is told not to optimise them.
+# The tests compile many shaders and draw few pixels, so llvmpipe is told not to optimise them. They also start
+# many processes, which would each compile vfxrender again where the environment forbids writing bytecode.
 test: lint
 	@sh scripts/system-packages.sh browser
-	GALLIVM_PERF=nopt $(BIN)/pytest -q -n auto --dist worksteal
+	GALLIVM_PERF=nopt PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --dist worksteal
 
 lint: setup
 	$(BIN)/ruff check .
