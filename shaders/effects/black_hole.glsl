@@ -68,6 +68,7 @@ void shade(inout Surface surface, Params params) {
 }
 
 const float HALO = 4.6;  // the half width of the prop, in radii of the core
+const vec2 DISC = vec2(1.35, 4.3), BENT = vec2(1.75, 3.1);  // the inner and outer radii of the gas and of its bent image
 
 void place(inout Point point, int prop, Params params) {
     float radius = params.radius * (1.0 - square(1.0 - opened(params)));
@@ -77,13 +78,13 @@ void place(inout Point point, int prop, Params params) {
     point.clip = params.glow * radius > 0.0 ? 1.0 : -1.0;
 }
 
-// The light of gas that circles the origin. A third size of noise would be finer than a pixel.
-float gas(vec2 at, float inner, float outer) {
+// The light of gas that circles the origin between two radii. A third size of noise would be finer than a pixel.
+float gas(vec2 at, vec2 radii) {
     float away = length(at), wound = TAU * whole_cycles(0.5) * clock.time + 1.3 * away;
     vec3 p = vec3(mat2(cos(wound), sin(wound), -sin(wound), cos(wound)) * at * (0.9 / (away + 1e-6)), 5.0 * away);
     float streaks = 0.62 * noise(p) + 0.27 * noise(p.zxy * 2.1 + 7.3) + 0.055;
-    float fade = sat((outer - away) / (outer - inner));
-    return smoothstep(inner - 0.12, inner + 0.1, away) * fade * fade * (0.25 + 2.6 * streaks * streaks);
+    float fade = sat((radii.y - away) / (radii.y - radii.x));
+    return smoothstep(-0.12, 0.1, away - radii.x) * fade * fade * (0.25 + 2.6 * streaks * streaks);
 }
 
 void shade_prop(inout Surface surface, int prop, Params params) {
@@ -91,10 +92,14 @@ void shade_prop(inout Surface surface, int prop, Params params) {
     float away = length(at), soft = pixel_width(away) + 0.01;
     float core = sat((1.0 - away) / soft + 0.5);
     // The near half of the disc crosses the core. The far half is hidden, but its light is bent round the edge.
-    float disc = gas(flat_, 1.35, 4.3) * (at.y < 0.0 ? 1.0 : 1.0 - core);
-    float bent = gas(at * 1.6, 1.75, 3.1) * (0.6 + 0.35 * at.y / (away + 1e-6)) * (1.0 - core);
-    float ring = exp(-square((away - 1.02) / (soft + 0.025)));
-    float light = (2.6 * disc + 2.2 * bent) * (1.0 - 0.12 * at.x) + 2.5 * ring;
+    float disc = 2.6 * (at.y < 0.0 ? 1.0 : 1.0 - core), bent = 2.2 * (0.6 + 0.35 * at.y / (away + 1e-6)) * (1.0 - core);
+    // Few pixels show both. A CPU would work out both sides of a branch, but a loop that ends early spares it one.
+    int image = length(flat_) < DISC.y ? 0 : 1;
+    float light = 0.0;
+    do {
+        light += gas(image == 0 ? flat_ : at * 1.6, image == 0 ? DISC : BENT) * (image == 0 ? disc : bent);
+    } while (++image < 2 && away * 1.6 < BENT.y);
+    light = light * (1.0 - 0.12 * at.x) + 2.5 * exp(-square((away - 1.02) / (soft + 0.025)));
     float dusk = ramp(1.0, 0.0, length(surface.data.xy / vec2(HALO, 0.8 * HALO)));
     float shown = params.glow * opened(params);
     surface.color = vec3(0.012, 0.004, 0.02) * (1.0 - core);
