@@ -182,7 +182,7 @@ def test_linked_images_are_read_only_through_files(tmp_path):
     <image width="10" height="10" href="inner.svg"/><filter id="f">{outside.replace("<image", "<feImage")}</filter>
     <rect width="10" height="10" filter="url(#f)"/></svg>"""
     files, warnings = Files([root]), []
-    patches, _ = drawing.trace(root / "a.svg", text.encode(), files, warnings.append)
+    patches = drawing.trace(root / "a.svg", text.encode(), files, warnings.append).patches
     assert {patch.paint for patch in patches} == {(1, 0, 0, 1)} and root / "in side.png" in files.asked
     assert len(warnings) == 1 and "outside the folders that may be read" in warnings[0]
 
@@ -224,5 +224,5 @@ def test_a_small_raster_image_is_not_painted_again_larger(tmp_path, rendering, i
     grain = np.random.default_rng(0).integers(0, 256, (64, 64, 3)).tolist()
     (tmp_path / "grain.png").write_bytes(png(grain))
     text = f'<svg viewBox="0 0 9 9"><image width="9" height="9" href="grain.png" {rendering}/></svg>'
-    (patch,), _ = drawing.trace(tmp_path / "a.svg", text.encode(), Files(), print)
+    (patch,) = drawing.trace(tmp_path / "a.svg", text.encode(), Files(), print).patches
     assert (len(patch.paint.image.pixels) > 500) == is_enlarged

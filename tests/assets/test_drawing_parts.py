@@ -69,8 +69,8 @@ def test_a_hidden_shape_takes_its_shadow(tmp_path):
 
 
 def test_no_picture_is_painted_twice_for_a_drawing_whose_parts_move(tmp_path, monkeypatch):
-    painted, png = [], painter._png
-    monkeypatch.setattr(painter, "_png", lambda request, *more: painted.append(request) or png(request, *more))
+    painted, paint = [], painter._painted
+    monkeypatch.setattr(painter, "_painted", lambda job, **more: painted.append(str(job)) or paint(job, **more))
     (tmp_path / "a.svg").write_text(DIAGRAM)
     scene_of(objects={"it": {"mesh": {"svg": str(tmp_path / "a.svg")}, "parts": {"dot": {"position": [1, 0, 0]}}}})
     assert painted and len(painted) == len(set(painted))

@@ -152,11 +152,15 @@ def _laptop_base(lid: RoundedRect, scale: float) -> Parts:
     underside = _moved(flat.face(thick), (0, 0, 0), (0, 180, 0))
     hinge = rounded_box(np.array([0.8 * lid.width, 0.032 * scale, 0.02 * scale]), 0.01 * scale)
     keys = [_moved(hinge, (0, -0.024 * scale, -0.006 * scale))]
+    outlines = {
+        share: rounded_rect((share - 0.12) * pitch, 0.88 * pitch, 0.12 * pitch, steps=2)
+        for share in set().union(*_KEYBOARD)
+    }
+    caps = {share: merge([key.rim(sunk, 0, 0, steps=0), key.face(sunk)]) for share, key in outlines.items()}
     for row, widths in enumerate(_KEYBOARD):
         for right, share in zip(np.cumsum(widths).tolist(), widths, strict=True):
-            center = (right - share / 2 - 7.25) * pitch, -(row + 1.5) * pitch
-            key = rounded_rect((share - 0.12) * pitch, 0.88 * pitch, 0.12 * pitch, center, steps=2)
-            keys += [key.rim(sunk, 0, 0, steps=0), key.face(sunk)]
+            center = np.array([right - share / 2 - 7.25, -(row + 1.5), 0]) * pitch
+            keys.append(replace(caps[share], positions=caps[share].positions + center))
     return {
         "base": made_of(
             _ALUMINIUM, [outline.rim(0, -thick, bevel), rear.band(well, 0), front.band(groove, 0), underside]

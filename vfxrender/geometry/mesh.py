@@ -179,8 +179,9 @@ def moved_tangents(tangents: Floats, linear: Floats) -> Floats:
 
 def face_normals(positions: Floats, faces: Ints) -> Floats:
     """Gives each face's normal, which is as long as twice the face's area."""
-    first = positions[faces[:, 0]]
-    return np.cross(positions[faces[:, 1]] - first, positions[faces[:, 2]] - first)
+    first, second, third = positions.take(faces.T, axis=0)
+    (ax, ay, az), (bx, by, bz) = (second - first).T, (third - first).T
+    return np.stack([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx], axis=1)  # np.cross is far slower
 
 
 def surface_area(mesh: Mesh, scale: Floats) -> float:
@@ -192,9 +193,8 @@ def surface_area(mesh: Mesh, scale: Floats) -> float:
 
 
 def _measured_area(mesh: Mesh, scale: Floats) -> float:
-    corners = mesh.positions[mesh.faces[:: len(mesh.faces) // _MEASURED_FACES + 1]] * scale
-    doubled = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
-    return float(doubled.mean()) / 2 * len(mesh.faces)
+    normals = face_normals(mesh.positions * scale, mesh.faces[:: len(mesh.faces) // _MEASURED_FACES + 1])
+    return float(np.linalg.norm(normals, axis=1).mean()) / 2 * len(mesh.faces)
 
 
 def sums(groups: Ints, values: Floats, count: int) -> Floats:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from pkgutil import resolve_name
 from typing import Any
 
 from vfxrender.values.records import Record
@@ -20,6 +19,8 @@ class Forms(Mapping[str, Record[Any]]):
 
     def __getitem__(self, word: str) -> Record[Any]:
         if isinstance(form := self.declared[word], tuple):
+            from pkgutil import resolve_name
+
             form = self.declared[word] = Record(resolve_name(form[0]), form[1])
         return form
 

@@ -8,7 +8,9 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -34,33 +36,37 @@ _FILTER_PIXELS = 100_000_000  # of one picture, times the steps of its filters: 
 
 
 class Traced(NamedTuple):
-    """This is a drawing as patches, with the parts that they are numbered by."""
+    """This is a drawing as patches, with the parts that they are numbered by, and the picture that they come from."""
 
     patches: list[Patch]
     parts: Parts
+    viewport: Viewport
+    labels: Ints  # the area of each pixel
+    owners: Ints  # the shape of each area
 
 
-def trace(
-    path: Path,
-    data: bytes,
-    files: Files,
-    warn: Callable[[str], None],
-    fates: Sequence[Hashable] = (),
-    pngs: dict[bytes, bytes] | None = None,
-) -> Traced:
-    """`fates` says what a scene does to each part. Shapes of different fates are not cut out of one another.
-
-    `pngs` keeps the pictures for when it is traced again, with other fates.
-    """
+def trace(path: Path, data: bytes, files: Files, warn: Callable[[str], None]) -> Traced:
+    """Traces what shows of the drawing, so each shape is cut out of those under it."""
     notes: list[str] = []
-    document = load(path, data, files, notes.append)
-    with TemporaryDirectory(dir=scratch_folder()) as scratch:
-        traced = _Tracer(document, Painter(document, Path(scratch), pngs)).traced(fates)
+    with _tracer(load(path, data, files, notes.append)) as tracer:
+        traced = tracer.traced()
     if not traced or not traced.patches:
         raise InputError("; it ".join(["it has nothing to draw", *notes[:1]]))
     for note in list(dict.fromkeys(notes))[:20]:
         warn(note)
     return traced
+
+
+def stack(path: Path, data: bytes, files: Files, flat: Traced, fates: Sequence[Hashable]) -> list[Patch]:
+    """`fates` says what a scene does to each part. Shapes of different fates are not cut out of one another."""
+    with _tracer(load(path, data, files, lambda _: None)) as tracer:
+        return sorted(tracer.stacked(flat, fates), key=attrgetter("part")) or flat.patches
+
+
+@contextmanager
+def _tracer(document: Document) -> Iterator[_Tracer]:
+    with TemporaryDirectory(dir=scratch_folder()) as scratch:
+        yield _Tracer(document, Painter(document, Path(scratch)))
 
 
 class _Tracer:
@@ -71,7 +77,7 @@ class _Tracer:
         steps = sum(len(element) for element in document.root.iter("filter"))
         self._largest = math.sqrt(_FILTER_PIXELS / max(steps, 1))
 
-    def traced(self, fates: Sequence[Hashable]) -> Traced | None:
+    def traced(self) -> Traced | None:
         root, shapes = self._document.root, self._shapes
         if not (bounds := self._painter.bounds()):
             return None
@@ -87,8 +93,8 @@ class _Tracer:
         patches = self._patches(root, areas, smooth, viewport)
         parts = Parts(shapes, areas.shapes, list(patches), overlaps, fused)
         flat = [patch._replace(part=parts.of_area[label]) for label, patch in patches.items()]
-        stacked = list(self._stacked(parts, fates, areas, viewport)) if len(set(fates)) > 1 else []
-        return Traced(sorted(stacked or flat, key=lambda patch: patch.part), parts)
+        labels = areas.labels.astype(np.min_scalar_type(len(areas.shapes)))
+        return Traced(sorted(flat, key=attrgetter("part")), parts, viewport, labels, areas.shapes)
 
     def _areas(self, trees: Sequence[tuple[Element, Element]], viewport: Viewport) -> Iterator[tuple[Areas, Pixels]]:
         """Takes drawings with their numbered twins. Yields the areas of each, and its picture with antialiasing."""
@@ -110,13 +116,14 @@ class _Tracer:
         areas.fuse(fused := overlaps[np.array(may_be_one_part(shapes, areas.shapes[overlaps]), bool)])
         return overlaps, fused
 
-    def _stacked(self, parts: Parts, fates: Sequence[Hashable], flat: Areas, viewport: Viewport) -> Iterator[Patch]:
+    def stacked(self, flat: Traced, fates: Sequence[Hashable]) -> Iterator[Patch]:
         """Traces each level by itself, unless the flat drawing already has every part whole."""
         from vfxrender.assets.svg.levels import Footprints
 
+        parts, viewport = flat.parts, flat.viewport
         shapes, footprints = self._shapes, Footprints(self._document, self._shapes, viewport)
         levels = footprints.levels([None, *(fates[part] for part in parts.of_shape[1:])])
-        has_strays = not flat.shapes[list(parts.of_area)].all()
+        has_strays = not flat.owners[list(parts.of_area)].all()
         members = [
             [one for one in np.flatnonzero(levels == level).tolist() if not shapes[one].is_marker]
             for level in range(levels.max() + 1 if levels.any() or has_strays else 0)
@@ -131,7 +138,7 @@ class _Tracer:
                 part = parts.of_area.get(int(flat.labels.flat[first]))
                 if not shape:  # a shadow goes with the shape that casts it
                     shape = footprints.nearest(first % areas.width, first // areas.width, numbers)
-                if part is None or flat.shapes[flat.labels.flat[first]] != shape:
+                if part is None or flat.owners[flat.labels.flat[first]] != shape:
                     part = parts.of_shape[shape]
                 yield patch._replace(part=part, level=level)
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import hashlib
 import io
+import marshal
 import math
-import pickle
 import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -23,7 +22,6 @@ from vfxrender.assets.svg.document import Document
 from vfxrender.assets.svg.fonts import FAMILY
 from vfxrender.assets.svg.styles import length
 from vfxrender.assets.svg.tree import NAMESPACE, view_box
-from vfxrender.caching import may_reuse
 from vfxrender.errors import InputError
 from vfxrender.geometry.mesh import Box
 from vfxrender.workers.subprocesses import Subprocesses
@@ -71,9 +69,8 @@ class PaintRequest(NamedTuple):
 class Painter:
     """Paints any part of a drawing's page at any size, by nesting the drawing in a frame that looks at that part."""
 
-    def __init__(self, document: Document, scratch: Path, pngs: dict[bytes, bytes] | None = None) -> None:
-        """`scratch` is a folder for as long as the painter is in use. In `pngs` painters of one drawing share work."""
-        self._pngs = {} if pngs is None else pngs
+    def __init__(self, document: Document, scratch: Path) -> None:
+        """`scratch` is a folder for as long as the painter is in use."""
         root = self._root = document.root
         self._page = page_of(root)
         if root.find(".//feMorphology") is not None:
@@ -122,7 +119,7 @@ class Painter:
             for root, viewport, smooth in requests
         )
         programs = Subprocesses()
-        painted = partial(_painted, programs=programs, seconds=seconds, pngs=self._pngs)
+        painted = partial(_painted, programs=programs, seconds=seconds)
         return side_by_side(painted, jobs, stop=programs.stop)
 
     def _framed(self, root: Element, viewport: Viewport) -> str:
@@ -142,17 +139,10 @@ class Painter:
         return tostring(frame, "unicode")
 
 
-def _painted(arguments: dict[str, Any], programs: Subprocesses, seconds: int, pngs: dict[bytes, bytes]) -> Pixels:
-    request = pickle.dumps(arguments)
-    if (digest := hashlib.sha256(request).digest()) not in pngs or not may_reuse():
-        pngs[digest] = _png(request, programs, seconds)
-    return np.asarray(PIL.Image.open(io.BytesIO(pngs[digest])).convert("RGBA"))
-
-
-def _png(request: bytes, programs: Subprocesses, seconds: int) -> bytes:
+def _painted(arguments: dict[str, Any], programs: Subprocesses, seconds: int) -> Pixels:
     program = Path(__file__).with_name("resvg_process.py")
     command = [sys.executable, "-P", str(program), str(limits.SVG_MEMORY), str(seconds)]
-    done = programs.run(command, request)
+    done = programs.run(command, marshal.dumps(arguments))
     if sys.platform != "win32" and done.returncode == -signal.SIGXCPU:
         raise InputError(f"painting it takes more than {seconds} seconds, which is the limit")
     if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
@@ -160,7 +150,7 @@ def _png(request: bytes, programs: Subprocesses, seconds: int) -> bytes:
     if done.returncode:
         lines = done.stderr.decode(errors="replace").splitlines() or [f"status {done.returncode}"]
         raise InputError(f"resvg cannot paint it ({lines[-1].split(': ', 1)[-1][:120]})")
-    return done.stdout
+    return np.asarray(PIL.Image.open(io.BytesIO(done.stdout)).convert("RGBA"))
 
 
 def _seen(viewport: Viewport, pixels: Pixels) -> Box | None:

@@ -1,10 +1,10 @@
 """Runs resvg as a program of its own, because a drawing can make it abort or take any amount of time.
 
-Standard input is resvg's pickled arguments, and standard output is a PNG file. A fault is the last line of standard
-error. Nothing of vfxrender is imported, so that it starts quickly.
+Standard input is resvg's marshalled arguments, and standard output is a PNG file. A fault is the last line of standard
+error. Nothing of vfxrender is imported, nor even `pickle`, so that it starts quickly.
 """
 
-import pickle
+import marshal
 import sys
 
 
@@ -22,4 +22,4 @@ if __name__ == "__main__":
 
     if sys.platform != "win32":  # which has no such limits
         _limit(*map(int, sys.argv[1:]))
-    sys.stdout.buffer.write(resvg_py.svg_to_bytes(**pickle.load(sys.stdin.buffer)))
+    sys.stdout.buffer.write(resvg_py.svg_to_bytes(**marshal.loads(sys.stdin.buffer.read())))

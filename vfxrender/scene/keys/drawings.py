@@ -14,16 +14,21 @@ from vfxrender.values.reading import Reading
 
 def extruded(recipe: Extrusion, where: Where, reading: Reading, fates: tuple[Hashable, ...] = ()) -> Mesh:
     """`fates` has for each part the entries of `parts` that can uncover what lies under it."""
-    from vfxrender.assets.svg.drawing import trace
+    from vfxrender.assets.svg.drawing import Traced, stack, trace
     from vfxrender.geometry.relief import relief
 
-    files, name = reading.loader.files, quoted(str(recipe.path))
-    data = files.read(recipe.path, limits.SVG_BYTES)
-    pngs = reading.loader.once(("pngs", recipe.path), dict[bytes, bytes])
+    path, files, name = recipe.path, reading.loader.files, quoted(str(recipe.path))
+    data = files.read(path, limits.SVG_BYTES)
+
+    def traced_with_notes() -> tuple[Traced, list[str]]:
+        notes: list[str] = []
+        return trace(path, data, files, notes.append), notes
+
     try:
-        patches, parts = trace(
-            recipe.path, data, files, lambda note: reading.log.warn(f"{name} {note}", where), fates, pngs
-        )
+        flat, notes = reading.loader.once(("traced", path, data), traced_with_notes)
+        for note in notes:
+            reading.log.warn(f"{name} {note}", where)
+        patches, parts = stack(path, data, files, flat, fates) if fates else flat.patches, flat.parts
         mesh = relief(patches, recipe.depth, recipe.bevel, height=1)
     except InputError as error:
         raise InputError(f"cannot make a mesh of {name}: {error}") from None
