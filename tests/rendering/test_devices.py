@@ -118,8 +118,10 @@ def test_a_view_of_an_srgb_texture_gives_its_codes_and_goes_with_it():
         names, plain = (texture.glo, codes.glo), color_target(device, (4, 4))
         device.state.apply(plain.region(), RenderState())
         device.ctx.framebuffer(texture).clear(0.4, 0, 0, 1)
-        ScreenShader(device, "objects/samples.frag", {"MSAA_SAMPLES": 4}).draw(plain, None, source=codes)
-        assert set(plain.texture.read()) == {102} and all(map(is_texture, names))
+        ScreenShader(device, "objects/accumulate.frag", {"MSAA_SAMPLES": 4}).draw(
+            plain, None, scene_color=codes, weight=1
+        )
+        assert set(plain.texture.read()[::4]) == {102} and all(map(is_texture, names))
         del texture, codes
     with device.current():
         assert not any(map(is_texture, names))

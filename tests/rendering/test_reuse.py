@@ -14,7 +14,6 @@ from random_scenes import random_clip
 from vfxrender.caching import NO_REUSE, Cache
 from vfxrender.document.document import Document
 from vfxrender.gpu.draw.back_faces import BackFaceTest
-from vfxrender.gpu.draw.peeling import DepthPeeler
 from vfxrender.gpu.growth.drawer import GrowthDrawer
 from vfxrender.gpu.growth.occlusion import Occluders
 from vfxrender.gpu.passes import floor_shadow, opaque, shadow_maps
@@ -22,6 +21,7 @@ from vfxrender.gpu.passes.backdrop import BackdropPass
 from vfxrender.gpu.passes.base import Damage
 from vfxrender.gpu.passes.opaque import OpaquePass
 from vfxrender.gpu.passes.still_items import StillItems
+from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import View
 from vfxrender.source import open_source
@@ -37,12 +37,13 @@ PAYS_FOR, IS_SOLID_FROM = BackFaceTest.pays_for, DrawItem.is_solid_from
 
 @pytest.fixture(autouse=True)
 def only_exact_shortcuts(monkeypatch):
-    """Hidden blades, back faces and faces of glass are found by probing. Other tests bound the loss."""
+    """Hidden blades, back faces and peeled faces are found only nearly. Other tests bound the loss."""
     monkeypatch.delenv(NO_REUSE, raising=False)
     monkeypatch.setattr(Occluders, "captured", lambda self, drawn: None)
     monkeypatch.setattr(BackFaceTest, "pays_for", lambda self, item, crowd: False)
     monkeypatch.setattr(DrawItem, "is_solid_from", lambda self, view: False)
-    monkeypatch.setattr(DepthPeeler, "numbering_pays", lambda self, glass: False)
+    for name, quality in QUALITIES.items():
+        monkeypatch.setitem(QUALITIES, name, quality._replace(drops_peeled_faces=False))
 
 
 def differences(scene, numbers, size=None, layout="rgba", *, reopens=True):

@@ -9,12 +9,13 @@ import pytest
 from vfxrender.document.document import Document
 from vfxrender.geometry.primitives import PRIMITIVES
 from vfxrender.geometry.refine import bisected
-from vfxrender.gpu.draw.narrowing import FaceNumbers
 from vfxrender.gpu.draw.peeling import DepthPeeler
+from vfxrender.gpu.gl.device import open_device
 from vfxrender.gpu.passes.accumulate import AccumulatePass
 from vfxrender.gpu.passes.floor_shadow import FloorShadowPass
 from vfxrender.gpu.passes.pipeline import Pipeline
 from vfxrender.gpu.passes.reflection import ReflectionPass
+from vfxrender.gpu.passes.transparent import TransparentPass
 from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.resources.coarsening import LevelsOfDetail
 from vfxrender.source import open_source
@@ -96,12 +97,22 @@ def test_faces_that_cross_are_peeled(calls):
     assert peeled
 
 
-@pytest.mark.usefixtures("on_a_cpu")
-def test_glass_looks_the_same_without_the_faces_that_a_layer_lacks(calls):
-    objects, read = {"it": {"mesh": "knot", "material": "glass"}}, calls(FaceNumbers, "shown")
+@pytest.mark.parametrize(
+    ("material", "effects"),
+    [("glass", []), ({"opacity": 0.5}, []), ({"opacity": 0.5}, [{"dissolve": {"progress": 0.3}}])],
+)
+def test_a_layer_needs_only_its_own_faces_and_the_next_only_those_behind_it(calls, monkeypatch, material, effects):
+    if not open_device().profile.flags_faces:
+        pytest.skip("this driver draws every face into every layer")
+    knot = {"mesh": "knot", "material": material, "effects": effects}
+    objects = {"a": knot, "b": knot | {"rotation": [0, 70, 0]}}
+    peeled, shaded = calls(DepthPeeler, "_draw"), calls(TransparentPass, "_draw")
     quick = drawn(objects)
-    assert len(read) >= 4
-    assert psnr(quick, drawn(objects, {"glass_layers": 0})) > 50
+    first, *_, last = (sum(one.face_count for one in call[1]) for call in peeled)
+    assert last < first / 2 and sum(call[1].face_count for call in shaded) < first
+    exact = drawn(objects, {"drops_peeled_faces": False})
+    monkeypatch.setattr(DepthPeeler, "_narrows", lambda *_: False)
+    assert np.array_equal(exact, drawn(objects)) and psnr(quick, exact) > 55
 
 
 @pytest.mark.usefixtures("on_a_cpu")

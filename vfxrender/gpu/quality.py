@@ -25,16 +25,15 @@ class Quality(NamedTuple):
     strip_probes: float  # tests of whether a blade's triangle is hidden, to a pixel of its size; 0 culls nothing
     mesh_error: float  # in pixels: how far a built-in shape or a refined mesh may stray by having fewer faces
     mesh_error_in_shadows: float  # the same, in texels of a shadow map
-    sorts_faces: (
-        bool  # whether translucent faces are sorted, and not peeled, where next to no pixel shows the difference
-    )
+    sorts_faces: bool  # whether translucent faces are sorted, and not peeled, where next to no pixel shows it
+    drops_peeled_faces: bool  # whether a face with nothing behind one layer is left out of the later ones
     glass_layers: int  # the surfaces that are drawn where all is glass; 0 draws those behind the exact ones too
     reflection_blur: float  # in pixels: a reflection that is mostly blurred by more is drawn at half size
     shutter_step: float  # in pixels: how far things may move from one sample to the next; 0 always takes all of them
 
 
 QUALITIES = {
-    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.6, 0.12, 0.4, 2, 0.4, 0.5, 0.6, True, 3, 0.5, 3),
-    "standard": Quality(4, 1, 12, 0.88, 6, 10, 10, 300, 0.6, 0.17, 0.06, 1, 0.55, 0.2, 0.35, True, 5, 1.5, 1.5),
-    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 1, 0.5, 0, 0, 0, 0, 0, False, 0, math.inf, 0),
+    "draft": Quality(0, 1, 6, 0.7, 5, 6, 6, 240, 0.6, 0.12, 0.4, 2, 0.4, 0.5, 0.6, True, True, 3, 0.5, 3),
+    "standard": Quality(4, 1, 12, 0.88, 6, 10, 10, 300, 0.6, 0.17, 0.06, 1, 0.55, 0.2, 0.35, True, True, 5, 1.5, 1.5),
+    "high": Quality(4, 4, 24, 2.0, 10, 16, 12, 1080, 1, 0.5, 0, 0, 0, 0, 0, False, False, 0, math.inf, 0),
 }

@@ -13,6 +13,8 @@ float solid_number() {
 }
 #endif
 
+int samples_on = 0, samples_kept = -1;  // masks, which `peel` sets
+
 #ifdef PEELS
 #ifdef MSAA_SAMPLES
 uniform sampler2DMS peel_depth;
@@ -26,14 +28,16 @@ uniform sampler2D nearest_owners;
 uniform ivec2 peel_sides;  // the first and the last side to keep: -1 is in front of that layer, 0 on it and 1 behind it
 in vec2 f_depth;
 
-bool is_kept(vec2 clip, ivec2 pixel, int i, float tolerance) {
+void test_sample(vec2 clip, ivec2 pixel, int i, float tolerance) {
     float depth = 0.5 + 0.5 * clip.x / clip.y, gap = depth - texelFetch(peel_depth, pixel, i).r;
+    int side = int(gap > tolerance) - int(gap < -tolerance);
+    bool is_kept = side >= peel_sides.x && side <= peel_sides.y;
 #ifdef FADING_SOLID
     bool is_own = texelFetch(nearest_owners, pixel, i).r == solid_number();
-    if (is_own && depth - texelFetch(nearest_depth, pixel, i).r > tolerance) return false;
+    is_kept = is_kept && !(is_own && depth - texelFetch(nearest_depth, pixel, i).r > tolerance);
 #endif
-    int side = int(gap > tolerance) - int(gap < -tolerance);
-    return side >= peel_sides.x && side <= peel_sides.y;
+    samples_on |= side == 0 ? 1 << i : 0;
+    samples_kept |= is_kept ? 1 << i : 0;
 }
 
 // Tells whether any sample is left.
@@ -41,16 +45,14 @@ bool peel() {
     // The rasteriser rounds its depth differently, and more so where the surface is steep.
     float tolerance = 2e-6 + 0.01 * fwidth(gl_FragCoord.z);
     ivec2 pixel = ivec2(gl_FragCoord.xy);
+    samples_kept = 0;
 #ifdef MSAA_SAMPLES
-    int kept = 0;
-    for (int i = 0; i < MSAA_SAMPLES; i++) {
-        kept |= is_kept(interpolateAtSample(f_depth, i), pixel, i, tolerance) ? 1 << i : 0;
-    }
-    gl_SampleMask[0] = kept;
-    return kept != 0;
+    for (int i = 0; i < MSAA_SAMPLES; i++) test_sample(interpolateAtSample(f_depth, i), pixel, i, tolerance);
+    gl_SampleMask[0] = samples_kept;
 #else
-    return is_kept(f_depth, pixel, 0, tolerance);
+    test_sample(f_depth, pixel, 0, tolerance);
 #endif
+    return samples_kept != 0;
 }
 #else
 bool peel() { return true; }

@@ -13,7 +13,7 @@ from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.records.draw_item import Batch, DrawItem
 from vfxrender.gpu.resources.materials import INVISIBLE, OPAQUE
 
-MOST_NUMBERS = 200_000  # llvmpipe draws this many faces in one call, and so numbers them in one series
+_MOST_NUMBERS = 200_000  # llvmpipe draws this many faces in one call, and so numbers them in one series
 
 
 class Faces(NamedTuple):
@@ -44,7 +44,7 @@ class Faces(NamedTuple):
     def is_numbered(self) -> bool:
         """Tells whether the triangles that are rasterised are the very faces of the batch, each of them once."""
         item, batch = self.item, self.batch
-        if batch is None or not self.face_count or self.face_count > MOST_NUMBERS:
+        if batch is None or not self.face_count or self.face_count > _MOST_NUMBERS:
             return False
         has_geometry_stage = item.renderable.effects.shatters or batch.material.resolved.is_wireframe
         return not (item.tessellation or item.inputs.pieces or has_geometry_stage)

@@ -60,16 +60,11 @@ class MeshDrawer:
         context: DrawContext,
         state: RenderState,
         defines: Defines,
-        *,
-        runs: Iterable[range] | None = None,
         **uniforms: Any,
     ) -> None:
-        """Draws with any fragment stage in `shaders/pipeline`, which gets only these `defines`.
-
-        An item that is neither tessellated nor in pieces may be given `runs` of its faces, in place of all the batch's.
-        """
+        """Draws with any fragment stage in `shaders/pipeline`, which gets only these `defines`."""
         program = item.renderable.shaders.raster(item.role, fragment_stage, defines | self.target_defines(context))
-        self._draw(item, batch, program, context, state, runs, uniforms)
+        self._draw(item, batch, program, context, state, uniforms)
 
     def depth(self, item: DrawItem, batch: Batch, context: DrawContext, state: RenderState, *, holes: bool) -> None:
         """Draws one batch without colour. With `holes` its material's opacity counts."""
@@ -121,20 +116,15 @@ class MeshDrawer:
         program: Program,
         context: DrawContext,
         state: RenderState,
-        runs: Iterable[range] | None,
         uniforms: dict[str, Any],
     ) -> None:
         pieces, blocks = item.inputs.pieces, (item.inputs, batch.values) if batch else (item.inputs,)
         faces = batch.faces if batch else range(len(item.mesh.faces))
         profile = self.device.profile
         more: tuple[UniformBlock, ...]
-        draws: Iterable[range]
         if item.tessellation is None:
             mode, corners, step = moderngl.TRIANGLES, 3, profile.most_queued_faces
-            parts = (
-                run[at : at + step] for run in ([faces] if runs is None else runs) for at in range(0, len(run), step)
-            )
-            draws, more = list(parts) if pieces else parts, ()
+            draws, more = [faces[at : at + step] for at in range(0, len(faces), step)], ()
         else:
             culling = patch_culling(item, context.view)
             corners, patches = patch_draws(item, item.tessellation, culling, faces, profile)

@@ -1,68 +1,35 @@
-"""Finds which faces a peeled layer has, so that a CPU need not shade the others only to discard them."""
+"""Finds which faces a peeled layer has and which lie behind it, so that a CPU need not draw the others."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Sequence
+from itertools import accumulate
 
 import moderngl
 import numpy as np
 
-from vfxrender.arrays import Mask
-from vfxrender.gpu.gl.device import Device
-from vfxrender.gpu.gl.rect import Rect, Size
-from vfxrender.gpu.gl.screen import ScreenShader
-from vfxrender.gpu.gl.targets import RenderTarget, color_target
+from vfxrender.gpu.draw.faces import Faces
 
-_RUNS, _FACES_TO_A_RUN = 64, 32  # faces are tested in up to this many runs, each of at least this many
+_BINDING, _FLAGS_TO_A_FACE = 0, 4  # as in pipeline/surface/peel.frag
 
 
-class RunTest:
-    """Draws faces in short runs, with an occlusion query for each."""
+class FaceFlags:
+    """While a layer is peeled, each face notes in a storage buffer whether it is on the last one, or behind that."""
 
-    def __init__(self, ctx: moderngl.Context) -> None:
-        self._ctx = ctx
+    def __init__(self, ctx: moderngl.Context, faces: Sequence[Faces]) -> None:
+        numbered = [one for one in faces if one.is_numbered]
+        starts = [*accumulate((one.face_count for one in numbered), initial=0)]
+        self._ctx, self._buffer = ctx, ctx.buffer(bytes(4 * _FLAGS_TO_A_FACE * max(starts[-1], 1)))
+        self._buffer.bind_to_storage_buffer(_BINDING)
+        self.first_faces = {one.key: start for one, start in zip(numbered, starts, strict=False)}
+        """This gives, by the key of each that can be narrowed, the place of its first face in the buffer."""
 
-    @cached_property
-    def _queries(self) -> list[moderngl.Query]:
-        return [self._ctx.query(samples=True) for _ in range(_RUNS)]
+    def split(self, faces: Sequence[Faces]) -> tuple[list[Faces], list[Faces]]:
+        """Narrows those that were drawn to the faces that are on the last layer, and to those that reach behind it."""
+        self._ctx.memory_barrier()
+        _, on, behind, both = np.frombuffer(self._buffer.read(), "u4").reshape(-1, _FLAGS_TO_A_FACE).T > 0
+        return self._narrowed(faces, on | both), self._narrowed(faces, behind | both)
 
-    def passing(self, faces: range, draw: Callable[[Iterable[range]], None]) -> Mask:
-        """Tells for each of `faces` whether any sample of its run passes. `draw` must draw each run as it gets it."""
-        step = max(-(-len(faces) // _RUNS), _FACES_TO_A_RUN)
-        queries = self._queries[: -(-len(faces) // step)]
-
-        def each_in_a_query() -> Iterator[range]:
-            for number, query in enumerate(queries):
-                with query:
-                    yield faces[number * step : (number + 1) * step]
-
-        draw(each_in_a_query())
-        return np.repeat([query.samples > 0 for query in queries], step)[: len(faces)]
-
-
-class FaceNumbers:
-    """This is a visibility buffer: for each MSAA sample it holds the number of the nearest face, from 1."""
-
-    def __init__(self, device: Device, size: Size, msaa_samples: int) -> None:
-        self._device, self._texture = device, device.ctx.texture(size, 1, samples=msaa_samples, dtype="f4")
-        self._own = RenderTarget(device, device.ctx.framebuffer(self._texture))
-        self._side_by_side = color_target(device, size, 4, "f4", smooth=False)
-        self._shader = ScreenShader(device, "objects/samples.frag", {"MSAA_SAMPLES": msaa_samples})
-        self._targets: dict[RenderTarget, RenderTarget] = {}
-
-    def cleared_with(self, depth: RenderTarget, rect: Rect) -> RenderTarget:
-        """Gives a target in which to draw the numbers. It has the depth buffer of `depth`, which is left as it is."""
-        if depth not in self._targets:
-            framebuffer = self._device.ctx.framebuffer(self._texture, depth.framebuffer.depth_attachment)
-            self._targets[depth] = RenderTarget(self._device, framebuffer)
-        self._own.clear(rect)
-        return self._targets[depth]
-
-    def shown(self, rect: Rect, count: int) -> Mask:
-        """Tells for each of `count` faces whether any sample holds its number."""
-        self._shader.draw(self._side_by_side, rect, source=self._texture)
-        numbers = np.frombuffer(self._side_by_side.framebuffer.read(rect.viewport, 4, dtype="f4"), "f4")
-        found = np.zeros(count + 1, bool)
-        found[numbers.astype(np.intp)] = True
-        return found[1:]
+    def _narrowed(self, faces: Sequence[Faces], kept: np.ndarray) -> list[Faces]:
+        firsts = self.first_faces
+        return [one.only(kept[firsts[one.key] :][: one.face_count]) if one.key in firsts else one for one in faces]

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property, partial
-from itertools import accumulate, chain
-from typing import Any, NamedTuple
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
 
 import moderngl
 
@@ -14,9 +14,9 @@ from vfxrender.caching import may_reuse
 from vfxrender.effects.assembly import Defines
 from vfxrender.frozen import frozen
 from vfxrender.gpu.draw.context import DrawContext
-from vfxrender.gpu.draw.faces import MOST_NUMBERS, Faces
+from vfxrender.gpu.draw.faces import Faces
 from vfxrender.gpu.draw.meshes import DEPTH_TESTED, MeshDrawer
-from vfxrender.gpu.draw.narrowing import FaceNumbers, RunTest
+from vfxrender.gpu.draw.narrowing import FaceFlags
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import RenderTarget, depth_target, depth_texture
@@ -31,7 +31,6 @@ _HIDING = 0.25  # from this opacity on, a surface counts for depth of field and 
 _FEW = 0.001  # a share of the picture
 # Along an outline, front and back merge for a few lone samples. These are not worth shading a whole side again.
 _STRAY_SHARE, _STRAY_SAMPLES = 0.001, 200
-_FEW_FACES = 500  # shading so few takes less time than reading their numbers back
 _MOST_QUERIES = 24  # for one layer; with more draws than that, those of one side share a query
 
 
@@ -76,7 +75,7 @@ class DepthPeeler:
         self._drawer, self._size, self._samples, self._quality = drawer, size, quality.msaa_samples, quality
         self._targets: list[RenderTarget] = []
         self._queries: list[moderngl.Query] = []
-        self._run_test, self._query = RunTest(drawer.device.ctx), drawer.device.ctx.query(samples=True)
+        self._query = drawer.device.ctx.query(samples=True)
 
     def layers(
         self, faces: list[Faces], solids: Solids, context: DrawContext, *, is_single: bool
@@ -104,12 +103,16 @@ class DepthPeeler:
             if not is_rest:
                 target.clear(context.region.scissor)
             into = replace(context, region=target.region(context.region.scissor))
-            if number in (0, exact) and self._narrows and len(faces) <= _MOST_QUERIES:
-                faces = [self._narrowed(one, solids, into, behind) for one in faces]
-            drawn = self._draw(
-                faces, solids, into, None if is_rest else target, behind, "back" if number % 2 else "front"
-            )
-            counts = [count for _, count in drawn]
+            flags = FaceFlags(self._drawer.device.ctx, faces) if self._narrows(faces, behind) else None
+            state = RenderState(depth_write=False) if is_rest else DEPTH_TESTED
+            counts = self._draw(faces, solids, into, state, behind, flags, "back" if number % 2 else "front")
+            if flags:
+                on, rest = flags.split(faces)
+                # A steep face can be on two layers that all but touch. Once dropped, it is only on the first.
+                faces = rest if is_rest or not behind or self._quality.drops_peeled_faces else faces
+                if layers:
+                    drawn = {one.key for one in layers[-1].faces}
+                    layers[-1] = layers[-1]._replace(faces=[one for one in on if one.key in drawn])
             if number == 0 and sortable and self._quality.sorts_faces and sum(counts) < few:
                 return None
             if number == 1 and sortable and sum(counts) < min(few, 0.15 * sum(most.values())):
@@ -117,8 +120,8 @@ class DepthPeeler:
             owners = [id(one.batch or one.item) for one in faces]
             for owner, count in zip(owners, counts, strict=True):
                 most[owner] = max(most.get(owner, 0), count)
-            counted = zip(drawn, owners, strict=True)
-            found = [one for (one, count), owner in counted if count > min(_STRAY_SHARE * most[owner], _STRAY_SAMPLES)]
+            counted = zip(faces, counts, owners, strict=True)
+            found = [one for one, count, owner in counted if count > min(_STRAY_SHARE * most[owner], _STRAY_SAMPLES)]
             if not found:
                 break
             layers.append(PeeledLayer(found, behind if behind and is_rest else Peel(target, (ON, ON))))
@@ -141,7 +144,7 @@ class DepthPeeler:
         def passing(some: list[Faces], state: RenderState) -> int:
             with self._query:
                 for one in some:
-                    self._draw_behind(one, {}, into, state, None, {})
+                    self._draw_behind(one, {}, into, state)
             return self._query.samples
 
         # No front may lie behind the nearest one, and no back in front of it.
@@ -157,74 +160,39 @@ class DepthPeeler:
     def _plain(self) -> RenderTarget:
         return depth_target(self._drawer.device, self._size)
 
-    @property
-    def _narrows(self) -> bool:
-        """A GPU would lose more by waiting for the answers."""
-        return self._drawer.device.profile.pixels_are_slow and may_reuse()
-
-    def numbering_pays(self, glass: list[Faces]) -> bool:
-        """Where two faces all but touch, only one leaves its number. So `quality: high` shades them all."""
-        count = sum(one.face_count for one in glass)
-        return self._narrows and self._quality.glass_layers > 0 and _FEW_FACES < count < MOST_NUMBERS
-
-    @cached_property
-    def _numbers(self) -> FaceNumbers:
-        return FaceNumbers(self._drawer.device, self._size, self._samples)
-
-    def _narrowed(self, faces: Faces, solids: Solids, context: DrawContext, behind: Peel | None) -> Faces:
-        """Keeps only the runs of them that have any translucent sample behind a layer."""
-        batch, state = faces.drawn[1], RenderState(depth_write=False)
-        if not (batch and faces.is_numbered and (behind or batch.material.opacity_varies)):
-            return faces
-        draw = partial(self._draw_behind, faces, solids, context, state, behind, {})
-        return faces.only(self._run_test.passing(batch.faces, lambda runs: draw(runs=runs)))
+    def _narrows(self, faces: list[Faces], behind: Peel | None) -> bool:
+        """Before the first layer only holes can leave faces out."""
+        has_holes = any(one.batch and one.batch.material.opacity_varies for one in faces)
+        pays = self._drawer.device.profile.flags_faces and len(faces) <= _MOST_QUERIES
+        return pays and may_reuse() and bool(behind or has_holes)
 
     def _draw(
         self,
         faces: list[Faces],
         solids: Solids,
         context: DrawContext,
-        layer: RenderTarget | None,
+        state: RenderState,
         behind: Peel | None,
+        flags: FaceFlags | None,
         likely: str,
-    ) -> list[tuple[Faces, int]]:
-        """Draws the depths behind one layer into a new `layer`, or without one only counts them.
+    ) -> list[int]:
+        """Draws the depths behind one layer, and gives for each of `faces` at least its samples in the next.
 
-        For each of `faces` it gives those that may be in the new layer, and at least their samples there.
         The layers of closed shapes are fronts and backs by turns. With the `likely` side drawn first, the other
         passes no depth test, and so is never shaded for this layer.
         """
-        nearest_first, area = faces[::-1], context.region.scissor
-        # Glass comes first of all, so that a surface in the same plane cannot take its numbers.
-        glass = [one for one in nearest_first if one.side == likely and one.is_glass and one.is_numbered]
-        sides = [[one for one in nearest_first if (one.side == likely) == first] for first in (True, False)]
-        groups = sides
-        firsts: dict[int, int] = {}  # the number of the first face of each that is drawn with numbers
-        numbered = context
+        groups = [[one for one in faces[::-1] if (one.side == likely) == first] for first in (True, False)]
         if len(faces) <= _MOST_QUERIES:
-            groups = [[one] for one in sorted(chain(*sides), key=lambda one: id(one) not in map(id, glass))]
-            if layer and self.numbering_pays(glass):
-                starts = accumulate((one.face_count for one in glass), initial=0)
-                firsts = dict(zip(map(id, glass), starts, strict=False))
-                numbered = replace(context, region=self._numbers.cleared_with(layer, area).region(area))
-        state = DEPTH_TESTED if layer else RenderState(depth_write=False)
+            groups = [[one] for one in chain(*groups)]
+        firsts = flags.first_faces if flags else {}
         while len(self._queries) < len(groups):
             self._queries.append(self._drawer.device.ctx.query(samples=True))
         for group, query in zip(groups, self._queries, strict=False):
             with query:
                 for one in group:
-                    if id(one) in firsts:
-                        self._draw_behind(
-                            one, solids, numbered, state, behind, {"NUMBERS": 1}, first_face=firsts[id(one)]
-                        )
-                    else:
-                        self._draw_behind(one, solids, context, state, behind, {})
+                    self._draw_behind(one, solids, context, state, behind, firsts.get(one.key))
         counts = {id(one): query.samples for group, query in zip(groups, self._queries, strict=False) for one in group}
-        kept = {id(one): one for one in faces}
-        if any(counts[key] for key in firsts):
-            shown = self._numbers.shown(area, sum(one.face_count for one in glass))
-            kept |= {id(one): one.only(shown[firsts[id(one)] :][: one.face_count]) for one in glass}
-        return [(kept[id(one)], counts[id(one)]) for one in faces]
+        return [counts[id(one)] for one in faces]
 
     def _draw_behind(
         self,
@@ -232,16 +200,17 @@ class DepthPeeler:
         solids: Solids,
         context: DrawContext,
         state: RenderState,
-        behind: Peel | None,
-        defines: Defines,
-        **more: Any,
+        behind: Peel | None = None,
+        first_face: int | None = None,
     ) -> None:
+        """With `first_face`, the faces set their flags from that place on."""
         # No surface that a solid hides can be the nearest of all, so the first layer needs no test.
         inputs: tuple[UniformBlock, ...] = (behind,) if behind else ()
-        defines = defines | ({"PEELS": 1, "MSAA_SAMPLES": self._samples} if behind else {})
+        defines: Defines = {"PEELS": 1, "MSAA_SAMPLES": self._samples} if behind else {}
+        defines |= {} if first_face is None else {"FLAGS_FACES": 1}
         if behind and faces.fades_as_solid:
             inputs, defines = (*inputs, solids[faces.item]), defines | faces.solid_defines
-        self._draw_depth(faces, replace(context, inputs=inputs), state, defines, faces.opacity_range, **more)
+        self._draw_depth(faces, replace(context, inputs=inputs), state, defines, faces.opacity_range, first_face)
 
     def add_depth(self, faces: list[Faces], context: DrawContext) -> None:
         """Draws the depth of those that hide or refract much of what is behind them, as if they were opaque."""
@@ -260,12 +229,18 @@ class DepthPeeler:
         state: RenderState,
         defines: Defines,
         opacities: tuple[float, float],
-        **more: Any,
+        first_face: int | None = None,
     ) -> None:
         if faces.face_count:
             defines, state = defines | faces.depth_defines(context), faces.culled(state)
             self._drawer.draw(
-                *faces.drawn, "surface/peel.frag", context, state, defines, opacity_range=opacities, **more
+                *faces.drawn,
+                "surface/peel.frag",
+                context,
+                state,
+                defines,
+                opacity_range=opacities,
+                first_face=first_face,
             )
 
     def _target(self, number: int) -> RenderTarget:

@@ -34,6 +34,8 @@ class DriverProfile(NamedTuple):
     """Shading a tile costs more than finding out, face by face, whether an object touches it."""
     faces_are_slow: bool = False
     """Drawing a face costs more than finding out in NumPy whether it is needed."""
+    flags_faces: bool = False
+    """A fragment stage can write to a storage buffer, and reading that back costs no wait; see draw/narrowing.py."""
     dropped_patches_are_slow: bool = False
     """A patch costs time even if the control stage drops it, so those out of view are not sent at all."""
     shades_hidden_fragments: bool = False
@@ -83,6 +85,7 @@ def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
         competes_for_cores=True,
         pixels_are_slow=True,
         faces_are_slow=True,
+        flags_faces=is_llvmpipe and "GL_ARB_shader_storage_buffer_object" in extensions,
         dropped_patches_are_slow=True,
         shades_hidden_fragments=True,
         prefers_late_depth_test=is_llvmpipe and "GL_ARB_shader_stencil_export" in extensions,
