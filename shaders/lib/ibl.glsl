@@ -42,7 +42,7 @@ vec3 prefiltered_radiance(vec3 direction, float roughness) {
     vec3 sky = mix(dome[1] * (1.0 - 0.55 * direction.z), dome[0], sat(0.5 + (direction.y - 0.45) * min(sharpness, 1.3)));
     vec3 floor_ = dome[2] * mix(0.3, 1.5 - 0.35 * direction.z, sat(0.5 + (direction.y + 0.7) * min(sharpness, 1.5)));
     vec3 light = mix(floor_, sky, smoothstep(-1.0, 1.0, direction.y * sharpness));
-    for (int i = 0; i < SOFTBOXES; i++) {
+    for (int i = 0; i < SOFTBOXES; i++) {  // unrolled
         vec3 d = softbox_from_world[i] * direction;
         // A box that is narrower than the blur dims instead of widening.
         vec2 size = softbox_size[i] * sharpness, inside = sat(0.5 + 0.5 * (max(size, 1.0) - abs(d.xy) * sharpness));

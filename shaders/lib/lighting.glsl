@@ -211,7 +211,7 @@ vec3 reflected_light(Surface surface, vec3 smooth_normal, vec3 v, float sample_n
     vec3 occlusion = multi_bounce_occlusion(surface.occlusion, surface.color);
     vec3 color = image_based_light_of_lobes(s, surface) * occlusion;
 #ifdef LIGHTS
-    for (int i = 0; i < LIGHTS; i++) {
+    for (int i = 0; i < LIGHTS; i++) {  // unrolled
         float visibility = light_visibility(i, surface, smooth_normal, sample_noise, shadow_bias);
         Light light = light_at(i, surface.position);
         light.color *= light_tint(i, light, surface.position);
@@ -226,7 +226,7 @@ vec3 card_light(Surface surface, float sample_noise) {
     vec3 n = surface.normal;
     vec2 light = vec2(luminance(irradiance(n)) * surface.occlusion, luminance(irradiance(camera.back)));
 #ifdef LIGHTS
-    for (int i = 0; i < LIGHTS; i++) {
+    for (int i = 0; i < LIGHTS; i++) {  // unrolled
         Light source = light_at(i, surface.position);
         vec2 facing = sat(vec2(dot(n, source.toward), dot(camera.back, source.toward)));
         float arrives = light_visibility(i, surface, n, sample_noise, 0.0);

@@ -1,6 +1,7 @@
 import ctypes
 import gc
 import os
+import re
 import subprocess
 import sys
 
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 from support import scene_of, vfxrender
 
+from vfxrender.effects.assembly import assemble
 from vfxrender.errors import InputError, WorkError
 from vfxrender.gpu.gl.device import Device, devices, open_device
 from vfxrender.gpu.gl.entry_points import entry_point
@@ -17,6 +19,7 @@ from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.state import RenderState
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.texture_views import srgb_texture_and_codes
+from vfxrender.gpu.gl.unrolling import unrolled
 from vfxrender.gpu.renderer import Renderer
 
 
@@ -77,11 +80,12 @@ def test_a_late_depth_test_changes_no_pixel(monkeypatch, opacity):
     assert np.array_equal(late, next(Renderer(scene).frames([0])))
 
 
-def test_uniforms_that_are_passed_as_inputs_give_the_same_picture(monkeypatch):
+def test_passed_uniforms_and_unrolled_loops_give_the_same_picture(monkeypatch):
     device = open_device()
     if not device.profile.uniforms_are_slow:
         pytest.skip("this driver is given the shaders as they are")
-    lawn, lights = {"mesh": "plane", "scale": 2, "effects": ["grass"]}, [{"type": "point", "position": [1, 2, 2]}]
+    lawn = {"mesh": "plane", "scale": 2, "effects": ["grass"]}
+    lights = [{"type": "point", "position": [x, 2, 2], "intensity": 0.4} for x in (-2, 0, 1)]
     scene = scene_of(objects={"knot": {"mesh": "knot", "material": "gold"}, "lawn": lawn}, lights=lights, fog=True)
     frames, rewritten = [], []
     for are_slow in (True, False):
@@ -90,6 +94,17 @@ def test_uniforms_that_are_passed_as_inputs_give_the_same_picture(monkeypatch):
         frames.append(next(Renderer(scene).frames([0])).astype(int))
         rewritten.append(any("passed_" in name for one in programs._by_text.values() for name in one.native))
     assert rewritten == [True, False] and np.abs(frames[0] - frames[1]).mean() < 0.02
+
+
+@pytest.mark.parametrize(
+    "stage",
+    ["surface/surface.frag", "passes/objects/ssao.frag", "passes/floor/shadow.frag", "passes/picture/composite.frag"],
+)
+def test_every_loop_over_lights_or_soft_boxes_is_unrolled_whole(stage):
+    text = assemble(stage, {"LIGHTS": 3, "SOFTBOXES": 3}).text
+    loops, result = re.findall(r"\bi < .*(?:LIGHTS|SOFTBOXES)", text), unrolled(text)
+    assert loops and result.count("const int i = 2;") == len(loops)
+    assert result.count("{") == result.count("}")
 
 
 def test_every_process_assembles_the_same_shader_text():

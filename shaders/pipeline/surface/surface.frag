@@ -1,5 +1,5 @@
 // Shades one fragment of an object, a copy or a prop.
-#if defined(PEELS) && defined(GL_ARB_derivative_control)
+#if defined(PEELS) && defined(DISCARDS_EARLY) && defined(GL_ARB_derivative_control)
 #extension GL_ARB_derivative_control : enable
 #define PEELS_FIRST
 #endif

@@ -40,6 +40,8 @@ class DriverProfile(NamedTuple):
     """A patch costs time even if the control stage drops it, so those out of view are not sent at all."""
     shades_hidden_fragments: bool = False
     """With multisampling, it shades the fragments that fail the depth test."""
+    discard_saves_time: bool = True
+    """llvmpipe runs a stage to its end in any case, and Mesa unrolls no loop that comes after a `discard`."""
     prefers_late_depth_test: bool = False
     """Multisampled draws are quicker with pipeline/late_depth_test.glsl."""
     uniforms_are_slow: bool = False
@@ -88,6 +90,7 @@ def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
         flags_faces=is_llvmpipe and "GL_ARB_shader_storage_buffer_object" in extensions,
         dropped_patches_are_slow=True,
         shades_hidden_fragments=True,
+        discard_saves_time=False,
         prefers_late_depth_test=is_llvmpipe and "GL_ARB_shader_stencil_export" in extensions,
         clears_textures_quicker=has_egl and "GL_ARB_clear_texture" in extensions,
         copies_textures_quicker=is_llvmpipe and "GL_ARB_copy_image" in extensions,

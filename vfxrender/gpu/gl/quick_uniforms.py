@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping
 
+from vfxrender.gpu.gl.unrolling import unrolled
+
 _PREFIX, _DOT = "passed_", "_dot_"
 _PASSING = "void pass_uniforms() {}"
 _LONGEST_ARRAY = 9
@@ -32,7 +34,7 @@ def with_quick_uniforms(stages: Mapping[str, str], *, passes_arrays: bool = True
     The linker drops the inputs that are not read. If too many are left, the result does not link, and it may
     link without `passes_arrays`.
     """
-    texts, passed = dict(stages), dict[str, str]()
+    texts, passed = {stage: unrolled(text) for stage, text in stages.items()}, dict[str, str]()
     most_matrices = 0 if "#define REFRACTS" in texts.get("fragment_shader", "") else 1  # in an array; glass lacks room
 
     def as_flat_input(kind: str, name: str, length: int) -> tuple[str, str]:

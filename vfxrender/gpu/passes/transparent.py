@@ -60,6 +60,7 @@ class TransparentPass(Pass):
         super().__init__(setup)
         self._drawer, self._defines = setup.drawer, surface_defines(setup)
         self._defines["QUICK_GLASS"] = setup.quality.glass_layers > 0
+        self._defines["DISCARDS_EARLY"] = setup.device.profile.discard_saves_time
         self._glass_is_opaque = not (setup.scene.has_alpha or setup.scene.fog or self._defines["OVERBRIGHT"])
         self._peeler = DepthPeeler(setup.drawer, setup.size, setup.quality)
         self._nearest = NearestSurfaces(setup.drawer, setup.size, setup.quality.msaa_samples)

@@ -34,7 +34,7 @@ void main() {
     float sample_noise = fract(pattern + 1.0 / 32.0 + sample_noise_offset);
     vec4 direct = vec4(0);  // what is blocked of each colour, and all of it
 #ifdef LIGHTS
-    for (int i = 0; i < LIGHTS; i++) {
+    for (int i = 0; i < LIGHTS; i++) {  // unrolled
         Light light = light_at(i, spot.xyz);
         float arrives = light_shadow(i, light, spot.xyz, vec3(0, 1, 0), sample_noise, 0.0).x;
         direct += luminance(light.color) * sat(light.toward.y) * vec4(1.0 - arrives * light_tint(i, light, spot.xyz), 1);

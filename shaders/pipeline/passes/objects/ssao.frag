@@ -61,8 +61,8 @@ void main() {
 #ifdef SHADOW_MAPS
     vec3 position = world_from_view * vec4(here.xyz, 1);
     normal = mat3(world_from_view) * normal;
-    for (int i = 0; i < min(LIGHTS, 2); i++) {
-        shade[1 + i] = light_shadow(i, light_at(i, position), position, normal, sample_noise, 0.0).x;
+    for (int i = 0; i < LIGHTS; i++) {  // unrolled
+        if (i < 2) shade[1 + min(i, 1)] = light_shadow(i, light_at(i, position), position, normal, sample_noise, 0.0).x;
     }
 #endif
 }

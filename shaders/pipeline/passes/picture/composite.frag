@@ -30,7 +30,7 @@ vec4 with_floor(vec4 behind, vec4 shade) {
 #ifdef SOLID_FLOOR
     vec3 light = irradiance(vec3(0, 1, 0)) * (1.0 - shade.a);
 #ifdef LIGHTS
-    for (int i = 0; i < LIGHTS; i++) {
+    for (int i = 0; i < LIGHTS; i++) {  // unrolled
         Light source = light_at(i, spot.xyz);
         light += source.color * sat(source.toward.y) * (1.0 - shade.rgb) * (1.0 - 0.6 * shade.a);
     }
