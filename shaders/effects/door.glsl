@@ -73,10 +73,11 @@ void place(inout Point point, int prop, Params params) {
     vec3 center = params.center + up * (params.top - dot(params.center, up));
     float radius = params.radius * (1.0 - pow(1.0 - opened(params), 2.0));
     float drop = prop == BEAM ? 0.5 - p.y : 0.0;
-    point.data = vec4(2.0 * p.xz, drop, abs(point.normal.y));
+    bool is_cap = prop == BEAM && abs(point.normal.y) > 0.5;
+    point.data = vec4(2.0 * p.xz, drop, 0);
     drop *= min(0.55 * radius, abs(params.top - params.bottom));
     point.position = center + (x * p.x + z * p.z) * 2.0 * radius / (prop == BEAM ? 1.0 : RIM) - up * drop;
-    point.clip = params.glow * radius > 0.0 ? 1.0 : -1.0;
+    point.clip = params.glow * radius > 0.0 && !is_cap ? 1.0 : -1.0;
 }
 
 void shade_prop(inout Surface surface, int prop, Params params) {
@@ -86,7 +87,7 @@ void shade_prop(inout Surface surface, int prop, Params params) {
     if (prop == BEAM) {
         float rays = noise(vec3(9.0 * cos(turn + spin), 9.0 * sin(turn + spin), 0.6 * surface.data.z));
         float edge = abs(dot(surface.normal, toward_camera(surface.position)));
-        float beam = pow(sat(1.0 - surface.data.z), 3.0) * (0.25 + rays * rays) * sqrt(edge) * step(surface.data.w, 0.5);
+        float beam = pow(sat(1.0 - surface.data.z), 3.0) * (0.25 + rays * rays) * sqrt(edge);
         surface.color = params.color * 0.7;
         surface.opacity = 0.45 * beam * sat(light);
         surface.emissive = params.color * 0.25 * beam * light;

@@ -24,6 +24,7 @@ from vfxrender.gpu.passes.still_items import StillItems
 from vfxrender.gpu.quality import QUALITIES
 from vfxrender.gpu.records.draw_item import DrawItem
 from vfxrender.gpu.records.view import View
+from vfxrender.gpu.renderer import Renderer
 from vfxrender.source import open_source
 from vfxrender.values import expressions
 
@@ -297,3 +298,20 @@ def test_a_transition_is_as_smooth_after_its_shot_was_read_back_for_a_video():
     scene = Document.open({"size": "96x64", "fps": 10, "shots": shots}).scene()
     (alone,), (*_, after) = (open_source(scene).frames(numbers, "nv12") for numbers in ([6], [3, 4, 5, 6]))
     assert np.array_equal(alone, after)
+
+
+def test_a_transition_draws_no_shot_that_cannot_show(monkeypatch):
+    turning = {"objects": {"it": {"mesh": "box", "rotation": {"from": [0, 0, 0], "to": [0, 90, 0]}}}, "duration": 2}
+    second = turning | {"background": "navy", "transition": {"black_hole": {"duration": 1}}}
+    scene = Document.open({"size": "96x54", "fps": 20, "shots": [turning, second]}).scene()
+    assert not differences(scene, range(19, 41))
+    source, drawn, draw = open_source(scene), [], Renderer.draw
+    source.frame(0)
+    monkeypatch.setattr(
+        Renderer,
+        "draw",
+        lambda self, number: drawn.extend([number] * ("it" in self.stage.objects)) or draw(self, number),
+    )
+    list(source.frames([20, 21, 30, 39]))
+    hidden = [] if source.device.profile.pixels_are_slow else [1]
+    assert drawn == [20, 21, *hidden, 30, 10, 19]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import gc
+from functools import cache, partial
 from typing import NamedTuple
 
+from vfxrender.caching import may_reuse
 from vfxrender.compose.assembled import Assembled, OpenPart
 from vfxrender.compose.effect_transitions import EffectPainter
 from vfxrender.compose.shader_transitions import ShaderPainter, mix_shader
@@ -65,16 +67,20 @@ class Sequence(Assembled):
         if not same:
             self._keep_only(list(frames))
         self._shown = []  # a frame that fails leaves nothing to build on
-        drawn = [part.source.draw(part.number) for part in self.parts(number)]
-        self._shown = list(frames)
+        shots = [cache(partial(part.source.draw, part.number)) for part in self.parts(number)]
+        if self.triangles is None or not may_reuse():
+            for shot in shots:
+                shot()
         if self.triangles is None:
             self.triangles = sum(source.triangles or 0 for source in self._sources.values())
-        if len(drawn) == 1:
-            return drawn[0] if same else drawn[0]._replace(dirty=Tiles.whole(self.size))
-        incoming, frame = list(frames.items())[-1]
-        self._painter = self._painter or self._painter_into(incoming.shot)
-        picture = self._painter.draw(drawn[0].picture, drawn[1].picture, frame)
-        return Drawn(picture, Tiles.whole(self.size))
+        if len(shots) == 1:
+            drawn = shots[0]() if same else shots[0]()._replace(dirty=Tiles.whole(self.size))
+        else:
+            incoming, frame = list(frames.items())[-1]
+            self._painter = self._painter or self._painter_into(incoming.shot)
+            drawn = Drawn(self._painter.draw(shots[0], shots[1], frame), Tiles.whole(self.size))
+        self._shown = list(frames)
+        return drawn
 
     def _keep_only(self, shown: list[_Showing]) -> None:
         """Frees the other shots and the last transition, on the device too, before anything new is opened."""

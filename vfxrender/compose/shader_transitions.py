@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from vfxrender.effects.assembly import OwnFile
 from vfxrender.effects.transition import TransitionFile
 from vfxrender.geometry.material import Texture
+from vfxrender.gpu.frames import Drawn
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.screen import ScreenShader
@@ -49,9 +50,10 @@ class ShaderPainter:
         self._shader = mix_shader(device, self._mix.file, has_alpha)
         self._target, self._textures = color_target(device, size), Textures(device)
 
-    def draw(self, outgoing: RenderTarget, incoming: RenderTarget, frame: int) -> RenderTarget:
+    def draw(self, outgoing: Callable[[], Drawn], incoming: Callable[[], Drawn], frame: int) -> RenderTarget:
         """`frame` counts from the transition's start."""
-        return self.mix(outgoing, incoming, self._transition.progress(frame, self._timeline.frames), frame)
+        progress = self._transition.progress(frame, self._timeline.frames)
+        return self.mix(outgoing().picture, incoming().picture, progress, frame)
 
     def mix(self, outgoing: RenderTarget, incoming: RenderTarget, progress: float, frame: float) -> RenderTarget:
         """`frame` gives the time of its animated parameters."""
