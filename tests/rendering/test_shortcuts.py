@@ -115,6 +115,18 @@ def test_a_layer_needs_only_its_own_faces_and_the_next_only_those_behind_it(call
     assert np.array_equal(exact, drawn(objects)) and psnr(quick, exact) > 55
 
 
+@pytest.mark.parametrize("effect", [{"draw": {"shown": 1}}, {"dissolve": {"progress": 0.02}}])
+def test_sorting_spares_the_faces_that_are_nowhere_translucent(calls, monkeypatch, effect):
+    if not open_device().profile.flags_faces:
+        pytest.skip("this driver draws every face into every layer")
+    ball, shaded = {"mesh": "sphere", "effects": [effect]}, calls(TransparentPass, "_draw")
+    objects, ground = {"a": ball, "b": ball | {"position": [0.4, 0, 0]}}, {"reflection": 0.4, "roughness": 0.2}
+    quick, few = drawn(objects, ground=ground), sum(call[1].face_count for call in shaded)
+    monkeypatch.setattr(DepthPeeler, "_narrows", lambda *_: False)
+    assert np.array_equal(quick, drawn(objects, ground=ground))
+    assert 10 * few < sum(call[1].face_count for call in shaded)
+
+
 @pytest.mark.usefixtures("on_a_cpu")
 def test_a_lone_glass_ball_is_not_peeled(calls):
     objects, peeled = {"it": {"mesh": "sphere", "material": "glass"}}, calls(DepthPeeler, "layers")

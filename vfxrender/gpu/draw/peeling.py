@@ -68,6 +68,16 @@ class PeeledLayer(NamedTuple):
     is_tested: bool = True  # not if all its faces' samples are known to pass
 
 
+class Sortable(NamedTuple):
+    """This says that sorting is enough, and has what the first layer showed."""
+
+    by_key: Mapping[object, Faces]
+
+    def narrowed(self, faces: Faces) -> Faces:
+        """Leaves out the faces that were found to be nowhere translucent."""
+        return self.by_key.get(faces.key, faces)
+
+
 class DepthPeeler:
     """Keeps a depth buffer for each layer, made when a frame first has that many."""
 
@@ -79,11 +89,11 @@ class DepthPeeler:
 
     def layers(
         self, faces: list[Faces], solids: Solids, context: DrawContext, *, is_single: bool
-    ) -> list[PeeledLayer] | None:
+    ) -> list[PeeledLayer] | Sortable:
         """Gives the layers from the farthest to the nearest. `faces` come farthest first, and stay in that order.
 
         Whatever is behind the exact layers makes one more, unless too little of its light would get through them.
-        None says that they overlap too little to be worth it, as the smoothed edges of holes do.
+        `Sortable` says that they overlap too little to be worth it, as the smoothed edges of holes do.
         `is_single` says that there is known to be nothing behind the first layer.
         """
         passed = 1 - min(one.least_opacity for one in faces)
@@ -113,10 +123,12 @@ class DepthPeeler:
                 if layers:
                     drawn = {one.key for one in layers[-1].faces}
                     layers[-1] = layers[-1]._replace(faces=[one for one in on if one.key in drawn])
+            if number == 0:
+                sorted_instead = Sortable({one.key: one for one in faces})
             if number == 0 and sortable and self._quality.sorts_faces and sum(counts) < few:
-                return None
+                return sorted_instead
             if number == 1 and sortable and sum(counts) < min(few, 0.15 * sum(most.values())):
-                return None
+                return sorted_instead
             owners = [id(one.batch or one.item) for one in faces]
             for owner, count in zip(owners, counts, strict=True):
                 most[owner] = max(most.get(owner, 0), count)

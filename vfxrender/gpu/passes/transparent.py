@@ -11,7 +11,7 @@ from vfxrender.effects.assembly import Defines
 from vfxrender.gpu.draw.context import DrawContext
 from vfxrender.gpu.draw.faces import Faces
 from vfxrender.gpu.draw.nearest import NearestSurfaces, overlap
-from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, PeeledLayer, Solids
+from vfxrender.gpu.draw.peeling import BEHIND, IN_FRONT, ON, DepthPeeler, PeeledLayer, Solids, Sortable
 from vfxrender.gpu.draw.sorting import SortedSide, back_to_front, is_flat, translucent_batches
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.state import OVER, RenderState
@@ -41,6 +41,7 @@ _SET_BACK = _BLENDED._replace(polygon_offset=(1.0, 8.0))
 _NEAREST_OF_COPY = RenderState(depth_test=True, polygon_offset=(1.25, 40.0))
 _COARSE_SHADOWS: Defines = {"SEARCH_TAPS": 0, "FILTER_TAPS": 2}  # on clear glass they only put out the highlight
 _MOST_SHEETS = 16  # that are compared with one another
+_NOT_NARROWED = Sortable({})
 
 
 class TransparentPass(Pass):
@@ -81,14 +82,16 @@ class TransparentPass(Pass):
         order = context[FaceOrder] if FaceOrder in context.inputs else FaceOrder({})
         steps = [] if area.empty else back_to_front(items, state.view)
         bodies = [number for number, step in enumerate(steps) if step.item.is_body]
-        layers, solids = None, {}
+        layers: list[PeeledLayer] | Sortable | None = None
+        solids: Solids = {}
         if bodies and not order.sorted_items and self._needs_peeling([item for item in items if item.is_body], state):
             among = [one for step in steps[bodies[0] : bodies[-1] + 1] for one in _faces(step)]
             is_single = self._have_one_layer(among, state)
             solids = {} if is_single else self._nearest.find(among, surfaces)
             layers = self._peeler.unpeeled(among, surfaces) if len(bodies) == len(steps) else None
             layers = layers or self._peeler.layers(among, solids, surfaces, is_single=is_single)
-        if layers is not None:
+        found = layers if isinstance(layers, Sortable) else _NOT_NARROWED
+        if isinstance(layers, list):
             self._draw_sorted(steps[: bodies[0]], surfaces)
             copies = [step.item for step in steps[bodies[0] :] if step.item.role.kind == "copies"]
             self._draw_peeled(layers, solids, copies, context, surfaces)
@@ -96,9 +99,10 @@ class TransparentPass(Pass):
         elif steps and order.sorted_items:
             self._draw_in_order(order, surfaces)
         else:
-            self._draw_sorted(steps, surfaces)
+            self._draw_sorted(steps, surfaces, found)
         if bodies and Depth in self.setup.read_later:
-            self._peeler.add_depth([one for step in steps for one in _faces(step)], self._without_color(surfaces))
+            faces = [found.narrowed(one) for step in steps for one in _faces(step)]
+            self._peeler.add_depth(faces, self._without_color(surfaces))
         return (scene,)
 
     def _area_of(self, items: list[DrawItem], state: FrameState) -> Rect:
@@ -145,12 +149,12 @@ class TransparentPass(Pass):
                         item, batch, context, state, {"FADED": material.is_faded}, opacity_range=opacities
                     )
 
-    def _draw_sorted(self, steps: list[SortedSide], context: DrawContext) -> None:
+    def _draw_sorted(self, steps: list[SortedSide], context: DrawContext, found: Sortable = _NOT_NARROWED) -> None:
         for step in steps:
             if step.item.role.kind == "copies":
                 self._draw_copy(step.item, context, {}, counts=True)
             for faces in _faces(step):
-                self._draw(faces, context, {}, counts=True)
+                self._draw(found.narrowed(faces), context, {}, counts=True)
 
     def _draw_peeled(
         self,
