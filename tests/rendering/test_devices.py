@@ -80,6 +80,17 @@ def test_a_late_depth_test_changes_no_pixel(monkeypatch, opacity):
     assert np.array_equal(late, next(Renderer(scene).frames([0])))
 
 
+def test_copied_levels_of_a_blur_equal_those_that_go_through_a_buffer(monkeypatch):
+    device = open_device()
+    if not device.profile.copies_textures_quicker:
+        pytest.skip("this driver always uses the buffer")
+    ball = {"mesh": "sphere", "material": {"preset": "glass", "roughness": 0.4}}
+    scene = scene_of(objects={"ball": ball}, ground={"reflection": 0.5, "roughness": 0.4})
+    copied = next(Renderer(scene).frames([0])).copy()
+    monkeypatch.setattr(device, "profile", device.profile._replace(copies_textures_quicker=False))
+    assert np.array_equal(copied, next(Renderer(scene).frames([0])))
+
+
 def test_passed_uniforms_and_unrolled_loops_give_the_same_picture(monkeypatch):
     device = open_device()
     if not device.profile.uniforms_are_slow:

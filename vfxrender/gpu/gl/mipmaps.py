@@ -13,12 +13,26 @@ import moderngl
 from vfxrender.arrays import Pixels
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.entry_points import entry_point
-from vfxrender.gpu.gl.rect import Rect
+from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.state import Region, RenderState
 
-RGBA8, RGBA16, SRGB8_ALPHA8 = 0x8058, 0x805B, 0x8C43
+RGBA8, RGBA16, RGBA16F, SRGB8_ALPHA8 = 0x8058, 0x805B, 0x881A, 0x8C43
 _TEXTURE_2D, _RGBA, _UNSIGNED_BYTE, _COLOR_ATTACHMENT = 0x0DE1, 0x1908, 0x1401, 0x8CE0
 _MAX_LEVEL = 0x813D
+
+
+def level_sizes(size: Size) -> list[Size]:
+    """Gives the sizes of the levels after the first, down to one texel."""
+    return [(max(size[0] >> level, 1), max(size[1] >> level, 1)) for level in range(1, max(size).bit_length())]
+
+
+def allocate_levels(device: Device, texture: moderngl.Texture, internal_format: int, sizes: Sequence[Size]) -> None:
+    """Makes room for smaller levels without filling them. moderngl does not know of them, and cannot write them."""
+    texture.use(device.ctx.default_texture_unit)
+    allocate = entry_point("glTexImage2D", 8, pointer=True)
+    for level, size in enumerate(sizes, 1):
+        allocate(_TEXTURE_2D, level, internal_format, *size, 0, _RGBA, _UNSIGNED_BYTE, None)
+    entry_point("glTextureParameteri", 3)(texture.glo, _MAX_LEVEL, len(sizes))
 
 
 def write_levels(device: Device, texture: moderngl.Texture, internal_format: int, levels: Sequence[Pixels]) -> None:
@@ -61,14 +75,10 @@ class MipChain:
 
     def _allocated(self, internal_format: int) -> list[Region]:
         """Makes room for each level, and gives it a framebuffer. moderngl can only attach the first."""
-        texture, regions = self._texture, []
-        for level in range(1, self._last_level + 1):
-            size = max(texture.width >> level, 1), max(texture.height >> level, 1)
+        texture, regions, sizes = self._texture, [], level_sizes(self._texture.size)[: self._last_level]
+        allocate_levels(self._device, texture, internal_format, sizes)
+        for level, size in enumerate(sizes, 1):
             framebuffer = self._device.ctx.framebuffer(texture)
-            texture.use(0)
-            allocate = entry_point("glTexImage2D", 8, pointer=True)
-            allocate(_TEXTURE_2D, level, internal_format, *size, 0, _RGBA, _UNSIGNED_BYTE, None)
             entry_point("glNamedFramebufferTexture", 4)(framebuffer.glo, _COLOR_ATTACHMENT, texture.glo, level)
             regions.append(Region(framebuffer, Rect.whole(size), Rect.whole(size)))
-        entry_point("glTextureParameteri", 3)(texture.glo, _MAX_LEVEL, self._last_level)
         return regions

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import moderngl
 
+from vfxrender.gpu.gl.copying import copy_pixels
 from vfxrender.gpu.gl.device import Device
+from vfxrender.gpu.gl.mipmaps import RGBA16F, allocate_levels, level_sizes
 from vfxrender.gpu.gl.rect import Rect, Size
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import RenderTarget, color_target
@@ -20,10 +22,14 @@ class BlurPyramid:
 
     def __init__(self, device: Device, size: Size, *, wraps: bool = False) -> None:
         """With `wraps` its left and right edges meet, as those of a panorama do."""
-        self.target = color_target(device, size, 4, "f2")
-        self.target.texture.build_mipmaps()  # only to allocate them
+        self.target, sizes = color_target(device, size, 4, "f2"), level_sizes(size)
+        self._transfer: moderngl.Buffer | None = None
+        if device.profile.copies_textures_quicker:
+            allocate_levels(device, self.target.texture, RGBA16F, sizes)
+        else:
+            self.target.texture.build_mipmaps()  # only to allocate them
+            self._transfer = device.ctx.buffer(reserve=8 * max(size[0] // 2, 1) * max(size[1] // 2, 1))
         self.target.texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
-        sizes = [(max(size[0] >> level, 1), max(size[1] >> level, 1)) for level in range(1, max(size).bit_length())]
         self._levels = [color_target(device, one, 4, "f2") for one in sizes]
         for level in (self.target, *self._levels):
             level.texture.repeat_x = wraps
@@ -31,7 +37,6 @@ class BlurPyramid:
             ScreenShader(device, "resample/halve.frag"),
             ScreenShader(device, "resample/copy.frag"),
         )
-        self._transfer = device.ctx.buffer(reserve=8 * max(size[0] // 2, 1) * max(size[1] // 2, 1))
 
     def of(self, picture: RenderTarget) -> RenderTarget:
         """Gives the pyramid of a picture of the same size."""
@@ -50,6 +55,9 @@ class BlurPyramid:
             rect = rect.scaled(width / larger[0], height / larger[1], level.size, _REACH)
             self._halve.draw(level, rect, source=source, reach=(0.375 / width, 0.375 / height))
             # moderngl cannot draw into a mip level, so each is copied there, without leaving the device.
-            level.framebuffer.read_into(self._transfer, rect.viewport, components=4, dtype="f2")
-            self.target.texture.write(self._transfer, rect.viewport, level=number)
+            if self._transfer:
+                level.framebuffer.read_into(self._transfer, rect.viewport, components=4, dtype="f2")
+                self.target.texture.write(self._transfer, rect.viewport, level=number)
+            else:
+                copy_pixels(level, rect, self.target, (rect.x0, rect.y0), number)
             source = level
