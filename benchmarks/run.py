@@ -222,10 +222,10 @@ if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(ROWS):
         sys.exit(f"there is no row {unknown.pop()}; choose from {', '.join(ROWS)}")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        shutil.copytree(HERE / "jobs", ".", dirs_exist_ok=True)
-        model.write(Path("model.glb"))
-        print("| Job | vfxrender | Beside it | Ratio |\n|---|---|---|---|")
-        for name in sys.argv[1:] or ROWS:
-            for row in ROWS[name]():
-                print(f"| {' | '.join(row)} |", flush=True)
+    print("| Job | vfxrender | Beside it | Ratio |\n|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        for name in dict.fromkeys(sys.argv[1:] or ROWS):
+            with chdir(shutil.copytree(HERE / "jobs", Path(folder, name))):  # so that no row meets another's files
+                model.write(Path("model.glb"))
+                for row in ROWS[name]():
+                    print(f"| {' | '.join(row)} |", flush=True)
