@@ -55,7 +55,7 @@ class MipChain:
         self, device: Device, texture: moderngl.Texture, internal_format: int = RGBA8, last_level: int | None = None
     ) -> None:
         self._device, self._texture = device, texture
-        self._last_level = max(texture.size).bit_length() - 1 if last_level is None else last_level
+        self._sizes = level_sizes(texture.size)[:last_level]
         self._levels: list[Region] = []
         if device.profile.compiles_mipmaps_slowly:
             self._program = device.programs.get(("passes/screen.vert", "passes/resample/mip_level.frag"), {})
@@ -65,7 +65,7 @@ class MipChain:
     def build(self) -> None:
         """Fills the levels from the first. The caller sets the texture's filter afterwards."""
         if not self._levels:
-            self._texture.build_mipmaps(max_level=self._last_level)
+            self._texture.build_mipmaps(max_level=len(self._sizes))
             return
         self._texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         for larger, region in enumerate(self._levels):
@@ -75,9 +75,9 @@ class MipChain:
 
     def _allocated(self, internal_format: int) -> list[Region]:
         """Makes room for each level, and gives it a framebuffer. moderngl can only attach the first."""
-        texture, regions, sizes = self._texture, [], level_sizes(self._texture.size)[: self._last_level]
-        allocate_levels(self._device, texture, internal_format, sizes)
-        for level, size in enumerate(sizes, 1):
+        texture, regions = self._texture, []
+        allocate_levels(self._device, texture, internal_format, self._sizes)
+        for level, size in enumerate(self._sizes, 1):
             framebuffer = self._device.ctx.framebuffer(texture)
             entry_point("glNamedFramebufferTexture", 4)(framebuffer.glo, _COLOR_ATTACHMENT, texture.glo, level)
             regions.append(Region(framebuffer, Rect.whole(size), Rect.whole(size)))
