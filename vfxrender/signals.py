@@ -26,28 +26,35 @@ class Stopped(BaseException):
 def stoppable() -> Iterator[None]:
     """Ends the block with `Stopped` once a stop signal has come. The process is expected to exit then.
 
-    A handler's exception can come up anywhere. Python drops it in a finaliser, wraps it while it makes a class, and C
-    code may clear it. So the signal is repeated until the block has ended, and takes the place of any other outcome.
+    One signal is not enough. The system may hand it to any thread, and Python runs no handler while the main thread
+    sleeps on. The handler's exception is dropped in a finaliser, wrapped while a class is made, and C code may clear
+    it. So the signal is repeated until the block has ended, and takes the place of any other outcome.
     """
     received: list[int] = []
     is_over = False
 
     def stop(number: int, _: object) -> None:
-        if not received:
-            received.append(number)
-            sys.unraisablehook = lambda _: None
-            _thread.start_new_thread(repeat, ())  # `threading` takes locks, which the interrupted code may hold
+        received.append(number)
+        sys.unraisablehook = lambda _: None
         if not is_over and not _is_stopping():  # a second Ctrl-C must not cut the clearing up short
             raise Stopped(received[0])
 
-    def repeat() -> None:
-        while not is_over:
+    def repeat(arrivals: int, main_thread: int) -> None:
+        """Python writes each signal's number to the pipe, whichever thread took it, so each repeat brings the next."""
+        while number := os.read(arrivals, 1):
             time.sleep(_REPEAT)
-            if sys.platform == "win32":  # where `kill` ends a process outright
-                signal.raise_signal(received[0])
-            else:
-                os.kill(os.getpid(), received[0])  # this also wakes the main thread if it waits
+            if number[0] in STOP_SIGNALS and not is_over:
+                if sys.platform == "win32":
+                    signal.raise_signal(number[0])
+                else:
+                    signal.pthread_kill(main_thread, number[0])
+        os.close(arrivals)
 
+    arrivals, wakeup = os.pipe()
+    if sys.platform != "win32":
+        os.set_blocking(wakeup, False)
+    _thread.start_new_thread(repeat, (arrivals, _thread.get_ident()))
+    wakeup_before = signal.set_wakeup_fd(wakeup, warn_on_full_buffer=False)
     before = {number: signal.getsignal(number) for number in STOP_SIGNALS}
     try:
         for number, handler in before.items():
@@ -56,6 +63,8 @@ def stoppable() -> Iterator[None]:
         yield
     finally:
         is_over = True
+        signal.set_wakeup_fd(wakeup_before)
+        os.close(wakeup)
         if received:
             raise Stopped(received[0]) from None
         for number, handler in before.items():

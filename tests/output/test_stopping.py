@@ -72,7 +72,7 @@ def test_resvg_ends_with_the_command(tmp_path, temporary, monkeypatch, number):
 
 
 STOPPED_WITHIN = """
-import signal, sys, time
+import signal, sys, threading, time
 from vfxrender.cli import main
 
 def hit(*_):
@@ -90,6 +90,11 @@ def careless_library():
     except BaseException:
         pass
 
+def other_thread():
+    # The system may hand a signal to any thread, and the main one then sleeps on.
+    threading.Timer(0.3, hit).start()
+    threading.Event().wait()
+
 def command():
     try:
         globals()[sys.argv[1]]()
@@ -103,8 +108,8 @@ main.main()
 """
 
 
-@pytest.mark.parametrize("place", ["finaliser", "class_body", "careless_library"])
-def test_a_signal_stops_a_command_wherever_its_handler_runs(place):
+@pytest.mark.parametrize("place", ["finaliser", "class_body", "careless_library", "other_thread"])
+def test_a_signal_stops_a_command_wherever_it_arrives(place):
     command = [sys.executable, "-c", STOPPED_WITHIN, place]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout, done.stderr) == (143, "cleared up\n", "stopped by SIGTERM\n")
