@@ -267,7 +267,7 @@ class Track:
         """Gives the tracks of its components, if they are animated one by one."""
         return self._source.tracks if isinstance(self._source, Components) else ()
 
-    @property
+    @cached_property
     def words(self) -> set[str]:
         """Gives the names and functions in its expressions."""
         if isinstance(self.curve, Cycle):

@@ -8,7 +8,7 @@ from itertools import takewhile
 from vfxrender.caching import state_of
 from vfxrender.gpu.draw.context import RasterUniforms
 from vfxrender.gpu.gl.copying import copy_pixels
-from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.passes.base import JITTERS
 from vfxrender.gpu.records.draw_item import DrawItem
@@ -26,6 +26,7 @@ class StillItems:
         self._target, self._new_target = target, new_target
         self._kept: dict[Hashable, RenderTarget] = {}  # for each jitter
         self._key: Hashable = None
+        self._rect = EMPTY  # round the items that are kept
         self._latest: FrameState | None = None
         self._count = 0
 
@@ -41,10 +42,10 @@ class StillItems:
         self, items: Sequence[DrawItem], state: FrameState, raster: RasterUniforms, draw: Callable[[Rect], None]
     ) -> None:
         """Puts them in the target, which has been cleared. If they are new, `draw` draws them within a rectangle."""
-        rect = Rect.around(state.view.rect_around(one.cloud.points, one.margin, self._target.size) for one in items)
-        size, jitter = rect.viewport[2:], tuple(raster.jitter)
         if (key := state_of((items, _setting(state)))) != self._key or len(self._kept) > JITTERS:
-            self._key, self._kept = key, {}
+            rects = (state.view.rect_around(one.cloud.points, one.margin, self._target.size) for one in items)
+            self._key, self._kept, self._rect = key, {}, Rect.around(rects)
+        rect, size, jitter = self._rect, self._rect.viewport[2:], tuple(raster.jitter)
         if jitter in self._kept:
             copy_pixels(self._kept[jitter], Rect.whole(size), self._target, (rect.x0, rect.y0))
         elif not rect.empty:
