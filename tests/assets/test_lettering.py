@@ -110,10 +110,11 @@ def test_missing_characters():
         ("o", b"hello", "not a TrueType"),
         ("o", b"wOF2....", "web font"),
         ("o", default_font()[:5000], "cut off"),
+        ("o", default_font().replace(b"GPOS", b"GPO\xc7", 1), "is not text"),
         (" ", FONT, "nothing to draw"),
         ("o" * 10_001, FONT, "the limit is 10,000"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_faults_are_named(text, font, words):
     with pytest.raises(InputError, match=words) as caught:

@@ -104,9 +104,13 @@ def checked_font(data: bytes, name: str) -> bytes:
         raise InputError(f"the font {quoted(name)} is cut off") from None
     if any(offset + length > len(data) for _, offset, length in tables):
         raise InputError(f"the font {quoted(name)} is cut off")
-    tags = {tag for tag, _, _ in tables}
+    tags, face = {tag for tag, _, _ in tables}, uharfbuzz.Face(data)
     if not tags & _GLYPH_TABLES:
         raise InputError(f"the font {quoted(name)} has neither outlines nor colour pictures")
-    if not tags >= {b"cmap", b"head", b"hhea", b"hmtx", b"maxp"} or not uharfbuzz.Face(data).glyph_count:
+    if not tags >= {b"cmap", b"head", b"hhea", b"hmtx", b"maxp"} or not face.glyph_count:
         raise InputError(f"the font {quoted(name)} is damaged: a table that every font has is missing")
+    try:
+        _ = face.table_tags, face.axis_infos
+    except UnicodeDecodeError:
+        raise InputError(f"the font {quoted(name)} is damaged: the tag of a table or an axis is not text") from None
     return data
