@@ -21,6 +21,14 @@ def test_rotation_is_about_x_then_y_then_z_and_children_follow():
     assert_allclose(draw_items(objects)[0].cloud.box.center, [2, 0, 0], atol=1e-9)
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_scale_that_has_died_away_leaves_the_picture_as_without_the_object():
+    keys = {"size": "64x48", "ground": False, "camera": {"position": [0, 2, 5], "target": [0, 0, 0]}, "shadows": False}
+    speck = {"mesh": "sphere", "scale": 1e-40, "position": [2, 1, 0], "effects": ["twist"]}
+    with_it, without = (picture(keys | {"objects": {"a": {"mesh": "box"}} | more}) for more in ({"b": speck}, {}))
+    assert np.array_equal(with_it, without)
+
+
 def test_up_and_fit_come_before_scale(tmp_path):
     (tmp_path / "part.obj").write_text("v 10 0 0\nv 11 2 0\nv 10 0 4\nf 1 2 3\n")
     _, moved = vertices({"mesh": tmp_path / "part.obj", "up": "z", "fit": 2, "scale": [1, 3, 1]})

@@ -52,7 +52,8 @@ def object_uniforms(
     rest, volume = _rest_bounds(mesh), a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
     far = max(abs(x), abs(y), abs(z)) + max(map(abs, (linear @ rest.center).tolist()))
     share = JACOBIAN_STEP if _COARSENESS * far <= JACOBIAN_STEP * size else float(jacobian_share(far, size))
-    undone = np.linalg.inv(world_from_object) if abs(volume) > 1e-60 else inverse(world_from_object)
+    # The inverse of a scale that has all but died away must still fit in 32 bits.
+    undone = np.linalg.inv(world_from_object) if abs(volume) > 1e-20 else inverse(world_from_object).clip(-1e30, 1e30)
     return (
         ObjectUniforms(rest, size, *plain, mesh.spline is not None, world_from_object, undone),
         InstanceUniforms(seed % 2**32, -1.0 if volume < 0 else 1.0, (share * rest.size, share * size)),
