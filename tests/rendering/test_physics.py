@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from support import flat, picture, scene_of, silhouette
 
+from vfxrender.analysis.physics.colliders import Collider
 from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.gpu.renderer import Renderer
@@ -83,6 +84,37 @@ def test_a_stack_lies_still_and_an_overlap_parts_gently():
 def test_what_stands_on_a_round_face_stays_put(mesh):
     poses = Clip({"a": {"mesh": mesh, "physics": True}}, ground=True).flights["a"].poses
     assert np.abs(poses - poses[0]).max() < 0.005 and len(poses) < 240
+
+
+@pytest.mark.parametrize("size", [[1, 1, 1], [2, 1, 0.5], [0.5, 3.55, 0.3], [3, 0.2, 1]])
+@pytest.mark.parametrize("radius", [0.005, 0.02])
+def test_a_rounded_box_lands_on_its_face_and_stays(size, radius):
+    box = {"mesh": {"box": size, "radius": radius}, "position": [0, size[1] / 2 + 0.05, 0], "physics": True}
+    clip = Clip({"a": box})
+    x, y, z = clip.center("a", 1.9)
+    assert y == pytest.approx(size[1] / 2, abs=0.01)
+    assert np.hypot(x, z) < 0.05, "as it bounces, a tall box shifts by up to 0.03 even with sharp corners"
+
+
+@pytest.mark.parametrize(
+    ("mesh", "stretch"),
+    [
+        ("cone", [3.3, 3.2, 0.08]),
+        ("cone", [2, 0.05, 2]),
+        ("cylinder", [2, 0.22, 0.07]),
+        ({"box": [2, 1, 1], "radius": 0.005}, [1, 1, 1]),
+        ({"box": [0.5, 3.55, 0.3], "radius": 0.005}, [1, 1, 1]),
+        ({"box": [2.66, 0.39, 0.42], "radius": 0.001}, [100, 100, 100]),
+    ],
+)
+def test_a_convex_body_weighs_its_volume_and_has_its_centre_of_mass(mesh, stretch):
+    mesh = scene_of({"objects": {"a": {"mesh": mesh}}}).objects["a"].mesh
+    corners = ((mesh.positions - mesh.box.center) * stretch)[mesh.faces]
+    volumes = np.linalg.det(corners) / 6
+    found = Collider(mesh, is_exact=False, may_divide=True).shape(np.diag(stretch)).mass_properties(1)
+    assert found.mass == pytest.approx(volumes.sum(), rel=0.02)
+    center = volumes @ corners.sum(axis=1) / 4 / volumes.sum()
+    assert found.local_com.to_ndarray() / stretch == pytest.approx(center / stretch, abs=0.01)
 
 
 def test_a_cylinder_rolls_without_bumps():

@@ -22,6 +22,7 @@ _HOLLOW = 0.75  # a free body that fills less is several hulls
 _HULLS = 10
 _MOST_DIVIDED_FACES = 100_000
 _ROUND = 0.01
+_BALL = 0.85  # the least share of a ball that the hull of a sphere fills, which has only some of its corners
 
 
 class Collider:
@@ -46,7 +47,10 @@ class Collider:
     def _shape(self, proportions: Floats, scale: float) -> shapes.Shape:
         radii = np.linalg.norm(self._outline @ proportions, axis=1)
         if self._fullness > _CONVEX and len(radii) > 80 and np.ptp(radii) < _ROUND * radii.max():
-            return shapes.ball(float(radii.max()) * scale)
+            # All the corners of a slightly rounded box are equally far out too, but it fills little of the ball.
+            volume = self._hull_volume * abs(np.linalg.det(proportions))
+            if volume > _BALL * 4 / 3 * np.pi * radii.max() ** 3:
+                return shapes.ball(float(radii.max()) * scale)
         if self._is_exact and self._fullness < _CONVEX:
             return shapes.surface(self._points @ proportions * scale, self._mesh.faces)
         return shapes.hulls([points @ proportions * scale for points in self._hulls])
@@ -60,12 +64,16 @@ class Collider:
         return _hull_points(self._points)
 
     @cached_property
+    def _hull_volume(self) -> float:
+        return shapes.hulls([self._hull]).volume
+
+    @cached_property
     def _fullness(self) -> float:
         """Gives the share of its hull that it fills. A surface that is open counts as empty."""
         faces = self._mesh.faces
         normals, corners = face_normals(self._points, faces), self._points[faces[:, 0]]
         volumes = [np.vdot(normals, corners + shift) / 6 for shift in (0, np.array([0.7, 1.1, 1.3]))]
-        return float(min(np.abs(volumes))) / shapes.hulls([self._hull]).volume * (np.ptp(volumes) < 0.02)
+        return float(min(np.abs(volumes))) / self._hull_volume * (np.ptp(volumes) < 0.02)
 
     @cached_property
     def _hulls(self) -> list[Floats]:

@@ -89,7 +89,7 @@ class Engine:
         """Puts a free body in the row. `velocity` is that of its position, and `spin` is in radians a second."""
         body = rapier.RigidBody.dynamic().angvel(spin.tolist()).angular_damping(substance.drag).ccd_enabled(True)
         collider = rapier.Collider.new(shape.touching)
-        collider = collider.mass_properties(shape.filled.mass_properties(substance.mass / shape.volume))
+        collider = collider.mass_properties(shape.mass_properties(substance.mass / shape.volume))
         collider = collider.friction(substance.friction).friction_combine_rule(_RULES.MIN).restitution(substance.bounce)
         if not (substance.drag or shape.touching.as_cuboid()):
             collider = collider.active_events(rapier.ActiveEvents.COLLISION_EVENTS)

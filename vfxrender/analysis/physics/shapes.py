@@ -3,50 +3,59 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import reduce
+from operator import add
 from typing import NamedTuple
 
 import numpy as np
-from rapier3d import Isometry3, SharedShape, TriMeshFlags
+from rapier3d import ConvexPolyhedron, Isometry3, MassProperties, MeshConversionError, SharedShape, TriMeshFlags
 
 from vfxrender.arrays import Floats, Ints
-from vfxrender.geometry.mesh import face_normals, unit
+from vfxrender.errors import InputError
+from vfxrender.geometry.mesh import Box, face_normals, unit
 
 _THINNEST = 0.01  # as a share of a hull's longest side
 _COPLANAR = 0.9995  # the engine joins triangles whose normals agree about this well into one face
 _BROAD = 0.04  # a face with this share of a hull's area is one to lie on
 _MOST_SOLES = 4
+_DIAGONALS = np.array([(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)]).T
+_GRIDS = 2048, 1024, 512, 256, 128, 64  # cells along each side
 
 
 class Shape(NamedTuple):
     """A shape is what a body touches others with, and what gives it its mass and its inertia."""
 
     touching: SharedShape
-    filled: SharedShape
+    filled: Sequence[SharedShape]
 
     @property
     def volume(self) -> float:
-        return self.filled.mass_properties(1.0).mass
+        return self.mass_properties(1.0).mass
+
+    def mass_properties(self, density: float) -> MassProperties:
+        return reduce(add, (part.mass_properties(density) for part in self.filled))
 
 
 def ball(radius: float) -> Shape:
-    return Shape(shape := SharedShape.ball(radius), shape)
+    return Shape(shape := SharedShape.ball(radius), [shape])
 
 
 def floor() -> Shape:
-    return Shape(shape := SharedShape.halfspace((0.0, 1.0, 0.0)), shape)
+    return Shape(shape := SharedShape.halfspace((0.0, 1.0, 0.0)), [shape])
 
 
 def surface(points: Floats, faces: Ints) -> Shape:
     """Gives a shape that may be hollow or open. Only what follows its keys can have it."""
     flags = TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED | TriMeshFlags.DELETE_DEGENERATE_TRIANGLES
     shape = SharedShape.trimesh(np.ascontiguousarray(points, "f4"), np.ascontiguousarray(faces, "u4"), flags)
-    return Shape(shape, shape)
+    return Shape(shape, [shape])
 
 
 def hulls(groups: Sequence[Floats]) -> Shape:
     """Gives the union of the convex hulls of some groups of points."""
-    filled = [_hull(points) for points in groups]
-    return Shape(_union([*filled, *(sole for hull in filled for sole in _soles(hull))]), _union(filled))
+    parts = [_hull(points) for points in groups]
+    return Shape(_union([*parts, *(sole for hull in parts for sole in _soles(hull))]), [*map(_filled, parts)])
 
 
 def hull_corners(points: Floats) -> Floats:
@@ -68,7 +77,57 @@ def _hull(points: Floats) -> SharedShape:
     half = np.abs(points).max(axis=0)
     if (np.abs(points) >= 0.9999 * half).all() and len(np.unique(points > 0, axis=0)) == 8:
         return SharedShape.cuboid(*half.tolist())
-    return SharedShape.convex_hull(np.ascontiguousarray(points, "f4"))
+    return _convex_hull(points)
+
+
+def _filled(hull: SharedShape) -> SharedShape:
+    """Gives a shape with the hull's true mass and inertia.
+
+    The engine joins neighbouring faces that are nearly coplanar, and so cuts off the bulge of a flattened cone or
+    sphere. Here the faces are found after the corners have been stretched to spread equally in all directions.
+    """
+    if not (polyhedron := hull.as_convex_polyhedron()):
+        return hull
+    center = polyhedron.points.mean(axis=0)
+    evened, spreads, axes = np.linalg.svd(polyhedron.points - center, full_matrices=False)
+    points, faces = _polyhedron(_convex_hull(evened, closed=True)).to_trimesh()
+    return SharedShape.trimesh(points * spreads @ axes + center, faces)
+
+
+def _convex_hull(points: Floats, *, closed: bool = False) -> SharedShape:
+    """Where points are as close as on a finely rounded box, the engine can fail, lose a corner or give a face twice.
+
+    The last matters only to a hull that must be `closed`.
+    """
+    widths = np.ptp(points @ _DIAGONALS, axis=0)
+    for attempt in _ever_coarser(points):
+        with suppress(MeshConversionError):
+            hull = SharedShape.convex_hull(np.ascontiguousarray(attempt, "f4"))
+            has_corners = (np.ptp(_polyhedron(hull).points @ _DIAGONALS, axis=0) > 0.98 * widths).all()
+            if has_corners and not (closed and _has_face_twice(hull)):
+                return hull
+    raise InputError("the physics engine cannot make a convex hull of a mesh; try a simpler one")
+
+
+def _has_face_twice(hull: SharedShape) -> bool:
+    """On a closed surface, the normals weighted by area add up to nothing."""
+    normals = face_normals(*_polyhedron(hull).to_trimesh())
+    return bool(np.linalg.norm(normals.sum(axis=0)) > 0.01 * np.linalg.norm(normals, axis=1).sum())
+
+
+def _polyhedron(hull: SharedShape) -> ConvexPolyhedron:
+    polyhedron = hull.as_convex_polyhedron()
+    assert polyhedron
+    return polyhedron
+
+
+def _ever_coarser(points: Floats) -> Iterator[Floats]:
+    """Yields the points, and then the same on coarser and coarser grids over their bounds."""
+    yield points
+    box = Box.around(points)
+    for cells in _GRIDS:
+        cell = box.extent / cells
+        yield np.unique(np.round((points - box.center) / cell), axis=0) * cell + box.center
 
 
 def _soles(hull: SharedShape) -> Iterator[SharedShape]:
