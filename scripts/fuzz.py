@@ -26,6 +26,7 @@ from pathlib import Path
 from typing import Any
 
 import DracoPy
+import fuzz_examples
 import fuzz_media
 import numpy as np
 import OpenEXR
@@ -40,6 +41,7 @@ from vfxrender.document.document import Document
 from vfxrender.errors import InputError
 from vfxrender.files import Files
 from vfxrender.job.soundtrack import write_wav
+from vfxrender.scene.clips.stage import Stage
 from vfxrender.source import open_source
 from vfxrender.values.instant import Instant
 from vfxrender.world.posing import Poser
@@ -330,6 +332,7 @@ def originals() -> list[tuple[str, bytes, str]]:
         *[(name, text.encode(), f"table: {name}\n{WITH_VARIABLES}") for name, text in TABLES.items()],
         ("scene.yaml", f"table: [{{id: a, place: A, tint: red}}, {{n: 2}}]\n{WITH_VARIABLES}".encode(), ""),
         *fuzz_media.originals(),
+        *fuzz_examples.originals(),
     ]
 
 
@@ -382,9 +385,17 @@ def write_case(folder: Path, original: tuple[str, bytes, str], chance: random.Ra
         companions["b.gltf"] = json.dumps(gltf()[0] | {"buffers": [{"uri": name}]}).encode()
     if scene == POSED:
         companions |= rigged_files()
-    companions |= fuzz_media.companions(scene)
+    companions |= fuzz_media.companions(scene) | fuzz_examples.companions(scene)
     for file, content in (companions | {"scene.yaml": scene.encode(), name: data}).items():
         (folder / file).write_bytes(content)
+
+
+def pose_objects(stage: Stage) -> None:
+    """Posing needs no OpenGL, so every case can afford it."""
+    for item in stage.objects.values():
+        if item.mesh and item.posing:
+            for time in (0.3, 0.6):
+                Poser(item, 1).at(Instant(stage.timeline(), time)).of(item.mesh)
 
 
 def work(pipe: Connection, folder: Path) -> None:
@@ -400,10 +411,8 @@ def work(pipe: Connection, folder: Path) -> None:
                 assert clip.scene or clip.problems
             scene = document.scene()
             pickle.dumps(scene)
-            for item in scene.objects.values():
-                if item.mesh and item.posing:  # posing needs no OpenGL, so every case can afford it
-                    for time in (0.3, 0.6):
-                        Poser(item, 1).at(Instant(scene.timeline(), time)).of(item.mesh)
+            for stage in (part for part in scene.walk() if isinstance(part, Stage)):
+                pose_objects(stage)
             if render:
                 source = open_source(scene, (32, 24))
                 for number in {0, source.timeline.frames // 3}:  # the second is in a transition, or later in a video
