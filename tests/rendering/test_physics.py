@@ -117,6 +117,21 @@ def test_a_convex_body_weighs_its_volume_and_has_its_centre_of_mass(mesh, stretc
     assert found.local_com.to_ndarray() / stretch == pytest.approx(center / stretch, abs=0.01)
 
 
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"mesh": "cylinder", "rotation": [99, 118, 105], "scale": [1.45, 1.01, 0.33]},
+        {"mesh": "cone", "rotation": [144, 26, 23], "scale": [2.26, 0.21, 2.43]},
+        {"mesh": "cylinder", "rotation": [125, 63, 153], "shatter": {"at": "hit", "shards": 30}},
+        {"mesh": "box", "position": [60, 3.5, 0]},
+    ],
+    ids=range(4),
+)
+def test_no_tip_or_rim_sinks_into_the_floor(keys):
+    clip = Clip({"a": {"position": [0, 3.5, 0], "physics": True} | keys}, duration=7)
+    assert clip.points("a", 6.9)[:, 1].min() == pytest.approx(0, abs=0.03)
+
+
 def test_a_cylinder_rolls_without_bumps():
     wheel = {"mesh": "cylinder", "rotation": [90, 0, 0], "physics": {"velocity": [2, 0, 0], "bounce": 0}}
     poses = Clip({"a": wheel}, ground=True).flights["a"].poses[:, 0]
@@ -255,9 +270,16 @@ def test_force_is_the_speed_in_sizes_a_second(force):
 
 
 def test_without_force_it_collapses():
-    clip = Clip({"pane": WINDOW | {"shatter": {"at": 0, "force": 0}}}, duration=3)
-    points = clip.points("pane", 2.9)
-    assert points[:, 1].max() < 0.5 and np.abs(points).max() < 1.6
+    """How far the farthest shard tumbles is chaotic, so the median of several seeds counts."""
+    clips = [Clip({"pane": WINDOW | {"shatter": {"at": 0, "force": 0}}}, duration=3, seed=seed) for seed in range(5)]
+    heaps = [clip.points("pane", 2.9) for clip in clips]
+    assert max(points[:, 1].max() for points in heaps) < 0.5
+    assert np.median([np.abs(points).max() for points in heaps]) < 1.6
+
+    def thrown(clip):
+        return np.abs(clip.points("pane", 0.06) - clip.points("pane", 0.01)).max()
+
+    assert max(map(thrown, clips)) < 0.03 < thrown(Clip({"pane": WINDOW | {"shatter": {"at": 0}}}))
 
 
 def test_a_split_text_breaks_where_its_letters_are():

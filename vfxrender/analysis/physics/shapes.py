@@ -9,7 +9,15 @@ from operator import add
 from typing import NamedTuple
 
 import numpy as np
-from rapier3d import ConvexPolyhedron, Isometry3, MassProperties, MeshConversionError, SharedShape, TriMeshFlags
+from rapier3d import (
+    ConvexPolyhedron,
+    Isometry3,
+    MassProperties,
+    MeshConversionError,
+    Rotation3,
+    SharedShape,
+    TriMeshFlags,
+)
 
 from vfxrender.arrays import Floats, Ints
 from vfxrender.errors import InputError
@@ -19,6 +27,7 @@ _THINNEST = 0.01  # as a share of a hull's longest side
 _COPLANAR = 0.9995  # the engine joins triangles whose normals agree about this well into one face
 _BROAD = 0.04  # a face with this share of a hull's area is one to lie on
 _MOST_SOLES = 4
+_SLAB = 40  # half its width, in sizes of a body
 _DIAGONALS = np.array([(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)]).T
 _GRIDS = 2048, 1024, 512, 256, 128, 64  # cells along each side
 
@@ -41,8 +50,15 @@ def ball(radius: float) -> Shape:
     return Shape(shape := SharedShape.ball(radius), [shape])
 
 
-def floor() -> Shape:
-    return Shape(shape := SharedShape.halfspace((0.0, 1.0, 0.0)), [shape])
+def floor(length: float) -> Shape:
+    """Gives a half-space, with a slab just under its surface. `length` is about the size of the smallest bodies.
+
+    A half-space touches only the face of a hull that looks most nearly down, so a tip that is not on that face would
+    sink in. The slab stops those round the origin. A far wider one would be too imprecise in 32 bits.
+    """
+    plane, slab = SharedShape.halfspace((0.0, 1.0, 0.0)), SharedShape.cuboid(_SLAB * length, 2 * length, _SLAB * length)
+    under = Isometry3((0.0, -2.004 * length, 0.0), Rotation3(1.0, 0.0, 0.0, 0.0))
+    return Shape(SharedShape.compound([(Isometry3(), plane), (under, slab)]), [plane])
 
 
 def surface(points: Floats, faces: Ints) -> Shape:

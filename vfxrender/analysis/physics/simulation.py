@@ -52,7 +52,8 @@ class _Run:
         self._unhit = [name for name, keys in breakable.items() if keys.waits_for_hit]
         self._due = {name: int(steps_at(np.array(keys.at), rate)) for name, keys in breakable.items() if keys.at >= 0}
         self._debris: dict[str, tuple[int, Debris]] = {}  # with the step at which it broke
-        self._engine = Engine(rate, self._length())
+        self._length = self._smallest_size()
+        self._engine = Engine(rate, self._length)
         moments = Moments(placer.timeline, np.arange(self._last + 1) / rate)
         self._gravity, self._floor = scene.gravity.sample(moments), self._floor_heights(moments)
         starts = [int(one.starts.min()) for one in self._actors.values()]
@@ -65,7 +66,8 @@ class _Run:
         floor_moves = bool(scene.ground and scene.ground.y and scene.ground.y.curve)
         (floor,) = bodies.new_rows(1)
         if self._floor is not None:
-            bodies.guide(floor, shapes.floor(), np.r_[0, self._floor[self._first], 0, NO_TURN], moves=floor_moves)
+            pose = np.r_[0, self._floor[self._first], 0, NO_TURN]
+            bodies.guide(floor, shapes.floor(self._length), pose, moves=floor_moves)
         for step in range(self._first, self._last):
             self._prepare(step)
             if self._floor is not None and floor_moves:
@@ -170,7 +172,7 @@ class _Run:
             bodies.radii,
         )
 
-    def _length(self) -> float:
+    def _smallest_size(self) -> float:
         """Gives about the size of the smallest bodies or shards, leaving out mere specks."""
         sizes = [
             one.size / (math.sqrt(one.item.shatter.shards) / 2 if one.item.shatter else 1)
