@@ -132,6 +132,20 @@ def test_no_tip_or_rim_sinks_into_the_floor(keys):
     assert clip.points("a", 6.9)[:, 1].min() == pytest.approx(0, abs=0.03)
 
 
+@pytest.mark.parametrize(
+    ("mesh", "scale", "thickness"),
+    [
+        ("box", [30, 0.1, 30], 0.1),
+        ("cylinder", [30, 0.1, 30], 0.1),
+        ({"box": [30, 0.2, 30], "radius": 0.02}, 1, 0.2),
+    ],
+)
+def test_a_body_lies_on_a_wide_thin_table_and_not_above_it(mesh, scale, thickness):
+    table = {"mesh": mesh, "scale": scale, "position": [0, -thickness / 2, 0], "physics": "solid"}
+    clip = Clip({"table": table, "a": {"mesh": "box", "position": [1, 1, 2], "physics": True}}, ground=False)
+    assert clip.center("a", 1.9)[1] == pytest.approx(0.5, abs=0.01)
+
+
 def test_a_cylinder_rolls_without_bumps():
     wheel = {"mesh": "cylinder", "rotation": [90, 0, 0], "physics": {"velocity": [2, 0, 0], "bounce": 0}}
     poses = Clip({"a": wheel}, ground=True).flights["a"].poses[:, 0]

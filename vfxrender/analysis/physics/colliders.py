@@ -51,7 +51,8 @@ class Collider:
             volume = self._hull_volume * abs(np.linalg.det(proportions))
             if volume > _BALL * 4 / 3 * np.pi * radii.max() ** 3:
                 return shapes.ball(float(radii.max()) * scale)
-        if self._is_exact and self._fullness < _CONVEX:
+        # Things would hover over the padded hull of a wide, thin table.
+        if self._is_exact and (self._fullness < _CONVEX or len(shapes.paddings(self._outline @ proportions))):
             return shapes.surface(self._points @ proportions * scale, self._mesh.faces)
         return shapes.hulls([points @ proportions * scale for points in self._hulls])
 

@@ -82,14 +82,19 @@ def _union(shapes: Sequence[SharedShape]) -> SharedShape:
     return shapes[0] if len(shapes) == 1 else SharedShape.compound([(Isometry3(), shape) for shape in shapes])
 
 
-def _hull(points: Floats) -> SharedShape:
-    """Along an axis on which the points have no extent it is given a little. A box is known by its corners."""
+def paddings(points: Floats) -> Floats:
+    """Gives what a hull of the points is given on both sides, for each axis along which they have hardly any extent."""
     offsets = points - points.mean(axis=0)
     axes = np.linalg.eigh(offsets.T @ offsets)[1].T
     extents = np.ptp(offsets @ axes.T, axis=0)
-    least = _THINNEST * (extents.max() or 1e-6)
-    for axis in axes[extents < least / 2]:
-        points = np.r_[points - axis * least / 2, points + axis * least / 2]
+    half = _THINNEST * (extents.max() or 1e-6) / 2
+    return axes[extents < half] * half
+
+
+def _hull(points: Floats) -> SharedShape:
+    """A box is known by its corners."""
+    for padding in paddings(points):
+        points = np.r_[points - padding, points + padding]
     half = np.abs(points).max(axis=0)
     if (np.abs(points) >= 0.9999 * half).all() and len(np.unique(points > 0, axis=0)) == 8:
         return SharedShape.cuboid(*half.tolist())
@@ -165,4 +170,5 @@ def _soles(hull: SharedShape) -> Iterator[SharedShape]:
         first = corners[np.linalg.norm(corners - corners.mean(axis=0), axis=1).argmax()]
         second = corners[np.linalg.norm(corners - first, axis=1).argmax()]
         across = corners @ np.cross(second - first, normals[face])
-        yield _hull(np.array([first, second, *corners[[across.argmin(), across.argmax()]], points.mean(axis=0)]))
+        base = first, second, *corners[[across.argmin(), across.argmax()]]
+        yield _convex_hull(np.array([*base, points.mean(axis=0)]))
