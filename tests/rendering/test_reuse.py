@@ -77,6 +77,20 @@ def test_a_random_clip_is_the_same_both_ways(seed):
     assert not differences(Document.open(keys).scene(), numbers, layout=LAYOUTS[seed % 5 % 2]), keys
 
 
+def test_a_caster_that_nears_the_edge_of_its_shadow_map_throws_no_streak():
+    """In this frame a particle has strayed from the outline that the map is fitted to, onto its last texel."""
+    jump = {"keys": {0: [0.65, 0.52, 0.26], 5.55: [1.42, -1.37, -1.14], 5.75: [0.65, 0.52, 0.26]}, "ease": "step"}
+    swell = {"keys": {0: 0.8, 5.55: 1.6, 5.65: 0.8}, "ease": "step"}
+    emit = {"emit": 9, "start": 5.45, "over": 0.2, "life": 0.3, "velocity": [0, 5, 0], "spread": 60}
+    objects = {
+        "a": {"mesh": "cylinder", "position": jump},
+        "b": {"mesh": "box", "position": [0.86, -0.49, 0.7], "scale": swell},
+        "burst": {"mesh": "box", "scale": 0.3, "repeat": emit},
+    }
+    scene = Document.open({"size": "160x96", "fps": 10, "duration": 40, "objects": objects}).scene()
+    assert not differences(scene, [58])
+
+
 def test_a_wireframes_shadow_is_as_wide_whether_or_not_its_map_is_kept():
     cage = {"mesh": "box", "material": {"wireframe": True, "opacity": 0}}
     assert not differences(Document.open({"size": "160x96", "objects": {"cage": cage}}).scene(), [0], reopens=False)

@@ -157,7 +157,9 @@ class ShadowMapPass(Pass):
         widest = whole.padded(_SHARDS_REACH * self._span if self.setup.clip.has_shards else np.inf)
         for box in (Box.around((axes @ item.cloud.points.T).T) for item in state.items if item.is_body):
             now = Box(*np.clip(box, *widest))
-            if (now.low < whole.low).any() or (now.high > whole.high).any():  # shards, or a move between the key times
+            # The map's edge texels stand for all that lies beyond, so a caster on them would throw an endless streak.
+            low, high = now.padded(0.01 * whole.size)
+            if (low < whole.low).any() or (high > whole.high).any():  # shards, or a move between the key times
                 whole = Box(np.minimum(whole.low, now.low), np.maximum(whole.high, now.high)).padded(0.02 * whole.size)
         half = float(whole.extent[:2].max()) / 2
         views = []
