@@ -146,6 +146,13 @@ def test_a_body_lies_on_a_wide_thin_table_and_not_above_it(mesh, scale, thicknes
     assert clip.center("a", 1.9)[1] == pytest.approx(0.5, abs=0.01)
 
 
+def test_a_body_that_begins_in_the_floor_comes_up():
+    clip = Clip(
+        {"a": {"mesh": "box", "position": [0, -0.3, 0], "physics": True}, "b": ball([9, 1, 0], 0.2)}, duration=9
+    )
+    assert clip.center("a", 8.9)[1] == pytest.approx(0.5, abs=0.01)
+
+
 def test_a_cylinder_rolls_without_bumps():
     wheel = {"mesh": "cylinder", "rotation": [90, 0, 0], "physics": {"velocity": [2, 0, 0], "bounce": 0}}
     poses = Clip({"a": wheel}, ground=True).flights["a"].poses[:, 0]

@@ -27,7 +27,7 @@ _THINNEST = 0.01  # as a share of a hull's longest side
 _COPLANAR = 0.9995  # the engine joins triangles whose normals agree about this well into one face
 _BROAD = 0.04  # a face with this share of a hull's area is one to lie on
 _MOST_SOLES = 4
-_SLAB = 40  # half its width, in sizes of a body
+_BLOCK = 40  # half the side of the block under the floor, in sizes of a body
 _DIAGONALS = np.array([(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)]).T
 _GRIDS = 2048, 1024, 512, 256, 128, 64  # cells along each side
 
@@ -51,14 +51,15 @@ def ball(radius: float) -> Shape:
 
 
 def floor(length: float) -> Shape:
-    """Gives a half-space, with a slab just under its surface. `length` is about the size of the smallest bodies.
+    """Gives a half-space, with a block just under its surface. `length` is about the size of the smallest bodies.
 
     A half-space touches only the face of a hull that looks most nearly down, so a tip that is not on that face would
-    sink in. The slab stops those round the origin. A far wider one would be too imprecise in 32 bits.
+    sink in. The block stops those round the origin. A far larger one would be too imprecise in 32 bits, and a thin one
+    would trap a body that begins in the floor.
     """
-    plane, slab = SharedShape.halfspace((0.0, 1.0, 0.0)), SharedShape.cuboid(_SLAB * length, 2 * length, _SLAB * length)
-    under = Isometry3((0.0, -2.004 * length, 0.0), Rotation3(1.0, 0.0, 0.0, 0.0))
-    return Shape(SharedShape.compound([(Isometry3(), plane), (under, slab)]), [plane])
+    plane, block = SharedShape.halfspace((0.0, 1.0, 0.0)), SharedShape.cuboid(*[_BLOCK * length] * 3)
+    under = Isometry3((0.0, -(_BLOCK + 0.004) * length, 0.0), Rotation3(1.0, 0.0, 0.0, 0.0))
+    return Shape(SharedShape.compound([(Isometry3(), plane), (under, block)]), [plane])
 
 
 def surface(points: Floats, faces: Ints) -> Shape:
