@@ -10,9 +10,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from types import FrameType
 
 STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _REPEAT = 0.1  # seconds
+_MOST_REPEATS = 100
+_LOCKING = threading.Condition.__enter__.__code__, threading.Condition.__exit__.__code__
+"""An exception in these leaves the lock held, and the threads that are waited for would never end."""
 
 
 class Stopped(BaseException):
@@ -29,21 +33,27 @@ def stoppable() -> Iterator[None]:
     One signal is not enough. The system may hand it to any thread, and Python runs no handler while the main thread
     sleeps on. The handler's exception is dropped in a finaliser, wrapped while a class is made, and C code may clear
     it. So the signal is repeated until the block has ended, and takes the place of any other outcome.
+
+    If the block still goes on after ten seconds, the process ends at once, and `workers.reaper` clears up.
     """
     received: list[int] = []
     is_over = False
 
-    def stop(number: int, _: object) -> None:
+    def stop(number: int, frame: FrameType | None) -> None:
         received.append(number)
         sys.unraisablehook = lambda _: None
-        if not is_over and not _is_stopping():  # a second Ctrl-C must not cut the clearing up short
+        is_locking = frame is not None and frame.f_code in _LOCKING
+        if not (is_over or is_locking or _is_stopping()):  # a second Ctrl-C must not cut the clearing up short
             raise Stopped(received[0])
 
     def repeat(arrivals: int, main_thread: int) -> None:
         """Python writes each signal's number to the pipe, whichever thread took it, so each repeat brings the next."""
+        repeats = 0
         while number := os.read(arrivals, 1):
             time.sleep(_REPEAT)
             if number[0] in STOP_SIGNALS and not is_over:
+                if (repeats := repeats + 1) > _MOST_REPEATS:
+                    os._exit(128 + number[0])
                 if sys.platform == "win32":
                     signal.raise_signal(number[0])
                 else:

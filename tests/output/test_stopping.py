@@ -72,7 +72,8 @@ def test_resvg_ends_with_the_command(tmp_path, temporary, monkeypatch, number):
 
 
 STOPPED_WITHIN = """
-import signal, sys, threading, time
+import functools, os, signal, sys, threading, time
+from vfxrender import signals
 from vfxrender.cli import main
 
 def hit(*_):
@@ -95,6 +96,25 @@ def other_thread():
     threading.Timer(0.3, hit).start()
     threading.Event().wait()
 
+def taking_a_lock():
+    released = []
+    class Lock:
+        __enter__ = staticmethod(functools.partial(os.kill, os.getpid(), signal.SIGTERM))
+        __exit__ = acquire = release = locked = lambda *_: released.append(True)
+    try:
+        with threading.Condition(Lock()):
+            pass
+    finally:
+        if not released:
+            print("the lock is still held")
+
+def endless_clearing_up():
+    signals._MOST_REPEATS = 3
+    try:
+        hit()
+    finally:
+        threading.Event().wait()
+
 def command():
     try:
         globals()[sys.argv[1]]()
@@ -108,8 +128,13 @@ main.main()
 """
 
 
-@pytest.mark.parametrize("place", ["finaliser", "class_body", "careless_library", "other_thread"])
+@pytest.mark.parametrize("place", ["finaliser", "class_body", "careless_library", "other_thread", "taking_a_lock"])
 def test_a_signal_stops_a_command_wherever_it_arrives(place):
     command = [sys.executable, "-c", STOPPED_WITHIN, place]
     done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     assert (done.returncode, done.stdout, done.stderr) == (143, "cleared up\n", "stopped by SIGTERM\n")
+
+
+def test_a_command_ends_even_if_its_clearing_up_does_not():
+    command = [sys.executable, "-c", STOPPED_WITHIN, "endless_clearing_up"]
+    assert subprocess.run(command, capture_output=True, timeout=60).returncode == 143
