@@ -21,7 +21,6 @@ Arguments = TypeVarTuple("Arguments")
 
 
 NO_REUSE = "VFXRENDER_NO_REUSE"
-_PLAIN = {type(None), bool, int, float, str, range}  # most values, for which one lookup is quicker than `isinstance`
 
 
 def may_reuse() -> bool:
@@ -53,16 +52,14 @@ class Value:
 
 def state_of(value: object) -> Hashable:
     """Gives a key that is equal for equal inputs. Raises TypeError for one that does not declare its state."""
-    if type(value) in _PLAIN:
-        return value
     if isinstance(value, np.ndarray):
         return value.shape, value.dtype, value.tobytes()
     if isinstance(value, Value):
         return value.state
+    if value is None or isinstance(value, (int, float, str, range, np.generic, Immutable, Mesh)):
+        return value
     if isinstance(value, (tuple, list)):
         return tuple(map(state_of, value))
-    if isinstance(value, (int, float, str, np.generic, Immutable, Mesh)):
-        return value
     if isinstance(value, dict):
         return tuple(value), tuple(map(state_of, value.values()))
     raise TypeError(f"{type(value).__name__} does not declare its state; derive it from Value or Immutable")

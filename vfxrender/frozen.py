@@ -61,10 +61,7 @@ def _initialiser(cls: Any) -> Any:
     required = {one.name for one in declared if one.default is MISSING and one.name not in factories}
 
     def initialise(self: object, /, *unnamed: object, **named: object) -> None:
-        if len(unnamed) == len(positional) == len(defaults) and not named:  # the usual case, which needs no checks
-            vars(self).update(zip(positional, unnamed, strict=True))
-            return
-        given = dict(zip(positional, unnamed, strict=False), **named) if unnamed else named
+        given = dict(zip(positional, unnamed, strict=False), **named)
         if len(given) != len(unnamed) + len(named):
             raise TypeError(f"{cls.__name__} was given too many values, or two for one field")
         if not required <= given.keys() <= defaults.keys():
