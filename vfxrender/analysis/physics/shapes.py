@@ -28,6 +28,8 @@ _COPLANAR = 0.9995  # the engine joins triangles whose normals agree about this 
 _BROAD = 0.04  # a face with this share of a hull's area is one to lie on
 _MOST_SOLES = 4
 _BLOCK = 40  # half the side of the block under the floor, in sizes of a body
+_BLOCK_GAP = 0.004  # from the floor down to the block, in the same sizes
+_LEAST_WIDTH = 0.98  # a hull with a smaller share of its points' width along a diagonal has lost a corner
 _DIAGONALS = np.array([(1, 1, 1), (1, 1, -1), (1, -1, 1), (-1, 1, 1)]).T
 _GRIDS = 2048, 1024, 512, 256, 128, 64  # cells along each side
 
@@ -58,7 +60,7 @@ def floor(length: float) -> Shape:
     would trap a body that begins in the floor.
     """
     plane, block = SharedShape.halfspace((0.0, 1.0, 0.0)), SharedShape.cuboid(*[_BLOCK * length] * 3)
-    under = Isometry3((0.0, -(_BLOCK + 0.004) * length, 0.0), Rotation3(1.0, 0.0, 0.0, 0.0))
+    under = Isometry3((0.0, -(_BLOCK + _BLOCK_GAP) * length, 0.0), Rotation3(1.0, 0.0, 0.0, 0.0))
     return Shape(SharedShape.compound([(Isometry3(), plane), (under, block)]), [plane])
 
 
@@ -93,7 +95,7 @@ def paddings(points: Floats) -> Floats:
 
 
 def _hull(points: Floats) -> SharedShape:
-    """A box is known by its corners."""
+    """Gives the convex hull, padded where it is too thin. The corners of a box give the engine's own cuboid."""
     for padding in paddings(points):
         points = np.r_[points - padding, points + padding]
     half = np.abs(points).max(axis=0)
@@ -117,15 +119,16 @@ def _filled(hull: SharedShape) -> SharedShape:
 
 
 def _convex_hull(points: Floats, *, closed: bool = False) -> SharedShape:
-    """Where points are as close as on a finely rounded box, the engine can fail, lose a corner or give a face twice.
+    """Gives the engine's hull of the points, moved onto a grid if that is needed to get a sound one.
 
+    Where points are as close as on a finely rounded box, the engine can fail, lose a corner or give a face twice.
     The last matters only to a hull that must be `closed`.
     """
     widths = np.ptp(points @ _DIAGONALS, axis=0)
     for attempt in _ever_coarser(points):
         with suppress(MeshConversionError):
             hull = SharedShape.convex_hull(np.ascontiguousarray(attempt, "f4"))
-            has_corners = (np.ptp(_polyhedron(hull).points @ _DIAGONALS, axis=0) > 0.98 * widths).all()
+            has_corners = (np.ptp(_polyhedron(hull).points @ _DIAGONALS, axis=0) > _LEAST_WIDTH * widths).all()
             if has_corners and not (closed and _has_face_twice(hull)):
                 return hull
     raise InputError("the physics engine cannot make a convex hull of a mesh; try a simpler one")
