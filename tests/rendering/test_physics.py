@@ -402,3 +402,17 @@ def test_a_missing_engine_is_named_by_scenes_that_need_it(monkeypatch):
     scene_of({"objects": {"a": {"mesh": "box"}}})
     with pytest.raises(InputError, match="need the package rapier3d"):
         scene_of({"objects": {"a": {"mesh": "box", "physics": True}}})
+
+
+@pytest.mark.parametrize("loop", ["false", "true", "pingpong"])
+@pytest.mark.parametrize("time", [{"from": 0, "to": 0.5}, {"keys": {0: 0, 1: 0.5, 2: 0}}, {"expr": "0.5 * sin(3 * t)"}])
+def test_slow_motion_simulates_all_that_shows_and_no_more(time, loop):
+    whole, slow = (Clip({"a": ball([0, 30, 0])}, loop=loop, **keys).flights["a"].poses for keys in ({}, {"time": time}))
+    assert len(whole) == 481 and len(slow) in (121, 122)
+    assert np.array_equal(slow, whole[: len(slow)])
+
+
+@pytest.mark.parametrize("time", [0, -1])
+def test_objects_whose_time_never_begins_stay_where_they_are(time):
+    clip = Clip({"a": ball([0, 3, 0]), "b": {"mesh": "box", "shatter": {"at": 0}}}, time=time)
+    assert clip.center("a", 1.5) == pytest.approx([0, 3, 0]) and not clip.breaks

@@ -1,4 +1,4 @@
-"""Runs a stage's simulation from its first event until everything lies still, and records it."""
+"""Runs a stage's simulation from its first event until everything lies still or the clip ends, and records it."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from vfxrender.analysis.physics.engine import NO_TURN, Blow, Engine
 from vfxrender.arrays import Floats, Ints
 from vfxrender.errors import InputError, Problem, quoted
 from vfxrender.scene.clips.stage import Stage
+from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Moments
 from vfxrender.world.flights import Flight, Simulation
 from vfxrender.world.placement import Placer, Shaper
@@ -42,7 +43,7 @@ class _Run:
         self._rate = rate = (
             _RATE if sum(one.body_count for one in scene.objects.values()) <= _CROWD else _RATE_OF_A_CROWD
         )
-        self._last = math.ceil(scene.duration * rate)
+        self._last = math.ceil(_latest_clock(scene) * rate)
         collider = cache(Collider)
         self._actors = {
             name: Actor(name, placer, rate, collider) for name, one in placer.bodies.items() if one.body_count
@@ -193,6 +194,13 @@ class _Run:
         assert keys is not None
         advice = "aim at it, hit it faster, or give at a time"
         return Problem(f"nothing hits {quoted(name)} hard enough to break it; {advice}", keys.where)
+
+
+def _latest_clock(scene: Stage) -> float:
+    """Gives the latest time that the objects see, which in slow motion is well before the end of the clip."""
+    if not scene.time:
+        return scene.duration
+    return float(value_range(scene.time, scene.timeline())[1, 0].clip(0, scene.duration))
 
 
 def _without_trembling(poses: Floats, radii: Floats, slack: float, steps: int) -> Floats:
