@@ -61,8 +61,8 @@ def swept_boxes(triangles: Floats, world_from_object: Floats, travel: Box) -> tu
 
 def in_frustum(planes: Floats, low: Floats, high: Floats, margin: float) -> NDArray[np.bool]:
     """Tells for each box whether it comes within `margin` of the inner side of every plane."""
-    normals = planes[:, :3].T
-    return (high @ np.maximum(normals, 0) + low @ np.minimum(normals, 0) + planes[:, 3]).min(axis=1) >= -margin
+    normals = planes[:, :3]  # the result has a row for each plane, since NumPy is slow to reduce short rows
+    return (np.maximum(normals, 0) @ high.T + np.minimum(normals, 0) @ low.T + planes[:, 3:]).min(axis=0) >= -margin
 
 
 def _runs_in_frustum(item: DrawItem, levels: TessellationLevels, culling: PatchCulling, faces: range) -> list[range]:

@@ -59,7 +59,7 @@ class Evaluator:
 
     def _seen_from(self, view: View, world: World, frame: Instant) -> FrameState:
         shaper, rays = self._clip.shaper, self._camera(view)
-        items = [item for name in shaper.renderables for item in shaper.items.of(world.objects, name, rays)]
+        items = [item for name in shaper.renderables for item in shaper.items.of(world.objects, name, rays, "picture")]
         if self._resources.textures.has_moving:
             own_frame = world.objects.placer.own_instant(frame)
             items = [_with_textures_of(own_frame, item) for item in items]

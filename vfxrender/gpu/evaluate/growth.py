@@ -41,7 +41,7 @@ class GrowthFields:
         """Makes a field with cells that are small enough for the most roots that it has."""
         placer, most_scale, most_density = self._clip.bounds.placer, np.zeros(3), 0.0
         for time in self._clip.growth_times(name, role.step):
-            body = self._items.body(placer.at_own(time), name)
+            body = self._items.body(placer.at_own(time), name, "bounds")
             scale = np.linalg.norm(body.world_from_object[:3, :3], axis=0)
             density = self._items.growth_on(body, role, camera).density
             if density * scale.max() ** 2 > most_density * most_scale.max() ** 2:

@@ -13,7 +13,7 @@ from vfxrender.analysis.times import tracks_of
 from vfxrender.caching import Cache, may_reuse
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.gpu.queries.feedback import Question, Subject, TransformFeedback, naming_the_time
-from vfxrender.gpu.queries.object_lists import object_lists
+from vfxrender.gpu.queries.object_lists import Purpose, object_lists
 from vfxrender.gpu.queries.uniforms import JACOBIAN_STEP, clock_at, effect_params, tessellation_levels
 from vfxrender.gpu.records.draw_item import Batch, Deformation, DrawItem, GrowthUniforms
 from vfxrender.gpu.records.effects import EffectInputs
@@ -73,24 +73,23 @@ class ItemMaker:
         }
         """These objects' materials never change. The evaluator gives every item its frames of video afterwards."""
 
-    def of(self, placement: Placement, name: str, camera: Camera) -> Iterator[DrawItem]:
+    def of(self, placement: Placement, name: str, camera: Camera, purpose: Purpose) -> Iterator[DrawItem]:
         """Gives all the items of one object. Copies and props may depend on `camera`."""
         if placement.is_visible(name):
-            yield (body := self.body(placement, name, camera))
+            yield (body := self.body(placement, name, purpose, camera))
             for role in body.renderable.roles("props"):
                 yield from self._props(placement, body, role, camera)
         for step, effect in enumerate(placement.placer.objects[name].chain):
             if effect.header.copies and placement.is_enabled(name):
-                yield from self._copies(placement, name, Role("copies", step), camera)
+                yield from self._copies(placement, name, Role("copies", step), camera, purpose)
 
-    def body(
-        self, placement: Placement, name: str, camera: Camera = STAND_IN_CAMERA, *, as_support: bool = False
-    ) -> DrawItem:
-        """Gives the object itself, ready to draw. A support's lists leave out the objects that may rest on it."""
+    def body(self, placement: Placement, name: str, purpose: Purpose, camera: Camera = STAND_IN_CAMERA) -> DrawItem:
+        """Gives the object itself, ready to draw."""
         (renderable, inputs, shape), instant = device_shape(placement, name), placement.instant
         if renderable.effects:
             clock = clock_at(instant) if renderable.effects.traits.reads_time or not may_reuse() else inputs.clock
-            lists = inputs.lists if as_support else object_lists(placement, name, self._resources.textures)
+            textures = self._resources.textures
+            lists = inputs.lists if purpose == "shape" else object_lists(placement, name, textures, purpose)
             inputs = replace(shape.completed(inputs), clock=clock, lists=lists)
         if name in self._still_batches and may_reuse():
             batches = self._still_batches[name].get(self._first_batches, renderable, shape.mesh)
@@ -129,7 +128,9 @@ class ItemMaker:
             slack = math.inf if is_sampled else margin
             yield DrawItem(body.renderable, role, mesh, inputs, (), None, body.deformation, cloud, slack)
 
-    def _copies(self, placement: Placement, name: str, role: Role, camera: Camera) -> Iterator[DrawItem]:
+    def _copies(
+        self, placement: Placement, name: str, role: Role, camera: Camera, purpose: Purpose
+    ) -> Iterator[DrawItem]:
         """A delayed copy shows the object as it was, but the effect that makes it has its parameters of now."""
         placer, instant = placement.placer, placement.instant
         use = placer.objects[name].effects[role.step]
@@ -140,7 +141,7 @@ class ItemMaker:
         for index in range(1, nearest_int(instant.number(use.values[rule.count])) + 1):
             past = placer.at_own(instant.time - index * delay) if delay else placement
             if past.is_visible(name):
-                body = self.body(past, name, camera)
+                body = self.body(past, name, purpose, camera)
                 params = tuple(own if one.number == role.step else one for one in body.inputs.params)
                 inputs = replace(body.inputs, params=params, instance=replace(body.inputs.instance, instance=index))
                 subject = Subject(body.renderable, body.deformation.feedback_mesh, inputs, role, camera)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
+from typing import Literal
 
 import numpy as np
 
 from vfxrender.arrays import Floats
+from vfxrender.caching import may_reuse
+from vfxrender.effects.effect import Effect
 from vfxrender.gpu.gl.textures import DataTexture, Textures
 from vfxrender.gpu.records.effects import ObjectList, ObjectLists
 from vfxrender.values.ranges import value_range
@@ -15,9 +18,12 @@ from vfxrender.world.placement import Placement
 
 PAST_SAMPLES = 20
 
+Purpose = Literal["shape", "bounds", "picture"]
+"""This says what an object is wanted for. Each needs the lists of more of its effects than the one before."""
 
-def object_lists(placement: Placement, owner: str, textures: Textures, *, deformers_only: bool = False) -> ObjectLists:
-    """With `deformers_only`, the lists of effects that move nothing stay empty: their objects may rest on this one."""
+
+def object_lists(placement: Placement, owner: str, textures: Textures, purpose: Purpose) -> ObjectLists:
+    """Lists that the purpose does not need stay empty. That saves placing their objects, which may rest on this one."""
     item, instant = placement.placer.objects[owner], placement.instant
 
     def spheres_at(other: str, time: float) -> Floats:
@@ -29,7 +35,7 @@ def object_lists(placement: Placement, owner: str, textures: Textures, *, deform
         for name, param in use.effect.params.items():
             if param.type != "objects":
                 continue
-            names = (use.values[name] or ()) if use.effect.moves or not deformers_only else ()
+            names = (use.values[name] or ()) if _serves(use.effect, purpose) else ()
             seconds = value_range(use.values[param.history], instant.timeline).max() if param.history and names else 0
             times, spacing = _past_times(instant.timeline, instant.time, float(seconds))
             first_age = instant.time - times[0] if times else 0
@@ -42,6 +48,12 @@ def object_lists(placement: Placement, owner: str, textures: Textures, *, deform
             )
             rows += own
     return ObjectLists(lists, DataTexture(textures, np.array(rows)) if rows else textures.blank)
+
+
+def _serves(effect: Effect, purpose: Purpose) -> bool:
+    """Bounds also hold an effect's props and copies, and its growth, whose height `derive` may decide."""
+    adds_to_bounds = bool(effect.header.props or effect.header.copies or effect.traits.derives_from_instant)
+    return effect.moves or purpose == "picture" or (purpose == "bounds" and (adds_to_bounds or not may_reuse()))
 
 
 def _past_times(timeline: Timeline, now: float, seconds: float) -> tuple[list[float], float]:

@@ -98,7 +98,7 @@ class DeviceShaper:
             clock=clock_at(instant) if is_timed or not may_reuse() else self._stopped_clock,
             params=tuple(effect_params(number, use, instant, textures) for number, use in enumerate(uses)),
             measures=(),
-            lists=object_lists(placement, name, textures, deformers_only=True),
+            lists=object_lists(placement, name, textures, "shape"),
             pieces=self._piece_tables[name].at(instant, matrix, flight, trail) if renderable.item.pieces else None,
         )
         with naming_the_time(instant):
@@ -126,7 +126,7 @@ class DeviceShaper:
             return self.feedback.cloud(Subject(renderable, mesh, deformation.completed(inputs)))
 
     def heights(self, placement: Placement, name: str, part: int | None, points: Floats) -> Floats:
-        body = self.items.body(placement, name, as_support=True)
+        body = self.items.body(placement, name, "shape")
         if part is not None:
             mesh = only_faces(body.mesh, vertices_under(body.mesh, part)[body.mesh.faces[:, 0]])
             body = replace(body, mesh=mesh, batches=(body.batches[0]._replace(faces=range(len(mesh.faces))),))
@@ -138,7 +138,7 @@ class DeviceShaper:
         return deformer.rigid_cloud(self._piece_tables[name].at(instant, world_from_object))[0].points
 
     def figures(self, placement: Placement, name: str, axes: Floats) -> Iterator[Figure]:
-        for item in self.items.of(placement, name, self._cameras.get(distant_camera, axes)):
+        for item in self.items.of(placement, name, self._cameras.get(distant_camera, axes), "bounds"):
             roles = item.renderable.roles("growth") if item.is_body else ()
             heights = tuple(self.items.growth_on(item, role, STAND_IN_CAMERA).height for role in roles)
             yield Figure(item.role.kind, item.cloud, heights)
