@@ -1,12 +1,17 @@
 """Mip levels equal the driver's own."""
 
+import sys
+
 import numpy as np
 import pytest
 
+from vfxrender.compose.effect_cards import _Outgoing
+from vfxrender.geometry.material import Texture
 from vfxrender.gpu.gl.device import open_device
 from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
+from vfxrender.gpu.gl.textures import Textures
 
 
 def levels_of(device, texture):
@@ -32,3 +37,19 @@ def test_levels_are_those_that_the_driver_makes(size, internal_format):
         theirs.build_mipmaps()
         for got, wanted in zip(levels_of(device, ours), levels_of(device, theirs), strict=True):
             np.testing.assert_allclose(got, wanted, atol=0.009)  # one 8-bit code, where a tie rounds the other way
+
+
+def test_the_driver_averages_a_moving_pictures_codes_as_pillow_does(monkeypatch):
+    device = open_device()
+    if sys.platform != "linux" or "GL_EXT_texture_sRGB_decode" not in device.ctx.extensions:
+        pytest.skip("this driver can only average light")
+    pixels, found = np.random.default_rng(1).integers(0, 256, (64, 64, 4), np.uint8), []
+    texture = Texture(_Outgoing((64, 64), has_alpha=False))
+    with device.current():
+        for by_driver in (True, False):
+            monkeypatch.setattr(device, "profile", device.profile._replace(averages_codes=by_driver))
+            found.append(
+                list(levels_of(device, Textures(device).upload([pixels], texture, "color", quick_mipmaps=True)))
+            )
+    for got, wanted in zip(*found, strict=True):
+        np.testing.assert_allclose(got, wanted, atol=0.02)  # averaging light would be 0.1 brighter

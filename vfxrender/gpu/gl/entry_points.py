@@ -1,4 +1,4 @@
-"""Finds the few OpenGL functions that moderngl does not offer. They serve llvmpipe, so this needs only EGL."""
+"""Finds the few OpenGL functions that moderngl does not offer. They are used only on Linux, through EGL."""
 
 from __future__ import annotations
 

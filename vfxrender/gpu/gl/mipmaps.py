@@ -19,6 +19,7 @@ from vfxrender.gpu.gl.state import Region, RenderState
 RGBA8, RGBA16, RGBA16F, SRGB8_ALPHA8 = 0x8058, 0x805B, 0x881A, 0x8C43
 _TEXTURE_2D, _RGBA, _UNSIGNED_BYTE, _COLOR_ATTACHMENT = 0x0DE1, 0x1908, 0x1401, 0x8CE0
 _MAX_LEVEL = 0x813D
+_SRGB_DECODE, _DECODE, _SKIP_DECODE = 0x8A48, 0x8A49, 0x8A4A
 
 
 def level_sizes(size: Size) -> list[Size]:
@@ -46,6 +47,15 @@ def write_levels(device: Device, texture: moderngl.Texture, internal_format: int
     upload = entry_point("glTexImage2D", 8, pointer=True)
     for level, pixels in enumerate(levels, 1):
         upload(_TEXTURE_2D, level, internal_format, *pixels.shape[1::-1], 0, _RGBA, _UNSIGNED_BYTE, pixels.ctypes.data)
+
+
+def build_levels_from_codes(device: Device, texture: moderngl.Texture) -> None:
+    """Has the driver fill a texture's smaller levels by averaging its codes, where it would average sRGB as light."""
+    set_parameter = entry_point("glTexParameteri", 3)
+    texture.use(device.ctx.default_texture_unit)
+    set_parameter(_TEXTURE_2D, _SRGB_DECODE, _SKIP_DECODE)
+    texture.build_mipmaps()
+    set_parameter(_TEXTURE_2D, _SRGB_DECODE, _DECODE)
 
 
 class MipChain:

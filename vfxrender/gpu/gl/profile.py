@@ -58,6 +58,8 @@ class DriverProfile(NamedTuple):
     """`glCopyImageSubData` copies memory, which takes a fraction of the time of any shader."""
     compiles_mipmaps_slowly: bool = False
     """It compiles the shaders of `glGenerateMipmap` again in every process."""
+    averages_codes: bool = False
+    """`glGenerateMipmap` can be told to average sRGB codes, and is far quicker at it than Pillow."""
     geometry_stage_reads_depth: bool = False
     """It runs a geometry stage to its end before it draws, so that stage may read the target's own depth."""
     computes_strips: bool = False
@@ -75,9 +77,10 @@ def can_compute(extensions: Set[str]) -> bool:
 
 
 def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
-    if not is_software(renderer):
-        return DriverProfile(computes_strips=can_compute(extensions))
     has_egl = sys.platform == "linux"  # through which `entry_points` finds the functions that moderngl lacks
+    if not is_software(renderer):
+        averages_codes = has_egl and "GL_EXT_texture_sRGB_decode" in extensions
+        return DriverProfile(averages_codes=averages_codes, computes_strips=can_compute(extensions))
     is_llvmpipe = has_egl and renderer.startswith("llvmpipe")
     return DriverProfile(
         most_emitted_vertices=65_000,

@@ -15,7 +15,7 @@ from vfxrender.color import linear_from_srgb, srgb_from_linear
 from vfxrender.frozen import frozen
 from vfxrender.geometry.material import FrameReader, Image, LivePicture, Recorded, Texture
 from vfxrender.gpu.gl.device import Device
-from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain, write_levels
+from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain, build_levels_from_codes, write_levels
 
 Usage = Literal["color", "color_with_alpha", "data"]
 
@@ -155,6 +155,8 @@ class Textures(Immutable):
         made.write(pixels)
         if isinstance(texture.image, Image):  # a moving one is uploaded as it is bound, when nothing else may be drawn
             MipChain(self._device, made, stored).build()
+        elif quick_mipmaps and self._device.profile.averages_codes:
+            build_levels_from_codes(self._device, made)
         elif quick_mipmaps:
             write_levels(self._device, made, stored, _all_levels([pixels, *map(np.ascontiguousarray, levels[1:])])[1:])
         else:
