@@ -11,6 +11,9 @@ import vfxrender
 from vfxrender.gpu.gl.device import open_device
 from vfxrender.job import plan
 from vfxrender.job.plan import Machine, Plan, Task
+from vfxrender.job.run import run
+from vfxrender.job.targets import targets_of
+from vfxrender.job.workers import drawing_pool
 
 SCENE = slider(fps=29.97, duration=0.47)  # 14 frames: segments of 5, 4 and 5
 
@@ -113,3 +116,20 @@ def test_a_worker_that_dies_in_its_turn_fails_the_render(tmp_path, three_in_turn
     with pytest.raises(vfxrender.WorkError, match="a worker process crashed"):
         vfxrender.render(slider(duration=100), tmp_path / "a.mp4", progress=kill_workers)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_pools_workers_go_on_to_the_next_clip_and_keep_nothing_of_the_last(tmp_path, three_in_turns):
+    def workers():
+        return {one.pid for one in psutil.Process().children() if "vfxrender.job.drawing" in command_of(one)}
+
+    def rendered(name, background, **how):
+        scene = vfxrender.load(SCENE | {"background": background, "output": str(tmp_path / name)})
+        return run(scene, targets_of(scene), cache="off", **how).outputs[0].path.read_bytes()
+
+    with drawing_pool() as pool:
+        rendered("a.mp4", "red", jobs=None, pool=pool)
+        first = workers()
+        second = rendered("b.mp4", "blue", jobs=None, pool=pool)
+        assert len(first) == 2 and workers() == first
+    assert not workers()
+    assert second == rendered("c.mp4", "blue", jobs=1)

@@ -37,9 +37,10 @@ if TYPE_CHECKING:
     from vfxrender.job.targets import Target
     from vfxrender.job.variants import Clips
     from vfxrender.scene.clips.scene import Scene
+    from vfxrender.workers.pool import WorkerPool
 
 _MOST_JOBS = 256
-_MOST_EARLY = 3  # workers that start before the scene is read
+_MOST_EARLY, _MOST_EARLY_FOR_SHOTS = 3, 7  # workers that start before the scene is read
 
 
 def render(
@@ -82,7 +83,11 @@ def render(
     """Render a scene, or a model on its own, to clips or stills."""
     from vfxrender.job.workers import drawing_pool
 
-    def read_now(files: Files) -> tuple[Clips, int | None]:
+    def start_workers(pool: WorkerPool, most: int) -> None:
+        if not scheduler and (likely := _likely_workers(output, jobs, most)):
+            pool.keep_idle(likely, likely)
+
+    def read_now(files: Files, pool: WorkerPool) -> tuple[Clips, int | None]:
         from vfxrender.document.showcase import open_scene_or_mesh
         from vfxrender.job.targets import targets_of
         from vfxrender.job.variants import outputs_override, variants_with_targets
@@ -97,16 +102,17 @@ def render(
         span, most = _span(frames), flag_value(Bytes(), "max-bytes", max_bytes)
         processes = flag_value(Number(1, _MOST_JOBS, whole=True), "jobs", jobs)
         document = open_scene_or_mesh(scene, effects or (), files)
+        if document.root.get("shots"):
+            start_workers(pool, _MOST_EARLY_FOR_SHOTS)
         clips = variants_with_targets(document, changes, variant, find_targets, row)
         warn_of_lost_shapes(document, variant, size)
         return clips, int(processes) if processes else None
 
     def once(files: Files) -> None:
         with errors_as_json(as_json), drawing_pool() as pool:
-            if not scheduler and (likely := _likely_workers(output, jobs)):
-                pool.keep_idle(likely, likely)
+            start_workers(pool, _MOST_EARLY)
             preload("vfxrender.job.variants", "vfxrender.job.run")
-            clips, processes = read_now(files)
+            clips, processes = read_now(files, pool)
             _warn(clips, at=at is not None, frames=frames is not None)
             if not quiet:
                 _note_unplayed(clips)
@@ -123,12 +129,12 @@ def render(
     once(Files())
 
 
-def _likely_workers(outputs: list[str] | None, jobs: str | None) -> int:
+def _likely_workers(outputs: list[str] | None, jobs: str | None, most: int) -> int:
     """Guesses before the scene is read, so that workers can load their modules on cores that would be idle."""
     from vfxrender.workers.cores import cores
 
     stills = outputs and all(path.lower().endswith(".png") and "{frame}" not in path for path in outputs)
-    return 0 if jobs == "1" or stills else min(cores() // 2, _MOST_EARLY)
+    return 0 if jobs == "1" or stills else min(cores() // 2, most)
 
 
 def _span(text: str | None) -> tuple[int, int] | None:

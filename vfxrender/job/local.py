@@ -12,6 +12,7 @@ from vfxrender.job.drawing import Setup, draw_on_one_thread
 from vfxrender.job.executor import execute
 from vfxrender.job.plan import Machine, Plan, fills_the_cores, plan_of, tasks_for
 from vfxrender.job.simulations import simulate_ahead
+from vfxrender.job.sinks import spool_owner
 from vfxrender.job.toolchain import toolchain_of
 from vfxrender.job.work import Done, Work
 from vfxrender.job.workers import drawing_pool
@@ -60,7 +61,9 @@ def draw_here(work: Work, jobs: int | None, pool: WorkerPool | None, is_only_run
         toolchain = toolchain_of(str(device.index), ffmpeg) if cache.is_on else None
         every = [cache.order(plan.frame_set, segment, toolchain) for plan in plans for segment in plan.segments]
         cache.fill(every, draw, lambda order: work.tally.add(len(order.segment.frames)))
-        workers.keep_idle(0, 0)  # encoding what was spooled needs the memory
+        # The next clip can use the workers, unless encoding what was spooled needs their memory.
+        if is_only_run or any(map(spool_owner, work.frame_sets)):
+            workers.keep_idle(0, 0)
     return Done([plan.segments for plan in plans], device.renderer, triangles[0] if triangles else 0, notes)
 
 

@@ -156,6 +156,7 @@ class WorkerPool:
         self._places, self._lock = threading.Semaphore(size), threading.Lock()
         self._idle: list[Worker] = []
         self._busy: set[Worker] = set()
+        self._dying: list[Worker] = []
         self._is_stopped = False
         self._sweeper = sweeper(scratch) if scratch else None
 
@@ -166,10 +167,15 @@ class WorkerPool:
         self.close()
 
     def keep_idle(self, least: int, most: int) -> None:
-        """Starts or ends idle workers, so that those which will be needed are ready and no others hold memory."""
+        """Starts or ends idle workers, so that those which will be needed are ready and no others hold memory.
+
+        A process with a GPU's context is slow to die, so those that are killed are waited for only later.
+        """
         with self._lock:
-            while len(self._idle) > most:
-                self._idle.pop().end()
+            self._wait_for_the_dying()
+            self._dying, self._idle = self._idle[most:], self._idle[:most]
+            for worker in self._dying:
+                worker.kill()
             while len(self._idle) < least:
                 self._idle.append(self._start())
 
@@ -192,14 +198,19 @@ class WorkerPool:
         """Ends the workers for good. Calls that are under way raise WorkError."""
         with self._lock:
             self._is_stopped = True
-            for worker in self._busy:
+            self._dying, self._idle = [*self._dying, *self._idle], []
+            for worker in (*self._busy, *self._dying):
                 worker.kill()
-        self.keep_idle(0, 0)
+            self._wait_for_the_dying()
 
     def close(self) -> None:
         self.stop()
         if self._sweeper:
             self._sweeper.communicate()
+
+    def _wait_for_the_dying(self) -> None:
+        while self._dying:
+            self._dying.pop().end()
 
     def _take(self) -> Worker:
         with self._lock:
