@@ -18,9 +18,9 @@ from vfxrender.frozen import frozen_keywords
 from vfxrender.job import local, plan
 from vfxrender.job.cache import claims
 from vfxrender.job.cache.claims import Claims
-from vfxrender.job.cache.digests import digest
 from vfxrender.job.cache.keys import PictureKeys
 from vfxrender.job.cache.store import Entry, Store
+from vfxrender.scene.clips.digests import digest
 from vfxrender.scene.clips.sequence import ShotSequence
 
 A, B, C = ({"duration": 0.5, "background": {"from": "black", "to": color}} for color in ("red", "lime", "blue"))

@@ -12,6 +12,7 @@ from vfxrender.errors import InputError
 from vfxrender.gpu.renderer import Renderer
 from vfxrender.job.simulations import simulate_ahead
 from vfxrender.source import open_source
+from vfxrender.world.flights import NO_SIMULATION
 
 FLOOR = {"y": 0}
 G = 9.81
@@ -21,7 +22,8 @@ class Clip:
     def __init__(self, objects, **keys):
         self.scene = scene_of({"objects": objects, "duration": 2, "size": "64x48", "ground": FLOOR} | keys)
         self.renderer = Renderer(self.scene)
-        self.flights, self.breaks, self.warnings = self.scene.baked.simulation or ({}, {}, ())
+        simulation = self.scene.baked.simulation or NO_SIMULATION
+        self.flights, self.breaks = simulation.flights, simulation.breaks
 
     def ask(self, question, name, time):
         with self.renderer.device.current():
@@ -227,6 +229,7 @@ THROWN = {"pane": WINDOW, "a": ball([0.25, 0.6, 4], 0.3, start=0.2, velocity=[0,
 
 
 def test_no_rate_size_or_worker_changes_the_motion(monkeypatch):
+    monkeypatch.setenv("VFXRENDER_NO_REUSE", "1")  # or all these scenes would share one simulation
     objects = THROWN | {"pane": WINDOW | {"rotation": {"from": [0, 0, 0], "to": [0, 40, 0]}}}
     one, other = Clip(objects), Clip(objects, fps=47, size="90x200", quality="draft")
     for name in objects:
@@ -259,7 +262,7 @@ def test_a_fall_or_a_keyed_hammer_is_a_hit_and_resting_is_not():
     clip = Clip({"dropped": crate(0, 1.5), "resting": crate(-20, 0.5), "anvil": anvil, "hammer": hammer})
     starts = {name: one.flight.starts[0] for name, one in clip.breaks.items()}
     assert starts == pytest.approx({"dropped": (2 / G) ** 0.5, "anvil": 0.9}, abs=0.015)
-    assert ["nothing hits" in one.message and "resting" in one.message for one in clip.warnings] == [True]
+    assert ["nothing hits" in one and "resting" in one for one in simulate_ahead(clip.scene, "auto")] == [True]
 
 
 @pytest.mark.parametrize("mesh", ["cylinder", "knot", {"text": "C"}, "plane"])
@@ -416,3 +419,40 @@ def test_slow_motion_simulates_all_that_shows_and_no_more(time, loop):
 def test_objects_whose_time_never_begins_stay_where_they_are(time):
     clip = Clip({"a": ball([0, 3, 0]), "b": {"mesh": "box", "shatter": {"at": 0}}}, time=time)
     assert clip.center("a", 1.5) == pytest.approx([0, 3, 0]) and not clip.breaks
+
+
+BREAKING = {"a": {"mesh": "box", "shatter": {"at": 0.1, "shards": 8}}, "b": ball([0, 2, 0])}
+
+
+def test_a_scene_that_differs_only_round_its_objects_shares_their_simulation(monkeypatch):
+    keys = {"camera": {"fov": 20}, "lights": "night", "size": "96x64", "fps": 12, "layers": {"t": {"text": "Hi"}}}
+    first, second = Clip(BREAKING), Clip(BREAKING, **keys)
+    assert second.breaks is first.breaks
+    frame = second.renderer.frame(8)
+    monkeypatch.setenv("VFXRENDER_NO_REUSE", "1")
+    alone = Clip(BREAKING, **keys)
+    assert alone.breaks is not first.breaks and np.array_equal(alone.renderer.frame(8), frame)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"gravity": [0, -3, 0]},
+        {"ground": {"y": -1}},
+        {"seed": 2},
+        {"duration": 1},
+        {"loop": "pingpong"},
+        {"time": {"from": 0, "to": 1}},
+        {"objects": BREAKING | {"b": ball([0, 2.5, 0])}},
+        {"objects": BREAKING | {"a": BREAKING["a"] | {"material": "gold"}}},
+    ],
+)
+def test_what_bodies_or_shards_depend_on_gives_another_simulation(keys):
+    first = Clip(BREAKING)
+    assert Clip(**{"objects": BREAKING} | keys).breaks is not first.breaks
+
+
+def test_shards_show_the_inset_of_their_own_scene():
+    objects = {"a": BREAKING["a"] | {"material": {"texture": {"scene": {"background": "blue"}}}}}
+    first, second = (open_source(scene_of({"objects": objects, "size": "64x48"})) for _ in range(2))
+    assert np.array_equal(first.frame(8), second.frame(8))

@@ -22,7 +22,7 @@ class Action:
     """Leaves out the stragglers of a crowd, what is thrown at a crowd, and what falls past everything."""
 
     def __init__(self, placer: Placer, first_box: Box, *, has_floor: bool) -> None:
-        self._placer, (self._flights, self._breaks, _) = placer, placer.simulation
+        self._placer, self._flights, self._breaks = placer, placer.simulation.flights, placer.simulation.breaks
         self._lowest = -np.inf if has_floor else float(first_box.low[1]) - _DEPTH * first_box.size
         lone = {name: placer.objects[name].physics for name, one in self._flights.items() if len(one.starts) == 1}
         thrown = {name for name, keys in lone.items() if keys and not keys.velocity.is_zero}

@@ -57,7 +57,8 @@ class ClipBounds:
     @cached_property
     def times(self) -> list[float]:
         """Gives the key times of the clip."""
-        placer, (flights, breaks, _) = self.placer, self.placer.simulation
+        placer = self.placer
+        flights, breaks = placer.simulation.flights, placer.simulation.breaks
         times = key_times(self.scene, placer.timeline, placer.posers.values())
         starts = [one.starts.min() for one in (*flights.values(), *(broken.flight for broken in breaks.values()))]
         own = np.r_[times, placer.timeline.first_times(np.unique(starts)[:: len(starts) // _MOST_STARTS + 1])]

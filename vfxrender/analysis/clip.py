@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -63,7 +64,7 @@ class ClipAnalysis:
         if not self.has_shards:
             return self.bounds
         placer = Placer.of(self.scene, self.bounds.placer.timeline, self.bounds.placer.shaper)
-        placer.simulation = placer.simulation._replace(breaks={})
+        placer.simulation = replace(placer.simulation, breaks={})
         return ClipBounds(self.scene, placer)
 
     @property

@@ -5,6 +5,7 @@ The results count in the keys of the cache, since another machine may arrive at 
 
 from __future__ import annotations
 
+from vfxrender.errors import Problem, quoted
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.stage import Stage
 
@@ -18,6 +19,13 @@ def simulate_ahead(scene: Scene, device: str) -> list[str]:
             from vfxrender.gpu.gl.device import open_device
 
             bake_on(open_device(device), stage)
-        warnings = stage.baked.simulation.warnings if stage.baked.simulation else ()
-        notes += [f"warning: {one}" for one in warnings]
+        unhit = stage.baked.simulation.unhit if stage.baked.simulation else ()
+        notes += [f"warning: {_never_hit(stage, name)}" for name in unhit]
     return notes
+
+
+def _never_hit(stage: Stage, name: str) -> Problem:
+    keys = stage.objects[name].shatter
+    assert keys is not None
+    advice = "aim at it, hit it faster, or give at a time"
+    return Problem(f"nothing hits {quoted(name)} hard enough to break it; {advice}", keys.where)

@@ -9,9 +9,9 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from vfxrender.job.cache.digests import digest
 from vfxrender.job.engine import engine_name
 from vfxrender.resources import bundled
+from vfxrender.scene.clips.digests import digest
 from vfxrender.workers.ffmpeg import Ffmpeg
 
 

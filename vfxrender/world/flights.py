@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
 import numpy as np
 
 from vfxrender.arrays import Floats, Ints, Mask
 from vfxrender.caching import Immutable
-from vfxrender.errors import Problem
 from vfxrender.frozen import frozen
 from vfxrender.geometry.mesh import Mesh, unit
 from vfxrender.scene.keys.objects import Object
@@ -65,12 +62,13 @@ class Break(Immutable):
         return bool(self.flight.are_free(time)[0])
 
 
-class Simulation(NamedTuple):
+@frozen
+class Simulation:
     """A simulation is all that bodies and shards do in a clip, by the names of their objects."""
 
     flights: dict[str, Flight]
     breaks: dict[str, Break]
-    warnings: tuple[Problem, ...] = ()
+    unhit: tuple[str, ...] = ()  # those that wait in vain for a hit to break them
 
 
 NO_SIMULATION = Simulation({}, {})

@@ -39,6 +39,10 @@ _IDENTITY = np.eye(4)
 class Shaper(Protocol):
     """A shaper runs objects' effects, which exist only as GLSL. It is all that the world asks of a device."""
 
+    @property
+    def has_live_pictures(self) -> bool:
+        """Tells whether a material has a picture that moves, such as a video or an inset."""
+
     def mesh(self, name: str) -> Mesh:
         """Gives the mesh at rest whose vertices stand for an object."""
 

@@ -14,7 +14,7 @@ from vfxrender.analysis.physics.breaking import Cause, Debris, shattered
 from vfxrender.analysis.physics.colliders import Collider
 from vfxrender.analysis.physics.engine import NO_TURN, Blow, Engine
 from vfxrender.arrays import Floats, Ints
-from vfxrender.errors import InputError, Problem, quoted
+from vfxrender.errors import InputError, quoted
 from vfxrender.scene.clips.stage import Stage
 from vfxrender.values.ranges import value_range
 from vfxrender.values.timeline import Moments
@@ -77,7 +77,7 @@ class _Run:
             if not (is_moving or self._busy or floor_moves or scene.gravity.curve):
                 break
         self._record.append(bodies.poses)
-        return self._result()._replace(warnings=tuple(map(self._never_hit, self._unhit)))
+        return self._result()
 
     def _prepare(self, step: int) -> None:
         """Breaks and lets go what is due at this step, and records where everything then is."""
@@ -153,7 +153,7 @@ class _Run:
             for name, (step, one) in self._debris.items()
             if step < now
         }
-        return Simulation(flights, breaks)
+        return Simulation(flights, breaks, tuple(self._unhit))
 
     def _flight(self, name: str, starts: Ints, bodies: Actor | Debris, record: Floats) -> Flight:
         poses = record[starts.min() - self._first :, bodies.rows.start : bodies.rows.stop]
@@ -188,12 +188,6 @@ class _Run:
         if ground.y:
             return ground.y.sample(moments)[:, 0]
         return np.full(len(moments.times), ClipBounds(self._scene, self._placer).floor_height)
-
-    def _never_hit(self, name: str) -> Problem:
-        keys = self._actors[name].item.shatter
-        assert keys is not None
-        advice = "aim at it, hit it faster, or give at a time"
-        return Problem(f"nothing hits {quoted(name)} hard enough to break it; {advice}", keys.where)
 
 
 def _latest_clock(scene: Stage) -> float:

@@ -77,6 +77,10 @@ class DeviceShaper:
         self._stopped_clock = clock_at(Instant(timeline, 0.0))
         """Effects that do not read the time are given this, so that their results can be kept."""
 
+    @property
+    def has_live_pictures(self) -> bool:
+        return self._resources.textures.has_moving
+
     def mesh(self, name: str) -> Mesh:
         return self.renderables[name].plan.feedback_mesh
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 
 from vfxrender.files import instances_in
 from vfxrender.gpu.gl.rect import Size
-from vfxrender.job.cache.digests import NOT_SHOWN, digest
 from vfxrender.job.showing import clocks_at, layers_in, runs_of
+from vfxrender.scene.clips.digests import NOT_SHOWN, digest
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.sequence import Shot, ShotSequence, has_transitions
 from vfxrender.scene.keys.layers.clocks import clocks_of

@@ -13,13 +13,13 @@ from vfxrender.caching import may_reuse
 from vfxrender.errors import WorkError
 from vfxrender.files import LocalFile, local_files
 from vfxrender.job.cache.claims import Claims
-from vfxrender.job.cache.digests import digest
 from vfxrender.job.cache.keys import PictureKeys
 from vfxrender.job.cache.store import CacheMode, Entry, Store
 from vfxrender.job.frame_sets import FrameSet
 from vfxrender.job.plan import Segment, is_long
 from vfxrender.job.sinks import outputs_of
 from vfxrender.job.toolchain import Toolchain
+from vfxrender.scene.clips.digests import digest
 from vfxrender.scene.clips.scene import Scene
 from vfxrender.scene.clips.sequence import ShotSequence
 
