@@ -31,17 +31,20 @@ def share(turns, place, drawn, ahead=0):
 
 
 def eager(items, each):
-    """Works through `each` items for every one that is asked for, as a process that is so much quicker does."""
-    ready = []
-    while ready := ready + list(islice(items, each)):
-        yield ready.pop(0)
+    """Begins unasked, and works through `each` items for every one that is taken, as so much quicker a process does."""
+
+    def rest(ready):
+        while ready := ready + list(islice(items, each)):
+            yield ready.pop(0)
+
+    return rest(list(islice(items, 1)))
 
 
 @pytest.mark.parametrize("ahead", [0, 2])
 @pytest.mark.parametrize("speeds", [(1, 1), (3, 1), (1, 5)])
 def test_every_frame_is_drawn_once_and_comes_in_order(turns, speeds, ahead):
     drawn = []
-    turns.begin(3)
+    turns.begin()
     helpers = [eager(share(turns, place, drawn, ahead), speed) for place, speed in enumerate(speeds, 1)]
     assert list(turns.in_order([share(turns, 0, drawn, ahead), *helpers], len(NUMBERS))) == list(NUMBERS)
     assert sorted(number for _, number in drawn) == list(NUMBERS)
@@ -49,8 +52,13 @@ def test_every_frame_is_drawn_once_and_comes_in_order(turns, speeds, ahead):
     assert min(counts) > 0 and (speeds[0] == speeds[1] or (counts[0] > counts[1]) == (speeds[0] > speeds[1]))
 
 
+def test_no_frame_waits_for_a_process_that_has_not_begun(turns):
+    turns.begin()
+    assert list(turns.in_order([share(turns, 0, []), iter(())], len(NUMBERS))) == list(NUMBERS)
+
+
 def test_there_may_be_more_processes_than_frames(turns):
-    turns.begin(40)
+    turns.begin()
     assert list(turns.in_order([share(turns, place, []) for place in range(40)], len(NUMBERS))) == list(NUMBERS)
 
 
@@ -62,4 +70,4 @@ def test_a_frame_that_two_processes_drew_comes_once(turns):
 
 def test_a_failure_of_the_disk_names_the_output(tmp_path):
     with pytest.raises(WorkError, match=r"cannot write .*a\.mp4"):
-        Turns(tmp_path / "gone" / "turns", tmp_path / "a.mp4").begin(2)
+        Turns(tmp_path / "gone" / "turns", tmp_path / "a.mp4").begin()

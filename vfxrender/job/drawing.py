@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
+from vfxrender.errors import WorkError
 from vfxrender.job.cost import is_sequential
 from vfxrender.job.frame_sets import FrameSet
 from vfxrender.job.plan import SHOT_SEGMENT, Segment, Task
@@ -72,7 +73,7 @@ class TaskRunner:
             if helpers:
                 draft = task.frame_set.drafts[0]
                 turns = Turns(draft.paths[0].with_name(f"{draft.paths[0].name}.turns"), draft.target.path)
-                turns.begin(1 + len(helpers))
+                turns.begin()
                 shares += [
                     helper.stream(f"{__name__}:draw_share", self._setup, task, turns, place)
                     for place, helper in enumerate(helpers, 1)
@@ -87,7 +88,8 @@ class TaskRunner:
             for writer in writers:
                 writer.finish()
             for share in shares:
-                deque(share, 0)  # this lets it finish
+                with suppress(WorkError):  # every frame is in, so a helper that failed had claimed none
+                    deque(share, 0)  # this lets it finish
         return self._source(task.frame_set).triangles or 0
 
     def share(self, task: Task, turns: Turns, place: int) -> Iterator[Turn]:

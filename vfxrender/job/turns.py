@@ -27,10 +27,10 @@ class Turns(NamedTuple):
     file: Path
     output: Path  # which a failure of the disk is reported for
 
-    def begin(self, processes: int) -> None:
-        """Deals each process its first frame, so that one which cannot start is noticed at once."""
+    def begin(self) -> None:
+        """Gives the first process the first frame. No other is dealt out, so none waits for a process to start."""
         with writing(self.output):
-            self.file.write_bytes(bytes(range(processes)))
+            self.file.write_bytes(bytes([0]))
 
     def taken(
         self, place: int, numbers: Sequence[int], draw: Callable[[Iterator[int]], Iterator[Pixels]]
@@ -40,12 +40,16 @@ class Turns(NamedTuple):
 
         def own_numbers() -> Iterator[int]:
             with writing(self.output), self.file.open("ab", buffering=0) as claims:
-                index = place
+
+                def claim() -> int:
+                    claims.write(bytes([place]))
+                    return claims.tell() - 1
+
+                index = claim() if place else 0
                 while index < len(numbers):
                     claimed.append(index)
                     yield numbers[index]
-                    claims.write(bytes([place]))
-                    index = claims.tell() - 1
+                    index = claim()
 
         for frame in draw(own_numbers()):
             yield claimed.popleft(), frame
