@@ -53,6 +53,7 @@ def render(
 ) -> Report:
     """Writes `output`, or else the scene's own outputs. A file or mapping renders each of its rows and variants."""
     from vfxrender.job.run import run, try_destinations
+    from vfxrender.job.workers import drawing_pool
 
     given = [output] if isinstance(output, str | os.PathLike) else output or ()
     paths = [os.fspath(path) for path in given]
@@ -65,7 +66,8 @@ def render(
         clips = variants_with_targets(Document.open(scene), [outputs_override(paths, NOWHERE)] if paths else [])
         try_destinations(clips.later_targets)
     rendered = partial(run, device=device, jobs=jobs, progress=progress, cache="on" if cache else "off")
-    return Report.of_all([rendered(one, targets) for one, targets in clips])
+    with drawing_pool() as pool:
+        return Report.of_all([rendered(one, targets, pool=pool) for one, targets in clips])
 
 
 @one_blas_thread()

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+import time
 
 import numpy as np
 import psutil
@@ -95,11 +96,25 @@ def three_in_turns(monkeypatch):
     monkeypatch.setattr("vfxrender.job.local.cores", lambda: 3)
 
 
+def drawing_workers():
+    return {one for one in psutil.Process().children() if "vfxrender.job.drawing" in command_of(one)}
+
+
+def wait_for_a_helper(folder):
+    """Holds up the first process until another has claimed a frame, or it might draw a short clip alone."""
+    (claims,), end = folder.rglob("*.turns"), time.monotonic() + 60
+    while not any(claims.read_bytes()):
+        assert time.monotonic() < end
+        time.sleep(0.01)
+
+
 def test_processes_that_take_turns_give_the_file_of_one(tmp_path, three_in_turns):
     names, workers = ["a.mp4", "a.apng", "still.png"], set()
 
-    def note_workers(*_):
-        workers.update(one.pid for one in psutil.Process().children() if "vfxrender.job.drawing" in command_of(one))
+    def note_workers(done, _):
+        workers.update(drawing_workers())
+        if done == 1:
+            wait_for_a_helper(tmp_path)
 
     alone = vfxrender.render(SCENE, [tmp_path / "1" / name for name in names], jobs=1)
     shared = vfxrender.render(SCENE, [tmp_path / "3" / name for name in names], progress=note_workers)
@@ -109,27 +124,44 @@ def test_processes_that_take_turns_give_the_file_of_one(tmp_path, three_in_turns
 
 def test_a_worker_that_dies_in_its_turn_fails_the_render(tmp_path, three_in_turns):
     def kill_workers(*_):
-        for one in psutil.Process().children():
-            if "vfxrender.job.drawing" in command_of(one):
-                one.kill()
+        wait_for_a_helper(tmp_path)
+        for one in drawing_workers():
+            one.kill()
 
     with pytest.raises(vfxrender.WorkError, match="a worker process crashed"):
-        vfxrender.render(slider(duration=100), tmp_path / "a.mp4", progress=kill_workers)
+        vfxrender.render(slider(duration=100, size="640x360"), tmp_path / "a.mp4", progress=kill_workers)
     assert not list(tmp_path.iterdir())
 
 
-def test_a_pools_workers_go_on_to_the_next_clip_and_keep_nothing_of_the_last(tmp_path, three_in_turns):
-    def workers():
-        return {one.pid for one in psutil.Process().children() if "vfxrender.job.drawing" in command_of(one)}
+def test_a_helper_that_cannot_draw_at_all_is_done_without(tmp_path, three_in_turns, monkeypatch):
+    alone = vfxrender.render(SCENE, tmp_path / "1.mp4", jobs=1)
+    monkeypatch.setenv("GLCONTEXT_DEVICE_INDEX", "30")  # this process has its device already
+    shared = vfxrender.render(SCENE, tmp_path / "3.mp4")
+    assert shared.outputs[0].path.read_bytes() == alone.outputs[0].path.read_bytes()
 
+
+def test_a_pools_workers_go_on_to_the_next_clip_and_keep_nothing_of_the_last(tmp_path, three_in_turns):
     def rendered(name, background, **how):
         scene = vfxrender.load(SCENE | {"background": background, "output": str(tmp_path / name)})
         return run(scene, targets_of(scene), cache="off", **how).outputs[0].path.read_bytes()
 
+    def waiting(done, _):
+        if done == 1:
+            wait_for_a_helper(tmp_path)
+
     with drawing_pool() as pool:
-        rendered("a.mp4", "red", jobs=None, pool=pool)
-        first = workers()
-        second = rendered("b.mp4", "blue", jobs=None, pool=pool)
-        assert len(first) == 2 and workers() == first
-    assert not workers()
+        rendered("a.mp4", "red", jobs=None, pool=pool, progress=waiting)
+        first = drawing_workers()
+        second = rendered("b.mp4", "blue", jobs=None, pool=pool, progress=waiting)
+        assert len(first) == 2 and drawing_workers() == first
+    assert not drawing_workers()
     assert second == rendered("c.mp4", "blue", jobs=1)
+
+
+def test_spare_cores_help_with_the_file_of_one_process(tmp_path, three_in_turns):
+    def rendered(name, **how):
+        scene = vfxrender.load(SCENE | {"output": str(tmp_path / name)})
+        return run(scene, targets_of(scene), jobs=1, **how).outputs[0].path.read_bytes()
+
+    helped = rendered("a.mp4", takes_spare_cores=True, progress=lambda done, _: done > 1 or wait_for_a_helper(tmp_path))
+    assert helped == rendered("b.mp4")

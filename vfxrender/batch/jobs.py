@@ -126,6 +126,7 @@ class Settings:
     variables: tuple[str, ...] = ()  # as typed
     row: str | None = None
     check_picture: bool = False
+    has_spare_cores: bool = False  # only one job has work to do, and no number of workers was asked for
 
     def selects(self, job: Job) -> bool:
         """Tells whether a job is to be run here. A scene that cannot be read may have the `row`."""

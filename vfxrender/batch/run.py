@@ -120,6 +120,7 @@ class _Batch:
         if not self.settings.verify and self._may_replace_an_input([jobs[index] for index in waiting]):
             # A job never replaces an input of its own, so one that is alone need not be read twice.
             self._learn_inputs([job for index, job in enumerate(jobs) if [index] != waiting])
+        self.settings = replace(self.settings, has_spare_cores=len(waiting) == 1 and not self.settings.workers)
         threads = self._connect() if waiting and self.settings.scheduler and not self.settings.verify else self.size
         for index, result in self._spread(lambda index: self._make(jobs[index]), waiting, threads):
             results[index] = result

@@ -120,7 +120,8 @@ def prepare(job: Job, settings: Settings, known: str | None, stage: Path, progre
         relative = [replace(target, path=Path(_name(target.path, settings))) for target in targets]
         if settings.scheduler and not any(is_long(target.frames) for target in targets):
             return prepared._replace(parcel=packed((scene, relative)))
-        how = {"device": settings.device, "cache": settings.cache, "scheduler": settings.scheduler}
+        how: dict[str, Any] = {"device": settings.device, "cache": settings.cache, "scheduler": settings.scheduler}
+        how |= {"takes_spare_cores": settings.has_spare_cores, "is_only_run": settings.has_spare_cores}
         return prepared._replace(made=_render(scene, relative, stage, progress, **how))
     except VfxError as error:
         return Prepared(tuple(files.asked), error=error)

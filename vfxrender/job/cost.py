@@ -79,12 +79,16 @@ def _changes(scene: Scene, fps: float, numbers: Ints) -> NDArray[np.bool_]:
     return changes
 
 
+def plays_video(scene: Scene) -> bool:
+    return any(path.suffix.lower() in video.SUFFIXES for path in scene.inputs)
+
+
 def is_sequential(scene: Scene, fps: float) -> bool:
     """Tells whether the scene is much cheaper to draw from one frame to the next than with jumps.
 
     A jump can open another shot, make a video's decoder seek or decode frames that are not drawn, or play a cast again.
     """
-    has_recordings = any(path.suffix.lower() in (*video.SUFFIXES, ".cast") for path in scene.inputs)
+    has_recordings = plays_video(scene) or any(path.suffix.lower() == ".cast" for path in scene.inputs)
     return has_recordings or any(
         one.alone != range(part.timeline(fps).frames) for part in scene.walk() for one in part.nested(fps)
     )

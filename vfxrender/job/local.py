@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from vfxrender.job.cache.segments import Order
 from vfxrender.job.drawing import Setup, draw_on_one_thread
 from vfxrender.job.executor import execute
-from vfxrender.job.plan import Machine, Plan, fills_the_cores, plan_of, tasks_for
+from vfxrender.job.plan import Machine, Plan, Segment, fills_the_cores, plan_of, tasks_for
 from vfxrender.job.simulations import simulate_ahead
 from vfxrender.job.sinks import spool_owner
 from vfxrender.job.toolchain import toolchain_of
@@ -23,13 +23,28 @@ if TYPE_CHECKING:
     from vfxrender.gpu.gl.device import Device
 
 
-def draw_here(work: Work, jobs: int | None, pool: WorkerPool | None, is_only_run: bool) -> Done:
+class Staffing(NamedTuple):
+    """These are numbers of processes. None stands for as many as suit the machine."""
+
+    cut_for: int | None  # this decides the segments, and so the bytes
+    drawing: int | None
+
+
+def draw_here(work: Work, staffing: Staffing, pool: WorkerPool | None, is_only_run: bool) -> Done:
     scene, cache, available, triangles = work.scene, work.cache, cores(), list[int]()
+
+    def dealt(plan: Plan, segments: list[Segment], machine: Machine) -> Plan:
+        """Gives the plan for drawing only these of its segments."""
+        if segments == plan.segments and staffing.drawing == staffing.cut_for:
+            return plan
+        return Plan(plan.frame_set, segments, tasks_for(segments, scene, plan.frame_set, machine, staffing.drawing))
+
+    def plans_for(machine: Machine) -> list[Plan]:
+        plans = (plan_of(scene, frame_set, machine, staffing.cut_for) for frame_set in work.frame_sets)
+        return [dealt(plan, plan.segments, machine) for plan in plans]
+
     with nullcontext(pool) if pool else drawing_pool() as workers:
-        on_cpu, on_gpu = (
-            [plan_of(scene, frame_set, Machine(available, draws_on_cpu), jobs) for frame_set in work.frame_sets]
-            for draws_on_cpu in (True, False)
-        )
+        on_cpu, on_gpu = (plans_for(Machine(available, draws_on_cpu)) for draws_on_cpu in (True, False))
         # The workers that both kinds of device need start now, and load their modules while this process opens it.
         workers.keep_idle(*sorted(map(_workers_for, (on_cpu, on_gpu))))
         on_one_thread = fills_the_cores(on_cpu, available)  # a GPU's driver ignores it
@@ -43,9 +58,7 @@ def draw_here(work: Work, jobs: int | None, pool: WorkerPool | None, is_only_run
         notes = simulate_ahead(scene, str(device.index))
 
         def narrowed(plan: Plan, orders: list[Order]) -> Plan:
-            some = [order.segment for order in orders if order.frame_set is plan.frame_set]
-            tasks = plan.tasks if some == plan.segments else tasks_for(some, scene, plan.frame_set, machine, jobs)
-            return Plan(plan.frame_set, some, tasks)
+            return dealt(plan, [order.segment for order in orders if order.frame_set is plan.frame_set], machine)
 
         def draw(orders: list[Order], on_frame: Callable[[], None]) -> None:
             def count() -> None:

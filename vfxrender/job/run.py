@@ -8,9 +8,10 @@ from collections.abc import Callable, Sequence
 from vfxrender.encode.files import Drafts
 from vfxrender.job.cache.segments import SegmentCache
 from vfxrender.job.cache.store import CacheMode
+from vfxrender.job.cost import plays_video
 from vfxrender.job.finishing import finish, remove_old_frames
 from vfxrender.job.frame_sets import Draft, frame_sets_of
-from vfxrender.job.local import draw_here
+from vfxrender.job.local import Staffing, draw_here
 from vfxrender.job.report import Report, Written
 from vfxrender.job.soundtrack import Soundtracks
 from vfxrender.job.targets import Target
@@ -33,13 +34,15 @@ def run(
     on_device: Callable[[str], None] | None = None,
     pool: WorkerPool | None = None,
     is_only_run: bool = False,
+    takes_spare_cores: bool = False,
 ) -> Report:
     """Writes all the targets, or none of them. `jobs` None takes what suits the machine.
 
     With the address of a Dask `scheduler`, its workers draw the frames.
     `progress` gets the frames done and the frames in all, and `on_device` the name of each device that is taken.
     A `pool` from `drawing_pool` may hold workers that were started ahead. `is_only_run` says that this process
-    will draw nothing else, so that its driver may be set up for this run.
+    will draw nothing else, so that its driver may be set up for this run. With `takes_spare_cores` the files are
+    those that `jobs` processes would write, but as many draw them as suit the machine.
     """
     began = time.perf_counter()
     with Drafts() as files:
@@ -52,7 +55,9 @@ def run(
 
                 drawn = draw_on_cluster(work, scheduler)
             else:
-                drawn = draw_here(work, jobs, pool, is_only_run)
+                # Processes that took turns at a video would each decode all of it.
+                drawing = None if takes_spare_cores and not plays_video(scene) else jobs
+                drawn = draw_here(work, Staffing(jobs, drawing), pool, is_only_run)
             written, notes = {}, [*drawn.notes]
             for frame_set, parts in zip(frame_sets, drawn.segments, strict=True):
                 for draft in frame_set.drafts:
