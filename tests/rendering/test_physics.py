@@ -240,6 +240,17 @@ def test_no_rate_size_or_worker_changes_the_motion(monkeypatch):
     assert open_source(pickle.loads(pickle.dumps(scene))).frame(9).any()
 
 
+def test_no_number_of_cores_changes_the_motion(monkeypatch):
+    monkeypatch.setenv("VFXRENDER_NO_REUSE", "1")
+    heap = {"mesh": "cylinder", "scale": 0.1, "position": [0, 2, 0], "repeat": {"grid": [6, 6, 6], "spacing": 1.1}}
+    objects, paths = THROWN | {"heap": heap | {"physics": True}}, []
+    for count in (1, 3, 4):
+        monkeypatch.setattr("vfxrender.analysis.physics.engine.cores", lambda count=count: count)
+        clip = Clip(objects, duration=1.2)
+        paths.append((clip.flights["heap"].poses.tobytes(), clip.breaks["pane"].flight.poses.tobytes()))
+    assert len(set(paths)) == 1
+
+
 def test_a_hit_breaks_it_where_it_lands_and_goes_on_through():
     clip = Clip(THROWN, duration=4)
     flight = clip.breaks["pane"].flight

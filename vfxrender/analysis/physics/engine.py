@@ -10,11 +10,13 @@ import rapier3d as rapier
 
 from vfxrender.analysis.physics.shapes import Shape
 from vfxrender.arrays import Floats
+from vfxrender.workers.cores import cores
 
 NO_TURN = np.array([0.0, 0, 0, 1])
 
 TUMBLING_DRAG = 0.5  # on the spin of a shard
 
+_MOST_THREADS = 4  # more gain next to nothing
 _CALMING = 25.0
 # The drag on the spin of a ball, and of another shape with curves, once it has touched something. Without any, the
 # first would roll for ever and the second rock.
@@ -43,12 +45,12 @@ class Blow(NamedTuple):
 
 
 class Engine:
-    """Holds bodies that are guided by their keys, and free ones. It runs on one thread, and so repeats exactly."""
+    """Holds bodies that are guided by their keys, and free ones. It repeats exactly, on any number of threads."""
 
     def __init__(self, rate: float, length: float) -> None:
         """`length` is about the size of the bodies. The engine's tolerances are shares of it."""
         self._world = world = rapier.PhysicsWorld((0.0, 0.0, 0.0))
-        world.set_num_threads(1)
+        world.set_num_threads(min(cores(), _MOST_THREADS))
         settings = world.integration_parameters
         settings.dt, settings.length_unit = 1 / rate, length
         settings.normalized_max_corrective_velocity, settings.normalized_max_linear_velocity = _SEPARATION, 1e5
