@@ -1,4 +1,4 @@
-"""Copies pixels between targets without drawing them. It needs a driver whose profile `copies_textures_quicker`."""
+"""Copies pixels between targets without drawing them. It needs a driver whose profile `copies_textures`."""
 
 from __future__ import annotations
 

@@ -54,8 +54,10 @@ class DriverProfile(NamedTuple):
     """A screen pass stands still at each miss of the CPU's cache, unless it has asked for many rows at once."""
     clears_textures_quicker: bool = False
     """It clears a part of a framebuffer by drawing it, so `glClearTexSubImage` is quicker."""
+    copies_textures: bool = False
+    """`glCopyImageSubData` is there, and is quicker than the copies that moderngl offers."""
     copies_textures_quicker: bool = False
-    """`glCopyImageSubData` copies memory, which takes a fraction of the time of any shader."""
+    """That function copies memory, which takes a fraction of the time of any shader."""
     compiles_mipmaps_slowly: bool = False
     """It compiles the shaders of `glGenerateMipmap` again in every process."""
     averages_codes: bool = False
@@ -78,9 +80,13 @@ def can_compute(extensions: Set[str]) -> bool:
 
 def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
     has_egl = sys.platform == "linux"  # through which `entry_points` finds the functions that moderngl lacks
+    can_copy = has_egl and "GL_ARB_copy_image" in extensions
     if not is_software(renderer):
-        averages_codes = has_egl and "GL_EXT_texture_sRGB_decode" in extensions
-        return DriverProfile(averages_codes=averages_codes, computes_strips=can_compute(extensions))
+        return DriverProfile(
+            copies_textures=can_copy,
+            averages_codes=has_egl and "GL_EXT_texture_sRGB_decode" in extensions,
+            computes_strips=can_compute(extensions),
+        )
     is_llvmpipe = has_egl and renderer.startswith("llvmpipe")
     return DriverProfile(
         most_emitted_vertices=65_000,
@@ -96,7 +102,8 @@ def profile_of(renderer: str, extensions: Set[str]) -> DriverProfile:
         discard_saves_time=False,
         prefers_late_depth_test=is_llvmpipe and "GL_ARB_shader_stencil_export" in extensions,
         clears_textures_quicker=has_egl and "GL_ARB_clear_texture" in extensions,
-        copies_textures_quicker=is_llvmpipe and "GL_ARB_copy_image" in extensions,
+        copies_textures=is_llvmpipe and can_copy,
+        copies_textures_quicker=is_llvmpipe and can_copy,
         uniforms_are_slow=is_llvmpipe,
         reads_tested_depth=is_llvmpipe,
         decodes_srgb_slowly=is_llvmpipe and "GL_ARB_texture_view" in extensions,

@@ -23,11 +23,12 @@ class BlurPyramid:
     def __init__(self, device: Device, size: Size, *, wraps: bool = False) -> None:
         """With `wraps` its left and right edges meet, as those of a panorama do."""
         self.target, sizes = color_target(device, size, 4, "f2"), level_sizes(size)
-        self._transfer: moderngl.Buffer | None = None
-        if device.profile.copies_textures_quicker:
+        if device.profile.compiles_mipmaps_slowly and device.profile.copies_textures:
             allocate_levels(device, self.target.texture, RGBA16F, sizes)
         else:
             self.target.texture.build_mipmaps()  # only to allocate them
+        self._transfer: moderngl.Buffer | None = None
+        if not device.profile.copies_textures:
             self._transfer = device.ctx.buffer(reserve=8 * max(size[0] // 2, 1) * max(size[1] // 2, 1))
         self.target.texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         self._levels = [color_target(device, one, 4, "f2") for one in sizes]

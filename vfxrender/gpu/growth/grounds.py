@@ -46,7 +46,7 @@ class GroundDepth:
             camera = _camera_for(grounds, context, steps_every_map=self.steps_every_map)
             kept.get(self._draw, shapes, context.region.scissor, context.view, camera, context.raster)
         device = self._drawer.device
-        if device.profile.copies_textures_quicker:
+        if device.profile.copies_textures:
             for tile in (context.region.scissor for context in contexts):
                 copy_pixels(self._kept, tile, self._atlas, (tile.x0, tile.y0))
         else:
