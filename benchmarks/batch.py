@@ -1,4 +1,4 @@
-"""How quick a batch is: confirming unchanged scenes, and rendering many small ones."""
+"""How quick a batch is: confirming unchanged scenes, and rendering many small ones or a single large one."""
 
 from __future__ import annotations
 
@@ -53,9 +53,15 @@ def rows(folder: Path) -> list[tuple[str, float, float]]:
     unchanged = _medians(confirm, [["check", hundred[0]]], folder)
     renders = [["render", path, "-o", f"single-out/{path.stem}.mp4"] for path in twenty]
     small = _medians(["batch", "twenty", "--out-dir", "twenty-out", "--force"], renders, folder)
+    (folder / "lone.yaml").write_text("objects: {hero: {mesh: knot, effects: [black_hole]}}")
+    lone = ["batch", "lone.yaml", "--out-dir", "lone-out", "--force"]
     return [
         ("100 unchanged scenes, against one check", *unchanged),
         ("20 small scenes in one batch, against 20 renders", *small),
+        (
+            "The four-line scene as a batch's only job, against `--jobs 1`",
+            *_medians(lone, [[*lone, "--jobs", "1"]], folder),
+        ),
     ]
 
 

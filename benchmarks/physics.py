@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from measures import VFXRENDER, Command, cpu_seconds
+from measures import VFXRENDER, Command, cpu_seconds, seconds
 
 from vfxrender.geometry.primitives import knot
 from vfxrender.geometry.refine import split_long_edges
@@ -38,8 +38,13 @@ def physics() -> Iterator[tuple[str, str, str, str]]:
         ("1,000 boxes that fall in a heap, 5 s", heap, {"physics": True}, {"duration": 5, "ground": {"y": 0}}),
     ):
         stills = (_render(name, one, "png", size="160x90", **keys) for name, one in (("a", item | added), ("b", item)))
-        own, other = cpu_seconds(*stills)
-        yield f"{job}: a small still", f"{own:.2f} CPU s", f"Without: {other:.2f} CPU s", f"Adds {own - other:.2f} s"
+        own, other = seconds(*stills)
+        yield f"{job}: a small still", f"{own:.2f} s", f"Without: {other:.2f} s", f"Adds {own - other:.2f} s"
+
+    variants = {"variants": {f"v{fov}": {"camera.fov": fov} for fov in (20, 30, 40)}, "size": "160x90", "duration": 4}
+    three = _render("a", _LOGO | breaks, "png", **variants)
+    own, other = seconds(three, (*three, "--variant", "v20"))
+    yield "The logo in three variants of the camera", f"{own:.2f} s", f"One: {other:.2f} s", f"{own / other:.2f}x"
 
     # Time is slowed so that the shards are in the air throughout. The whole logo turns, so every frame is drawn.
     keys = {"size": "1280x720", "duration": 2, "time": {"from": 0, "to": 0.5}}
