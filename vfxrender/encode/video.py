@@ -100,6 +100,8 @@ class Video:
         listing.write_text("".join(lines))
         # ffmpeg resolves the entries as URLs against the listing's path, where a folder's # or ? would cut it short.
         source = ["-f", "concat", "-auto_convert", "0", "-i", f"file:{listing.name}"]
+        if self.format == MP4:  # its header says all, and ffmpeg would decode a frame of each segment to find that out
+            source = ["-codec_whitelist", "none", *source]
         arguments = [*source, "-c", "copy", *self.container(whole=True), "-y", address(path)]
         with Ffmpeg(self.program, arguments, f'encode "{self.name}"', cwd=path.parent) as joiner:
             self.finish(joiner, path)

@@ -16,6 +16,7 @@ from vfxrender.errors import WorkError
 from vfxrender.workers.child import Child
 
 _FAILURE = re.compile(r"\[(?:error|fatal)\] ")
+_NO_CAUSE = re.compile(r"not on whitelist 'none'|Last message repeated")  # the first is what `Video.join` asks for
 _CURE = "set IMAGEIO_FFMPEG_EXE to a working ffmpeg, or unset it and reinstall imageio-ffmpeg"
 
 
@@ -69,7 +70,7 @@ class Ffmpeg:
             for line in (line.decode(errors="replace") for line in lines):
                 if self._on_line:
                     self._on_line(line)
-                if not self._on_line or _FAILURE.search(line):
+                if (not self._on_line or _FAILURE.search(line)) and not _NO_CAUSE.search(line):
                     self._words.append(line)
         if self._on_line:
             self._on_line("")
