@@ -14,7 +14,7 @@ from vfxrender.job import plan
 from vfxrender.job.plan import Machine, Plan, Task
 from vfxrender.job.run import run
 from vfxrender.job.targets import targets_of
-from vfxrender.job.workers import drawing_pool
+from vfxrender.job.workers import drawing_pool, start_for_shots
 
 SCENE = slider(fps=29.97, duration=0.47)  # 14 frames: segments of 5, 4 and 5
 
@@ -165,3 +165,26 @@ def test_spare_cores_help_with_the_file_of_one_process(tmp_path, three_in_turns)
 
     helped = rendered("a.mp4", takes_spare_cores=True, progress=lambda done, _: done > 1 or wait_for_a_helper(tmp_path))
     assert helped == rendered("b.mp4")
+
+
+def test_workers_that_opened_the_device_ahead_draw_the_same_shots(tmp_path, monkeypatch):
+    def rendered(name, **how):
+        shots = [{"background": color, "duration": 0.5} for color in ("red", "green", "blue")]
+        scene = vfxrender.load({"size": "64x48", "shots": shots, "output": str(tmp_path / name)})
+        return run(scene, targets_of(scene), cache="off", **how).outputs[0].path.read_bytes()
+
+    monkeypatch.setattr("vfxrender.job.workers.cores", lambda: 8)
+    with drawing_pool() as pool:
+        start_for_shots(pool, "auto")
+        early = drawing_workers()
+        ahead = rendered("a.mp4", jobs=3, pool=pool)
+        assert len(early) == 3 and len(drawing_workers()) == 2 and drawing_workers() < early
+    assert ahead == rendered("b.mp4", jobs=1)
+
+
+def test_a_device_that_is_missing_is_no_failure_of_a_worker_that_opens_it_ahead(monkeypatch):
+    monkeypatch.setattr("vfxrender.job.workers.cores", lambda: 8)
+    with drawing_pool() as pool:
+        start_for_shots(pool, "30")
+        with pool.worker() as worker:
+            assert worker.call("vfxrender.job.drawing:open_ahead", "auto", 1) is None

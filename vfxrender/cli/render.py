@@ -40,7 +40,6 @@ if TYPE_CHECKING:
     from vfxrender.workers.pool import WorkerPool
 
 _MOST_JOBS = 256
-_MOST_EARLY, _MOST_EARLY_FOR_SHOTS = 3, 7  # workers that start before the scene is read
 
 
 def render(
@@ -81,11 +80,9 @@ def render(
     quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Print only warnings and errors.")] = False,
 ) -> None:
     """Render a scene, or a model on its own, to clips or stills."""
-    from vfxrender.job.workers import drawing_pool
+    from vfxrender.job.workers import drawing_pool, start_early, start_for_shots
 
-    def start_workers(pool: WorkerPool, most: int) -> None:
-        if not scheduler and (likely := _likely_workers(output, jobs, most)):
-            pool.keep_idle(likely, likely)
+    may_need_workers = not (scheduler or jobs == "1" or _are_stills(output))
 
     def read_now(files: Files, pool: WorkerPool) -> tuple[Clips, int | None]:
         from vfxrender.document.showcase import open_scene_or_mesh
@@ -102,15 +99,16 @@ def render(
         span, most = _span(frames), flag_value(Bytes(), "max-bytes", max_bytes)
         processes = flag_value(Number(1, _MOST_JOBS, whole=True), "jobs", jobs)
         document = open_scene_or_mesh(scene, effects or (), files)
-        if document.root.get("shots"):
-            start_workers(pool, _MOST_EARLY_FOR_SHOTS)
+        if may_need_workers and not processes and document.root.get("shots"):
+            start_for_shots(pool, device)
         clips = variants_with_targets(document, changes, variant, find_targets, row)
         warn_of_lost_shapes(document, variant, size)
         return clips, int(processes) if processes else None
 
     def once(files: Files) -> None:
         with errors_as_json(as_json), drawing_pool() as pool:
-            start_workers(pool, _MOST_EARLY)
+            if may_need_workers:
+                start_early(pool)
             preload("vfxrender.job.variants", "vfxrender.job.run")
             clips, processes = read_now(files, pool)
             _warn(clips, at=at is not None, frames=frames is not None)
@@ -129,12 +127,8 @@ def render(
     once(Files())
 
 
-def _likely_workers(outputs: list[str] | None, jobs: str | None, most: int) -> int:
-    """Guesses before the scene is read, so that workers can load their modules on cores that would be idle."""
-    from vfxrender.workers.cores import cores
-
-    stills = outputs and all(path.lower().endswith(".png") and "{frame}" not in path for path in outputs)
-    return 0 if jobs == "1" or stills else min(cores() // 2, most)
+def _are_stills(outputs: list[str] | None) -> bool:
+    return bool(outputs) and all(path.lower().endswith(".png") and "{frame}" not in path for path in outputs or ())
 
 
 def _span(text: str | None) -> tuple[int, int] | None:

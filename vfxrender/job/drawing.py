@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from vfxrender.errors import WorkError
+from vfxrender.errors import VfxError, WorkError
 from vfxrender.job.cost import is_sequential
 from vfxrender.job.frame_sets import FrameSet
 from vfxrender.job.plan import SHOT_SEGMENT, Segment, Task
@@ -126,6 +126,15 @@ class TaskRunner:
 
     def _opened(self, frame_set: FrameSet) -> FrameSource:
         return open_source(self._setup.scene, frame_set.size, frame_set.fps, self._setup.device)
+
+
+def open_ahead(device: str, place: int, progress: Progress) -> None:
+    """A worker calls this before it has a task, since a GPU is slow to give many processes their contexts."""
+    from vfxrender.gpu.gl.device import open_device
+
+    _use_shader_cache(place)
+    with suppress(VfxError):  # the first process reports it
+        open_device(device)
 
 
 def run_task(setup: Setup, task: Task, place: int, progress: Progress) -> int:

@@ -9,7 +9,7 @@ from queue import SimpleQueue
 
 from vfxrender.job.drawing import Setup, TaskRunner
 from vfxrender.job.plan import Plan, Task
-from vfxrender.workers.pool import WorkerPool
+from vfxrender.workers.pool import Worker, WorkerPool
 
 
 def execute(plans: Sequence[Plan], setup: Setup, pool: WorkerPool, on_frame: Callable[[], None]) -> int:
@@ -18,8 +18,8 @@ def execute(plans: Sequence[Plan], setup: Setup, pool: WorkerPool, on_frame: Cal
     events = _Events(on_frame)
     runner, triangles = TaskRunner(setup), []
 
-    def run_in_worker(task: Task, place: int) -> None:
-        with pool.worker() as worker:
+    def run_in_worker(loan: ExitStack, worker: Worker, task: Task, place: int) -> None:
+        with loan:
             worker.call("vfxrender.job.drawing:run_task", setup, task, place, progress=events.worker_frame)
 
     with ThreadPoolExecutor(len(tasks) or 1) as threads:
@@ -28,7 +28,8 @@ def execute(plans: Sequence[Plan], setup: Setup, pool: WorkerPool, on_frame: Cal
                 own, *others = plan.tasks
                 events.gather(wait=plan.processes > 1)  # a plan that needs workers takes those of the last
                 for place, task in enumerate(others, 1):
-                    events.follow(threads.submit(run_in_worker, task, place))
+                    worker = (loan := ExitStack()).enter_context(pool.worker())  # here, so that their order is fixed
+                    events.follow(threads.submit(run_in_worker, loan, worker, task, place))
                 with ExitStack() as lent:
                     helpers = [lent.enter_context(pool.worker()) for _ in range(own.processes - 1)]
                     triangles.append(runner.run(own, events.own_frame, helpers))

@@ -32,7 +32,7 @@ class Worker:
 
     def __init__(self, modules: Sequence[str], scratch: Path | None) -> None:
         self.is_sound = True
-        self._is_ready = self._is_late = False
+        self._is_late, self._unread = False, 1  # replies; the first says that it is ready
         self._printed = tempfile.TemporaryFile()  # noqa: SIM115 (closed in `end`)
         env = {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(_import_path())}
         env |= {"TMPDIR": str(scratch)} if scratch else {}
@@ -69,10 +69,16 @@ class Worker:
             send(self._child.input, Request(function, arguments))
         return items()
 
+    def prepare(self, function: str, *arguments: object) -> None:
+        """Starts a function and does not wait for it. The next call does, and raises its errors."""
+        with suppress(OSError):  # it has crashed, which that call reports
+            send(self._child.input, Request(function, arguments))
+        self._unread += 1
+
     def _wait_until_ready(self) -> None:
-        if not self._is_ready:
+        while self._unread:
+            self._unread -= 1
             self._exchange(None, _START_SECONDS, None)
-            self._is_ready = True
 
     def _exchange(self, request: Request | None, timeout: float, progress: Progress | None) -> Any:
         alarm = threading.Timer(min(timeout, threading.TIMEOUT_MAX), self._expire)
@@ -173,11 +179,18 @@ class WorkerPool:
         """
         with self._lock:
             self._wait_for_the_dying()
-            self._dying, self._idle = self._idle[most:], self._idle[:most]
+            surplus = max(len(self._idle) - most, 0)
+            self._dying, self._idle = self._idle[:surplus], self._idle[surplus:]
             for worker in self._dying:
                 worker.kill()
             while len(self._idle) < least:
                 self._idle.append(self._start())
+
+    def prepare_idle(self, function: str, *arguments: object) -> None:
+        """Has each idle worker start a function. That also gets its place, from 1, in the order of lending."""
+        with self._lock:
+            for place, worker in enumerate(reversed(self._idle), 1):
+                worker.prepare(function, *arguments, place)
 
     @contextmanager
     def worker(self) -> Iterator[Worker]:
