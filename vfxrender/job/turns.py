@@ -38,18 +38,18 @@ class Turns(NamedTuple):
         """Draws those of the frames `numbers` that fall to the process at this `place`."""
         claimed = deque[int]()  # a GPU begins on a few before it gives the first
 
-        def own_numbers() -> Iterator[int]:
+        def claim() -> int:
+            # The file is not held open, or Windows could not remove it after a failure.
             with writing(self.output), self.file.open("ab", buffering=0) as claims:
+                claims.write(bytes([place]))
+                return claims.tell() - 1
 
-                def claim() -> int:
-                    claims.write(bytes([place]))
-                    return claims.tell() - 1
-
-                index = claim() if place else 0
-                while index < len(numbers):
-                    claimed.append(index)
-                    yield numbers[index]
-                    index = claim()
+        def own_numbers() -> Iterator[int]:
+            index = claim() if place else 0
+            while index < len(numbers):
+                claimed.append(index)
+                yield numbers[index]
+                index = claim()
 
         for frame in draw(own_numbers()):
             yield claimed.popleft(), frame
