@@ -59,7 +59,8 @@ def test_no_frame_waits_for_a_process_that_has_not_begun(turns):
 
 def test_there_may_be_more_processes_than_frames(turns):
     turns.begin()
-    assert list(turns.in_order([share(turns, place, []) for place in range(40)], len(NUMBERS))) == list(NUMBERS)
+    helpers = [eager(share(turns, place, []), 1) for place in range(1, 40)]
+    assert list(turns.in_order([share(turns, 0, []), *helpers], len(NUMBERS))) == list(NUMBERS)
 
 
 def test_a_frame_that_two_processes_drew_comes_once(turns):

@@ -80,14 +80,19 @@ def test_a_late_depth_test_changes_no_pixel(monkeypatch, opacity):
     assert np.array_equal(late, next(Renderer(scene).frames([0])))
 
 
-def test_copied_levels_of_a_blur_equal_those_that_go_through_a_buffer(monkeypatch):
+@pytest.mark.parametrize(
+    "item",
+    [{"mesh": "sphere", "material": {"preset": "glass", "roughness": 0.4}}, {"mesh": "sphere", "effects": ["grass"]}],
+)
+def test_copied_levels_of_a_blur_and_depths_of_a_ground_equal_those_that_moderngl_moves(monkeypatch, item):
     device = open_device()
-    if not device.profile.copies_textures_quicker:
-        pytest.skip("this driver always uses the buffer")
-    ball = {"mesh": "sphere", "material": {"preset": "glass", "roughness": 0.4}}
-    scene = scene_of(objects={"ball": ball}, ground={"reflection": 0.5, "roughness": 0.4})
+    if not device.profile.copies_textures:
+        pytest.skip("this driver always leaves copies to moderngl")
+    scene = scene_of(objects={"ball": item}, ground={"reflection": 0.5, "roughness": 0.4})
     copied = next(Renderer(scene).frames([0])).copy()
-    monkeypatch.setattr(device, "profile", device.profile._replace(copies_textures_quicker=False))
+    monkeypatch.setattr(
+        device, "profile", device.profile._replace(copies_textures=False, copies_textures_quicker=False)
+    )
     assert np.array_equal(copied, next(Renderer(scene).frames([0])))
 
 
