@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 import statistics
 import subprocess
 import sys
@@ -53,7 +54,7 @@ def rows(folder: Path) -> list[tuple[str, float, float]]:
     unchanged = _medians(confirm, [["check", hundred[0]]], folder)
     renders = [["render", path, "-o", f"single-out/{path.stem}.mp4"] for path in twenty]
     small = _medians(["batch", "twenty", "--out-dir", "twenty-out", "--force"], renders, folder)
-    (folder / "lone.yaml").write_text("objects: {hero: {mesh: knot, effects: [black_hole]}}")
+    shutil.copy(Path(__file__).with_name("jobs") / "first.yaml", folder / "lone.yaml")
     lone = ["batch", "lone.yaml", "--out-dir", "lone-out", "--force"]
     return [
         ("100 unchanged scenes, against one check", *unchanged),

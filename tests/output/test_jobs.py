@@ -140,46 +140,43 @@ def test_a_helper_that_cannot_draw_at_all_is_done_without(tmp_path, three_in_tur
     assert shared.outputs[0].path.read_bytes() == alone.outputs[0].path.read_bytes()
 
 
+def rendered(keys, path, *, is_helped=False, **how):
+    """Gives the bytes of a scene's file. With `is_helped`, another process draws some of its frames."""
+
+    def progress(done, _):
+        if is_helped and done == 1:
+            wait_for_a_helper(path.parent)
+
+    scene = vfxrender.load(keys | {"output": str(path)})
+    run(scene, targets_of(scene), cache="off", progress=progress, **how)
+    return path.read_bytes()
+
+
 def test_a_pools_workers_go_on_to_the_next_clip_and_keep_nothing_of_the_last(tmp_path, three_in_turns):
-    def rendered(name, background, **how):
-        scene = vfxrender.load(SCENE | {"background": background, "output": str(tmp_path / name)})
-        return run(scene, targets_of(scene), cache="off", **how).outputs[0].path.read_bytes()
-
-    def waiting(done, _):
-        if done == 1:
-            wait_for_a_helper(tmp_path)
-
+    red, blue = (SCENE | {"background": color} for color in ("red", "blue"))
     with drawing_pool() as pool:
-        rendered("a.mp4", "red", jobs=None, pool=pool, progress=waiting)
+        rendered(red, tmp_path / "a.mp4", jobs=None, pool=pool, is_helped=True)
         first = drawing_workers()
-        second = rendered("b.mp4", "blue", jobs=None, pool=pool, progress=waiting)
+        second = rendered(blue, tmp_path / "b.mp4", jobs=None, pool=pool, is_helped=True)
         assert len(first) == 2 and drawing_workers() == first
     assert not drawing_workers()
-    assert second == rendered("c.mp4", "blue", jobs=1)
+    assert second == rendered(blue, tmp_path / "c.mp4", jobs=1)
 
 
 def test_spare_cores_help_with_the_file_of_one_process(tmp_path, three_in_turns):
-    def rendered(name, **how):
-        scene = vfxrender.load(SCENE | {"output": str(tmp_path / name)})
-        return run(scene, targets_of(scene), jobs=1, **how).outputs[0].path.read_bytes()
-
-    helped = rendered("a.mp4", takes_spare_cores=True, progress=lambda done, _: done > 1 or wait_for_a_helper(tmp_path))
-    assert helped == rendered("b.mp4")
+    helped = rendered(SCENE, tmp_path / "a.mp4", jobs=1, takes_spare_cores=True, is_helped=True)
+    assert helped == rendered(SCENE, tmp_path / "b.mp4", jobs=1)
 
 
 def test_workers_that_opened_the_device_ahead_draw_the_same_shots(tmp_path, monkeypatch):
-    def rendered(name, **how):
-        shots = [{"background": color, "duration": 0.5} for color in ("red", "green", "blue")]
-        scene = vfxrender.load({"size": "64x48", "shots": shots, "output": str(tmp_path / name)})
-        return run(scene, targets_of(scene), cache="off", **how).outputs[0].path.read_bytes()
-
+    keys = {"size": "64x48", "shots": [{"background": color, "duration": 0.5} for color in ("red", "green", "blue")]}
     monkeypatch.setattr("vfxrender.job.workers.cores", lambda: 8)
     with drawing_pool() as pool:
         start_for_shots(pool, "auto")
         early = drawing_workers()
-        ahead = rendered("a.mp4", jobs=3, pool=pool)
+        ahead = rendered(keys, tmp_path / "a.mp4", jobs=3, pool=pool)
         assert len(early) == 3 and len(drawing_workers()) == 2 and drawing_workers() < early
-    assert ahead == rendered("b.mp4", jobs=1)
+    assert ahead == rendered(keys, tmp_path / "b.mp4", jobs=1)
 
 
 def test_a_device_that_is_missing_is_no_failure_of_a_worker_that_opens_it_ahead(monkeypatch):

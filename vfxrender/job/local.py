@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from vfxrender.job.cache.segments import Order
 from vfxrender.job.drawing import Setup, draw_on_one_thread
 from vfxrender.job.executor import execute
-from vfxrender.job.plan import Machine, Plan, Segment, fills_the_cores, plan_of, tasks_for
+from vfxrender.job.plan import Machine, Plan, Segment, Task, fills_the_cores, plan_of, tasks_for
 from vfxrender.job.simulations import simulate_ahead
 from vfxrender.job.sinks import spool_owner
 from vfxrender.job.toolchain import toolchain_of
@@ -33,15 +33,14 @@ class Staffing(NamedTuple):
 def draw_here(work: Work, staffing: Staffing, pool: WorkerPool | None, is_only_run: bool) -> Done:
     scene, cache, available, triangles = work.scene, work.cache, cores(), list[int]()
 
-    def dealt(plan: Plan, segments: list[Segment], machine: Machine) -> Plan:
-        """Gives the plan for drawing only these of its segments."""
-        if segments == plan.segments and staffing.drawing == staffing.cut_for:
-            return plan
-        return Plan(plan.frame_set, segments, tasks_for(segments, scene, plan.frame_set, machine, staffing.drawing))
+    def tasks(segments: list[Segment], plan: Plan, machine: Machine) -> list[Task]:
+        return tasks_for(segments, scene, plan.frame_set, machine, staffing.drawing)
 
     def plans_for(machine: Machine) -> list[Plan]:
-        plans = (plan_of(scene, frame_set, machine, staffing.cut_for) for frame_set in work.frame_sets)
-        return [dealt(plan, plan.segments, machine) for plan in plans]
+        plans = [plan_of(scene, frame_set, machine, staffing.cut_for) for frame_set in work.frame_sets]
+        if staffing.drawing == staffing.cut_for:
+            return plans
+        return [plan._replace(tasks=tasks(plan.segments, plan, machine)) for plan in plans]
 
     with nullcontext(pool) if pool else drawing_pool() as workers:
         on_cpu, on_gpu = (plans_for(Machine(available, draws_on_cpu)) for draws_on_cpu in (True, False))
@@ -58,7 +57,8 @@ def draw_here(work: Work, staffing: Staffing, pool: WorkerPool | None, is_only_r
         notes = simulate_ahead(scene, str(device.index))
 
         def narrowed(plan: Plan, orders: list[Order]) -> Plan:
-            return dealt(plan, [order.segment for order in orders if order.frame_set is plan.frame_set], machine)
+            some = [order.segment for order in orders if order.frame_set is plan.frame_set]
+            return plan if some == plan.segments else Plan(plan.frame_set, some, tasks(some, plan, machine))
 
         def draw(orders: list[Order], on_frame: Callable[[], None]) -> None:
             def count() -> None:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from vfxrender.workers.cores import cores
 from vfxrender.workers.pool import WorkerPool
 
-_MOST_EARLY, _FOR_SHOTS = 3, 7  # a plan's most processes, less the first
+# These are the most processes of plan.py, less the first. Importing them from there would load NumPy.
+_MOST_EARLY, _FOR_SHOTS = 3, 7
 
 
 def drawing_pool() -> WorkerPool:

@@ -23,6 +23,7 @@ class BlurPyramid:
     def __init__(self, device: Device, size: Size, *, wraps: bool = False) -> None:
         """With `wraps` its left and right edges meet, as those of a panorama do."""
         self.target, sizes = color_target(device, size, 4, "f2"), level_sizes(size)
+        # moderngl cannot write levels that it has not allocated itself, so only a driver that copies is spared that.
         if device.profile.compiles_mipmaps_slowly and device.profile.copies_textures:
             allocate_levels(device, self.target.texture, RGBA16F, sizes)
         else:
