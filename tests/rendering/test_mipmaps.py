@@ -6,12 +6,14 @@ import numpy as np
 import pytest
 
 from vfxrender.compose.effect_cards import _Outgoing
+from vfxrender.document.document import Document
 from vfxrender.geometry.material import Texture
 from vfxrender.gpu.gl.device import open_device
 from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain
 from vfxrender.gpu.gl.screen import ScreenShader
 from vfxrender.gpu.gl.targets import color_target
 from vfxrender.gpu.gl.textures import Textures
+from vfxrender.source import open_source
 
 
 def levels_of(device, texture):
@@ -53,3 +55,30 @@ def test_the_driver_averages_a_moving_pictures_codes_as_pillow_does(monkeypatch)
             )
     for got, wanted in zip(*found, strict=True):
         np.testing.assert_allclose(got, wanted, atol=0.02)  # averaging light would be 0.1 brighter
+
+
+_TURNING = {"background": "teal", "objects": {"it": {"mesh": "knot", "rotation": [0, {"from": 0, "to": 90}, 0]}}}
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"objects": {"card": {"mesh": {"scene": _TURNING}, "rotation": [0, 50, 0]}}},
+        {"shots": [_TURNING, _TURNING | {"transition": {"door": {"duration": 1}}}]},
+    ],
+)
+def test_a_drawn_picture_that_stays_on_the_device_equals_one_that_is_read_back(monkeypatch, keys):
+    device = open_device()
+    if not device.profile.copies_textures or "GL_EXT_texture_sRGB_decode" not in device.ctx.extensions:
+        pytest.skip("this driver always reads such pictures back")
+    monkeypatch.setattr(device, "profile", device.profile._replace(averages_codes=True))
+    scene, found = Document.open({"size": "160x120", "fps": 6} | keys).scene(), []
+    copy, copied = Textures.copy, set()
+    for stays in (True, False):
+        with monkeypatch.context() as patch:
+            patch.setattr(Textures, "can_copy", lambda *_, stays=stays: stays)
+            patch.setattr(Textures, "copy", lambda *given, stays=stays: copied.add(stays) or copy(*given))
+            source = open_source(scene, None, None, "auto")
+            found.append(list(source.frames(range(source.timeline.frames))))
+    assert copied == {True}
+    assert np.array_equal(*found) and len({frame.tobytes() for frame in found[0]}) > 5

@@ -35,7 +35,7 @@ class _WithScenesOnCards(DeviceSource):
         objects = self._stage.world(self.timeline.time_of(number)).objects
         for picture, frames in self._frames.items():
             instant = objects.clip_instant if picture is self._backdrop else objects.instant
-            frames.levels(picture.frame_at(instant.clock))
+            frames.on_device(picture.frame_at(instant.clock))
         drawn, self.triangles = self._source.draw(number), self._source.triangles
         return drawn
 

@@ -14,7 +14,7 @@ from vfxrender.effects.use import Use
 from vfxrender.files import Files
 from vfxrender.geometry.mesh import Mesh
 from vfxrender.geometry.primitives import card
-from vfxrender.gpu.frames import DeviceSource
+from vfxrender.gpu.frames import DeviceSource, pixels_of
 from vfxrender.gpu.gl.rect import Size
 from vfxrender.gpu.gl.targets import RenderTarget
 from vfxrender.gpu.renderer import Renderer
@@ -36,7 +36,8 @@ class _Outgoing:
 
     def __init__(self, size: Size, has_alpha: bool) -> None:
         self.has_alpha, self.aspect = has_alpha, size[0] / size[1]
-        self.number, self.pixels = 0, np.zeros((size[1], size[0], 4), np.uint8)
+        self.number = 0
+        self.picture: Pixels | RenderTarget = np.zeros((size[1], size[0], 4), np.uint8)
 
     def frame_at(self, time: float) -> int:
         return self.number
@@ -45,7 +46,10 @@ class _Outgoing:
         return self
 
     def levels(self, number: int) -> list[Pixels]:
-        return [self.pixels]
+        return [pixels_of(self.picture) if isinstance(self.picture, RenderTarget) else self.picture]
+
+    def on_device(self, number: int) -> RenderTarget | None:
+        return self.picture if isinstance(self.picture, RenderTarget) else None
 
     def close(self) -> None:
         pass
@@ -65,9 +69,9 @@ class EffectCard:
         stage = replace(_staged(how.scene, self._image, size, view), quality=clip.scene.quality, seed=clip.scene.seed)
         self._renderer = Renderer(stage, view, fps, str(clip.device.index))
 
-    def draw(self, pixels: Pixels, progress: float) -> RenderTarget:
-        """`pixels` are RGBA with straight alpha, top row first."""
-        self._image.number, self._image.pixels = self._image.number + 1, pixels
+    def draw(self, picture: Pixels | RenderTarget, progress: float) -> RenderTarget:
+        """The `picture` is RGBA with straight alpha. An array has its top row first."""
+        self._image.number, self._image.picture = self._image.number + 1, picture
         return self._renderer.draw(progress * max(self._renderer.timeline.frames - 1, 0)).picture
 
 

@@ -40,7 +40,7 @@ class EffectPainter:
         if self._frames > 1 and frame in (0, self._frames - 1):
             return (incoming if frame else outgoing)().picture
         progress = min(max(self._transition.progress(frame, self._frames), 0.0), 1.0)
-        drawn = self._card.draw(pixels_of(outgoing().picture), progress)
+        drawn = self._card.draw(outgoing().picture, progress)
         self._cover.draw(self._coverage, None, source=drawn, texel=[1 / side for side in self._coverage.size])
         self._blur.draw(self._shadow, None, source=self._coverage, aspect=drawn.size[0] / drawn.size[1])
         begun, left = fades(self._how, progress)

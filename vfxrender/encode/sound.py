@@ -37,25 +37,25 @@ class Soundtrack:
         self._mix, self._encoded = mix, dict[int, Path]()
         self._affordable = max(int(_BUDGET_SHARE * (most_bytes or 0) / 125 / seconds), _LEAST_KILOBITS)
 
-    def encode(self, video: Video, path: Path) -> tuple[int, int]:
-        """Encodes the sound beside `path`, unless it is there. Gives its kilobits a second, and the usual number."""
-        codec, usual = _LOSSY.get(video.format, ("", 0))
-        kilobits = min(usual, self._affordable) if video.loss else usual
+    def encoded(self, video: Video, path: Path) -> Path:
+        """Gives the file of the sound alone. It is encoded beside `path`, unless it is there."""
+        codec, kilobits, _ = self._codec(video)
         if kilobits not in self._encoded:
             self._encoded[kilobits] = path.with_name(f"{path.name}.sound{kilobits}")
             options = PCM if video.format == MOV else ("-c:a", codec, "-b:a", f"{kilobits}k")
             container = video.container(whole=False)
             write_sound(video.program, self._mix(), [*options, *container], self._encoded[kilobits], video.name)
-        return kilobits, usual
+        return self._encoded[kilobits]
 
     def add_to(self, video: Video, path: Path) -> str:
         """Replaces the silent video at `path`, without encoding it again. Says what the sound gave up, if anything."""
-        kilobits, usual = self.encode(video, path)
         both = path.with_name(f"{path.name}.both")
-        # The timestamps are kept as they are: the encoder's first samples lie before 0, and must not move the picture.
-        sources = ["-copyts", "-i", address(path), "-i", address(self._encoded[kilobits])]
-        output = ["-map", "0:v", "-map", "1:a", "-c", "copy", *video.container(whole=True), "-y", address(both)]
-        with Ffmpeg(video.program, [*sources, *output], f'add the sound to "{video.name}"') as muxer:
-            video.finish(muxer, both)
+        video.copy(["-i", address(path)], self.encoded(video, path), both)
         os.replace(both, path)
+        _, kilobits, usual = self._codec(video)
         return f"sound at {kilobits} kb/s" if kilobits < usual else ""
+
+    def _codec(self, video: Video) -> tuple[str, int, int]:
+        """Gives the encoder, the kilobits a second that it gets, and the usual number."""
+        codec, usual = _LOSSY.get(video.format, ("", 0))
+        return codec, min(usual, self._affordable) if video.loss else usual, usual

@@ -90,8 +90,8 @@ class Video:
                 self.feed(encoder, frame)
             self.finish(encoder, path)
 
-    def join(self, segments: Sequence[tuple[Path, int]], path: Path) -> None:
-        """Copies segments, each a file beside `path` and its number of frames, into one clip."""
+    def join(self, segments: Sequence[tuple[Path, int]], path: Path, sound: Path | None = None) -> None:
+        """Copies segments, each a file beside `path` and its number of frames, and an encoded sound into one clip."""
         listing, lines, frames = path.with_name(f"{path.name}.list"), [], 0
         for segment, count in segments:
             start, end = (round(1_000_000 * frame / self.rate) for frame in (frames, frames + count))
@@ -102,9 +102,16 @@ class Video:
         source = ["-f", "concat", "-auto_convert", "0", "-i", f"file:{listing.name}"]
         if self.format == MP4:  # its header says all, and ffmpeg would decode a frame of each segment to find that out
             source = ["-codec_whitelist", "none", *source]
+        self.copy(source, sound, path)
+
+    def copy(self, source: Sequence[str], sound: Path | None, path: Path) -> None:
+        """Writes the whole clip from what is encoded already. `source` has ffmpeg's options for its picture."""
+        if sound:
+            # The timestamps are kept: the sound's first samples lie before 0, and must not move the picture.
+            source = ["-copyts", *source, "-i", address(sound), "-map", "0:v", "-map", "1:a"]
         arguments = [*source, "-c", "copy", *self.container(whole=True), "-y", address(path)]
-        with Ffmpeg(self.program, arguments, f'encode "{self.name}"', cwd=path.parent) as joiner:
-            self.finish(joiner, path)
+        with Ffmpeg(self.program, arguments, f'encode "{self.name}"', cwd=path.parent) as muxer:
+            self.finish(muxer, path)
 
     def container(self, *, whole: bool) -> list[str]:
         """Gives the options for the file's format. The `whole` clip has its index first, to play as it loads."""

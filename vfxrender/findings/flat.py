@@ -142,7 +142,7 @@ class FlatSurvey:
         """Gives the sights of the scene that a bitmap shows, if it is one."""
         if not isinstance(mark.source, ScenePixels) or not (shown := self._raster(Shape(mark.area, _WHITE), place)):
             return []
-        mark.source.frames.levels(mark.number)  # which draws that frame, unless it was the last
+        mark.source.frames.on_device(mark.number)  # which draws that frame, unless it was the last
         part = mark.source.frames.part(mark.number)
         scale = np.divide(mark.area.size, part.source.size).tolist()
         matrix = place.matrix @ Affine.placing((0, 0), mark.area[:2], scale)

@@ -31,8 +31,9 @@ def finish(
         if is_streamed(target):
             video = video_of(frame_set, target, ffmpeg)
             if not segments[0].is_whole:
-                video.join([(draft.segment(one.frames), len(one.frames)) for one in segments], draft.paths[0])
-            if sound:
+                parts = [(draft.segment(one.frames), len(one.frames)) for one in segments]
+                video.join(parts, draft.paths[0], sound.encoded(video, draft.paths[0]) if sound else None)
+            elif sound:
                 sound.add_to(video, draft.paths[0])
         elif is_spooled(target) and (owner := spool_owner(frame_set)):
             from vfxrender.encode.codecs import FASTEST, encode

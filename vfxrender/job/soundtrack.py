@@ -57,5 +57,5 @@ class Soundtracks:
 
         sound = Soundtrack(mix, len(target.frames) / target.fps, target.max_bytes)
         with writing(target.path):
-            sound.encode(video_of(frame_set, target, executable()), path)
+            sound.encoded(video_of(frame_set, target, executable()), path)
         return sound

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import moderngl
+
 from vfxrender.gpu.gl.entry_points import entry_point
 from vfxrender.gpu.gl.rect import Rect
 from vfxrender.gpu.gl.targets import RenderTarget
@@ -13,8 +15,15 @@ def copy_pixels(
     source: RenderTarget, rect: Rect, target: RenderTarget, corner: tuple[int, int], level: int = 0
 ) -> None:
     """Puts `rect` of the source at `corner` in a mip level of the target. Both need textures of the same formats."""
-    x, y, width, height = rect.viewport
-    copy = entry_point("glCopyImageSubData", 15)
     for one, other in zip(source.textures, target.textures, strict=True):
-        kind = _TEXTURE_2D_MULTISAMPLE if one.samples else _TEXTURE_2D
-        copy(one.glo, kind, 0, x, y, 0, other.glo, kind, level, *corner, 0, width, height, 1)
+        copy_texels(one, rect, other, corner, level)
+
+
+def copy_texels(
+    source: moderngl.Texture, rect: Rect, target: moderngl.Texture, corner: tuple[int, int] = (0, 0), level: int = 0
+) -> None:
+    """Does the same for one texture. The bits are copied as they are, so only one of the two need be sRGB."""
+    x, y, width, height = rect.viewport
+    kind = _TEXTURE_2D_MULTISAMPLE if source.samples else _TEXTURE_2D
+    copy = entry_point("glCopyImageSubData", 15)
+    copy(source.glo, kind, 0, x, y, 0, target.glo, kind, level, *corner, 0, width, height, 1)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import Literal
+from typing import Literal, Protocol, runtime_checkable
 
 import moderngl
 import numpy as np
@@ -14,10 +14,20 @@ from vfxrender.caching import Immutable, Value, may_reuse
 from vfxrender.color import linear_from_srgb, srgb_from_linear
 from vfxrender.frozen import frozen
 from vfxrender.geometry.material import FrameReader, Image, LivePicture, Recorded, Texture
+from vfxrender.gpu.gl.copying import copy_texels
 from vfxrender.gpu.gl.device import Device
 from vfxrender.gpu.gl.mipmaps import RGBA8, RGBA16, SRGB8_ALPHA8, MipChain, build_levels_from_codes, write_levels
+from vfxrender.gpu.gl.rect import Rect
+from vfxrender.gpu.gl.targets import RenderTarget
 
 Usage = Literal["color", "color_with_alpha", "data"]
+
+
+@runtime_checkable
+class DrawnFrames(Protocol):
+    """This `FrameReader` may have a frame on the device, so that its pixels need not be read back and sent again."""
+
+    def on_device(self, number: int) -> RenderTarget | None: ...
 
 
 class ImageTexture(Immutable):
@@ -43,14 +53,17 @@ class LiveTexture(Immutable):
 
     def use(self, number: int, unit: int) -> None:
         if self._native is None or number != self._number or not may_reuse():
-            levels: Sequence[Ints] = self._textures.reader(self._image).levels(number)
-            if self._image.has_alpha:
-                levels = [_texels(Image(levels[0]), self._usage)]
-            self._native = self._textures.upload(
-                levels, self._texture, self._usage, self._native, quick_mipmaps=not self._image.has_alpha
-            )
-            self._number = number
+            self._native, self._number = self._holding(number), number
         self._native.use(unit)
+
+    def _holding(self, number: int) -> moderngl.Texture:
+        textures, how = self._textures, (self._texture, self._usage, self._native)
+        reader = textures.reader(self._image)
+        if self._image.has_alpha:
+            return textures.upload([_texels(Image(reader.levels(number)[0]), self._usage)], *how)
+        if textures.can_copy(self._texture) and isinstance(reader, DrawnFrames) and (drawn := reader.on_device(number)):
+            return textures.copy(drawn, *how)
+        return textures.upload(reader.levels(number), *how, quick_mipmaps=True)
 
 
 @frozen
@@ -161,9 +174,26 @@ class Textures(Immutable):
             write_levels(self._device, made, stored, _all_levels([pixels, *map(np.ascontiguousarray, levels[1:])])[1:])
         else:
             made.build_mipmaps()
-        made.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.NEAREST if texture.nearest else moderngl.LINEAR
-        made.repeat_x, made.repeat_y = (wrap != "clamp" for wrap in texture.wrap)
-        return made
+        return _sampled_as(made, texture)
+
+    def can_copy(self, texture: Texture) -> bool:
+        profile = self._device.profile
+        return profile.copies_textures and profile.averages_codes and "mirror" not in texture.wrap
+
+    def copy(
+        self, picture: RenderTarget, texture: Texture, usage: Usage, into: moderngl.Texture | None
+    ) -> moderngl.Texture:
+        """Does for an opaque picture on the device what `upload` does with `quick_mipmaps`."""
+        made = into or self.ctx.texture(picture.size, 4, internal_format=RGBA8 if usage == "data" else SRGB8_ALPHA8)
+        copy_texels(picture.texture, Rect.whole(picture.size), made)
+        build_levels_from_codes(self._device, made)
+        return _sampled_as(made, texture)
+
+
+def _sampled_as(native: moderngl.Texture, texture: Texture) -> moderngl.Texture:
+    native.filter = moderngl.LINEAR_MIPMAP_LINEAR, moderngl.NEAREST if texture.nearest else moderngl.LINEAR
+    native.repeat_x, native.repeat_y = (wrap != "clamp" for wrap in texture.wrap)
+    return native
 
 
 def _laid_out(pixels: Ints, texture: Texture) -> Ints:
