@@ -15,6 +15,7 @@ uniform sampler2D color_behind_growth;
 uniform float probe_density;
 
 const float MOST_PROBES = 48.0;  // a triangle that needs more is drawn
+const int PROBES_AT_ONCE = 4;
 
 // Tests a few points of a triangle in clip space, so one that it drops may have covered some small gaps. Large triangles
 // get more points, and so do those whose sRGB `color` differs much from what such a gap would show.
@@ -31,12 +32,17 @@ bool may_show(vec4 a, vec4 b, vec4 c, vec3 color) {
 #ifdef COMPUTE
     contrast *= 1.5;  // culling by tiers leaves more gaps than by slices, and on a GPU probes cost little
 #endif
-    float probes = ceil(contrast * (1.0 + probe_density * sqrt(area))), i = 0.5;
+    float probes = ceil(contrast * (1.0 + probe_density * sqrt(area))), done = 0.0;
     bool shows = !(probes <= MOST_PROBES) || min(a.w, min(b.w, c.w)) <= 0.0;
     do {
-        vec3 at = last + mix(first, second, fract(0.2 + 0.618 * i)) * (i / probes);
-        ivec2 pixel = ivec2(clamp(at.xy, vec2(0), camera.resolution - 1.0));
-        shows = drawn_depth_at(pixel, int(i)) >= at.z || shows;
-    } while (!shows && ++i < probes);
+        // Several go together, so that their waits for memory overlap. The last is repeated to fill its group.
+        for (int member = 0; member < PROBES_AT_ONCE; member++) {
+            float i = min(done + float(member), probes - 1.0) + 0.5;
+            vec3 at = last + mix(first, second, fract(0.2 + 0.618 * i)) * (i / probes);
+            float depth = drawn_depth_at(ivec2(clamp(at.xy, vec2(0), camera.resolution - 1.0)), int(i));
+            shows = shows || depth >= at.z;
+        }
+        done += float(PROBES_AT_ONCE);
+    } while (!shows && done < probes);
     return shows;
 }
