@@ -32,6 +32,12 @@ def test_tiles_cover_their_boxes_once_and_little_more():
     assert np.array_equal(painted(Tiles.whole(SIZE) - tiles), 1 - wanted)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_the_bounds_of_tiles_are_those_of_their_rectangles(seed):
+    tiles = Tiles(SIZE, np.random.default_rng(seed).random((5, 7)) < 0.02 * seed)
+    assert tiles.bounds == Rect.around(tiles)
+
+
 def test_tiles_of_a_hull_hold_the_shape_and_leave_out_the_corners_of_its_box():
     diamond = np.array([[5.0, 50, 95, 50], [35, 2, 35, 68]])
     y, x = np.mgrid[: SIZE[1], : SIZE[0]] + 0.5

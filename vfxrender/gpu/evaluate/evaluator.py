@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from typing import TypeVar, cast
 
 import numpy as np
 
 from vfxrender.arrays import Floats
-from vfxrender.caching import may_reuse
+from vfxrender.caching import Cache, Value, may_reuse
 from vfxrender.geometry.mesh import Box
 from vfxrender.gpu.draw.detail import coarsened
 from vfxrender.gpu.evaluate.backdrop import BackdropUniforms
@@ -34,6 +35,9 @@ from vfxrender.world.world import World
 # of the picture's height if that is more.
 _NEAR_BLUR = 3
 _LEAST_NEAR_BLUR = 0.02
+_KEPT = 8  # more than the views, lights and floors of a frame with a reflection
+
+T = TypeVar("T", bound=Value)
 
 
 class Evaluator:
@@ -42,11 +46,12 @@ class Evaluator:
     def __init__(self, resources: SceneResources, clip: ClipFacts, timeline: Timeline, size: Size) -> None:
         self._resources, self._scene, self._clip, self._size = resources, resources.scene, clip, size
         self._backdrop = BackdropUniforms(self._scene, size, clip.setting.lights.preset, resources.textures)
+        self._values, self._cameras = Cache[Value](_KEPT), Cache[Camera](_KEPT)
         self._growth = GrowthFields(clip, timeline, self._camera(View.of(clip.first_view)))
 
     def evaluate(self, world: World, frame: Instant) -> FrameState:
         """`frame` is the frame's own instant. With motion blur the world's is a little earlier or later."""
-        view = View.of(world.view)
+        view = self._kept(View.of(world.view))
         state = self._seen_from(view, world, frame)
         if not state.floor.reflection or view.eye[1] <= state.floor.y:
             return state
@@ -69,7 +74,7 @@ class Evaluator:
         growth = [one for item in items if item.is_body for one in self._growth.on(item, rays)]
         boxes = [(item, item.safe_box) for item in items]
         boxes += [(one.body, _box_of_roots(one).padded(one.values.reach)) for one in growth]
-        view = self._with_depth_range(view, [box for _, box in boxes])
+        view = self._kept(self._with_depth_range(view, [box for _, box in boxes]))
         camera = self._camera(view)
         settled = {item: in_clip_space(item, view, camera, shaper.feedback) for item in items}
         items, growth = list(settled.values()), [one._replace(body=settled[one.body]) for one in growth]
@@ -77,7 +82,7 @@ class Evaluator:
         visible = [item for item in items if item.is_seen_from(view)]
         surface_tiles, other_tiles = self._tiles(view, visible, growth)
 
-        lighting, floor = self._clip.lighting.of(world, self._clip.focus), self._floor(world)
+        lighting, floor = self._kept(self._clip.lighting.of(world, self._clip.focus)), self._kept(self._floor(world))
         floor_hides = floor.color is not None and view.eye[1] > floor.y
         return FrameState(
             world=world,
@@ -100,7 +105,11 @@ class Evaluator:
         )
 
     def _camera(self, view: View) -> Camera:
-        return view.as_camera(self._size, self._clip.focus, self._clip.walker_size)
+        return self._cameras.get(View.as_camera, view, self._size, self._clip.focus, self._clip.walker_size)
+
+    def _kept(self, value: T) -> T:
+        """Gives an earlier value if it is equal. That has its matrices worked out, and programs have it already."""
+        return cast(T, self._values.get(_itself, value))
 
     def _lens(self, world: World, view: View) -> Lens:
         keys, rows = self._scene.camera, self._size[1]
@@ -159,6 +168,10 @@ class Evaluator:
         step = 2.0 ** math.floor(math.log2((far - near) / 2)) if math.isfinite(far - near) else 1.0
         near_step = min(step, 2.0 ** math.floor(math.log2(near / 2))) if view.perspective else step
         return replace(view, near=near - near % near_step, far=far + -far % step)
+
+
+def _itself(value: Value) -> Value:
+    return value
 
 
 def _with_textures_of(frame: Instant, item: DrawItem) -> DrawItem:

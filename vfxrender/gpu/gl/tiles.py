@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vfxrender.arrays import Floats
-from vfxrender.gpu.gl.rect import Rect, Size
+from vfxrender.gpu.gl.rect import EMPTY, Rect, Size
 
 _SIDE = 16  # pixels
 _RUNS_TO_A_ROW = 4  # on average; past this, a draw call for each run costs more than the gaps between them
@@ -55,13 +55,8 @@ class Tiles:
     @classmethod
     def of_texels(cls, size: Size, marked: NDArray[np.bool_]) -> Tiles:
         """Gives the tiles that read a `marked` texel of a smaller target through a bilinear filter."""
-        for axis, pixels in enumerate(size[::-1]):
-            texels = marked.shape[axis]
-            edges = np.arange(0, pixels + _SIDE, _SIDE)[:, None] * (texels / pixels)
-            centres = np.arange(texels) + 0.5
-            reads = (centres > edges[:-1] - 1) & (centres < edges[1:] + 1)
-            marked = np.moveaxis(np.tensordot(reads.astype("f4"), marked.astype("f4"), (1, axis)), 0, axis) > 0
-        return cls(size, _with_few_runs(marked))
+        rows, columns = map(_texels_read, size[::-1], marked.shape)
+        return cls(size, _with_few_runs(rows @ marked.astype("f4") @ columns.T > 0))
 
     @classmethod
     def of_hull(cls, size: Size, points: Floats, margin: int) -> Tiles:
@@ -72,8 +67,10 @@ class Tiles:
         rows, columns = cls.of(size)._mask.shape
         limits = (_DIRECTIONS @ points).max(axis=1) + (margin + _SIDE / 2) * np.abs(_DIRECTIONS).sum(axis=1)
         x, y = (np.arange(columns) + 0.5) * _SIDE, (np.arange(rows) + 0.5) * _SIDE
-        across, up = _DIRECTIONS.T[:, :, None, None]
-        return cls(size, (across * x <= limits[:, None, None] - up * y[:, None]).all(axis=0))
+        across, up = _DIRECTIONS.T
+        crossings = (limits - up * y[:, None]) / across  # where each side meets each row; no cosine rounds to 0
+        left, right = crossings[:, across < 0].max(axis=1), crossings[:, across > 0].min(axis=1)
+        return cls(size, (left[:, None] <= x) & (x <= right[:, None]))
 
     @classmethod
     def inside(cls, size: Size, lines: Floats, margin: int) -> Tiles:
@@ -97,11 +94,14 @@ class Tiles:
 
     @property
     def empty(self) -> bool:
-        return not self._mask.any()
+        return not np.count_nonzero(self._mask)
 
     @cached_property
     def bounds(self) -> Rect:
-        return Rect.around(self._rects)
+        rows, columns = (np.flatnonzero(self._mask.any(axis)).tolist() for axis in (1, 0))
+        if not rows:
+            return EMPTY
+        return Rect(columns[0], rows[0], columns[-1] + 1, rows[-1] + 1).scaled(_SIDE, _SIDE, self.size)
 
     def padded(self, margin: int) -> Tiles:
         return Tiles.of(self.size, (rect.padded(margin, self.size) for rect in self)) if margin else self
@@ -121,11 +121,9 @@ class Tiles:
     @cached_property
     def _rects(self) -> list[Rect]:
         """Each run of tiles in a row is one rectangle, together with any equal runs straight above it."""
-        if self.empty:
-            return []
-        framed = np.zeros(np.add(self._mask.shape, (0, 2)), bool)
+        framed = np.zeros((len(self._mask), self._mask.shape[1] + 2), bool)
         framed[:, 1:-1] = self._mask
-        rows, edges = np.nonzero(framed[:, 1:] != framed[:, :-1])
+        rows, edges = np.divmod(np.flatnonzero(framed[:, 1:] != framed[:, :-1]), framed.shape[1] - 1)
         bottoms: dict[tuple[int, int, int], int] = {}  # by left, right and top
         for row, left, right in zip(rows[::2].tolist(), edges[::2].tolist(), edges[1::2].tolist(), strict=True):
             bottoms[left, right, row + 1] = bottoms.pop((left, right, row), row)
@@ -134,6 +132,14 @@ class Tiles:
             Rect(left * _SIDE, bottom * _SIDE, min(right * _SIDE, width), min(top * _SIDE, height))
             for (left, right, top), bottom in bottoms.items()
         ]
+
+
+@lru_cache(8)
+def _texels_read(pixels: int, texels: int) -> Floats:
+    """Gives a row for each tile along one side of a picture, with a 1 for each texel that it reads."""
+    edges = np.arange(0, pixels + _SIDE, _SIDE)[:, None] * (texels / pixels)
+    centres = np.arange(texels) + 0.5
+    return ((centres > edges[:-1] - 1) & (centres < edges[1:] + 1)).astype("f4")
 
 
 def _with_few_runs(mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
