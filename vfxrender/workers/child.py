@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import signal
 import subprocess
 import sys
@@ -16,6 +17,8 @@ if sys.platform == "linux":
     import fcntl
 
 _PIPE_BYTES = 1 << 20  # the most that Linux gives by default; with its usual 64 kB a frame takes dozens of wake-ups
+# glibc would hand the memory of each frame back, and fault it in again for the next. These are its own highest limits.
+_KEEPS_FREED_FRAMES = {"MALLOC_MMAP_THRESHOLD_": str(32 << 20), "MALLOC_TRIM_THRESHOLD_": str(64 << 20)}
 
 
 def widen(pipe: IO[bytes]) -> None:
@@ -46,7 +49,7 @@ class Child:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
-                env=env,
+                env={**_KEEPS_FREED_FRAMES, **(env or os.environ)},
                 cwd=cwd,
                 pass_fds=self._lifeline.inherited,
                 **OWN_GROUP,
