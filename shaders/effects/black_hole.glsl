@@ -15,7 +15,7 @@ params:
   glow: {type: float, default: 1, min: 0, max: 100, doc: The brightness of the glowing disc. At 0 the hole is invisible.}
   color: {type: color, default: "#ff8a2b", doc: The colour of the glowing disc.}
   radius: {type: float, default: auto, min: 0, doc: The radius of the black core. By default an eighth of the object's size.}
-props: [plane]
+props: [octagon]
 transition:
   steps:
     progress: {from: 0, to: 1, ease: [0.3, 0.15, 0.6, 0.85]}

@@ -99,6 +99,20 @@ def test_copies_and_props(tmp_path):
     assert np.array_equal(found, [[255, 255, 255], [255, 0, 0], [0, 255, 0], [0, 0, 255]])
 
 
+def test_the_octagon_lies_just_round_the_disc_with_the_same_uvs_and_front(tmp_path):
+    code = """
+        void place(inout Point p, int prop, Params a) { p.position = vec3(p.position.x, -p.position.z, 0.5); }
+        void shade_prop(inout Surface s, int prop, Params a) { s.color = vec3(s.uv, s.front); s.opacity = 0.5; }"""
+    disc, octagon = (
+        picture(flat(box(effect_file(tmp_path, code, f"{{space: world, props: [{prop}]}}"), scale=0.01)))[..., :3]
+        for prop in ("disc", "octagon")
+    )
+    y, x = np.mgrid[:200, :200] - 99.5
+    inside = np.hypot(x, y) < 48
+    assert np.abs(disc - octagon)[inside].max() <= 1
+    assert octagon[..., 2].sum() / disc[..., 2].sum() == pytest.approx(8 * np.tan(np.pi / 8) / np.pi, abs=0.01)
+
+
 def test_growth_is_held_to_its_segments(tmp_path):
     header = """
         params: {many: {type: float, default: 500}, tall: {type: float, default: 0.4}, ribs: {type: int, default: 2}}

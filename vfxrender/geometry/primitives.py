@@ -100,6 +100,14 @@ def disc() -> Mesh:
     return replace(rim, uvs=rim.positions[:, [0, 2]] * [1, -1] + 0.5)
 
 
+def octagon() -> Mesh:
+    """Makes the octagon round `disc`. Its faces are few and fat, since a CPU shades twice along their edges."""
+    turn = (np.arange(8) + 0.5) * np.pi / 4
+    x, y = 0.5 / np.cos(np.pi / 8) * np.array([np.cos(turn), np.sin(turn)])
+    faces = np.array([[0, 2, 4], [4, 6, 0], [0, 1, 2], [2, 3, 4], [4, 5, 6], [6, 7, 0]])
+    return Mesh(np.c_[x, np.zeros(8), -y], faces, np.tile([0.0, 1.0, 0.0], (8, 1)), np.c_[x, y] + 0.5)
+
+
 def torus() -> Mesh:
     turn = np.linspace(-np.pi, np.pi, 29)
     return _lathe(0.35 + 0.15 * np.cos(turn), 0.15 * np.sin(turn), np.cos(turn), np.sin(turn))
@@ -125,5 +133,5 @@ def knot() -> Mesh:
 PRIMITIVES: dict[str, Callable[[], Mesh]] = {
     shape.__name__: shape for shape in (box, sphere, cylinder, cone, torus, knot, plane)
 }
-PROPS = PRIMITIVES | {"disc": disc}
+PROPS = PRIMITIVES | {"disc": disc, "octagon": octagon}
 """An effect can place these shapes as props."""
