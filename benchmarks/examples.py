@@ -33,12 +33,12 @@ def first_clip(path: Path) -> tuple[Command, Scene]:
 
 
 def examples() -> Iterator[tuple[str, str, str, str]]:
-    theirs, runs, ratios = example_paths(checkout()), int(os.environ.get("RUNS", "3")), {}
+    theirs, ratios = example_paths(checkout()), {}
     paths = example_paths(_CHECKOUT) | theirs
     for name in os.environ.get("EXAMPLES", "").split() or sorted(paths):
         command, scene = first_clip(paths[name])
         length = scene.duration
-        own, *other = seconds((*command, "--no-cache"), *([with_commit(command)] if name in theirs else []), runs=runs)
+        own, *other = seconds((*command, "--no-cache"), *([with_commit(command)] if name in theirs else []))
         row = f"`{name}`", f"{own:.2f} s, {own / length:.2f}x its length"
         if other:
             ratios[name] = other[0] / own

@@ -1,6 +1,6 @@
 """Times examples as 1080p MP4s on a GPU: each against its length, and the teaser against the commit AGAINST.
 
-The variables EXAMPLES and RUNS are those of examples.py. Of a scene with variants or rows, the first is timed.
+The variable EXAMPLES is that of examples.py. Of a scene with variants or rows, the first is timed.
 """
 
 import os
@@ -14,7 +14,6 @@ from measures import Command, seconds
 from vfxrender.gpu.gl.device import open_device
 
 Row = tuple[str, str, str, str]
-_RUNS = int(os.environ.get("RUNS", "3"))
 
 
 def _render(path: Path) -> tuple[Command, float]:
@@ -27,7 +26,7 @@ def _render(path: Path) -> tuple[Command, float]:
 def gpu_teaser() -> Iterator[Row]:
     if not open_device().is_software:
         command, _ = _render(example_paths(checkout())["teaser"])
-        own, other = seconds((*command, "--no-cache"), with_commit(command), runs=_RUNS)
+        own, other = seconds((*command, "--no-cache"), with_commit(command))
         yield (
             f"The teaser of {COMMIT}, 1080p",
             f"{own:.2f} s",
@@ -40,5 +39,5 @@ def gpu_examples() -> Iterator[Row]:
     paths = {} if open_device().is_software else example_paths(Path(__file__).absolute().parents[1])
     for name in paths and (os.environ.get("EXAMPLES", "").split() or sorted(paths)):
         command, length = _render(paths[name])
-        (own,) = seconds((*command, "--no-cache"), runs=_RUNS)
+        (own,) = seconds((*command, "--no-cache"))
         yield f"`{name}`, 1080p", f"{own:.2f} s", f"it plays for {length:.1f} s", f"{own / length:.2f}x its length"

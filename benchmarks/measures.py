@@ -15,6 +15,7 @@ from imageio_ffmpeg import get_ffmpeg_exe
 
 Command = Sequence[str | Path]
 VFXRENDER = (sys.executable, "-m", "vfxrender")
+RUNS = int(os.environ.get("RUNS", "3"))
 os.environ["VFXRENDER_CACHE_BYTES"] = "0"  # a command that is timed again must draw again
 
 
@@ -25,7 +26,7 @@ def run(command: Command) -> str:
     return done.stdout
 
 
-def seconds(*commands: Command, runs: int = 3) -> list[float]:
+def seconds(*commands: Command, runs: int = RUNS) -> list[float]:
     """Each command's median. They take turns, so that other work on the machine slows all alike."""
 
     def once(command: Command) -> float:
@@ -37,7 +38,7 @@ def seconds(*commands: Command, runs: int = 3) -> list[float]:
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
 
-def cpu_seconds(*commands: Command, runs: int = 3) -> list[float]:
+def cpu_seconds(*commands: Command, runs: int = RUNS) -> list[float]:
     """Each command's median of user and system time, with that of its children. They take turns."""
 
     def once(command: Command) -> float:
