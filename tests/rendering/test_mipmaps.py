@@ -76,7 +76,8 @@ def test_a_drawn_picture_that_stays_on_the_device_equals_one_that_is_read_back(m
     copy, copied = Textures.copy, set()
     for stays in (True, False):
         with monkeypatch.context() as patch:
-            patch.setattr(Textures, "can_copy", lambda *_, stays=stays: stays)
+            if not stays:
+                patch.setattr(Textures, "can_copy", lambda *_: False)
             patch.setattr(Textures, "copy", lambda *given, stays=stays: copied.add(stays) or copy(*given))
             source = open_source(scene, None, None, "auto")
             found.append(list(source.frames(range(source.timeline.frames))))

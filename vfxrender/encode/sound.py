@@ -58,4 +58,5 @@ class Soundtrack:
     def _codec(self, video: Video) -> tuple[str, int, int]:
         """Gives the encoder, the kilobits a second that it gets, and the usual number."""
         codec, usual = _LOSSY.get(video.format, ("", 0))
-        return codec, min(usual, self._affordable) if video.loss else usual, usual
+        kilobits = min(usual, self._affordable) if video.loss else usual
+        return codec, kilobits, usual

@@ -51,7 +51,7 @@ class Evaluator:
 
     def evaluate(self, world: World, frame: Instant) -> FrameState:
         """`frame` is the frame's own instant. With motion blur the world's is a little earlier or later."""
-        view = self._kept(View.of(world.view))
+        view = self._interned(View.of(world.view))
         state = self._seen_from(view, world, frame)
         if not state.floor.reflection or view.eye[1] <= state.floor.y:
             return state
@@ -74,7 +74,7 @@ class Evaluator:
         growth = [one for item in items if item.is_body for one in self._growth.on(item, rays)]
         boxes = [(item, item.safe_box) for item in items]
         boxes += [(one.body, _box_of_roots(one).padded(one.values.reach)) for one in growth]
-        view = self._kept(self._with_depth_range(view, [box for _, box in boxes]))
+        view = self._interned(self._with_depth_range(view, [box for _, box in boxes]))
         camera = self._camera(view)
         settled = {item: in_clip_space(item, view, camera, shaper.feedback) for item in items}
         items, growth = list(settled.values()), [one._replace(body=settled[one.body]) for one in growth]
@@ -82,7 +82,8 @@ class Evaluator:
         visible = [item for item in items if item.is_seen_from(view)]
         surface_tiles, other_tiles = self._tiles(view, visible, growth)
 
-        lighting, floor = self._kept(self._clip.lighting.of(world, self._clip.focus)), self._kept(self._floor(world))
+        lighting = self._interned(self._clip.lighting.of(world, self._clip.focus))
+        floor = self._interned(self._floor(world))
         floor_hides = floor.color is not None and view.eye[1] > floor.y
         return FrameState(
             world=world,
@@ -107,8 +108,11 @@ class Evaluator:
     def _camera(self, view: View) -> Camera:
         return self._cameras.get(View.as_camera, view, self._size, self._clip.focus, self._clip.walker_size)
 
-    def _kept(self, value: T) -> T:
-        """Gives an earlier value if it is equal. That has its matrices worked out, and programs have it already."""
+    def _interned(self, value: T) -> T:
+        """Gives the same object as in a recent frame, if the two are equal.
+
+        Its cached matrices then last, and a program skips the uniforms that it was sent from that object before.
+        """
         return cast(T, self._values.get(_itself, value))
 
     def _lens(self, world: World, view: View) -> Lens:

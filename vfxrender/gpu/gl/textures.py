@@ -53,10 +53,11 @@ class LiveTexture(Immutable):
 
     def use(self, number: int, unit: int) -> None:
         if self._native is None or number != self._number or not may_reuse():
-            self._native, self._number = self._holding(number), number
+            self._native, self._number = self._filled(number), number
         self._native.use(unit)
 
-    def _holding(self, number: int) -> moderngl.Texture:
+    def _filled(self, number: int) -> moderngl.Texture:
+        """Writes a frame into the texture, which is made the first time."""
         textures, how = self._textures, (self._texture, self._usage, self._native)
         reader = textures.reader(self._image)
         if self._image.has_alpha:
@@ -177,6 +178,7 @@ class Textures(Immutable):
         return _sampled_as(made, texture)
 
     def can_copy(self, texture: Texture) -> bool:
+        """Tells whether `copy` can stand in for `upload`. It cannot double a picture for a mirrored repeat."""
         profile = self._device.profile
         return profile.copies_textures and profile.averages_codes and "mirror" not in texture.wrap
 

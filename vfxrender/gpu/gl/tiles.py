@@ -68,7 +68,8 @@ class Tiles:
         limits = (_DIRECTIONS @ points).max(axis=1) + (margin + _SIDE / 2) * np.abs(_DIRECTIONS).sum(axis=1)
         x, y = (np.arange(columns) + 0.5) * _SIDE, (np.arange(rows) + 0.5) * _SIDE
         across, up = _DIRECTIONS.T
-        crossings = (limits - up * y[:, None]) / across  # where each side meets each row; no cosine rounds to 0
+        # Each side limits a row's x from the left or the right. For a level side `across` is tiny, but never 0.
+        crossings = (limits - up * y[:, None]) / across
         left, right = crossings[:, across < 0].max(axis=1), crossings[:, across > 0].min(axis=1)
         return cls(size, (left[:, None] <= x) & (x <= right[:, None]))
 
